@@ -1,0 +1,1 @@
+"""Thousands of Pokémon battles a call, identical to Showdown's."""

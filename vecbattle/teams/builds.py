@@ -1,0 +1,24 @@
+"""A team in the form that compiled code reads."""
+
+from typing import Annotated
+
+from vecbattle.jit import I16, U8, Array, Flag, Struct
+
+TEAM_SIZE = 6
+MOVE_SLOTS = 4
+
+
+class Build(Struct):
+    """One Pokémon's set, in the numbers of `dex.ids`. Species 0 marks an empty place in a team."""
+
+    species: I16
+    ability: I16
+    item: I16
+    level: I16
+    moves: Annotated[Array[I16], MOVE_SLOTS]
+    evs: Annotated[Array[U8], 6]
+    ivs: Annotated[Array[U8], 6]
+    nature: U8
+    gender: U8
+    tera_type: U8  # 0 for the species' first type
+    shiny: Flag
