@@ -1,0 +1,84 @@
+"""What the intrinsics do when interpreted. backend/intrinsics.py has their compiled forms."""
+
+import ctypes
+import math
+from typing import Any, TypeVar
+
+from vecbattle.jit.structs import Array, Struct
+
+S = TypeVar("S", bound=Struct)
+Memory = TypeVar("Memory", bound=Struct | Array[Any])
+
+_WORD = (1 << 64) - 1
+_SIGN = 1 << 63
+
+
+def local(struct: type[S]) -> S:
+    """A zeroed struct that lasts until the calling function returns."""
+    return struct()
+
+
+def scratch(struct: type[S]) -> S:
+    """Like `local`, but compiled code leaves it uninitialised."""
+    return struct()
+
+
+def copy(dest: Memory, source: Memory) -> None:
+    """Copies a struct or a fixed array over another of its type."""
+    if type(dest) is not type(source):
+        raise TypeError(f"cannot copy {type(source).__name__} over {type(dest).__name__}")
+    ctypes.memmove(address_of(dest), address_of(source), size_of(dest))
+
+
+def clear(value: Struct | Array[Any]) -> None:
+    """Zeroes a struct or a fixed array."""
+    ctypes.memset(address_of(value), 0, size_of(value))
+
+
+def address_of(value: Struct | Array[Any]) -> int:
+    return ctypes.addressof(value)  # type: ignore[arg-type]
+
+
+def size_of(value: type[Struct] | Struct | Array[Any]) -> int:
+    """The bytes in a struct class, a struct or a fixed array."""
+    return ctypes.sizeof(value)  # type: ignore[arg-type]
+
+
+def view(struct: type[S], address: int) -> S:
+    """The struct at an address. It does not keep that memory alive."""
+    return struct.from_address(address)
+
+
+def wrap64(value: int) -> int:
+    """Wraps to signed 64 bits, as compiled arithmetic does by itself."""
+    return ((value + _SIGN) & _WORD) - _SIGN
+
+
+def popcount(value: int) -> int:
+    return (value & _WORD).bit_count()
+
+
+def lowest_bit(value: int) -> int:
+    """The index of the lowest set bit, or 64 for zero."""
+    return (value & -value).bit_length() - 1 if value else 64
+
+
+def prefetch(address: int) -> None:
+    """Hints that the memory at an address is about to be read."""
+
+
+def sqrt(value: float) -> float:
+    return math.sqrt(value) if value >= 0 else math.nan
+
+
+def log(value: float) -> float:
+    if value > 0:
+        return math.log(value)
+    return -math.inf if value == 0 else math.nan
+
+
+def exp(value: float) -> float:
+    try:
+        return math.exp(value)
+    except OverflowError:
+        return math.inf

@@ -1,0 +1,121 @@
+"""Kernels: the compiled functions that Python calls."""
+
+import ctypes
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from vecbattle.jit.arguments import Converter, converter
+from vecbattle.jit.faults import checked
+from vecbattle.jit.functions import F, Function, function_of, register
+from vecbattle.jit.kinds import Kind, StructKind, kind_of
+from vecbattle.jit.settings import BOUNDSCHECK, INTERPRETED
+
+R = TypeVar("R")
+
+_C_TYPES: dict[Kind, Any] = {"int": ctypes.c_int64, "bool": ctypes.c_int64, "float": ctypes.c_double}
+_C_RESULTS: dict[Kind, Any] = {**_C_TYPES, "bool": ctypes.c_bool, "None": None}
+
+
+class _Entrance:
+    """A function's argument checks, and a callable that takes all its checked arguments by position."""
+
+    def __init__(self, function: Function) -> None:
+        self.function = function
+        self.signature = inspect.signature(function.python)
+        self.positional = function.python.__code__.co_argcount
+        self.call = self._interpreted() if INTERPRETED else self._native()
+        self.converters: list[Converter] = [
+            converter(parameter.annotation, f"{function.python.__name__}() argument '{name}'")
+            for name, parameter in self.signature.parameters.items()
+        ]
+
+    def _interpreted(self) -> Callable[..., Any]:
+        python, count = self.function.python, self.positional
+        keywords = list(self.signature.parameters)[count:]
+        return lambda *values: python(*values[:count], **dict(zip(keywords, values[count:], strict=True)))
+
+    def _native(self) -> Callable[..., Any]:
+        address = _link(self.function)
+        returned = self.signature.return_annotation
+        result = kind_of(returned)
+        if result not in _C_RESULTS and not isinstance(result, StructKind):
+            raise TypeError(f"the kernel {self.function.symbol} cannot return {result} to Python")
+        parameters = [_C_TYPES.get(kind_of(p.annotation), ctypes.c_void_p) for p in self.signature.parameters.values()]
+        native = ctypes.CFUNCTYPE(_C_RESULTS.get(result, ctypes.c_void_p), *parameters)(address)
+        call = checked(native) if BOUNDSCHECK else native
+        if isinstance(result, StructKind):
+            return lambda *values: returned.from_address(call(*values))
+        return call
+
+    def by_position(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+        arguments = self.signature.bind(*args, **kwargs)
+        arguments.apply_defaults()
+        return tuple(arguments.arguments.values())
+
+    def caller(self, leading: tuple[Any, ...]) -> Callable[..., Any]:
+        """A callable for the arguments after `leading`. It holds `leading`, which keeps their memory alive."""
+        if len(leading) > self.positional:
+            raise TypeError(f"{self.function.python.__name__}() takes {self.positional} positional arguments")
+        call = functools.partial(self.call, *map(_apply, self.converters, leading))
+        converters = self.converters[len(leading) :]
+        # Keyword-only parameters always need the signature.
+        count = len(converters) if self.positional == len(self.converters) else -1
+
+        def run(*args: Any, **kwargs: Any) -> Any:
+            if kwargs or len(args) != count:
+                args = self.by_position(leading + args, kwargs)[len(leading) :]
+            return call(*map(_apply, converters, args))
+
+        return run
+
+
+def _apply(convert: Converter, value: Any) -> Any:
+    return convert(value)
+
+
+def _link(function: Function) -> int:
+    # Imported here so that interpreted runs, and programs that call no kernel, never load LLVM.
+    from vecbattle.jit.linker import link  # noqa: PLC0415
+
+    return link(function)
+
+
+@functools.cache
+def _entrance(function: Function) -> _Entrance:
+    return _Entrance(function)
+
+
+def _function(func: object) -> Function:
+    function = function_of(func)
+    if function is None or function.python is func:
+        raise TypeError(f"{func!r} is not a @kernel")
+    return function
+
+
+def kernel(func: F, /) -> F:
+    """A compiled function that Python may call, without the GIL. The first call builds or loads it."""
+    run: Callable[..., Any] | None = None
+
+    @functools.wraps(func)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        nonlocal run
+        if run is None:
+            run = _entrance(function).caller(())
+        return run(*args, **kwargs)
+
+    function = register(func, "auto", call)
+    return call  # type: ignore[return-value]
+
+
+def bound(func: Callable[..., R], /, *leading: Any) -> Callable[..., R]:
+    """Like `functools.partial` for a kernel, but `leading` is checked once, now."""
+    return _entrance(_function(func)).caller(leading)
+
+
+def native_address(func: Callable[..., Any], /) -> int:
+    """A kernel's C entry point. Ints and bools are int64_t, floats are double, and the rest are pointers."""
+    if INTERPRETED:
+        raise RuntimeError("there is no native code under NUMBA_DISABLE_JIT")
+    return _link(_function(func))
