@@ -1,0 +1,75 @@
+"""Turns sets into the numbers that the engine reads."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vecbattle.dex import ids
+from vecbattle.dex.names import Kind, find_entry, find_id, is_in_gen9
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
+from vecbattle.teams.sets import HIDDEN_POWER, PokemonSet, TeamError
+
+BUILD_DTYPE = cast("np.dtype[np.void]", np.dtype(Build))
+
+
+def _effect_id(kind: Kind, numbers: Mapping[str, int], name: str) -> int:
+    if not name:
+        return 0
+    if name.startswith(HIDDEN_POWER) or not is_in_gen9(find_entry(kind, name)):
+        raise TeamError(f"the {kind} {name} is not in Gen 9")
+    return numbers[find_id(kind, name) or ""]
+
+
+# For each field of a Build, its value from the set's field of that name. "moves" takes one move at a time.
+NUMBERINGS: dict[str, Callable[[Any], object]] = {
+    "species": partial(_effect_id, "species", ids.SPECIES_IDS),
+    "ability": partial(_effect_id, "ability", ids.ABILITY_IDS),
+    "item": partial(_effect_id, "item", ids.ITEM_IDS),
+    "moves": partial(_effect_id, "move", ids.MOVE_IDS),
+    "level": int,
+    "evs": tuple,
+    "ivs": tuple,
+    "nature": ids.NATURE_NAMES.index,
+    "gender": ids.GENDER_LETTERS.index,
+    "tera_type": ids.TYPE_NAMES.index,
+    "shiny": bool,
+}
+
+
+def move_slots(pokemon: PokemonSet) -> tuple[str, ...]:
+    return pokemon.moves + ("",) * (MOVE_SLOTS - len(pokemon.moves))
+
+
+@lru_cache(maxsize=65536)
+def _build_bytes(pokemon: PokemonSet, max_level: int) -> bytes:
+    if not 1 <= len(pokemon.moves) <= MOVE_SLOTS:
+        raise TeamError(f"a set needs 1 to {MOVE_SLOTS} moves, and this one has {len(pokemon.moves)}")
+    if pokemon.level > max_level:
+        raise TeamError(f"level {pokemon.level} is over this format's limit of {max_level}")
+    build = np.zeros((), BUILD_DTYPE)
+    for field, number in NUMBERINGS.items():
+        is_moves = field == "moves"
+        build[field] = list(map(number, move_slots(pokemon))) if is_moves else number(getattr(pokemon, field))
+    return build.tobytes()
+
+
+def team_bytes(team: Sequence[PokemonSet], max_level: int) -> list[bytes]:
+    """The bytes of each Pokémon's Build, or a TeamError if a Gen 9 battle cannot have the team."""
+    if not 1 <= len(team) <= TEAM_SIZE:
+        raise TeamError(f"a team needs 1 to {TEAM_SIZE} Pokémon, and this one has {len(team)}")
+    builds = []
+    for place, pokemon in enumerate(team, 1):
+        try:
+            builds.append(_build_bytes(pokemon, max_level))
+        except TeamError as error:
+            raise TeamError(f"Pokémon {place} ({pokemon.species}): {error}") from None
+    return builds
+
+
+def to_builds(team: Sequence[PokemonSet], *, max_level: int) -> NDArray[np.void]:
+    """The team as six Builds, with empty ones at the end. Refuses by name whatever a Gen 9 battle cannot have."""
+    data = bytearray().join(team_bytes(team, max_level)).ljust(TEAM_SIZE * BUILD_DTYPE.itemsize, b"\0")
+    return np.frombuffer(data, BUILD_DTYPE)

@@ -1,0 +1,89 @@
+"""Reads export text, teambuilder backups and packed lines, in any mix."""
+
+import re
+
+from vecbattle.dex.names import quoted
+from vecbattle.teams.lines import Fields, has_nickname, read_detail, read_title
+from vecbattle.teams.packed import BARS_A_SET, unpack_line
+from vecbattle.teams.sets import PokemonSet, Team, TeamError, located
+
+_TEAM_HEADING = re.compile(r"===|\[gen ?\d[^|]*$", re.IGNORECASE)
+_DIVIDER = re.compile(r"[-_*~–—]{2,}$|```\w*$|$")
+_COMMENT_MARKS = ("#", "//")
+_PADDING = " \t\ufeff\u200b\u200e\u200f\u2060\x1a"
+_ODD_SPACES = dict.fromkeys(map(ord, "\t\u00a0\u2002\u2003\u2007\u2009\u202f\u3000"), " ")
+
+
+class _Reader:
+    """Takes each line by what it says, since people add and lose the blank lines between sets."""
+
+    def __init__(self) -> None:
+        self.teams: list[Team] = []
+        self.sets: list[Fields] = []
+        self.after_gap = True
+
+    def read(self, raw_line: str) -> None:
+        line = raw_line.translate(_ODD_SPACES).strip().strip(_PADDING)
+        is_gap = True
+        if _DIVIDER.match(line):
+            pass
+        elif line.count("|") >= BARS_A_SET:
+            self.read_packed(raw_line)
+        elif _TEAM_HEADING.match(line) and not has_nickname(line):
+            self.end_team()
+        elif line.startswith(_COMMENT_MARKS) and not (self.after_gap and has_nickname(line)):
+            is_gap = self.after_gap
+        elif "|" in line and not has_nickname(line):
+            self.read_packed(raw_line)
+        else:
+            self.read_set_line(line)
+            is_gap = False
+        self.after_gap = is_gap
+
+    def read_packed(self, line: str) -> None:
+        self.end_team()
+        if team := unpack_line(line.strip(_PADDING).rstrip()):
+            self.teams.append(team)
+
+    def read_set_line(self, line: str) -> None:
+        try:
+            detail = read_detail(line)
+        except ValueError:
+            if not (self.after_gap and has_nickname(line)):
+                raise
+            detail = None
+        if detail is None:
+            self.sets.append(read_title(line))
+        elif self.sets:
+            _add(self.sets[-1], detail)
+        else:
+            raise TeamError(f"{quoted(line)} comes before any Pokémon; start the set with its species")
+
+    def end_team(self) -> None:
+        if self.sets:
+            self.teams.append(tuple(map(_finished, self.sets)))
+        self.sets = []
+
+
+def _add(fields: Fields, detail: Fields) -> None:
+    for field, value in detail.items():
+        if field == "moves":
+            fields.setdefault("moves", []).extend(value)
+        elif fields.setdefault(field, value) != value:
+            what = field.replace("_", " ")
+            raise TeamError(f"a second, different {what} line for {fields['species']}; is a species line missing?")
+
+
+def _finished(fields: Fields) -> PokemonSet:
+    if "Frustration" in fields.get("moves", ()):
+        fields.setdefault("happiness", 0)
+    return PokemonSet(**fields)
+
+
+def teams_from_text(text: str) -> list[Team]:
+    reader = _Reader()
+    for number, line in enumerate(text.splitlines(), 1):
+        with located(f"line {number}"):
+            reader.read(line)
+    reader.end_team()
+    return reader.teams
