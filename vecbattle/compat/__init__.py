@@ -1,0 +1,1 @@
+"""Checks against, and bridges to, the real Showdown."""
