@@ -18,7 +18,7 @@ def cache_directory() -> Path:
     """The folder for everything that vecbattle caches. It may not exist yet."""
     if chosen := os.environ.get("VECBATTLE_CACHE"):
         return Path(chosen).expanduser()
-    import platformdirs  # noqa: PLC0415
+    import platformdirs
 
     return platformdirs.user_cache_path("vecbattle", appauthor=False)
 
@@ -65,7 +65,7 @@ class Cache:
     @contextlib.contextmanager
     def building(self) -> Iterator[None]:
         """Lets one process build while the others wait. The system drops the lock if its holder dies."""
-        import filelock  # noqa: PLC0415
+        import filelock
 
         with contextlib.ExitStack() as held:
             # The lock only saves work: atomic writes keep the cache sound where it cannot be had.

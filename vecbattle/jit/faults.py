@@ -16,6 +16,7 @@ class Fault(Struct):
 
 
 FAULT = shared("vecbattle.fault", Fault())
+FAULT_SYMBOL = "shared.vecbattle.fault"
 
 
 def checked(native: Callable[..., Any]) -> Callable[..., Any]:

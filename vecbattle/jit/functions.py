@@ -1,5 +1,6 @@
 """The decorators that mark functions for compiling. They only register: nothing is built at import."""
 
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import FunctionType
@@ -20,6 +21,10 @@ class Function:
     @property
     def package(self) -> str:
         return self.python.__globals__.get("__package__") or self.python.__module__
+
+    @property
+    def is_generator(self) -> bool:
+        return bool(self.python.__code__.co_flags & inspect.CO_GENERATOR)
 
 
 FUNCTIONS: dict[str, Function] = {}

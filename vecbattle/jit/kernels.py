@@ -77,7 +77,7 @@ def _apply(convert: Converter, value: Any) -> Any:
 
 def _link(function: Function) -> int:
     # Imported here so that interpreted runs, and programs that call no kernel, never load LLVM.
-    from vecbattle.jit.linker import link  # noqa: PLC0415
+    from vecbattle.jit.linker import link
 
     return link(function)
 

@@ -96,7 +96,8 @@ def kind_of(annotation: Any) -> Kind:
             return "bool" if annotation is bool else "int"
         if annotation is float:
             return "float"
-        if issubclass(annotation, Struct) and isinstance(layout := layout_of(annotation), StructKind):
+        struct: Any = annotation
+        if issubclass(annotation, Struct) and isinstance(layout := layout_of(struct), StructKind):
             return layout
     raise TypeError(f"compiled code has no type {annotation!r}")
 

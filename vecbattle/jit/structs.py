@@ -49,10 +49,17 @@ def storage_of(annotation: Any) -> Any:
 
 if TYPE_CHECKING:
     from _ctypes import _CData
+    from typing import Self
 
     # The stubs of ctypes.Structure accept any attribute, which would hide a misspelt field.
     class Struct(_CData):
         def __init__(self, *values: object, **fields: object) -> None: ...
+        @classmethod
+        def from_address(cls, address: int) -> Self: ...
+        @classmethod
+        def from_buffer(cls, memory: Any, offset: int = 0) -> Self: ...
+        @classmethod
+        def from_buffer_copy(cls, memory: Any, offset: int = 0) -> Self: ...
 
 else:
 

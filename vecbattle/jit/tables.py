@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from vecbattle.jit.functions import Function, function_of
+from vecbattle.jit.kinds import kind_of
 from vecbattle.jit.statics import unused_symbol
 
 TABLES: dict[str, "Table"] = {}
@@ -24,7 +25,7 @@ class Table:
 
     def __init__(self, name: str, parameters: Sequence[Any], absent: int = 0, modules: Sequence[str] = ()) -> None:
         self.symbol = unused_symbol(f"table.{name}", TABLES)
-        self.parameters = tuple(parameters)
+        self.kinds = tuple(map(kind_of, parameters))
         self.absent = int(absent)
         self.entries: list[Entry] = []
         self.linked = False
@@ -36,7 +37,7 @@ class Table:
         function = function_of(func)
         if function is None:
             raise TypeError(f"{func!r} must be @compiled to go in {self.symbol}")
-        positions = range(len(self.parameters))
+        positions = range(len(self.kinds))
         picks = tuple(positions if picks is None else picks)
         code = function.python.__code__
         if len(picks) != code.co_argcount + code.co_kwonlyargcount or any(pick not in positions for pick in picks):

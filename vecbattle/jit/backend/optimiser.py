@@ -1,0 +1,73 @@
+"""Links a unit's bitcode, optimises it as one module and generates its object file."""
+
+from typing import Any
+
+import llvmlite.binding as llvm
+from llvmlite import ir
+
+from vecbattle.jit.backend.abi import INT, POINTER, call, convert, declare, from_passed, function_type
+from vecbattle.jit.definitions import OptimiseJob, TableLayout, Thunk
+from vecbattle.jit.kinds import NONE_AS_INT
+from vecbattle.jit.toolchain import OPTIMISATION_LEVEL, target_machine
+
+
+def optimise(job: OptimiseJob) -> bytes:
+    modules = [llvm.parse_bitcode(bitcode) for bitcode in job.bitcode]
+    exports = set(job.exports)
+    if job.table is not None:
+        table = _table_module(job.table)
+        exports.update(function.name for function in table.functions if function.blocks)
+        modules.append(llvm.parse_assembly(str(table)))
+    unit = _link_all(modules or [llvm.parse_assembly("")])
+    machine = target_machine()
+    unit.triple, unit.data_layout = machine.triple, str(machine.target_data)
+    for function in unit.functions:
+        if not function.is_declaration and function.name not in exports:
+            function.linkage = "internal"
+    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=OPTIMISATION_LEVEL))
+    passes.getModulePassManager().run(unit, passes)
+    return bytes(machine.emit_object(unit))
+
+
+def _link_all(modules: list[Any]) -> Any:
+    """In pairs, because each link scans the whole of its destination."""
+    while len(modules) > 1:
+        for dest, source in zip(modules[::2], modules[1::2], strict=False):
+            dest.link_in(source)
+        modules = modules[::2]
+    return modules[0]
+
+
+def _table_module(table: TableLayout) -> Any:
+    module = ir.Module(table.dispatch.symbol)
+    thunks = [_thunk(module, table, entry) for entry in (None, *table.entries)]
+    slots = ir.Constant(ir.ArrayType(POINTER, len(thunks)), thunks)
+    for symbol, contents in ((table.dispatch.symbol, slots), (f"{table.dispatch.symbol}.length", INT(len(thunks)))):
+        data = ir.GlobalVariable(module, contents.type, symbol)
+        data.global_constant, data.initializer = True, contents
+    return module
+
+
+def _thunk(module: Any, table: TableLayout, entry: Thunk | None) -> Any:
+    """Takes all the table's arguments, passes on those that the entry picks, and turns None into `absent`."""
+    kinds = table.dispatch.kinds
+    name = "absent" if entry is None else ".".join(map(str, (entry.callee.symbol, *entry.picks)))
+    function = declare(module, f"{table.dispatch.symbol}:{name}", function_type(kinds, "int"))
+    if function.blocks:
+        return function
+    builder = ir.IRBuilder(function.append_basic_block())
+    result = absent = INT(table.absent)
+    if entry is not None:
+        signature = entry.callee.signature
+        values = [
+            convert(builder, from_passed(builder, function.args[pick], kinds[pick]), kinds[pick], wanted)
+            for pick, wanted in zip(entry.picks, signature.kinds, strict=True)
+        ]
+        callee = declare(module, entry.callee.symbol, function_type(signature.kinds, signature.result))
+        returned = call(builder, callee, signature.kinds, signature.result, values)
+        if signature.result == "int | None":
+            result = builder.select(builder.icmp_signed("==", returned, INT(NONE_AS_INT)), absent, returned)
+        elif signature.result != "None":
+            result = convert(builder, returned, signature.result, "int")
+    builder.ret(result)
+    return function

@@ -1,0 +1,75 @@
+"""Loads object files into this process."""
+
+import ctypes
+import os
+import threading
+from functools import cache
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from vecbattle.jit.builder import objects_for
+from vecbattle.jit.cache import Cache
+from vecbattle.jit.functions import Function
+from vecbattle.jit.perfmap import record_symbols
+from vecbattle.jit.settings import PERF_MAP
+from vecbattle.jit.statics import SHARED
+from vecbattle.jit.toolchain import target_machine
+from vecbattle.jit.units import Plan
+
+_addresses: dict[str, int] = {}
+_building = threading.RLock()
+# Held across a fork, so that a child never inherits LLVM in the middle of a load.
+_loading = threading.Lock()
+
+
+def _renew_locks() -> None:
+    """The thread that was building does not exist in a forked child."""
+    global _building
+    _building = threading.RLock()
+    _loading.release()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_loading.acquire, after_in_parent=_loading.release, after_in_child=_renew_locks)
+
+_cache = cache(Cache)
+
+
+def link(function: Function) -> int:
+    """The address of a function, after building and loading whatever it can reach."""
+    with _building:
+        while function.symbol not in _addresses:
+            linked = len(_addresses)
+            plan = Plan(function, _addresses)
+            # Planning imports modules. If one of them called a kernel, part of the plan is loaded already.
+            if len(_addresses) == linked:
+                objects = objects_for(plan, _cache())
+                with _loading:
+                    _load(plan, objects)
+        return _addresses[function.symbol]
+
+
+def _load(plan: Plan, objects: list[bytes]) -> None:
+    for symbol, memory in list(SHARED.items()):
+        llvm.add_symbol(symbol, ctypes.addressof(memory))
+    # One engine for each load: it assumes that its own objects lie within 2 GB of each other, and a later load may not.
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+    for data in objects:
+        engine.add_object_file(llvm.ObjectFileRef.from_data(data))
+    engine.finalize_object()
+    _keep_forever(engine)
+    exports = [symbol for unit in plan.units.values() for symbol in unit.exports]
+    loaded = {symbol: engine.get_global_value_address(symbol) for symbol in exports}
+    for symbol, address in loaded.items():
+        llvm.add_symbol(symbol, address)
+    for table in plan.tables:
+        table.linked = True
+    _addresses.update(loaded)
+    if PERF_MAP:
+        record_symbols(objects, engine.get_global_value_address)
+
+
+def _keep_forever(engine: Any) -> None:
+    """Closing an engine unmaps its code, which a daemon thread may still be running as Python exits."""
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(engine))
