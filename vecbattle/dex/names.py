@@ -116,6 +116,15 @@ def find_entry(kind: Kind, name: str) -> dict[str, Any]:
     return entry
 
 
+def hidden_power_type(move_name: str) -> str | None:
+    """The type in a name such as `Hidden Power [Ice]` or `HP Ice`. The tables hold only the plain move."""
+    if move_name.lstrip()[:1] not in ("h", "H"):
+        return None
+    typed = re.fullmatch(r"(?:hiddenpower|hp)([a-z]+)\d*", plain_spelling(move_name))
+    entry = table("gen9/types").get(typed[1]) if typed else None
+    return entry["name"] if entry else None
+
+
 def is_in_gen9(entry: dict[str, Any]) -> bool:
     """Whether a Gen 9 battle can have it. Things that the games hold but never hand out count."""
     return entry.get("nonstandard") in (None, "Unobtainable")
