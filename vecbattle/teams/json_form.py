@@ -11,6 +11,7 @@ from vecbattle.teams.sets import FIELD_CHECKS, PokemonSet, Team, TeamError, loca
 _RENAMED = {"tera_type": "teraType", "hidden_power_type": "hpType", "dynamax_level": "dynamaxLevel"}
 _KEYS = {field: _RENAMED.get(field, field) for field in FIELD_CHECKS}
 _FIELDS_BY_KEY = {plain_spelling(spelling): field for field, key in _KEYS.items() for spelling in (field, key)}
+_NUMERIC_FIELDS = frozenset({"evs", "ivs", "level", "happiness", "dynamax_level"})
 # Showdown's team generators leave these notes on their sets.
 _GENERATOR_NOTES = frozenset({"role", "speciesid", "wantstera", "teracaptain"})
 
@@ -38,6 +39,12 @@ def team_from_json(sets: object) -> Team:
     return tuple(team)
 
 
+def _unquoted(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {stat: written_number(each) if isinstance(each, str) else each for stat, each in value.items()}
+    return written_number(value) if isinstance(value, str) else value
+
+
 def _from_object(entry: object) -> PokemonSet:
     if not isinstance(entry, Mapping):
         raise TeamError(f"a set must be a JSON object, not {quoted(entry)}")
@@ -50,8 +57,8 @@ def _from_object(entry: object) -> PokemonSet:
             raise TeamError(f"unknown key {quoted(key)}{suggestion(str(key), _KEYS.values())}")
         if value is not None and value != "":
             fields[_FIELDS_BY_KEY[spelling]] = value
-    if isinstance(fields.get("level"), str):
-        fields["level"] = written_number(fields["level"])
+    for field in fields.keys() & _NUMERIC_FIELDS:
+        fields[field] = _unquoted(fields[field])
     if "name" in fields and fields.setdefault("species", fields["name"]) == fields["name"]:
         del fields["name"]
     if "species" not in fields:

@@ -23,8 +23,8 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8"),
 )
-_JSON_START = re.compile(r'\s*(\[\s*[\[{"\]]|\{\s*["}])')
-_SPACE = re.compile(r"\s*")
+_JSON_START = re.compile(r'\[\s*[\[{"\]]|\{\s*["}]')
+_FILLER = re.compile(r"(?:\s++|(?:```|//|#)[^\r\n]*+)*+")  # space, Markdown fences and comments
 _SYSTEM_FILES = frozenset({"desktop.ini", "thumbs.db"})
 
 
@@ -35,7 +35,8 @@ def parse_teams(source: str | bytes) -> list[Team]:
     if len(source) > SIZE_LIMIT:
         raise TeamError(f"the input is over the limit of {SIZE_LIMIT // 2**20} MiB; split it into a folder of files")
     text = (_decoded(source) if isinstance(source, bytes) else source).lstrip("\ufeff")
-    teams = _teams_from_json_text(text) if _JSON_START.match(text) else teams_from_text(text)
+    is_json = _JSON_START.match(text, _past_filler(text, 0))
+    teams = _teams_from_json_text(text) if is_json else teams_from_text(text)
     if not teams:
         raise TeamError("there is no team in the input")
     return teams
@@ -82,7 +83,7 @@ def _encodings(data: bytes) -> tuple[str, ...]:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return (encoding,)
-    if b"\0" in data:
+    if data.count(0) > len(data) // 8:
         return ("utf-16-be",) if data[::2].count(0) > data[1::2].count(0) else ("utf-16-le",)
     return ("utf-8", "cp1252")
 
@@ -96,12 +97,17 @@ def _decoded(data: bytes) -> str:
     raise TeamError("the input is not text in a known encoding; save it as UTF-8")
 
 
+def _past_filler(text: str, position: int) -> int:
+    filler = _FILLER.match(text, position)
+    return filler.end() if filler else position
+
+
 def _json_values(text: str) -> Iterator[object]:
     """Each value of a JSON document, or of several that follow one another."""
     decoder = json.JSONDecoder()
     position = 0
-    while (gap := _SPACE.match(text, position)) and gap.end() < len(text):
-        value, position = decoder.raw_decode(text, gap.end())
+    while (position := _past_filler(text, position)) < len(text):
+        value, position = decoder.raw_decode(text, position)
         yield value
 
 

@@ -7,8 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any
 
-from vecbattle.dex.files import table
-from vecbattle.dex.names import Kind, find_entry, plain_spelling, quoted
+from vecbattle.dex.names import Kind, find_entry, hidden_power_type, quoted
 from vecbattle.dex.spreads import EVS, IVS, MAX_LEVEL, six_values, whole_number
 
 HIDDEN_POWER = "Hidden Power"
@@ -102,9 +101,8 @@ def _nickname(value: object) -> str:
 
 def _move(value: object) -> str:
     name = _text("a move", value)
-    if name[:1] in "hH" and (typed := re.fullmatch(r"(?:hiddenpower|hp)([a-z]+)\d*", plain_spelling(name))):
-        if power_type := table("gen9/types").get(typed[1]):
-            return f"{HIDDEN_POWER} {power_type['name']}"
+    if power_type := hidden_power_type(name):
+        return f"{HIDDEN_POWER} {power_type}"
     return _optional_name("move", name)
 
 
