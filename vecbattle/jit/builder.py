@@ -105,7 +105,7 @@ def _progress_bar(steps: int) -> Iterator[Any]:
         _lock = threading.RLock()
 
     layout = "vecbattle is compiling for this machine: {percentage:3.0f}%|{bar}| {elapsed}"
-    hidden = {"disable": True} if sys.stderr is None else {}
+    hidden: dict[str, Any] = {"disable": True} if sys.stderr is None else {}
     with Bar(total=steps, bar_format=layout, delay=_QUIET_SECONDS, mininterval=0.5, miniters=1, **hidden) as bar:
         yield bar
 

@@ -31,7 +31,7 @@ from vecbattle.jit.tables import Table
 from vecbattle.jit.toolchain import toolchain_key
 
 _INTRINSICS = [value for value in vars(intrinsics).values() if getattr(value, "__module__", "") == intrinsics.__name__]
-_PYTHON_BUILTINS = [abs, bool, enumerate, float, int, len, max, min, range, math.exp, math.log, math.sqrt]
+_PYTHON_BUILTINS: list[Any] = [abs, bool, enumerate, float, int, len, max, min, range, math.exp, math.log, math.sqrt]
 _BUILTINS = {id(func): Builtin(func.__name__) for func in (*_INTRINSICS, *_PYTHON_BUILTINS)}
 
 

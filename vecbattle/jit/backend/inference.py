@@ -17,7 +17,7 @@ _KINDS = {numba: kind for kind, numba in _NUMBA_TYPES.items()}
 _LITERAL_KINDS: dict[type, Kind] = {int: "int", bool: "bool", float: "float", type(None): "None"}
 
 
-class _Custom(types.Type):  # type: ignore[misc]
+class _Custom(types.Type):
     """A struct, an array, or an optional int."""
 
     def __init__(self, kind: Kind) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import llvmlite.binding as llvm
 from llvmlite import ir as llvm_ir
-from numba.core import callconv, compiler, cpu, funcdesc, ir, lowering, targetconfig, types, typing
+from numba.core import callconv, cgutils, compiler, cpu, funcdesc, ir, lowering, targetconfig, types, typing
 
 from vecbattle.jit.backend import abi
 from vecbattle.jit.backend.inference import infer_types, kind_from, literal_kind, located, numba_type
@@ -65,6 +65,13 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
         if typed.result == "None":
             return self.context.get_dummy_value()
         return abi.convert(self.builder, result, typed.result, kind_from(wanted))
+
+    def alloca_lltype(self, name: str, value_type: Any, datamodel: Any = None) -> Any:
+        slot = cgutils.alloca_once(self.builder, value_type)
+        if value_type is abi.POINTER:  # numba checks what a slot points to, which an opaque pointer does not say
+            slot.type = llvm_ir.PointerType()
+            slot.type.pointee = value_type
+        return slot
 
     def _operand(self, operand: Any, wanted: Kind) -> Any:
         if isinstance(operand, ir.Var):

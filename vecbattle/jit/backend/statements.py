@@ -33,7 +33,7 @@ def _functions_by_line(text: str) -> dict[int, ast.FunctionDef]:
         node = pending.pop()
         pending += [child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)]
         if isinstance(node, ast.FunctionDef):
-            found[min(part.lineno for part in (node, *node.decorator_list))] = node
+            found[node.decorator_list[0].lineno if node.decorator_list else node.lineno] = node
     return found
 
 
