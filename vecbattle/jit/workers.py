@@ -52,9 +52,9 @@ class _Worker:
             pickle.dump(job, requests)
             requests.flush()
             return pickle.load(replies)
-        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+        except Exception as error:  # on a feeding thread, where raising would leave the build waiting for ever
             self._process.kill()
-            return CompileError(f"a compiler process ended with status {self._process.wait()}")
+            return CompileError(f"a compiler process ended with status {self._process.wait()}: {error!r}")
 
     def stop(self) -> None:
         with contextlib.suppress(OSError), self._process:
