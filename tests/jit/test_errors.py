@@ -99,6 +99,17 @@ def loops(mon: Mon) -> None:
         mon.hp = index
 
 
+@inlined
+def endless() -> Iterator[int]:
+    yield from endless()  # error: a generator cannot expand into itself
+
+
+@compiled
+def loops_for_ever(mon: Mon) -> None:
+    for index in endless():
+        mon.hp = index
+
+
 @compiled  # error: 'mon' is Mon, but argument 0 of table.test errors is int
 def wrong_entry(mon: Mon) -> None:
     pass
@@ -121,6 +132,7 @@ def root(mon: Mon, values: Array[I16]) -> None:
     lossy(mon)
     raises()
     loops(mon)
+    loops_for_ever(mon)
 
 
 @pytest.mark.skipif(INTERPRETED, reason="nothing is compiled")

@@ -250,9 +250,14 @@ def all_above(board: Board, index: int) -> Iterator[Mon]:
     yield from above(board, floor=index + 1)
 
 
+@inlined
+def mons(board: Board) -> Iterator[Mon]:
+    yield from board.mons
+
+
 @kernel
 def generators(board: Board, a: int, b: int) -> int:
-    for index, mon in enumerate(board.mons):
+    for index, mon in enumerate(mons(board)):
         mon.hp = index + 1
     index = 40
     for mon in all_above(board, a):

@@ -66,10 +66,10 @@ class _Build:
 
     def _gather(self, function: Function, bodies: dict[str, tuple[Definition, Source]]) -> None:
         survey = self._plan.surveyor.survey(function)
+        bodies[function.symbol] = survey.definition, self._source_of(function.python)
         for used in survey.uses:
             if isinstance(used, Function) and used.is_generator and used.symbol not in bodies:
                 self._gather(used, bodies)
-        bodies[function.symbol] = survey.definition, self._source_of(function.python)
 
     def _keep_bitcode(self, results: dict[str, bytes | SourceError]) -> None:
         for symbol, result in results.items():

@@ -1,6 +1,7 @@
 """Reduces a function's globals to plain data. A worker sees nothing else, so a key over that data is never stale."""
 
 import builtins
+import dis
 import enum
 import inspect
 import math
@@ -87,9 +88,9 @@ class Surveyor:
     def _survey(self, function: Function) -> Survey:
         python, code = function.python, function.python.__code__
         signature = self.callee(function).signature
-        # co_names holds attribute names too. Describing a few globals too many is quicker than reading the bytecode.
-        visible = {name: vars(builtins)[name] for name in code.co_names if name in vars(builtins)}
-        visible |= {name: python.__globals__[name] for name in code.co_names if name in python.__globals__}
+        names = _global_names(function)
+        visible = {name: vars(builtins)[name] for name in names if name in vars(builtins)}
+        visible |= {name: python.__globals__[name] for name in names if name in python.__globals__}
         visible |= dict(zip(code.co_freevars, (cell.cell_contents for cell in python.__closure__ or ()), strict=True))
         uses: list[Function | Table] = []
         scope, texts = self._scope(visible, code.co_names, uses, ())
@@ -189,6 +190,18 @@ class Surveyor:
             if isinstance(value, Unusable):
                 raise SourceError(f"compiled code cannot use the default of '{name}': {value.reason}")
         return Signature(names, kinds, code.co_argcount, defaults, result)
+
+
+def _global_names(function: Function) -> tuple[str, ...]:
+    """At least the globals that a function reads.
+
+    co_names holds attribute names too, but describing a few globals too many is quicker than reading the bytecode.
+    A generator needs the exact list: `party`, reading `side.party`, would seem to expand into itself.
+    """
+    code = function.python.__code__
+    if function.is_generator:
+        return tuple(step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    return code.co_names
 
 
 def _is_namespace(value: object) -> bool:
