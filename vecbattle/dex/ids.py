@@ -60,6 +60,8 @@ _IMPROVISED = {
     "secondaryeffect": "",
     "synchronize": "",
     "skillswap": "",
+    "charging": "",
+    "repeating": "",
     "powder": "powder",
     "prankster": "prankster",
     "axekick": "axekick",

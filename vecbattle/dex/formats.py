@@ -1,0 +1,82 @@
+"""Formats are data: each is a set of rules that the one engine reads."""
+
+import difflib
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any
+
+from vecbattle.dex.files import table
+from vecbattle.dex.ids import ABILITY_IDS, to_id
+from vecbattle.jit import I16, I32, I64, U8, Array, Flag, Struct
+
+
+class Rules(Struct):
+    # Cartridges cut numbers to 32, 16 and 13 bits; Custom Game does not.
+    long_mask: I64
+    short_mask: I32
+    speed_mask: I32
+    slots: U8
+    picked_size: U8  # 0: the whole team plays
+    team_preview: Flag
+    exact_hp: Flag
+    sleep_clause: Flag
+    endless_battle_clause: Flag
+    terastal_clause: Flag
+    illusion_level_mod: Flag
+    overflow_stat_mod: Flag
+    guess_traps: Flag  # requests warn of trapping abilities that the foe's species could have
+    banned_traps: Annotated[Array[I16], 3]
+
+
+@dataclass(frozen=True)
+class Format:
+    id: str
+    name: str
+    gen: int
+    game_type: str
+    max_level: int
+    random_teams: bool
+    announced_rules: tuple[str, ...]
+    rules: Rules
+
+
+def format_ids() -> list[str]:
+    return list(table("formats"))
+
+
+@cache
+def find_format(name: str) -> Format:
+    key = to_id(name)
+    entry = table("formats").get(key) if "@@@" not in name else None
+    if entry is None:
+        nearest = difflib.get_close_matches(key, format_ids(), n=3, cutoff=0)
+        raise ValueError(f"the format {name!r} is not supported; the nearest are {', '.join(nearest)}")
+    return Format(
+        id=key,
+        name=entry["name"],
+        gen=entry["gen"],
+        game_type=entry["gameType"],
+        max_level=entry["maxLevel"],
+        random_teams=entry.get("randomTeams", False),
+        announced_rules=tuple(entry.get("announced", ())),
+        rules=_rules(entry),
+    )
+
+
+def _rules(entry: dict[str, Any]) -> Rules:
+    rules, names = Rules(), entry["rules"]
+    bounded = not entry.get("unboundedNumbers")
+    rules.long_mask, rules.short_mask, rules.speed_mask = (2**32 - 1, 2**16 - 1, 2**13 - 1) if bounded else (-1, -1, -1)
+    rules.slots = 2 if entry["gameType"] == "doubles" else 1
+    rules.picked_size = entry.get("pickedTeamSize", 0)
+    rules.exact_hp = entry.get("debug", False)
+    rules.team_preview = "teampreview" in names
+    rules.sleep_clause = "sleepclausemod" in names
+    rules.endless_battle_clause = "endlessbattleclause" in names
+    rules.terastal_clause = "terastalclause" in names
+    rules.illusion_level_mod = "illusionlevelmod" in names
+    rules.overflow_stat_mod = "overflowstatmod" in names
+    rules.guess_traps = "obtainableabilities" in names or "randomTeams" in entry
+    for place, key in enumerate(("arenatrap", "magnetpull", "shadowtag")):
+        rules.banned_traps[place] = ABILITY_IDS[key] if key in entry.get("bannedAbilities", ()) else 0
+    return rules

@@ -1,0 +1,246 @@
+"""The shapes of the static tables."""
+
+from enum import IntEnum, auto
+from typing import Annotated
+
+from vecbattle.dex.events import EVENT_WORDS
+from vecbattle.dex.ids import EFFECT_LIMIT, FIRST_ABILITY, NATURE_NAMES, TYPE_NAMES
+from vecbattle.jit import I8, I16, I32, I64, U8, U32, Array, Flag, Struct
+
+TYPE_COUNT = len(TYPE_NAMES)
+TYPE_BITS = 5  # a Pokémon's types are packed into one integer, the first type lowest
+ALWAYS_HITS = -1000  # as an accuracy; the same number as the outcome OK
+
+
+class Category(IntEnum):
+    NONE, PHYSICAL, SPECIAL, STATUS = range(4)
+
+
+class Target(IntEnum):
+    NONE = 0
+    # The player picks the target of these five.
+    NORMAL = auto()
+    ANY = auto()
+    ADJACENT_FOE = auto()
+    ADJACENT_ALLY = auto()
+    ADJACENT_ALLY_OR_SELF = auto()
+    SELF = auto()
+    RANDOM_NORMAL = auto()
+    SCRIPTED = auto()
+    ALLIES = auto()
+    ALL_ADJACENT = auto()
+    ALL_ADJACENT_FOES = auto()
+    # These four hit a side or the field, not a Pokémon.
+    ALL = auto()
+    FOE_SIDE = auto()
+    ALLY_SIDE = auto()
+    ALLY_TEAM = auto()
+
+
+class Home(IntEnum):
+    """Where a condition lives."""
+
+    NONE, STATUS, VOLATILE, SLOT, SIDE, FIELD, WEATHER, TERRAIN = range(8)
+
+
+class Impact(Struct):
+    """What a move, or one of its secondary effects, does besides damage."""
+
+    stages: I64
+    condition: I16
+    chance: I16  # percent; 0 is certain
+    on_self: Flag  # a secondary effect that falls on the user
+    scripted: Flag
+
+
+class MoveData(Struct):
+    """A move as the table has it. A move in use is a copy, which effects may change."""
+
+    hears: Annotated[Array[I64], EVENT_WORDS]
+    id: I16
+    power: I16
+    accuracy: I16
+    own_condition: I16  # the condition that bears this move's name
+    type: U8
+    category: U8
+    target: U8
+    priority: I8
+    pp: U8
+    max_pp: U8
+    crit_ratio: U8
+    min_hits: U8  # 0 unless it is a multi-hit move
+    max_hits: U8
+    drain_percent: U8
+    recoil_parts: U8
+    recoil_whole: U8
+    heal_percent: U8
+    attack_stat: U8  # 0 unless it overrides the usual one
+    defense_stat: U8
+    secondary_count: U8
+    ignored_immunities: U32  # a bit for each attacking type
+
+    # Showdown's flags.
+    bite: Flag
+    bullet: Flag
+    bypass_sub: Flag
+    cant_use_twice: Flag
+    charge: Flag
+    contact: Flag
+    dance: Flag
+    defrost: Flag
+    fail_copycat: Flag
+    fail_encore: Flag
+    fail_instruct: Flag
+    fail_mimic: Flag
+    future_move: Flag
+    gravity: Flag
+    heal: Flag
+    minimize: Flag
+    must_pressure: Flag
+    no_parental_bond: Flag
+    no_sketch: Flag
+    no_sleep_talk: Flag
+    pledge_combo: Flag
+    powder: Flag
+    protect: Flag
+    pulse: Flag
+    punch: Flag
+    recharge: Flag
+    reflectable: Flag
+    slicing: Flag
+    sound: Flag
+    wind: Flag
+
+    breaks_protect: Flag
+    calls_move: Flag
+    faints_always: Flag
+    faints_if_hit: Flag
+    force_switch: Flag
+    has_crash_damage: Flag
+    has_self_impact: Flag
+    has_sheer_force_boost: Flag
+    ignore_ability: Flag
+    ignore_defensive: Flag
+    ignore_evasion: Flag
+    level_damage: Flag
+    multi_accuracy: Flag
+    ohko: Flag
+    self_switch: Flag
+    sleep_usable: Flag
+    smart_target: Flag
+    thaws_target: Flag
+    tracks_target: Flag
+    uses_foe_attack: Flag
+    will_crit: Flag
+
+    # Blank in the table; filled in while the move is in use.
+    bounced: Flag
+    aura_broken: Flag
+    failed_somewhere: Flag
+    force_stab: Flag
+    half_point: Flag  # Showdown leaves Metal Burst's damage unrounded against a Substitute
+    infiltrates: Flag
+    is_external: Flag  # used through Dancer
+    parental_bond: Flag
+    prankster_boosted: Flag
+    self_dropped: Flag
+    sheer_forced: Flag
+    spread: Flag
+    stellar_boosted: Flag
+    type_changed: Flag
+    place: U8  # in the workspace
+    hit: U8
+    aura_holder: U8
+    ruin_holders: Annotated[Array[U8], 5]  # by stat
+    critical: Annotated[Array[Flag], 4]  # by the target's place on the field
+    effectiveness: Annotated[Array[I8], 4]
+    cause: I16
+    flung_item: I16
+    total_damage: I32
+    hit_targets: I32  # a group
+    party_left: I32  # a group: who has yet to strike in Beat Up
+
+    impact: Impact
+    self_impact: Impact
+    stages_after: I64  # for the user, once all hits are over
+    secondaries: Annotated[Array[Impact], 3]
+
+
+class Hook(Struct):
+    """One effect's answer to one event."""
+
+    rank: I64  # its order, priority and sub-order, placed as in a listener's sort key
+    key: I16
+    handler: I16  # 0 does nothing, but is sorted all the same
+    demotion: I8  # what a field condition's sub-order grows by once it has answered a broadcast
+
+
+class EffectData(Struct):
+    hears: Annotated[Array[I64], EVENT_WORDS]  # its holder's own events
+    overhears: Annotated[Array[I64], EVENT_WORDS]  # events in any other scope
+    first_hook: I16
+    hook_count: U8
+
+    home: U8
+    immune_types: U32  # a bit for each type that the condition cannot touch
+    duration: U8
+    no_copy: Flag
+    affects_fainted: Flag
+
+    breakable: Flag
+    cant_suppress: Flag
+    fail_role_play: Flag
+    fail_skill_swap: Flag
+    no_entrain: Flag
+    no_receiver: Flag
+    no_trace: Flag
+    no_transform: Flag
+    suppress_weather: Flag
+
+    is_berry: Flag
+    is_choice: Flag
+    is_gem: Flag
+    ignore_klutz: Flag
+    inedible: Flag
+    plate_type: U8
+    fling_power: U8
+    fling_condition: I16
+    stages: I64
+
+
+class SpeciesData(Struct):
+    base_stats: Annotated[Array[U8], 6]
+    types: I16
+    weight: I16  # hectograms
+    family: I16  # the base species
+    shown_as: I16  # differs for the formes that look like their base species
+    battle_only: I16  # the forme that it comes from
+    tera_forme: I16
+    condition: I16  # the species' own handlers
+    abilities: Annotated[Array[I16], 4]
+    trapping_ability: I16  # one that a foe has to reckon with
+    gender: U8
+    not_fully_evolved: Flag
+    paradox: Flag
+
+
+class Nature(Struct):
+    plus: U8
+    minus: U8
+
+
+class Dex(Struct):
+    effects: Annotated[Array[EffectData], EFFECT_LIMIT]
+    moves: Annotated[Array[MoveData], FIRST_ABILITY]
+    species: Annotated[Array[SpeciesData], EFFECT_LIMIT]
+    hooks: Annotated[Array[Hook], 2048]
+    natures: Annotated[Array[Nature], len(NATURE_NAMES)]
+    matchups: Annotated[Array[Annotated[Array[I8], 32]], TYPE_COUNT]  # [attack][defence]: 1 doubles, -1 halves
+    immune_types: Annotated[Array[U32], TYPE_COUNT]  # [attack]: a bit for each type that takes nothing
+    metronome_moves: Annotated[Array[I16], FIRST_ABILITY]
+    metronome_count: I16
+
+
+# A listener's sort key, from the lowest bits up; the smallest key goes first.
+PAYLOAD_BITS = 6
+AGE_SHIFT, SUB_ORDER_SHIFT, SPEED_SHIFT, PRIORITY_SHIFT, ORDER_SHIFT = PAYLOAD_BITS, 22, 26, 46, 57

@@ -1,0 +1,220 @@
+"""The actions still to come this turn."""
+
+from typing import Annotated
+
+from vecbattle.dex.events import Event
+from vecbattle.dex.layout import PAYLOAD_BITS
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.events import move_event, run_event
+from vecbattle.engine.groups import is_doubles, mon_of
+from vecbattle.engine.lookup import move_behind
+from vecbattle.engine.masks import in_mask
+from vecbattle.engine.ordering import PAYLOAD, SortKeys, speed_sort
+from vecbattle.engine.rng import Luck, draw
+from vecbattle.engine.state import NOBODY, QUEUE_LIMIT, Act, Action, Battle, Mon
+from vecbattle.engine.stats import action_speed, update_speeds
+from vecbattle.engine.targets import at_loc, find_target, loc_of, random_target
+from vecbattle.jit import I32, Array, Struct, clear, compiled, copy, inlined, scratch
+
+# By `Act`. Lower orders go first.
+_ORDERS = (0, 1, 2, 3, 4, 5, 6, 101, 103, 106, 107, 200, 300)
+FIRST_ORDER, QUASHED_ORDER = 3, 201
+
+
+class Actions(Struct):
+    count: I32
+    items: Annotated[Array[Action], QUEUE_LIMIT]
+
+
+@inlined
+def new_action(action: Action, kind: int, mon: Mon = NOBODY) -> None:
+    clear(action)
+    action.kind, action.mon = kind, mon.id
+
+
+@inlined
+def next_kind(battle: Battle) -> int:
+    return battle.queue[0].kind if battle.queue_length else Act.PASS
+
+
+@compiled
+def insert_at(battle: Battle, index: int, action: Action) -> None:
+    if battle.queue_length == QUEUE_LIMIT:
+        battle.fault = True
+        return
+    for i in range(battle.queue_length, index, -1):
+        copy(battle.queue[i], battle.queue[i - 1])
+    copy(battle.queue[index], action)
+    battle.queue_length += 1
+
+
+@inlined
+def remove_at(battle: Battle, index: int) -> None:
+    battle.queue_length -= 1
+    for i in range(index, battle.queue_length):
+        copy(battle.queue[i], battle.queue[i + 1])
+
+
+@compiled
+def queued_move(battle: Battle, mon: Mon) -> int:
+    """The place in the queue of the move that the Pokémon has yet to make, or -1."""
+    for i in range(0 if mon.fainted else battle.queue_length):
+        if battle.queue[i].kind == Act.MOVE and battle.queue[i].mon == mon.id:
+            return i
+    return -1
+
+
+@inlined
+def will_move(battle: Battle, mon: Mon) -> bool:
+    return queued_move(battle, mon) >= 0
+
+
+@compiled
+def will_switch(battle: Battle, mon: Mon) -> bool:
+    for i in range(battle.queue_length):
+        if battle.queue[i].kind in (Act.SWITCH, Act.INSTANT_SWITCH) and battle.queue[i].mon == mon.id:
+            return True
+    return False
+
+
+@compiled
+def anyone_will_act(battle: Battle) -> bool:
+    for i in range(battle.queue_length):
+        if battle.queue[i].kind in (Act.MOVE, Act.SWITCH, Act.INSTANT_SWITCH):
+            return True
+    return False
+
+
+@compiled
+def cancel_actions(battle: Battle, mon: Mon) -> None:
+    for i in range(battle.queue_length - 1, -1, -1):
+        if battle.queue[i].mon == mon.id:
+            remove_at(battle, i)
+
+
+@compiled
+def cancel_move(battle: Battle, mon: Mon) -> None:
+    index = queued_move(battle, mon)
+    if index >= 0:
+        remove_at(battle, index)
+
+
+@compiled
+def put_first(battle: Battle, index: int, cause: int = 0) -> None:
+    action = scratch(Action)
+    copy(action, battle.queue[index])
+    remove_at(battle, index)
+    action.order, action.cause = FIRST_ORDER, cause
+    action.ignore_ability = move_behind(battle, cause).ignore_ability
+    insert_at(battle, 0, action)
+
+
+@compiled
+def _time(battle: Battle, action: Action) -> None:
+    """Works out the action's priority and speed as things stand now."""
+    mon = mon_of(battle, action.mon)
+    if action.kind == Act.MOVE:
+        move = DEX.moves[action.move]
+        # Nothing here depends on the target, but finding it can draw.
+        target = find_target(battle, mon, move, action.target_loc) if is_doubles(battle) else NOBODY
+        mon.prankster_boosted = action.prankster_boosted
+        priority = move_event(battle, move, Event.MODIFY_PRIORITY, mon, target, move.priority)
+        priority = run_event(battle, Event.MODIFY_PRIORITY, mon, target, move.id, priority)
+        action.move_priority, action.prankster_boosted = priority, mon.prankster_boosted
+        action.priority = 10 * priority + action.fraction
+    action.speed = action_speed(battle, mon) if mon.id else 1
+
+
+@compiled
+def _resolve(battle: Battle, action: Action) -> None:
+    action.order = _ORDERS[action.kind]
+    if action.move:
+        mon = mon_of(battle, action.mon)
+        if not action.target_loc:
+            target = random_target(battle, mon, DEX.moves[action.move].target)
+            action.target_loc = loc_of(mon, target) if target.id else 0
+        action.target = at_loc(battle, mon, action.target_loc).id
+    _time(battle, action)
+
+
+@compiled
+def _add_prelude(battle: Battle, preludes: Actions, kind: int, mon: Mon, move: int, target_loc: int) -> None:
+    action = preludes.items[preludes.count]
+    preludes.count += 1
+    new_action(action, kind, mon)
+    action.move, action.target_loc = move, target_loc
+    _resolve(battle, action)
+
+
+@compiled
+def enqueue(battle: Battle, action: Action) -> None:
+    """Adds an action at the end, after those that lead up to it."""
+    mon, preludes = mon_of(battle, action.mon), scratch(Actions)
+    preludes.count = 0
+    if action.kind == Act.MOVE:
+        move = DEX.moves[action.move]
+        if in_mask(move.hears, Event.BEFORE_TURN_CALLBACK):
+            _add_prelude(battle, preludes, Act.BEFORE_TURN_MOVE, mon, move.id, action.target_loc)
+        if action.terastallize:
+            _add_prelude(battle, preludes, Act.TERASTALLIZE, mon, 0, 0)
+        if in_mask(move.hears, Event.PRIORITY_CHARGE_CALLBACK):
+            _add_prelude(battle, preludes, Act.PRIORITY_CHARGE, mon, move.id, 0)
+        action.fraction = run_event(battle, Event.FRACTIONAL_PRIORITY, mon, NOBODY, move.id, 0)
+    elif action.kind in (Act.SWITCH, Act.INSTANT_SWITCH):
+        action.cause, mon.switch_flag = max(0, mon.switch_flag), 0
+    _resolve(battle, action)
+    for i in range(preludes.count - 1, -1, -1):
+        insert_at(battle, battle.queue_length, preludes.items[i])
+    insert_at(battle, battle.queue_length, action)
+
+
+@inlined
+def _key(action: Action) -> int:
+    return (action.order << 44) - (action.priority << 32) - (action.speed << PAYLOAD_BITS)
+
+
+@compiled
+def insert_in_order(battle: Battle, kind: int, mon: Mon) -> None:
+    """Draws its place among the actions that it ties with."""
+    if mon.id:
+        mon.speed = action_speed(battle, mon)
+    action = scratch(Action)
+    new_action(action, kind, mon)
+    _resolve(battle, action)
+    key, first = _key(action), 0
+    while first < battle.queue_length and _key(battle.queue[first]) < key:
+        first += 1
+    last = first
+    while last < battle.queue_length and _key(battle.queue[last]) <= key:
+        last += 1
+    if last > first:
+        first += draw(battle, last - first + 1, Luck.SPEED_TIE)
+    insert_at(battle, first, action)
+
+
+@compiled
+def sort_queue(battle: Battle) -> None:
+    order, count = scratch(SortKeys), battle.queue_length
+    settled = True
+    for i in range(count):
+        order.keys[i] = _key(battle.queue[i]) + i
+        if i and order.keys[i - 1] >> PAYLOAD_BITS >= order.keys[i] >> PAYLOAD_BITS:
+            settled = False
+    if settled:
+        return
+    unsorted = scratch(Actions)
+    for i in range(count):
+        copy(unsorted.items[i], battle.queue[i])
+    speed_sort(battle, order.keys, count)
+    for i in range(count):
+        copy(battle.queue[i], unsorted.items[order.keys[i] & PAYLOAD])
+
+
+@compiled
+def resort_queue(battle: Battle) -> None:
+    """Speed changes take effect within the turn."""
+    update_speeds(battle)
+    for i in range(battle.queue_length):
+        if battle.queue[i].mon:
+            _time(battle, battle.queue[i])
+    sort_queue(battle)

@@ -1,0 +1,118 @@
+"""What each player is asked, and told about its options. A request leaves out what the player could not know."""
+
+from vecbattle.dex.ids import Cond, Move, Species, Type
+from vecbattle.dex.layout import Target
+from vecbattle.engine.groups import bench_group, can_switch, in_slot, is_doubles, members, side_of, size_of, slot_group
+from vecbattle.engine.lookup import has_volatile, move_slots, slot_index
+from vecbattle.engine.matchups import has_type
+from vecbattle.engine.moves import locked_move
+from vecbattle.engine.state import NOBODY, Battle, Mon, MoveSlot, Offer, Phase, Secrecy, Side
+from vecbattle.jit import clear, compiled, inlined
+
+
+@compiled
+def _offered_target(battle: Battle, mon: Mon, slot: MoveSlot) -> int:
+    if slot.move == Move.CURSE and not has_type(battle, mon, Type.GHOST):
+        return Target.SELF
+    if slot.move == Move.POLLEN_PUFF and has_volatile(battle, mon, Cond.HEAL_BLOCK):
+        return Target.ADJACENT_FOE
+    if slot.move == Move.TERA_STARSTORM and mon.species == Species.TERAPAGOS_STELLAR:
+        return Target.ALL_ADJACENT_FOES
+    return slot.target
+
+
+@inlined
+def _offer_moves(battle: Battle, mon: Mon, offer: Offer, discreet: bool) -> None:
+    usable = False
+    for slot in move_slots(mon):
+        disabled = (
+            not slot.pp or slot.disabled == Secrecy.OPENLY or (slot.disabled == Secrecy.SECRETLY and not discreet)
+        )
+        offer.moves[offer.count], offer.disabled[offer.count] = slot.move, disabled
+        offer.targets[offer.count] = _offered_target(battle, mon, slot) if slot.conditional else slot.target
+        offer.count += 1
+        usable = usable or not disabled
+    if usable:
+        offer.can_tera = mon.can_tera
+    else:
+        offer.count, offer.struggling, offer.disabled[0] = 1, True, False
+        offer.moves[0], offer.targets[0] = Move.STRUGGLE, Target.RANDOM_NORMAL
+
+
+@inlined
+def _make_offer(battle: Battle, side: Side, mon: Mon, offer: Offer) -> None:
+    locked = locked_move(battle, mon)
+    # Only the last Pokémon to choose is kept in the dark: for an earlier one a refusal would tell all the same.
+    next_up = in_slot(battle, side, 1) if mon.position == 0 else NOBODY
+    discreet = mon.is_active and not locked and (not next_up.id or next_up.fainted)
+    if locked:
+        mon.trapped = Secrecy.OPENLY
+        offer.count, offer.moves[0], offer.locked = 1, locked, True
+    else:
+        _offer_moves(battle, mon, offer, discreet)
+    if not discreet:
+        mon.maybe_disabled, mon.maybe_locked, mon.maybe_trapped = False, False, False
+        offer.trapped = mon.trapped != Secrecy.NO and (locked != 0 or can_switch(battle, mon))
+        return
+    mon.maybe_locked = mon.maybe_disabled
+    offer.maybe_disabled, offer.maybe_locked = mon.maybe_disabled, mon.maybe_locked
+    if (mon.trapped or mon.maybe_trapped) and can_switch(battle, mon):
+        offer.trapped = mon.trapped == Secrecy.OPENLY
+        offer.maybe_trapped = mon.maybe_trapped and not offer.trapped
+
+
+@inlined
+def clear_choice(battle: Battle, side: Side) -> None:
+    choice = side.choice
+    choice.count, choice.switches_left, choice.passes_left = 0, 0, 0
+    choice.terastallize, choice.cant_undo, choice.chosen_mons = False, False, 0
+    if battle.phase == Phase.SWITCH:
+        leaving = 0
+        for mon in members(battle, slot_group(side)):
+            leaving += int(mon.switch_flag != 0)
+        choice.switches_left = min(leaving, size_of(bench_group(battle, side))) if leaving else 0
+        choice.passes_left = leaving - choice.switches_left
+
+
+@compiled
+def make_requests(battle: Battle, phase: int) -> None:
+    battle.phase = phase
+    for index in range(2):
+        side = battle.sides[index]
+        request = side.request
+        clear(request)
+        clear_choice(battle, side)
+        request.unsent = True
+        request.phase = Phase.WAIT if phase == Phase.SWITCH else phase
+        for mon in members(battle, slot_group(side)):
+            if phase == Phase.MOVE:
+                _make_offer(battle, side, mon, request.offers[mon.position])
+            elif mon.switch_flag:
+                request.phase, request.offers[mon.position].must_switch = phase, True
+    for index in range(2):
+        request = battle.sides[index].request
+        request.no_cancel = request.phase != Phase.WAIT and battle.sides[1 - index].request.phase == Phase.WAIT
+
+
+@compiled
+def reveal_disabled(battle: Battle, mon: Mon) -> bool:
+    """Brings the request up to date once a player has tried a move. Says whether it changed."""
+    offer = side_of(battle, mon).request.offers[mon.position]
+    changed = mon.maybe_locked
+    if changed:
+        mon.maybe_locked, offer.maybe_locked = False, False
+    if mon.maybe_disabled and is_doubles(battle):
+        mon.maybe_disabled, offer.maybe_disabled, changed = False, False, True
+        for i in range(offer.count):
+            index = slot_index(mon, offer.moves[i])
+            offer.disabled[i] = offer.disabled[i] or (index >= 0 and mon.moves[index].disabled != Secrecy.NO)
+    for i in range(offer.count):
+        if not offer.disabled[i]:
+            return changed
+    changed, offer.can_tera = changed or offer.can_tera, False
+    return changed
+
+
+@inlined
+def send_again(side: Side) -> None:
+    side.request.updated, side.request.unsent = True, True

@@ -1,0 +1,115 @@
+"""The two events that pass over the whole field in one order: Pokémon coming in, and the end of the turn."""
+
+from vecbattle.dex.events import Event, Scope
+from vecbattle.dex.layout import Home
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.conditions import remove_volatile
+from vecbattle.engine.events import call_hook
+from vecbattle.engine.fainting import announce_faints
+from vecbattle.engine.field import (
+    clear_terrain,
+    clear_weather,
+    remove_field_condition,
+    remove_side_condition,
+    remove_slot_condition,
+)
+from vecbattle.engine.groups import includes, members, mon_of, side_of, slot_group, slotted_group
+from vecbattle.engine.listeners import (
+    Listener,
+    Listeners,
+    in_order,
+    new_search,
+    search_conditions,
+    search_field,
+    search_mon,
+    sort_listeners,
+    state_at,
+)
+from vecbattle.engine.masks import in_mask
+from vecbattle.engine.outcomes import OK
+from vecbattle.engine.state import NOBODY, Battle, EffectState, Mon, is_over
+from vecbattle.jit import compiled, inlined, scratch
+
+
+@inlined
+def _search_for(battle: Battle, listeners: Listeners, mon: Mon, event: int) -> None:
+    """Conditions of its side and of the field act on each Pokémon as if it held them."""
+    search_mon(battle, listeners, mon, event, Scope.SELF)
+    if in_mask(battle.field_hears, event):
+        search_conditions(battle, listeners, side_of(battle, mon).conditions, event, Scope.SELF, mon)
+        search_field(battle, listeners, event, mon)
+
+
+@compiled
+def _expire(battle: Battle, condition: int, holder: Mon, state: EffectState) -> None:
+    home = DEX.effects[condition].home
+    if home == Home.VOLATILE:
+        remove_volatile(battle, holder, condition)
+    elif home == Home.SLOT:
+        remove_slot_condition(battle, holder, condition)
+    elif home == Home.SIDE:
+        remove_side_condition(battle, battle.sides[state.side], condition)
+    elif home == Home.WEATHER:
+        clear_weather(battle)
+    elif home == Home.TERRAIN:
+        clear_terrain(battle)
+    else:
+        remove_field_condition(battle, condition)
+
+
+@inlined
+def _take_turn(battle: Battle, listener: Listener, event: int) -> None:
+    holder, home = mon_of(battle, listener.holder), DEX.effects[listener.effect].home
+    state = state_at(battle, holder, listener.place)
+    if holder.fainted and home != Home.SLOT:
+        return
+    lent = holder.id != 0 and home >= Home.SIDE
+    if event == Event.RESIDUAL and state.duration and not lent:
+        state.duration -= 1
+        if not state.duration:
+            _expire(battle, listener.effect, holder, state)
+            return
+    if state.age != listener.age or not state.effect or (home == Home.SLOT and state.has_answered):
+        return
+    call_hook(battle, listener.hook, listener.effect, event, state, holder, NOBODY, 0, OK)
+    announce_faints(battle)
+
+
+@compiled
+def _sweep(battle: Battle, listeners: Listeners, event: int) -> None:
+    for i in range(listeners.count):
+        listener = listeners.found[i]
+        listener.age = state_at(battle, mon_of(battle, listener.holder), listener.place).age
+    sort_listeners(battle, listeners, event)
+    for listener in in_order(listeners):
+        _take_turn(battle, listener, event)
+        if is_over(battle):
+            return
+
+
+@compiled
+def sweep_switch_ins(battle: Battle, arrivals: int) -> None:
+    listeners = scratch(Listeners)
+    new_search(listeners)
+    for mon in members(battle, slotted_group(battle)):
+        search_mon(battle, listeners, mon, Event.SWITCH_IN, Scope.ANY)
+        if includes(arrivals, mon):
+            _search_for(battle, listeners, mon, Event.SWITCH_IN)
+    if listeners.count:
+        _sweep(battle, listeners, Event.SWITCH_IN)
+
+
+@compiled
+def sweep_residuals(battle: Battle) -> None:
+    listeners = scratch(Listeners)
+    new_search(listeners)
+    if in_mask(battle.field_hears, Event.FIELD_RESIDUAL):
+        search_field(battle, listeners, Event.FIELD_RESIDUAL, NOBODY)
+    for index in range(2):
+        side = battle.sides[index]
+        if in_mask(battle.field_hears, Event.SIDE_RESIDUAL):
+            search_conditions(battle, listeners, side.conditions, Event.SIDE_RESIDUAL, Scope.SELF, NOBODY)
+        for mon in members(battle, slot_group(side)):
+            _search_for(battle, listeners, mon, Event.RESIDUAL)
+    if listeners.count:
+        _sweep(battle, listeners, Event.RESIDUAL)

@@ -1,0 +1,252 @@
+"""Plays from one decision to the next."""
+
+from vecbattle.dex.events import Event
+from vecbattle.dex.ids import Ability, Cond, Move
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.choices import has_chosen
+from vecbattle.engine.events import Hits, each_event, move_event, run_event, single_event, update_all
+from vecbattle.engine.fainting import announce_faints
+from vecbattle.engine.formes import terastallize
+from vecbattle.engine.groups import (
+    bench_group,
+    in_slot,
+    is_doubles,
+    members,
+    mon_of,
+    party,
+    side_of,
+    slot_group,
+    slotted_group,
+)
+from vecbattle.engine.health import offer_emergency_exit
+from vecbattle.engine.log import log
+from vecbattle.engine.lookup import is_reviving
+from vecbattle.engine.moves import deactivate, run_move
+from vecbattle.engine.queue import (
+    Actions,
+    enqueue,
+    insert_at,
+    insert_in_order,
+    new_action,
+    next_kind,
+    remove_at,
+    resort_queue,
+    sort_queue,
+)
+from vecbattle.engine.records import Line, Token, number, token
+from vecbattle.engine.requests import make_requests
+from vecbattle.engine.state import NOBODY, PLAIN_SWITCH, Act, Action, Battle, Mon, Phase, Side, is_over
+from vecbattle.engine.stats import update_speeds
+from vecbattle.engine.storage import recycle_states
+from vecbattle.engine.sweeps import sweep_residuals
+from vecbattle.engine.switching import drag_out, greet_arrivals, revive, switch_in
+from vecbattle.engine.targets import find_target
+from vecbattle.engine.upkeep import begin_turn
+from vecbattle.engine.volley import aim
+from vecbattle.jit import compiled, copy, inlined, scratch
+
+
+@compiled
+def _send_out_leads(battle: Battle) -> None:
+    for index in range(2):
+        side = battle.sides[index]
+        side.left = side.size
+        log(battle, Line.TEAMSIZE, NOBODY, token(Token.PLAYER_ID, index), number(side.size))
+    log(battle, Line.BATTLE_START)
+    for index in range(2):
+        for mon in party(battle, battle.sides[index]):
+            single_event(battle, DEX.species[mon.species].condition, Event.BATTLE_START, battle.conditions[0], mon)
+    for index in range(2):
+        side = battle.sides[index]
+        for slot in range(min(side.size, battle.rules.slots)):
+            switch_in(battle, mon_of(battle, side.party[slot]), slot)
+
+
+@compiled(cold=True)
+def _line_up(battle: Battle, mon: Mon, position: int) -> None:
+    side = side_of(battle, mon)
+    side.party[position], side.size, mon.position = mon.id, position + 1, position
+
+
+@compiled(cold=True)
+def _get_ready(battle: Battle, action: Action, mon: Mon) -> bool:
+    move = DEX.moves[action.move]
+    if action.kind == Act.PRIORITY_CHARGE:
+        move_event(battle, move, Event.PRIORITY_CHARGE_CALLBACK, mon)
+        return True
+    target = find_target(battle, mon, move, action.target_loc)
+    if target.id:
+        move_event(battle, move, Event.BEFORE_TURN_CALLBACK, mon, target)
+    return target.id != 0
+
+
+@inlined
+def _perform(battle: Battle, action: Action, mon: Mon) -> bool:
+    """Whether anything happened that the battle has to catch up with."""
+    kind = action.kind
+    if kind == Act.MOVE:
+        if not mon.is_active:
+            return False
+        run_move(battle, action, mon)
+    elif kind == Act.BEFORE_TURN:
+        each_event(battle, Event.BEFORE_TURN)
+    elif kind == Act.RESIDUAL:
+        log(battle, Line.BLANK)
+        deactivate(battle, True)
+        update_speeds(battle)
+        sweep_residuals(battle)
+        if not is_over(battle):
+            log(battle, Line.UPKEEP)
+    elif kind in (Act.SWITCH, Act.INSTANT_SWITCH):
+        if kind == Act.SWITCH and mon.status and is_doubles(battle):
+            single_event(battle, Ability.NATURAL_CURE, Event.CHECK_SHOW, battle.conditions[0], mon)
+        switch_in(battle, mon_of(battle, action.target), mon.position, action.cause)
+    elif kind == Act.RUN_SWITCH:
+        greet_arrivals(battle, mon)
+    elif kind == Act.TERASTALLIZE:
+        terastallize(battle, mon)
+    elif kind == Act.START:
+        _send_out_leads(battle)
+    elif kind == Act.REVIVE:
+        revive(battle, mon, mon_of(battle, action.target))
+    elif kind == Act.TEAM:
+        _line_up(battle, mon, -action.priority)
+        return False
+    else:
+        return mon.is_active and _get_ready(battle, action, mon)
+    return True
+
+
+@compiled
+def _needs_switch(battle: Battle, side: Side) -> bool:
+    """For a side on which someone is marked to leave."""
+    replaceable = bench_group(battle, side) != 0
+    needed = replaceable
+    for mon in members(battle, slot_group(side)):
+        if replaceable:
+            if mon.hp and mon.switch_flag and mon.switch_flag != Move.REVIVAL_BLESSING and not mon.leaving_announced:
+                run_event(battle, Event.BEFORE_SWITCH_OUT, mon)
+                mon.leaving_announced = True
+                announce_faints(battle)
+        elif is_reviving(battle, mon):
+            needed = True
+        else:
+            mon.switch_flag = 0
+    return needed
+
+
+@inlined
+def _is_switch_needed(battle: Battle) -> bool:
+    needed = False
+    for index in range(2):
+        side = battle.sides[index]
+        if in_slot(battle, side, 0).switch_flag or in_slot(battle, side, 1).switch_flag:
+            needed = _needs_switch(battle, side) or needed
+    return needed
+
+
+@inlined
+def _settle(battle: Battle) -> bool:
+    """Drags and faints. Says whether the battle goes on to its usual checks."""
+    for mon in members(battle, slotted_group(battle)):
+        if mon.force_switch:
+            if mon.hp:
+                drag_out(battle, mon)
+            mon.force_switch = False
+    deactivate(battle)
+    announce_faints(battle)
+    if is_over(battle):
+        return False
+    if not battle.queue_length:
+        for mon in members(battle, slotted_group(battle)):
+            if mon.fainted:
+                mon.status, mon.switch_flag = Cond.FAINTED, PLAIN_SWITCH
+    return next_kind(battle) != Act.INSTANT_SWITCH
+
+
+@inlined
+def _note_health(battle: Battle, watched: Hits, group: int) -> None:
+    aim(watched, group)
+    for i in range(watched.count):
+        watched.results[i] = mon_of(battle, watched.mons[i]).hp
+
+
+@inlined
+def _run_action(battle: Battle, action: Action) -> None:
+    mon, watched = mon_of(battle, action.mon), scratch(Hits)
+    watched.count = 0
+    if action.kind in (Act.RESIDUAL, Act.RUN_SWITCH):
+        _note_health(battle, watched, mon.id or battle.on_field)
+    if not _perform(battle, action, mon) or not _settle(battle):
+        return
+    if action.kind != Act.START:
+        update_all(battle)
+    for i in range(watched.count):
+        hurt_mon = mon_of(battle, watched.mons[i])
+        if hurt_mon.hp:
+            offer_emergency_exit(battle, hurt_mon, watched.results[i])
+    if _is_switch_needed(battle):
+        if not is_over(battle):
+            make_requests(battle, Phase.SWITCH)
+    elif next_kind(battle) == Act.MOVE:
+        resort_queue(battle)
+
+
+@compiled
+def play_on(battle: Battle) -> None:
+    log(battle, Line.BLANK)
+    log(battle, Line.TIME)
+    battle.phase = Phase.WAIT
+    action = scratch(Action)
+    if not battle.mid_turn:
+        battle.mid_turn = True
+        insert_in_order(battle, Act.BEFORE_TURN, NOBODY)
+        new_action(action, Act.RESIDUAL)
+        enqueue(battle, action)
+    while battle.queue_length:
+        copy(action, battle.queue[0])
+        remove_at(battle, 0)
+        _run_action(battle, action)
+        battle.active_move, battle.current_move, battle.moves_in_use = 0, 0, 0
+        recycle_states(battle)
+        if battle.phase != Phase.WAIT or is_over(battle):
+            return
+    begin_turn(battle)
+    battle.mid_turn = False
+
+
+@inlined
+def both_have_chosen(battle: Battle) -> bool:
+    return has_chosen(battle, battle.sides[0]) and has_chosen(battle, battle.sides[1])
+
+
+@compiled(cold=True)
+def _enqueue_team(battle: Battle, side: Side) -> None:
+    action, position = scratch(Action), 0
+    for mon in members(battle, side.choice.chosen_mons):
+        new_action(action, Act.TEAM, mon)
+        action.priority = -position
+        enqueue(battle, action)
+        position += 1
+
+
+@compiled
+def commit_choices(battle: Battle) -> None:
+    """Once both have chosen: plays until the next request or the end."""
+    update_speeds(battle)
+    interrupted = scratch(Actions)
+    interrupted.count = battle.queue_length
+    for i in range(interrupted.count):
+        copy(interrupted.items[i], battle.queue[i])
+    battle.queue_length = 0
+    for index in range(2):
+        side = battle.sides[index]
+        if battle.phase == Phase.TEAM_PREVIEW:
+            _enqueue_team(battle, side)
+        for i in range(side.choice.count):
+            if side.choice.actions[i].kind != Act.PASS:
+                enqueue(battle, side.choice.actions[i])
+    sort_queue(battle)
+    for i in range(interrupted.count):
+        insert_at(battle, battle.queue_length, interrupted.items[i])
+    play_on(battle)

@@ -1,0 +1,1 @@
+"""Event records, requests and choices, to and from Showdown's text."""

@@ -1,0 +1,149 @@
+"""Prints records as Showdown's protocol lines."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from vecbattle.dex.ids import (
+    FIRST_ABILITY,
+    FIRST_CONDITION,
+    FIRST_ITEM,
+    FIRST_SPECIES,
+    GENDER_LETTERS,
+    NAMES,
+    SHOWDOWN_IDS,
+    STAT_IDS,
+    TYPE_NAMES,
+    Gender,
+)
+from vecbattle.dex.layout import TYPE_BITS
+from vecbattle.engine.records import LINE_NAMES, TOKEN_SHIFT, WORDS, Line, Log, Token
+from vecbattle.teams.builds import TEAM_SIZE
+
+# Team preview does not tell these species' formes apart.
+_MASKED_FAMILIES = ("Greninja", "Gourgeist", "Pumpkaboo", "Xerneas", "Silvally", "Urshifu", "Dudunsparce")
+_MASKED_SPECIES = ("Zacian", "Zamazenta")
+_WORD_TEXTS = tuple(WORDS.values())
+_PAYLOAD_MASK = (1 << TOKEN_SHIFT) - 1
+
+
+def full_name(effect: int) -> str:
+    """With its kind in front, as in `item: Leftovers`. A condition has none."""
+    kind = "move: " if effect < FIRST_ABILITY else "ability: " if effect < FIRST_ITEM else "item: "
+    if effect > FIRST_CONDITION:
+        kind = "pokemon: " if effect > FIRST_SPECIES else ""
+    return kind + NAMES[effect]
+
+
+def health_text(hp: int, max_hp: int, status: int, exact: bool = True) -> str:
+    if not hp:
+        return "0 fnt"
+    if not exact:
+        hp, max_hp = min(-(-100 * hp // max_hp), 100 if hp == max_hp else 99), 100
+    return f"{hp}/{max_hp} {NAMES[status]}" if status else f"{hp}/{max_hp}"
+
+
+def details_text(name: str, level: int, gender: int, shiny: bool = False, tera_type: int = 0) -> str:
+    parts = [
+        name,
+        f"L{level}" if level != 100 else "",
+        GENDER_LETTERS[gender] if gender != Gender.NONE else "",
+        "shiny" if shiny else "",
+        f"tera:{TYPE_NAMES[tera_type]}" if tera_type else "",
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def _details(payload: int, preview: bool) -> str:
+    name, level, gender = NAMES[payload & 0x1FFF], payload >> 13 & 0x3FFF, payload >> 27 & 3
+    if not preview:
+        return details_text(name, level, gender, bool(payload >> 29 & 1), payload >> 30)
+    if name in _MASKED_SPECIES or name.startswith(_MASKED_FAMILIES):
+        name = name.split("-")[0] + "-*"
+    return details_text(name, level, gender)
+
+
+def _fields(packed: int, bits: int) -> Iterator[int]:
+    while packed:
+        yield packed & (1 << bits) - 1
+        packed >>= bits
+
+
+@dataclass
+class Printer:
+    """Knows the names that records leave out."""
+
+    players: Sequence[str]
+    nicknames: Sequence[str]  # by id, counted from 0
+    exact_hp: bool
+    timestamps: bool = False
+
+    def lines(self, log: Log) -> list[str]:
+        """A line with HP in it comes as Showdown's three: `|split|`, the owner's version and everyone else's."""
+        lines: list[str] = []
+        for index in range(log.count):
+            record = log.records[index]
+            if record.line == Line.TIME:
+                lines += [f"|t:|{int(time.time())}"] if self.timestamps else []
+            elif record.line:
+                lines += self._print(LINE_NAMES[record.line], [record.tokens[i] for i in range(record.count)])
+        return lines
+
+    def _print(self, name: str, tokens: list[int]) -> list[str]:
+        fields = ["", name, *map(self._field, tokens)]
+        for place, field in enumerate(tokens, 2):
+            if field >> TOKEN_SHIFT == Token.HEALTH:
+                secret = "|".join(fields)
+                fields[place] = self._field(field, self.exact_hp)
+                return [f"|split|p{(field >> 53 & 1) + 1}", secret, "|".join(fields)]
+        return ["|".join(fields)]
+
+    def _ident(self, payload: int) -> str:
+        index = (payload & 15) - 1
+        return f"p{index // TEAM_SIZE + 1}{('', 'a', 'b')[payload >> 4]}: {self.nicknames[index]}"
+
+    def _field(self, field: int, exact_hp: bool = True) -> str:
+        payload = field & _PAYLOAD_MASK
+        match kind := field >> TOKEN_SHIFT:
+            case Token.MON:
+                return self._ident(payload)
+            case Token.NAME:
+                return NAMES[payload]
+            case Token.HEALTH:
+                return health_text(payload & 0xFFFFF, payload >> 20 & 0xFFFFF, payload >> 40 & 0x1FFF, exact_hp)
+            case Token.WORD:
+                return _WORD_TEXTS[payload]
+            case Token.NUMBER:
+                return str(payload - (payload >> TOKEN_SHIFT - 1 << TOKEN_SHIFT))
+            case Token.TITLED:
+                return full_name(payload) if payload < FIRST_CONDITION else f"move: {NAMES[payload]}"
+            case Token.FROM:
+                return f"[from] {full_name(payload)}"
+            case Token.FROM_NAME:
+                return f"[from] {NAMES[payload]}"
+            case Token.FROM_ID:
+                return f"[from] {SHOWDOWN_IDS[payload]}"
+            case Token.MOVE_TAG:
+                return f"[move] {NAMES[payload]}"
+            case Token.ABILITY_TAG:
+                return f"[ability] {NAMES[payload]}"
+            case Token.OF:
+                return f"[of] {self._ident(payload)}"
+            case Token.WISHER:
+                return f"[wisher] {self.nicknames[payload - 1]}"
+            case Token.SIDE:
+                return f"p{payload + 1}: {self.players[payload]}"
+            case Token.PLAYER_ID:
+                return f"p{payload + 1}"
+            case Token.PLAYER_NAME:
+                return self.players[payload]
+            case Token.DETAILS | Token.PREVIEW:
+                return _details(payload, kind == Token.PREVIEW)
+            case Token.TYPES:
+                return "/".join(TYPE_NAMES[one] for one in _fields(payload, TYPE_BITS))
+            case Token.STAT:
+                return STAT_IDS[payload]
+            case Token.SPREAD:
+                return "[spread] " + ",".join(("p1a", "p1b", "p2a", "p2b")[place - 1] for place in _fields(payload, 4))
+            case _:
+                return f"[anim] {NAMES[payload & 0x1FFF]} {TYPE_NAMES[payload >> 13]}"
