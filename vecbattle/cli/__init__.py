@@ -1,0 +1,32 @@
+"""The `vecbattle` command. Each subcommand only parses its arguments and prints."""
+
+from typing import Any
+
+import click
+
+from vecbattle.cli import teams
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly on this one
+        except (ValueError, OSError, MemoryError, ImportError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="vecbattle")
+def main() -> None:
+    """Thousands of Pokémon battles a call, identical to Showdown's."""
+
+
+for _command in (
+    teams.pack_team,
+    teams.export_team,
+    teams.generate_team,
+    teams.validate_team,
+):
+    main.add_command(_command)

@@ -1,0 +1,3 @@
+from vecbattle.cli import main
+
+main(prog_name="vecbattle")

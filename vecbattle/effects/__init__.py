@@ -1,0 +1,1 @@
+"""What each move, ability, item and condition does."""
