@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from vecbattle.cli import teams
+from vecbattle.cli import formats, simulate, teams
 
 
 class _Commands(click.Group):
@@ -24,6 +24,8 @@ def main() -> None:
 
 
 for _command in (
+    simulate.simulate_battle,
+    formats.formats,
     teams.pack_team,
     teams.export_team,
     teams.generate_team,

@@ -1,0 +1,59 @@
+"""The lines that come before the first turn: the format, its rules and open team sheets."""
+
+from dataclasses import replace
+
+from vecbattle.dex.formats import Format
+from vecbattle.dex.ids import GENDER_LETTERS, Gender
+from vecbattle.engine.groups import party
+from vecbattle.engine.state import Battle, Side
+from vecbattle.teams.packed import pack_team
+from vecbattle.teams.sets import PokemonSet, Team
+
+_RULE_DESCRIPTIONS = {
+    "Endless Battle Clause": "Whoever makes a battle unable to end loses it",
+    "Evasion Abilities Clause": "No abilities that raise evasion",
+    "Evasion Items Clause": "No items that raise evasion",
+    "Evasion Moves Clause": "No moves that raise evasion",
+    "Gravity Sleep Clause": "No Gravity together with inaccurate sleep moves",
+    "HP Percentage Mod": "The foe's HP appears out of 100",
+    "Illusion Level Mod": "A disguise also hides the level",
+    "Item Clause": "No item twice in a team",
+    "OHKO Clause": "No one-hit knock-out moves",
+    "Same Type Clause": "One type is common to the whole team",
+    "Sleep Clause Mod": "A player may have only one foe put to sleep at a time",
+    "Sleep Moves Clause": "No moves that put the foe to sleep",
+    "Species Clause": "No species twice in a team",
+    "Terastal Clause": "No Terastallization",
+}
+# A sheet shows these as they will be in battle, and Showdown spells their new move as an id.
+_CROWNED = {("Zacian", "Rusted Sword"): "behemothblade", ("Zamazenta", "Rusted Shield"): "behemothbash"}
+
+
+def format_lines(battle_format: Format, rated: str | bool) -> list[str]:
+    """`rated` is true, or a note that stands in for "Rated battle"."""
+    lines = [f"|gen|{battle_format.gen}", f"|tier|{battle_format.name}"]
+    if rated:
+        lines.append(f"|rated|{'' if rated in (True, 'Rated battle') else rated}")
+    return lines + [f"|rule|{rule}: {_RULE_DESCRIPTIONS[rule]}" for rule in battle_format.announced_rules]
+
+
+def _sheet_entry(pokemon: PokemonSet, gender: int, with_tera: bool) -> str:
+    shown = PokemonSet(
+        pokemon.species,
+        item=pokemon.item,
+        ability=pokemon.ability,
+        moves=pokemon.moves,
+        gender=GENDER_LETTERS[gender] if gender != Gender.NONE else "",
+        level=pokemon.level,
+        tera_type=pokemon.tera_type if with_tera else "",
+    )
+    if signature_move := _CROWNED.get((pokemon.species, pokemon.item)):
+        return pack_team([replace(shown, species=f"{pokemon.species}-Crowned")]).replace("IronHead", signature_move, 1)
+    return pack_team([shown])
+
+
+def team_sheet_line(battle: Battle, side: Side, team: Team) -> str:
+    """During team preview: everything about the team but its nicknames and stats."""
+    with_tera = not battle.rules.terastal_clause
+    entries = [_sheet_entry(team[mon.position], mon.gender, with_tera) for mon in party(battle, side)]
+    return f"|showteam|p{side.index + 1}|{']'.join(entries)}"

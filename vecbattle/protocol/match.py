@@ -1,0 +1,183 @@
+"""One battle, with the names and text that the engine does not keep."""
+
+import json
+import time
+from dataclasses import dataclass, replace
+
+from vecbattle.dex.formats import Format
+from vecbattle.dex.spreads import MAX_LEVEL
+from vecbattle.engine.choices import undo_choice
+from vecbattle.engine.groups import party
+from vecbattle.engine.records import Log
+from vecbattle.engine.state import Battle, Phase, Side, Winner, is_over
+from vecbattle.engine.turn import both_have_chosen
+from vecbattle.protocol import kernels
+from vecbattle.protocol.announcements import format_lines, team_sheet_line
+from vecbattle.protocol.choices import CANT_UNDO, choice_text, make_choice
+from vecbattle.protocol.lines import Printer
+from vecbattle.protocol.options import PlayerOptions, to_json
+from vecbattle.protocol.requests import request_data
+from vecbattle.protocol.seeds import current_seed, set_seed
+from vecbattle.teams.builds import TEAM_SIZE
+from vecbattle.teams.convert import to_builds
+from vecbattle.teams.json_form import team_to_json
+from vecbattle.teams.packed import pack_team
+from vecbattle.teams.pools import bundled_pool
+from vecbattle.teams.sets import Team, display_name
+
+
+@dataclass
+class Player:
+    name: str
+    avatar: str
+    team: Team
+    name_in_request: str = ""  # a request that is sent again keeps the name that it was made with
+
+    def named_team(self) -> Team:
+        """As Showdown reports it, with every name filled in."""
+        return tuple(replace(pokemon, name=pokemon.name or display_name(pokemon)) for pokemon in self.team)
+
+
+class Match:
+    """Its methods change nothing when they raise ValueError. What they have to say waits for `messages`."""
+
+    def __init__(self, battle_format: Format, seed: str, rated: str | bool, timestamps: bool) -> None:
+        self.format, self.seed, self.rated = battle_format, seed, rated
+        self.battle = Battle()
+        kernels.set_up(self.battle, battle_format.rules)
+        set_seed(self.battle.rng, seed)
+        self.players: dict[int, Player] = {}
+        options = {"formatid": battle_format.id, "seed": seed} | ({"rated": rated} if rated else {})
+        self.input_log = [f">start {to_json(options)}"]
+        self.lines = [f"|t:|{int(time.time())}"] if timestamps else []
+        self.lines.append(f"|gametype|{battle_format.game_type}")
+        self._names, self._nicknames = ["", ""], [""] * (2 * TEAM_SIZE)
+        self._printer = Printer(self._names, self._nicknames, battle_format.rules.exact_hp, timestamps)
+        self._records = Log()
+        self._refusals: list[str] = []
+        self._end_sent = False
+
+    def set_player(self, index: int, options: PlayerOptions) -> None:
+        """Adds a player, or changes one's name or avatar. The second to join starts the battle."""
+        joining = index not in self.players
+        logged = {"name": options.name, "avatar": options.avatar, "rating": options.rating}
+        if joining:
+            team = bundled_pool(self.format.id).draw(options.seed) if options.team is None else options.team
+            self._add_team(index, team)
+            self.players[index] = Player(f"Player {index + 1}", "", team)
+            logged["team"] = pack_team(team)  # also a drawn one, which Showdown would not get from the seed
+        elif options.team is not None:
+            raise ValueError(f"p{index + 1} already has a team")
+        player = self.players[index]
+        name, avatar = options.name or player.name, options.avatar or player.avatar
+        if not joining and (name, avatar) == (player.name, player.avatar):
+            return
+        player.name, player.avatar, self._names[index] = name, avatar, name
+        self.input_log.append(f">player p{index + 1} {to_json({key: value for key, value in logged.items() if value})}")
+        self.lines.append(f"|player|p{index + 1}|{name}|{avatar}|{options.rating}")
+        if joining and len(self.players) == 2:
+            self.lines += format_lines(self.format, self.rated)
+            kernels.start(self.battle, self._records)
+            self._print_records()
+
+    def _add_team(self, index: int, team: Team) -> None:
+        # Only Showdown's validator knows a format's level limit; its simulator plays any.
+        kernels.add_team(self.battle, self.battle.sides[index], to_builds(team, max_level=MAX_LEVEL), len(team))
+        self._nicknames[index * TEAM_SIZE : index * TEAM_SIZE + len(team)] = map(display_name, team)
+
+    def player(self, index: int) -> Player:
+        if index not in self.players:
+            raise ValueError(f"p{index + 1} has not joined; send `>player p{index + 1} {{}}` first")
+        return self.players[index]
+
+    def _side(self, index: int) -> Side:
+        self.player(index)
+        return self.battle.sides[index]
+
+    def choose(self, index: int, text: str) -> None:
+        battle, side = self.battle, self._side(index)
+        reasons = make_choice(battle, side, text, self._nicknames)
+        if reasons is not None:
+            self._refuse(side, reasons)
+        elif both_have_chosen(battle):
+            choices = [choice_text(battle, each) for each in battle.sides]
+            self.input_log += [f">p{number} {choice}" for number, choice in enumerate(choices, 1) if choice]
+            kernels.commit(battle, self._records)
+            self._print_records()
+
+    def undo(self, index: int) -> None:
+        side = self._side(index)
+        if side.request.phase != Phase.WAIT and not undo_choice(self.battle, side):
+            self._refuse(side, [CANT_UNDO])
+
+    def _refuse(self, side: Side, reasons: list[str]) -> None:
+        for number, reason in enumerate(reasons, 1):
+            kind = "Unavailable" if side.request.unsent and number == len(reasons) else "Invalid"
+            self._refusals.append(f"sideupdate\np{side.index + 1}\n|error|[{kind} choice] {reason}")
+
+    def force_end(self, winner: int, line: str) -> None:
+        self._side(0), self._side(1)
+        self.input_log.append(line)
+        kernels.finish(self.battle, self._records, winner)
+        self._print_records()
+
+    def tiebreak(self) -> None:
+        """More Pokémon left wins, then the larger share of HP, then more HP."""
+        first, second = self._standing(self._side(0)), self._standing(self._side(1))
+        if not is_over(self.battle):
+            self.lines.append("|message|A tiebreak decides the battle.")
+            self.force_end(Winner.TIE if first == second else Winner.P1 if first > second else Winner.P2, ">tiebreak")
+
+    def _standing(self, side: Side) -> tuple[int, float, int]:
+        mons, share = list(party(self.battle, side)), 0.0
+        for mon in mons:  # `sum` rounds better than Showdown does
+            share += mon.hp / mon.max_hp
+        return sum(not mon.fainted for mon in mons), share * 100 / 6, sum(mon.hp for mon in mons)
+
+    def reseed(self, seed: str) -> None:
+        set_seed(self.battle.rng, seed)
+        self.input_log.append(f">reseed {current_seed(self.battle.rng)}")
+        self.lines.append("|message|The battle has a new seed.")
+
+    def show_team_sheets(self) -> None:
+        sides = self._side(0), self._side(1)
+        if not self.battle.turn:
+            self.lines += [team_sheet_line(self.battle, side, self.players[side.index].team) for side in sides]
+
+    def _print_records(self) -> None:
+        if not self.battle.fault:
+            self.lines += self._printer.lines(self._records)
+        self._records.count, self._records.move_line = 0, 0
+        for player in self.players.values():
+            player.name_in_request = player.name
+
+    def messages(self, *, update_only: bool = False) -> list[str]:
+        """What has happened since the last call, in Showdown's order."""
+        messages = [] if update_only else self._refusals
+        if self.lines:
+            messages.append("\n".join(["update", *self.lines]))
+        self._refusals, self.lines = [], []
+        for side in self.battle.sides:
+            if side.request.unsent and not update_only:
+                player = self.players[side.index]
+                request = request_data(self.battle, side.index, player.name_in_request, player.team)
+                messages.append(f"sideupdate\np{side.index + 1}\n|request|{to_json(request)}")
+            side.request.unsent = False
+        if is_over(self.battle) and not self._end_sent and not update_only:
+            self._end_sent = True
+            messages.append(f"end\n{to_json(self._summary())}")
+        return messages
+
+    def _summary(self) -> dict[str, object]:
+        first, second, winner = self.players[0], self.players[1], self.battle.winner
+        return {
+            "winner": "" if winner == Winner.TIE else self.players[winner].name,
+            "seed": self.seed,
+            "turns": self.battle.turn,
+            "p1": first.name,
+            "p2": second.name,
+            "p1team": json.loads(team_to_json(first.named_team())),
+            "p2team": json.loads(team_to_json(second.named_team())),
+            "score": [side.left for side in self.battle.sides],
+            "inputLog": self.input_log,
+        }
