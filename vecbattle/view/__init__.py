@@ -1,0 +1,1 @@
+"""What one player has been told, and what it may do."""
