@@ -1,0 +1,253 @@
+"""Quick guesses at what a move would do. They are hints for a learner; the damage calculator gives exact answers."""
+
+from typing import Annotated
+
+from vecbattle.dex.ids import Ability, Cond, Move, Species, Stat, Type
+from vecbattle.dex.layout import TYPE_BITS
+from vecbattle.engine.matchups import TYPE_MASK, type_bits
+from vecbattle.jit import F64, Array, Struct, compiled, inlined, local, shared
+from vecbattle.teams.builds import TEAM_SIZE
+from vecbattle.view.fighters import Fighter, defending_types, is_grounded
+from vecbattle.view.naming import ABSENT, MEANINGS
+from vecbattle.view.state import SideCondition, Spot, Status, Terrain, View, Volatile, Weather, member_at
+from vecbattle.view.traits import STEP_BITS, TRAITS, MoveTraits, Purpose, Tag, trait_of
+
+NEUTRAL = 3  # steps, from three types
+_FLAT_PART = 3.0  # the formula's +2, as base power
+_WEATHER_TYPES = (Type.NORMAL, Type.FIRE, Type.WATER, Type.ROCK, Type.ICE, Type.FIRE, Type.WATER, Type.NORMAL)
+_SPIKES_DAMAGE = (0.0, 1 / 8, 1 / 6, 1 / 4)
+_MOST_LAYERS = (1, 3, 2, 1)
+
+
+class Factors(Struct):
+    doublings: Annotated[Array[F64], 9]  # by steps, plus 1
+    stab: Annotated[Array[F64], 3]
+    field: Annotated[Array[Annotated[Array[F64], 32]], len(Weather) * len(Terrain)]  # by the move's type
+
+
+FACTORS = shared("estimate_factors", Factors())
+_TERRAINS = len(Terrain)
+
+
+def _fill() -> None:
+    sun, rain = {Type.FIRE: 1.5, Type.WATER: 0.5}, {Type.WATER: 1.5, Type.FIRE: 0.5}
+    skies = {Weather.SUN: sun, Weather.DESOLATE_LAND: sun, Weather.RAIN: rain, Weather.PRIMORDIAL_SEA: rain}
+    grounds = ({}, {Type.ELECTRIC: 1.3}, {Type.GRASS: 1.3}, {Type.DRAGON: 0.5}, {Type.PSYCHIC: 1.3})
+    for row, factors in enumerate(FACTORS.field):
+        changes = skies.get(Weather(row // _TERRAINS), {}) | grounds[row % _TERRAINS]
+        for kind in range(len(factors)):
+            factors[kind] = changes.get(kind, 1.0)
+    for steps in range(len(FACTORS.doublings)):
+        FACTORS.doublings[steps] = 2.0 ** (steps - 1 - NEUTRAL)
+    for matches in range(len(FACTORS.stab)):
+        FACTORS.stab[matches] = 1 + matches / 2
+
+
+_fill()
+
+
+@inlined
+def steps_against(defender: Fighter, kind: int) -> int:
+    return defender.steps >> STEP_BITS * kind & 7
+
+
+@inlined
+def is_blocked(attacker: Fighter, defender: Fighter, tags: int) -> bool:
+    return tags & defender.blocked & ~attacker.pierces != 0
+
+
+@inlined
+def _typed(view: View, attacker: Fighter, defender: Fighter, kind: int, tags: int) -> float:
+    """All that multiplies damage apart from power and stats."""
+    factor = FACTORS.doublings[steps_against(defender, kind) + int(not tags & defender.halved)]
+    factor *= FACTORS.stab[(attacker.stab >> kind & 1) + (attacker.double_stab >> kind & 1)]
+    factor *= FACTORS.field[view.weather * _TERRAINS + view.terrain][kind] * attacker.force
+    return (
+        factor * (attacker.bonus if tags & attacker.favoured else 1.0) * int(not is_blocked(attacker, defender, tags))
+    )
+
+
+@inlined
+def _spot_of(view: View, fighter: Fighter) -> Spot:
+    return view.spots[fighter.place] if fighter.place >= 0 else local(Spot)
+
+
+@compiled
+def type_of(view: View, user: Fighter, move: int) -> int:
+    kind, last_type = TRAITS.moves[move].type, user.types >> TYPE_BITS & TYPE_MASK or user.types & TYPE_MASK
+    if move in (Move.TERA_BLAST, Move.TERA_STARSTORM) and user.tera_type:
+        return user.tera_type
+    if move == Move.WEATHER_BALL and view.weather:
+        return _WEATHER_TYPES[view.weather]
+    if move in (Move.JUDGMENT, Move.REVELATION_DANCE):
+        return (defending_types(user) if move == Move.REVELATION_DANCE else user.types) & TYPE_MASK
+    if move in (Move.IVY_CUDGEL, Move.RAGING_BULL):
+        return last_type
+    if move == Move.AURA_WHEEL and user.species == Species.MORPEKO_HANGRY:
+        return Type.DARK
+    return (trait_of(user.ability).converts_to or kind) if kind == Type.NORMAL else kind
+
+
+@inlined
+def _raised_stages(spot: Spot) -> int:
+    total = 0
+    for stat in range(Stat.ATK, Stat.EVASION + 1):
+        total += max(0, spot.boosts[stat])
+    return total
+
+
+@inlined
+def _power(view: View, user: Fighter, target: Fighter, move: int) -> float:
+    power, weight = TRAITS.moves[move].power, max(1, TRAITS.species[target.species].weight)
+    if move == Move.KNOCK_OFF:
+        return power * 1.5 if target.item else power
+    if move in (Move.LOW_KICK, Move.GRASS_KNOT):
+        return 20 * (1 + int(weight >= 100) + int(weight >= 250) + int(weight >= 500) + min(2, weight // 1000))
+    if move in (Move.HEAVY_SLAM, Move.HEAT_CRASH):
+        return 20 * (1 + max(1, min(5, TRAITS.species[user.species].weight // weight)))
+    if move in (Move.ERUPTION, Move.WATER_SPOUT, Move.DRAGON_ENERGY):
+        return power * user.hp
+    if move in (Move.STORED_POWER, Move.POWER_TRIP):
+        return power * (1 + _raised_stages(_spot_of(view, user)))
+    if move == Move.RAGE_FIST and user.place >= 0:
+        return power * (1 + min(6, member_at(view, user.place).times_hit))
+    if move == Move.LAST_RESPECTS:
+        return power * (1 + view.teams[user.side].total_fainted)
+    if move in (Move.FAKE_OUT, Move.FIRST_IMPRESSION):
+        return 0.0 if _spot_of(view, user).actions else power
+    fails = (move == Move.POLTERGEIST and not target.item) or (
+        move == Move.DREAM_EATER and target.status != Status.SLEEP
+    )
+    if fails or (move == Move.DOUBLE_SHOCK and not type_bits(defending_types(user)) & Tag.ELECTRIC):
+        return 0.0
+    doubles = (move == Move.FACADE and user.status != 0) or (move == Move.ACROBATICS and not user.item)
+    doubles = doubles or (move in (Move.HEX, Move.INFERNAL_PARADE) and target.status != 0)
+    doubles = doubles or (move == Move.WEATHER_BALL and view.weather != 0)
+    if move == Move.FREEZE_DRY and type_bits(defending_types(target)) & Tag.WATER:
+        return 4 * power
+    return 2 * power if doubles else power
+
+
+@compiled(cold=True)
+def _irregular_damage(view: View, user: Fighter, target: Fighter, move: int) -> float:
+    traits, kind = TRAITS.moves[move], type_of(view, user, move)
+    tags, hp = traits.tags & ~(1 << traits.type) | 1 << kind, user.hp * user.stats[Stat.HP] / target.stats[Stat.HP]
+    if not traits.power or is_blocked(user, target, tags):
+        return 0.0
+    if move in (Move.SEISMIC_TOSS, Move.NIGHT_SHADE):
+        return user.level / target.stats[Stat.HP]
+    if move in (Move.SUPER_FANG, Move.RUINATION):
+        return target.hp / 2
+    if move in (Move.ENDEAVOR, Move.FINAL_GAMBIT):
+        return max(0.0, target.hp - hp) if move == Move.ENDEAVOR else hp
+    attack, defense = (target if move == Move.FOUL_PLAY else user).stats[traits.attack_stat], traits.defense_stat
+    adapts = move == Move.PHOTON_GEYSER or (move in (Move.TERA_BLAST, Move.TERA_STARSTORM) and user.tera_type != 0)
+    if adapts and user.stats[Stat.ATK] > attack:
+        attack, defense = user.stats[Stat.ATK], Stat.DEF
+    power = _power(view, user, target, move) * (1.2 if not traits.tags & Tag.IRREGULAR else 1.0)
+    return (
+        (power + _FLAT_PART) * attack * target.softness[defense] * _typed(view, user, target, kind, tags) * (power > 0)
+    )
+
+
+@inlined
+def damage(view: View, user: Fighter, target: Fighter, move: int) -> float:
+    """The mean, as a share of the target's maximum HP. 0 for a status move, an unknown one, and move 0."""
+    traits = TRAITS.moves[move]
+    if traits.tags & user.irregular:
+        return _irregular_damage(view, user, target, move)
+    strength = (traits.power + _FLAT_PART * int(traits.power > 0)) * user.stats[traits.attack_stat]
+    return strength * target.softness[traits.defense_stat] * _typed(view, user, target, traits.type, traits.tags)
+
+
+@inlined
+def stab_damage(view: View, user: Fighter, target: Fighter, power: float) -> float:
+    """From a move that has not been seen: of the better of the user's types, on its better attack."""
+    physical = user.stats[Stat.ATK] > user.stats[Stat.SPA]
+    strength = max(user.stats[Stat.ATK], user.stats[Stat.SPA]) * target.softness[Stat.DEF if physical else Stat.SPD]
+    first = user.types & TYPE_MASK
+    second = user.types >> TYPE_BITS & TYPE_MASK or first
+    factor = max(_typed(view, user, target, first, 1 << first), _typed(view, user, target, second, 1 << second))
+    return power * strength * factor
+
+
+@inlined
+def hazard_damage(view: View, fighter: Fighter) -> float:
+    conditions = view.teams[fighter.side].conditions
+    if not conditions[SideCondition.STEALTH_ROCK] | conditions[SideCondition.SPIKES]:
+        return 0.0
+    if trait_of(fighter.ability).no_hazards or trait_of(fighter.item).no_hazards:
+        return 0.0
+    rocks = conditions[SideCondition.STEALTH_ROCK] * FACTORS.doublings[steps_against(fighter, Type.ROCK) + 1] / 8
+    return rocks + _SPIKES_DAMAGE[conditions[SideCondition.SPIKES]] * int(is_grounded(fighter))
+
+
+@inlined
+def _can_afflict(view: View, user: Fighter, target: Fighter, status: int, sleep_clause: bool) -> bool:
+    corrodes = user.ability == Ability.CORROSION and status in (Status.POISON, Status.TOXIC)
+    volatiles, team = _spot_of(view, target).volatiles, view.teams[target.side]
+    if target.status or (target.safe_from >> status & 1 and not corrodes) or team.conditions[SideCondition.SAFEGUARD]:
+        return False
+    for index in range(TEAM_SIZE if sleep_clause and status == Status.SLEEP else 0):
+        if team.members[index].status == Status.SLEEP and not team.members[index].rested:
+            return False
+    return not volatiles[Volatile.SUBSTITUTE] and not (status == Status.SLEEP and volatiles[Volatile.YAWN])
+
+
+@inlined
+def _supports(view: View, user: Fighter, move: int, condition: int) -> bool:
+    meaning, team = MEANINGS.of[condition], view.teams[user.side]
+    if move == Move.SLEEP_TALK:
+        return user.status == Status.SLEEP
+    if move == Move.REVIVAL_BLESSING:
+        return team.fainted > 0
+    if meaning.side_condition != ABSENT:
+        return not team.conditions[meaning.side_condition] and (
+            move != Move.AURORA_VEIL or view.weather == Weather.SNOW
+        )
+    if meaning.volatile != ABSENT:
+        cost = 0.5 if move == Move.SHED_TAIL else 0.25 if move == Move.SUBSTITUTE else 0.0
+        return not _spot_of(view, user).volatiles[meaning.volatile] and user.hp > cost
+    if meaning.room != ABSENT:
+        return not view.rooms[meaning.room]
+    return not (meaning.weather and meaning.weather == view.weather) and not 0 < meaning.terrain == view.terrain
+
+
+@inlined
+def _hinders(view: View, target: Fighter, condition: int) -> bool:
+    spot, volatile = _spot_of(view, target), MEANINGS.of[condition].volatile
+    if condition == Cond.LEECH_SEED and (type_bits(defending_types(target)) & Tag.GRASS or spot.volatiles[0]):
+        return False
+    return volatile == ABSENT or not spot.volatiles[volatile]
+
+
+@compiled
+def usefulness(view: View, user: Fighter, target: Fighter, move: int, sleep_clause: bool) -> float:
+    """How much of the move's purpose it would serve now, from 0 to 1."""
+    traits: MoveTraits = TRAITS.moves[move]
+    purpose, spot, meaning = traits.purpose, _spot_of(view, user), MEANINGS.of[traits.condition]
+    if purpose == Purpose.HEAL:
+        return min(1.0, 2 - 2 * user.hp) * int(not spot.volatiles[Volatile.HEAL_BLOCK])
+    if purpose == Purpose.BOOST:
+        affordable = user.hp > 0.5 or move not in (Move.BELLY_DRUM, Move.FILLET_AWAY, Move.CLANGOROUS_SOUL)
+        return min(1.0, (1 + traits.stages) / 4) * min(6, 6 - spot.boosts[traits.raised_stat]) / 6 * int(affordable)
+    if purpose == Purpose.HAZARD:
+        foes = view.teams[1 - user.side]
+        has_room = foes.conditions[meaning.side_condition] < _MOST_LAYERS[meaning.side_condition]
+        return max(0, foes.size - foes.fainted - 1) / (TEAM_SIZE - 1) * int(has_room)
+    if purpose == Purpose.CLEAR:
+        layers = 0
+        for hazard in range(SideCondition.REFLECT):
+            layers += view.teams[user.side].conditions[hazard]
+        return min(1.0, layers / 2)
+    if purpose == Purpose.PROTECT:
+        return 0.0 if spot.protects else 1.0
+    if purpose == Purpose.SUPPORT:
+        return float(_supports(view, user, move, traits.condition))
+    if is_blocked(user, target, traits.tags):
+        return 0.0
+    if purpose == Purpose.AFFLICT:
+        return float(_can_afflict(view, user, target, meaning.status, sleep_clause))
+    if purpose == Purpose.RESET:
+        return min(1.0, _raised_stages(_spot_of(view, target)) / 3)
+    return float(_hinders(view, target, traits.condition))

@@ -1,0 +1,82 @@
+"""A record's fields by kind, so that their order, and any that are missing, do not matter."""
+
+from typing import Annotated
+
+from vecbattle.engine.records import TOKEN_SHIFT, Record, Token
+from vecbattle.engine.state import MAX_SLOTS
+from vecbattle.jit import I64, Array, Struct, clear, compiled, inlined
+from vecbattle.teams.builds import TEAM_SIZE
+from vecbattle.view.naming import MEANINGS
+from vecbattle.view.state import View
+
+NOWHERE = -1
+_PAYLOAD_MASK = (1 << TOKEN_SHIFT) - 1
+
+
+class Fields(Struct):
+    """The payload of the first token of each kind, or 0. The Pokémon that a line is about is kept apart."""
+
+    first: Annotated[Array[I64], len(Token)]
+    subject: I64
+
+
+@inlined
+def read_fields(fields: Fields, record: Record) -> None:
+    clear(fields)
+    start = int(record.count > 0 and record.tokens[0] >> TOKEN_SHIFT == Token.MON)
+    fields.subject = record.tokens[0] & _PAYLOAD_MASK if start else 0
+    for index in range(record.count - 1, start - 1, -1):
+        field = record.tokens[index]
+        fields.first[field >> TOKEN_SHIFT] = field & _PAYLOAD_MASK
+
+
+@inlined
+def side_in(ident: int) -> int:
+    return int(ident & 15 > TEAM_SIZE)
+
+
+@inlined
+def place_in(ident: int) -> int:
+    return side_in(ident) * MAX_SLOTS + (ident >> 4) - 1 if ident >> 4 else NOWHERE
+
+
+@inlined
+def occupied_place(view: View, ident: int) -> int:
+    place = place_in(ident)
+    return place if place != NOWHERE and view.spots[place].member else NOWHERE
+
+
+@inlined
+def effect_in(fields: Fields) -> int:
+    """The effect that a line is about, with its kind in front or not."""
+    return MEANINGS.of[fields.first[Token.TITLED] or fields.first[Token.NAME]].effect
+
+
+@inlined
+def name_in(fields: Fields) -> int:
+    return MEANINGS.of[fields.first[Token.NAME]].effect
+
+
+@inlined
+def cause_in(fields: Fields) -> int:
+    return MEANINGS.of[fields.first[Token.FROM] or fields.first[Token.FROM_NAME] or fields.first[Token.FROM_ID]].effect
+
+
+@inlined
+def name_at(record: Record, index: int) -> int:
+    is_name = index < record.count and record.tokens[index] >> TOKEN_SHIFT == Token.NAME
+    return MEANINGS.of[record.tokens[index]].effect if is_name else 0
+
+
+@compiled
+def has_word(record: Record, word: int) -> bool:
+    for index in range(record.count):
+        if record.tokens[index] == word:
+            return True
+    return False
+
+
+@inlined
+def word_in(fields: Fields) -> int:
+    """The first fixed field, as `Word` has it."""
+    return Token.WORD << TOKEN_SHIFT | fields.first[Token.WORD]

@@ -1,0 +1,165 @@
+"""The true state of both sides, for a critic. It holds what no player may know, so a policy must never see it."""
+
+from typing import Annotated
+
+from vecbattle.dex.ids import FIRST_SPECIES, Cond, Stat
+from vecbattle.dex.layout import TYPE_BITS
+from vecbattle.engine.lookup import each_condition
+from vecbattle.engine.matchups import TYPE_MASK, has_tera_typing
+from vecbattle.engine.state import MAX_SLOTS, Battle, EffectState, Mon, Side
+from vecbattle.jit import I16, Array, Struct, address_of, clear, compiled, inlined, size_of
+from vecbattle.jit import view as struct_at
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
+from vecbattle.view.bounds import (
+    LARGEST,
+    Amount,
+    Bit,
+    Count,
+    MoveId,
+    Small,
+    SpeciesId,
+    Stage,
+    TerrainId,
+    TypeId,
+    WeatherId,
+)
+from vecbattle.view.ids import OwnIds, write_own
+from vecbattle.view.naming import ABSENT, MEANINGS
+from vecbattle.view.own import index_of, playing
+from vecbattle.view.state import Room, SideCondition, Volatile, counted
+
+
+class FullField(Struct):
+    turn: Amount
+    weather: WeatherId
+    weather_left: Count
+    terrain: TerrainId
+    terrain_left: Count
+    rooms: Annotated[Array[Count], len(Room)]
+
+
+class FullSide(Struct):
+    phase: Small
+    conditions: Annotated[Array[Count], len(SideCondition)]
+    team: Annotated[Array[OwnIds], TEAM_SIZE]
+    status_counters: Annotated[Array[Count], TEAM_SIZE]
+
+
+class FullActive(Struct):
+    member: Small
+    species: SpeciesId
+    types: Annotated[Array[TypeId], 3]
+    boosts: Annotated[Array[Stage], 7]
+    volatiles: Annotated[Array[Count], len(Volatile)]
+    substitute_hp: Amount
+    last_move: MoveId
+    turns: Count
+    perish_left: Count
+    wish_left: Count
+    future_move: Bit
+    disguised: Bit
+    transformed: Bit
+    trapped: Bit
+    can_tera: Bit
+
+
+class FullSlot(Struct):
+    own: FullActive
+    foe: FullActive
+
+
+class Full(Struct):
+    field: FullField
+    own: FullSide
+    foe: FullSide
+    slots: Annotated[Array[FullSlot], MAX_SLOTS]
+
+
+@inlined
+def full_size(slots: int) -> int:
+    return (size_of(Full) - (MAX_SLOTS - slots) * size_of(FullSlot)) // 2
+
+
+@inlined
+def _left(state: EffectState) -> int:
+    """Turns left, or 1 for a condition that does not count down."""
+    return max(1, counted(state.duration, 0))
+
+
+@compiled
+def _write_field(out: FullField, battle: Battle) -> None:
+    out.turn = battle.turn
+    out.weather, out.terrain = MEANINGS.of[battle.weather].weather, MEANINGS.of[battle.terrain].terrain
+    for place in each_condition(battle, battle.weather_list):
+        out.weather_left = _left(battle.conditions[place])
+    for place in each_condition(battle, battle.terrain_list):
+        out.terrain_left = _left(battle.conditions[place])
+    for place in each_condition(battle, battle.field_conditions):
+        state = battle.conditions[place]
+        if MEANINGS.of[state.effect].room != ABSENT:
+            out.rooms[MEANINGS.of[state.effect].room] = _left(state)
+
+
+@compiled
+def _write_side(out: FullSide, battle: Battle, side: Side) -> None:
+    out.phase, plays = side.request.phase, playing(side)
+    for place in each_condition(battle, side.conditions):
+        state = battle.conditions[place]
+        condition = MEANINGS.of[state.effect].side_condition
+        if condition != ABSENT:
+            out.conditions[condition] = _left(state) if state.duration else max(1, counted(state.count, 0))
+    for index in range(TEAM_SIZE):
+        mon, member = battle.mons[side.index * TEAM_SIZE + index], out.team[index]
+        if mon.id:
+            write_own(member, battle, mon)
+            for move in range(MOVE_SLOTS):
+                member.pp_spent[move] = mon.moves[move].max_pp - mon.moves[move].pp
+            member.plays = plays >> index & 1
+            out.status_counters[index] = counted(mon.status_state.count, 0) if member.status else 0
+
+
+@compiled
+def _write_active(out: FullActive, battle: Battle, side: Side, slot: int) -> None:
+    mon: Mon = battle.mons[side.active[slot] - 1]
+    types = mon.terastallized if has_tera_typing(mon) else mon.types
+    out.member, out.species = index_of(mon) + 1, mon.species - FIRST_SPECIES
+    out.types[0], out.types[1], out.types[2] = types & TYPE_MASK, types >> TYPE_BITS & TYPE_MASK, mon.added_type
+    for stat in range(Stat.ATK, Stat.EVASION + 1):
+        out.boosts[stat - 1] = mon.boosts[stat]
+    for place in each_condition(battle, mon.volatiles):
+        state = battle.conditions[place]
+        if MEANINGS.of[state.effect].volatile != ABSENT:
+            out.volatiles[MEANINGS.of[state.effect].volatile] = _left(state)
+        if state.effect == Cond.SUBSTITUTE:
+            out.substitute_hp = max(0, min(state.count, LARGEST))
+        elif state.effect == Cond.CONFUSION:
+            out.volatiles[Volatile.CONFUSION] = max(1, counted(state.count, 0))
+        elif state.effect == Cond.PERISH_SONG:
+            out.perish_left = _left(state)
+    for place in each_condition(battle, side.slot_conditions[slot]):
+        if battle.conditions[place].effect == Cond.WISH:
+            out.wish_left = _left(battle.conditions[place])
+        elif battle.conditions[place].effect == Cond.FUTURE_MOVE:
+            out.future_move = 1
+    out.last_move, out.turns = mon.last_move, counted(mon.active_turns, 0)
+    out.disguised, out.transformed = int(mon.illusion != 0), int(mon.transformed)
+    out.trapped, out.can_tera = int(mon.trapped != 0), int(mon.can_tera)
+
+
+@compiled
+def encode_full(battle: Battle, player: int, rows: Array[I16], row: int) -> None:
+    """Overwrites one row of `full_size(slots)` numbers, with `player`'s side first."""
+    out = struct_at(Full, address_of(rows) + 2 * row * full_size(battle.rules.slots))
+    own, foe = battle.sides[player], battle.sides[1 - player]
+    clear(out.field)
+    clear(out.own)
+    clear(out.foe)
+    _write_field(out.field, battle)
+    _write_side(out.own, battle, own)
+    _write_side(out.foe, battle, foe)
+    for slot in range(battle.rules.slots):
+        clear(out.slots[slot])
+        if own.active[slot]:
+            _write_active(out.slots[slot].own, battle, own, slot)
+        if foe.active[slot]:
+            _write_active(out.slots[slot].foe, battle, foe, slot)

@@ -1,0 +1,291 @@
+"""The "ids" observation: whole numbers for embeddings. The singles layout is the start of the doubles one."""
+
+from typing import Annotated
+
+from vecbattle.dex.ids import FIRST_ABILITY, FIRST_ITEM, FIRST_SPECIES, Stat, Type
+from vecbattle.dex.layout import TYPE_BITS
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.matchups import TYPE_MASK
+from vecbattle.engine.state import MAX_SLOTS, Battle, Mon, Offer, Phase
+from vecbattle.jit import I16, Array, Struct, address_of, clear, compiled, inlined, size_of
+from vecbattle.jit import view as struct_at
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
+from vecbattle.view.bounds import (
+    LARGEST,
+    AbilityId,
+    Amount,
+    Bit,
+    Count,
+    ItemId,
+    MoveId,
+    Percent,
+    Small,
+    SpeciesId,
+    Stage,
+    StatusId,
+    TerrainId,
+    TypeId,
+    WeatherId,
+)
+from vecbattle.view.own import (
+    forced_slot,
+    index_of,
+    is_offered,
+    move_in_slot,
+    own_forme,
+    own_species,
+    own_stat,
+    own_status,
+    pick_order,
+    playing,
+    shows_pp,
+)
+from vecbattle.view.roster import percent_of
+from vecbattle.view.state import (
+    UNKNOWN_ABILITY,
+    UNKNOWN_ITEM,
+    UNKNOWN_MOVE,
+    UNKNOWN_SPECIES,
+    UNKNOWN_TYPE,
+    Room,
+    Seen,
+    SideCondition,
+    Team,
+    View,
+    Views,
+    Volatile,
+    member_at,
+)
+
+
+class FieldIds(Struct):
+    turn: Amount
+    phase: Small
+    first_to_act: Small
+    mid_turn: Bit
+    weather: WeatherId
+    weather_clock: Count
+    terrain: TerrainId
+    terrain_clock: Count
+    rooms: Annotated[Array[Count], len(Room)]
+
+
+class SideIds(Struct):
+    conditions: Annotated[Array[Count], len(SideCondition)]
+    size: Small
+    fainted: Small
+    used_tera: Bit
+
+
+class OwnIds(Struct):
+    species: SpeciesId
+    level: Amount
+    gender: Small
+    hp: Amount
+    max_hp: Amount
+    status: StatusId
+    item: ItemId
+    ability: AbilityId
+    tera_type: TypeId
+    terastallized: Bit
+    stats: Annotated[Array[Amount], 5]
+    moves: Annotated[Array[MoveId], MOVE_SLOTS]
+    pp_spent: Annotated[Array[Count], MOVE_SLOTS]
+    plays: Bit
+    pick: Small
+
+
+class FoeIds(Struct):
+    species: SpeciesId
+    level: Amount
+    gender: Small
+    hp: Percent
+    status: StatusId
+    sleep_turns: Count
+    item: ItemId
+    ability: AbilityId
+    tera_type: TypeId
+    terastallized: Bit
+    moves: Annotated[Array[MoveId], MOVE_SLOTS]
+    pp_spent: Annotated[Array[Count], MOVE_SLOTS]
+    appeared: Bit
+
+
+class ActiveIds(Struct):
+    member: Small
+    species: SpeciesId
+    hp: Percent
+    status: StatusId
+    item: ItemId
+    ability: AbilityId
+    types: Annotated[Array[TypeId], 3]
+    boosts: Annotated[Array[Stage], 7]
+    volatiles: Annotated[Array[Count], len(Volatile)]
+    last_move: MoveId
+    disabled_move: MoveId
+    order: Count
+    turns: Count
+    protects: Count
+    sleep_turns: Count
+    toxic_turns: Count
+    times_hit: Count
+    perish_count: Small
+    stockpile: Small
+    boosted_stat: Small
+    transformed: Bit
+    wish_clock: Small
+    future_clock: Small
+
+
+class OfferIds(Struct):
+    moves: Annotated[Array[MoveId], MOVE_SLOTS]
+    pp: Annotated[Array[Count], MOVE_SLOTS]
+    usable: Annotated[Array[Bit], MOVE_SLOTS]
+    can_tera: Bit
+    trapped: Bit
+    maybe_trapped: Bit
+    must_switch: Bit
+
+
+class SlotIds(Struct):
+    own: ActiveIds
+    foe: ActiveIds
+    offer: OfferIds
+
+
+class Ids(Struct):
+    field: FieldIds
+    own_side: SideIds
+    foe_side: SideIds
+    team: Annotated[Array[OwnIds], TEAM_SIZE]
+    foes: Annotated[Array[FoeIds], TEAM_SIZE]
+    slots: Annotated[Array[SlotIds], MAX_SLOTS]
+
+
+@inlined
+def ids_size(slots: int) -> int:
+    return (size_of(Ids) - (MAX_SLOTS - slots) * size_of(SlotIds)) // 2
+
+
+@inlined
+def _write_field(out: FieldIds, view: View, player: int, phase: int) -> None:
+    out.turn, out.phase, out.mid_turn = view.turn, phase, int(view.mid_turn)
+    out.first_to_act = (view.first_side - 1 ^ player) + 1 if view.first_side else 0
+    out.weather, out.weather_clock = view.weather, view.weather_clock
+    out.terrain, out.terrain_clock = view.terrain, view.terrain_clock
+    for room in range(len(view.rooms)):
+        out.rooms[room] = view.rooms[room]
+
+
+@inlined
+def _write_side(out: SideIds, team: Team) -> None:
+    for condition in range(len(team.conditions)):
+        out.conditions[condition] = team.conditions[condition]
+    out.size, out.fainted, out.used_tera = team.size, team.fainted, int(team.used_tera)
+
+
+@inlined
+def write_own(out: OwnIds, battle: Battle, mon: Mon) -> None:
+    """All but the last three fields."""
+    out.species, out.level, out.gender = own_species(mon) - FIRST_SPECIES, mon.level, mon.gender
+    out.hp, out.max_hp, out.status = min(mon.hp, LARGEST), min(mon.max_hp, LARGEST), own_status(mon)
+    out.item, out.ability = max(0, mon.item - FIRST_ITEM), max(0, mon.ability - FIRST_ABILITY)
+    out.tera_type, out.terastallized = mon.tera_type, int(mon.terastallized != 0)
+    for stat in range(Stat.ATK, Stat.SPE + 1):
+        out.stats[stat - 1] = min(own_stat(battle, mon, stat), LARGEST)
+    for index in range(MOVE_SLOTS):
+        out.moves[index] = mon.moves[index].move
+
+
+@inlined
+def _write_foe(out: FoeIds, seen: Seen) -> None:
+    out.species, out.level, out.gender = seen.species - FIRST_SPECIES, seen.level, seen.gender
+    out.hp, out.status, out.sleep_turns, out.appeared = seen.percent, seen.status, seen.sleep_turns, int(seen.appeared)
+    out.item, out.ability = max(0, seen.item - FIRST_ITEM), max(0, seen.ability - FIRST_ABILITY)
+    out.tera_type, out.terastallized = seen.tera_type, int(seen.terastallized)
+    for index in range(MOVE_SLOTS):
+        out.moves[index], out.pp_spent[index] = seen.moves[index], seen.pp_spent[index]
+
+
+@inlined
+def _write_unseen(out: FoeIds) -> None:
+    out.species, out.hp, out.tera_type = UNKNOWN_SPECIES - FIRST_SPECIES, 100, UNKNOWN_TYPE
+    out.item, out.ability = UNKNOWN_ITEM - FIRST_ITEM, UNKNOWN_ABILITY - FIRST_ABILITY
+    for index in range(MOVE_SLOTS):
+        out.moves[index] = UNKNOWN_MOVE
+
+
+@inlined
+def _write_spot(out: ActiveIds, view: View, place: int, species: int, tera_type: int) -> None:
+    spot, seen = view.spots[place], member_at(view, place)
+    types = tera_type if tera_type and tera_type != Type.STELLAR else spot.types or DEX.species[species].types
+    out.species, out.types[0], out.types[1] = species - FIRST_SPECIES, types & TYPE_MASK, types >> TYPE_BITS & TYPE_MASK
+    out.types[2] = spot.added_type or types >> 2 * TYPE_BITS
+    for stat in range(Stat.ATK, Stat.EVASION + 1):
+        out.boosts[stat - 1] = spot.boosts[stat]
+    for volatile in range(len(spot.volatiles)):
+        out.volatiles[volatile] = spot.volatiles[volatile]
+    out.last_move, out.disabled_move, out.order, out.turns = spot.last_move, spot.disabled_move, spot.order, spot.turns
+    out.protects, out.toxic_turns = spot.protects, spot.toxic_turns
+    out.sleep_turns, out.times_hit = seen.sleep_turns, seen.times_hit
+    out.perish_count, out.stockpile = spot.perish_count, spot.stockpile
+    out.boosted_stat, out.transformed = spot.boosted_stat, int(spot.transformed)
+    pending = view.teams[place // MAX_SLOTS].pending[place % MAX_SLOTS]
+    out.wish_clock, out.future_clock = pending.wish_clock, pending.future_clock
+
+
+@inlined
+def _write_offer(out: OfferIds, mon: Mon, offer: Offer) -> None:
+    forced = forced_slot(mon, offer)
+    for index in range(MOVE_SLOTS):
+        out.moves[index] = move_in_slot(mon, offer, index, forced)
+        out.pp[index] = mon.moves[index].pp if shows_pp(offer) else 0
+        out.usable[index] = int(is_offered(offer, index, forced))
+    out.can_tera, out.trapped, out.maybe_trapped = int(offer.can_tera), int(offer.trapped), int(offer.maybe_trapped)
+
+
+@inlined
+def _write_slot(out: SlotIds, view: View, battle: Battle, player: int, slot: int) -> None:
+    side, own_place, foe_place = battle.sides[player], player * MAX_SLOTS + slot, (1 - player) * MAX_SLOTS + slot
+    clear(out)
+    out.offer.must_switch = int(side.request.offers[slot].must_switch)
+    if side.active[slot] and view.spots[own_place].member:
+        mon, own = battle.mons[side.active[slot] - 1], out.own
+        _write_spot(own, view, own_place, own_forme(mon, view.spots[own_place]), mon.terastallized)
+        own.member, own.hp, own.status = index_of(mon) + 1, percent_of(mon.hp, mon.max_hp), own_status(mon)
+        own.item, own.ability = max(0, mon.item - FIRST_ITEM), max(0, mon.ability - FIRST_ABILITY)
+        if mon.hp:
+            _write_offer(out.offer, mon, side.request.offers[slot])
+    if view.spots[foe_place].member:
+        spot, seen, foe = view.spots[foe_place], member_at(view, foe_place), out.foe
+        _write_spot(foe, view, foe_place, spot.species, seen.tera_type if seen.terastallized else 0)
+        foe.member, foe.hp, foe.status = spot.member, seen.percent, seen.status
+        foe.item, foe.ability = max(0, seen.item - FIRST_ITEM), max(0, spot.ability - FIRST_ABILITY)
+
+
+@compiled
+def encode_ids(views: Views, battle: Battle, player: int, rows: Array[I16], row: int) -> None:
+    """Overwrites one row of `ids_size(slots)` numbers."""
+    view, side, slots = views.public, battle.sides[player], battle.rules.slots
+    out = struct_at(Ids, address_of(rows) + 2 * row * ids_size(slots))
+    theirs, plays = view.teams[1 - player], playing(side)
+    _write_field(out.field, view, player, side.request.phase)
+    _write_side(out.own_side, view.teams[player])
+    _write_side(out.foe_side, theirs)
+    for index in range(TEAM_SIZE):
+        mon, own = battle.mons[player * TEAM_SIZE + index], out.team[index]
+        if mon.id:
+            write_own(own, battle, mon)
+            for move in range(MOVE_SLOTS):
+                own.pp_spent[move] = views.notes[player].pp_spent[index * MOVE_SLOTS + move]
+            own.plays = plays >> index & 1
+            own.pick = pick_order(battle, side, mon) if side.request.phase == Phase.TEAM_PREVIEW else 0
+        else:
+            clear(own)
+    clear(out.foes)
+    for index in range(theirs.count):
+        _write_foe(out.foes[index], theirs.members[index])
+    for index in range(theirs.count, theirs.size):
+        _write_unseen(out.foes[index])
+    for slot in range(slots):
+        _write_slot(out.slots[slot], view, battle, player, slot)

@@ -1,0 +1,89 @@
+"""The views' compiled functions, as Python calls them for one battle."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vecbattle.engine.records import Log
+from vecbattle.engine.state import Battle
+from vecbattle.jit import F32, I16, Array, Flag, kernel, local
+from vecbattle.view.actions import DOUBLES_ACTIONS, SINGLES_ACTIONS, Options, find_options, second_options, write_mask
+from vecbattle.view.digest import digest_log, digest_records
+from vecbattle.view.full import encode_full
+from vecbattle.view.ids import encode_ids
+from vecbattle.view.layouts import layout_for
+from vecbattle.view.own import note_request
+from vecbattle.view.state import View, Views
+from vecbattle.view.vector import encode_vector
+
+
+@kernel
+def run_digest_log(views: Views, battle: Battle, log: Log) -> None:
+    digest_log(views, battle, log)
+
+
+@kernel
+def run_digest_records(view: View, log: Log, names: Battle) -> None:
+    digest_records(view, log, names)
+
+
+@kernel
+def run_note_request(views: Views, battle: Battle, player: int) -> None:
+    note_request(views, battle, player)
+
+
+@kernel
+def run_find_options(battle: Battle, player: int, options: Options) -> None:
+    find_options(battle, battle.sides[player], options)
+
+
+@kernel
+def _encode_vector(views: Views, battle: Battle, player: int, out: Array[F32]) -> None:
+    encode_vector(views, battle, player, out, 0)
+
+
+@kernel
+def _encode_numbers(views: Views, battle: Battle, player: int, full: bool, out: Array[I16]) -> None:
+    if full:
+        encode_full(battle, player, out, 0)
+    else:
+        encode_ids(views, battle, player, out, 0)
+
+
+@kernel
+def _write_masks(battle: Battle, player: int, out: Array[Flag]) -> None:
+    options = local(Options)
+    find_options(battle, battle.sides[player], options)
+    for slot in range(battle.rules.slots):
+        write_mask(options.slots[slot], out, slot * DOUBLES_ACTIONS, battle.rules.slots > 1)
+
+
+@kernel
+def _write_second_mask(battle: Battle, player: int, first: int, out: Array[Flag]) -> None:
+    options = local(Options)
+    find_options(battle, battle.sides[player], options)
+    write_mask(second_options(options, first) if options.slots[1] else 0, out, 0, True)
+
+
+def observe(views: Views, battle: Battle, player: int, form: str) -> NDArray[Any]:
+    layout = layout_for(battle.rules.slots, form)
+    out = np.empty(layout.size, layout.dtype)
+    if form == "vector":
+        _encode_vector(views, battle, player, out)
+    else:
+        _encode_numbers(views, battle, player, form == "full", out)
+    return out
+
+
+def masks(battle: Battle, player: int) -> NDArray[np.bool_]:
+    out = np.empty((2, DOUBLES_ACTIONS) if battle.rules.slots > 1 else SINGLES_ACTIONS, np.bool_)
+    _write_masks(battle, player, out)
+    return out
+
+
+def second_mask(battle: Battle, player: int, first: int) -> NDArray[np.bool_]:
+    """`first` must be one of the first slot's actions."""
+    out = np.empty(DOUBLES_ACTIONS, np.bool_)
+    _write_second_mask(battle, player, first, out)
+    return out

@@ -1,0 +1,109 @@
+"""Names, bounds and versions for the arrays that the encoders write."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from types import MappingProxyType
+from typing import Any, Literal, get_args, get_origin
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from vecbattle.dex.formats import find_format
+from vecbattle.jit import Array, Struct
+from vecbattle.view.bounds import Bounds
+from vecbattle.view.full import Full, full_size
+from vecbattle.view.ids import Ids, ids_size
+from vecbattle.view.vector_layout import Vector, vector_size
+
+Form = Literal["vector", "ids", "full"]
+
+# A change to a layout's fields, or to what any of them means, is a new version.
+_FORMS = {
+    "vector": (1, Vector, np.float32, vector_size),
+    "ids": (1, Ids, np.int16, ids_size),
+    "full": (1, Full, np.int16, full_size),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """One observation is `size` numbers of `dtype`, each from `low` to `high`.
+
+    `slices` has a name for every part, such as `team`, `team.0` and `team.0.hp`; `names` has one for every number.
+    """
+
+    name: str
+    version: int
+    size: int
+    dtype: np.dtype[Any]
+    low: NDArray[Any] = field(repr=False)
+    high: NDArray[Any] = field(repr=False)
+    names: tuple[str, ...] = field(repr=False)
+    slices: Mapping[str, slice] = field(repr=False)
+
+    def columns(self, pattern: str) -> NDArray[np.intp]:
+        """The indexes that a name covers. `*` stands for any one part, as in `team.*.hp`."""
+        parts = pattern.split(".")
+        found = [
+            index
+            for index, name in enumerate(each.split(".") for each in self.names)
+            if len(name) >= len(parts) and all(part in ("*", its) for part, its in zip(parts, name, strict=False))
+        ]
+        if not found:
+            raise KeyError(f"the layout {self.name} has nothing named {pattern!r}")
+        return np.array(found, np.intp)
+
+    def describe(self, observation: ArrayLike) -> dict[str, float]:
+        """One observation's numbers by name, without the zeros."""
+        values = np.asarray(observation)
+        if values.shape != (self.size,):
+            raise ValueError(f"an observation of {self.name} has shape ({self.size},), not {values.shape}")
+        return {name: value for name, value in zip(self.names, values.tolist(), strict=True) if value}
+
+
+def _leaves(annotation: Any, name: str) -> Iterator[tuple[str, Bounds]]:
+    if isinstance(annotation, type) and issubclass(annotation, Struct):
+        for part, kind in annotation.__annotations__.items():
+            yield from _leaves(kind, f"{name}.{part}".lstrip("."))
+        return
+    base, *details = get_args(annotation)
+    if get_origin(base) is Array:
+        for index in range(details[0]):
+            yield from _leaves(get_args(base)[0], f"{name}.{index}")
+    else:
+        yield name, details[-1]
+
+
+def _frozen(values: list[int], dtype: type) -> NDArray[Any]:
+    array: NDArray[Any] = np.array(values, dtype)
+    array.flags.writeable = False
+    return array
+
+
+@cache
+def layout_for(slots: int, form: str) -> Layout:
+    if form not in _FORMS:
+        raise ValueError(f"an observation's form is 'vector', 'ids' or 'full', not {form!r}")
+    version, struct, dtype, size_for = _FORMS[form]
+    leaves = list(_leaves(struct, ""))[: size_for(slots)]
+    slices: dict[str, slice] = {}
+    for index, (name, _) in enumerate(leaves):
+        parts = name.split(".")
+        for prefix in (".".join(parts[:length]) for length in range(1, len(parts) + 1)):
+            slices[prefix] = slice(slices[prefix].start if prefix in slices else index, index + 1)
+    return Layout(
+        name=f"{('singles', 'doubles')[slots - 1]}-{form}",
+        version=version,
+        size=len(leaves),
+        dtype=np.dtype(dtype),
+        low=_frozen([bounds.low for _, bounds in leaves], dtype),
+        high=_frozen([bounds.high for _, bounds in leaves], dtype),
+        names=tuple(name for name, _ in leaves),
+        slices=MappingProxyType(slices),
+    )
+
+
+def observation_layout(format: str = "gen9randombattle", form: Form = "vector") -> Layout:
+    """The layout of a format's observations. "full" is the true state, for a critic."""
+    return layout_for(find_format(format).rules.slots, str(form))

@@ -1,0 +1,153 @@
+"""The parts of the "vector" observation that weigh one Pokémon against another."""
+
+from typing import Annotated
+
+from vecbattle.dex.ids import Ability, Item, Stat
+from vecbattle.dex.layout import Target
+from vecbattle.engine.state import Battle, Mon, Offer
+from vecbattle.jit import I64, Array, Struct, compiled, copy, inlined
+from vecbattle.teams.builds import MOVE_SLOTS
+from vecbattle.view.estimates import NEUTRAL, damage, is_blocked, stab_damage, steps_against, type_of, usefulness
+from vecbattle.view.fighters import Fighter, seen_fighter, take_types
+from vecbattle.view.naming import ABSENT
+from vecbattle.view.own import forced_slot, is_offered, move_in_slot, shows_pp
+from vecbattle.view.state import UNKNOWN_MOVE, Room, Seen, View, Volatile
+from vecbattle.view.traits import TRAITS, Purpose, Tag
+from vecbattle.view.vector_layout import FoeMoveVector, HitVector, MatchupVector, MoveVector
+
+_GUESSED_POWER = 85.0
+_SPREAD = (Target.ALL_ADJACENT, Target.ALL_ADJACENT_FOES)
+
+
+class Foe(Struct):
+    fighter: Fighter
+    moves: Annotated[Array[I64], MOVE_SLOTS]  # its revealed attacks come first
+    attacks: I64
+    unrevealed: I64
+
+
+@inlined
+def size_up(foe: Foe, view: View, seen: Seen, side: int, slot: int) -> None:
+    seen_fighter(foe.fighter, view, seen, side, slot)
+    foe.attacks, foe.unrevealed = 0, int(seen.moves[MOVE_SLOTS - 1] == UNKNOWN_MOVE)
+    for index in range(MOVE_SLOTS):
+        foe.moves[foe.attacks] = seen.moves[index]
+        foe.attacks += int(TRAITS.moves[seen.moves[index]].power > 0)
+
+
+@inlined
+def threat_from(view: View, foe: Foe, target: Fighter) -> float:
+    worst = stab_damage(view, foe.fighter, target, _GUESSED_POWER * foe.unrevealed)
+    for index in range(foe.attacks):
+        worst = max(worst, damage(view, foe.fighter, target, foe.moves[index]))
+    return worst
+
+
+@inlined
+def ko_chance(share: float, target: Fighter) -> float:
+    """From the share of its remaining HP that the mean roll takes."""
+    holds_on = target.hp == 1.0 and (target.ability == Ability.STURDY or target.item == Item.FOCUS_SASH)
+    return 0.0 if holds_on else max(0.0, min(1.0, (share - 0.92) * 6.0))
+
+
+@inlined
+def speed_edge(view: View, own: Fighter, foe: Fighter) -> float:
+    edge = float(int(own.stats[Stat.SPE] > foe.stats[Stat.SPE]) - int(own.stats[Stat.SPE] < foe.stats[Stat.SPE]))
+    return 0.0 - edge if view.rooms[Room.TRICK_ROOM] else edge
+
+
+@compiled
+def add_matchup(out: MatchupVector, view: View, own: Fighter, mon: Mon, foe: Foe, weight: float) -> None:
+    best, threat = 0.0, threat_from(view, foe, own)
+    for index in range(MOVE_SLOTS):
+        best = max(best, damage(view, own, foe.fighter, mon.moves[index].move))
+    progress, danger, faster = best / foe.fighter.hp, threat / own.hp, speed_edge(view, own, foe.fighter)
+    out.damage += weight * min(1.0, best)
+    out.progress += weight * min(1.0, progress)
+    out.ko += weight * ko_chance(progress, foe.fighter)
+    out.threat += weight * min(1.0, threat)
+    out.danger += weight * min(1.0, danger)
+    out.doomed += weight * ko_chance(danger, own)
+    out.faster += weight * faster
+    # Who wins if both keep attacking. Going first is worth about half a hit.
+    mine, theirs = min(1.0, progress), min(1.0, danger)
+    lead = mine - theirs + 0.5 * faster * mine * theirs
+    out.edge += weight * max(-1.0, min(1.0, lead))
+
+
+@inlined
+def _spread_factor(view: View, move: int) -> float:
+    return 0.75 if view.slots > 1 and TRAITS.moves[move].target in _SPREAD else 1.0
+
+
+@inlined
+def dealt(view: View, user: Fighter, target: Fighter, move: int) -> float:
+    return damage(view, user, target, move) * _spread_factor(view, move)
+
+
+@compiled
+def write_hit(out: HitVector, view: View, user: Fighter, tera_user: Fighter, target: Fighter, move: int) -> None:
+    """All but `best`, and `futile` for a status move."""
+    traits, share = TRAITS.moves[move], dealt(view, user, target, move)
+    if not traits.power:
+        return
+    per_hp = 1.0 / target.hp
+    tera_progress = (dealt(view, tera_user, target, move) if tera_user != user else share) * per_hp
+    shielded = (
+        target.place >= 0 and view.spots[target.place].volatiles[Volatile.SUBSTITUTE] and not traits.tags & Tag.SOUND
+    )
+    chance = 0.0 if shielded else traits.accuracy
+    out.damage, out.progress, out.futile = min(1.0, share), min(1.0, share * per_hp) * traits.accuracy, share == 0.0
+    out.ko, out.tera_ko = ko_chance(share * per_hp, target) * chance, ko_chance(tera_progress, target) * chance
+    out.tera_progress = min(1.0, tera_progress) * traits.accuracy
+    kind = type_of(view, user, move) if traits.tags & user.irregular else traits.type
+    immune = is_blocked(user, target, 1 << kind)
+    out.effectiveness = -1.0 if immune else max(-2, steps_against(target, kind) - NEUTRAL) * (1 / 3)
+
+
+@inlined
+def _priority(user: Fighter, move: int) -> int:
+    traits = TRAITS.moves[move]
+    return traits.priority + int(user.ability == Ability.PRANKSTER and traits.tags & Tag.STATUS != 0)
+
+
+@inlined
+def write_move(out: MoveVector, view: View, battle: Battle, user: Fighter, foe: Fighter, move: int) -> None:
+    """All but what the request says, and the hit."""
+    traits, priority = TRAITS.moves[move], _priority(user, move)
+    out.accuracy, out.priority = traits.accuracy, max(-2, min(2, priority)) * 0.5
+    out.goes_first = float(priority > 0) if priority else 0.5 + 0.5 * speed_edge(view, user, foe)
+    out.is_status, out.spread = traits.tags & Tag.STATUS != 0, view.slots > 1 and traits.target in _SPREAD
+    out.pivots, out.drawback = traits.pivots, traits.drawback * 0.01
+    if traits.purpose != ABSENT:
+        useful = usefulness(view, user, foe, move, battle.rules.sleep_clause)
+        out.purposes[traits.purpose] = useful * traits.chance * 0.01
+        if not traits.power:
+            out.hit.futile = useful == 0.0
+
+
+@inlined
+def write_offer(moves: Array[MoveVector], mon: Mon, offer: Offer, chosen: Array[I64]) -> None:
+    """Also lists the move that each move action stands for."""
+    forced = forced_slot(mon, offer)
+    for index in range(MOVE_SLOTS):
+        chosen[index] = move_in_slot(mon, offer, index, forced)
+        moves[index].usable = is_offered(offer, index, forced)
+        moves[index].pp = min(mon.moves[index].pp, 8) * 0.125 if shows_pp(offer) else 0.0
+
+
+@inlined
+def write_foe_move(out: FoeMoveVector, view: View, foe: Fighter, target: Fighter, move: int) -> None:
+    traits = TRAITS.moves[move]
+    out.revealed, out.priority = 1.0, max(-2, min(2, _priority(foe, move))) * 0.5
+    out.heals, out.boosts = traits.purpose == Purpose.HEAL, traits.purpose == Purpose.BOOST
+    if target.hp:
+        out.damage = min(1.0, damage(view, foe, target, move))
+
+
+@inlined
+def terastallized(tera: Fighter, fighter: Fighter, tera_type: int) -> Fighter:
+    copy(tera, fighter)
+    tera.tera_type = tera_type
+    take_types(tera)
+    return tera

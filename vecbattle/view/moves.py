@@ -1,0 +1,113 @@
+"""What lines tell of moves: who knows which, the PP spent, and who acted first."""
+
+from vecbattle.dex.ids import FIRST_ABILITY, Ability, Cond, Move
+from vecbattle.dex.layout import MoveData, Target
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.records import Token
+from vecbattle.engine.state import MAX_SLOTS
+from vecbattle.jit import compiled, inlined
+from vecbattle.teams.builds import MOVE_SLOTS
+from vecbattle.view.fields import NOWHERE, Fields, cause_in, name_in, place_in
+from vecbattle.view.naming import MEANINGS
+from vecbattle.view.roster import learn_move
+from vecbattle.view.state import PLACES, Spot, Status, View, Volatile, counted, member_at
+
+# These name a cause and are still the user's own choice.
+_JOINING_IN = (Move.ROUND, Move.FIRE_PLEDGE, Move.GRASS_PLEDGE, Move.WATER_PLEDGE)
+_UNANNOUNCED = (Move.WISH, Move.HEALING_WISH, Move.LUNAR_DANCE, Move.MINIMIZE, Move.DEFENSE_CURL)
+
+
+@inlined
+def is_listed_move(effect: int) -> bool:
+    return 0 < effect < FIRST_ABILITY
+
+
+@compiled
+def reveal_move(view: View, place: int, move: int, pp: int) -> None:
+    if not is_listed_move(move) or move == Move.STRUGGLE:
+        return
+    spot = view.spots[place]
+    for slot in range(MOVE_SLOTS):
+        if spot.moves[slot] in (move, 0):
+            spot.moves[slot], spot.pp_spent[slot] = move, counted(spot.pp_spent[slot], pp)
+            break
+    if not spot.transformed and move != spot.mimicked_move:
+        learn_move(member_at(view, place), move, pp)
+
+
+@inlined
+def forget_order(view: View) -> None:
+    view.first_side = 0
+    for place in range(PLACES):
+        view.spots[place].order = 0
+
+
+@inlined
+def _act(view: View, place: int) -> None:
+    spot = view.spots[place]
+    if not view.acted:
+        forget_order(view)
+        view.first_side = place // MAX_SLOTS + 1
+    if not spot.order:
+        spot.order = view.acted = counted(view.acted)
+    view.mid_turn, spot.actions = True, counted(spot.actions)
+    for volatile in range(Volatile.DESTINY_BOND, Volatile.PROTECT):
+        spot.volatiles[volatile] = 0
+
+
+@inlined
+def _pressure(view: View, place: int, move: MoveData, target: int) -> int:
+    extra, first_foe = 0, (place ^ MAX_SLOTS) & MAX_SLOTS
+    for foe in range(first_foe, first_foe + MAX_SLOTS):
+        spot = view.spots[foe]
+        if spot.ability == Ability.PRESSURE and spot.standing and not spot.volatiles[Volatile.GASTRO_ACID]:
+            spread = move.must_pressure or move.target in (Target.ALL_ADJACENT, Target.ALL_ADJACENT_FOES, Target.ALL)
+            aimed = move.target <= Target.ADJACENT_FOE or move.target in (Target.RANDOM_NORMAL, Target.SCRIPTED)
+            extra += int(spread or (aimed and (target == foe or view.slots == 1)))
+    return extra
+
+
+@compiled(cold=True)
+def _start_unannounced(view: View, place: int, move: int) -> None:
+    spot, pending = view.spots[place], view.teams[place // MAX_SLOTS].pending[place % MAX_SLOTS]
+    if move in (Move.HEALING_WISH, Move.LUNAR_DANCE):
+        pending.healing_move = move
+    elif move != Move.WISH:
+        spot.volatiles[MEANINGS.of[move].volatile] = spot.volatiles[MEANINGS.of[move].volatile] or 1
+    elif not pending.wish_clock:
+        pending.wish_clock, pending.wisher = 1, spot.member
+
+
+@inlined
+def on_move(view: View, place: int, fields: Fields) -> None:
+    move, cause, spot = name_in(fields), cause_in(fields), view.spots[place]
+    if not is_listed_move(move):
+        return
+    target, data = place_in(fields.first[Token.MON]), DEX.moves[move]
+    view.mover, view.last_move, spot.last_target, spot.move_failed = place + 1, move, target + 1, False
+    if not cause or cause == Cond.LOCKED_MOVE or cause in _JOINING_IN:
+        _act(view, place)
+        spot.streak, spot.last_move = counted(spot.streak) if move == spot.last_move else 1, move
+        if cause != Cond.LOCKED_MOVE:
+            spot.volatiles[Volatile.LOCKED_MOVE] = int(data.self_impact.condition == Cond.LOCKED_MOVE)
+            reveal_move(view, place, move, 1 + _pressure(view, place, data, target))
+    elif cause == Move.SLEEP_TALK:  # it can only call one of the user's own
+        reveal_move(view, place, move, 0)
+    if move in _UNANNOUNCED and target != NOWHERE:  # a move that fails at once shows no target
+        _start_unannounced(view, place, move)
+
+
+@inlined
+def fail_move(spot: Spot) -> None:
+    spot.move_failed, spot.streak = True, 0
+
+
+@compiled
+def on_cant(view: View, place: int, reason: int, move: int) -> None:
+    spot, seen = view.spots[place], member_at(view, place)
+    _act(view, place)
+    fail_move(spot)
+    spot.volatiles[Volatile.LOCKED_MOVE] = 0
+    if reason == Cond.SLEEP and seen.status == Status.SLEEP:
+        seen.sleep_turns = counted(seen.sleep_turns)
+    reveal_move(view, place, move, 0)

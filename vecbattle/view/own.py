@@ -1,0 +1,99 @@
+"""A player's own team, read from the battle but only where a request says the same.
+
+A request carries each Pokémon's `shown_species`, `level`, `gender`, `hp`, `max_hp`, `status`, `item`, `ability`, Tera
+type, stats and move names, the order of the party, and the offers with their PP. Live play fills those fields of a blank
+battle, so reading any other here would make training differ from it.
+"""
+
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.groups import members
+from vecbattle.engine.lookup import slot_index
+from vecbattle.engine.state import MAX_SLOTS, Battle, Mon, Offer, Phase, Side
+from vecbattle.engine.stats import natural_stat
+from vecbattle.jit import inlined
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
+from vecbattle.view.naming import MEANINGS
+from vecbattle.view.state import Spot, Status, Views
+
+
+@inlined
+def own_species(mon: Mon) -> int:
+    return DEX.species[mon.shown_species].shown_as
+
+
+@inlined
+def own_status(mon: Mon) -> int:
+    return MEANINGS.of[mon.status].status if mon.hp else Status.NONE
+
+
+@inlined
+def own_stat(battle: Battle, mon: Mon, stat: int) -> int:
+    """A request does not show what Transform, Power Split and their like have done."""
+    return natural_stat(battle.rules, mon.build, mon.stats_species, stat) if mon.stats_altered else mon.stats[stat]
+
+
+@inlined
+def index_of(mon: Mon) -> int:
+    """Its place in the team's first order, which switch actions count by."""
+    return mon.id - 1 - mon.side * TEAM_SIZE
+
+
+@inlined
+def playing(side: Side) -> int:
+    """A bit for each team index that has not been left out at team preview."""
+    ids = 0
+    for position in range(side.size):
+        ids |= 1 << side.party[position]
+    return ids >> side.index * TEAM_SIZE + 1
+
+
+@inlined
+def pick_order(battle: Battle, side: Side, mon: Mon) -> int:
+    """During team preview, its place among the picks so far, counted from 1."""
+    order = 0
+    if side.request.phase == Phase.TEAM_PREVIEW:
+        for picked in members(battle, side.choice.chosen_mons):
+            order += 1
+            if picked == mon:
+                return order
+    return 0
+
+
+@inlined
+def shows_pp(offer: Offer) -> bool:
+    return offer.count > 0 and not offer.locked and not offer.struggling
+
+
+@inlined
+def forced_slot(mon: Mon, offer: Offer) -> int:
+    """The move slot whose action stands for the one move on offer, or -1 if the player has a choice."""
+    if offer.locked:
+        return max(0, slot_index(mon, offer.moves[0]))
+    return 0 if offer.struggling else -1
+
+
+@inlined
+def move_in_slot(mon: Mon, offer: Offer, index: int, forced: int) -> int:
+    return offer.moves[0] if index == forced else mon.moves[index].move
+
+
+@inlined
+def is_offered(offer: Offer, index: int, forced: int) -> bool:
+    return index == forced if forced >= 0 else index < offer.count and not offer.disabled[index]
+
+
+@inlined
+def own_forme(mon: Mon, spot: Spot) -> int:
+    """The log shows an Illusion's looks, so it counts only for formes that a request leaves out."""
+    return spot.species if spot.changed_forme else own_species(mon)
+
+
+@inlined
+def note_request(views: Views, battle: Battle, player: int) -> None:
+    side, spent = battle.sides[player], views.notes[player].pp_spent
+    for slot in range(battle.rules.slots):
+        spot = views.public.spots[player * MAX_SLOTS + slot]
+        if shows_pp(side.request.offers[slot]) and not spot.transformed and not spot.mimicked_move:
+            mon = battle.mons[side.active[slot] - 1]
+            for index in range(MOVE_SLOTS):
+                spent[index_of(mon) * MOVE_SLOTS + index] = mon.moves[index].max_pp - mon.moves[index].pp

@@ -1,0 +1,283 @@
+"""Who is who. Pokémon are told apart by how they look, never by name or team order, so nicknames change nothing."""
+
+from vecbattle.dex.ids import Ability, Move, Species
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.lookup import family_of
+from vecbattle.engine.state import MAX_SLOTS
+from vecbattle.jit import clear, compiled, copy, inlined, scratch
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
+from vecbattle.view.naming import MEANINGS
+from vecbattle.view.state import (
+    PLACES,
+    UNKNOWN_ABILITY,
+    UNKNOWN_ITEM,
+    UNKNOWN_MOVE,
+    UNKNOWN_SPECIES,
+    UNKNOWN_TYPE,
+    Seen,
+    Spot,
+    Status,
+    Team,
+    View,
+    Volatile,
+    counted,
+    member_at,
+)
+
+_NOT_FOUND = -1
+
+
+@inlined
+def species_in(details: int) -> int:
+    return details & 0x1FFF
+
+
+@inlined
+def percent_of(hp: int, max_hp: int) -> int:
+    """As Showdown shows it: rounded up, and 100 only at full health."""
+    return min((100 * hp + max_hp - 1) // max_hp, 100 if hp == max_hp else 99) if hp else 0
+
+
+@inlined
+def _percent_in(health: int) -> int:
+    return percent_of(health & 0xFFFFF, health >> 20 & 0xFFFFF)
+
+
+@inlined
+def set_status(seen: Seen, status: int) -> None:
+    if status != seen.status:
+        seen.status, seen.sleep_turns, seen.rested = status, 0, False
+
+
+@compiled
+def set_health(view: View, seen: Seen, health: int) -> None:
+    seen.hp = seen.percent = _percent_in(health)
+    if view.exact_hp and seen.percent:
+        seen.hp, seen.max_hp = health & 0xFFFFF, health >> 20 & 0xFFFFF
+    set_status(seen, MEANINGS.of[health >> 40 & 0x1FFF].status if seen.percent else Status.NONE)
+
+
+@inlined
+def set_details(seen: Seen, details: int) -> None:
+    seen.species, seen.family = species_in(details), family_of(species_in(details))
+    seen.level, seen.gender, seen.shiny = details >> 13 & 0x3FFF, details >> 27 & 3, details >> 29 & 1 != 0
+    seen.terastallized = details >> 30 != 0
+    seen.tera_type = details >> 30 or seen.tera_type
+
+
+@compiled
+def add_member(team: Team, details: int) -> int:
+    """In a full list, it takes the place of one that was never identified, or else of the last."""
+    index = min(team.count, TEAM_SIZE - 1)
+    for other in range(team.count if team.count >= (team.size or TEAM_SIZE) else 0):
+        if team.members[other].species == UNKNOWN_SPECIES and team.members[other].percent:
+            index = other
+    team.count = max(team.count, index + 1)
+    seen = team.members[index]
+    clear(seen)
+    seen.hp, seen.max_hp, seen.percent, seen.tera_type = 100, 100, 100, UNKNOWN_TYPE
+    seen.item, seen.first_item, seen.ability = UNKNOWN_ITEM, UNKNOWN_ITEM, UNKNOWN_ABILITY
+    for slot in range(MOVE_SLOTS):
+        seen.moves[slot] = UNKNOWN_MOVE
+    set_details(seen, details)
+    return index
+
+
+@compiled
+def learn_move(seen: Seen, move: int, pp: int) -> None:
+    for slot in range(MOVE_SLOTS):
+        if seen.moves[slot] in (move, UNKNOWN_MOVE):
+            seen.moves[slot], seen.pp_spent[slot] = move, counted(seen.pp_spent[slot], pp)
+            return
+
+
+@inlined
+def _is_other_forme(first: int, second: int) -> bool:
+    """Whether they are formes that no battle turns into each other."""
+    return first != second and not DEX.species[first].battle_only and not DEX.species[second].battle_only
+
+
+@compiled
+def _likeness(seen: Seen, details: int, health: int) -> int:
+    score = 1 + 16 * int(seen.species == species_in(details)) + 8 * int(seen.gender == details >> 27 & 3)
+    score += 4 * int(seen.level == details >> 13 & 0x3FFF) + 64 * int(seen.percent > 0)
+    score += 2 * int(seen.terastallized == (details >> 30 != 0))
+    score += int(not seen.appeared or seen.shiny == (details >> 29 & 1 != 0))
+    return 2 * score + int(
+        seen.percent == _percent_in(health) and seen.status == MEANINGS.of[health >> 40 & 0x1FFF].status
+    )
+
+
+@compiled
+def _find(team: Team, details: int, health: int, on_field: int) -> int:
+    """The member that looks most like this. Those with a bit in `on_field` are the last resort."""
+    best, best_score, family = _NOT_FOUND, 0, family_of(species_in(details))
+    for index in range(team.count):
+        seen = team.members[index]
+        if seen.family != family:
+            continue
+        if not team.previewed and team.count < team.size and _is_other_forme(seen.species, species_in(details)):
+            continue
+        score = _likeness(seen, details, health) + 64 * int(not on_field >> index & 1)
+        if score > best_score:
+            best, best_score = index, score
+    return best
+
+
+@compiled(cold=True)
+def _impostor(team: Team, on_field: int) -> int:
+    """The member to blame when one Pokémon seems to be in two states at once."""
+    best, best_score = _NOT_FOUND, 0
+    for index in range(team.count):
+        seen = team.members[index]
+        deceives = seen.ability == Ability.ILLUSION or seen.family in (Species.ZORUA, Species.ZOROARK)
+        score = 2 if deceives or seen.species == UNKNOWN_SPECIES else int(team.previewed and not seen.appeared)
+        if seen.percent and not on_field >> index & 1 and score > best_score:
+            best, best_score = index, score
+    if best == _NOT_FOUND and not team.previewed and team.count < team.size:
+        return add_member(team, UNKNOWN_SPECIES)
+    return best
+
+
+@inlined
+def _bit_of(spot: Spot) -> int:
+    return 1 << spot.member >> 1 if spot.standing else 0
+
+
+@compiled(cold=True)
+def _release(view: View, place: int) -> None:
+    """Ends the holds of a Pokémon that leaves."""
+    for other in range(PLACES):
+        spot = view.spots[other]
+        if spot.trapper == place + 1:
+            spot.trapper, spot.volatiles[Volatile.TRAPPED] = 0, 0
+        if spot.binder == place + 1:
+            spot.binder, spot.binding_move, spot.volatiles[Volatile.PARTIALLY_TRAPPED] = 0, 0, 0
+    view.spots[place ^ 1].volatiles[Volatile.COMMANDING] = 0
+
+
+@inlined
+def _vacate(view: View, place: int) -> None:
+    holds = view.spots[place].volatiles[Volatile.COMMANDED]
+    for other in range(PLACES):
+        holds |= view.spots[other].trapper | view.spots[other].binder
+    if holds:
+        _release(view, place)
+    clear(view.spots[place])
+
+
+@compiled(cold=True)
+def _pass_on(view: View, place: int, move: int) -> None:
+    giver, spot = scratch(Spot), view.spots[place]
+    copy(giver, spot)
+    _vacate(view, place)
+    spot.volatiles[Volatile.SUBSTITUTE] = giver.volatiles[Volatile.SUBSTITUTE]
+    if move == Move.BATON_PASS:
+        copy(spot.boosts, giver.boosts)
+        for volatile in range(len(giver.volatiles)):
+            spot.volatiles[volatile] = giver.volatiles[volatile] if MEANINGS.passed_on[volatile] else 0
+        spot.perish_count, spot.seeder = giver.perish_count, giver.seeder
+        spot.binder, spot.binding_move = giver.binder, giver.binding_move
+
+
+@compiled
+def switch_in(view: View, place: int, details: int, health: int, cause: int) -> None:
+    team, spot, partner = view.teams[place // MAX_SLOTS], view.spots[place], _bit_of(view.spots[place ^ 1])
+    index = _find(team, details, health, partner | _bit_of(spot))
+    identified = True
+    if index == _NOT_FOUND:
+        index = add_member(team, details)
+    elif partner >> index & 1 or not team.members[index].percent:
+        impostor = _impostor(team, partner | 1 << index)
+        if impostor != _NOT_FOUND and partner >> index & 1:
+            index, identified = impostor, False
+        elif impostor != _NOT_FOUND:  # the one that fainted in this shape was never unmasked
+            team.members[impostor].appeared = True
+            set_health(view, team.members[impostor], 0)
+    if cause in (Move.BATON_PASS, Move.SHED_TAIL):
+        _pass_on(view, place, cause)
+    else:
+        _vacate(view, place)
+    seen = team.members[index]
+    copy(spot.before, seen)
+    if identified:
+        set_details(seen, details)
+    seen.appeared, seen.level = True, seen.level or details >> 13 & 0x3FFF
+    set_health(view, seen, health)
+    spot.member, spot.standing, spot.species, spot.ability = index + 1, True, species_in(details), seen.ability
+
+
+@compiled
+def faint(view: View, place: int) -> None:
+    team, spot, seen = view.teams[place // MAX_SLOTS], view.spots[place], member_at(view, place)
+    member, species, order = spot.member, spot.species, spot.order
+    _vacate(view, place)
+    spot.member, spot.species, spot.order, spot.ability = member, species, order, seen.ability
+    set_health(view, seen, 0)
+    seen.terastallized = False
+    team.fainted, team.total_fainted = min(team.fainted + 1, TEAM_SIZE), counted(team.total_fainted)
+
+
+@compiled(cold=True)
+def _take_back(view: View, place: int, stay: Seen) -> None:
+    """Moves what this stay has taught about a member into `stay`."""
+    copy(stay, member_at(view, place))
+    copy(member_at(view, place), view.spots[place].before)
+
+
+@compiled(cold=True)
+def _credit(view: View, place: int, index: int, stay: Seen) -> None:
+    spot, seen = view.spots[place], view.teams[place // MAX_SLOTS].members[index]
+    before = scratch(Seen)
+    copy(before, spot.before)
+    copy(spot.before, seen)
+    spot.member, seen.appeared = index + 1, True
+    seen.hp, seen.max_hp, seen.percent = stay.hp, stay.max_hp, stay.percent
+    seen.status, seen.sleep_turns, seen.rested = stay.status, stay.sleep_turns, stay.rested
+    seen.times_hit = counted(seen.times_hit, stay.times_hit - before.times_hit)
+    if stay.terastallized:
+        seen.terastallized, seen.tera_type = True, stay.tera_type
+    if stay.item != before.item:
+        seen.item, seen.last_item, seen.ate_berry = stay.item, stay.last_item, stay.ate_berry
+        if seen.first_item == UNKNOWN_ITEM and before.first_item == UNKNOWN_ITEM:
+            seen.first_item = stay.first_item
+    for slot in range(MOVE_SLOTS):
+        if spot.moves[slot] and spot.moves[slot] != spot.mimicked_move:
+            learn_move(seen, spot.moves[slot], spot.pp_spent[slot])
+
+
+@compiled(cold=True)
+def unmask(view: View, place: int, details: int) -> None:
+    """An Illusion ends: what was put down to the Pokémon that it imitated belongs to another."""
+    team, spot, partner = view.teams[place // MAX_SLOTS], view.spots[place], view.spots[place ^ 1]
+    stay, disguise = scratch(Seen), spot.member - 1
+    if not spot.standing:
+        return
+    _take_back(view, place, stay)
+    index = _find(team, details, 0, _bit_of(spot) | _bit_of(partner))
+    if partner.standing and partner.species == spot.species != member_at(view, place ^ 1).species:
+        # Of two that looked alike, the other was taken for the impostor.
+        other, blamed = scratch(Seen), partner.member - 1
+        _take_back(view, place ^ 1, other)
+        _credit(view, place ^ 1, disguise, other)
+        index = blamed if index == _NOT_FOUND else index
+    elif index == _NOT_FOUND:
+        index = disguise if stay.species == UNKNOWN_SPECIES else add_member(team, details)
+    set_details(team.members[index], details)
+    _credit(view, place, index, stay)
+    spot.species = species_in(details)
+    if not spot.changed_ability:
+        spot.ability = team.members[index].ability = Ability.ILLUSION
+
+
+@compiled(cold=True)
+def find_benched(view: View, side: int, family: int, fainted: bool, status: int) -> int:
+    """The member that a line about someone off the field means, counted from 1, or 0."""
+    team, best, best_score = view.teams[side], 0, 0
+    on_field = _bit_of(view.spots[side * MAX_SLOTS]) | _bit_of(view.spots[side * MAX_SLOTS + 1])
+    for index in range(team.count):
+        seen = team.members[index]
+        score = 2 * int(seen.family == family) + int(seen.species == UNKNOWN_SPECIES)
+        if not on_field >> index & 1 and (not seen.percent) == fainted and seen.status == status and score > best_score:
+            best, best_score = index + 1, score
+    return best

@@ -1,0 +1,45 @@
+"""How each side stands, as one player knows it: what shaped rewards are made of."""
+
+from typing import Annotated
+
+from vecbattle.engine.groups import party
+from vecbattle.engine.state import Battle, Side
+from vecbattle.jit import F32, U8, Array, Struct, compiled, inlined
+from vecbattle.view.state import Team, Views
+
+
+class Standing(Struct):
+    hp: F32  # the sum of its Pokémon's fractions; those not seen yet count as whole
+    size: U8
+    fainted: U8
+    statused: U8
+
+
+class Standings(Struct):
+    sides: Annotated[Array[Standing], 2]  # the player's own, then the foe's
+
+
+@inlined
+def own_standing(battle: Battle, side: Side, standing: Standing) -> None:
+    hp, fainted, statused = 0.0, 0, 0
+    for mon in party(battle, side):
+        hp += mon.hp / mon.max_hp
+        fainted += int(mon.hp == 0)
+        statused += int(mon.hp != 0) & int(mon.status != 0)
+    standing.hp, standing.size, standing.fainted, standing.statused = hp, side.size, fainted, statused
+
+
+@inlined
+def seen_standing(team: Team, standing: Standing) -> None:
+    lost, statused = 0, 0
+    for index in range(team.count):
+        lost += 100 - team.members[index].percent
+        statused += int(team.members[index].status != 0)
+    standing.hp = max(0, 100 * team.size - lost) * 0.01
+    standing.size, standing.fainted, standing.statused = team.size, team.fainted, statused
+
+
+@compiled
+def find_standings(views: Views, battle: Battle, player: int, standings: Standings) -> None:
+    own_standing(battle, battle.sides[player], standings.sides[0])
+    seen_standing(views.public.teams[1 - player], standings.sides[1])

@@ -1,0 +1,245 @@
+"""What the players have been told.
+
+Both players read the same log, apart from their own exact HP, which their requests repeat. So one `View` serves both:
+it holds what a spectator knows. A player's own team comes from its request (see `own.py`), and from its `Notes`.
+
+A *place* is a spot on the field: `side * MAX_SLOTS + slot`. A *clock* is 0 while its effect is absent, 1 once it has
+started, and one more after each end of turn.
+"""
+
+from enum import IntEnum, auto
+from typing import Annotated
+
+from vecbattle.dex.ids import EFFECT_LIMIT, FIRST_CONDITION, FIRST_ITEM, RECHARGE
+from vecbattle.dex.layout import TYPE_COUNT
+from vecbattle.engine.state import MAX_SLOTS
+from vecbattle.jit import I8, I16, I32, U8, Array, Flag, Struct, inlined
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
+
+# The last free number of each kind stands for "not revealed". 0 is "none".
+UNKNOWN_MOVE, UNKNOWN_ABILITY, UNKNOWN_ITEM = RECHARGE - 1, FIRST_ITEM - 1, FIRST_CONDITION - 1
+UNKNOWN_SPECIES, UNKNOWN_TYPE = EFFECT_LIMIT - 1, TYPE_COUNT
+PLACES = 2 * MAX_SLOTS
+COUNT_LIMIT = 99  # clocks and counters stop here
+
+
+# Observations hold these numbers: a change is a new version of every layout.
+class Status(IntEnum):
+    NONE, BURN, FREEZE, PARALYSIS, POISON, TOXIC, SLEEP = range(7)
+
+
+class Weather(IntEnum):
+    NONE, SUN, RAIN, SANDSTORM, SNOW, DESOLATE_LAND, PRIMORDIAL_SEA, DELTA_STREAM = range(8)
+
+
+class Terrain(IntEnum):
+    NONE, ELECTRIC_TERRAIN, GRASSY_TERRAIN, MISTY_TERRAIN, PSYCHIC_TERRAIN = range(5)
+
+
+class Room(IntEnum):
+    TRICK_ROOM, MAGIC_ROOM, WONDER_ROOM, GRAVITY, FAIRY_LOCK = range(5)
+
+
+class SideCondition(IntEnum):
+    STEALTH_ROCK, SPIKES, TOXIC_SPIKES, STICKY_WEB = range(4)  # counted in layers; the rest are clocks
+    REFLECT, LIGHT_SCREEN, AURORA_VEIL, TAILWIND, SAFEGUARD, MIST = range(4, 10)
+    FIRE_PLEDGE, GRASS_PLEDGE, WATER_PLEDGE = range(10, 13)
+
+
+class Volatile(IntEnum):
+    SUBSTITUTE = 0
+    CONFUSION = auto()
+    LEECH_SEED = auto()
+    TAUNT = auto()
+    ENCORE = auto()
+    DISABLE = auto()
+    YAWN = auto()
+    CURSE = auto()
+    SALT_CURE = auto()
+    HEAL_BLOCK = auto()
+    PARTIALLY_TRAPPED = auto()
+    TRAPPED = auto()
+    LOCKED_MOVE = auto()
+    TORMENT = auto()
+    THROAT_CHOP = auto()
+    SYRUP_BOMB = auto()
+    NO_RETREAT = auto()
+    ATTRACT = auto()
+    AQUA_RING = auto()
+    INGRAIN = auto()
+    MAGNET_RISE = auto()
+    SMACK_DOWN = auto()
+    TAR_SHOT = auto()
+    FOCUS_ENERGY = auto()
+    DRAGON_CHEER = auto()
+    CHARGE = auto()
+    FLASH_FIRE = auto()
+    SLOW_START = auto()
+    PROTOSYNTHESIS = auto()
+    QUARK_DRIVE = auto()
+    IMPRISON = auto()
+    GASTRO_ACID = auto()
+    POWER_TRICK = auto()
+    UPROAR = auto()
+    LOCK_ON = auto()
+    MINIMIZE = auto()
+    DEFENSE_CURL = auto()
+    COMMANDING = auto()
+    COMMANDED = auto()
+    # These last until the Pokémon next acts.
+    DESTINY_BOND = auto()
+    GLAIVE_RUSH = auto()
+    MUST_RECHARGE = auto()
+    TWO_TURN_MOVE = auto()
+    # These last until the end of the turn.
+    PROTECT = auto()
+    ENDURE = auto()
+    ROOST = auto()
+    HELPING_HAND = auto()
+    FOLLOW_ME = auto()
+
+
+class Seen(Struct):
+    """What is known of one Pokémon, and stays known when it leaves the field."""
+
+    hp: I32  # out of `max_hp`, which is 100 unless the format shows exact HP
+    max_hp: I32
+    species: I16  # as in its details
+    family: I16
+    level: I16
+    item: I16
+    ability: I16  # its own, whatever it has on the field
+    first_item: I16  # the one that it was brought with
+    last_item: I16  # the latest that it used up
+    moves: Annotated[Array[I16], MOVE_SLOTS]  # in order of reveal
+    pp_spent: Annotated[Array[U8], MOVE_SLOTS]
+    percent: U8  # of its HP; 0 once it has fainted
+    status: U8
+    sleep_turns: U8  # times that it has failed to wake
+    gender: U8
+    tera_type: U8
+    times_hit: U8
+    terastallized: Flag
+    shiny: Flag
+    appeared: Flag  # not just previewed, or imitated by Illusion
+    rested: Flag  # its sleep is its own doing
+    ate_berry: Flag
+    once_used: Flag  # its ability works once a battle, and has
+
+
+class Spot(Struct):
+    """What is known of whoever stands in one place, and is forgotten when it leaves."""
+
+    volatiles: Annotated[Array[U8], len(Volatile)]  # clocks
+    boosts: Annotated[Array[I8], 8]
+    member: U8  # its place in `Team.members`, counted from 1; 0 while nobody has come in
+    standing: Flag
+    transformed: Flag
+    changed_forme: Flag  # by Transform too
+    changed_ability: Flag
+    changed_type_itself: Flag  # Protean and Libero work once a stay
+    lost_item: Flag  # for Unburden
+    move_failed: Flag
+    species: I16  # as it looks now
+    types: I16  # 0 unless they were changed
+    ability: I16
+    last_move: I16
+    encored_move: I16
+    disabled_move: I16
+    binding_move: I16
+    mimicked_move: I16
+    moves: Annotated[Array[I16], MOVE_SLOTS]  # used during this stay, borrowed ones too; since Transform, if later
+    pp_spent: Annotated[Array[U8], MOVE_SLOTS]
+    added_type: U8
+    turns: U8  # turns begun on the field
+    actions: U8  # times that it has moved or tried to
+    streak: U8  # uses in a row of its last move
+    order: U8  # 1 if it was the first to act in the latest turn, and so on; 0 if it did not act
+    protects: U8  # in a row
+    toxic_turns: U8
+    confused_turns: U8  # times that it has tried to move while confused
+    perish_count: U8  # the number last shown, plus 1
+    stockpile: U8
+    fallen: U8  # as Supreme Overlord announced
+    boosted_stat: U8  # by Protosynthesis or Quark Drive
+    boosted_by_item: Flag
+    # Places, counted from 1.
+    last_target: U8
+    trapper: U8
+    binder: U8
+    seeder: U8
+    charmer: U8
+    model: U8  # the member of `model_side` that it has transformed into
+    model_side: U8
+    before: Seen  # the member as it was known until now, in case this is an Illusion
+
+
+class Pending(Struct):
+    """What is on its way to one place."""
+
+    future_move: I16
+    healing_move: I16  # Healing Wish or Lunar Dance
+    future_clock: U8
+    future_user: U8  # a member of `future_side`, counted from 1
+    future_side: U8
+    wish_clock: U8
+    wisher: U8
+
+
+class Team(Struct):
+    conditions: Annotated[Array[U8], len(SideCondition)]
+    size: U8  # how many play
+    count: U8  # how many members are listed; more than `size` where players pick some
+    fainted: U8
+    total_fainted: U8  # revived ones too
+    used_tera: Flag
+    previewed: Flag
+    pending: Annotated[Array[Pending], MAX_SLOTS]
+    members: Annotated[Array[Seen], TEAM_SIZE]  # in order of preview, or else of reveal
+
+
+class View(Struct):
+    turn: I16
+    last_move: I16
+    slots: U8
+    exact_hp: Flag
+    mid_turn: Flag  # someone has acted, and the end of the turn has not come
+    weather: U8
+    weather_clock: U8
+    terrain: U8
+    terrain_clock: U8
+    rooms: Annotated[Array[U8], len(Room)]  # clocks
+    mover: U8  # the place, counted from 1, whose move is the latest
+    acted: U8  # how many have acted this turn
+    first_side: U8  # which acted first in the latest turn, counted from 1
+    teams: Annotated[Array[Team], 2]
+    spots: Annotated[Array[Spot], PLACES]
+
+
+class Notes(Struct):
+    """What one player keeps from its earlier requests."""
+
+    pp_spent: Annotated[Array[U8], TEAM_SIZE * MOVE_SLOTS]  # in team order
+
+
+class Views(Struct):
+    """All that a battle needs beside it to be observed. Player `p` may read `public` and `notes[p]`."""
+
+    notes: Annotated[Array[Notes], 2]
+    public: View
+
+
+@inlined
+def member_at(view: View, place: int) -> Seen:
+    """Someone must have come in there."""
+    return view.teams[place // MAX_SLOTS].members[view.spots[place].member - 1]
+
+
+@inlined
+def counted(count: int, more: int = 1) -> int:
+    return max(0, min(count + more, COUNT_LIMIT))
+
+
+@inlined
+def ticked(clock: int) -> int:
+    return clock + int(0 < clock < COUNT_LIMIT)

@@ -1,0 +1,263 @@
+"""The "vector" observation: floats from -1 to 1, lined up with the actions, for a small network."""
+
+from typing import Annotated
+
+from vecbattle.dex.ids import Item, Stat
+from vecbattle.dex.layout import TYPE_BITS
+from vecbattle.engine.matchups import TYPE_MASK
+from vecbattle.engine.state import MAX_SLOTS, Battle, Mon, Phase
+from vecbattle.jit import F32, I64, Array, Struct, address_of, compiled, copy, inlined, scratch
+from vecbattle.jit import view as struct_at
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
+from vecbattle.view.estimates import hazard_damage, usefulness
+from vecbattle.view.fighters import Fighter, defending_types, own_fighter
+from vecbattle.view.matchups import (
+    Foe,
+    add_matchup,
+    dealt,
+    size_up,
+    terastallized,
+    threat_from,
+    write_foe_move,
+    write_hit,
+    write_move,
+    write_offer,
+)
+from vecbattle.view.own import index_of, pick_order, playing
+from vecbattle.view.standing import Standing, seen_standing
+from vecbattle.view.state import (
+    UNKNOWN_ABILITY,
+    UNKNOWN_ITEM,
+    UNKNOWN_MOVE,
+    Room,
+    SideCondition,
+    Status,
+    Team,
+    View,
+    Views,
+    Volatile,
+    member_at,
+)
+from vecbattle.view.traits import TRAITS, Tag
+from vecbattle.view.vector_layout import (
+    BATTLE_TYPES,
+    SHOWN_SIDE_CONDITIONS,
+    SHOWN_VOLATILES,
+    ActiveVector,
+    FieldVector,
+    HitVector,
+    SideVector,
+    Vector,
+    vector_size,
+)
+
+_WEATHER_COLUMNS = (0, 0, 1, 2, 3, 0, 1, 3)
+_PER_LAYER = (1.0, 1 / 3, 0.5, 1.0)
+
+
+class Cast(Struct):
+    """Everyone whom the estimates are about. A Pokémon that is absent or has fainted has no HP."""
+
+    team: Annotated[Array[Fighter], TEAM_SIZE]
+    foes: Annotated[Array[Foe], MAX_SLOTS]
+    tera: Fighter
+    nobody: Fighter
+    moves: Annotated[Array[I64], MOVE_SLOTS]
+
+
+@inlined
+def _fading(clock: int) -> float:
+    """1 when an effect starts, then an eighth less each turn, down to an eighth."""
+    return max(1, 9 - clock) * 0.125 * int(clock > 0)
+
+
+@inlined
+def _write_field(out: FieldVector, view: View, player: int, phase: int) -> None:
+    if phase != Phase.WAIT:
+        out.phase[phase - 1] = 1.0
+    out.turn, out.mid_turn = min(view.turn, 100) * 0.01, view.mid_turn
+    out.acted_first = int(view.first_side == player + 1) - int(view.first_side == 2 - player)
+    if view.weather:
+        out.weather[_WEATHER_COLUMNS[view.weather]], out.weather_clock = 1.0, _fading(view.weather_clock)
+    if view.terrain:
+        out.terrain[view.terrain - 1], out.terrain_clock = 1.0, _fading(view.terrain_clock)
+    out.trick_room, out.gravity = _fading(view.rooms[Room.TRICK_ROOM]), _fading(view.rooms[Room.GRAVITY])
+
+
+@inlined
+def _write_side(out: SideVector, team: Team, hp: float) -> None:
+    for hazard in range(SideCondition.REFLECT):
+        out.conditions[hazard] = team.conditions[hazard] * _PER_LAYER[hazard]
+    for screen in range(SideCondition.REFLECT, SHOWN_SIDE_CONDITIONS):
+        out.conditions[screen] = _fading(team.conditions[screen])
+    out.hp, out.left = hp * (1 / TEAM_SIZE), max(0, team.size - team.fainted) * (1 / TEAM_SIZE)
+    out.used_tera = team.used_tera
+
+
+@compiled
+def _write_active(out: ActiveVector, view: View, fighter: Fighter, ability: int) -> None:
+    spot, seen, types = view.spots[fighter.place], member_at(view, fighter.place), defending_types(fighter)
+    pending, volatiles = view.teams[fighter.side].pending[fighter.place % MAX_SLOTS], spot.volatiles
+    out.hp, out.status_turns = fighter.hp, min(1.0, seen.sleep_turns * (1 / 3) + spot.toxic_turns * 0.125)
+    if fighter.status:
+        out.status[fighter.status - 1] = 1.0
+    for stat in range(Stat.ATK, Stat.EVASION + 1):
+        out.boosts[stat - 1] = spot.boosts[stat] * (1 / 6)
+    for stat in range(Stat.SPE + 1):
+        out.stats[stat] = min(1.0, TRAITS.species[fighter.species].base_stats[stat] * 0.005)
+    for shift in (0, TYPE_BITS, 2 * TYPE_BITS):
+        if 0 < (kind := types >> shift & TYPE_MASK) <= BATTLE_TYPES:
+            out.types[kind - 1] = 1.0
+    for volatile in range(SHOWN_VOLATILES):
+        if volatiles[volatile]:
+            out.volatiles[volatile] = _fading(volatiles[volatile])
+    out.committed = volatiles[Volatile.MUST_RECHARGE] | volatiles[Volatile.TWO_TURN_MOVE] != 0
+    out.perishing = (6 - spot.perish_count) * 0.2 * int(spot.perish_count > 0)
+    out.terastallized, out.fresh, out.protected = fighter.tera_type != 0, spot.actions == 0, spot.protects > 0
+    last = TRAITS.moves[spot.last_move]
+    out.last_attacked, out.last_supported = last.power > 0, last.tags & Tag.STATUS != 0
+    out.item = int(fighter.item != UNKNOWN_ITEM) - 2 * int(fighter.item == 0)
+    out.choice_item = fighter.item in (Item.CHOICE_BAND, Item.CHOICE_SPECS, Item.CHOICE_SCARF)
+    out.ability_known, out.wish = ability != UNKNOWN_ABILITY, pending.wish_clock > 0
+    out.future_move = pending.future_clock * (1 / 3)
+
+
+@inlined
+def _write_team(out: Vector, view: View, battle: Battle, player: int, cast: Cast) -> None:
+    side, total = battle.sides[player], 0.0
+    plays = playing(side)
+    for index in range(TEAM_SIZE):
+        mon, fighter, member = battle.mons[player * TEAM_SIZE + index], cast.team[index], out.team[index]
+        if not plays >> index & 1 or not mon.hp:
+            fighter.hp = 0.0
+            continue
+        place = player * MAX_SLOTS + int(mon.id == side.active[1])
+        active = mon.id in (side.active[0], side.active[1]) and view.spots[place].member != 0
+        own_fighter(fighter, view, battle, mon, place if active else -1)
+        total += fighter.hp
+        member.alive, member.active, member.hp, member.statused = 1.0, active, fighter.hp, fighter.status != 0
+        member.helpless = fighter.status in (Status.SLEEP, Status.FREEZE)
+        member.hazard_damage = min(1.0, hazard_damage(view, fighter))
+        for slot in range(view.slots):
+            if cast.foes[slot].fighter.hp:
+                add_matchup(out.slots[slot].matchups[index], view, fighter, mon, cast.foes[slot], 1.0)
+    _write_side(out.own_side, view.teams[player], total)
+
+
+@inlined
+def _write_foes(out: Vector, view: View, side: int, cast: Cast) -> None:
+    team, standing = view.teams[side], scratch(Standing)
+    seen_standing(team, standing)
+    _write_side(out.foe_side, team, standing.hp)
+    for index in range(TEAM_SIZE):
+        seen, foe, revealed = team.members[index], out.foes[index], index < team.count
+        foe.revealed, foe.statused = revealed, seen.status != 0
+        foe.hp = seen.percent * 0.01 + int(team.count <= index < team.size)
+    cast.foes[0].fighter.hp, cast.foes[1].fighter.hp = 0.0, 0.0
+    for slot in range(view.slots):
+        spot = view.spots[side * MAX_SLOTS + slot]
+        if spot.standing and team.members[spot.member - 1].percent:
+            size_up(cast.foes[slot], view, team.members[spot.member - 1], side, slot)
+            _write_active(out.slots[slot].foe, view, cast.foes[slot].fighter, spot.ability)
+
+
+@compiled(cold=True)
+def _write_preview(out: Vector, view: View, battle: Battle, player: int, cast: Cast) -> None:
+    """Each member's match-up is its mean over the foe's team."""
+    theirs, foe = view.teams[1 - player], cast.foes[0]
+    for index in range(TEAM_SIZE):
+        mon = battle.mons[player * TEAM_SIZE + index]
+        out.team[index].picked = pick_order(battle, battle.sides[player], mon) != 0
+    for seen in range(theirs.count):
+        size_up(foe, view, theirs.members[seen], 1 - player, -1)
+        for index in range(TEAM_SIZE):
+            if cast.team[index].hp and foe.fighter.hp:
+                mon, weight = (
+                    battle.mons[player * TEAM_SIZE + index],
+                    0.99999 / theirs.count,
+                )  # so that sums round below 1
+                add_matchup(out.slots[0].matchups[index], view, cast.team[index], mon, foe, weight)
+
+
+@inlined
+def _hit_in(out: Vector, slot: int, index: int, across: bool) -> HitVector:
+    return out.across[slot].hits[index] if across else out.slots[slot].moves[index].hit
+
+
+@inlined
+def _write_hits(out: Vector, view: View, cast: Cast, slot: int, user: Fighter, tera: Fighter, across: bool) -> None:
+    target, best = cast.foes[slot ^ int(across)].fighter, 0.0
+    for index in range(MOVE_SLOTS):
+        hit = _hit_in(out, slot, index, across)
+        write_hit(hit, view, user, tera, target, cast.moves[index])
+        best = max(best, hit.progress * out.slots[slot].moves[index].usable)
+    for index in range(MOVE_SLOTS):
+        hit = _hit_in(out, slot, index, across)
+        hit.best = int(best > 0) & int(hit.progress * out.slots[slot].moves[index].usable == best)
+
+
+@compiled
+def _write_across(out: Vector, view: View, battle: Battle, cast: Cast, slot: int, mon: Mon, tera: Fighter) -> None:
+    user, target, ally_id = (
+        cast.team[index_of(mon)],
+        cast.foes[slot ^ 1].fighter,
+        battle.sides[mon.side].active[slot ^ 1],
+    )
+    if target.hp:
+        copy(out.across[slot].duel, out.slots[slot ^ 1].matchups[index_of(mon)])
+        _write_hits(out, view, cast, slot, user, tera, True)
+    for index in range(MOVE_SLOTS):
+        move = cast.moves[index]
+        if target.hp and TRAITS.moves[move].tags & Tag.STATUS:
+            out.across[slot].hits[index].futile = not usefulness(view, user, target, move, battle.rules.sleep_clause)
+        if ally_id and (ally := cast.team[(ally_id - 1) % TEAM_SIZE]).hp:
+            out.across[slot].ally_damage[index] = min(1.0, dealt(view, user, ally, move))
+
+
+@inlined
+def _write_own_slot(out: Vector, view: View, battle: Battle, cast: Cast, slot: int, mon: Mon) -> None:
+    own, user, offer = out.slots[slot], cast.team[index_of(mon)], battle.sides[mon.side].request.offers[slot]
+    tera = terastallized(cast.tera, user, mon.tera_type) if offer.can_tera else user
+    # With nobody opposite, moves are weighed against the other foe, or else against the user itself.
+    foe = cast.foes[slot] if cast.foes[slot].fighter.hp else cast.foes[slot ^ 1]
+    _write_active(own.own, view, user, mon.ability)
+    own.can_tera, own.trapped = offer.can_tera, offer.trapped
+    write_offer(own.moves, mon, offer, cast.moves)
+    for index in range(MOVE_SLOTS):
+        if cast.moves[index]:
+            write_move(own.moves[index], view, battle, user, foe.fighter if foe.fighter.hp else user, cast.moves[index])
+    if cast.foes[slot].fighter.hp:
+        copy(own.duel, own.matchups[index_of(mon)])
+        own.tera_danger = min(1.0, threat_from(view, foe, tera) / user.hp) if offer.can_tera else own.duel.danger
+        _write_hits(out, view, cast, slot, user, tera, False)
+    if view.slots > 1:
+        _write_across(out, view, battle, cast, slot, mon, tera)
+
+
+@inlined
+def _write_slot(out: Vector, view: View, battle: Battle, player: int, cast: Cast, slot: int) -> None:
+    side, foe = battle.sides[player], cast.foes[slot].fighter
+    out.slots[slot].must_switch = side.request.offers[slot].must_switch
+    user = cast.team[(side.active[slot] - 1) % TEAM_SIZE] if side.active[slot] else cast.nobody
+    if user.hp and user.place >= 0:
+        _write_own_slot(out, view, battle, cast, slot, battle.mons[side.active[slot] - 1])
+    for index in range(MOVE_SLOTS if foe.hp else 0):
+        if (move := member_at(view, foe.place).moves[index]) and move != UNKNOWN_MOVE:
+            write_foe_move(out.slots[slot].foe_moves[index], view, foe, user, move)
+
+
+@compiled
+def encode_vector(views: Views, battle: Battle, player: int, rows: Array[F32], row: int) -> None:
+    """Overwrites one row of `vector_size(slots)` numbers."""
+    view, size, cast = views.public, vector_size(battle.rules.slots), scratch(Cast)
+    out, phase = struct_at(Vector, address_of(rows) + 4 * row * size), battle.sides[player].request.phase
+    for index in range(row * size, (row + 1) * size):
+        rows[index] = 0.0
+    cast.nobody.hp = 0.0
+    _write_field(out.field, view, player, phase)
+    _write_foes(out, view, 1 - player, cast)
+    _write_team(out, view, battle, player, cast)
+    for slot in range(view.slots):
+        _write_slot(out, view, battle, player, cast, slot)
+    if phase == Phase.TEAM_PREVIEW:
+        _write_preview(out, view, battle, player, cast)
