@@ -6,7 +6,7 @@ const {wildTeams} = require('./wild-teams.js');
 
 let stream, messages;
 
-/** After each input line: its messages, the generator's state, and what it threw, if anything. */
+/** After each input line: its messages, what it threw if anything, and the state that messages do not show. */
 function write(lines, options) {
   return lines.map(line => {
     if (line.startsWith('>start ') || !stream) {
@@ -22,7 +22,9 @@ function write(lines, options) {
     } catch (thrown) {
       error = String(thrown?.message ?? thrown);
     }
-    return {messages, seed: stream.battle?.prng.getSeed() ?? null, error};
+    const {prng, turn = 0, sides = []} = stream.battle ?? {};
+    const parties = sides.map(side => side?.pokemon.map(mon => side.team.indexOf(mon.set)) ?? []);
+    return {messages, error, seed: prng?.getSeed() ?? null, turn, parties};
   });
 }
 

@@ -6,7 +6,7 @@ const {Dex, PRNG, Teams} = require('pokemon-showdown');
 const TEAM_SIZE = 6;
 const MOVE_SLOTS = 4;
 
-function wildSet(dex, standard, rng) {
+function wildSet(dex, standard, maxLevel, rng) {
   const species = rng.sample(standard.species), moves = new Set();
   while (moves.size < MOVE_SLOTS) moves.add(rng.sample(standard.moves).name);
   const spread = highest => Object.fromEntries(Dex.stats.ids().map(stat => [stat, rng.random(highest + 1)]));
@@ -17,7 +17,7 @@ function wildSet(dex, standard, rng) {
     item: species.requiredItems?.[0] ?? rng.sample(standard.items).name,
     gender: rng.sample([species.gender || 'M', species.gender || 'F', '']), // an unstated one is drawn at set-up
     nature: rng.sample(dex.natures.all()).name,
-    level: rng.random(70, 101),
+    level: Math.min(maxLevel, rng.random(70, 101)),
     evs: spread(84),
     ivs: spread(31),
     teraType: rng.sample(dex.types.names()),
@@ -26,7 +26,7 @@ function wildSet(dex, standard, rng) {
 
 /** Packed teams. The seed is any text. */
 exports.wildTeams = (format, seed, count) => {
-  const dex = Dex.forFormat(format);
+  const dex = Dex.forFormat(format), {maxLevel} = Dex.formats.getRuleTable(Dex.formats.get(format));
   const isStandard = entry => !entry.isNonstandard && !entry.battleOnly && entry.id !== 'struggle';
   const standard = Object.fromEntries(
     ['species', 'moves', 'abilities', 'items'].map(table => [table, dex[table].all().filter(isStandard)])
@@ -35,7 +35,7 @@ exports.wildTeams = (format, seed, count) => {
   return Array.from({length: count}, () => {
     const team = new Map();
     while (team.size < TEAM_SIZE) {
-      const set = wildSet(dex, standard, rng);
+      const set = wildSet(dex, standard, maxLevel, rng);
       team.set(dex.species.get(set.species).baseSpecies, set);
     }
     return Teams.pack([...team.values()]);

@@ -8,11 +8,23 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from vecbattle import dex, teams
+    from vecbattle.batch.battles import Battles
+    from vecbattle.batch.checks import IllegalActionError
+    from vecbattle.batch.rollouts import RolloutResult, rollout
+    from vecbattle.compat.verification import verify
+    from vecbattle.protocol.simulator import BattleFaultError
 
-__all__ = ["dex", "teams"]
+__all__ = ["BattleFaultError", "Battles", "IllegalActionError", "RolloutResult", "dex", "rollout", "teams", "verify"]
 
 # Each name loads on first use, so that importing the package costs nothing. Names not listed are submodules.
-_HOMES: dict[str, str] = {}
+_HOMES: dict[str, str] = {
+    "BattleFaultError": "protocol.simulator",
+    "Battles": "batch.battles",
+    "IllegalActionError": "batch.checks",
+    "RolloutResult": "batch.rollouts",
+    "rollout": "batch.rollouts",
+    "verify": "compat.verification",
+}
 
 
 def __getattr__(name: str) -> Any:

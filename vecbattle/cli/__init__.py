@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from vecbattle.cli import formats, simulate, teams
+from vecbattle.cli import formats, rollout, simulate, teams, verify
 
 
 class _Commands(click.Group):
@@ -24,7 +24,9 @@ def main() -> None:
 
 
 for _command in (
+    rollout.rollout,
     simulate.simulate_battle,
+    verify.verify,
     formats.formats,
     teams.pack_team,
     teams.export_team,

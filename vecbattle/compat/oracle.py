@@ -12,8 +12,10 @@ class Reply(NamedTuple):
     """What one input line brought about."""
 
     messages: list[str]
-    seed: str | None  # the generator's state afterwards
     error: str | None  # what Showdown threw
+    seed: str | None  # the generator's state afterwards
+    turn: int
+    parties: list[list[int]]  # for each side's Pokémon as they stand now, its place in the team as given
 
 
 class Judgement(NamedTuple):

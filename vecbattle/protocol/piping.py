@@ -35,7 +35,7 @@ def _lines(text: io.TextIOWrapper) -> Iterator[str]:
             line = text.readline(LINE_LIMIT)
 
 
-def _checked(line: str) -> str:
+def checked_line(line: str) -> str:
     line = line.removeprefix("\ufeff")  # files that were joined keep their marks
     if line.startswith(">") and len(line) > LINE_LIMIT:
         raise ValueError(f"the line is over the limit of {LINE_LIMIT:,} characters")
@@ -49,7 +49,7 @@ def run_pipe(simulator: Simulator, source: BinaryIO, sink: BinaryIO, complain: C
     refused = 0
     for number, line in enumerate(_lines(text_stream(source)), 1):
         try:
-            messages = simulator.write(_checked(line))
+            messages = simulator.write(checked_line(line))
         except ValueError as error:
             refused += 1
             complain(f"line {number}: {error}")

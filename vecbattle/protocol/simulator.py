@@ -13,7 +13,7 @@ from vecbattle.teams.packed import pack_team
 
 Viewer = Literal["omniscient", "spectator", "p1", "p2"]
 
-_SIDES = ("p1", "p2")
+SIDES = ("p1", "p2")
 _UNSUPPORTED_OPTIONS = ("p3", "p4", "format", "prng", "forceRandomChance", "deserialized")
 
 
@@ -79,7 +79,7 @@ class Simulator:
             rated is True or protocol_text("the option rated", rated),
             self._timestamps,
         )
-        for index, side in enumerate(_SIDES):
+        for index, side in enumerate(SIDES):
             if options.get(side) is not None:
                 match.set_player(index, player_options(options[side]))
         self._match = match
@@ -129,9 +129,9 @@ class Simulator:
 
 
 def _side_index(text: str) -> int:
-    if text.strip() not in _SIDES:
+    if text.strip() not in SIDES:
         raise ValueError(f"expected p1 or p2, not {quoted(text)}")
-    return _SIDES.index(text.strip())
+    return SIDES.index(text.strip())
 
 
 def seen_by(viewer: Viewer, lines: Iterable[str]) -> list[str]:

@@ -1,0 +1,58 @@
+"""The command that compares vecbattle with the real Showdown."""
+
+import sys
+
+import click
+from click.core import ParameterSource
+
+
+@click.command("verify")
+@click.argument("input_log", required=False)
+@click.option("--format", "format_id", default="gen9randombattle", show_default=True, help="See `vecbattle formats`.")
+@click.option("--battles", default=100, show_default=True, help="How many to play.")
+@click.option("--seed", type=int, help="Repeats a run. By default each run has a new one.")
+@click.option("--teams", metavar="wild|PATH", help="Any mix of Gen 9's Pokémon, moves and items, or a file or folder.")
+@click.option("--threads", type=int, help="For the batch. By default, one for each processor.")
+@click.option("--judge", default=0, metavar="N", help="At N sampled decisions, try every choice on Showdown too.")
+@click.option("--save", default=".", metavar="FOLDER", help="Where to write the file that reproduces a difference.")
+@click.pass_context
+def verify(
+    context: click.Context,
+    input_log: str | None,
+    format_id: str,
+    battles: int,
+    seed: int | None,
+    teams: str | None,
+    threads: int | None,
+    judge: int,
+    save: str,
+) -> None:
+    """Play random battles, or those of the file INPUT_LOG, here and on the real Showdown. Needs Node.js.
+
+    Compares logs, requests, masks and the random generator's state at every step. Prints the first difference, if
+    there is one, and then exits with status 1.
+    """
+    from vecbattle.compat.node import NodeError
+    from vecbattle.compat.verification import verify as compare
+    from vecbattle.protocol.piping import text_stream
+
+    given = [context.get_parameter_source(name) != ParameterSource.DEFAULT for name in ("format_id", "battles")]
+    if input_log is not None and any(given):
+        raise click.UsageError("an input log has its own format and battles")
+    source = text_stream(sys.stdin.buffer).read().split("\n") if input_log == "-" else input_log
+    try:
+        report = compare(
+            format_id,
+            battles,
+            seed=seed,
+            teams=teams,
+            threads=threads,
+            judge=judge,
+            input_log=source,
+            save=save,
+            progress=True,
+        )
+    except NodeError as error:
+        raise click.ClickException(str(error)) from None
+    click.echo(str(report).encode(errors="backslashreplace"))
+    sys.exit(0 if report else 1)
