@@ -1,0 +1,1 @@
+"""Batches of battles: the arrays, the threads, history and saving."""

@@ -1,0 +1,255 @@
+"""`Battles`, the public face of a batch; docs/batches.md is the manual."""
+
+import os
+import threading
+from functools import partial
+from pathlib import Path
+from typing import Any, Self, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from vecbattle.batch import kernels, saving
+from vecbattle.batch.checks import (
+    INDEX_LIMIT,
+    PLAYERS,
+    IllegalActionError,
+    checked_actions,
+    checked_row,
+    checked_rows,
+    checked_seed,
+    distinct_rows,
+    illegal_action,
+    whole_number,
+)
+from vecbattle.batch.dealing import Dealer, TeamPreview
+from vecbattle.batch.store import Rows, Store, read_only
+from vecbattle.batch.threads import share_count, thread_count
+from vecbattle.batch.transcripts import input_lines
+from vecbattle.jit import bound
+from vecbattle.protocol.simulator import Viewer, battle_log
+from vecbattle.teams.pools import Pool
+from vecbattle.view.actions import DOUBLES_ACTIONS
+
+Where = ArrayLike | slice | None
+
+
+class Battles:
+    """`n` battles of one format, all stepped by one call.
+
+    Row i's battle depends only on `seed`, `first_index + i`, how often the row has been reset, and its own actions.
+    `teams` is a team, a list, a file, a folder, a callable or a Teambuilder, or a dict of those under "p1" and "p2".
+
+    `mask`, `to_act`, `done`, `winner` and `turn` are read-only views that every call overwrites: copy what you keep.
+    """
+
+    def __init__(
+        self,
+        format: str = "gen9randombattle",
+        n: int = 1,
+        seed: int = 0,
+        *,
+        threads: int | None = None,
+        teams: Any = None,
+        team_preview: TeamPreview = "choose",
+        first_index: int = 0,
+    ) -> None:
+        count, seed = whole_number("the number of battles", n, 1, INDEX_LIMIT), checked_seed(seed)
+        first_index = whole_number("first_index", first_index, 0, INDEX_LIMIT)
+        self._adopt(Store(Dealer(format, teams, team_preview), count, seed, first_index, thread_count(threads)))
+        self._store.start(np.arange(count, dtype=np.int64), seed)
+        self._settle()
+
+    def _adopt(self, store: Store) -> Self:
+        self._store, self._batch, self._lock = store, store.batch, threading.RLock()
+        self._mask, self._to_act, self._done = map(read_only, (store.masks, store.to_act, store.done))
+        self._winner, self._turn = read_only(store.winners), read_only(store.turns)
+        self._actions = np.zeros(store.masks.shape[:-1], np.int64)
+        self._sample = bound(kernels.sample_rows, store.batch, self._actions, store.count)
+        if share_count(store.count, store.threads) == 1:
+            self._step = bound(kernels.check_and_step, store.batch, self._actions, store.count)
+        else:
+            self._step = partial(_step_in_shares, store, self._actions)
+        return self
+
+    def _settle(self) -> None:
+        """Comes before a kernel as well as after, since Ctrl-C may have come in between."""
+        if self._batch.needs_care:
+            self._store.take_care()
+
+    def __len__(self) -> int:
+        return self._store.count
+
+    def __repr__(self) -> str:
+        return f"<Battles {self.format}: {len(self):,} battles, {self._done.sum():,} done>"
+
+    @property
+    def format(self) -> str:
+        return self._store.dealer.format.id
+
+    @property
+    def mask(self) -> NDArray[np.bool_]:
+        """Legal actions: [n, 2, 26] in singles, [n, 2, 2, 107] in doubles. A player who is not asked has only 0."""
+        return self._mask
+
+    @property
+    def to_act(self) -> NDArray[np.bool_]:
+        """[n, 2]: whose actions the next step reads."""
+        return self._to_act
+
+    @property
+    def done(self) -> NDArray[np.bool_]:
+        return self._done
+
+    @property
+    def winner(self) -> NDArray[np.int8]:
+        """0 for p1, 1 for p2, 2 for a tie, and -1 until the battle ends."""
+        return self._winner
+
+    @property
+    def turn(self) -> NDArray[np.int32]:
+        """0 at team preview."""
+        return self._turn
+
+    def step(self, actions: ArrayLike) -> None:
+        """Takes integers [n, 2] in singles or [n, 2, 2] in doubles, and plays each battle to its next decision."""
+        given = checked_actions(actions, self._actions.shape)
+        with self._lock:
+            self._settle()
+            self._actions[...] = given
+            if (seat := self._step()) >= 0:
+                raise self._illegal(seat, self._actions)
+            self._settle()
+
+    def _illegal(self, seat: int, actions: NDArray[np.int64]) -> IllegalActionError:
+        row, player = divmod(seat, 2)
+        options = self._store.prompt(row).players[player]
+        return illegal_action(row, player, options, actions[row, player].reshape(-1).tolist())
+
+    def second_mask(self, first_actions: ArrayLike) -> NDArray[np.bool_]:
+        """Doubles: a new [n, 2, 107] mask of the second slot's actions that go with the first slot's [n, 2]."""
+        if self._batch.slots == 1:
+            raise ValueError(f"{self.format} is a singles format, which has no second slot")
+        firsts = np.array(checked_actions(first_actions, (len(self), 2)), np.int64, order="C")
+        masks = np.empty((len(self), 2, DOUBLES_ACTIONS), np.bool_)
+        with self._lock:
+            if (seat := kernels.write_second_masks(self._batch, firsts, masks, len(self))) >= 0:
+                raise self._illegal(seat, firsts)
+        return masks
+
+    def random_actions(self) -> NDArray[np.int64]:
+        """New actions for `step`, uniform over each player's legal ones. They change only when the row does."""
+        with self._lock:
+            self._sample()
+            return self._actions.copy()
+
+    def reset(self, where: Where = None, *, seed: int | None = None) -> None:
+        """Starts new battles in the rows that a mask, numbers or a slice picks; by default in all.
+
+        With a `seed`, the whole batch starts over as if it had been made with that seed.
+        """
+        if seed is not None and where is not None:
+            raise ValueError("a seed starts the whole batch over, so it cannot go with `where`")
+        with self._lock:
+            rows = distinct_rows(where, len(self))
+            if len(rows):
+                self._store.start(rows, None if seed is None else checked_seed(seed))
+                self._settle()
+
+    def reseed(self, seed: ArrayLike, where: Where = None) -> None:
+        """Changes the luck to come, as Showdown's `>reseed` does. Finished battles stay as they are.
+
+        One number gives each row a seed of its own. An array holds Showdown's 64-bit seed for each picked row.
+        """
+        with self._lock:
+            self._settle()
+            rows = distinct_rows(where, len(self))
+            kernels.reseed_rows(self._batch, rows, self._seeds(seed, rows), len(rows))
+            self._settle()
+
+    def _seeds(self, seed: Any, rows: Rows) -> NDArray[np.int64]:
+        if not np.ndim(seed):
+            seeds = np.zeros(len(rows), np.int64)
+            kernels.draw_seeds(self._batch, checked_seed(seed), rows, seeds, len(rows))
+            return seeds
+        if np.shape(seed) != rows.shape:
+            raise ValueError(f"expected one seed, or one for each of {len(rows)} rows, not the shape {np.shape(seed)}")
+        if isinstance(seed, np.ndarray) and seed.dtype.kind in "iu" and not (seed < 0).any():
+            return seed.astype(np.int64)
+        return np.array([checked_seed(each) for each in seed], np.int64)
+
+    def clone(self, rows: Where = None) -> Self:
+        """A new batch of copies of these rows, in this order; by default of all. A row may come many times."""
+        store, sources = self._store, checked_rows(rows, len(self))
+        if not len(sources):
+            raise ValueError("a clone needs at least one row")
+        twin = Store(store.dealer, len(sources), store.seed, self._batch.first_index, store.threads)
+        with self._lock:
+            self._settle()
+            twin.copy(store, sources, np.arange(len(sources), dtype=np.int64))
+            twin.histories["episode"] = store.histories["episode"][sources]
+            twin.histories["dice"] = store.histories["dice"][sources]
+            if rows is not None:
+                kernels.roll_own_dice(twin.batch, twin.count)
+        return object.__new__(type(self))._adopt(twin)
+
+    def copy_from(self, other: "Battles", source_rows: Where = None, target_rows: Where = None) -> None:
+        """Overwrites rows with copies of another batch's, or of this one's. One source may fill many targets."""
+        if not isinstance(other, Battles):
+            raise TypeError(f"rows are copied from Battles, not from {type(other).__name__}")
+        if (other.format, other._store.dealer.skips_preview) != (self.format, self._store.dealer.skips_preview):
+            raise ValueError("rows can be copied only between batches of one format and one `team_preview`")
+        sources, targets = checked_rows(source_rows, len(other)), distinct_rows(target_rows, len(self))
+        if len(sources) == 1:
+            sources = sources.repeat(len(targets))
+        if len(sources) != len(targets):
+            raise ValueError(f"{len(sources)} source rows cannot fill {len(targets)} target rows")
+        if other is self and np.isin(sources, targets).any():
+            needed, sources = np.unique(sources, return_inverse=True)
+            other, sources = self.clone(needed), sources.astype(np.int64)
+        first, second = sorted((self, other), key=id)
+        with first._lock, second._lock:
+            other._settle()
+            self._store.copy(other._store, sources, targets)
+
+    def input_log(self, i: int) -> str:
+        """Row i's battle so far, as the input that makes Showdown's `simulate-battle` play it."""
+        with self._lock:
+            return "\n".join(input_lines(self._store, checked_row(i, len(self))))
+
+    def log(self, i: int, viewer: Viewer = "omniscient") -> str:
+        """Row i's battle so far, in Showdown's protocol."""
+        if viewer not in get_args(Viewer):
+            raise ValueError(f"the viewer must be one of {', '.join(get_args(Viewer))}, not {viewer!r}")
+        return battle_log(self.input_log(i), viewer)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """An earlier file at the path is replaced only once the new one is whole."""
+        with self._lock:
+            saving.write(Path(path), saving.dump(self._store))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], *, threads: int | None = None, teams: Any = None) -> Self:
+        """A saved batch, which continues as the original would. `teams` replaces its teams for later resets."""
+        return object.__new__(cls)._adopt(saving.read(Path(path), thread_count(threads), teams))
+
+    def __getstate__(self) -> tuple[bytes, int, Any]:
+        sources = self._store.dealer.sources
+        makers = {name: each for name, each in zip(PLAYERS, sources, strict=True) if not isinstance(each, Pool)}
+        with self._lock:
+            return saving.dump(self._store), self._store.threads, makers
+
+    def __setstate__(self, state: tuple[bytes, int, Any]) -> None:
+        self._adopt(saving.restore(*state))
+
+
+def _step_in_shares(store: Store, actions: NDArray[np.int64]) -> int:
+    seat = kernels.find_illegal(store.batch, actions, store.count)
+    if seat < 0:
+        store.run(kernels.step_rows, store.count, actions)
+    return seat
+
+
+def store_of(battles: Battles) -> Store:
+    """For the rest of the package: `store_of(battles).battle(i)` is row i's struct, with its `rng.state`."""
+    return battles._store

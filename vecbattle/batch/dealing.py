@@ -1,0 +1,174 @@
+"""Turns the `teams=` argument into decks that compiled code draws from."""
+
+import dataclasses
+import os
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vecbattle.batch.checks import PLAYERS
+from vecbattle.batch.play import Deck, Setup
+from vecbattle.dex.files import table
+from vecbattle.dex.formats import find_format
+from vecbattle.dex.names import quoted
+from vecbattle.teams import PokemonSet, Team, TeamError, parse_teams, read_teams, team_from_json
+from vecbattle.teams.builds import TEAM_SIZE
+from vecbattle.teams.convert import BUILD_DTYPE
+from vecbattle.teams.pools import Pool, bundled_pool
+from vecbattle.teams.sets import located
+
+TeamPreview = Literal["choose", "auto"]
+TeamMaker = Callable[[], object]
+Source = Pool | TeamMaker
+
+
+class Hand(NamedTuple):
+    """A setup for some battles. It points into `arrays`, so keep the hand while a kernel runs."""
+
+    setup: Setup
+    arrays: list[NDArray[Any]]
+    pools: dict[int, list[Pool]]  # for each side that has a maker, a pool of one team for each battle
+
+
+def _teams_in(given: Any) -> list[Team]:
+    if isinstance(given, str):
+        # A team on one line is packed or JSON.
+        is_text = any(mark in given for mark in "\r\n|") or given.lstrip()[:1] in "[{"
+        return parse_teams(given) if is_text and not os.path.exists(given) else read_teams(given)
+    if isinstance(given, bytes):
+        return parse_teams(given)
+    if isinstance(given, os.PathLike):
+        return read_teams(given)
+    if isinstance(given, PokemonSet | Mapping):
+        given = [given]
+    if not isinstance(given, list | tuple):
+        raise TeamError(f"expected a team, a list of teams, a file, a folder or a callable, not {quoted(given)}")
+    if not given:
+        raise TeamError("the list of teams is empty")
+    if all(isinstance(each, PokemonSet) for each in given):
+        return [tuple(given)]
+    if all(isinstance(each, Mapping) for each in given):
+        return [team_from_json(list(given))]
+    return [team for each in given for team in _teams_in(each)]
+
+
+def _pool_for(format_id: str, teams: Iterable[Team]) -> Pool:
+    """Sets levels as the format's validator would, since the simulator itself does not."""
+    format = find_format(format_id)
+    if level := table("formats")[format.id].get("adjustLevel"):
+        teams = [tuple(dataclasses.replace(pokemon, level=level) for pokemon in team) for team in teams]
+    return checked_pool(format_id, Pool.from_teams(teams, max_level=format.max_level))
+
+
+def checked_pool(format_id: str, pool: Pool) -> Pool:
+    format = find_format(format_id)
+    if len(short := np.flatnonzero(pool.teams[:, format.rules.slots - 1] == 0)):
+        raise TeamError(f"team {short[0] + 1}: a doubles team needs at least 2 Pokémon")
+    if (level := pool.builds["level"].max()) > format.max_level:
+        raise TeamError(f"level {level} is over this format's limit of {format.max_level}")
+    return pool
+
+
+@lru_cache(maxsize=4096)
+def _pool_of_one(format_id: str, given: str | tuple[Team, ...]) -> Pool:
+    teams = _teams_in(given)
+    if len(teams) > 1:
+        raise TeamError(f"expected one team, but found {len(teams)}")
+    return _pool_for(format_id, teams)
+
+
+def _made_pool(format_id: str, maker: TeamMaker) -> Pool:
+    made = maker()
+    with located("the team that the callable gave"):
+        is_packed = isinstance(made, str) and "|" in made
+        return _pool_of_one(format_id, made if is_packed else tuple(_teams_in(made)))
+
+
+def _source(format_id: str, given: Any) -> Source:
+    if given is None:
+        return bundled_pool(format_id)
+    if isinstance(given, Pool):
+        return checked_pool(format_id, given)
+    maker: Source = getattr(given, "yield_team", given)
+    return maker if callable(maker) else _pool_for(format_id, _teams_in(given))
+
+
+def is_by_side(teams: Any) -> bool:
+    return isinstance(teams, Mapping) and "species" not in teams
+
+
+def _sources(format_id: str, teams: Any) -> tuple[Source, Source]:
+    if not is_by_side(teams):
+        both = _source(format_id, teams)
+        return both, both
+    if strays := [key for key in teams if key not in PLAYERS]:
+        raise TeamError(f"teams for each side go under 'p1' and 'p2', not {quoted(strays[0])}")
+    sources = []
+    for player in PLAYERS:
+        with located(f"{player}'s teams"):
+            sources.append(_source(format_id, teams.get(player)))
+    return sources[0], sources[1]
+
+
+def lay_out(deck: Deck, builds: NDArray[np.void]) -> list[NDArray[Any]]:
+    """Points the deck at one team for each battle, given as [n, 6] builds. Returns the arrays to keep."""
+    rows = np.concatenate([np.zeros(1, BUILD_DTYPE), builds.reshape(-1)], dtype=BUILD_DTYPE)
+    lineups = np.arange(1, len(rows), dtype=np.int32) * (rows["species"][1:] != 0)
+    deck.builds, deck.lineups, deck.size = rows.ctypes.data, lineups.ctypes.data, 0
+    return [rows, lineups]
+
+
+def builds_of(teams: Iterable[tuple[Pool, int]], count: int) -> NDArray[np.void]:
+    builds = np.zeros((count, TEAM_SIZE), BUILD_DTYPE)
+    for place, (pool, index) in enumerate(teams):
+        builds[place] = pool.builds[pool.teams[index]]
+    return builds
+
+
+class Dealer:
+    """A format, its teams and the way it starts."""
+
+    def __init__(self, format_id: str, teams: Any, team_preview: TeamPreview) -> None:
+        if not isinstance(format_id, str):
+            raise TypeError(f"the format must be a name such as 'gen9randombattle', not {quoted(format_id)}")
+        if team_preview not in ("choose", "auto"):
+            raise ValueError(f"team_preview must be 'choose' or 'auto', not {quoted(team_preview)}")
+        self.format = find_format(format_id)
+        self.team_preview = team_preview
+        self.skips_preview = team_preview == "auto" and self.format.rules.team_preview
+        self.sources = _sources(self.format.id, teams)
+        self._setup = Setup(rules=self.format.rules, skip_preview=self.skips_preview)
+        self._arrays: list[NDArray[Any]] = []
+        self._makers: dict[int, TeamMaker] = {}
+        for player, source in enumerate(self.sources):
+            if isinstance(source, Pool):
+                builds, lineups = np.ascontiguousarray(source.builds), np.ascontiguousarray(source.teams, np.int32)
+                self._arrays += [builds, lineups]
+                self._setup.decks[player] = Deck(builds.ctypes.data, lineups.ctypes.data, len(source))
+            else:
+                self._makers[player] = source
+
+    def _hand(self, seed: int, pools: dict[int, list[Pool]]) -> Hand:
+        setup = Setup.from_buffer_copy(self._setup)
+        setup.seed = seed
+        return Hand(setup, list(self._arrays), pools)
+
+    def deal(self, seed: int, count: int) -> Hand:
+        """For starting `count` battles. Makers are called battle by battle, p1's first."""
+        hand = self._hand(seed, {player: [] for player in self._makers})
+        for _ in range(count if self._makers else 0):
+            for player, maker in self._makers.items():
+                hand.pools[player].append(_made_pool(self.format.id, maker))
+        for player, pools in hand.pools.items():
+            hand.arrays.extend(lay_out(hand.setup.decks[player], builds_of(((pool, 0) for pool in pools), count)))
+        return hand
+
+    def deal_again(self, builds: Iterable[NDArray[np.void]]) -> Hand:
+        """For replaying battles, from each side's [n, 6] builds."""
+        hand = self._hand(0, {})
+        for player, teams in enumerate(builds):
+            hand.arrays.extend(lay_out(hand.setup.decks[player], teams))
+        return hand

@@ -1,0 +1,181 @@
+"""The kernels behind `Battles`. Those that end in `start, stop` do that share of the work, on any thread."""
+
+from vecbattle.batch.history import copy_history, is_full, record_reseed, replay_event
+from vecbattle.batch.play import (
+    Origin,
+    Prompt,
+    Setup,
+    battle_key,
+    begin,
+    copy_battle,
+    find_prompt,
+    fingerprint,
+    has_stopped,
+    hashed,
+    must_act,
+    random_decision_of,
+    seed_battle,
+)
+from vecbattle.batch.rows import (
+    Batch,
+    battle_at,
+    history_at,
+    prefetch_rows,
+    prompt_at,
+    read_decision,
+    show_row,
+    start_row,
+    step_row,
+    update_row,
+)
+from vecbattle.engine.state import Battle, Workspace, lend, take_back
+from vecbattle.jit import I64, U32, Array, Flag, copy, kernel, scratch
+from vecbattle.view.actions import DEFAULT, DOUBLES_ACTIONS, FORFEIT, action_in, allows, second_options, write_mask
+
+_RESEEDING = -2  # as an episode, so that the stream is no battle's
+
+
+@kernel
+def start_rows(batch: Batch, setup: Setup, rows: Array[I64], start: int, stop: int) -> None:
+    workspace = scratch(Workspace)
+    for place in range(start, stop):
+        battle = battle_at(batch, rows[place])
+        lend(battle, workspace)
+        start_row(batch, setup, rows[place], place)
+        take_back(battle)
+
+
+@kernel
+def find_illegal(batch: Batch, actions: Array[I64], count: int) -> int:
+    """The first illegal decision, as twice its row plus its player, or -1."""
+    for seat in range(2 * count):
+        if read_decision(prompt_at(batch, seat >> 1), seat & 1, actions, seat * batch.slots, batch.slots) < 0:
+            return seat
+    return -1
+
+
+@kernel
+def step_rows(batch: Batch, actions: Array[I64], start: int, stop: int) -> None:
+    """The actions are all legal."""
+    workspace, slots = scratch(Workspace), batch.slots
+    for row in range(start, stop):
+        battle, prompt = battle_at(batch, row), prompt_at(batch, row)
+        prefetch_rows(batch, row, stop)
+        if not has_stopped(battle):
+            first = read_decision(prompt, 0, actions, 2 * row * slots, slots)
+            second = read_decision(prompt, 1, actions, (2 * row + 1) * slots, slots)
+            lend(battle, workspace)
+            step_row(batch, row, first, second)
+            take_back(battle)
+
+
+@kernel
+def check_and_step(batch: Batch, actions: Array[I64], count: int) -> int:
+    """Both in one call, for a batch that needs no threads."""
+    seat = find_illegal(batch, actions, count)
+    if seat < 0:
+        step_rows(batch, actions, 0, count)
+    return seat
+
+
+@kernel
+def sample_rows(batch: Batch, actions: Array[I64], count: int) -> None:
+    for row in range(count):
+        for player in range(2):
+            decision = random_decision_of(prompt_at(batch, row), player, history_at(batch, row).dice)
+            for slot in range(batch.slots):
+                actions[(2 * row + player) * batch.slots + slot] = action_in(decision, slot)
+
+
+@kernel
+def write_second_masks(batch: Batch, firsts: Array[I64], masks: Array[Flag], count: int) -> int:
+    """Returns as `find_illegal` does."""
+    for seat in range(2 * count):
+        prompt, first = prompt_at(batch, seat >> 1), firsts[seat]
+        options = prompt.players[seat & 1]
+        if not must_act(prompt, seat & 1) or first == FORFEIT:
+            seconds = options.slots[1]
+        elif first == DEFAULT or not allows(options.slots[0], first):
+            return seat
+        else:
+            seconds = second_options(options, first)
+        write_mask(seconds, masks, seat * DOUBLES_ACTIONS, True)
+    return -1
+
+
+@kernel
+def copy_rows(target: Batch, source: Batch, targets: Array[I64], sources: Array[I64], start: int, stop: int) -> None:
+    """No row is both read and written."""
+    for place in range(start, stop):
+        row, original = targets[place], sources[place]
+        copy_battle(battle_at(target, row), battle_at(source, original))
+        copy_history(history_at(target, row), history_at(source, original))
+        copy(prompt_at(target, row), prompt_at(source, original))
+        show_row(target, row)
+
+
+@kernel
+def roll_own_dice(batch: Batch, count: int) -> None:
+    """So that copies of one row draw different random actions."""
+    for row in range(count):
+        history = history_at(batch, row)
+        history.dice = battle_key(history.dice, row, 0)
+
+
+@kernel
+def draw_seeds(batch: Batch, seed: int, rows: Array[I64], seeds: Array[I64], count: int) -> None:
+    for place in range(count):
+        seeds[place] = hashed(battle_key(seed, batch.first_index + rows[place], _RESEEDING), 0)
+
+
+@kernel
+def reseed_rows(batch: Batch, rows: Array[I64], seeds: Array[I64], count: int) -> None:
+    """No row comes twice."""
+    for place in range(count):
+        battle, history = battle_at(batch, rows[place]), history_at(batch, rows[place])
+        if not has_stopped(battle):
+            seed_battle(battle, seeds[place])
+            record_reseed(history, seeds[place])
+            if is_full(history):
+                batch.needs_care = True
+
+
+@kernel
+def fingerprint_rows(batch: Batch, fingerprints: Array[I64], count: int) -> None:
+    for row in range(count):
+        fingerprints[row] = fingerprint(battle_at(batch, row))
+
+
+@kernel
+def begin_replay(battle: Battle, prompt: Prompt, setup: Setup, origin: Origin, dealt: int) -> None:
+    workspace = scratch(Workspace)
+    lend(battle, workspace)
+    begin(battle, setup, origin, dealt)
+    take_back(battle)
+    find_prompt(battle, prompt)
+
+
+@kernel
+def continue_replay(battle: Battle, prompt: Prompt, words: Array[U32], place: int, end: int) -> int:
+    """One event, as `replay_event`."""
+    workspace = scratch(Workspace)
+    lend(battle, workspace)
+    place = replay_event(battle, prompt, words, place, end)
+    take_back(battle)
+    find_prompt(battle, prompt)
+    return place
+
+
+@kernel
+def replay_rows(batch: Batch, setup: Setup, words: Array[U32], bounds: Array[I64], start: int, stop: int) -> int:
+    """Row i's words run from `bounds[i]` to `bounds[i + 1]`. Returns the first row that they do not fit, or -1."""
+    for row in range(start, stop):
+        battle, prompt = battle_at(batch, row), prompt_at(batch, row)
+        begin_replay(battle, prompt, setup, history_at(batch, row).origin, row)
+        place = bounds[row]
+        while place < bounds[row + 1]:
+            place = continue_replay(battle, prompt, words, place, bounds[row + 1])
+            if place < 0:
+                return row
+        update_row(batch, row)
+    return -1

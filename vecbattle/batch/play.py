@@ -1,0 +1,215 @@
+"""The compiled pieces that every batch kernel is made of. They work on bare structs, with whatever log is lent."""
+
+from typing import Annotated
+
+from vecbattle.dex.formats import Rules
+from vecbattle.engine.choices import choose_default
+from vecbattle.engine.fainting import end_battle
+from vecbattle.engine.rng import Source
+from vecbattle.engine.setup import add_mon, new_battle, start_battle
+from vecbattle.engine.state import Battle, Mon, Winner, is_over
+from vecbattle.engine.turn import both_have_chosen, commit_choices
+from vecbattle.jit import (
+    I32,
+    I64,
+    Array,
+    Flag,
+    Struct,
+    address_of,
+    clear,
+    compiled,
+    copy,
+    inlined,
+    prefetch,
+    size_of,
+    view,
+    wrap64,
+)
+from vecbattle.jit.structs import CACHE_LINE
+from vecbattle.teams.builds import TEAM_SIZE, Build
+from vecbattle.view.actions import Options, choose, find_options, forfeits, random_decision
+
+_GOLDEN_RATIO = wrap64(0x9E3779B97F4A7C15)
+_FIRST_MIXER, _SECOND_MIXER = wrap64(0xBF58476D1CE4E5B9), wrap64(0x94D049BB133111EB)
+_SEED, _TEAMS, _DICE = 0, 1, 3  # places in a battle's stream of hashes
+_FAINTED, _MON_HOT_END = vars(Mon)["fainted"].offset, vars(Mon)["own_moves"].offset
+
+
+class Lineup(Struct):
+    builds: Annotated[Array[I32], TEAM_SIZE]
+
+
+class Deck(Struct):
+    """The teams that one side plays with: the addresses of a pool's arrays."""
+
+    builds: I64
+    lineups: I64
+    size: I64  # 0 if Python has dealt a team for each battle about to start, in order
+
+
+class Setup(Struct):
+    """All that starting a battle needs."""
+
+    rules: Rules
+    seed: I64
+    decks: Annotated[Array[Deck], 2]
+    skip_preview: Flag
+
+
+class Origin(Struct):
+    """How one battle starts."""
+
+    seed: I64  # Showdown's
+    teams: Annotated[Array[I32], 2]  # places in the sides' pools
+
+
+class Prompt(Struct):
+    """What both players may do."""
+
+    players: Annotated[Array[Options], 2]
+
+
+class _Header(Struct):
+    """As large as the part of a battle that comes before its queue."""
+
+    data: Annotated[Array[I64], -(-vars(Battle)["queue"].offset // 8)]
+
+
+@inlined
+def _shifted(value: int, places: int) -> int:
+    return value >> places & (1 << 64 - places) - 1
+
+
+@inlined
+def hashed(key: int, counter: int) -> int:
+    """SplitMix64: 64 random bits for each counter. The result is a good key in its turn."""
+    value = wrap64(key + (counter + 1) * _GOLDEN_RATIO)
+    value = wrap64((value ^ _shifted(value, 30)) * _FIRST_MIXER)
+    value = wrap64((value ^ _shifted(value, 27)) * _SECOND_MIXER)
+    return value ^ _shifted(value, 31)
+
+
+@inlined
+def battle_key(seed: int, index: int, episode: int) -> int:
+    return hashed(hashed(hashed(seed, 0), index), episode)
+
+
+@inlined
+def draw_origin(origin: Origin, setup: Setup, index: int, episode: int) -> int:
+    """The battle that a row plays in one episode. Returns the dice for `random_decision_of`."""
+    key = battle_key(setup.seed, index, episode)
+    origin.seed = hashed(key, _SEED)
+    for player in range(2):
+        origin.teams[player] = _shifted(hashed(key, _TEAMS + player), 1) % max(1, setup.decks[player].size)
+    return hashed(key, _DICE)
+
+
+@inlined
+def random_decision_of(prompt: Prompt, player: int, dice: int) -> int:
+    return random_decision(prompt.players[player], hashed(dice, player))
+
+
+@inlined
+def rolled(dice: int) -> int:
+    """The dice for the next step."""
+    return wrap64(dice + 2 * _GOLDEN_RATIO)
+
+
+@inlined
+def seed_battle(battle: Battle, seed: int) -> None:
+    battle.rng.source, battle.rng.state = Source.LCG, seed
+
+
+@compiled
+def begin(battle: Battle, setup: Setup, origin: Origin, dealt: int = 0) -> None:
+    """Plays up to the first decision. `dealt` is the battle's place in a deck that Python has dealt."""
+    new_battle(battle, setup.rules)
+    seed_battle(battle, origin.seed)
+    for player in range(2):
+        deck = setup.decks[player]
+        lineup = view(Lineup, deck.lineups + (origin.teams[player] if deck.size else dealt) * size_of(Lineup))
+        for build in lineup.builds:
+            if build:
+                add_mon(battle, battle.sides[player], view(Build, deck.builds + build * size_of(Build)))
+    start_battle(battle)
+    if setup.skip_preview and setup.rules.team_preview:
+        for player in range(2):
+            choose_default(battle, battle.sides[player])
+        commit_choices(battle)
+
+
+@inlined
+def has_stopped(battle: Battle) -> bool:
+    return is_over(battle) or battle.fault
+
+
+@inlined
+def find_prompt(battle: Battle, prompt: Prompt) -> None:
+    if battle.fault:
+        clear(prompt)
+        return
+    for player in range(2):
+        find_options(battle, battle.sides[player], prompt.players[player])
+
+
+@inlined
+def must_act(prompt: Prompt, player: int) -> bool:
+    return prompt.players[player].slots[0] != 0
+
+
+@compiled
+def advance(battle: Battle, prompt: Prompt, first: int, second: int) -> None:
+    """One step of a battle that has not stopped. Each decision is legal, or 0 for a player who is not asked."""
+    if forfeits(first) or forfeits(second):
+        end_battle(battle, Winner.P1 if not forfeits(first) else Winner.TIE if forfeits(second) else Winner.P2)
+        return
+    for player in range(2):
+        if must_act(prompt, player):
+            choose(battle, battle.sides[player], second if player else first)
+    if both_have_chosen(battle):
+        commit_choices(battle)
+
+
+@inlined
+def fingerprint(battle: Battle) -> int:
+    """Differs between two battles that went differently, with few exceptions."""
+    value = hashed(battle.rng.state, battle.turn << 2 | battle.winner & 3)
+    for mon in battle.mons:
+        value = wrap64(value * _GOLDEN_RATIO + mon.hp)
+    return value
+
+
+@inlined
+def copy_battle(target: Battle, source: Battle) -> None:
+    """Leaves out the unused ends of the queue and of the conditions, which nothing reads."""
+    copy(view(_Header, address_of(target)), view(_Header, address_of(source)))
+    for place in range(source.queue_length):
+        copy(target.queue[place], source.queue[place])
+    for place in range(source.faint_count):
+        copy(target.faints[place], source.faints[place])
+    copy(target.mons, source.mons)
+    taken, place = source.conditions_taken, 0
+    while taken:
+        copy(target.conditions[place], source.conditions[place])
+        taken, place = taken >> 1, place + 1
+
+
+@inlined
+def prefetch_header(battle: Battle) -> None:
+    """The first of two stages, two battles ahead."""
+    for offset in range(0, size_of(_Header) + 2 * CACHE_LINE, CACHE_LINE):
+        prefetch(address_of(battle) + offset)
+
+
+@inlined
+def prefetch_pokemon(battle: Battle) -> None:
+    """The second stage, one battle ahead: the active Pokémon, and the line of each other one that options read."""
+    for mon in battle.mons:
+        prefetch(address_of(mon) + _FAINTED)
+    for side in battle.sides:
+        for mon_id in side.active:
+            if mon_id:
+                for offset in range(0, _MON_HOT_END, CACHE_LINE):
+                    prefetch(address_of(battle.mons[mon_id - 1]) + offset)
+    for offset in range(0, 3 * CACHE_LINE, CACHE_LINE):
+        prefetch(address_of(battle.conditions) + offset)

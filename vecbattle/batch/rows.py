@@ -1,0 +1,157 @@
+"""A batch as compiled code sees it, and what can be done to one of its rows."""
+
+from typing import Annotated
+
+from vecbattle.batch.history import History, is_full, record_step
+from vecbattle.batch.play import (
+    Prompt,
+    Setup,
+    advance,
+    begin,
+    draw_origin,
+    find_prompt,
+    has_stopped,
+    must_act,
+    prefetch_header,
+    prefetch_pokemon,
+    rolled,
+)
+from vecbattle.engine.state import MAX_SLOTS, Battle
+from vecbattle.jit import I8, I32, I64, Array, Flag, Struct, address_of, compiled, inlined, prefetch, size_of, view
+from vecbattle.jit.structs import CACHE_LINE
+from vecbattle.view.actions import DOUBLES_ACTIONS, FORFEIT, PASS, SINGLES_ACTIONS, is_legal, paired, write_mask
+
+BATTLE_STRIDE = -(-size_of(Battle) // CACHE_LINE) * CACHE_LINE
+
+
+class Batch(Struct):
+    """The addresses of arrays with an element for each row."""
+
+    battles: I64
+    histories: I64
+    prompts: I64
+    masks: I64
+    to_act: I64
+    done: I64
+    winners: I64
+    turns: I64
+    first_index: I64
+    slots: I64
+    # Set for Python to see to before the next kernel runs: a history is full, or a battle has faulted.
+    needs_care: Flag
+    fault: I64  # one such row, counted from 1
+
+
+class Masks(Struct):
+    """Both players'. Singles uses only the start."""
+
+    flags: Annotated[Array[Flag], 2 * MAX_SLOTS * DOUBLES_ACTIONS]
+
+
+class _Flags(Struct):
+    values: Annotated[Array[Flag], 2]
+
+
+class _Winner(Struct):
+    value: I8
+
+
+class _Turn(Struct):
+    value: I32
+
+
+@inlined
+def battle_at(batch: Batch, row: int) -> Battle:
+    return view(Battle, batch.battles + row * BATTLE_STRIDE)
+
+
+@inlined
+def history_at(batch: Batch, row: int) -> History:
+    return view(History, batch.histories + row * size_of(History))
+
+
+@inlined
+def prompt_at(batch: Batch, row: int) -> Prompt:
+    return view(Prompt, batch.prompts + row * size_of(Prompt))
+
+
+@inlined
+def write_masks(prompt: Prompt, masks: Masks, slots: int) -> None:
+    for player in range(2):
+        options = prompt.players[player]
+        if slots == 1:
+            write_mask(options.slots[0], masks.flags, player * SINGLES_ACTIONS, False)
+        else:
+            for slot in range(MAX_SLOTS):
+                write_mask(options.slots[slot], masks.flags, (player * MAX_SLOTS + slot) * DOUBLES_ACTIONS, True)
+
+
+@inlined
+def show_row(batch: Batch, row: int) -> None:
+    """Writes the arrays that users read, from the row's battle and its prompt."""
+    battle, prompt = battle_at(batch, row), prompt_at(batch, row)
+    width = SINGLES_ACTIONS if batch.slots == 1 else MAX_SLOTS * DOUBLES_ACTIONS
+    write_masks(prompt, view(Masks, batch.masks + 2 * width * row), batch.slots)
+    for player in range(2):
+        view(_Flags, batch.to_act + 2 * row).values[player] = must_act(prompt, player)
+    view(_Flags, batch.done + row).values[0] = has_stopped(battle)
+    view(_Winner, batch.winners + row).value = battle.winner
+    view(_Turn, batch.turns + row * size_of(_Turn)).value = battle.turn
+
+
+@compiled
+def update_row(batch: Batch, row: int) -> None:
+    """After its battle has played."""
+    battle = battle_at(batch, row)
+    find_prompt(battle, prompt_at(batch, row))
+    show_row(batch, row)
+    if battle.fault:
+        batch.fault = row + 1
+    if battle.fault or is_full(history_at(batch, row)):
+        batch.needs_care = True
+
+
+@inlined
+def start_row(batch: Batch, setup: Setup, row: int, dealt: int = 0) -> None:
+    """Begins the row's next episode. Its battle has been lent a workspace."""
+    history = history_at(batch, row)
+    history.episode += 1
+    history.length, history.has_archive = 0, False
+    history.dice = draw_origin(history.origin, setup, batch.first_index + row, history.episode)
+    for player in range(2):
+        history.is_guest[player] = not setup.decks[player].size
+    begin(battle_at(batch, row), setup, history.origin, dealt)
+    update_row(batch, row)
+
+
+@inlined
+def step_row(batch: Batch, row: int, first: int, second: int) -> None:
+    """As `advance`. The battle has been lent a workspace, and the history is not full."""
+    history = history_at(batch, row)
+    record_step(history, first, second)
+    history.dice = rolled(history.dice)
+    advance(battle_at(batch, row), prompt_at(batch, row), first, second)
+    update_row(batch, row)
+
+
+@inlined
+def read_decision(prompt: Prompt, player: int, actions: Array[I64], start: int, slots: int) -> int:
+    """The decision in a player's unchecked actions: 0 if it is not asked, and -1 if they are illegal."""
+    if not must_act(prompt, player):
+        return 0
+    first, second = actions[start], actions[start + 1] if slots > 1 else PASS
+    if not is_legal(prompt.players[player], first, second):
+        return -1
+    return paired(FORFEIT) if first == FORFEIT or second == FORFEIT else paired(first, second)
+
+
+@inlined
+def prefetch_rows(batch: Batch, row: int, stop: int) -> None:
+    """Asks for what the rows after this one will read."""
+    if row + 2 < stop:
+        prefetch_header(battle_at(batch, row + 2))
+        prefetch(address_of(history_at(batch, row + 2)))
+    if row + 1 < stop:
+        prefetch_pokemon(battle_at(batch, row + 1))
+        history = history_at(batch, row + 1)
+        prefetch(address_of(history.words) + history.length * 4)

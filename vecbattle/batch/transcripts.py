@@ -1,0 +1,51 @@
+"""A row's history as Showdown's text."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from vecbattle.batch.checks import PLAYERS
+from vecbattle.batch.dealing import builds_of
+from vecbattle.batch.history import RESEED, decision_in, seed_after
+from vecbattle.batch.kernels import begin_replay, continue_replay
+from vecbattle.batch.play import Prompt, must_act
+from vecbattle.batch.store import Store
+from vecbattle.engine.state import Battle
+from vecbattle.protocol.options import to_json
+from vecbattle.teams import pack_team
+from vecbattle.view.actions import choice_text, forfeits
+
+
+def _seed_numbers(seed: int) -> list[int]:
+    return [seed >> shift & 0xFFFF for shift in (48, 32, 16, 0)]
+
+
+def _step_lines(battle: Battle, prompt: Prompt, word: int) -> Iterator[str]:
+    if quitters := [name for player, name in enumerate(PLAYERS) if forfeits(decision_in(word, player))]:
+        yield ">forcetie" if len(quitters) == 2 else f">forcelose {quitters[0]}"
+        return
+    for player, name in enumerate(PLAYERS):
+        if must_act(prompt, player) and (text := choice_text(battle, battle.sides[player], decision_in(word, player))):
+            yield f">{name} {text}"
+
+
+def input_lines(store: Store, row: int) -> Iterator[str]:
+    """Plays the battle again, since a choice's words depend on the order that the party was in."""
+    origin, teams = store.history(row).origin, [store.team_of(row, player) for player in range(2)]
+    yield ">start " + to_json({"formatid": store.dealer.format.id, "seed": _seed_numbers(origin.seed)})
+    for player, (pool, index) in enumerate(teams):
+        options = {"name": f"Player {player + 1}", "team": pack_team(pool.team(index))}
+        yield f">player {PLAYERS[player]} {to_json(options)}"
+    if store.dealer.skips_preview:
+        yield from (f">{name} default" for name in PLAYERS)
+    battle, prompt = Battle(), Prompt()
+    hand = store.dealer.deal_again(builds_of([team], 1) for team in teams)
+    begin_replay(battle, prompt, hand.setup, origin, 0)
+    words, place = np.frombuffer(store.words(row), np.uint32), 0
+    numbers = words.tolist()
+    while 0 <= place < len(numbers):
+        if numbers[place] == RESEED:
+            yield ">reseed " + ",".join(map(str, _seed_numbers(seed_after(numbers, place))))
+        else:
+            yield from _step_lines(battle, prompt, numbers[place])
+        place = continue_replay(battle, prompt, words, place, len(words))
