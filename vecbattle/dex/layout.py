@@ -170,6 +170,7 @@ class Hook(Struct):
     """One effect's answer to one event."""
 
     rank: I64  # its order, priority and sub-order, placed as in a listener's sort key
+    setting: I64  # lets effects that differ in one detail share a handler
     key: I16
     handler: I16  # 0 does nothing, but is sorted all the same
     demotion: I8  # what a field condition's sub-order grows by once it has answered a broadcast

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from vecbattle.dex.events import Event, Scope
 from vecbattle.dex.ids import Cond
-from vecbattle.dex.layout import Home, MoveData
+from vecbattle.dex.layout import Home, Hook, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.groups import members, mon_of, slot_group
 from vecbattle.engine.listeners import (
@@ -38,10 +38,10 @@ from vecbattle.jit import I32, U8, Array, Struct, Table, compiled, inlined, scra
 ONE = 4096
 _DEPTH_LIMIT = 32
 
-HANDLER_PARAMETERS = ("battle", "holder", "state", "this", "move", "target", "source", "cause", "value")
+HANDLER_PARAMETERS = ("battle", "holder", "state", "this", "move", "target", "source", "cause", "value", "setting")
 HANDLERS = Table(
     "handlers",
-    (Battle, Mon, EffectState, int, MoveData, Mon, Mon, int, int),
+    (Battle, Mon, EffectState, int, MoveData, Mon, Mon, int, int, int),
     absent=UNSET,
     modules=("vecbattle.effects",),
 )
@@ -75,7 +75,7 @@ def modified(battle: Battle, value: int, modifier: int) -> int:
 @inlined
 def _call(
     battle: Battle,
-    handler: int,
+    hook: Hook,
     effect: int,
     holder: Mon,
     state: EffectState,
@@ -84,7 +84,7 @@ def _call(
     cause: int,
     value: int,
 ) -> int:
-    if not handler:
+    if not hook.handler:
         return UNSET
     if battle.depth == _DEPTH_LIMIT:
         battle.fault = True
@@ -92,7 +92,8 @@ def _call(
     outer = battle.effect
     battle.effect = effect
     battle.depth += 1
-    answer = HANDLERS(handler, battle, holder, state, effect, move_behind(battle, cause), target, source, cause, value)
+    move = move_behind(battle, cause)
+    answer = HANDLERS(hook.handler, battle, holder, state, effect, move, target, source, cause, value, hook.setting)
     battle.depth -= 1
     battle.effect = outer
     return answer
@@ -121,7 +122,7 @@ def _ask(battle: Battle, listener: Listener, event: int, target: Mon, source: Mo
     state = state_at(battle, holder, listener.place)
     if 0 < listener.place < CONDITION_LIMIT:
         state.has_answered = True
-    return _call(battle, DEX.hooks[listener.hook].handler, listener.effect, holder, state, target, source, cause, value)
+    return _call(battle, DEX.hooks[listener.hook], listener.effect, holder, state, target, source, cause, value)
 
 
 @inlined
@@ -248,7 +249,7 @@ def call_hook(
 ) -> int:
     if _is_off(battle, effect, event, target):
         return value
-    answer = _call(battle, DEX.hooks[hook].handler, effect, target, state, target, source, cause, value)
+    answer = _call(battle, DEX.hooks[hook], effect, target, state, target, source, cause, value)
     return value if answer == UNSET else answer
 
 
@@ -292,5 +293,5 @@ def move_event(battle: Battle, move: MoveData, event: int, target: Mon, source: 
 @compiled
 def secondary_event(battle: Battle, move: MoveData, event: int, target: Mon, source: Mon) -> None:
     """Asks a move about a secondary effect. What follows has no cause that the log could name."""
-    handler = DEX.hooks[find_hook(move.id, event, Scope.SELF)].handler
-    _call(battle, handler, Cond.SECONDARY_EFFECT, target, battle.conditions[0], target, source, move.id, OK)
+    hook = DEX.hooks[find_hook(move.id, event, Scope.SELF)]
+    _call(battle, hook, Cond.SECONDARY_EFFECT, target, battle.conditions[0], target, source, move.id, OK)

@@ -23,8 +23,9 @@ class Line(Constants):
 LINE_NAMES = (
     "",
     "",
-    *"""t: cant clearpoke detailschange drag faint message move poke replace start swap switch teampreview teamsize tie turn
-    upkeep win -ability -activate -anim -block -boost -clearallboost -clearboost -clearnegativeboost -combine -copyboost
+    *"""t: cant clearpoke detailschange drag faint message move poke replace start swap switch teampreview teamsize tie
+    turn upkeep win -ability -activate -anim -block -boost -clearallboost -clearboost -clearnegativeboost -combine
+    -copyboost
     -crit -curestatus -damage -end -endability -enditem -fail -fieldactivate -fieldend -fieldstart -formechange -heal
     -hitcount -immune -invertboost -item -miss -mustrecharge -nothing -ohko -prepare -resisted -setboost -sethp -sideend
     -sidestart -singlemove -singleturn -start -status -supereffective -swapboost -swapsideconditions -terastallize

@@ -3,8 +3,8 @@
 from enum import IntEnum
 from typing import Annotated
 
-from vecbattle.engine.state import Battle, Rng
-from vecbattle.jit import U32, Array, Struct, compiled, copy, inlined, local, lowest_bit, popcount, wrap64
+from vecbattle.engine.state import DRAW_LIMIT, Battle, Rng, Workspace
+from vecbattle.jit import U32, Array, Struct, compiled, copy, inlined, local, lowest_bit, popcount, view, wrap64
 
 ONE_WORD = 0xFFFFFFFF
 _LCG_MULTIPLIER, _LCG_INCREMENT = 0x5D588B656C078965, 0x269EC3
@@ -14,7 +14,7 @@ _CHACHA_NONCE = (0x7362694C, 0x7569646F, 0x4752446D)
 
 
 class Source(IntEnum):
-    LCG, CHACHA = range(2)
+    LCG, CHACHA, SCRIPT = range(3)
 
 
 class Luck(IntEnum):
@@ -63,19 +63,34 @@ def _next_chacha(rng: Rng) -> int:
     return (word & 255) << 24 | (word >> 8 & 255) << 16 | (word >> 16 & 255) << 8 | word >> 24 & 255
 
 
+@inlined
+def _next_lcg(rng: Rng) -> int:
+    rng.state = wrap64(rng.state * _LCG_MULTIPLIER + _LCG_INCREMENT)
+    return rng.state >> 32 & ONE_WORD
+
+
 @compiled(cold=True)
 def _draw_otherwise(battle: Battle, sides: int, luck: int, threshold: int) -> int:
-    return _next_chacha(battle.rng) * sides >> 32
+    if battle.rng.source == Source.CHACHA:
+        return _next_chacha(battle.rng) * sides >> 32
+    script = view(Workspace, battle.workspace).script
+    if script.fixed[luck]:
+        return min(script.fixed[luck], sides) - 1
+    noted = script.draws[min(script.count, DRAW_LIMIT - 1)]
+    noted.luck, noted.sides, noted.threshold = luck, sides, threshold
+    noted.result = (
+        min(noted.result, sides - 1) if script.count < script.planned else _next_lcg(battle.rng) * sides >> 32
+    )
+    script.count += 1
+    return noted.result
 
 
 @inlined
 def draw(battle: Battle, sides: int, luck: int = Luck.OTHER, threshold: int = 0) -> int:
     """A number from 0 to `sides` - 1. With a `threshold`, all that matters is whether the number is below it."""
-    rng = battle.rng
-    if rng.source != Source.LCG:
+    if battle.rng.source != Source.LCG:
         return _draw_otherwise(battle, sides, luck, threshold)
-    rng.state = wrap64(rng.state * _LCG_MULTIPLIER + _LCG_INCREMENT)
-    return (rng.state >> 32 & ONE_WORD) * sides >> 32
+    return _next_lcg(battle.rng) * sides >> 32
 
 
 @inlined

@@ -17,6 +17,7 @@ MAX_SLOTS = 2
 CONDITION_LIMIT = 63
 QUEUE_LIMIT = 24
 MOVE_LIMIT = 16
+DRAW_LIMIT = 256
 PLAIN_SWITCH = -1  # as a switch flag, which is otherwise the move that asked for the switch
 
 
@@ -317,10 +318,27 @@ class Battle(Struct):
     conditions: Annotated[Array[EffectState], CONDITION_LIMIT]  # the first stays blank and stands for "none"
 
 
+class Draw(Struct):
+    luck: I16
+    sides: I16
+    threshold: I16
+    result: I16
+
+
+class Script(Struct):
+    """Decides chance in a battle whose generator is set to `Source.SCRIPT`, and notes each draw that it was asked."""
+
+    fixed: Annotated[Array[I16], 8]  # by `Luck`: 1 more than the result of every such draw, which is then not noted
+    planned: I32  # the first draws give the `result` already written for them; later ones come from the LCG
+    count: I32  # may pass the limit, and then the rest went unnoted
+    draws: Annotated[Array[Draw], DRAW_LIMIT]
+
+
 class Workspace(Struct):
     """Room that one action needs and no battle keeps. The first move stays blank and stands for "none"."""
 
     moves: Annotated[Array[MoveData], MOVE_LIMIT]
+    script: Script
 
 
 NOBODY = shared("nobody", Mon())

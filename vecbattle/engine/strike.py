@@ -1,6 +1,6 @@
 """One hit of a move: its damage, then everything else that it does.
 
-In `Hits`, a target that drops out becomes nobody. Its result is 0 if a Substitute took the hit, and a failure otherwise.
+In `Hits`, a target that drops out becomes nobody. Its result is 0 if a Substitute took the hit, or else a failure.
 """
 
 from vecbattle.dex.events import Event

@@ -97,6 +97,9 @@ class _Body:
                 self._assign(target, expressions.value(expression))
             case ast.AugAssign(target, sign, expression) if type(sign) in SIGNS:
                 self._update(target, arithmetic.binary(SIGNS[type(sign)]), expression)
+            case ast.Return(ast.IfExp(test, if_true, if_false)):  # so that one branch may give None
+                branches = [ast.copy_location(ast.Return(branch), branch) for branch in (if_true, if_false)]
+                self._if(ast.copy_location(ast.If(test, [branches[0]], [branches[1]]), node))
             case ast.Return(expression):
                 self.leave(None if expression is None else expressions.operand(expression))
             case ast.If():

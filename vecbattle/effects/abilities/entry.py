@@ -1,0 +1,303 @@
+"""Abilities that act as their holder comes in or goes out."""
+
+from enum import IntEnum
+
+from vecbattle.dex.events import Event, Scope
+from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat, Type
+from vecbattle.dex.layout import Category, MoveData
+from vecbattle.dex.stages import stages
+from vecbattle.dex.tables import DEX
+from vecbattle.effects.common import are_adjacent, log_activation, says
+from vecbattle.effects.moves.identity import is_shielded
+from vecbattle.effects.moves.sides import SCREENS
+from vecbattle.effects.moves.stats import copy_stages
+from vecbattle.effects.registry import Setting, on
+from vecbattle.engine.abilities import break_illusion, end_ability, is_permanent, set_ability, start_ability
+from vecbattle.engine.boosts import boost
+from vecbattle.engine.conditions import clear_status, try_trap
+from vecbattle.engine.field import remove_side_condition
+from vecbattle.engine.groups import (
+    actives,
+    draw_member,
+    foe_side,
+    foes,
+    joined,
+    members,
+    partner_of,
+    side_of,
+    slot_group,
+    standing_group,
+)
+from vecbattle.engine.health import heal, restore_hp
+from vecbattle.engine.log import log
+from vecbattle.engine.lookup import has_volatile, move_slots, side_has
+from vecbattle.engine.matchups import each_type, footing, has_type, type_bits, types_of
+from vecbattle.engine.ordering import by_speed
+from vecbattle.engine.outcomes import OK
+from vecbattle.engine.queue import will_switch
+from vecbattle.engine.records import Line, Word, because, of, titled
+from vecbattle.engine.rng import draw_bit
+from vecbattle.engine.state import Battle, EffectState, Mon, Secrecy
+from vecbattle.engine.stats import staged_stat
+from vecbattle.engine.suppression import has_ability, has_item, is_ending, mold_is_broken
+from vecbattle.engine.targets import at_loc
+from vecbattle.jit import clear, compiled, inlined
+from vecbattle.teams.builds import MOVE_SLOTS
+
+
+class Once(IntEnum):
+    """Bits of `Mon.once_used`."""
+
+    SWORD, SHIELD, SYRUP, BOND = 1, 2, 4, 8
+
+
+@inlined
+def use_once(mon: Mon, which: int) -> bool:
+    unused = not mon.once_used & which
+    mon.once_used |= which
+    return unused
+
+
+for _ability in (
+    Ability.AURA_BREAK,
+    Ability.COMATOSE,
+    Ability.MOLD_BREAKER,
+    Ability.PRESSURE,
+    Ability.TERAVOLT,
+    Ability.TURBOBLAZE,
+):
+    says(Event.START, _ability, Line.ABILITY)
+
+
+@on(Event.START, Ability.BEADS_OF_RUIN, Ability.SWORD_OF_RUIN, Ability.TABLETS_OF_RUIN, Ability.VESSEL_OF_RUIN)
+@on(Event.START, Ability.DARK_AURA, Ability.FAIRY_AURA)
+def announce_unless_ignored(battle: Battle, holder: Mon, this: int) -> None:
+    if not mold_is_broken(battle, holder):
+        log(battle, Line.ABILITY, holder, this)
+
+
+@compiled
+def _lower_foes(battle: Battle, holder: Mon, stat: int) -> None:
+    for foe in foes(battle, holder):
+        if has_volatile(battle, foe, Cond.SUBSTITUTE):
+            log(battle, Line.IMMUNE, foe)
+        else:
+            boost(battle, foe, stages(stat, -1), holder, secondary=True)
+
+
+@on(Event.START, Ability.INTIMIDATE)
+def intimidate(battle: Battle, holder: Mon, this: int) -> None:
+    if standing_group(battle, foe_side(battle, holder)):
+        log(battle, Line.ABILITY, holder, this, Word.BOOST)
+        _lower_foes(battle, holder, Stat.ATK)
+
+
+@on(Event.START, Ability.SUPERSWEET_SYRUP)
+def spread_syrup(battle: Battle, holder: Mon, this: int) -> None:
+    if use_once(holder, Once.SYRUP):
+        log(battle, Line.ABILITY, holder, this)
+        _lower_foes(battle, holder, Stat.EVASION)
+
+
+@on(Event.START, {Ability.INTREPID_SWORD: Stat.ATK, Ability.DAUNTLESS_SHIELD: Stat.DEF})
+def rise_once(battle: Battle, holder: Mon, stat: Setting) -> None:
+    if use_once(holder, Once.SWORD if stat == Stat.ATK else Once.SHIELD):
+        boost(battle, holder, stages(stat, 1), holder)
+
+
+@on(Event.START, Ability.DOWNLOAD)
+def target_weaker_defense(battle: Battle, holder: Mon) -> None:
+    defense, special_defense = 0, 0
+    for foe in foes(battle, holder):
+        defense += staged_stat(battle, foe, Stat.DEF)
+        special_defense += staged_stat(battle, foe, Stat.SPD)
+    if defense or special_defense:
+        boost(battle, holder, stages(Stat.SPA if defense >= special_defense else Stat.ATK, 1), holder)
+
+
+@compiled
+def _is_threat(battle: Battle, mon: Mon, move: MoveData) -> bool:
+    types, steps = types_of(battle, mon), 0
+    for defending in each_type(types):
+        steps += DEX.matchups[move.type][defending]
+    return move.category != Category.STATUS and (
+        move.ohko or (steps > 0 and not type_bits(types) & DEX.immune_types[move.type])
+    )
+
+
+@on(Event.START, Ability.ANTICIPATION)
+def shudder(battle: Battle, holder: Mon, this: int) -> None:
+    for foe in foes(battle, holder):
+        for slot in move_slots(foe):
+            if _is_threat(battle, holder, DEX.moves[slot.move]):
+                log(battle, Line.ABILITY, holder, this)
+                return
+
+
+@inlined
+def _feared_power(move: MoveData) -> int:
+    if move.ohko or move.id in (Move.COUNTER, Move.METAL_BURST, Move.MIRROR_COAT):
+        return 150 if move.ohko else 120
+    return 80 if move.power <= 1 and move.category in (Category.PHYSICAL, Category.SPECIAL) else move.power
+
+
+@on(Event.START, Ability.FOREWARN)
+def warn_of_strongest_move(battle: Battle, holder: Mon) -> None:
+    strongest, options = 1, 0
+    for foe in foes(battle, holder):
+        for index in range(MOVE_SLOTS):
+            power = _feared_power(DEX.moves[foe.moves[index].move])
+            if power >= strongest:
+                options = (options if power == strongest else 0) | 1 << foe.position * MOVE_SLOTS + index
+                strongest = power
+    if options:
+        pick = draw_bit(battle, options)
+        foe = at_loc(battle, holder, pick // MOVE_SLOTS + 1)
+        log(battle, Line.ACTIVATE, holder, titled(Ability.FOREWARN), foe.moves[pick % MOVE_SLOTS].move, of(foe))
+
+
+@on(Event.START, Ability.FRISK)
+def frisk(battle: Battle, holder: Mon, this: int) -> None:
+    for foe in foes(battle, holder):
+        if foe.item:
+            log(battle, Line.ITEM, foe, foe.item, because(this), of(holder))
+
+
+@on(Event.START, Ability.SCREEN_CLEANER)
+def clean_screens(battle: Battle, holder: Mon) -> None:
+    announced = False
+    for condition in SCREENS:
+        for flip in range(2):
+            side = battle.sides[holder.side ^ flip]
+            if not announced and side_has(battle, side, condition):
+                log_activation(battle, holder)
+                announced = True
+            remove_side_condition(battle, side, condition)
+
+
+@on(Event.START, Ability.COSTAR)
+def copy_partner(battle: Battle, holder: Mon, this: int) -> None:
+    partner = partner_of(battle, holder)
+    if partner.id:
+        copy_stages(battle, this, holder, partner)
+
+
+@on(Event.START, Ability.CURIOUS_MEDICINE)
+def reset_partner(battle: Battle, holder: Mon, this: int) -> None:
+    partner = partner_of(battle, holder)
+    if partner.id:
+        clear(partner.boosts)
+        log(battle, Line.CLEARBOOST, partner, because(this), of(holder))
+
+
+@on(Event.START, Ability.HOSPITALITY)
+def welcome_partner(battle: Battle, holder: Mon) -> None:
+    partner = partner_of(battle, holder)
+    if partner.id:
+        heal(battle, partner, partner.max_hp // 4, holder)
+
+
+@on(Event.START, Ability.TRACE)
+def start_tracing(battle: Battle, holder: Mon, state: EffectState) -> None:
+    state.flag = not is_shielded(battle, holder)
+    trace(battle, holder, state)
+
+
+@on(Event.UPDATE, Ability.TRACE)
+def trace(battle: Battle, holder: Mon, state: EffectState) -> None:
+    models = 0
+    for foe in foes(battle, holder):
+        if state.flag and not DEX.effects[foe.ability].no_trace:
+            models = joined(models, foe)
+    if models:
+        model = draw_member(battle, models)
+        set_ability(battle, holder, model.ability, model)
+
+
+@on(Event.SWITCH_IN, Ability.NEUTRALIZING_GAS)
+def release_gas(battle: Battle, holder: Mon, this: int) -> None:
+    log(battle, Line.ABILITY, holder, this)
+    for mon in actives(battle):
+        if not is_shielded(battle, mon) and not has_volatile(battle, mon, Cond.COMMANDING):
+            break_illusion(battle, mon)
+            if mon.ability in (Ability.DESOLATE_LAND, Ability.PRIMORDIAL_SEA, Ability.DELTA_STREAM):
+                end_ability(battle, mon)
+
+
+@on(Event.END, Ability.NEUTRALIZING_GAS)
+def clear_the_air(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
+    if holder.transformed:
+        return
+    for mon in actives(battle):
+        if mon != holder and has_ability(battle, mon, this):
+            return
+    log(battle, Line.END, holder, titled(this))
+    if is_ending(holder):
+        return
+    state.flag = True
+    for mon in members(battle, by_speed(battle, battle.on_field)):
+        if mon != holder and not is_permanent(mon.ability) and not has_item(battle, mon, Item.ABILITY_SHIELD):
+            start_ability(battle, mon)
+            if mon.ability == Ability.GLUTTONY:
+                mon.ability_state.flag = False
+
+
+@on(Event.SWITCH_OUT, Ability.REGENERATOR)
+def regenerate(holder: Mon) -> None:
+    restore_hp(holder, holder.max_hp // 3)
+
+
+@on(Event.SWITCH_OUT, Ability.NATURAL_CURE)
+def cure_on_leaving(battle: Battle, holder: Mon, this: int) -> None:
+    if holder.status:
+        if holder.cure_shown >= 0:
+            log(battle, Line.CURESTATUS, holder, holder.status, because(this), Word.SILENT)
+        holder.cure_shown = 1 if holder.cure_shown >= 0 else 0
+        clear_status(battle, holder)
+
+
+@compiled
+def _might_cure_naturally(mon: Mon) -> bool:
+    """Whether a foe who knows only the species is left in doubt."""
+    slots = DEX.species[mon.species].abilities
+    return Ability.NATURAL_CURE in (slots[0], slots[1], slots[2], slots[3]) and (slots[1] != 0 or slots[2] != 0)
+
+
+@on(Event.CHECK_SHOW, Ability.NATURAL_CURE)
+def hide_which_was_cured(battle: Battle, holder: Mon, this: int) -> None:
+    """If two leave and only one of them is cured, the foe must not learn which."""
+    cured, uncured = 0, 0
+    for mon in members(battle, 0 if holder.cure_shown else slot_group(side_of(battle, holder))):
+        if (
+            mon.status
+            and mon.cure_shown <= 0
+            and _might_cure_naturally(mon)
+            and (mon == holder or will_switch(battle, mon))
+        ):
+            if has_ability(battle, mon, this):
+                cured = joined(cured, mon)
+            else:
+                uncured += 1
+    for mon in members(battle, cured):
+        mon.cure_shown = -1 if uncured else 1
+
+
+@inlined
+def _is_held_by(battle: Battle, mon: Mon, ability: int, type_known: bool) -> bool:
+    if ability == Ability.ARENA_TRAP:
+        return footing(battle, mon, not type_known) == OK
+    if ability == Ability.MAGNET_PULL:
+        return not type_known or has_type(battle, mon, Type.STEEL)
+    return not has_ability(battle, mon, Ability.SHADOW_TAG)
+
+
+@on(Event.TRAP_POKEMON, Ability.ARENA_TRAP, Ability.MAGNET_PULL, Ability.SHADOW_TAG, scope=Scope.FOE)
+def hold_foe(battle: Battle, holder: Mon, this: int, target: Mon) -> None:
+    if are_adjacent(holder, target) and _is_held_by(battle, target, this, True):
+        try_trap(battle, target, Secrecy.SECRETLY)
+
+
+@on(Event.MAYBE_TRAP_POKEMON, Ability.ARENA_TRAP, Ability.MAGNET_PULL, Ability.SHADOW_TAG, scope=Scope.FOE)
+def seem_to_hold_foe(battle: Battle, this: int, target: Mon) -> None:
+    if not target.fainted and _is_held_by(battle, target, this, target.known_type):
+        target.maybe_trapped = True

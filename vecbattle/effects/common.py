@@ -1,0 +1,154 @@
+"""Handlers that many effects share."""
+
+from vecbattle.dex.events import Event, Scope
+from vecbattle.dex.ids import Cond, Stat
+from vecbattle.dex.layout import Home, MoveData
+from vecbattle.dex.stages import stages
+from vecbattle.dex.tables import DEX
+from vecbattle.effects.registry import Events, Setting, on
+from vecbattle.engine.boosts import MAX_STAGE, boost
+from vecbattle.engine.events import ONE, multiply
+from vecbattle.engine.items import give_item, item_allows_transfer, put_item, take_item
+from vecbattle.engine.log import log
+from vecbattle.engine.lookup import is_ability, move_slots
+from vecbattle.engine.outcomes import FAILED
+from vecbattle.engine.records import Line, Word, because, of, on_side, titled
+from vecbattle.engine.rng import draw_bit
+from vecbattle.engine.state import NOBODY, Battle, EffectState, Mon, Secrecy
+from vecbattle.engine.suppression import has_item
+from vecbattle.jit import clear, compiled, inlined
+
+_LINE_SHIFT, _SILENT = 16, 1 << 24
+_LABEL = ~(_SILENT | 255 << _LINE_SHIFT)
+
+
+def _announce(battle: Battle, holder: Mon, state: EffectState, this: int, message: Setting) -> None:
+    line, label = message >> _LINE_SHIFT & 255, message & _LABEL
+    if DEX.effects[this].home == Home.SIDE:
+        log(battle, line, NOBODY, on_side(state.side), label)
+    else:
+        log(battle, line, holder, label, Word.SILENT if message & _SILENT else 0)
+
+
+def says(event: Event, effect: int, line: int, label: int = 0, *, silent: bool = False) -> None:
+    """Declares that all an effect does on this event is to log a line with its name, or with `label`."""
+    on(event, {effect: (label or effect) | line << _LINE_SHIFT | (_SILENT if silent else 0)})(_announce)
+
+
+def _answer(answer: Setting) -> int:
+    return answer
+
+
+def always(events: Events, answer: int, *effects: int) -> None:
+    """Declares that the effects always give one answer."""
+    on(events, dict.fromkeys(effects, answer))(_answer)
+
+
+def _scale(battle: Battle, factor: Setting) -> None:
+    multiply(battle, factor / ONE)
+
+
+def multiplies(events: Events, factor: float, *effects: int, scope: Scope = Scope.SELF) -> None:
+    """Declares that the effects always scale the event's value."""
+    on(events, dict.fromkeys(effects, int(factor * ONE)), scope=scope)(_scale)
+
+
+def _last_longer(battle: Battle, source: Mon, item: Setting) -> int | None:
+    return 8 if has_item(battle, source, item) else None
+
+
+def extended_by(item: int, *conditions: int) -> None:
+    """Declares that the conditions last 8 turns when whoever sets them holds the item."""
+    on(Event.DURATION_CALLBACK, dict.fromkeys(conditions, item))(_last_longer)
+
+
+@inlined
+def credit(cause: int) -> int:
+    """The token that names the cause, if it is an ability."""
+    return because(cause) if is_ability(cause) else 0
+
+
+@inlined
+def credit_holder(cause: int, source: Mon) -> int:
+    return of(source) if is_ability(cause) else 0
+
+
+@inlined
+def log_immunity(battle: Battle, mon: Mon) -> None:
+    log(battle, Line.IMMUNE, mon, because(battle.effect))
+
+
+@inlined
+def log_activation(battle: Battle, mon: Mon, detail: int = 0) -> None:
+    log(battle, Line.ACTIVATE, mon, titled(battle.effect), detail)
+
+
+@inlined
+def is_plain_move(move: MoveData) -> bool:
+    """A move with no secondary effect. When its effect is blocked, the log says by what."""
+    return move.id != 0 and not move.secondary_count
+
+
+@inlined
+def are_adjacent(mon: Mon, other: Mon) -> bool:
+    return mon != other and not mon.fainted and not other.fainted
+
+
+@compiled
+def stats_with_room(mon: Mon, last_stat: int, limit: int) -> int:
+    """A bit for each stat up to `last_stat` whose stage is not yet at the limit."""
+    options = 0
+    for stat in range(Stat.ATK, last_stat + 1):
+        if mon.boosts[stat] != limit:
+            options |= 1 << stat
+    return options
+
+
+@compiled
+def raise_random_stat(battle: Battle, mon: Mon, last_stat: int, source: Mon) -> bool:
+    options = stats_with_room(mon, last_stat, MAX_STAGE)
+    if options:
+        boost(battle, mon, stages(draw_bit(battle, options), 2), source)
+    return options != 0
+
+
+@compiled
+def add_secondary(move: MoveData, condition: int, percent: int) -> None:
+    impact = move.secondaries[move.secondary_count]
+    clear(impact)
+    impact.condition, impact.chance = condition, percent
+    move.secondary_count += 1
+
+
+@compiled
+def double_chances(move: MoveData, spare_flinch: bool) -> None:
+    for i in range(move.secondary_count):
+        if not (spare_flinch and move.secondaries[i].condition == Cond.FLINCH):
+            move.secondaries[i].chance *= 2
+    move.self_impact.chance *= 2
+
+
+@compiled
+def steal_item(battle: Battle, thief: Mon, victim: Mon, picky: bool, offered: bool = False) -> int:
+    """Gives the item, or 0. A picky thief also leaves one that could not pass to it."""
+    item = take_item(battle, victim, victim if offered else thief)
+    if item <= 0:
+        return 0
+    if (picky and not item_allows_transfer(battle, item, thief, victim)) or not give_item(battle, thief, item):
+        put_item(battle, victim, item)
+        return 0
+    return item
+
+
+@compiled
+def forbid_all_but(mon: Mon, move: int) -> None:
+    for slot in move_slots(mon):
+        if slot.move != move:
+            slot.disabled = Secrecy.OPENLY
+
+
+@compiled
+def refuse_off_lock(battle: Battle, move: MoveData, user: Mon) -> int:
+    log(battle, Line.MOVE, user, move.id, Word.EMPTY, Word.STILL)
+    log(battle, Line.FAIL, user)
+    return FAILED

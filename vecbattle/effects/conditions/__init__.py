@@ -1,0 +1,1 @@
+"""Conditions that many moves, abilities and items bring about."""

@@ -1,0 +1,95 @@
+"""Conditions that keep a Pokémon from switching out."""
+
+from vecbattle.dex.events import Event
+from vecbattle.dex.ids import Ability, Cond, Item, Move
+from vecbattle.dex.layout import MoveData
+from vecbattle.effects.common import log_activation, says
+from vecbattle.effects.registry import on
+from vecbattle.engine.conditions import drop_volatile, hold_in_place, try_trap
+from vecbattle.engine.health import hurt
+from vecbattle.engine.log import log
+from vecbattle.engine.lookup import has_volatile, source_of, volatile
+from vecbattle.engine.outcomes import BLOCKED, ok_if
+from vecbattle.engine.records import Line, Word, of, titled
+from vecbattle.engine.rng import draw_between
+from vecbattle.engine.state import Battle, EffectState, Mon
+from vecbattle.engine.suppression import has_item
+from vecbattle.jit import compiled
+
+says(Event.START, Cond.TRAPPED, Line.ACTIVATE, Word.TRAPPED)
+says(Event.START, Cond.INGRAIN, Line.START, titled(Cond.INGRAIN))
+says(Event.START, Cond.NO_RETREAT, Line.START, titled(Cond.NO_RETREAT))
+says(Event.FIELD_START, Cond.FAIRY_LOCK, Line.FIELDACTIVATE, titled(Cond.FAIRY_LOCK))
+
+
+@on(Event.TRAP_POKEMON, Cond.TRAPPED, Cond.INGRAIN, Cond.NO_RETREAT, Cond.FAIRY_LOCK)
+def trap(battle: Battle, target: Mon) -> None:
+    try_trap(battle, target)
+
+
+@on(Event.HIT, Move.BLOCK, Move.MEAN_LOOK)
+def bar_escape(battle: Battle, this: int, attacker: Mon, defender: Mon) -> int:
+    return hold_in_place(battle, defender, attacker, this)
+
+
+@on(Event.HIT, Move.JAW_LOCK)
+def lock_jaws(battle: Battle, this: int, attacker: Mon, defender: Mon) -> None:
+    hold_in_place(battle, attacker, defender, this)
+    hold_in_place(battle, defender, attacker, this)
+
+
+@on(Event.SECONDARY_HIT, Move.SPIRIT_SHACKLE)
+def shackle(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> None:
+    if attacker.is_active:
+        hold_in_place(battle, defender, attacker, move.id)
+
+
+@on(Event.TRY, Move.NO_RETREAT)
+def stand_ground_once(battle: Battle, move: MoveData, attacker: Mon) -> int:
+    if has_volatile(battle, attacker, Cond.TRAPPED):
+        move.impact.condition = 0
+    return ok_if(not has_volatile(battle, attacker, Cond.NO_RETREAT))
+
+
+@on(Event.DRAG_OUT, Cond.INGRAIN, Ability.SUCTION_CUPS, Ability.GUARD_DOG)
+def stay_put(battle: Battle, holder: Mon) -> int:
+    log_activation(battle, holder)
+    return BLOCKED
+
+
+@on(Event.DURATION_CALLBACK, Cond.PARTIALLY_TRAPPED)
+def binding_turns(battle: Battle, source: Mon) -> int:
+    return 8 if has_item(battle, source, Item.GRIP_CLAW) else draw_between(battle, 5, 6)
+
+
+@on(Event.START, Cond.PARTIALLY_TRAPPED)
+def bind(battle: Battle, holder: Mon, state: EffectState, source: Mon, cause: int) -> None:
+    log(battle, Line.ACTIVATE, holder, titled(cause), of(source))
+    state.count = 6 if has_item(battle, source, Item.BINDING_BAND) else 8
+
+
+@compiled
+def slip_binding(battle: Battle, mon: Mon) -> None:
+    binding = volatile(battle, mon, Cond.PARTIALLY_TRAPPED).cause
+    if drop_volatile(battle, mon, Cond.PARTIALLY_TRAPPED):
+        log(battle, Line.END, mon, binding, Word.PARTIALLYTRAPPED, Word.SILENT)
+
+
+@on(Event.RESIDUAL, Cond.PARTIALLY_TRAPPED)
+def squeeze(battle: Battle, holder: Mon, state: EffectState) -> None:
+    binder = source_of(battle, state)
+    if binder.is_active and binder.hp and binder.active_turns:
+        hurt(battle, holder, holder.max_hp // state.count)
+    else:
+        slip_binding(battle, holder)
+
+
+@on(Event.END, Cond.PARTIALLY_TRAPPED)
+def unbind(battle: Battle, holder: Mon, state: EffectState) -> None:
+    log(battle, Line.END, holder, state.cause, Word.PARTIALLYTRAPPED)
+
+
+@on(Event.TRAP_POKEMON, Cond.PARTIALLY_TRAPPED)
+def hold_bound(battle: Battle, holder: Mon, state: EffectState) -> None:
+    if source_of(battle, state).is_active:
+        try_trap(battle, holder)

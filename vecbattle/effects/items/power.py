@@ -1,0 +1,204 @@
+"""Items that change their holder's stats, accuracy or damage."""
+
+from vecbattle.dex.events import Event, Scope
+from vecbattle.dex.ids import ITEM_IDS, Cond, Item, Move, Species, Type
+from vecbattle.dex.layout import Category, MoveData
+from vecbattle.dex.tables import DEX
+from vecbattle.effects.common import forbid_all_but, multiplies, refuse_off_lock
+from vecbattle.effects.registry import OFFENSE, X1_1, X1_1_LOW, X1_2, X1_3, X1_3_LOW, Setting, idle, on
+from vecbattle.engine.conditions import add_volatile, remove_volatile
+from vecbattle.engine.events import multiply
+from vecbattle.engine.health import hurt
+from vecbattle.engine.items import use_item
+from vecbattle.engine.lookup import active_move, family_of, has_volatile, knows
+from vecbattle.engine.matchups import type_bits
+from vecbattle.engine.outcomes import FAILED, OK, ok_if
+from vecbattle.engine.queue import will_move
+from vecbattle.engine.state import Battle, EffectState, Mon
+from vecbattle.engine.suppression import has_item, ignoring_item
+
+_TYPE_ITEMS = {
+    Item.BLACK_BELT: Type.FIGHTING,
+    Item.BLACK_GLASSES: Type.DARK,
+    Item.CHARCOAL: Type.FIRE,
+    Item.DRAGON_FANG: Type.DRAGON,
+    Item.FAIRY_FEATHER: Type.FAIRY,
+    Item.HARD_STONE: Type.ROCK,
+    Item.MAGNET: Type.ELECTRIC,
+    Item.METAL_COAT: Type.STEEL,
+    Item.MIRACLE_SEED: Type.GRASS,
+    Item.MYSTIC_WATER: Type.WATER,
+    Item.NEVER_MELT_ICE: Type.ICE,
+    Item.POISON_BARB: Type.POISON,
+    Item.SHARP_BEAK: Type.FLYING,
+    Item.SILK_SCARF: Type.NORMAL,
+    Item.SILVER_POWDER: Type.BUG,
+    Item.SOFT_SAND: Type.GROUND,
+    Item.SPELL_TAG: Type.GHOST,
+    Item.TWISTED_SPOON: Type.PSYCHIC,
+}
+_PLATES = {item: DEX.effects[item].plate_type for item in ITEM_IDS.values() if DEX.effects[item].plate_type}
+_RELICS = {
+    Item.ADAMANT_CRYSTAL: Species.DIALGA,
+    Item.LUSTROUS_GLOBE: Species.PALKIA,
+    Item.GRISEOUS_CORE: Species.GIRATINA,
+}
+_ORBS = {Item.ADAMANT_ORB: Species.DIALGA, Item.LUSTROUS_ORB: Species.PALKIA, Item.GRISEOUS_ORB: Species.GIRATINA}
+_MASKS = {
+    Item.CORNERSTONE_MASK: Species.OGERPON_CORNERSTONE,
+    Item.HEARTHFLAME_MASK: Species.OGERPON_HEARTHFLAME,
+    Item.WELLSPRING_MASK: Species.OGERPON_WELLSPRING,
+}
+_TRAINING_WEIGHTS = (
+    Item.POWER_ANKLET,
+    Item.POWER_BAND,
+    Item.POWER_BELT,
+    Item.POWER_BRACER,
+    Item.POWER_LENS,
+    Item.POWER_WEIGHT,
+)
+_CHOICE_ITEMS = (Item.CHOICE_BAND, Item.CHOICE_SCARF, Item.CHOICE_SPECS)
+
+multiplies(Event.MODIFY_ATK, 1.5, Item.CHOICE_BAND)
+multiplies(Event.MODIFY_SPA, 1.5, Item.CHOICE_SPECS)
+multiplies(Event.MODIFY_SPE, 1.5, Item.CHOICE_SCARF)
+multiplies(Event.MODIFY_SPD, 1.5, Item.ASSAULT_VEST)
+multiplies(Event.MODIFY_SPE, 0.5, Item.IRON_BALL, *_TRAINING_WEIGHTS)
+multiplies(Event.MODIFY_DAMAGE, X1_3_LOW, Item.LIFE_ORB)
+multiplies(Event.BASE_POWER, X1_3, Cond.GEM)
+multiplies(Event.MODIFY_ACCURACY, 3686 / 4096, Item.BRIGHT_POWDER)
+multiplies(Event.MODIFY_ACCURACY, X1_1_LOW, Item.WIDE_LENS, scope=Scope.SOURCE)
+
+
+@on(Event.BASE_POWER, _TYPE_ITEMS, _PLATES)
+def favour_type(battle: Battle, move: MoveData, favoured: Setting) -> None:
+    if move.type == favoured:
+        multiply(battle, X1_2)
+
+
+@on(Event.BASE_POWER, _RELICS, _ORBS, {Item.SOUL_DEW: Species.LATIAS})
+def favour_owners_types(battle: Battle, holder: Mon, move: MoveData, owner: Setting) -> None:
+    family = family_of(holder.base_species)
+    if family == owner or (owner == Species.LATIAS and family == Species.LATIOS):
+        if type_bits(DEX.species[owner].types) >> move.type & 1:
+            multiply(battle, X1_2)
+
+
+@on(Event.BASE_POWER, _MASKS)
+def favour_wearer(battle: Battle, holder: Mon, wearer: Setting) -> None:
+    if holder.base_species in (wearer, DEX.species[wearer].tera_forme):
+        multiply(battle, X1_2)
+
+
+@on(Event.TAKE_ITEM, _RELICS, dict.fromkeys(_PLATES, Species.ARCEUS))
+@on(Event.TAKE_ITEM, {Item.RUSTED_SWORD: Species.ZACIAN, Item.RUSTED_SHIELD: Species.ZAMAZENTA})
+def stay_with_owner(target: Mon, source: Mon, owner: Setting) -> int | None:
+    return FAILED if owner in (family_of(target.base_species), family_of(source.base_species)) else None
+
+
+@on(Event.TAKE_ITEM, *_MASKS)
+def stay_with_ogerpon(target: Mon) -> int | None:
+    return FAILED if family_of(target.base_species) == Species.OGERPON else None
+
+
+@on(Event.BASE_POWER, {Item.MUSCLE_BAND: Category.PHYSICAL, Item.WISE_GLASSES: Category.SPECIAL})
+def favour_category(battle: Battle, move: MoveData, favoured: Setting) -> None:
+    if move.category == favoured:
+        multiply(battle, X1_1_LOW)
+
+
+@on(Event.BASE_POWER, Item.PUNCHING_GLOVE)
+def favour_punches(battle: Battle, move: MoveData) -> None:
+    if move.punch:
+        multiply(battle, X1_1)
+
+
+@on(Event.MODIFY_MOVE, Item.PUNCHING_GLOVE)
+def pad_punches(move: MoveData) -> None:
+    move.contact = move.contact and not move.punch
+
+
+@on(OFFENSE, Item.LIGHT_BALL)
+def empower_pikachu(battle: Battle, holder: Mon) -> None:
+    if family_of(holder.base_species) == Species.PIKACHU:
+        multiply(battle, 2)
+
+
+@on((Event.MODIFY_DEF, Event.MODIFY_SPD), Item.EVIOLITE)
+def toughen_the_unevolved(battle: Battle, holder: Mon) -> None:
+    if DEX.species[holder.base_species].not_fully_evolved:
+        multiply(battle, 1.5)
+
+
+@on(Event.MODIFY_ACCURACY, Item.ZOOM_LENS, scope=Scope.SOURCE)
+def aim_when_second(battle: Battle, defender: Mon) -> None:
+    if not will_move(battle, defender):
+        multiply(battle, X1_2)
+
+
+@on(Event.AFTER_MOVE_SECONDARY_SELF, Item.LIFE_ORB)
+def pay_for_power(battle: Battle, holder: Mon, move: MoveData, defender: Mon) -> None:
+    if holder != defender and move.category != Category.STATUS and not holder.force_switch:
+        hurt(battle, holder, holder.max_hp // 10, holder)
+
+
+@on(Event.TRY_PRIMARY_HIT, Item.NORMAL_GEM, scope=Scope.SOURCE)
+def spend_gem(battle: Battle, holder: Mon, move: MoveData, defender: Mon) -> None:
+    if holder != defender and move.category != Category.STATUS and move.type == Type.NORMAL and not move.pledge_combo:
+        if use_item(battle, holder):
+            add_volatile(battle, holder, Cond.GEM)
+
+
+@on(Event.START, *_CHOICE_ITEMS)
+def free_choice(battle: Battle, holder: Mon) -> None:
+    remove_volatile(battle, holder, Cond.CHOICE_LOCK)
+
+
+@on(Event.MODIFY_MOVE, *_CHOICE_ITEMS)
+def commit_to_move(battle: Battle, holder: Mon) -> None:
+    add_volatile(battle, holder, Cond.CHOICE_LOCK)
+
+
+@on(Event.START, Cond.CHOICE_LOCK)
+def remember_choice(battle: Battle, state: EffectState) -> int:
+    state.move = active_move(battle).id
+    return ok_if(not active_move(battle).bounced)
+
+
+@on(Event.BEFORE_MOVE, Cond.CHOICE_LOCK)
+def hold_to_choice(battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData) -> int | None:
+    if not DEX.effects[holder.item].is_choice:
+        remove_volatile(battle, holder, this)
+    elif move.id not in (state.move, Move.STRUGGLE) and not ignoring_item(battle, holder):
+        return refuse_off_lock(battle, move, holder)
+
+
+@on(Event.DISABLE_MOVE, Cond.CHOICE_LOCK)
+def allow_only_choice(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
+    if not DEX.effects[holder.item].is_choice or not knows(holder, state.move):
+        remove_volatile(battle, holder, this)
+    elif not ignoring_item(battle, holder):
+        forbid_all_but(holder, state.move)
+
+
+@on(Event.START, Item.METRONOME)
+def start_ticking(battle: Battle, holder: Mon) -> None:
+    add_volatile(battle, holder, Cond.METRONOME)
+
+
+idle(Event.START, Cond.METRONOME)  # a new state is blank already
+
+
+@on(Event.TRY_MOVE, Cond.METRONOME)
+def count_repeats(battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData) -> None:
+    if not has_item(battle, holder, Item.METRONOME):
+        remove_volatile(battle, holder, this)
+    elif not move.calls_move:
+        charged = has_volatile(battle, holder, Cond.TWO_TURN_MOVE)
+        repeated = state.move == move.id and (charged or holder.last_move_result == OK)
+        state.count, state.move = min(5, state.count + 1) if repeated else int(charged), move.id
+
+
+@on(Event.MODIFY_DAMAGE, Cond.METRONOME)
+def reward_repeats(battle: Battle, state: EffectState) -> None:
+    multiply(battle, (4096, 4915, 5734, 6553, 7372, 8192)[state.count] / 4096)

@@ -1,0 +1,1 @@
+"""Moves, with the conditions that only they bring about."""

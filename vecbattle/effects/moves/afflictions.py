@@ -1,0 +1,104 @@
+"""Moves that leave a lingering harm on their target."""
+
+from vecbattle.dex.events import Event
+from vecbattle.dex.ids import Cond, Move, Stat, Type
+from vecbattle.dex.layout import MoveData
+from vecbattle.dex.stages import stages
+from vecbattle.effects.common import says
+from vecbattle.effects.registry import on
+from vecbattle.engine.boosts import boost
+from vecbattle.engine.conditions import add_volatile, inflict_status
+from vecbattle.engine.groups import at_place
+from vecbattle.engine.health import heal, hurt
+from vecbattle.engine.log import log
+from vecbattle.engine.lookup import source_of
+from vecbattle.engine.matchups import TYPE_MASK, can_suffer, has_type, types_of
+from vecbattle.engine.outcomes import FAILED, ok_if
+from vecbattle.engine.records import Line, Word, of, titled
+from vecbattle.engine.rng import draw
+from vecbattle.engine.state import Battle, EffectState, Mon
+
+
+@on(Event.SECONDARY_HIT, Move.TRI_ATTACK)
+def burn_paralyse_or_freeze(battle: Battle, attacker: Mon, defender: Mon) -> None:
+    inflict_status(battle, defender, (Cond.BURN, Cond.PARALYSIS, Cond.FREEZE)[draw(battle, 3)], attacker)
+
+
+@on(Event.SECONDARY_HIT, Move.DIRE_CLAW)
+def poison_paralyse_or_lull(battle: Battle, attacker: Mon, defender: Mon) -> None:
+    inflict_status(battle, defender, (Cond.POISON, Cond.PARALYSIS, Cond.SLEEP)[draw(battle, 3)], attacker)
+
+
+@on(Event.SECONDARY_HIT, Move.ALLURING_VOICE)
+def confuse_if_boosted(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> None:
+    if defender.stats_raised_this_turn:
+        add_volatile(battle, defender, Cond.CONFUSION, attacker, move.id)
+
+
+@on(Event.SECONDARY_HIT, Move.BURNING_JEALOUSY)
+def burn_if_boosted(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> None:
+    if defender.stats_raised_this_turn:
+        inflict_status(battle, defender, Cond.BURN, attacker, move.id)
+
+
+says(Event.START, Cond.LEECH_SEED, Line.START, titled(Cond.LEECH_SEED))
+
+
+@on(Event.TRY_IMMUNITY, Move.LEECH_SEED)
+def spare_grass(battle: Battle, defender: Mon) -> int:
+    return ok_if(not has_type(battle, defender, Type.GRASS))
+
+
+@on(Event.RESIDUAL, Cond.LEECH_SEED)
+def leech(battle: Battle, holder: Mon, state: EffectState) -> None:
+    receiver = at_place(battle, state.source_place)
+    if receiver.hp and (drained := hurt(battle, holder, holder.max_hp // 8, receiver)):
+        heal(battle, receiver, drained, holder)
+
+
+says(Event.START, Cond.SALT_CURE, Line.START)
+says(Event.END, Cond.SALT_CURE, Line.END)
+
+
+@on(Event.RESIDUAL, Cond.SALT_CURE)
+def corrode(battle: Battle, holder: Mon) -> None:
+    vulnerable = has_type(battle, holder, Type.WATER) or has_type(battle, holder, Type.STEEL)
+    hurt(battle, holder, holder.max_hp // (4 if vulnerable else 8))
+
+
+says(Event.START, Cond.SYRUP_BOMB, Line.START)
+says(Event.END, Cond.SYRUP_BOMB, Line.END, silent=True)
+
+
+@on(Event.RESIDUAL, Cond.SYRUP_BOMB)
+def stick_fast(battle: Battle, holder: Mon, state: EffectState) -> None:
+    boost(battle, holder, stages(Stat.SPE, -1), source_of(battle, state))
+
+
+@on(Event.START, Cond.TAR_SHOT)
+def coat_in_tar(battle: Battle, holder: Mon, this: int) -> int | None:
+    if holder.terastallized:
+        return FAILED
+    log(battle, Line.START, holder, this)
+
+
+@on(Event.EFFECTIVENESS, Cond.TAR_SHOT)
+def catch_fire(battle: Battle, holder: Mon, move: MoveData, steps: int) -> int | None:
+    if move.type == Type.FIRE and battle.defending_type == types_of(battle, holder) & TYPE_MASK:
+        return steps + 1
+
+
+@on(Event.TRY_HIT, Move.YAWN)
+def need_wakeful_target(battle: Battle, defender: Mon) -> int:
+    return ok_if(not defender.status and can_suffer(battle, defender, Cond.SLEEP))
+
+
+@on(Event.START, Cond.YAWN)
+def grow_drowsy(battle: Battle, holder: Mon, this: int, source: Mon) -> None:
+    log(battle, Line.START, holder, titled(this), of(source))
+
+
+@on(Event.END, Cond.YAWN)
+def nod_off(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
+    log(battle, Line.END, holder, titled(this), Word.SILENT)
+    inflict_status(battle, holder, Cond.SLEEP, source_of(battle, state))

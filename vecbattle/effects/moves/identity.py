@@ -1,0 +1,199 @@
+"""Moves that change a Pokémon's types, ability or forme."""
+
+from vecbattle.dex.events import Event
+from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Type
+from vecbattle.dex.layout import TYPE_COUNT, MoveData
+from vecbattle.dex.tables import DEX
+from vecbattle.effects.registry import Setting, on
+from vecbattle.engine.abilities import end_ability, is_permanent, set_ability, swap_abilities
+from vecbattle.engine.conditions import cure_status, remove_volatile
+from vecbattle.engine.formes import change_forme, transform
+from vecbattle.engine.groups import allies, is_ally
+from vecbattle.engine.log import log, log_failure, still_move
+from vecbattle.engine.lookup import family_of
+from vecbattle.engine.matchups import has_type, main_types, replace_type, set_types, type_bits, types_of
+from vecbattle.engine.outcomes import BLOCKED, FAILED, HANDLED, OK, ok_if
+from vecbattle.engine.records import Line, Word, because, of, titled, typing
+from vecbattle.engine.rng import draw_bit
+from vecbattle.engine.state import Battle, Mon, Staleness
+from vecbattle.engine.suppression import has_item
+from vecbattle.jit import compiled, inlined
+
+
+@compiled
+def retype(battle: Battle, mon: Mon, types: int, cause: int = 0) -> bool:
+    if not set_types(mon, types):
+        return False
+    log(battle, Line.START, mon, Word.TYPECHANGE, typing(types), because(cause))
+    return True
+
+
+@on(Event.HIT, Move.CONVERSION)
+def match_first_move(battle: Battle, attacker: Mon) -> int:
+    new = DEX.moves[attacker.moves[0].move].type
+    return ok_if(not has_type(battle, attacker, new) and retype(battle, attacker, new))
+
+
+@on(Event.HIT, Move.CONVERSION_2)
+def resist_last_move(battle: Battle, attacker: Mon, defender: Mon) -> int:
+    incoming = defender.last_type_used
+    options = DEX.immune_types[incoming]
+    for candidate in range(TYPE_COUNT):
+        options |= int(DEX.matchups[incoming][candidate] < 0) << candidate
+    options &= ~type_bits(types_of(battle, attacker))
+    return ok_if(options != 0 and retype(battle, attacker, draw_bit(battle, options)))
+
+
+@on(Event.HIT, Move.MAGIC_POWDER)
+def turn_psychic(battle: Battle, defender: Mon) -> int:
+    return ok_if(types_of(battle, defender) != Type.PSYCHIC and retype(battle, defender, Type.PSYCHIC))
+
+
+@on(Event.HIT, Move.SOAK)
+def turn_to_water(battle: Battle, defender: Mon) -> int | None:
+    if types_of(battle, defender) == Type.WATER or not retype(battle, defender, Type.WATER):
+        log(battle, Line.FAIL, defender)
+        return BLOCKED
+
+
+@on(Event.HIT, Move.FORESTS_CURSE)
+def add_grass(battle: Battle, this: int, defender: Mon) -> int | None:
+    if defender.terastallized or has_type(battle, defender, Type.GRASS):
+        return FAILED
+    defender.added_type = Type.GRASS
+    log(battle, Line.START, defender, Word.TYPEADD, typing(Type.GRASS), because(this))
+
+
+@on(Event.HIT, Move.REFLECT_TYPE)
+def mirror_types(battle: Battle, this: int, attacker: Mon, defender: Mon) -> int | None:
+    types = replace_type(main_types(battle, defender), Type.UNKNOWN, 0) or (Type.NORMAL if defender.added_type else 0)
+    seen_before = attacker.apparent_types
+    if not types or not set_types(attacker, types):
+        return FAILED
+    log(battle, Line.START, attacker, Word.TYPECHANGE, because(this), of(defender))
+    attacker.added_type, attacker.known_type = defender.added_type, is_ally(attacker, defender) and defender.known_type
+    if not attacker.known_type:
+        attacker.apparent_types = seen_before
+
+
+_SPENT_TYPES = {Move.BURN_UP: Type.FIRE, Move.DOUBLE_SHOCK: Type.ELECTRIC}
+
+
+@on(Event.TRY_MOVE, _SPENT_TYPES)
+def need_type(battle: Battle, this: int, attacker: Mon, needed: Setting) -> int | None:
+    if not has_type(battle, attacker, needed):
+        log_failure(battle, attacker, titled(this))
+        return BLOCKED
+
+
+@on(Event.SELF_HIT, _SPENT_TYPES)
+def spend_type(battle: Battle, move: MoveData, attacker: Mon, spent: Setting) -> None:
+    set_types(attacker, replace_type(main_types(battle, attacker), spent, Type.UNKNOWN))
+    log(battle, Line.START, attacker, Word.TYPECHANGE, typing(types_of(battle, attacker)), because(move.id))
+
+
+@on(Event.HIT, Move.TRANSFORM)
+def become_target(battle: Battle, attacker: Mon, defender: Mon) -> int:
+    return ok_if(transform(battle, attacker, defender))
+
+
+@on(Event.AFTER_MOVE_SECONDARY_SELF, Move.RELIC_SONG)
+def change_step(battle: Battle, this: int, attacker: Mon) -> None:
+    if family_of(attacker.base_species) == Species.MELOETTA and not attacker.transformed:
+        forme = Species.MELOETTA if attacker.species == Species.MELOETTA_PIROUETTE else Species.MELOETTA_PIROUETTE
+        change_forme(battle, attacker, forme, this, Word.MSG)
+
+
+@inlined
+def _can_take_on(mon: Mon, ability: int) -> bool:
+    return mon.ability not in (ability, Ability.TRUANT) and not is_permanent(mon.ability)
+
+
+@on(Event.TRY_HIT, Move.ENTRAINMENT)
+def need_catchy_ability(attacker: Mon, defender: Mon) -> int:
+    return ok_if(_can_take_on(defender, attacker.ability) and not DEX.effects[attacker.ability].no_entrain)
+
+
+@on(Event.HIT, Move.ENTRAINMENT)
+def pass_on_ability(battle: Battle, attacker: Mon, defender: Mon) -> int:
+    result = set_ability(battle, defender, attacker.ability, attacker)
+    if result == OK and not is_ally(attacker, defender):
+        defender.volatile_staleness = Staleness.EXTERNAL
+    return result
+
+
+@on(Event.TRY_HIT, {Move.SIMPLE_BEAM: Ability.SIMPLE, Move.WORRY_SEED: Ability.INSOMNIA})
+def need_pliable_ability(defender: Mon, ability: Setting) -> int:
+    return ok_if(_can_take_on(defender, ability))
+
+
+@on(Event.TRY_IMMUNITY, Move.WORRY_SEED)
+def need_worrier(defender: Mon) -> int:
+    return ok_if(defender.ability not in (Ability.TRUANT, Ability.INSOMNIA))
+
+
+@on(Event.HIT, {Move.SIMPLE_BEAM: Ability.SIMPLE, Move.WORRY_SEED: Ability.INSOMNIA})
+def overwrite_ability(battle: Battle, defender: Mon, ability: Setting) -> int:
+    result = set_ability(battle, defender, ability)
+    if result == OK and ability == Ability.INSOMNIA and defender.status == Cond.SLEEP:
+        cure_status(battle, defender)
+    return result
+
+
+@on(Event.TRY_HIT, Move.ROLE_PLAY)
+def need_playable_role(attacker: Mon, defender: Mon) -> int:
+    playable = not DEX.effects[defender.ability].fail_role_play
+    return ok_if(playable and attacker.ability != defender.ability and not is_permanent(attacker.ability))
+
+
+@on(Event.HIT, Move.ROLE_PLAY)
+def play_role(battle: Battle, attacker: Mon, defender: Mon) -> int:
+    return set_ability(battle, attacker, defender.ability, defender)
+
+
+@on(Event.HIT, Move.DOODLE)
+def share_role(battle: Battle, attacker: Mon, defender: Mon) -> int | None:
+    copied, shielded = False, False
+    for ally in allies(battle, attacker):
+        if need_playable_role(ally, defender) == OK:
+            result = set_ability(battle, ally, defender.ability)
+            copied, shielded = copied or result == OK, shielded or result == BLOCKED
+    if not copied:
+        if not shielded:
+            log(battle, Line.FAIL, attacker)
+        still_move(battle)
+        return HANDLED
+
+
+@on(Event.HIT, Move.SKILL_SWAP)
+def swap_skills(battle: Battle, attacker: Mon, defender: Mon) -> int:
+    return swap_abilities(battle, attacker, defender)
+
+
+@on(Event.TRY_HIT, Move.GASTRO_ACID)
+def need_soluble_ability(battle: Battle, defender: Mon) -> int | None:
+    if is_permanent(defender.ability):
+        return FAILED
+    if is_shielded(battle, defender):
+        return BLOCKED
+
+
+@compiled
+def is_shielded(battle: Battle, mon: Mon) -> bool:
+    """Announces the Ability Shield, if there is one."""
+    shielded = has_item(battle, mon, Item.ABILITY_SHIELD)
+    if shielded:
+        log(battle, Line.BLOCK, mon, titled(Item.ABILITY_SHIELD))
+    return shielded
+
+
+@on(Event.START, Cond.GASTRO_ACID)
+def dissolve_ability(battle: Battle, holder: Mon) -> None:
+    log(battle, Line.ENDABILITY, holder)
+    end_ability(battle, holder)
+
+
+@on(Event.COPY, Cond.GASTRO_ACID)
+def spare_permanent_ability(battle: Battle, holder: Mon, this: int) -> None:
+    if is_permanent(holder.ability):
+        remove_volatile(battle, holder, this)

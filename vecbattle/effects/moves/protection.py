@@ -1,0 +1,198 @@
+"""Protect and its kin, Endure and Substitute."""
+
+from vecbattle.dex.events import Event
+from vecbattle.dex.ids import Cond, Move, Stat
+from vecbattle.dex.layout import Category, MoveData, Target
+from vecbattle.dex.stages import stages
+from vecbattle.effects.common import log_activation, says
+from vecbattle.effects.conditions.traps import slip_binding
+from vecbattle.effects.registry import idle, on
+from vecbattle.engine.boosts import boost
+from vecbattle.engine.conditions import add_volatile, drop_volatile, inflict_status, remove_volatile
+from vecbattle.engine.damage import move_damage
+from vecbattle.engine.events import move_event, run_event
+from vecbattle.engine.groups import can_switch
+from vecbattle.engine.health import heal, hurt, pay_hp, take_recoil
+from vecbattle.engine.items import makes_contact
+from vecbattle.engine.log import log, log_failure
+from vecbattle.engine.lookup import has_volatile, is_move, volatile
+from vecbattle.engine.outcomes import BLOCKED, FAILED, HANDLED, OK, ok_if
+from vecbattle.engine.queue import anyone_will_act
+from vecbattle.engine.records import Line, Word, because, titled
+from vecbattle.engine.rng import chance
+from vecbattle.engine.state import Battle, EffectState, Mon
+from vecbattle.jit import compiled, inlined
+
+_SHIELD_MOVES = (
+    Move.PROTECT,
+    Move.DETECT,
+    Move.BANEFUL_BUNKER,
+    Move.BURNING_BULWARK,
+    Move.SILK_TRAP,
+    Move.SPIKY_SHIELD,
+)
+
+
+@on(Event.PREPARE_HIT, *_SHIELD_MOVES, Move.ENDURE)
+def risk_repeating(battle: Battle, attacker: Mon) -> int:
+    return run_event(battle, Event.STALL_MOVE, attacker) if anyone_will_act(battle) else FAILED
+
+
+@on(Event.HIT, *_SHIELD_MOVES, Move.ENDURE)
+@on(Event.HIT_SIDE, Move.QUICK_GUARD, Move.WIDE_GUARD)
+def count_stall(battle: Battle, attacker: Mon) -> None:
+    add_volatile(battle, attacker, Cond.STALL)
+
+
+@on((Event.START, Event.RESTART), Cond.STALL)
+@on(Event.START, Cond.ALLY_SWITCH)
+def lengthen_odds(state: EffectState) -> None:
+    state.count, state.duration = min(729, 3 * max(1, state.count)), 2
+
+
+@on(Event.STALL_MOVE, Cond.STALL)
+def beat_the_odds(battle: Battle, holder: Mon, state: EffectState, this: int) -> int:
+    if chance(battle, 1, state.count):
+        return OK
+    drop_volatile(battle, holder, this)
+    return FAILED
+
+
+for _shield in (Cond.PROTECT, Cond.SILK_TRAP):
+    says(Event.START, _shield, Line.SINGLETURN, Cond.PROTECT)
+for _shield in (Cond.BANEFUL_BUNKER, Cond.BURNING_BULWARK, Cond.SPIKY_SHIELD):
+    says(Event.START, _shield, Line.SINGLETURN, titled(Cond.PROTECT))
+says(Event.START, Cond.ENDURE, Line.SINGLETURN, titled(Cond.ENDURE))
+idle(Event.HIT, Cond.BANEFUL_BUNKER, Cond.BURNING_BULWARK, Cond.SILK_TRAP, Cond.SPIKY_SHIELD)  # against Z-Moves
+
+
+@compiled
+def _halt_fresh_rampage(battle: Battle, attacker: Mon) -> None:
+    if volatile(battle, attacker, Cond.LOCKED_MOVE).duration == 2:
+        drop_volatile(battle, attacker, Cond.LOCKED_MOVE)
+
+
+@compiled
+def _punish_contact(battle: Battle, shield: int, holder: Mon, attacker: Mon) -> None:
+    if shield == Cond.SPIKY_SHIELD:
+        hurt(battle, attacker, attacker.max_hp // 8, holder)
+    elif shield == Cond.SILK_TRAP:
+        boost(battle, attacker, stages(Stat.SPE, -1), holder, Move.SILK_TRAP)
+    elif shield != Cond.PROTECT:
+        inflict_status(battle, attacker, Cond.POISON if shield == Cond.BANEFUL_BUNKER else Cond.BURN, holder)
+
+
+@on(Event.TRY_HIT, Cond.PROTECT, Cond.BANEFUL_BUNKER, Cond.BURNING_BULWARK, Cond.SILK_TRAP, Cond.SPIKY_SHIELD)
+def shield(battle: Battle, holder: Mon, this: int, move: MoveData, attacker: Mon) -> int | None:
+    if not move.protect or (move.category == Category.STATUS and this in (Cond.BURNING_BULWARK, Cond.SILK_TRAP)):
+        return None
+    if move.smart_target:
+        move.smart_target = False
+    else:
+        log(battle, Line.ACTIVATE, holder, titled(Move.PROTECT))
+    _halt_fresh_rampage(battle, attacker)
+    if makes_contact(battle, move, attacker):
+        _punish_contact(battle, this, holder, attacker)
+    return HANDLED
+
+
+@on(Event.TRY, Move.QUICK_GUARD, Move.WIDE_GUARD)
+def need_someone_to_act(battle: Battle) -> int:
+    return ok_if(anyone_will_act(battle))
+
+
+@on(Event.SIDE_START, Cond.QUICK_GUARD, Cond.WIDE_GUARD)
+def raise_guard(battle: Battle, this: int, source: Mon) -> None:
+    log(battle, Line.SINGLETURN, source, this)
+
+
+@on(Event.TRY_HIT, Cond.QUICK_GUARD, Cond.WIDE_GUARD)
+def guard_side(battle: Battle, this: int, move: MoveData, attacker: Mon, defender: Mon) -> int | None:
+    wide = move.target in (Target.ALL_ADJACENT, Target.ALL_ADJACENT_FOES)
+    if move.protect and (wide if this == Cond.WIDE_GUARD else move.priority > 0):
+        log_activation(battle, defender)
+        _halt_fresh_rampage(battle, attacker)
+        return HANDLED
+
+
+@on(Event.DAMAGE, Cond.ENDURE)
+def endure(battle: Battle, holder: Mon, cause: int, damage: int) -> int | None:
+    if is_move(cause) and damage >= holder.hp:
+        log_activation(battle, holder)
+        return holder.hp - 1
+
+
+@inlined
+def _substitute_cost(this: int, user: Mon) -> int:
+    return user.max_hp // 4 if this == Move.SUBSTITUTE else (user.max_hp + 1) // 2
+
+
+@on(Event.TRY_HIT, Move.SUBSTITUTE, Move.SHED_TAIL)
+def afford_substitute(battle: Battle, this: int, attacker: Mon) -> int | None:
+    if this == Move.SHED_TAIL and not can_hand_over(battle, attacker):
+        log(battle, Line.FAIL, attacker)
+    elif has_volatile(battle, attacker, Cond.SUBSTITUTE):
+        log(battle, Line.FAIL, attacker, titled(this))
+    elif attacker.hp <= _substitute_cost(this, attacker):
+        log(battle, Line.FAIL, attacker, titled(this), Word.WEAK)
+    else:
+        return None
+    return HANDLED
+
+
+@on(Event.HIT, Move.SUBSTITUTE, Move.SHED_TAIL)
+def pay_for_substitute(battle: Battle, this: int, attacker: Mon) -> None:
+    pay_hp(battle, attacker, _substitute_cost(this, attacker))
+
+
+@on(Event.START, Cond.SUBSTITUTE)
+def raise_substitute(battle: Battle, holder: Mon, state: EffectState, this: int, cause: int) -> None:
+    """`count` is its HP in half points."""
+    log(battle, Line.START, holder, this, because(cause) if cause == Move.SHED_TAIL else 0)
+    state.count = 2 * (holder.max_hp // 4)
+    slip_binding(battle, holder)
+
+
+@on(Event.TRY_PRIMARY_HIT, Cond.SUBSTITUTE)
+def absorb_hit(battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData, attacker: Mon) -> int | None:
+    if attacker == holder or move.bypass_sub or move.infiltrates:
+        return None
+    damage = move_damage(battle, move, attacker, holder)
+    if damage < 0:
+        log_failure(battle, attacker)
+        return BLOCKED
+    halves = min(2 * damage + int(move.half_point), state.count)
+    state.count -= halves
+    if state.count:
+        log_activation(battle, holder, Word.DAMAGE)
+    else:
+        if move.ohko:
+            log(battle, Line.OHKO)
+        remove_volatile(battle, holder, this)
+    if halves:
+        take_recoil(battle, move, attacker, halves, 2)
+        if move.drain_percent:
+            heal(battle, attacker, (halves * move.drain_percent + 199) // 200, holder, Cond.DRAIN)
+    move_event(battle, move, Event.AFTER_SUB_DAMAGE, holder, attacker)
+    run_event(battle, Event.AFTER_SUB_DAMAGE, holder, attacker, move.id)
+    return 0
+
+
+says(Event.END, Cond.SUBSTITUTE, Line.END)
+
+
+@compiled
+def can_hand_over(battle: Battle, mon: Mon) -> bool:
+    return can_switch(battle, mon) and not has_volatile(battle, mon, Cond.COMMANDED)
+
+
+@on(Event.HIT, Move.BATON_PASS)
+def need_runner(battle: Battle, attacker: Mon) -> int | None:
+    if not can_hand_over(battle, attacker):
+        log_failure(battle, attacker)
+        return HANDLED
+
+
+@on(Event.SELF_HIT, Move.BATON_PASS, Move.SHED_TAIL)
+def slip_away(attacker: Mon) -> None:
+    attacker.leaving_announced = True

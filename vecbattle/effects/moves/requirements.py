@@ -1,0 +1,181 @@
+"""Moves that work only in some situations, and what happens when they fail."""
+
+from vecbattle.dex.events import Event
+from vecbattle.dex.ids import Ability, Cond, Move, Species
+from vecbattle.dex.layout import Category, MoveData
+from vecbattle.dex.tables import DEX
+from vecbattle.effects.common import says
+from vecbattle.effects.registry import Setting, idle, on
+from vecbattle.engine.conditions import add_volatile, inflict_status, remove_volatile
+from vecbattle.engine.groups import at_place, can_switch, is_ally, place_of
+from vecbattle.engine.health import hurt
+from vecbattle.engine.items import makes_contact
+from vecbattle.engine.log import log, log_failure
+from vecbattle.engine.lookup import family_of, has_volatile, knows, move_slots, volatile
+from vecbattle.engine.outcomes import BLOCKED, FAILED, ok_if
+from vecbattle.engine.queue import queued_move
+from vecbattle.engine.records import Line, Word, titled
+from vecbattle.engine.state import Battle, EffectState, Mon
+from vecbattle.engine.suppression import has_ability
+from vecbattle.jit import compiled
+
+
+@on(Event.TRY, Move.FAKE_OUT, Move.FIRST_IMPRESSION)
+def first_turn_only(attacker: Mon) -> int:
+    return ok_if(attacker.move_actions <= 1)
+
+
+@on(Event.TRY, Move.SUCKER_PUNCH, Move.THUNDERCLAP, Move.UPPER_HAND)
+def need_incoming_attack(battle: Battle, this: int, defender: Mon) -> int:
+    index = queued_move(battle, defender)
+    if index < 0 or DEX.moves[battle.queue[index].move].category == Category.STATUS:
+        return FAILED
+    if this == Move.UPPER_HAND:
+        return ok_if(battle.queue[index].move_priority > 0)
+    return ok_if(not has_volatile(battle, defender, Cond.MUST_RECHARGE))
+
+
+@on(Event.TRY, Move.SLEEP_TALK, Move.SNORE)
+@on(Event.TRY_IMMUNITY, Move.DREAM_EATER)
+def need_sleep(battle: Battle, target: Mon) -> int:
+    return ok_if(is_asleep(battle, target))
+
+
+@compiled
+def is_asleep(battle: Battle, mon: Mon) -> bool:
+    return mon.status == Cond.SLEEP or has_ability(battle, mon, Ability.COMATOSE)
+
+
+@on(Event.TRY, Move.LAST_RESORT)
+def need_other_moves_used(this: int, attacker: Mon) -> int:
+    for slot in move_slots(attacker):
+        if slot.move != this and not slot.used:
+            return FAILED
+    return ok_if(attacker.moves[1].move != 0 and knows(attacker, this))
+
+
+@on(Event.TRY, Move.AURA_WHEEL)
+def need_morpeko(battle: Battle, this: int, attacker: Mon) -> int | None:
+    if family_of(attacker.species) != Species.MORPEKO:
+        log_failure(battle, attacker, titled(this))
+        return BLOCKED
+
+
+@on(Event.TRY, Move.HYPERSPACE_FURY)
+def need_hoopa_unbound(battle: Battle, this: int, attacker: Mon) -> int | None:
+    if attacker.species != Species.HOOPA_UNBOUND:
+        log_failure(battle, attacker, titled(this), Word.FORME if attacker.species == Species.HOOPA else 0)
+        return BLOCKED
+
+
+@on(Event.TRY, Move.DARK_VOID)
+def need_darkrai(battle: Battle, this: int, move: MoveData, attacker: Mon) -> int | None:
+    if attacker.species != Species.DARKRAI and not move.bounced:
+        log(battle, Line.FAIL, attacker, titled(this))
+        return BLOCKED
+
+
+@on(Event.TRY, Move.TELEPORT)
+def need_replacement(battle: Battle, attacker: Mon) -> int:
+    return ok_if(can_switch(battle, attacker))
+
+
+@on(Event.PRIORITY_CHARGE_CALLBACK, Move.FOCUS_PUNCH, Move.BEAK_BLAST, Move.CHILLY_RECEPTION)
+@on(Event.BEFORE_TURN_CALLBACK, Move.COUNTER, Move.MIRROR_COAT)
+def get_set(battle: Battle, move: MoveData, attacker: Mon) -> None:
+    add_volatile(battle, attacker, move.own_condition)
+
+
+says(Event.START, Cond.FOCUS_PUNCH, Line.SINGLETURN, titled(Cond.FOCUS_PUNCH))
+says(Event.START, Cond.BEAK_BLAST, Line.SINGLETURN, titled(Cond.BEAK_BLAST))
+
+
+@on(Event.HIT, Cond.FOCUS_PUNCH)
+def lose_focus(state: EffectState, move: MoveData) -> None:
+    state.flag = state.flag or move.category != Category.STATUS
+
+
+@on(Event.BEFORE_MOVE_CALLBACK, Move.FOCUS_PUNCH)
+def need_focus(battle: Battle, this: int, attacker: Mon) -> int | None:
+    if volatile(battle, attacker, Cond.FOCUS_PUNCH).flag:
+        log(battle, Line.CANT, attacker, this, this)
+        return FAILED
+
+
+@on(Event.HIT, Cond.BEAK_BLAST)
+def burn_on_contact(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) -> None:
+    if makes_contact(battle, move, attacker):
+        inflict_status(battle, attacker, Cond.BURN, holder)
+
+
+@on(Event.AFTER_MOVE, Move.BEAK_BLAST)
+def cool_beak(battle: Battle, attacker: Mon) -> None:
+    remove_volatile(battle, attacker, Cond.BEAK_BLAST)
+
+
+@on(Event.BEFORE_MOVE, Cond.CHILLY_RECEPTION)
+def set_up_joke(battle: Battle, holder: Mon, move: MoveData) -> None:
+    if move.id == Move.CHILLY_RECEPTION:
+        log(battle, Line.PREPARE, holder, move.id, Word.PREMAJOR)
+
+
+idle(Event.START, Cond.COUNTER, Cond.MIRROR_COAT)  # a new state is blank already
+
+
+@on(Event.DAMAGING_HIT, {Cond.COUNTER: Category.PHYSICAL, Cond.MIRROR_COAT: Category.SPECIAL})
+def note_blow(holder: Mon, state: EffectState, move: MoveData, attacker: Mon, damage: int, kind: Setting) -> None:
+    if move.category == kind and not is_ally(attacker, holder):
+        state.flag, state.tally, state.count = True, place_of(attacker), 2 * damage
+
+
+@on(Event.REDIRECT_TARGET, Cond.COUNTER, Cond.MIRROR_COAT)
+def aim_back(battle: Battle, state: EffectState, this: int, move: MoveData) -> int | None:
+    if move.own_condition == this and state.flag:
+        return at_place(battle, state.tally).id
+
+
+@on(Event.TRY, Move.COUNTER, Move.MIRROR_COAT)
+def need_blow(battle: Battle, move: MoveData, attacker: Mon) -> int:
+    return ok_if(volatile(battle, attacker, move.own_condition).flag)
+
+
+@on(Event.DAMAGE_CALLBACK, Move.COUNTER, Move.MIRROR_COAT)
+def return_blow(battle: Battle, move: MoveData, attacker: Mon) -> int:
+    state = volatile(battle, attacker, move.own_condition)
+    return max(1, state.count) if state.effect else 0
+
+
+@on(Event.MODIFY_TARGET, Move.METAL_BURST, Move.COMEUPPANCE)
+def aim_at_last_attacker(battle: Battle, attacker: Mon) -> int:
+    return at_place(battle, attacker.foe_attack.place).id if attacker.foe_attack.source else 0
+
+
+@on(Event.TRY, Move.METAL_BURST, Move.COMEUPPANCE)
+def need_fresh_wound(attacker: Mon) -> int:
+    return ok_if(attacker.foe_attack.this_turn)
+
+
+@on(Event.DAMAGE_CALLBACK, Move.METAL_BURST, Move.COMEUPPANCE)
+def repay_with_interest(move: MoveData, attacker: Mon) -> int:
+    move.half_point = attacker.last_foe_damage % 2 == 1
+    return max(1, attacker.last_foe_damage * 3 // 2)
+
+
+@on(Event.MOVE_FAIL, Move.AXE_KICK, Move.HIGH_JUMP_KICK, Move.SUPERCELL_SLAM)
+def crash(battle: Battle, move: MoveData, attacker: Mon) -> None:
+    hurt(battle, attacker, attacker.max_hp // 2, attacker, move.own_condition)
+
+
+@on(Event.MOVE_FAIL, Move.STEEL_BEAM)
+def pay_regardless(battle: Battle, move: MoveData, attacker: Mon) -> None:
+    if not move.min_hits:
+        hurt(battle, attacker, (attacker.max_hp + 1) // 2, attacker, move.own_condition)
+
+
+says(Event.TRY_HIT, Move.CELEBRATE, Line.ACTIVATE, titled(Move.CELEBRATE))
+says(Event.TRY_HIT, Move.HAPPY_HOUR, Line.ACTIVATE, titled(Move.HAPPY_HOUR))
+
+
+@on(Event.TRY_HIT, Move.SPLASH)
+def do_nothing(battle: Battle) -> None:
+    log(battle, Line.NOTHING)

@@ -1,0 +1,174 @@
+"""Moves that limit which moves their target can use."""
+
+from vecbattle.dex.events import Event, Scope
+from vecbattle.dex.ids import Cond, Item, Move
+from vecbattle.dex.layout import Category, MoveData
+from vecbattle.dex.tables import DEX
+from vecbattle.effects.common import always, credit, credit_holder, forbid_all_but, says
+from vecbattle.effects.registry import Setting, idle, on
+from vecbattle.engine.conditions import add_volatile, disable_move, remove_volatile, spend_pp
+from vecbattle.engine.log import log, still_move
+from vecbattle.engine.lookup import active_move, knows, move_slots, pp_left
+from vecbattle.engine.outcomes import BLOCKED, FAILED, OK, ok_if
+from vecbattle.engine.queue import will_move
+from vecbattle.engine.records import Line, number, titled
+from vecbattle.engine.state import Battle, EffectState, Mon, Secrecy
+from vecbattle.jit import inlined
+
+
+@inlined
+def _is_barred(restriction: int, move: MoveData) -> bool:
+    if restriction in (Cond.TAUNT, Item.ASSAULT_VEST):
+        return move.category == Category.STATUS
+    return (
+        move.heal if restriction == Cond.HEAL_BLOCK else move.sound if restriction == Cond.THROAT_CHOP else move.gravity
+    )
+
+
+@on(Event.DISABLE_MOVE, Cond.TAUNT, Cond.HEAL_BLOCK, Cond.THROAT_CHOP, Cond.GRAVITY, Item.ASSAULT_VEST)
+def disable_barred_moves(this: int, target: Mon) -> None:
+    for slot in move_slots(target):
+        if _is_barred(this, DEX.moves[slot.move]):
+            slot.disabled = Secrecy.OPENLY
+
+
+@on(Event.BEFORE_MOVE, Cond.TAUNT)
+@on((Event.BEFORE_MOVE, Event.MODIFY_MOVE), Cond.HEAL_BLOCK, Cond.THROAT_CHOP, Cond.GRAVITY)
+def stop_barred_move(battle: Battle, this: int, move: MoveData, attacker: Mon) -> int | None:
+    if _is_barred(this, move):
+        log(battle, Line.CANT, attacker, titled(this), 0 if this == Cond.THROAT_CHOP else move.id)
+        return FAILED
+
+
+@on(Event.START, Cond.TAUNT)
+def taunt(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
+    if holder.active_turns and not will_move(battle, holder):
+        state.duration += 1
+    log(battle, Line.START, holder, titled(this))
+
+
+says(Event.END, Cond.TAUNT, Line.END, titled(Cond.TAUNT))
+says(Event.START, Cond.THROAT_CHOP, Line.START, silent=True)
+says(Event.END, Cond.THROAT_CHOP, Line.END, silent=True)
+
+
+@on(Event.SECONDARY_HIT, Move.THROAT_CHOP)
+def chop_throat(battle: Battle, attacker: Mon, defender: Mon) -> None:
+    add_volatile(battle, defender, Cond.THROAT_CHOP, attacker)
+
+
+# Psychic Noise is Gen 9's only way to bring on Heal Block.
+always(Event.DURATION_CALLBACK, 2, Cond.HEAL_BLOCK)
+idle(Event.RESTART, Cond.HEAL_BLOCK)
+says(Event.END, Cond.HEAL_BLOCK, Line.END, titled(Cond.HEAL_BLOCK))
+
+
+@on(Event.START, Cond.HEAL_BLOCK)
+def block_healing(battle: Battle, holder: Mon, this: int, source: Mon) -> None:
+    log(battle, Line.START, holder, titled(this))
+    source.move_result = OK
+
+
+@on(Event.TRY_HEAL, Cond.HEAL_BLOCK)
+def stop_heal(battle: Battle, holder: Mon, this: int, source: Mon, cause: int) -> int:
+    if cause != Move.POLLEN_PUFF or holder.hp == holder.max_hp:
+        return FAILED
+    still_move(battle)
+    log(battle, Line.CANT, source, titled(this), cause)
+    return BLOCKED
+
+
+@on(Event.TRY_HIT, Move.DISABLE)
+def need_last_move(defender: Mon) -> int:
+    return ok_if(defender.last_move not in (0, Move.STRUGGLE))
+
+
+@on(Event.START, Cond.DISABLE)
+def disable(battle: Battle, holder: Mon, state: EffectState, this: int, source: Mon, cause: int) -> int | None:
+    moving = holder.id == battle.active_user and battle.active_move != 0 and not active_move(battle).is_external
+    if moving or will_move(battle, holder):
+        state.duration -= 1
+    state.move = holder.last_move
+    if not state.move or (knows(holder, state.move) and not pp_left(holder, state.move)):
+        return FAILED
+    log(battle, Line.START, holder, this, state.move, credit(cause), credit_holder(cause, source))
+
+
+@on(Event.BEFORE_MOVE, Cond.DISABLE)
+def stop_disabled_move(battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData) -> int | None:
+    if move.id == state.move:
+        log(battle, Line.CANT, holder, this, move.id)
+        return FAILED
+
+
+@on(Event.DISABLE_MOVE, Cond.DISABLE)
+def keep_disabled(holder: Mon, state: EffectState) -> None:
+    disable_move(holder, state.move)
+
+
+says(Event.END, Cond.DISABLE, Line.END)
+
+
+@on(Event.START, Cond.ENCORE)
+def call_for_encore(battle: Battle, holder: Mon, state: EffectState, this: int) -> int | None:
+    state.move = holder.last_move
+    if DEX.moves[state.move].fail_encore or not pp_left(holder, state.move):
+        return FAILED
+    log(battle, Line.START, holder, this)
+    if not will_move(battle, holder):
+        state.duration += 1
+
+
+@on(Event.OVERRIDE_ACTION, Cond.ENCORE)
+def repeat_performance(state: EffectState, move: MoveData) -> int | None:
+    return state.move if move.id != state.move else None
+
+
+@on(Event.DISABLE_MOVE, Cond.ENCORE)
+def allow_only_encore(holder: Mon, state: EffectState) -> None:
+    if knows(holder, state.move):
+        forbid_all_but(holder, state.move)
+
+
+@on(Event.RESIDUAL, Cond.ENCORE)
+def end_when_spent(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
+    if not pp_left(holder, state.move):
+        remove_volatile(battle, holder, this)
+
+
+says(Event.END, Cond.ENCORE, Line.END)
+says(Event.START, Cond.TORMENT, Line.START)
+says(Event.END, Cond.TORMENT, Line.END)
+
+
+@on(Event.DISABLE_MOVE, Cond.TORMENT)
+def forbid_repeats(holder: Mon) -> None:
+    if holder.last_move != Move.STRUGGLE:
+        disable_move(holder, holder.last_move)
+
+
+says(Event.START, Cond.IMPRISON, Line.START, titled(Cond.IMPRISON))
+
+
+@on(Event.DISABLE_MOVE, Cond.IMPRISON, scope=Scope.FOE)
+def seal_shared_moves(holder: Mon, target: Mon) -> None:
+    for slot in move_slots(holder):
+        if slot.move != Move.STRUGGLE:
+            disable_move(target, slot.move, Secrecy.SECRETLY)
+    target.maybe_disabled = True
+
+
+@on(Event.BEFORE_MOVE, Cond.IMPRISON, scope=Scope.FOE)
+def stop_sealed_move(battle: Battle, holder: Mon, this: int, move: MoveData, attacker: Mon) -> int | None:
+    if move.id != Move.STRUGGLE and knows(holder, move.id):
+        log(battle, Line.CANT, attacker, titled(this), move.id)
+        return FAILED
+
+
+@on(Event.HIT, {Move.SPITE: 4})
+@on(Event.SECONDARY_HIT, {Move.EERIE_SPELL: 3})
+def drain_pp(battle: Battle, move: MoveData, defender: Mon, amount: Setting) -> int:
+    drained = spend_pp(defender, defender.last_move, amount) if defender.hp else 0
+    if drained:
+        log(battle, Line.ACTIVATE, defender, titled(move.id), defender.last_move, number(drained))
+    return ok_if(drained > 0)

@@ -1,0 +1,278 @@
+"""Moves that take more than one turn."""
+
+from vecbattle.dex.events import Event, Scope
+from vecbattle.dex.ids import RECHARGE, Ability, Cond, Item, Move, Species, Stat, Type
+from vecbattle.dex.layout import MoveData
+from vecbattle.dex.stages import stages
+from vecbattle.dex.tables import DEX
+from vecbattle.effects.common import always, says
+from vecbattle.effects.registry import idle, on
+from vecbattle.engine.approach import attack
+from vecbattle.engine.boosts import boost
+from vecbattle.engine.conditions import add_volatile, cure_status, drop_volatile, remove_volatile
+from vecbattle.engine.events import multiply, run_event, single_event
+from vecbattle.engine.fainting import check_win
+from vecbattle.engine.field import add_slot_condition, remove_slot_condition
+from vecbattle.engine.formes import change_forme
+from vecbattle.engine.groups import draw_member, foe_side, in_slot, slot_group
+from vecbattle.engine.health import at_half_or_less
+from vecbattle.engine.log import log, still_move
+from vecbattle.engine.lookup import has_volatile, source_of, volatile
+from vecbattle.engine.moves import activate, begin_move
+from vecbattle.engine.outcomes import BLOCKED, FAILED, HANDLED
+from vecbattle.engine.records import Line, Word, because, titled, who
+from vecbattle.engine.rng import draw_between
+from vecbattle.engine.state import Battle, EffectState, Mon
+from vecbattle.engine.suppression import has_ability, has_item, is_rain, weather_for
+from vecbattle.engine.targets import loc_of, skips_charging
+from vecbattle.jit import clear, compiled, inlined
+
+_HIDING_MOVES = (Move.BOUNCE, Move.DIG, Move.DIVE, Move.FLY, Move.PHANTOM_FORCE, Move.SHADOW_FORCE)
+_GLOWING_MOVES = (Move.FREEZE_SHOCK, Move.ICE_BURN, Move.SKY_ATTACK, Move.SOLAR_BEAM, Move.SOLAR_BLADE)
+
+
+@inlined
+def _charge_of(move: int) -> int:
+    return DEX.moves[move].own_condition or Cond.CHARGING
+
+
+@compiled
+def catch_prey(battle: Battle, mon: Mon, cause: int) -> None:
+    if has_ability(battle, mon, Ability.GULP_MISSILE) and mon.species == Species.CRAMORANT:
+        change_forme(
+            battle, mon, Species.CRAMORANT_GORGING if at_half_or_less(mon) else Species.CRAMORANT_GULPING, cause
+        )
+
+
+@compiled
+def log_instant_release(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> None:
+    still_move(battle)
+    log(battle, Line.ANIM, attacker, move.id, who(defender))
+
+
+@on(Event.TRY_MOVE, *_HIDING_MOVES, *_GLOWING_MOVES, Move.METEOR_BEAM, Move.ELECTRO_SHOT)
+def charge_first(battle: Battle, this: int, move: MoveData, attacker: Mon, defender: Mon) -> int | None:
+    if volatile(battle, attacker, _charge_of(this)).move == this and remove_volatile(
+        battle, attacker, _charge_of(this)
+    ):
+        return None
+    if this == Move.DIVE and not attacker.transformed:
+        catch_prey(battle, attacker, this)
+    log(battle, Line.PREPARE, attacker, this)
+    if this in (Move.METEOR_BEAM, Move.ELECTRO_SHOT):
+        boost(battle, attacker, stages(Stat.SPA, 1), attacker)
+    if skips_charging(battle, move, attacker):
+        log_instant_release(battle, move, attacker, defender)
+    elif run_event(battle, Event.CHARGE_MOVE, attacker, defender, this) != FAILED:
+        add_volatile(battle, attacker, Cond.TWO_TURN_MOVE, defender)
+        return BLOCKED
+
+
+@on(Event.START, Cond.TWO_TURN_MOVE)
+def start_charging(battle: Battle, holder: Mon, state: EffectState, move: MoveData, source: Mon) -> None:
+    state.move, loc = move.id, holder.last_target_loc
+    add_volatile(battle, holder, _charge_of(move.id), source)
+    if move.cause:  # a called move has no chosen target to remember
+        source = draw_member(battle, slot_group(foe_side(battle, holder))) if source.fainted else source
+        loc = loc_of(holder, source)
+    charge = volatile(battle, holder, _charge_of(move.id))
+    if charge.effect:
+        charge.move, charge.tally = move.id, loc
+    still_move(battle)
+    run_event(battle, Event.PREPARE_HIT, holder, source, move.id)
+
+
+@on(Event.END, Cond.TWO_TURN_MOVE)
+def stop_charging(battle: Battle, holder: Mon, state: EffectState) -> None:
+    remove_volatile(battle, holder, _charge_of(state.move))
+
+
+@on(Event.MOVE_ABORTED, Cond.TWO_TURN_MOVE, Cond.DESTINY_BOND)
+def end_on_abort(battle: Battle, holder: Mon, this: int) -> None:
+    remove_volatile(battle, holder, this)
+
+
+@on(Event.LOCK_MOVE, Cond.TWO_TURN_MOVE, Cond.LOCKED_MOVE)
+def repeat_move(state: EffectState) -> int:
+    return state.move
+
+
+@on(Event.BASE_POWER, Move.SOLAR_BEAM, Move.SOLAR_BLADE)
+def dim_in_bad_weather(battle: Battle, attacker: Mon) -> None:
+    felt = weather_for(battle, attacker)
+    if is_rain(felt) or felt in (Cond.SANDSTORM, Cond.SNOW):
+        multiply(battle, 0.5)
+
+
+@inlined
+def _hits_hidden_hard(hiding: int, move: int) -> bool:
+    if hiding in (Cond.FLY, Cond.BOUNCE):
+        return move in (Move.GUST, Move.TWISTER)
+    return move == Move.EARTHQUAKE if hiding == Cond.DIG else move in (Move.SURF, Move.WHIRLPOOL)
+
+
+@on(Event.INVULNERABILITY, Cond.BOUNCE, Cond.FLY, Cond.DIG, Cond.DIVE)
+def hide(this: int, move: MoveData) -> int | None:
+    reaches_sky = this in (Cond.FLY, Cond.BOUNCE) and move.id in (Move.THUNDER, Move.HURRICANE, Move.SMACK_DOWN)
+    return None if reaches_sky or _hits_hidden_hard(this, move.id) else FAILED
+
+
+@on(Event.MODIFY_DAMAGE, Cond.FLY, Cond.DIG, Cond.DIVE, scope=Scope.SOURCE)
+@on(Event.BASE_POWER, Cond.BOUNCE, scope=Scope.SOURCE)
+def caught_hiding(battle: Battle, this: int, move: MoveData) -> None:
+    if _hits_hidden_hard(this, move.id):
+        multiply(battle, 2)
+
+
+always(Event.INVULNERABILITY, FAILED, Cond.PHANTOM_FORCE, Cond.SHADOW_FORCE)
+
+
+@on(Event.START, Cond.LOCKED_MOVE)
+def start_rampage(battle: Battle, state: EffectState, cause: int) -> None:
+    """`duration` runs out when a turn is missed; `count` is the turns that the rampage has left."""
+    state.count, state.move = draw_between(battle, 2, 3), cause
+
+
+@on(Event.RESTART, Cond.LOCKED_MOVE)
+def keep_rampaging(state: EffectState) -> None:
+    if state.count >= 2:
+        state.duration = 2
+
+
+@on(Event.RESIDUAL, Cond.LOCKED_MOVE)
+def tire(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
+    state.count -= 1
+    if holder.status == Cond.SLEEP:
+        drop_volatile(battle, holder, this)
+
+
+@on(Event.AFTER_MOVE, Cond.LOCKED_MOVE)
+def stop_rampage(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
+    if state.duration == 1:
+        remove_volatile(battle, holder, this)
+
+
+@on(Event.END, Cond.LOCKED_MOVE)
+def reel_from_fatigue(battle: Battle, holder: Mon, state: EffectState) -> None:
+    if state.count <= 1:
+        add_volatile(battle, holder, Cond.CONFUSION)
+
+
+@on(Event.START, Cond.MUST_RECHARGE)
+def run_down(battle: Battle, holder: Mon) -> None:
+    log(battle, Line.MUSTRECHARGE, holder)
+
+
+@on(Event.BEFORE_MOVE, Cond.MUST_RECHARGE)
+def recharge(battle: Battle, holder: Mon, this: int) -> int:
+    log(battle, Line.CANT, holder, Word.RECHARGE)
+    remove_volatile(battle, holder, this)
+    remove_volatile(battle, holder, Cond.TRUANT)
+    return BLOCKED
+
+
+always(Event.LOCK_MOVE, RECHARGE, Cond.MUST_RECHARGE)
+always(Event.LOCK_MOVE, Move.ROLLOUT, Cond.ROLLOUT)
+always(Event.LOCK_MOVE, Move.UPROAR, Cond.UPROAR)
+
+
+@on(Event.MODIFY_MOVE, Move.ROLLOUT)
+def start_rolling(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> None:
+    if defender.id and attacker.status != Cond.SLEEP and not has_volatile(battle, attacker, Cond.ROLLOUT):
+        add_volatile(battle, attacker, Cond.ROLLOUT)
+        if move.cause:
+            attacker.last_target_loc = loc_of(attacker, defender)
+
+
+@on(Event.BASE_POWER_CALLBACK, Move.ROLLOUT)
+def gain_momentum(battle: Battle, attacker: Mon, power: int) -> int:
+    roll = volatile(battle, attacker, Cond.ROLLOUT)
+    power <<= roll.count + int(has_volatile(battle, attacker, Cond.DEFENSE_CURL))
+    if roll.effect and attacker.status != Cond.SLEEP:
+        roll.count += 1
+        if roll.count < 5:
+            roll.duration = 2
+    return power
+
+
+@on(Event.RESIDUAL, Cond.ROLLOUT)
+def stop_on_struggle(battle: Battle, holder: Mon, this: int) -> None:
+    if holder.last_move == Move.STRUGGLE:
+        drop_volatile(battle, holder, this)
+
+
+idle(Event.START, Cond.ROLLOUT)  # a new state is blank already
+idle(Event.AFTER_MOVE, Move.ROLLOUT)  # Gen 7 stores the power of a roll that Disguise interrupts
+says(Event.START, Cond.UPROAR, Line.START)
+says(Event.END, Cond.UPROAR, Line.END)
+
+
+@on(Event.TRY_HIT, Move.UPROAR)
+def wake_everyone(battle: Battle, defender: Mon) -> None:
+    for slot in range(battle.rules.slots):
+        for flip in range(2):
+            mon = in_slot(battle, battle.sides[defender.side ^ flip], slot)
+            if mon.status == Cond.SLEEP:
+                cure_status(battle, mon)
+
+
+@on(Event.RESIDUAL, Cond.UPROAR)
+def keep_shouting(battle: Battle, holder: Mon, this: int) -> None:
+    if has_volatile(battle, holder, Cond.THROAT_CHOP):
+        remove_volatile(battle, holder, this)
+    else:
+        stop_on_struggle(battle, holder, this)
+        log(battle, Line.START, holder, this, Word.UPKEEP)
+
+
+@on(Event.SET_STATUS, Cond.UPROAR, scope=Scope.ANY)
+def too_loud_to_sleep(battle: Battle, holder: Mon, this: int, target: Mon, status: int) -> int | None:
+    if status == Cond.SLEEP:
+        log(battle, Line.FAIL, target, status, because(this), Word.MSG if target == holder else 0)
+        return BLOCKED
+
+
+@inlined
+def turn_counter(battle: Battle) -> int:
+    """The cartridge counts turns in one byte, so what is due after it wraps never comes."""
+    return (battle.turn - 1) & 255
+
+
+@on(Event.TRY, Move.FUTURE_SIGHT, Move.DOOM_DESIRE)
+def foresee(battle: Battle, this: int, attacker: Mon, defender: Mon) -> int:
+    if add_slot_condition(battle, defender, Cond.FUTURE_MOVE, attacker, this) == FAILED:
+        return FAILED
+    log(battle, Line.START, attacker, titled(this) if this == Move.FUTURE_SIGHT else this)
+    return HANDLED
+
+
+@on(Event.START, Cond.FUTURE_MOVE)
+def set_date(battle: Battle, state: EffectState) -> None:
+    state.count = battle.turn + 1
+
+
+@on(Event.RESIDUAL, Cond.FUTURE_MOVE, Cond.WISH)
+def come_due(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
+    if turn_counter(battle) >= state.count:
+        remove_slot_condition(battle, holder, this)
+
+
+@on(Event.END, Cond.FUTURE_MOVE)
+def strike_from_the_past(battle: Battle, holder: Mon, state: EffectState) -> None:
+    user = source_of(battle, state)
+    if holder.fainted or holder == user:
+        return
+    log(battle, Line.END, holder, titled(state.cause))
+    remove_volatile(battle, holder, Cond.PROTECT)
+    remove_volatile(battle, holder, Cond.ENDURE)
+    move = begin_move(battle, state.cause)
+    clear(move.hears)
+    move.ignored_immunities, move.infiltrates = 0, has_ability(battle, user, Ability.INFILTRATOR)
+    if has_ability(battle, user, Ability.NORMALIZE):
+        move.type = Type.NORMAL
+    activate(battle, move, user, holder)
+    attack(battle, move, user, holder.id)
+    if has_item(battle, user, Item.LIFE_ORB):
+        single_event(battle, user.item, Event.AFTER_MOVE_SECONDARY_SELF, user.item_state, user, holder)
+    battle.active_move, battle.current_move = 0, 0
+    check_win(battle)

@@ -1,0 +1,210 @@
+"""Entry hazards, screens and the other conditions of a side, and the moves that clear them."""
+
+from vecbattle.dex.events import Event, Scope
+from vecbattle.dex.ids import Cond, Item, Move, Stat, Type
+from vecbattle.dex.layout import Category, MoveData
+from vecbattle.dex.stages import drops_in, stages, without_drops
+from vecbattle.dex.tables import DEX
+from vecbattle.effects.common import extended_by, is_plain_move, log_activation, multiplies, says
+from vecbattle.effects.registry import Setting, idle, on
+from vecbattle.engine.boosts import boost
+from vecbattle.engine.conditions import inflict_status, remove_volatile
+from vecbattle.engine.events import multiply
+from vecbattle.engine.field import add_side_condition, clear_terrain, remove_side_condition
+from vecbattle.engine.groups import actives, foe_side, is_ally, is_doubles, side_of
+from vecbattle.engine.health import hurt
+from vecbattle.engine.log import log
+from vecbattle.engine.lookup import each_condition, has_volatile, side_has, was_critical
+from vecbattle.engine.matchups import effectiveness, has_type, is_grounded
+from vecbattle.engine.outcomes import BLOCKED, FAILED, ok_if
+from vecbattle.engine.records import Line, because, of, on_side, titled
+from vecbattle.engine.state import NOBODY, Battle, ConditionList, EffectState, Mon, Side
+from vecbattle.engine.storage import link, unlink
+from vecbattle.engine.suppression import has_item, weather
+from vecbattle.engine.targets import at_loc
+from vecbattle.jit import compiled, inlined, local
+
+_HAZARDS = (Cond.SPIKES, Cond.TOXIC_SPIKES, Cond.STEALTH_ROCK, Cond.STICKY_WEB)
+SCREENS = (Cond.REFLECT, Cond.LIGHT_SCREEN, Cond.AURORA_VEIL)
+
+for _condition in (Cond.LIGHT_SCREEN, Cond.AURORA_VEIL, Cond.TAILWIND):
+    says(Event.SIDE_START, _condition, Line.SIDESTART, titled(_condition))
+    says(Event.SIDE_END, _condition, Line.SIDEEND, titled(_condition))
+for _condition in (Cond.REFLECT, Cond.MIST, Cond.SAFEGUARD, Cond.FIRE_PLEDGE, Cond.GRASS_PLEDGE, Cond.WATER_PLEDGE):
+    says(Event.SIDE_START, _condition, Line.SIDESTART)
+    says(Event.SIDE_END, _condition, Line.SIDEEND)
+for _condition in (Cond.STEALTH_ROCK, Cond.STICKY_WEB):
+    says(Event.SIDE_START, _condition, Line.SIDESTART, titled(_condition))
+
+extended_by(Item.LIGHT_CLAY, *SCREENS)
+multiplies(Event.MODIFY_SPE, 2, Cond.TAILWIND)
+idle(Event.DURATION_CALLBACK, Cond.TAILWIND, Cond.SAFEGUARD)  # for a fan-made ability
+
+
+@on((Event.SIDE_START, Event.SIDE_RESTART), {Cond.SPIKES: 3, Cond.TOXIC_SPIKES: 2})
+def add_layer(battle: Battle, state: EffectState, this: int, most: Setting) -> int | None:
+    if state.count == most:
+        return FAILED
+    state.count += 1
+    log(battle, Line.SIDESTART, NOBODY, on_side(state.side), this if this == Cond.SPIKES else titled(this))
+
+
+@compiled
+def _steps_on_hazards(battle: Battle, mon: Mon) -> bool:
+    return is_grounded(battle, mon) and not has_item(battle, mon, Item.HEAVY_DUTY_BOOTS)
+
+
+@on(Event.SWITCH_IN, Cond.SPIKES)
+def prick(battle: Battle, holder: Mon, state: EffectState) -> None:
+    if _steps_on_hazards(battle, holder):
+        hurt(battle, holder, holder.max_hp // (10 - 2 * state.count))
+
+
+@on(Event.SWITCH_IN, Cond.STEALTH_ROCK)
+def dig_in(battle: Battle, holder: Mon) -> None:
+    if not has_item(battle, holder, Item.HEAVY_DUTY_BOOTS):
+        steps = effectiveness(battle, holder, DEX.moves[Move.STEALTH_ROCK])
+        hurt(battle, holder, holder.max_hp << 6 + steps >> 9)  # an eighth, doubled or halved for each step
+
+
+@on(Event.SWITCH_IN, Cond.STICKY_WEB)
+def entangle(battle: Battle, holder: Mon) -> None:
+    if _steps_on_hazards(battle, holder):
+        log_activation(battle, holder)
+        boost(battle, holder, stages(Stat.SPE, -1), at_loc(battle, holder, 1), Move.STICKY_WEB)
+
+
+@on(Event.SWITCH_IN, Cond.TOXIC_SPIKES)
+def poison_or_be_absorbed(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
+    if has_type(battle, holder, Type.POISON) and is_grounded(battle, holder):
+        log(battle, Line.SIDEEND, NOBODY, on_side(holder.side), titled(this), of(holder))
+        remove_side_condition(battle, side_of(battle, holder), this)
+    elif _steps_on_hazards(battle, holder) and not has_type(battle, holder, Type.STEEL):
+        inflict_status(battle, holder, Cond.TOXIC if state.count > 1 else Cond.POISON, at_loc(battle, holder, 1))
+
+
+@on((Event.AFTER_HIT, Event.AFTER_SUB_DAMAGE), {Move.CEASELESS_EDGE: Cond.SPIKES, Move.STONE_AXE: Cond.STEALTH_ROCK})
+def leave_splinters(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, hazard: Setting) -> None:
+    if attacker.hp and not move.sheer_forced:
+        add_side_condition(battle, foe_side(battle, attacker), hazard, defender)
+
+
+@compiled
+def _clear_hazards(battle: Battle, side: Side, by: Mon) -> bool:
+    cleared = False
+    for hazard in _HAZARDS:
+        if remove_side_condition(battle, side, hazard):
+            log(
+                battle,
+                Line.SIDEEND,
+                NOBODY,
+                on_side(side.index),
+                hazard,
+                because(battle.effect) if by.id else 0,
+                of(by),
+            )
+            cleared = True
+    return cleared
+
+
+@on((Event.AFTER_HIT, Event.AFTER_SUB_DAMAGE), Move.RAPID_SPIN, Move.MORTAL_SPIN)
+def spin_free(battle: Battle, this: int, move: MoveData, attacker: Mon) -> None:
+    if attacker.hp and not move.sheer_forced:
+        if remove_volatile(battle, attacker, Cond.LEECH_SEED):
+            log(battle, Line.END, attacker, Cond.LEECH_SEED, because(this), of(attacker))
+        _clear_hazards(battle, side_of(battle, attacker), attacker)
+        remove_volatile(battle, attacker, Cond.PARTIALLY_TRAPPED)
+
+
+@on(Event.HIT, Move.DEFOG)
+def blow_clear(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> int:
+    exposed = move.infiltrates or not has_volatile(battle, defender, Cond.SUBSTITUTE)
+    changed = exposed and boost(battle, defender, stages(Stat.EVASION, -1), attacker)
+    shatter_screens(battle, defender)
+    for veil in (Cond.SAFEGUARD, Cond.MIST):
+        remove_side_condition(battle, side_of(battle, defender), veil)
+    changed = _clear_hazards(battle, side_of(battle, defender), attacker) or changed
+    changed = _clear_hazards(battle, side_of(battle, attacker), attacker) or changed
+    clear_terrain(battle)
+    return ok_if(changed)
+
+
+@on(Event.HIT, Move.TIDY_UP)
+def tidy_up(battle: Battle, attacker: Mon) -> int:
+    tidied = False
+    for mon in actives(battle):
+        tidied = remove_volatile(battle, mon, Cond.SUBSTITUTE) or tidied
+    tidied = _clear_hazards(battle, side_of(battle, attacker), NOBODY) or tidied
+    tidied = _clear_hazards(battle, foe_side(battle, attacker), NOBODY) or tidied
+    if tidied:
+        log_activation(battle, attacker)
+    return ok_if(boost(battle, attacker, stages(Stat.ATK, 1, Stat.SPE, 1), attacker, by_self=True) or tidied)
+
+
+@compiled
+def _move_conditions(battle: Battle, old: ConditionList, new: ConditionList, side: int) -> None:
+    for place in each_condition(battle, old):
+        if battle.conditions[place].effect not in (Cond.QUICK_GUARD, Cond.WIDE_GUARD):
+            unlink(battle, old, place)
+            link(battle, new, place)
+            battle.conditions[place].side = side
+
+
+@on(Event.HIT_FIELD, Move.COURT_CHANGE)
+def change_courts(battle: Battle, attacker: Mon) -> int | None:
+    first, second = battle.sides[0].conditions, battle.sides[1].conditions
+    from_first, from_second = local(ConditionList), local(ConditionList)
+    _move_conditions(battle, first, from_first, 1)
+    _move_conditions(battle, second, from_second, 0)
+    if not from_first.first and not from_second.first:
+        return FAILED
+    _move_conditions(battle, from_first, second, 1)
+    _move_conditions(battle, from_second, first, 0)
+    log(battle, Line.SWAPSIDECONDITIONS)
+    log_activation(battle, attacker)
+
+
+@on(Event.TRY, Move.AURORA_VEIL)
+def need_snow(battle: Battle) -> int:
+    return ok_if(weather(battle) == Cond.SNOW)
+
+
+@on(Event.MODIFY_DAMAGE, *SCREENS, scope=Scope.ANY)
+def screen(battle: Battle, state: EffectState, this: int, move: MoveData, attacker: Mon, defender: Mon) -> None:
+    if defender.side != state.side or defender == attacker or move.infiltrates or was_critical(move, defender):
+        return
+    fitting = Cond.REFLECT if move.category == Category.PHYSICAL else Cond.LIGHT_SCREEN
+    if this == fitting or (this == Cond.AURORA_VEIL and not side_has(battle, side_of(battle, defender), fitting)):
+        multiply(battle, 2732 / 4096 if is_doubles(battle) else 0.5)
+
+
+@on(Event.TRY_HIT, Move.BRICK_BREAK, Move.PSYCHIC_FANGS, Move.RAGING_BULL)
+def shatter_screens(battle: Battle, defender: Mon) -> None:
+    for condition in SCREENS:
+        remove_side_condition(battle, side_of(battle, defender), condition)
+
+
+@inlined
+def _is_stopped_by_veil(move: MoveData, target: Mon, source: Mon) -> bool:
+    return source.id != 0 and source != target and not (move.infiltrates and not is_ally(target, source))
+
+
+@on(Event.TRY_BOOST, Cond.MIST)
+def keep_stats(battle: Battle, move: MoveData, target: Mon, source: Mon, changes: int) -> int | None:
+    if drops_in(changes) and _is_stopped_by_veil(move, target, source):
+        if not move.secondary_count:
+            log_activation(battle, target)
+        return without_drops(changes)
+
+
+@on(Event.SET_STATUS, Cond.SAFEGUARD)
+def guard_from_status(battle: Battle, move: MoveData, target: Mon, source: Mon, cause: int) -> int | None:
+    if cause != Cond.YAWN and _is_stopped_by_veil(move, target, source):
+        if cause == Cond.SYNCHRONIZE or is_plain_move(move):
+            log_activation(battle, target)
+        return BLOCKED
+
+
+@on(Event.TRY_ADD_VOLATILE, Cond.SAFEGUARD)
+def guard_from_daze(battle: Battle, move: MoveData, target: Mon, source: Mon, cause: int, condition: int) -> int | None:
+    return guard_from_status(battle, move, target, source, cause) if condition in (Cond.CONFUSION, Cond.YAWN) else None

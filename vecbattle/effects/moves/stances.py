@@ -1,0 +1,107 @@
+"""Moves that leave a condition on their user, for its next move or its next hit taken."""
+
+from vecbattle.dex.events import Event, Scope
+from vecbattle.dex.ids import Ability, Cond, Move, Type
+from vecbattle.dex.layout import ALWAYS_HITS, MoveData
+from vecbattle.effects.common import always, credit, log_activation, multiplies, says
+from vecbattle.effects.registry import Setting, on
+from vecbattle.engine.conditions import add_volatile, remove_volatile
+from vecbattle.engine.events import multiply
+from vecbattle.engine.groups import is_ally
+from vecbattle.engine.health import knock_out
+from vecbattle.engine.log import log
+from vecbattle.engine.lookup import active_move, has_volatile, is_ability
+from vecbattle.engine.matchups import has_type
+from vecbattle.engine.outcomes import BLOCKED, FAILED, ok_if
+from vecbattle.engine.records import Line, Word, of, titled
+from vecbattle.engine.state import Battle, EffectState, Mon
+
+
+@on((Event.START, Event.RESTART), Cond.CHARGE)
+def charge_up(battle: Battle, holder: Mon, this: int, cause: int) -> None:
+    log(battle, Line.START, holder, this, active_move(battle).id if is_ability(cause) else 0, credit(cause))
+
+
+@on(Event.BASE_POWER, Cond.CHARGE)
+def double_electric(battle: Battle, move: MoveData) -> None:
+    if move.type == Type.ELECTRIC:
+        multiply(battle, 2)
+
+
+@on((Event.AFTER_MOVE, Event.MOVE_ABORTED), Cond.CHARGE)
+def discharge(battle: Battle, holder: Mon, this: int, move: MoveData) -> None:
+    if move.type == Type.ELECTRIC and move.id != Move.CHARGE:
+        remove_volatile(battle, holder, this)
+
+
+says(Event.END, Cond.CHARGE, Line.END, silent=True)
+
+
+@on(Event.START, {Cond.FOCUS_ENERGY: Cond.DRAGON_CHEER, Cond.DRAGON_CHEER: Cond.FOCUS_ENERGY})
+def get_pumped(battle: Battle, holder: Mon, state: EffectState, this: int, cause: int, rival: Setting) -> int | None:
+    if has_volatile(battle, holder, rival):
+        return FAILED
+    copied = cause in (Ability.COSTAR, Ability.IMPOSTER, Move.PSYCH_UP, Move.TRANSFORM)
+    log(battle, Line.START, holder, titled(this), Word.SILENT if copied else 0)
+    state.tally = 2 if this == Cond.FOCUS_ENERGY or has_type(battle, holder, Type.DRAGON) else 1
+
+
+@on(Event.MODIFY_CRIT_RATIO, Cond.FOCUS_ENERGY, Cond.DRAGON_CHEER)
+def aim_for_weak_spots(state: EffectState, ratio: int) -> int:
+    return ratio + state.tally
+
+
+says(Event.START, Cond.DESTINY_BOND, Line.SINGLEMOVE)
+
+
+@on(Event.PREPARE_HIT, Move.DESTINY_BOND)
+def not_twice_running(battle: Battle, attacker: Mon) -> int:
+    return ok_if(not remove_volatile(battle, attacker, Cond.DESTINY_BOND))
+
+
+@on(Event.FAINT, Cond.DESTINY_BOND)
+def take_down_too(battle: Battle, holder: Mon, move: MoveData, source: Mon) -> None:
+    if move.id and not move.future_move and not is_ally(holder, source):
+        log_activation(battle, holder)
+        knock_out(battle, source)
+
+
+@on(Event.BEFORE_MOVE, Cond.DESTINY_BOND, Cond.GLAIVE_RUSH)
+def end_on_next_move(battle: Battle, holder: Mon, this: int, move: MoveData) -> None:
+    if this != Cond.DESTINY_BOND or move.id != Move.DESTINY_BOND:
+        remove_volatile(battle, holder, this)
+
+
+says(Event.START, Cond.GLAIVE_RUSH, Line.SINGLEMOVE, silent=True)
+always(Event.ACCURACY, ALWAYS_HITS, Cond.GLAIVE_RUSH)
+multiplies(Event.MODIFY_DAMAGE, 2, Cond.GLAIVE_RUSH, scope=Scope.SOURCE)
+always(Event.RESTART, BLOCKED, Cond.DEFENSE_CURL, Cond.MINIMIZE)
+
+
+@on(Event.ACCURACY, Cond.MINIMIZE)
+def easy_to_trample(move: MoveData) -> int | None:
+    return ALWAYS_HITS if move.minimize else None
+
+
+@on(Event.MODIFY_DAMAGE, Cond.MINIMIZE, scope=Scope.SOURCE)
+def trampled(battle: Battle, move: MoveData) -> None:
+    if move.minimize:
+        multiply(battle, 2)
+
+
+@on(Event.TRY_HIT, Move.LOCK_ON)
+def need_no_lock(battle: Battle, attacker: Mon) -> int:
+    return ok_if(not has_volatile(battle, attacker, Cond.LOCK_ON))
+
+
+@on(Event.HIT, Move.LOCK_ON)
+def take_aim(battle: Battle, attacker: Mon, defender: Mon) -> None:
+    add_volatile(battle, attacker, Cond.LOCK_ON, defender)
+    log_activation(battle, attacker, of(defender))
+
+
+@on(Event.ACCURACY, {Cond.LOCK_ON: ALWAYS_HITS}, scope=Scope.SOURCE)
+@on(Event.INVULNERABILITY, Cond.LOCK_ON, scope=Scope.SOURCE)
+def never_miss_mark(state: EffectState, defender: Mon, sure: Setting) -> int | None:
+    """For Invulnerability, 0 ends the event without failing it."""
+    return sure if defender.id == state.source else None

@@ -1,0 +1,1 @@
+"""Clauses, and the rules that belong to a species."""

@@ -1,0 +1,21 @@
+"""The clauses that act through events."""
+
+from vecbattle.dex.events import Event
+from vecbattle.dex.ids import Cond
+from vecbattle.effects.registry import on
+from vecbattle.engine.groups import is_ally, party, side_of
+from vecbattle.engine.log import log
+from vecbattle.engine.lookup import source_of
+from vecbattle.engine.outcomes import FAILED
+from vecbattle.engine.records import Line, Word
+from vecbattle.engine.state import NOBODY, Battle, Mon
+
+
+@on(Event.SET_STATUS, Cond.SLEEP_CLAUSE_MOD)
+def one_sleeper_only(battle: Battle, target: Mon, source: Mon, status: int) -> int | None:
+    if status != Cond.SLEEP or is_ally(source, target):
+        return None
+    for mon in party(battle, side_of(battle, target)):
+        if mon.hp and mon.status == Cond.SLEEP and not is_ally(source_of(battle, mon.status_state), mon):
+            log(battle, Line.MESSAGE, NOBODY, Word.SLEEP_CLAUSE)
+            return FAILED
