@@ -1,9 +1,9 @@
 """What lines tell of volatiles, stat stages, types, and the conditions of the sides and the field."""
 
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat
-from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.lookup import is_ability
+from vecbattle.engine.matchups import TYPE_MASK
 from vecbattle.engine.records import TOKEN_SHIFT, Line, Record, Token, Word
 from vecbattle.engine.state import MAX_SLOTS
 from vecbattle.jit import clear, compiled, copy, inlined
@@ -22,12 +22,10 @@ from vecbattle.view.fields import (
 from vecbattle.view.holdings import change_ability, give_item, reveal_effect, reveal_item, swap_abilities
 from vecbattle.view.moves import fail_move, is_listed_move, reveal_move
 from vecbattle.view.naming import ABSENT, MEANINGS
-from vecbattle.view.state import SideCondition, Spot, Team, View, Volatile, counted, member_at
+from vecbattle.view.state import MOST_LAYERS, SideCondition, Spot, Team, View, Volatile, counted, member_at
 
 _STAGE_LIMIT = 6
-_TYPE_MASK = (1 << TYPE_BITS) - 1
 _LEPPA_PP = 10
-_MOST_LAYERS = (1, 3, 2, 1)
 
 
 @inlined
@@ -125,7 +123,7 @@ def on_start(view: View, place: int, record: Record, fields: Fields) -> None:
     if word == Word.TYPECHANGE:
         _change_types(view, place, fields)
     elif word == Word.TYPEADD:
-        spot.added_type = fields.first[Token.TYPES] & _TYPE_MASK
+        spot.added_type = fields.first[Token.TYPES] & TYPE_MASK
     elif effect in (Move.FUTURE_SIGHT, Move.DOOM_DESIRE):
         _foresee(view, place, effect)
     elif effect == Move.MIMIC and is_listed_move(detail):
@@ -239,7 +237,7 @@ def on_activate(view: View, place: int, record: Record, fields: Fields) -> None:
 def on_side_condition(team: Team, effect: int, starts: bool) -> None:
     condition = MEANINGS.of[effect].side_condition
     if condition != ABSENT:
-        most = _MOST_LAYERS[condition] if condition < SideCondition.REFLECT else 1
+        most = MOST_LAYERS[condition] if condition < SideCondition.REFLECT else 1
         team.conditions[condition] = min(team.conditions[condition] + 1, most) if starts else 0
 
 

@@ -35,7 +35,7 @@ from vecbattle.view.fields import (
     side_in,
     word_in,
 )
-from vecbattle.view.holdings import on_ability, on_end_ability, on_end_item, on_item, reveal_cause, reveal_effect
+from vecbattle.view.holdings import on_ability, on_end_item, on_item, reveal_cause, reveal_effect
 from vecbattle.view.moves import fail_move, forget_order, on_cant, on_move
 from vecbattle.view.naming import MEANINGS
 from vecbattle.view.own import note_request
@@ -164,7 +164,7 @@ def _change_looks(view: View, place: int, line: int, fields: Fields) -> None:
     spot, seen, details = view.spots[place], member_at(view, place), fields.first[Token.DETAILS]
     other = occupied_place(view, fields.first[Token.MON])
     if line == Line.TERASTALLIZE and fields.first[Token.TYPES]:
-        seen.tera_type, seen.terastallized, spot.added_type = fields.first[Token.TYPES] & 31, True, 0
+        seen.tera_type, seen.terastallized, spot.added_type = fields.first[Token.TYPES], True, 0
         view.teams[place // MAX_SLOTS].used_tera = True
     elif line == Line.FORMECHANGE and name_in(fields) > FIRST_SPECIES:
         spot.species, spot.changed_forme, spot.types, spot.added_type = name_in(fields), True, 0, 0
@@ -222,7 +222,7 @@ def _about_active(view: View, place: int, record: Record, fields: Fields) -> Non
     elif line == Line.MUSTRECHARGE:
         spot.volatiles[Volatile.MUST_RECHARGE] = 1
     elif line == Line.ENDABILITY:
-        on_end_ability(view, place)
+        spot.volatiles[Volatile.GASTRO_ACID] = 1
     elif line in _STAGE_LINES:
         on_stages(view, place, record, fields)
     else:

@@ -9,14 +9,14 @@ from vecbattle.jit import F64, Array, Struct, compiled, inlined, local, shared
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.view.fighters import Fighter, defending_types, is_grounded
 from vecbattle.view.naming import ABSENT, MEANINGS
-from vecbattle.view.state import SideCondition, Spot, Status, Terrain, View, Volatile, Weather, member_at
-from vecbattle.view.traits import STEP_BITS, TRAITS, MoveTraits, Purpose, Tag, trait_of
+from vecbattle.view.state import MOST_LAYERS, SideCondition, Spot, Status, Terrain, View, Volatile, Weather, member_at
+from vecbattle.view.trait_layout import STEP_BITS, MoveTraits, Purpose, Tag, trait_of
+from vecbattle.view.traits import TRAITS
 
 NEUTRAL = 3  # steps, from three types
 _FLAT_PART = 3.0  # the formula's +2, as base power
 _WEATHER_TYPES = (Type.NORMAL, Type.FIRE, Type.WATER, Type.ROCK, Type.ICE, Type.FIRE, Type.WATER, Type.NORMAL)
 _SPIKES_DAMAGE = (0.0, 1 / 8, 1 / 6, 1 / 4)
-_MOST_LAYERS = (1, 3, 2, 1)
 
 
 class Factors(Struct):
@@ -32,7 +32,7 @@ _TERRAINS = len(Terrain)
 def _fill() -> None:
     sun, rain = {Type.FIRE: 1.5, Type.WATER: 0.5}, {Type.WATER: 1.5, Type.FIRE: 0.5}
     skies = {Weather.SUN: sun, Weather.DESOLATE_LAND: sun, Weather.RAIN: rain, Weather.PRIMORDIAL_SEA: rain}
-    grounds = ({}, {Type.ELECTRIC: 1.3}, {Type.GRASS: 1.3}, {Type.DRAGON: 0.5}, {Type.PSYCHIC: 1.3})
+    grounds = [{}, {Type.ELECTRIC: 1.3}, {Type.GRASS: 1.3}, {Type.DRAGON: 0.5}, {Type.PSYCHIC: 1.3}]
     for row, factors in enumerate(FACTORS.field):
         changes = skies.get(Weather(row // _TERRAINS), {}) | grounds[row % _TERRAINS]
         for kind in range(len(factors)):
@@ -216,7 +216,9 @@ def _supports(view: View, user: Fighter, move: int, condition: int) -> bool:
 @inlined
 def _hinders(view: View, target: Fighter, condition: int) -> bool:
     spot, volatile = _spot_of(view, target), MEANINGS.of[condition].volatile
-    if condition == Cond.LEECH_SEED and (type_bits(defending_types(target)) & Tag.GRASS or spot.volatiles[0]):
+    if condition == Cond.LEECH_SEED and (
+        type_bits(defending_types(target)) & Tag.GRASS or spot.volatiles[Volatile.SUBSTITUTE]
+    ):
         return False
     return volatile == ABSENT or not spot.volatiles[volatile]
 
@@ -233,7 +235,7 @@ def usefulness(view: View, user: Fighter, target: Fighter, move: int, sleep_clau
         return min(1.0, (1 + traits.stages) / 4) * min(6, 6 - spot.boosts[traits.raised_stat]) / 6 * int(affordable)
     if purpose == Purpose.HAZARD:
         foes = view.teams[1 - user.side]
-        has_room = foes.conditions[meaning.side_condition] < _MOST_LAYERS[meaning.side_condition]
+        has_room = foes.conditions[meaning.side_condition] < MOST_LAYERS[meaning.side_condition]
         return max(0, foes.size - foes.fainted - 1) / (TEAM_SIZE - 1) * int(has_room)
     if purpose == Purpose.CLEAR:
         layers = 0

@@ -24,7 +24,8 @@ from vecbattle.view.state import (
     Volatile,
     Weather,
 )
-from vecbattle.view.traits import ALL_TYPES, TRAITS, Tag, trait_of
+from vecbattle.view.trait_layout import ALL_TYPES, Tag, trait_of
+from vecbattle.view.traits import TRAITS
 
 _MEAN_ROLL = 0.925
 _TYPICAL_POINTS = 31 + 84 // 4

@@ -6,7 +6,7 @@ from vecbattle.engine.records import Line, Record, Token, Word
 from vecbattle.jit import compiled, inlined
 from vecbattle.view.fields import NOWHERE, Fields, cause_in, has_word, name_at, name_in, occupied_place, word_in
 from vecbattle.view.naming import MEANINGS
-from vecbattle.view.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, View, Volatile, member_at
+from vecbattle.view.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, View, member_at
 
 _AS_ONE = (Ability.AS_ONE_GLASTRIER, Ability.AS_ONE_SPECTRIER)
 _ONCE_A_BATTLE = (
@@ -132,8 +132,3 @@ def on_end_item(view: View, place: int, record: Record, fields: Fields) -> None:
     used_up = cause == Move.FLING or not (cause or has_word(record, Word.FROM_STEALEAT) or item == Item.AIR_BALLOON)
     if used_up and is_item(item):
         seen.last_item, seen.ate_berry = item, seen.ate_berry or has_word(record, Word.EAT)
-
-
-@compiled
-def on_end_ability(view: View, place: int) -> None:
-    view.spots[place].volatiles[Volatile.GASTRO_ACID] = 1

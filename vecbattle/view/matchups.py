@@ -12,7 +12,8 @@ from vecbattle.view.fighters import Fighter, seen_fighter, take_types
 from vecbattle.view.naming import ABSENT
 from vecbattle.view.own import forced_slot, is_offered, move_in_slot, shows_pp
 from vecbattle.view.state import UNKNOWN_MOVE, Room, Seen, View, Volatile
-from vecbattle.view.traits import TRAITS, Purpose, Tag
+from vecbattle.view.trait_layout import Purpose, Tag
+from vecbattle.view.traits import TRAITS
 from vecbattle.view.vector_layout import FoeMoveVector, HitVector, MatchupVector, MoveVector
 
 _GUESSED_POWER = 85.0

@@ -1,8 +1,8 @@
 """A player's own team, read from the battle but only where a request says the same.
 
 A request carries each Pokémon's `shown_species`, `level`, `gender`, `hp`, `max_hp`, `status`, `item`, `ability`, Tera
-type, stats and move names, the order of the party, and the offers with their PP. Live play fills those fields of a blank
-battle, so reading any other here would make training differ from it.
+type, stats and move names, the order of the party, and the offers with their PP. Live play fills those fields of a
+blank battle, so reading any other here would make training differ from it.
 """
 
 from vecbattle.dex.tables import DEX

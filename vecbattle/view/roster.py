@@ -5,7 +5,7 @@ from vecbattle.dex.tables import DEX
 from vecbattle.engine.lookup import family_of
 from vecbattle.engine.state import MAX_SLOTS
 from vecbattle.jit import clear, compiled, copy, inlined, scratch
-from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
 from vecbattle.view.naming import MEANINGS
 from vecbattle.view.state import (
     PLACES,
@@ -281,3 +281,14 @@ def find_benched(view: View, side: int, family: int, fainted: bool, status: int)
         if not on_field >> index & 1 and (not seen.percent) == fainted and seen.status == status and score > best_score:
             best, best_score = index + 1, score
     return best
+
+
+@compiled(cold=True)
+def show_sheet(team: Team, index: int, build: Build) -> None:
+    """An open team sheet lists a team in the order of its preview."""
+    if index >= team.count or team.members[index].family != family_of(build.species):
+        return
+    seen = team.members[index]
+    seen.species, seen.tera_type = DEX.species[build.species].shown_as, build.tera_type or seen.tera_type
+    seen.item, seen.first_item, seen.ability = build.item, build.item, build.ability
+    copy(seen.moves, build.moves)

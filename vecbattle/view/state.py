@@ -46,6 +46,9 @@ class SideCondition(IntEnum):
     FIRE_PLEDGE, GRASS_PLEDGE, WATER_PLEDGE = range(10, 13)
 
 
+MOST_LAYERS = (1, 3, 2, 1)
+
+
 class Volatile(IntEnum):
     SUBSTITUTE = 0
     CONFUSION = auto()

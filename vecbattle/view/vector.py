@@ -38,7 +38,8 @@ from vecbattle.view.state import (
     Volatile,
     member_at,
 )
-from vecbattle.view.traits import TRAITS, Tag
+from vecbattle.view.trait_layout import Tag
+from vecbattle.view.traits import TRAITS
 from vecbattle.view.vector_layout import (
     BATTLE_TYPES,
     SHOWN_SIDE_CONDITIONS,

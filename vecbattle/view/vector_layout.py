@@ -7,7 +7,7 @@ from vecbattle.jit import Array, Struct, inlined, size_of
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.view.bounds import Signed, Unit
 from vecbattle.view.state import SideCondition, Status, Volatile
-from vecbattle.view.traits import Purpose
+from vecbattle.view.trait_layout import Purpose
 
 SHOWN_VOLATILES = Volatile.LOCKED_MOVE + 1
 SHOWN_SIDE_CONDITIONS = SideCondition.TAILWIND + 1

@@ -1,0 +1,155 @@
+"""Holds the observations of training against those that an `Observer` makes of Showdown's text."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vecbattle.batch.battles import Battles, store_of
+from vecbattle.batch.history import decision_in
+from vecbattle.batch.observing import RowReplay
+from vecbattle.batch.play import must_act
+from vecbattle.compat.findings import Difference, Report
+from vecbattle.compat.lockstep import DifferenceError, ShowdownFailedError
+from vecbattle.compat.oracle import Oracle
+from vecbattle.engine.state import Phase
+from vecbattle.jit import as_numpy
+from vecbattle.protocol.reading import Observer, state_of
+from vecbattle.protocol.simulator import SIDES, Viewer, seen_by
+from vecbattle.view import kernels
+from vecbattle.view.actions import action_in
+from vecbattle.view.layouts import layout_for
+
+Server = Callable[[list[str]], Iterable[str]]  # input lines to the simulator's messages
+
+_BATCH_SIZE = 512
+_OPENING_LINES = 3  # `>start` and the two players
+_CONTEXT_LINES = 12
+
+
+def told_to(side: Viewer, messages: Iterable[str]) -> str:
+    """What a server passes on to one player."""
+    lines = []
+    for message in messages:
+        kind, *rest = message.split("\n")
+        if kind == "update":
+            lines += seen_by(side, rest)
+        elif kind == "sideupdate" and rest[0] == side:
+            lines += rest[1:]
+    return "\n".join(lines)
+
+
+def _differing_fields(one: NDArray[Any], other: NDArray[Any], path: str = "") -> Iterator[str]:
+    if one.dtype.names:
+        for name in one.dtype.names:
+            yield from _differing_fields(one[name], other[name], f"{path}.{name}".lstrip("."))
+    elif not np.array_equal(one, other):
+        yield f"{path} {one.tolist()}"
+
+
+class RowComparison:
+    """The server is sent the Observers' words for the batch's actions, so those are checked too."""
+
+    def __init__(self, battles: Battles, row: int, server: Server, name: str) -> None:
+        self._replay, self._server, self._name = RowReplay(store_of(battles), row), server, name
+        self._observers = [Observer(battles.format) for _ in SIDES]
+        self._slots, self._input_log = self._replay.battle.rules.slots, list[str]()
+        self._opening = battles.input_log(row).split("\n")[:_OPENING_LINES]
+
+    def run(self) -> int:
+        """Raises at the first difference. Gives the number of steps."""
+        self._send(self._opening)
+        while (word := self._replay.next_word) is not None:
+            lines = [self._answer(player, decision_in(word, player)) for player in range(2)]
+            self._send([line for line in lines if line])
+            self._replay.step()
+        self._expect(0, "end of the battle", self._observers[0].done, True)
+        return len(self._replay.words)
+
+    def _send(self, lines: list[str]) -> None:
+        self._input_log += lines
+        messages = list(self._server(lines))
+        self._observers[0].feed(told_to("p1", messages))
+        self._observers[1].feed(told_to("p2", messages))
+
+    def _answer(self, player: int, decision: int) -> str | None:
+        replay, observer = self._replay, self._observers[player]
+        asked = must_act(replay.prompt, player)
+        # A player who has answered while the other is asked again is told nothing new.
+        if asked or replay.battle.sides[player].request.phase == Phase.WAIT:
+            self._compare(player)
+        if not asked:
+            return None
+        action = [action_in(decision, slot) for slot in range(self._slots)]
+        if self._slots > 1:
+            seconds = observer.second_mask(action[0]), kernels.second_mask(replay.battle, player, action[0])
+            self._expect(player, "second mask", *(np.flatnonzero(mask).tolist() for mask in seconds))
+        text = observer.choice(action)
+        return text and f">{SIDES[player]} {text}"
+
+    def _compare(self, player: int) -> None:
+        replay, observer = self._replay, self._observers[player]
+        views = state_of(observer)[0].public, replay.views.public
+        if bytes(views[0]) != bytes(views[1]):
+            theirs, ours = map(as_numpy, views)
+            self._expect(player, "view", list(_differing_fields(theirs, ours)), list(_differing_fields(ours, theirs)))
+        masks = observer.mask, kernels.masks(replay.battle, player)
+        self._expect(player, "mask", *(np.flatnonzero(mask).tolist() for mask in masks))
+        for form in ("ids", "vector"):
+            pair = observer.observation(form), replay.observation(player, form)
+            if len(places := np.flatnonzero(pair[0] != pair[1])):
+                names = layout_for(self._slots, form).names
+                self._expect(
+                    player, f"{form} observation", *([(names[i], each[i].item()) for i in places] for each in pair)
+                )
+
+    def _expect(self, player: int, subject: str, theirs: object, ours: object) -> None:
+        if theirs != ours:
+            context = tuple(self._observers[player].text.split("\n")[-_CONTEXT_LINES:])
+            subject = f"{subject} of {SIDES[player]}"
+            raise DifferenceError(Difference(self._name, subject, str(theirs), str(ours), context, (*self._input_log,)))
+
+
+def compare_batch(batch: Battles, server: Server, report: Report, first_index: int = 0) -> None:
+    """Plays the batch out at random, and adds each of its battles to the report."""
+    while not batch.done.all():
+        batch.step(batch.random_actions())
+    for row in range(len(batch)):
+        name = f"{batch.format}-{report.seed}-{first_index + row}"
+        try:
+            report.steps += RowComparison(batch, row, server, name).run()
+        except ShowdownFailedError as error:
+            report.left_out.append(f"{name} is left out: {error}")
+            continue
+        except DifferenceError as error:
+            report.differences.append(error.difference)
+        report.battles += 1
+
+
+def showdown_server(oracle: Oracle) -> Server:
+    def answer(lines: list[str]) -> Iterator[str]:
+        for reply in oracle.write(lines):
+            if reply.error is not None:
+                raise ShowdownFailedError(f"Showdown failed: {reply.error}")
+            yield from reply.messages
+
+    return answer
+
+
+def verify_observations(
+    format: str = "gen9randombattle", battles: int = 100, seed: int = 0, teams: Any = None
+) -> Report:
+    """At every decision of random battles, compares both observations and the masks. Needs Node.js.
+
+    `teams` is "wild" or anything that `Battles` takes.
+    """
+    report = Report(seed)
+    with Oracle() as oracle:
+        for first in range(0, battles, _BATCH_SIZE):
+            size, source = min(_BATCH_SIZE, battles - first), teams
+            if isinstance(teams, str) and teams == "wild":
+                source = iter(oracle.wild_teams(format, f"{seed}/{first}", 2 * size)).__next__
+            batch = Battles(format, size, seed, teams=source, first_index=first)
+            compare_batch(batch, showdown_server(oracle), report, first)
+    return report

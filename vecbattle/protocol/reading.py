@@ -1,0 +1,242 @@
+"""`Observer`: one player's text from any Showdown server, as the observations and masks of training."""
+
+import json
+import operator
+from collections import defaultdict
+from typing import Any, Literal, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from vecbattle.dex.formats import find_format
+from vecbattle.dex.names import quoted
+from vecbattle.dex.spreads import MAX_LEVEL
+from vecbattle.engine.groups import members
+from vecbattle.engine.lookup import family_of
+from vecbattle.engine.records import Line, Log
+from vecbattle.engine.state import Battle, Phase, Side
+from vecbattle.jit import clear
+from vecbattle.protocol.reading_lines import LINES, LineParser, ProtocolError, parse_details, side_named
+from vecbattle.protocol.reading_requests import RequestReader, side_of_request
+from vecbattle.teams.builds import TEAM_SIZE, Build
+from vecbattle.teams.convert import team_bytes
+from vecbattle.teams.packed import unpack_line
+from vecbattle.view import actions, kernels
+from vecbattle.view.actions import FORFEIT, PASS, Options
+from vecbattle.view.digest import reset_views
+from vecbattle.view.roster import show_sheet
+from vecbattle.view.state import Views
+
+LINE_LIMIT = 100_000  # characters; a request has about 3,000
+
+
+class Observer:
+    """Follows one battle for one player. Feed it all that the server sends, and read it once a request has come.
+
+    `player` is needed only where the text holds both players' requests, as the simulator's output does.
+    """
+
+    def __init__(self, format: str = "gen9randombattle", player: Literal["p1", "p2"] | None = None) -> None:
+        self._format = find_format(format)
+        self._player, self._player_given = None if player is None else side_named(player), player is not None
+        self._views, self._requests = Views(), RequestReader(self._format.rules)
+        self._parser, self._log, self._names = LineParser(self._format.rules.slots), Log(), Battle()
+        self._room = ""
+        self._start_over()
+
+    def _start_over(self) -> None:
+        reset_views(self._views, self._format.rules)
+        self._species_by_name: defaultdict[str, dict[int, None]] = defaultdict(dict)
+        self._lines: list[str] = []
+        self._split: list[bool] = []  # for each line still to come of a `|split|`, whether to read it
+        self._done = False
+
+    def __repr__(self) -> str:
+        return f"<Observer {self._format.id}: {self.player or 'no request yet'}, turn {self.turn}>"
+
+    @property
+    def player(self) -> str | None:
+        return None if self._player is None else f"p{self._player + 1}"
+
+    @property
+    def turn(self) -> int:
+        return self._views.public.turn
+
+    @property
+    def done(self) -> bool:
+        return self._done
+
+    @property
+    def to_act(self) -> bool:
+        """Whether the latest request asks for a choice."""
+        return self._player is not None and self._options().slots[0] != 0
+
+    @property
+    def text(self) -> str:
+        """This battle's lines so far, as this player was sent them."""
+        return "\n".join(self._lines)
+
+    def feed(self, text: str) -> None:
+        """Takes whole lines. A line that matters and cannot be read raises ValueError, once the rest have been read."""
+        if not isinstance(text, str):
+            raise TypeError(f"an Observer is fed text, not {type(text).__name__}")
+        errors, elsewhere = [], False
+        for line in text.removeprefix("\ufeff").removesuffix("\n").split("\n"):
+            line = line.removesuffix("\r")
+            if line.startswith(">"):
+                self._room = self._room or (line if line.startswith(">battle-") else "")
+                elsewhere = line != self._room
+            elif not elsewhere and (not self._split or self._split.pop(0)) and line.startswith("|"):
+                try:
+                    self._read(line)
+                except ValueError as error:
+                    errors.append(f"cannot read the line {quoted(line)}: {error}")
+        if errors:
+            raise ProtocolError(errors[0])
+
+    def _read(self, line: str) -> None:
+        kind, _, rest = line[1:].partition("|")
+        if len(line) > LINE_LIMIT and (kind in LINES or kind in ("request", "showteam")):
+            raise ProtocolError(f"it is longer than {LINE_LIMIT:,} characters")
+        if kind == "split":
+            is_own = side_named(rest) == self._player
+            self._split = [is_own, not is_own]
+            return
+        if kind == "request" and not self._read_request(rest):
+            return
+        if kind == "init" and rest == "battle":  # after a reconnection the server sends everything again
+            self._start_over()
+        elif kind == "gametype" and rest != self._format.game_type:
+            raise ProtocolError(f"{self._format.id} is a {self._format.game_type} format")
+        elif kind == "showteam":
+            self._read_sheet(rest)
+        elif kind in ("win", "tie"):
+            self._done = True
+            for side in self._requests.battle.sides:
+                clear(side.request)
+        elif kind in LINES:
+            self._read_event(LINES[kind], rest.split("|") if rest else [])
+        self._lines.append(line)
+
+    def _read_event(self, line: int, fields: list[str]) -> None:
+        self._parser.parse(line, fields, self._log.records[0])
+        position, _, name = fields[0].partition(": ") if fields else ("", "", "")
+        if line in (Line.SWITCH, Line.DRAG, Line.REPLACE):
+            self._species_by_name[position[:2] + name][family_of(parse_details(fields[1])[0])] = None
+        elif position in ("p1", "p2"):
+            self._name_benched(side_named(position), self._species_by_name[position + name], line == Line.CURESTATUS)
+        self._log.count = 1
+        kernels.run_digest_records(self._views.public, self._log, self._names)
+
+    def _name_benched(self, side: int, families: dict[int, None], is_cure: bool) -> None:
+        """Where species share a nickname, the line is about one that it could be about."""
+        seen = self._views.public.teams[side].members
+        fitting = {each.family for each in seen if (each.status if is_cure else not each.percent)}
+        self._names.mons[side * TEAM_SIZE].build.species = max(families, key=fitting.__contains__, default=0)
+
+    def _read_request(self, text: str) -> bool:
+        """Whether it is this player's."""
+        try:
+            request = json.loads(text or "null")
+        except RecursionError:
+            raise ProtocolError("it is nested too deeply") from None
+        if request is None:
+            return False
+        player = side_of_request(request)
+        if self._player not in (None, player):
+            if self._player_given:
+                return False
+            raise ProtocolError(f"earlier requests were for {self.player}; give the Observer a `player`")
+        self._requests.read(request, player)
+        self._player = player
+        kernels.run_note_request(self._views, self._requests.battle, player)
+        return True
+
+    def _read_sheet(self, text: str) -> None:
+        side, _, packed = text.partition("|")
+        team = self._views.public.teams[side_named(side)]
+        for index, build in enumerate(team_bytes(unpack_line(packed), MAX_LEVEL)):
+            show_sheet(team, index, Build.from_buffer_copy(build))
+
+    def _seat(self) -> tuple[Battle, int]:
+        battle = self._requests.battle
+        if self._player is None or not battle.sides[self._player].size:
+            raise ValueError("no |request| has been fed yet, so the player's own team is unknown")
+        return battle, self._player
+
+    def _options(self) -> Options:
+        options = Options()
+        kernels.run_find_options(self._requests.battle, self._player or 0, options)
+        return options
+
+    def observation(self, form: Literal["vector", "ids"] = "vector") -> NDArray[Any]:
+        if form not in ("vector", "ids"):
+            raise ValueError(f"a player's observation is 'vector' or 'ids', not {quoted(form)}")
+        return kernels.observe(self._views, *self._seat(), form)
+
+    @property
+    def mask(self) -> NDArray[np.bool_]:
+        """Legal actions: [26] in singles, [2, 107] in doubles. Only 0 is set while the player is not asked."""
+        return kernels.masks(*self._seat())
+
+    def second_mask(self, first_action: SupportsIndex) -> NDArray[np.bool_]:
+        """Doubles: [107], the second slot's actions that go with this one of the first slot's."""
+        if self._format.rules.slots == 1:
+            raise ValueError(f"{self._format.id} is a singles format, which has no second slot")
+        battle, player = self._seat()
+        first = operator.index(first_action)
+        if not actions.allows(self._options().slots[0] or 1, first):
+            raise ValueError(f"{first} is not a legal action for the first slot")
+        return kernels.second_mask(battle, player, first)
+
+    def choice(self, action: ArrayLike) -> str | None:
+        """What to send after `/choose `, for a number in singles or a pair in doubles.
+
+        A team preview that takes several steps gives None until the last; the mask and observation follow the picks.
+        """
+        battle, player = self._seat()
+        side, decision = battle.sides[player], self._decision(action)
+        text = actions.choice_text(battle, side, decision)
+        if text is None:
+            actions.choose(battle, side, decision)
+        else:
+            self._requests.expected = _party_after(battle, side, decision)
+        return text
+
+    def _decision(self, action: ArrayLike) -> int:
+        given, slots, options = np.asarray(action), self._format.rules.slots, self._options()
+        if given.dtype.kind not in "iu" or given.size != slots:
+            wanted = "one integer" if slots == 1 else "two integers"
+            raise ValueError(f"an action in {self._format.id} is {wanted}, not {quoted(action)}")
+        first, second = [*given.reshape(-1).tolist(), PASS][:2]
+        if not options.slots[0]:
+            raise ValueError("the latest request asks for no choice")
+        if FORFEIT in (first, second):
+            raise ValueError("forfeiting is not a choice; send the server /forfeit")
+        if not actions.is_legal(options, first, second):
+            legal = " with ".join(str(np.flatnonzero(mask).tolist()) for mask in np.atleast_2d(self.mask))
+            raise ValueError(f"the action {given.tolist()} is illegal; the mask allows {legal}")
+        return actions.paired(first, second)
+
+
+def _party_after(battle: Battle, side: Side, decision: int) -> list[int]:
+    """Requests do not say which of two identical Pokémon is which, but the player knows whom it sent in."""
+    party = list(side.party)[: side.size]
+    chosen = [actions.action_in(decision, slot) for slot in range(battle.rules.slots)]
+    sent = {
+        slot: actions.incoming(battle, side, action).id
+        for slot, action in enumerate(chosen)
+        if action >= battle.rules.slots - 1 and not actions.is_move(battle, action)
+    }
+    if side.request.phase == Phase.TEAM_PREVIEW:
+        picks = [mon.id for mon in members(battle, side.choice.chosen_mons)]
+        return list(dict.fromkeys([*picks, *sent.values(), *party]))
+    for slot, mon_id in sent.items():
+        if not battle.mons[mon_id - 1].fainted:
+            party[party.index(mon_id)], party[slot] = party[slot], mon_id
+    return party
+
+
+def state_of(observer: Observer) -> tuple[Views, Battle, int]:
+    """For the rest of the package: the views, the battle that holds the requests' facts, and the player's index."""
+    return observer._views, *observer._seat()
