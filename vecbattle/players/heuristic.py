@@ -1,0 +1,143 @@
+"""`heuristic`, which behaves as poke-env's SimpleHeuristicsPlayer.
+
+That player means to use set-up moves, but its test for them never passes; so this one has none.
+"""
+
+from vecbattle.dex.ids import Move, Stat
+from vecbattle.engine.groups import in_slot, is_doubles, party
+from vecbattle.engine.state import MAX_SLOTS, Battle, Mon, Side
+from vecbattle.jit import F64, I64, Struct, compiled, inlined, scratch
+from vecbattle.players.impressions import (
+    Impression,
+    gains_by_tera,
+    matchup,
+    move_score,
+    of_active,
+    of_benched,
+    of_foe,
+)
+from vecbattle.players.offers import NO_MOVE, aimed, foe_stands, must_pass, substitutes, usable_moves
+from vecbattle.teams.builds import TEAM_SIZE
+from vecbattle.view.actions import (
+    DEFAULT,
+    PASS,
+    Options,
+    allows,
+    paired,
+    random_action,
+    second_options,
+    switch_action,
+)
+from vecbattle.view.own import own_stat
+from vecbattle.view.state import SideCondition, Spot, View
+
+_HAZARDS = (Move.STEALTH_ROCK, Move.SPIKES, Move.TOXIC_SPIKES, Move.STICKY_WEB)  # in SideCondition's order
+_HOPELESS_MATCHUP = -2
+_CRIPPLING_STAGE = -3
+_FOES_WORTH_A_HAZARD = 3
+
+
+class _Plan(Struct):
+    """For one slot against one foe. Only attacks score above 0."""
+
+    action: I64
+    score: F64
+
+
+@inlined
+def _is_crippled(battle: Battle, mon: Mon, spot: Spot) -> bool:
+    leaning = own_stat(battle, mon, Stat.ATK) - own_stat(battle, mon, Stat.SPA)
+    return (
+        min(spot.boosts[Stat.DEF], spot.boosts[Stat.SPD]) <= _CRIPPLING_STAGE
+        or (spot.boosts[Stat.ATK] <= _CRIPPLING_STAGE and leaning >= 0)
+        or (spot.boosts[Stat.SPA] <= _CRIPPLING_STAGE and leaning <= 0)
+    )
+
+
+@compiled
+def _plan_switch(plan: _Plan, battle: Battle, side: Side, options: int, foe: Impression) -> bool:
+    """To the best match for the foe, if anyone can come in. Returns whether that is a good match."""
+    benched, best, found = scratch(Impression), 0.0, False
+    for mon in substitutes(battle, side, options):
+        value = matchup(of_benched(benched, mon), foe)
+        if not found or value > best:
+            plan.action, best, found = switch_action(battle, mon.id), value, True
+    return best > 0
+
+
+@compiled
+def _wants_to_clear(view: View, battle: Battle, side: Side) -> bool:
+    """Any condition on its own side prompts it, even its own Reflect. Pokémon left out at team preview count."""
+    conditions, fainted = 0, 0
+    for clock in view.teams[side.index].conditions:
+        conditions |= clock
+    for mon in party(battle, side):
+        fainted += int(not mon.hp)
+    return conditions != 0 and max(side.size, view.teams[side.index].count) - fainted > 1
+
+
+@inlined
+def _is_chore(view: View, battle: Battle, side: Side, move: int) -> bool:
+    """Laying a hazard's first layer, or clearing hazards."""
+    foes = view.teams[1 - side.index]
+    for hazard in range(len(_HAZARDS)):
+        if move == _HAZARDS[hazard]:
+            is_laid = foes.conditions[SideCondition.STEALTH_ROCK + hazard] != 0
+            return not is_laid and TEAM_SIZE - foes.fainted >= _FOES_WORTH_A_HAZARD
+    return move in (Move.RAPID_SPIN, Move.DEFOG) and _wants_to_clear(view, battle, side)
+
+
+@compiled
+def _plan_against(plan: _Plan, view: View, battle: Battle, side: Side, slot: int, options: int, foe_slot: int) -> None:
+    """`plan` comes in as a random action, which stands if there is nothing to weigh."""
+    mon, spot = in_slot(battle, side, slot), view.spots[side.index * MAX_SLOTS + slot]
+    offer, foe_place = side.request.offers[slot], (1 - side.index) * MAX_SLOTS + foe_slot
+    if not view.spots[foe_place].member or (is_doubles(battle) and not (mon.hp and foe_stands(view, side, foe_slot))):
+        return
+    own, foe = of_active(scratch(Impression), mon, spot), of_foe(scratch(Impression), view, foe_place)
+    wants_out = offer.must_switch or _is_crippled(battle, mon, spot) or matchup(own, foe) < _HOPELESS_MATCHUP
+    if wants_out and _plan_switch(plan, battle, side, options, foe):
+        return
+    best = NO_MOVE
+    for index in usable_moves(side, offer):
+        if _is_chore(view, battle, side, offer.moves[index]):
+            plan.action, plan.score = aimed(battle, side, slot, options, index, foe_slot), 0.0
+            return
+        score = move_score(offer.moves[index], own, spot, foe, view.spots[foe_place])
+        if best == NO_MOVE or score > plan.score:
+            best, plan.score = index, score
+    if best != NO_MOVE:
+        tera = offer.can_tera and _knows_tera_type(battle) and gains_by_tera(offer.moves[best], own, mon.tera_type, foe)
+        plan.action = aimed(battle, side, slot, options, best, foe_slot, tera)
+
+
+@inlined
+def _knows_tera_type(battle: Battle) -> bool:
+    return False
+
+
+@compiled
+def _slot_action(view: View, battle: Battle, side: Side, slot: int, options: int, noise: int) -> int:
+    """The plan that scores best, and the one against the first foe in a tie."""
+    if must_pass(battle, options):
+        return PASS
+    plan, action, best = scratch(_Plan), PASS, -1.0
+    for foe_slot in range(battle.rules.slots):
+        plan.action, plan.score = random_action(options & ~int(is_doubles(battle)), noise), 0.0
+        _plan_against(plan, view, battle, side, slot, options, foe_slot)
+        if plan.score > best:
+            action, best = plan.action, plan.score
+    return action
+
+
+@compiled
+def heuristic_decision(view: View, battle: Battle, side: Side, options: Options, noise: int) -> int:
+    """Each slot decides alone. Where the two clash, the second makes the default choice."""
+    first = _slot_action(view, battle, side, 0, options.slots[0], noise)
+    if not is_doubles(battle):
+        return paired(first)
+    seconds = second_options(options, first)
+    if must_pass(battle, seconds):
+        return paired(first, PASS)
+    second = _slot_action(view, battle, side, 1, options.slots[1], noise >> 32)
+    return paired(first, second if allows(seconds, second) else DEFAULT)

@@ -1,0 +1,154 @@
+"""Turns whatever a user gives as a player into a `Lineup`: who may take the seat, and how often."""
+
+import importlib
+import math
+import numbers
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from vecbattle.dex.names import quoted
+
+if TYPE_CHECKING:
+    from vecbattle.batch.battles import Battles
+
+
+class Kind(IntEnum):
+    """The compiled players."""
+
+    RANDOM, MAX_BASE_POWER, HEURISTIC = range(3)
+
+
+NAMES = (*(kind.name.lower() for kind in Kind), "mcts")
+
+
+@runtime_checkable
+class Chooser(Protocol):
+    """A player that reads the battles itself."""
+
+    def choose_actions(self, battles: "Battles", rows: NDArray[np.int64], side: int) -> ArrayLike:
+        """Actions for player `side` (0 or 1), who is asked in all of `rows`: [rows] in singles, [rows, 2] in doubles.
+
+        It must leave the battles as they are.
+        """
+
+
+@dataclass(frozen=True)
+class Policy:
+    """A batched function from `{"observation", "action_mask"}` to actions. It gets only the rows that must act.
+
+    A bare function is a policy with the default observation.
+    """
+
+    function: Callable[[dict[str, NDArray[Any]]], ArrayLike]
+    observation: Literal["vector", "ids"] | None = None  # None is the environment's own, or else "vector"
+
+    def __post_init__(self) -> None:
+        if not callable(self.function):
+            raise TypeError(f"a policy is a function, not {quoted(self.function)}")
+        if self.observation not in (None, "vector", "ids"):
+            raise ValueError(f"a policy's observation is 'vector' or 'ids', not {quoted(self.observation)}")
+
+
+Member = Kind | Policy | Chooser
+
+
+class Pool:
+    """Players of any sort, of which one is drawn for each battle. `players` may be a dict of weights."""
+
+    def __init__(self, players: Iterable[Any] | Mapping[Any, float], weights: Iterable[float] | None = None) -> None:
+        if isinstance(players, str):
+            raise TypeError(f"a pool takes a list or a dict of players, not {quoted(players)}")
+        self.players = tuple(players)
+        if weights is None:
+            weights = players.values() if isinstance(players, Mapping) else [1.0] * len(self.players)
+        self.weights = tuple(weights)
+        if len(self.weights) != len(self.players):
+            raise ValueError(f"a pool of {len(self.players)} players cannot have {len(self.weights)} weights")
+        for weight in self.weights:
+            if not isinstance(weight, numbers.Real) or not 0 <= float(weight) < math.inf:
+                raise ValueError(f"a pool's weights are finite numbers from 0 up, not {quoted(weight)}")
+        if not any(self.weights):
+            raise ValueError("a pool needs a player with a weight above 0")
+
+    def __repr__(self) -> str:
+        return f"Pool({list(self.players)!r}, {list(self.weights)!r})"
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """A player with its names looked up and its pools flattened."""
+
+    members: tuple[Member, ...]
+    shares: tuple[float, ...]  # each above 0, adding up to 1
+
+    @property
+    def only_kind(self) -> Kind | None:
+        """The compiled player that always plays, if there is one."""
+        first = self.members[0]
+        return first if len(self.members) == 1 and isinstance(first, Kind) else None
+
+    def draw(self, uniforms: NDArray[np.float64]) -> NDArray[np.int64]:
+        """A place in `members` for each number from 0 up to 1."""
+        return np.searchsorted(np.cumsum(self.shares[:-1]), uniforms, side="right").astype(np.int64)
+
+
+def _named(name: str) -> Member:
+    if name not in NAMES:
+        raise ValueError(f"unknown player {quoted(name)}; the players are {', '.join(NAMES)}")
+    if name == "mcts":
+        searcher: Chooser = importlib.import_module("vecbattle.search").MCTS()
+        return searcher
+    return Kind[name.upper()]
+
+
+def _member(player: Any) -> Member:
+    if isinstance(player, str):
+        return _named(player)
+    if isinstance(player, type):
+        raise TypeError(f"a player is an instance, not the class {player.__name__}")
+    if isinstance(player, Kind | Policy | Chooser):
+        return player
+    # Nothing is an instance of poke-env's Player unless poke-env has been imported.
+    if isinstance(player, getattr(sys.modules.get("poke_env.player"), "Player", ())):
+        adapted: Chooser = importlib.import_module("vecbattle.compat.pokeenv.opponent").as_opponent(player)
+        return adapted
+    if callable(player):
+        return Policy(player)
+    raise TypeError(
+        f"a player is a name ({', '.join(NAMES)}), a batched function, a pool, a poke-env Player or an object with "
+        f"`choose_actions`, not {quoted(player)}"
+    )
+
+
+def _as_pool(given: Mapping[Any, float] | list[Any] | tuple[Any, ...]) -> Pool:
+    if not isinstance(given, Mapping) and given and all(_is_weighted(each) for each in given):
+        return Pool(*zip(*given, strict=True))
+    return Pool(given)
+
+
+def _is_weighted(entry: Any) -> bool:
+    return isinstance(entry, list | tuple) and len(entry) == 2 and isinstance(entry[1], numbers.Real)
+
+
+def lineup_of(player: Any) -> Lineup:
+    """A dict of weights, a list of players and a list of (player, weight) pairs are all pools."""
+    if isinstance(player, Lineup):
+        return player
+    if isinstance(player, Mapping | list | tuple):
+        player = _as_pool(player)
+    if not isinstance(player, Pool):
+        return Lineup((_member(player),), (1.0,))
+    members: list[Member] = []
+    shares: list[float] = []
+    for each, weight in zip(player.players, player.weights, strict=True):
+        inner = lineup_of(each)
+        if weight:
+            members += inner.members
+            shares += [share * weight / sum(player.weights) for share in inner.shares]
+    return Lineup(tuple(members), tuple(shares))

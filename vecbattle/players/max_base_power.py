@@ -1,0 +1,38 @@
+"""`max_base_power`, which behaves as poke-env's MaxBasePowerPlayer."""
+
+from vecbattle.dex.layout import Target
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.groups import is_doubles
+from vecbattle.engine.state import Battle, Phase, Side
+from vecbattle.jit import compiled
+from vecbattle.players.offers import NO_MOVE, aimed, foe_stands, must_pass, usable_moves
+from vecbattle.view.actions import PASS, Options, paired, random_action, random_decision, second_options
+from vecbattle.view.state import View
+
+
+@compiled
+def _strongest(view: View, battle: Battle, side: Side, slot: int, options: int, noise: int) -> int:
+    if must_pass(battle, options):
+        return PASS
+    offer, best, best_power = side.request.offers[slot], NO_MOVE, -1
+    faces_two = foe_stands(view, side, 0) and foe_stands(view, side, 1)
+    for index in usable_moves(side, offer):
+        move = DEX.moves[offer.moves[index]]
+        # Any move that the player does not aim counts as hitting both foes, even Outrage.
+        power = move.power * (3 if faces_two and move.target not in (Target.NORMAL, Target.ANY) else 2)
+        if power > best_power:
+            best, best_power = index, power
+    if best == NO_MOVE:
+        return random_action(options, noise)
+    return aimed(battle, side, slot, options, best, noise & 1)
+
+
+@compiled
+def max_base_power_decision(view: View, battle: Battle, side: Side, options: Options, noise: int) -> int:
+    """The first of the moves with the most base power. Replacements and targets are random."""
+    if side.request.phase == Phase.SWITCH:
+        return random_decision(options, noise)
+    first = _strongest(view, battle, side, 0, options.slots[0], noise)
+    if not is_doubles(battle):
+        return paired(first)
+    return paired(first, _strongest(view, battle, side, 1, second_options(options, first), noise >> 32))

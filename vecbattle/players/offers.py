@@ -1,0 +1,48 @@
+"""A request's moves and switches, in the order that poke-env lists them, which is what breaks its ties."""
+
+from collections.abc import Iterator
+
+from vecbattle.engine.groups import in_slot, is_doubles, party
+from vecbattle.engine.state import MAX_SLOTS, Battle, Mon, Offer, Phase, Side
+from vecbattle.jit import inlined
+from vecbattle.view.actions import PASS, allows, move_action, switch_action
+from vecbattle.view.own import forced_slot
+from vecbattle.view.state import View
+
+NO_MOVE = -1
+
+
+@inlined
+def usable_moves(side: Side, offer: Offer) -> Iterator[int]:
+    """Places in the offer."""
+    for index in range(offer.count if side.request.phase == Phase.MOVE else 0):
+        if not offer.disabled[index]:
+            yield index
+
+
+@inlined
+def substitutes(battle: Battle, side: Side, options: int) -> Iterator[Mon]:
+    for mon in party(battle, side):
+        if allows(options, switch_action(battle, mon.id)):
+            yield mon
+
+
+@inlined
+def must_pass(battle: Battle, options: int) -> bool:
+    return is_doubles(battle) and options == 1 << PASS
+
+
+@inlined
+def foe_stands(view: View, side: Side, slot: int) -> bool:
+    return view.spots[(1 - side.index) * MAX_SLOTS + slot].standing
+
+
+@inlined
+def aimed(battle: Battle, side: Side, slot: int, options: int, index: int, foe_slot: int, tera: bool = False) -> int:
+    """The action for a move of the offer: at that foe if it can be, or else at no one, at the ally or at the user."""
+    offer = side.request.offers[slot]
+    move_slot = max(index, forced_slot(in_slot(battle, side, slot), offer))
+    for loc in (foe_slot + 1, 0, slot - MAX_SLOTS):
+        if allows(options, action := move_action(battle, move_slot, loc, tera)):
+            return action
+    return move_action(battle, move_slot, -1 - slot, tera)
