@@ -11,6 +11,7 @@ from vecbattle.jit.faults import checked
 from vecbattle.jit.functions import F, Function, function_of, register
 from vecbattle.jit.kinds import Kind, StructKind, kind_of
 from vecbattle.jit.settings import BOUNDSCHECK, INTERPRETED
+from vecbattle.jit.tables import TABLES
 
 R = TypeVar("R")
 
@@ -32,6 +33,8 @@ class _Entrance:
         ]
 
     def _interpreted(self) -> Callable[..., Any]:
+        for table in list(TABLES.values()):
+            table.import_modules()  # as linking does: they may also fill the data that leads to a dispatch
         python, count = self.function.python, self.positional
         keywords = list(self.signature.parameters)[count:]
         return lambda *values: python(*values[:count], **dict(zip(keywords, values[count:], strict=True)))
