@@ -204,7 +204,7 @@ class Battles:
             sources = sources.repeat(len(targets))
         if len(sources) != len(targets):
             raise ValueError(f"{len(sources)} source rows cannot fill {len(targets)} target rows")
-        if other is self and np.isin(sources, targets).any():
+        if other is self and np.isin(sources, targets, kind="table").any():
             needed, sources = np.unique(sources, return_inverse=True)
             other, sources = self.clone(needed), sources.astype(np.int64)
         first, second = sorted((self, other), key=id)

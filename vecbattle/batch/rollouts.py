@@ -27,10 +27,11 @@ from vecbattle.batch.play import (
 from vecbattle.batch.rows import Masks, write_masks
 from vecbattle.batch.threads import finish, submit, thread_count
 from vecbattle.engine.state import Battle, Winner, Workspace, lend
-from vecbattle.jit import I64, INTERPRETED, Array, Struct, compiled, inlined, kernel, local, scratch, wrap64
+from vecbattle.jit import I64, INTERPRETED, Array, Struct, array, compiled, inlined, kernel, local, scratch, wrap64
 from vecbattle.protocol.simulator import BattleFaultError
 
 _CHUNK = 1 if INTERPRETED else 256  # battles between looks at Ctrl-C
+_STEP_LIMIT = 50_000  # far more than the turn limit allows; a kernel that never returns cannot be interrupted
 
 
 @dataclass(frozen=True)
@@ -73,12 +74,15 @@ def _decide(battle: Battle, prompt: Prompt, player: int, dice: int) -> int:
 @compiled
 def _play_out(battle: Battle, dice: int, tally: _Tally) -> None:
     prompt = scratch(Prompt)
-    while not has_stopped(battle):
+    for _ in range(_STEP_LIMIT):
+        if has_stopped(battle):
+            return
         find_prompt(battle, prompt)
         write_masks(prompt, tally.masks, battle.rules.slots)
         advance(battle, prompt, _decide(battle, prompt, 0, dice), _decide(battle, prompt, 1, dice))
         dice = rolled(dice)
         tally.steps += 1
+    battle.fault = True
 
 
 @kernel
@@ -147,7 +151,7 @@ def rollout(
 
     battles, seed = whole_number("the number of battles", battles, 1, INDEX_LIMIT), checked_seed(seed)
     first_index = whole_number("first_index", first_index, 0, INDEX_LIMIT - battles)
-    tallies = [_Tally() for _ in range(thread_count(threads))]
+    tallies = [array(_Tally, 1)[0] for _ in range(thread_count(threads))]  # on cache lines of their own
     chunks = _Chunks(Dealer(format, teams, team_preview), seed, range(first_index, first_index + battles))
     _play_battles(Setup(), _Tally(), 0, 0)  # builds the kernel before the clock starts
     with tqdm(total=battles, unit=" battles", disable=not progress, leave=False) as bar:
@@ -172,6 +176,8 @@ def rollout_battle(format: str, index: int, seed: int, **options: Any) -> Battle
     """One battle of a rollout, as a finished batch of one."""
     battles = Battles(format, 1, seed, first_index=index, **options)
     with suppress(BattleFaultError):  # the log up to the fault is what is wanted
-        while not battles.done[0]:
+        for _ in range(_STEP_LIMIT):
+            if battles.done[0]:
+                break
             battles.step(battles.random_actions())
     return battles

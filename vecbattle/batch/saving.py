@@ -19,7 +19,7 @@ from vecbattle.batch.checks import INDEX_LIMIT, PLAYERS, checked_seed, whole_num
 from vecbattle.batch.dealing import Dealer, Source, checked_pool, is_by_side
 from vecbattle.batch.store import Store
 from vecbattle.dex.formats import find_format
-from vecbattle.teams import TeamError, pack_team, parse_team
+from vecbattle.teams import TeamError, team_from_json, team_to_json
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.convert import BUILD_DTYPE
 from vecbattle.teams.pools import Pool, named_pool
@@ -50,7 +50,7 @@ def _fingerprints(store: Store) -> NDArray[np.int64]:
 def _pool_entry(pool: Pool) -> dict[str, Any]:
     if pool.name:
         return {"name": pool.name, "digest": pool.digest}
-    return {"teams": [pack_team(pool.team(index)) for index in range(len(pool))]}
+    return {"teams": [json.loads(team_to_json(pool.team(index))) for index in range(len(pool))]}
 
 
 def dump(store: Store) -> bytes:
@@ -95,7 +95,7 @@ def _unpacked(data: bytes) -> bytes:
 
 def _read_pool(format_id: str, entry: dict[str, Any]) -> Pool:
     if "name" not in entry:
-        pool = Pool.from_teams(map(parse_team, entry["teams"]), max_level=find_format(format_id).max_level)
+        pool = Pool.from_teams(map(team_from_json, entry["teams"]), max_level=find_format(format_id).max_level)
     elif (pool := named_pool(entry["name"])).digest != entry["digest"]:
         raise ValueError(f"its pool {pool.name} has other teams than the one installed")
     return checked_pool(format_id, pool)

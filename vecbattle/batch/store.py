@@ -1,5 +1,6 @@
 """The memory of a batch, and the parts of its rows' histories that only Python holds."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any, cast
@@ -15,7 +16,8 @@ from vecbattle.batch.play import Prompt
 from vecbattle.batch.rows import BATTLE_STRIDE, Batch
 from vecbattle.batch.threads import in_shares
 from vecbattle.engine.state import Battle
-from vecbattle.jit import U8, array, as_numpy, size_of
+from vecbattle.jit import as_numpy, size_of
+from vecbattle.jit.structs import CACHE_LINE, dtype_of
 from vecbattle.teams.pools import Pool
 from vecbattle.view.actions import DOUBLES_ACTIONS, SINGLES_ACTIONS
 
@@ -25,8 +27,8 @@ _ROW_SIZE = BATTLE_STRIDE + size_of(History) + 512  # the last for masks, action
 
 def _zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     """Starts on a cache line."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    return as_numpy(array(U8, size)).view(dtype).reshape(shape)
+    memory = np.zeros(math.prod(shape) * np.dtype(dtype).itemsize + CACHE_LINE, np.uint8)
+    return np.ndarray(shape, dtype, memory, -memory.ctypes.data % CACHE_LINE)
 
 
 def read_only(values: NDArray[Any]) -> NDArray[Any]:
@@ -47,7 +49,7 @@ class Store:
         slots = dealer.format.rules.slots
         self._battles = _zeros((count, BATTLE_STRIDE), np.uint8)
         self._prompts = _zeros((count, size_of(Prompt)), np.uint8)
-        self.histories = _zeros((count,), cast("DTypeLike", History))
+        self.histories = _zeros((count,), dtype_of(History))
         self.masks = _zeros((count, 2, SINGLES_ACTIONS) if slots == 1 else (count, 2, 2, DOUBLES_ACTIONS), np.bool_)
         self.to_act, self.done = _zeros((count, 2), np.bool_), _zeros((count,), np.bool_)
         self.winners, self.turns = _zeros((count,), np.int8), _zeros((count,), np.int32)
