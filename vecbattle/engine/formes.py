@@ -144,8 +144,7 @@ def transform(battle: Battle, mon: Mon, model: Mon, cause: int = 0) -> bool:
     copy_focus(battle, mon, model)
     log(battle, Line.TRANSFORM, mon, who(model), because(cause))
     _keep_tera_typing(mon)
-    if not is_permanent(mon.ability) and not is_permanent(model.ability):
-        force_ability(battle, mon, model.ability, mon.ability != model.ability)
+    force_ability(battle, mon, model.ability, mon.ability != model.ability)
     if changes_on_tera(mon.species) and mon.can_tera:
         mon.can_tera, mon.tera_suspended = False, True
     return True

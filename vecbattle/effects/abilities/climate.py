@@ -39,8 +39,8 @@ def summon_weather(battle: Battle, holder: Mon, summoned: Setting) -> None:
 
 
 @on(Event.SET_WEATHER, _STRONG_WEATHERS, scope=Scope.ANY)
-def hold_weather(battle: Battle, new: int, own: Setting) -> int | None:
-    return FAILED if battle.weather == own and not is_strong_weather(new) else None
+def hold_weather(battle: Battle, cause: int, own: Setting) -> int | None:
+    return FAILED if battle.weather == own and not is_strong_weather(cause) else None
 
 
 @on(Event.END, *_STRONG_WEATHERS)
