@@ -135,8 +135,8 @@ class Event(IntEnum):
     USE = auto()
 
 
-# A set of events is a few 64-bit words. The sign bit stays unused, so that plain Python and compiled code agree.
-EVENTS_PER_WORD = 63
+# A set of events is a few 64-bit words.
+EVENTS_PER_WORD = 64
 EVENT_WORDS = 2
 SCOPES = 8  # a hook's key is `event * SCOPES + scope`
 

@@ -88,9 +88,7 @@ class _HookWriter:
     def __init__(self) -> None:
         self.count = 1  # hook 0 means "none"
 
-    def add(self, effect: int, entry: Entry, name: str, sub_order: int) -> int:
-        event, scope = parse_event(name)
-        ordering = entry.get("ordering", {}).get(name, {})
+    def _write(self, effect: int, event: Event, scope: Scope, ordering: dict[str, int], sub_order: int) -> int:
         hook, data = DEX.hooks[self.count], DEX.effects[effect]
         hook.key = event * SCOPES + scope
         hook.rank = (
@@ -106,16 +104,27 @@ class _HookWriter:
         self.count += 1
         return self.count - 1
 
-    def add_callbacks(self, effect: int, entry: Entry, sub_order: int) -> None:
-        for name in entry.get("events", ()):
-            CALLBACKS[effect, *parse_event(name)] = [self.add(effect, entry, name, sub_order)]
+    def add(self, effect: int, entry: Entry, sub_order: int, implied: str | None = None) -> int:
+        """Writes a hook for each callback, and gives the one for `implied`, an event that has no callback.
+
+        Those of the effect's own scope come first, in the order of their events, so that counting bits finds them.
+        """
+        names = {parse_event(name): name for name in (*entry.get("events", ()), implied) if name}
+        implied_hook = 0
+        for (event, scope), name in sorted(names.items(), key=lambda item: item[0][::-1]):
+            hook = self._write(effect, event, scope, entry.get("ordering", {}).get(name, {}), sub_order)
+            if name in entry.get("events", ()):
+                CALLBACKS[effect, event, scope] = [hook]
+            else:
+                implied_hook = hook
+        return implied_hook
 
     def add_held_effect(self, effect: int, entry: Entry, sub_order: int) -> None:
-        self.add_callbacks(effect, entry, sub_order)
-        # An ability or item with nothing else to say on switching in starts then.
+        """An ability or item with nothing else to say on switching in starts then."""
         events = entry.get("events", ())
-        if "Start" in events and "SwitchIn" not in events and "AnySwitchIn" not in events:
-            CALLBACKS[effect, Event.START, Scope.SELF].append(self.add(effect, entry, "SwitchIn", sub_order))
+        starts = "Start" in events and "SwitchIn" not in events and "AnySwitchIn" not in events
+        if hook := self.add(effect, entry, sub_order, "SwitchIn" if starts else None):
+            CALLBACKS[effect, Event.START, Scope.SELF].append(hook)
 
 
 def _home(key: str, entry: Entry) -> Home:
@@ -138,11 +147,9 @@ def _fill_conditions(hooks: _HookWriter) -> None:
         sub_order = _RULE_SUB_ORDER if entry.get("effectType") == "Rule" else _SUB_ORDERS.get(home, 0)
         if key == "arceus":
             sub_order = 0
-        hooks.add_callbacks(condition, entry, sub_order)
         # Counting down takes a place in the end-of-turn order, even with no handler.
         timer = "FieldResidual" if home == Home.WEATHER else _TIMER_EVENTS.get(home, "Residual")
-        if data.duration and timer not in entry.get("events", ()):
-            hooks.add(condition, entry, timer, sub_order)
+        hooks.add(condition, entry, sub_order, timer if data.duration else None)
 
 
 def _fill_abilities_and_items(hooks: _HookWriter) -> None:
@@ -206,7 +213,7 @@ def _fill_moves(hooks: _HookWriter) -> None:
         move = DEX.moves[number]
         move.id, move.own_condition = number, CONDITION_IDS.get(key, 0)
         _fill_move(move, entry)
-        hooks.add_callbacks(number, entry, 0)
+        hooks.add(number, entry, 0)
         for word in range(EVENT_WORDS):
             move.hears[word] = DEX.effects[number].hears[word]
         if "metronome" in entry.get("flags", ()):

@@ -18,18 +18,19 @@ from vecbattle.engine.listeners import (
     Listener,
     Listeners,
     consider,
-    find_hook,
     first_answer_wins,
     in_order,
     new_search,
+    own_hook,
     search_around,
     search_mon,
+    sole_listener,
     sort_listeners,
     state_at,
 )
 from vecbattle.engine.lookup import is_ability, is_item, move_behind
 from vecbattle.engine.masks import in_mask, is_heard
-from vecbattle.engine.ordering import by_speed
+from vecbattle.engine.ordering import by_speed, has_speed_tie
 from vecbattle.engine.outcomes import OK, UNSET, worked
 from vecbattle.engine.state import CONDITION_LIMIT, NOBODY, Battle, EffectState, Mon, Side
 from vecbattle.engine.suppression import ignoring_ability, ignoring_item, mold_is_broken, weather_is_suppressed
@@ -100,24 +101,22 @@ def _call(
 
 
 @inlined
-def _is_silenced(battle: Battle, listener: Listener, holder: Mon, event: int) -> bool:
+def _is_silenced(battle: Battle, effect: int, place: int, holder: Mon, event: int) -> bool:
     if event == Event.WEATHER and weather_is_suppressed(battle):
         return True
-    if listener.place == ABILITY_STATE:
-        return ignoring_ability(battle, holder) or (
-            DEX.effects[listener.effect].breakable and mold_is_broken(battle, holder)
-        )
-    if listener.place == ITEM_STATE:
+    if place == ABILITY_STATE:
+        return ignoring_ability(battle, holder) or (DEX.effects[effect].breakable and mold_is_broken(battle, holder))
+    if place == ITEM_STATE:
         return event != Event.TAKE_ITEM and ignoring_item(battle, holder)
-    if listener.place == STATUS_STATE:
-        return holder.status != listener.effect
-    return DEX.effects[listener.effect].home == Home.WEATHER and weather_is_suppressed(battle)
+    if place == STATUS_STATE:
+        return holder.status != effect
+    return DEX.effects[effect].home == Home.WEATHER and weather_is_suppressed(battle)
 
 
-@compiled
+@inlined
 def _ask(battle: Battle, listener: Listener, event: int, target: Mon, source: Mon, cause: int, value: int) -> int:
     holder = mon_of(battle, listener.holder)
-    if _is_silenced(battle, listener, holder, event):
+    if _is_silenced(battle, listener.effect, listener.place, holder, event):
         return UNSET
     state = state_at(battle, holder, listener.place)
     if 0 < listener.place < CONDITION_LIMIT:
@@ -126,6 +125,14 @@ def _ask(battle: Battle, listener: Listener, event: int, target: Mon, source: Mo
 
 
 @inlined
+def _conclude(battle: Battle, value: int, outer_modifier: int) -> int:
+    if battle.modifier != ONE and value > 0:
+        value = modified(battle, value, battle.modifier)
+    battle.modifier = outer_modifier
+    return value
+
+
+@compiled
 def _relay(battle: Battle, listeners: Listeners, event: int, target: Mon, source: Mon, cause: int, value: int) -> int:
     sort_listeners(battle, listeners, event)
     outer = battle.modifier
@@ -136,13 +143,10 @@ def _relay(battle: Battle, listeners: Listeners, event: int, target: Mon, source
             value = answer
             if not worked(answer) or first_answer_wins(event):
                 break
-    if battle.modifier != ONE and value > 0:
-        value = modified(battle, value, battle.modifier)
-    battle.modifier = outer
-    return value
+    return _conclude(battle, value, outer)
 
 
-@compiled
+@compiled(cold=True)
 def _broadcast(battle: Battle, event: int, target: Mon, source: Mon, cause: int, value: int, ask_cause: bool) -> int:
     listeners = scratch(Listeners)
     new_search(listeners)
@@ -152,20 +156,35 @@ def _broadcast(battle: Battle, event: int, target: Mon, source: Mon, cause: int,
     return _relay(battle, listeners, event, target, source, cause, value) if listeners.count else value
 
 
+@compiled
+def _tell(battle: Battle, event: int, target: Mon, source: Mon, cause: int, value: int) -> int:
+    """A broadcast, with a short cut for a single listener."""
+    place = sole_listener(battle, target, event)
+    if not place:
+        return _broadcast(battle, event, target, source, cause, value, False)
+    effect = target.item if place == ITEM_STATE else target.ability if place == ABILITY_STATE else target.status
+    if _is_silenced(battle, effect, place, target, event):
+        return value
+    outer = battle.modifier
+    battle.modifier = ONE
+    hook, state = DEX.hooks[own_hook(effect, event)], state_at(battle, target, place)
+    answer = _call(battle, hook, effect, target, state, target, source, cause, value)
+    return _conclude(battle, value if answer == UNSET else answer, outer)
+
+
 @inlined
 def run_event(battle: Battle, event: int, target: Mon, source: Mon = NOBODY, cause: int = 0, value: int = OK) -> int:
     if is_heard(battle, target, event):
-        return _broadcast(battle, event, target, source, cause, value, False)
+        return _tell(battle, event, target, source, cause, value)
     return value
 
 
 @inlined
 def run_event_with_move(battle: Battle, event: int, target: Mon, source: Mon, cause: int, value: int) -> int:
     """A broadcast in which the move that causes it takes its turn among the listeners."""
-    ask_cause = in_mask(move_behind(battle, cause).hears, event)
-    if ask_cause or is_heard(battle, target, event):
-        return _broadcast(battle, event, target, source, cause, value, ask_cause)
-    return value
+    if in_mask(move_behind(battle, cause).hears, event):
+        return _broadcast(battle, event, target, source, cause, value, True)
+    return run_event(battle, event, target, source, cause, value)
 
 
 @compiled
@@ -203,23 +222,20 @@ def run_spread_event(battle: Battle, event: int, hits: Hits, source: Mon, cause:
         _broadcast_spread(battle, event, hits, source, cause)
 
 
-@compiled
-def _each(battle: Battle, order: int, event: int, cause: int) -> None:
-    for mon in members(battle, order):
+@compiled(cold=True)
+def _each(battle: Battle, event: int, cause: int) -> None:
+    for mon in members(battle, by_speed(battle, battle.on_field)):
         run_event(battle, event, mon, NOBODY, cause or battle.effect)
 
 
 @inlined
 def each_event(battle: Battle, event: int, cause: int = 0) -> None:
     """A broadcast for each active Pokémon, fastest first. A speed tie draws even if nothing listens."""
-    order = by_speed(battle, battle.on_field)
-    for mon in members(battle, order):
-        if is_heard(battle, mon, event):
-            _each(battle, order, event, cause)
-            break
+    if in_mask(battle.heard, event) or has_speed_tie(battle, battle.on_field):
+        _each(battle, event, cause)
 
 
-@compiled
+@inlined
 def update_all(battle: Battle) -> None:
     each_event(battle, Event.UPDATE)
 
@@ -257,7 +273,7 @@ def call_hook(
 def _call_own_hook(
     battle: Battle, effect: int, event: int, state: EffectState, target: Mon, source: Mon, cause: int, value: int
 ) -> int:
-    return call_hook(battle, find_hook(effect, event, Scope.SELF), effect, event, state, target, source, cause, value)
+    return call_hook(battle, own_hook(effect, event), effect, event, state, target, source, cause, value)
 
 
 @inlined
@@ -293,5 +309,5 @@ def move_event(battle: Battle, move: MoveData, event: int, target: Mon, source: 
 @compiled
 def secondary_event(battle: Battle, move: MoveData, event: int, target: Mon, source: Mon) -> None:
     """Asks a move about a secondary effect. What follows has no cause that the log could name."""
-    hook = DEX.hooks[find_hook(move.id, event, Scope.SELF)]
+    hook = DEX.hooks[own_hook(move.id, event)]
     _call(battle, hook, Cond.SECONDARY_EFFECT, target, battle.conditions[0], target, source, move.id, OK)

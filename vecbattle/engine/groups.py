@@ -96,8 +96,9 @@ def slot_group(side: Side) -> int:
 
 
 @inlined
-def slotted_group(battle: Battle) -> int:
-    return together(slot_group(battle.sides[0]), slot_group(battle.sides[1]))
+def slotted(battle: Battle) -> Iterator[Mon]:
+    """Includes those that have fainted and not been replaced."""
+    yield from members(battle, battle.slotted)
 
 
 @inlined

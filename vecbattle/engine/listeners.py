@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from vecbattle.dex.events import SCOPES, Event, Scope
+from vecbattle.dex.events import EVENTS_PER_WORD, SCOPES, Event, Scope
 from vecbattle.dex.ids import Ability, Stat
 from vecbattle.dex.layout import AGE_SHIFT, PRIORITY_SHIFT, SPEED_SHIFT, SUB_ORDER_SHIFT, Home
 from vecbattle.dex.tables import DEX
@@ -12,7 +12,7 @@ from vecbattle.engine.lookup import each_condition, slot_conditions
 from vecbattle.engine.masks import in_mask
 from vecbattle.engine.ordering import PAYLOAD, SPEED_LIMIT, speed_sort, stable_sort
 from vecbattle.engine.state import CONDITION_LIMIT, NOBODY, Battle, ConditionList, EffectState, Mon
-from vecbattle.jit import I16, I32, I64, U8, U16, Array, Struct, compiled, inlined
+from vecbattle.jit import I16, I32, I64, U8, U16, Array, Struct, compiled, inlined, popcount, wrap64
 
 # Where a listener's state is, if not among the battle's conditions.
 STATUS_STATE, ABILITY_STATE, ITEM_STATE = range(CONDITION_LIMIT, CONDITION_LIMIT + 3)
@@ -56,15 +56,26 @@ def state_at(battle: Battle, holder: Mon, place: int) -> EffectState:
 
 
 @inlined
-def find_hook(effect: int, event: int, scope: int) -> int:
+def own_hook(effect: int, event: int) -> int:
+    """For an event that the effect hears."""
     data = DEX.effects[effect]
+    word, earlier = event // EVENTS_PER_WORD, wrap64((1 << event % EVENTS_PER_WORD) - 1)
+    return data.first_hook + popcount(data.hears[word] & earlier) + (popcount(data.hears[0]) if word else 0)
+
+
+@inlined
+def find_hook(effect: int, event: int, scope: int) -> int:
+    """0 if the effect has none."""
+    data = DEX.effects[effect]
+    if scope == Scope.SELF:
+        return own_hook(effect, event) if in_mask(data.hears, event) else 0
     for hook in range(data.first_hook, data.first_hook + data.hook_count):
         if DEX.hooks[hook].key == event * SCOPES + scope:
             return hook
     return 0
 
 
-@compiled
+@inlined
 def _enlist(battle: Battle, listeners: Listeners, effect: int, event: int, scope: int, holder: Mon, place: int) -> None:
     hook = find_hook(effect, event, scope)
     if not hook:
@@ -95,22 +106,47 @@ def search_conditions(
         consider(battle, listeners, battle.conditions[place].effect, event, scope, holder, place)
 
 
-@compiled
+@inlined
 def _search_held(battle: Battle, listeners: Listeners, mon: Mon, event: int, scope: int) -> None:
+    by_conditions = scope != Scope.SELF or in_mask(mon.conditions_hear, event)
     consider(battle, listeners, mon.status, event, scope, mon, STATUS_STATE)
-    search_conditions(battle, listeners, mon.volatiles, event, scope, mon)
+    if by_conditions:
+        search_conditions(battle, listeners, mon.volatiles, event, scope, mon)
     consider(battle, listeners, mon.ability, event, scope, mon, ABILITY_STATE)
     consider(battle, listeners, mon.item, event, scope, mon, ITEM_STATE)
-    if event == Event.TYPE:
+    if by_conditions and scope == Scope.SELF:
         consider(battle, listeners, DEX.species[mon.base_species].condition, event, scope, mon, 0)
-    if mon.position < battle.rules.slots:
-        search_conditions(battle, listeners, slot_conditions(battle, mon), event, scope, mon)
+        if mon.position < battle.rules.slots:
+            search_conditions(battle, listeners, slot_conditions(battle, mon), event, scope, mon)
+
+
+@compiled
+def _search_hearers(battle: Battle, listeners: Listeners, mon: Mon, event: int) -> None:
+    _search_held(battle, listeners, mon, event, Scope.SELF)
+
+
+@compiled
+def _search_overhearers(battle: Battle, listeners: Listeners, mon: Mon, event: int, scope: int) -> None:
+    _search_held(battle, listeners, mon, event, scope)
 
 
 @inlined
 def search_mon(battle: Battle, listeners: Listeners, mon: Mon, event: int, scope: int) -> None:
-    if in_mask(mon.hears if scope == Scope.SELF else mon.overhears, event):
-        _search_held(battle, listeners, mon, event, scope)
+    if scope == Scope.SELF and in_mask(mon.hears, event):
+        _search_hearers(battle, listeners, mon, event)
+    elif scope != Scope.SELF and in_mask(mon.overhears, event):
+        _search_overhearers(battle, listeners, mon, event, scope)
+
+
+@inlined
+def sole_listener(battle: Battle, mon: Mon, event: int) -> int:
+    """The place of its state, in the usual case that just a status, an ability or an item listens. Otherwise 0."""
+    word, bit = event // EVENTS_PER_WORD, event % EVENTS_PER_WORD
+    if (battle.overheard[word] | mon.conditions_hear[word]) >> bit & 1 or not mon.is_active:
+        return 0
+    status, ability = DEX.effects[mon.status].hears[word] >> bit & 1, DEX.effects[mon.ability].hears[word] >> bit & 1
+    item = DEX.effects[mon.item].hears[word] >> bit & 1
+    return STATUS_STATE + ability + 2 * item if status + ability + item == 1 else 0
 
 
 @compiled
@@ -192,7 +228,7 @@ def _sort(battle: Battle, listeners: Listeners, event: int) -> None:
     else:
         for i in range(listeners.count):
             keys[i] = _key(battle, listeners.found[i], event) | i
-        speed_sort(battle, keys, listeners.count)
+        battle.listeners_tied = speed_sort(battle, keys, listeners.count) or battle.listeners_tied
 
 
 @inlined

@@ -3,7 +3,6 @@
 from vecbattle.dex.events import EVENT_WORDS, EVENTS_PER_WORD
 from vecbattle.dex.ids import Ability, Cond
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.groups import joined, members, slotted_group
 from vecbattle.engine.lookup import each_condition, has_volatile, slot_conditions
 from vecbattle.engine.state import Battle, ConditionList, Mon
 from vecbattle.jit import I64, Array, clear, compiled, copy, inlined
@@ -36,31 +35,38 @@ def _listen(mon: Mon, effect: int) -> None:
 @compiled
 def survey_actives(battle: Battle) -> None:
     """Follows any change in who is on the field."""
-    on_field, muted = 0, False
+    everyone, standing, muted = 0, 0, False
     copy(battle.overheard, battle.field_hears)
-    for mon in members(battle, slotted_group(battle)):
-        if not mon.fainted:
-            on_field = joined(on_field, mon)
-        for word in range(EVENT_WORDS):
-            battle.overheard[word] |= mon.overhears[word]
-        if mon.transformed or mon.ability == Ability.NEUTRALIZING_GAS or has_volatile(battle, mon, Cond.GASTRO_ACID):
-            muted = True
-    battle.on_field, battle.abilities_muted = on_field, muted
+    copy(battle.heard, battle.field_hears)
+    for place in (3, 2, 1, 0):
+        if mon_id := battle.sides[place >> 1].active[place & 1]:
+            mon = battle.mons[mon_id - 1]
+            everyone = everyone << 4 | mon_id
+            standing = standing if mon.fainted else standing << 4 | mon_id
+            for word in range(EVENT_WORDS):
+                battle.overheard[word] |= mon.overhears[word]
+                battle.heard[word] |= mon.overhears[word] | mon.hears[word]
+            if (
+                mon.transformed
+                or mon.ability == Ability.NEUTRALIZING_GAS
+                or has_volatile(battle, mon, Cond.GASTRO_ACID)
+            ):
+                muted = True
+    battle.slotted, battle.on_field, battle.abilities_muted = everyone, standing, muted
 
 
 @compiled
 def survey_mon(battle: Battle, mon: Mon) -> None:
-    clear(mon.hears)
+    copy(mon.hears, DEX.effects[DEX.species[mon.base_species].condition].hears)
     clear(mon.overhears)
-    _listen(mon, mon.status)
-    _listen(mon, mon.ability)
-    _listen(mon, mon.item)
-    _listen(mon, DEX.species[mon.base_species].condition)
     for place in each_condition(battle, mon.volatiles):
         _listen(mon, battle.conditions[place].effect)
     if mon.position < battle.rules.slots:
         for place in each_condition(battle, slot_conditions(battle, mon)):
             _listen(mon, battle.conditions[place].effect)
+    copy(mon.conditions_hear, mon.hears)
+    for effect in (mon.status, mon.ability, mon.item):
+        _listen(mon, effect)
 
 
 @compiled

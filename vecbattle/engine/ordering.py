@@ -19,9 +19,12 @@ class SortKeys(Struct):
 
 
 @compiled
-def speed_sort(battle: Battle, keys: Array[I64], count: int) -> None:
-    """A selection sort that shuffles each run of ties. The swaps decide the order that a shuffle starts from."""
-    done = 0
+def speed_sort(battle: Battle, keys: Array[I64], count: int) -> bool:
+    """A selection sort that shuffles each run of ties, and says whether it met one.
+
+    The swaps decide the order that a shuffle starts from.
+    """
+    done, tied = 0, False
     while done + 1 < count:
         best = keys[done] >> PAYLOAD_BITS
         for i in range(done + 1, count):
@@ -34,7 +37,8 @@ def speed_sort(battle: Battle, keys: Array[I64], count: int) -> None:
         for i in range(done, end - 1):
             other = i + draw(battle, end - i, Luck.SPEED_TIE)
             keys[i], keys[other] = keys[other], keys[i]
-        done = end
+        done, tied = end, tied or end > done + 1
+    return tied
 
 
 @compiled
@@ -60,6 +64,23 @@ def _sort_group(battle: Battle, group: int) -> int:
     for i in range(count):
         ordered |= (order.keys[i] & PAYLOAD) << 4 * i
     return ordered
+
+
+@compiled
+def _any_speeds_equal(battle: Battle, group: int) -> bool:
+    for mon in members(battle, group):
+        group >>= 4
+        for other in members(battle, group):
+            if mon.speed == other.speed:
+                return True
+    return False
+
+
+@inlined
+def has_speed_tie(battle: Battle, group: int) -> bool:
+    if 16 <= group < 256:
+        return battle.mons[(group & 15) - 1].speed == battle.mons[(group >> 4) - 1].speed
+    return _any_speeds_equal(battle, group)
 
 
 @inlined

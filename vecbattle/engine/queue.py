@@ -14,11 +14,12 @@ from vecbattle.engine.rng import Luck, draw
 from vecbattle.engine.state import NOBODY, QUEUE_LIMIT, Act, Action, Battle, Mon
 from vecbattle.engine.stats import action_speed, update_speeds
 from vecbattle.engine.targets import at_loc, find_target, loc_of, random_target
-from vecbattle.jit import I32, Array, Struct, clear, compiled, copy, inlined, scratch
+from vecbattle.jit import I32, Array, Struct, clear, compiled, copy, inlined, local, scratch
 
 # By `Act`. Lower orders go first.
 _ORDERS = (0, 1, 2, 3, 4, 5, 6, 101, 103, 106, 107, 200, 300)
 FIRST_ORDER, QUASHED_ORDER = 3, 201
+_SHORT_QUEUE = 4
 
 
 class Actions(Struct):
@@ -53,6 +54,33 @@ def remove_at(battle: Battle, index: int) -> None:
     battle.queue_length -= 1
     for i in range(index, battle.queue_length):
         copy(battle.queue[i], battle.queue[i + 1])
+
+
+@inlined
+def take_next(battle: Battle, action: Action) -> None:
+    copy(action, battle.queue[0])
+    if battle.queue_length > _SHORT_QUEUE:
+        remove_at(battle, 0)
+    else:
+        battle.queue_length -= 1
+        for i in range(_SHORT_QUEUE - 1):  # a fixed count takes no branch
+            copy(battle.queue[i], battle.queue[i + 1])
+
+
+@inlined
+def append(battle: Battle, action: Action) -> None:
+    if battle.queue_length == QUEUE_LIMIT:
+        battle.fault = True
+    else:
+        copy(battle.queue[battle.queue_length], action)
+        battle.queue_length += 1
+
+
+@inlined
+def append_residual(battle: Battle) -> None:
+    action = local(Action)
+    action.kind, action.order, action.speed = Act.RESIDUAL, _ORDERS[Act.RESIDUAL], 1
+    append(battle, action)
 
 
 @compiled
@@ -109,9 +137,9 @@ def put_first(battle: Battle, index: int, cause: int = 0) -> None:
     insert_at(battle, 0, action)
 
 
-@compiled
-def _time(battle: Battle, action: Action) -> None:
-    """Works out the action's priority and speed as things stand now."""
+@inlined
+def _time(battle: Battle, action: Action, settled: bool) -> None:
+    """Works out the action's priority and speed as things stand now. If speeds are `settled`, the last ones stand."""
     mon = mon_of(battle, action.mon)
     if action.kind == Act.MOVE:
         move = DEX.moves[action.move]
@@ -122,11 +150,11 @@ def _time(battle: Battle, action: Action) -> None:
         priority = run_event(battle, Event.MODIFY_PRIORITY, mon, target, move.id, priority)
         action.move_priority, action.prankster_boosted = priority, mon.prankster_boosted
         action.priority = 10 * priority + action.fraction
-    action.speed = action_speed(battle, mon) if mon.id else 1
+    action.speed = mon.speed if settled and mon.is_active else action_speed(battle, mon) if mon.id else 1
 
 
-@compiled
-def _resolve(battle: Battle, action: Action) -> None:
+@inlined
+def _resolve(battle: Battle, action: Action, settled: bool) -> None:
     action.order = _ORDERS[action.kind]
     if action.move:
         mon = mon_of(battle, action.mon)
@@ -134,20 +162,20 @@ def _resolve(battle: Battle, action: Action) -> None:
             target = random_target(battle, mon, DEX.moves[action.move].target)
             action.target_loc = loc_of(mon, target) if target.id else 0
         action.target = at_loc(battle, mon, action.target_loc).id
-    _time(battle, action)
+    _time(battle, action, settled)
 
 
-@compiled
+@compiled(cold=True)
 def _add_prelude(battle: Battle, preludes: Actions, kind: int, mon: Mon, move: int, target_loc: int) -> None:
     action = preludes.items[preludes.count]
     preludes.count += 1
     new_action(action, kind, mon)
     action.move, action.target_loc = move, target_loc
-    _resolve(battle, action)
+    _resolve(battle, action, False)
 
 
 @compiled
-def enqueue(battle: Battle, action: Action) -> None:
+def enqueue(battle: Battle, action: Action, settled: bool = False) -> None:
     """Adds an action at the end, after those that lead up to it."""
     mon, preludes = mon_of(battle, action.mon), scratch(Actions)
     preludes.count = 0
@@ -162,10 +190,10 @@ def enqueue(battle: Battle, action: Action) -> None:
         action.fraction = run_event(battle, Event.FRACTIONAL_PRIORITY, mon, NOBODY, move.id, 0)
     elif action.kind in (Act.SWITCH, Act.INSTANT_SWITCH):
         action.cause, mon.switch_flag = max(0, mon.switch_flag), 0
-    _resolve(battle, action)
+    _resolve(battle, action, settled)
     for i in range(preludes.count - 1, -1, -1):
-        insert_at(battle, battle.queue_length, preludes.items[i])
-    insert_at(battle, battle.queue_length, action)
+        append(battle, preludes.items[i])
+    append(battle, action)
 
 
 @inlined
@@ -176,11 +204,11 @@ def _key(action: Action) -> int:
 @compiled
 def insert_in_order(battle: Battle, kind: int, mon: Mon) -> None:
     """Draws its place among the actions that it ties with."""
-    if mon.id:
-        mon.speed = action_speed(battle, mon)
     action = scratch(Action)
     new_action(action, kind, mon)
-    _resolve(battle, action)
+    action.order = _ORDERS[kind]
+    settled = update_speeds(battle, mon.id)
+    action.speed = 1 if not mon.id else mon.speed if settled else action_speed(battle, mon)
     key, first = _key(action), 0
     while first < battle.queue_length and _key(battle.queue[first]) < key:
         first += 1
@@ -195,12 +223,18 @@ def insert_in_order(battle: Battle, kind: int, mon: Mon) -> None:
 @compiled
 def sort_queue(battle: Battle) -> None:
     order, count = scratch(SortKeys), battle.queue_length
-    settled = True
+    in_order = True
     for i in range(count):
         order.keys[i] = _key(battle.queue[i]) + i
         if i and order.keys[i - 1] >> PAYLOAD_BITS >= order.keys[i] >> PAYLOAD_BITS:
-            settled = False
-    if settled:
+            in_order = False
+    if in_order:
+        return
+    if count == 2 and order.keys[0] >> PAYLOAD_BITS != order.keys[1] >> PAYLOAD_BITS:
+        first = scratch(Action)
+        copy(first, battle.queue[0])
+        copy(battle.queue[0], battle.queue[1])
+        copy(battle.queue[1], first)
         return
     unsorted = scratch(Actions)
     for i in range(count):
@@ -213,8 +247,8 @@ def sort_queue(battle: Battle) -> None:
 @compiled
 def resort_queue(battle: Battle) -> None:
     """Speed changes take effect within the turn."""
-    update_speeds(battle)
+    settled = update_speeds(battle, battle.on_field)
     for i in range(battle.queue_length):
         if battle.queue[i].mon:
-            _time(battle, battle.queue[i])
+            _time(battle, battle.queue[i], settled)
     sort_queue(battle)

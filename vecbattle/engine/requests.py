@@ -3,14 +3,15 @@
 from vecbattle.dex.ids import Cond, Move, Species, Type
 from vecbattle.dex.layout import Target
 from vecbattle.engine.groups import bench_group, can_switch, in_slot, is_doubles, members, side_of, size_of, slot_group
-from vecbattle.engine.lookup import has_volatile, move_slots, slot_index
+from vecbattle.engine.lookup import has_volatile, slot_index
 from vecbattle.engine.matchups import has_type
 from vecbattle.engine.moves import locked_move
 from vecbattle.engine.state import NOBODY, Battle, Mon, MoveSlot, Offer, Phase, Secrecy, Side
 from vecbattle.jit import clear, compiled, inlined
+from vecbattle.teams.builds import MOVE_SLOTS
 
 
-@compiled
+@compiled(cold=True)
 def _offered_target(battle: Battle, mon: Mon, slot: MoveSlot) -> int:
     if slot.move == Move.CURSE and not has_type(battle, mon, Type.GHOST):
         return Target.SELF
@@ -23,20 +24,20 @@ def _offered_target(battle: Battle, mon: Mon, slot: MoveSlot) -> int:
 
 @inlined
 def _offer_moves(battle: Battle, mon: Mon, offer: Offer, discreet: bool) -> None:
-    usable = False
-    for slot in move_slots(mon):
-        disabled = (
-            not slot.pp or slot.disabled == Secrecy.OPENLY or (slot.disabled == Secrecy.SECRETLY and not discreet)
-        )
-        offer.moves[offer.count], offer.disabled[offer.count] = slot.move, disabled
-        offer.targets[offer.count] = _offered_target(battle, mon, slot) if slot.conditional else slot.target
-        offer.count += 1
-        usable = usable or not disabled
-    if usable:
-        offer.can_tera = mon.can_tera
-    else:
-        offer.count, offer.struggling, offer.disabled[0] = 1, True, False
-        offer.moves[0], offer.targets[0] = Move.STRUGGLE, Target.RANDOM_NORMAL
+    count, usable, conditional = 0, 0, 0
+    hidden = Secrecy.SECRETLY if discreet else Secrecy.NO
+    for index in range(MOVE_SLOTS):
+        slot = mon.moves[index]
+        enabled = int(slot.pp != 0) & int(slot.disabled & ~hidden == 0)
+        offer.moves[index], offer.targets[index], offer.disabled[index] = slot.move, slot.target, not enabled
+        count, usable, conditional = count + int(slot.move != 0), usable | enabled, conditional | int(slot.conditional)
+    offer.count, offer.can_tera = count, mon.can_tera
+    if not usable:
+        clear(offer)
+        offer.count, offer.struggling, offer.moves[0], offer.targets[0] = 1, True, Move.STRUGGLE, Target.RANDOM_NORMAL
+    elif conditional:
+        for index in range(count):
+            offer.targets[index] = _offered_target(battle, mon, mon.moves[index])
 
 
 @inlined

@@ -103,6 +103,7 @@ class Attack(Struct):
 class Mon(Struct):
     hears: Annotated[Array[I64], EVENT_WORDS]
     overhears: Annotated[Array[I64], EVENT_WORDS]
+    conditions_hear: Annotated[Array[I64], EVENT_WORDS]  # the part of `hears` that is not its status, ability or item
     hp: I32
     max_hp: I32
     speed: I32  # as last worked out, which is what every sort reads
@@ -140,6 +141,7 @@ class Mon(Struct):
     hurt_by_this_turn: I16  # likewise
     base_species: I16
     hp_after_hurt: I32  # this turn; 0 if it was not hurt
+    hp_at_start: I32  # of a switch-in or the end of the turn
     last_hit_damage: I32
     last_foe_damage: I32
     foe_attack: Attack  # the latest damaging one
@@ -273,13 +275,15 @@ class Rng(Struct):
 
 class Battle(Struct):
     overheard: Annotated[Array[I64], EVENT_WORDS]  # events that something answers on another's behalf
-    field_hears: Annotated[Array[I64], EVENT_WORDS]  # the part of it that is the sides' and the field's
+    heard: Annotated[Array[I64], EVENT_WORDS]  # those, and the events that any active Pokémon hears
+    field_hears: Annotated[Array[I64], EVENT_WORDS]  # the sides' and the field's part of both
 
     # Lent for the length of one call into the engine, and 0 at rest.
     workspace: I64
     log: I64
 
     on_field: I32  # a group: the active Pokémon that have not fainted
+    slotted: I32  # a group: whoever is in a slot, fainted or not
     modifier: I32  # of the event in progress, in 4096ths
     effect: I16  # whose handler is running
     turn: I16
@@ -290,6 +294,7 @@ class Battle(Struct):
     active_target: U8
     moves_in_use: U8
     abilities_muted: Flag  # some active Pokémon's ability may be off
+    listeners_tied: Flag  # for whoever wants to know whether an event drew to clear and read
     defending_type: U8  # during an Effectiveness event
 
     rules: Rules

@@ -5,14 +5,17 @@ from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import Cond, Stat
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.events import run_event
-from vecbattle.engine.groups import actives
+from vecbattle.engine.groups import members
 from vecbattle.engine.lookup import field_has
+from vecbattle.engine.masks import in_mask, is_heard
+from vecbattle.engine.ordering import has_speed_tie
 from vecbattle.engine.outcomes import FAILED
 from vecbattle.engine.state import NOBODY, Battle, Mon
 from vecbattle.jit import compiled, inlined
 from vecbattle.teams.builds import Build
 
 _SPEED_CAP = 10000
+_PLAIN_SPEEDS = 8191  # up to here neither the cap nor the cartridge's 13 bits change a speed
 
 
 @inlined
@@ -75,16 +78,32 @@ def speed_of(battle: Battle, mon: Mon) -> int:
     return min(speed, _SPEED_CAP) if battle.rules.speed_mask > 0 else speed
 
 
-@compiled
-def action_speed(battle: Battle, mon: Mon) -> int:
+@compiled(cold=True)
+def _modified_action_speed(battle: Battle, mon: Mon) -> int:
     speed = speed_of(battle, mon)
     return (_SPEED_CAP - speed if field_has(battle, Cond.TRICK_ROOM) else speed) & battle.rules.speed_mask
 
 
+@inlined
+def action_speed(battle: Battle, mon: Mon) -> int:
+    speed = at_stage(mon.stats[Stat.SPE], mon.boosts[Stat.SPE])
+    modified = is_heard(battle, mon, Event.MODIFY_SPE) or is_heard(battle, mon, Event.MODIFY_BOOST)
+    if modified or speed > _PLAIN_SPEEDS or field_has(battle, Cond.TRICK_ROOM):
+        return _modified_action_speed(battle, mon)
+    return speed
+
+
 @compiled
-def update_speeds(battle: Battle) -> None:
-    for mon in actives(battle):
+def update_speeds(battle: Battle, group: int) -> bool:
+    """Says whether they are settled: working them out again at once would give the same, and draw nothing."""
+    battle.listeners_tied = False
+    for mon in members(battle, group):
         mon.speed = action_speed(battle, mon)
+    settled = not battle.listeners_tied and not (
+        in_mask(battle.heard, Event.MODIFY_BOOST) and has_speed_tie(battle, battle.slotted)
+    )
+    battle.listeners_tied = False
+    return settled
 
 
 @compiled

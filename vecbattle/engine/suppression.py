@@ -44,7 +44,7 @@ def has_ability(battle: Battle, mon: Mon, ability: int) -> bool:
     return mon.ability == ability and not ignoring_ability(battle, mon)
 
 
-@compiled
+@inlined
 def ignoring_item(battle: Battle, mon: Mon) -> bool:
     if not mon.is_active or field_has(battle, Cond.MAGIC_ROOM):
         return True

@@ -13,7 +13,7 @@ from vecbattle.engine.field import (
     remove_side_condition,
     remove_slot_condition,
 )
-from vecbattle.engine.groups import includes, members, mon_of, side_of, slot_group, slotted_group
+from vecbattle.engine.groups import includes, members, mon_of, side_of, slot_group, slotted
 from vecbattle.engine.listeners import (
     Listener,
     Listeners,
@@ -91,7 +91,7 @@ def _sweep(battle: Battle, listeners: Listeners, event: int) -> None:
 def sweep_switch_ins(battle: Battle, arrivals: int) -> None:
     listeners = scratch(Listeners)
     new_search(listeners)
-    for mon in members(battle, slotted_group(battle)):
+    for mon in slotted(battle):
         search_mon(battle, listeners, mon, Event.SWITCH_IN, Scope.ANY)
         if includes(arrivals, mon):
             _search_for(battle, listeners, mon, Event.SWITCH_IN)

@@ -8,7 +8,7 @@ from vecbattle.engine.conditions import put_status
 from vecbattle.engine.events import run_event, single_event, update_all
 from vecbattle.engine.field import remove_slot_condition
 from vecbattle.engine.formes import apparent, revert
-from vecbattle.engine.groups import bench_group, draw_member, in_slot, joined, members, mon_of, side_of, slotted_group
+from vecbattle.engine.groups import bench_group, draw_member, in_slot, joined, members, mon_of, side_of
 from vecbattle.engine.log import log
 from vecbattle.engine.lookup import each_condition
 from vecbattle.engine.masks import refresh, survey_mon
@@ -80,7 +80,7 @@ def greet_arrivals(battle: Battle, first: Mon) -> None:
         arrivals = joined(arrivals, mon_of(battle, battle.queue[0].mon))
         remove_at(battle, 0)
     rank = 0
-    for mon in members(battle, by_speed(battle, slotted_group(battle))):
+    for mon in members(battle, by_speed(battle, battle.slotted)):
         mon.entry_rank = rank
         rank += 1
     sweep_switch_ins(battle, arrivals)

@@ -27,6 +27,8 @@ from vecbattle.engine.state import MAX_SLOTS, NOBODY, Battle, Mon
 from vecbattle.engine.suppression import has_ability, has_item, in_rain, in_sun
 from vecbattle.jit import compiled, inlined
 
+_OWN_LOCS, _FOE_LOCS = 0b00011, 0b11000
+
 
 @inlined
 def is_chosen_target(kind: int) -> bool:
@@ -45,17 +47,20 @@ def at_loc(battle: Battle, viewer: Mon, loc: int) -> Mon:
     return in_slot(battle, side_of(battle, viewer) if loc < 0 else foe_side(battle, viewer), abs(loc) - 1)
 
 
-@compiled
-def is_valid_loc(battle: Battle, user: Mon, loc: int, kind: int) -> bool:
-    if not loc:
-        return True
-    if abs(loc) > battle.rules.slots:
-        return False
+@inlined
+def valid_locs(user: Mon, kind: int) -> int:
+    """Bit `loc + 2` for each slot that a move with this kind of target may be aimed at."""
+    partner = 1 << user.position if user.position < MAX_SLOTS else _OWN_LOCS
     if kind in (Target.NORMAL, Target.ANY, Target.RANDOM_NORMAL, Target.SCRIPTED):
-        return loc != loc_of(user, user)
+        return partner | _FOE_LOCS
     if kind == Target.ADJACENT_ALLY:
-        return loc < 0 and loc != loc_of(user, user)
-    return loc < 0 if kind == Target.ADJACENT_ALLY_OR_SELF else kind == Target.ADJACENT_FOE and loc > 0
+        return partner
+    return _OWN_LOCS if kind == Target.ADJACENT_ALLY_OR_SELF else _FOE_LOCS if kind == Target.ADJACENT_FOE else 0
+
+
+@inlined
+def is_valid_loc(battle: Battle, user: Mon, loc: int, kind: int) -> bool:
+    return not loc or (abs(loc) <= battle.rules.slots and valid_locs(user, kind) >> loc + 2 & 1 != 0)
 
 
 @compiled

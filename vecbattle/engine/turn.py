@@ -4,34 +4,37 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Move
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.choices import has_chosen
-from vecbattle.engine.events import Hits, each_event, move_event, run_event, single_event, update_all
+from vecbattle.engine.events import each_event, move_event, run_event, single_event, update_all
 from vecbattle.engine.fainting import announce_faints
 from vecbattle.engine.formes import terastallize
 from vecbattle.engine.groups import (
+    actives,
     bench_group,
-    in_slot,
     is_doubles,
     members,
     mon_of,
     party,
     side_of,
     slot_group,
-    slotted_group,
+    slotted,
 )
 from vecbattle.engine.health import offer_emergency_exit
 from vecbattle.engine.log import log
 from vecbattle.engine.lookup import is_reviving
+from vecbattle.engine.masks import in_mask
 from vecbattle.engine.moves import deactivate, run_move
+from vecbattle.engine.ordering import has_speed_tie
 from vecbattle.engine.queue import (
     Actions,
+    append,
+    append_residual,
     enqueue,
-    insert_at,
     insert_in_order,
     new_action,
     next_kind,
-    remove_at,
     resort_queue,
     sort_queue,
+    take_next,
 )
 from vecbattle.engine.records import Line, Token, number, token
 from vecbattle.engine.requests import make_requests
@@ -42,7 +45,6 @@ from vecbattle.engine.sweeps import sweep_residuals
 from vecbattle.engine.switching import drag_out, greet_arrivals, revive, switch_in
 from vecbattle.engine.targets import find_target
 from vecbattle.engine.upkeep import begin_turn
-from vecbattle.engine.volley import aim
 from vecbattle.jit import compiled, copy, inlined, scratch
 
 
@@ -93,7 +95,9 @@ def _perform(battle: Battle, action: Action, mon: Mon) -> bool:
     elif kind == Act.RESIDUAL:
         log(battle, Line.BLANK)
         deactivate(battle, True)
-        update_speeds(battle)
+        update_speeds(battle, battle.on_field)
+        for active in actives(battle):
+            active.hp_at_start = active.hp
         sweep_residuals(battle)
         if not is_over(battle):
             log(battle, Line.UPKEEP)
@@ -102,6 +106,7 @@ def _perform(battle: Battle, action: Action, mon: Mon) -> bool:
             single_event(battle, Ability.NATURAL_CURE, Event.CHECK_SHOW, battle.conditions[0], mon)
         switch_in(battle, mon_of(battle, action.target), mon.position, action.cause)
     elif kind == Act.RUN_SWITCH:
+        mon.hp_at_start = mon.hp
         greet_arrivals(battle, mon)
     elif kind == Act.TERASTALLIZE:
         terastallize(battle, mon)
@@ -137,18 +142,19 @@ def _needs_switch(battle: Battle, side: Side) -> bool:
 
 @inlined
 def _is_switch_needed(battle: Battle) -> bool:
-    needed = False
-    for index in range(2):
-        side = battle.sides[index]
-        if in_slot(battle, side, 0).switch_flag or in_slot(battle, side, 1).switch_flag:
-            needed = _needs_switch(battle, side) or needed
-    return needed
+    marked_sides = 0
+    for mon in slotted(battle):
+        marked_sides |= int(mon.switch_flag != 0) << mon.side
+    if not marked_sides:
+        return False
+    first = marked_sides & 1 != 0 and _needs_switch(battle, battle.sides[0])
+    return (marked_sides & 2 != 0 and _needs_switch(battle, battle.sides[1])) or first
 
 
 @inlined
 def _settle(battle: Battle) -> bool:
     """Drags and faints. Says whether the battle goes on to its usual checks."""
-    for mon in members(battle, slotted_group(battle)):
+    for mon in slotted(battle):
         if mon.force_switch:
             if mon.hp:
                 drag_out(battle, mon)
@@ -158,33 +164,24 @@ def _settle(battle: Battle) -> bool:
     if is_over(battle):
         return False
     if not battle.queue_length:
-        for mon in members(battle, slotted_group(battle)):
+        for mon in slotted(battle):
             if mon.fainted:
                 mon.status, mon.switch_flag = Cond.FAINTED, PLAIN_SWITCH
     return next_kind(battle) != Act.INSTANT_SWITCH
 
 
 @inlined
-def _note_health(battle: Battle, watched: Hits, group: int) -> None:
-    aim(watched, group)
-    for i in range(watched.count):
-        watched.results[i] = mon_of(battle, watched.mons[i]).hp
-
-
-@inlined
 def _run_action(battle: Battle, action: Action) -> None:
-    mon, watched = mon_of(battle, action.mon), scratch(Hits)
-    watched.count = 0
-    if action.kind in (Act.RESIDUAL, Act.RUN_SWITCH):
-        _note_health(battle, watched, mon.id or battle.on_field)
+    mon = mon_of(battle, action.mon)
+    watched = battle.on_field if action.kind == Act.RESIDUAL else mon.id if action.kind == Act.RUN_SWITCH else 0
     if not _perform(battle, action, mon) or not _settle(battle):
         return
     if action.kind != Act.START:
         update_all(battle)
-    for i in range(watched.count):
-        hurt_mon = mon_of(battle, watched.mons[i])
-        if hurt_mon.hp:
-            offer_emergency_exit(battle, hurt_mon, watched.results[i])
+    if in_mask(battle.heard, Event.EMERGENCY_EXIT):
+        for hurt_mon in members(battle, watched):
+            if hurt_mon.hp:
+                offer_emergency_exit(battle, hurt_mon, hurt_mon.hp_at_start)
     if _is_switch_needed(battle):
         if not is_over(battle):
             make_requests(battle, Phase.SWITCH)
@@ -192,20 +189,27 @@ def _run_action(battle: Battle, action: Action) -> None:
         resort_queue(battle)
 
 
+@inlined
+def _starts_quietly(battle: Battle) -> bool:
+    """Whether the action that opens a turn, and the sort after it, would change nothing and draw nothing."""
+    if is_doubles(battle) or in_mask(battle.heard, Event.UPDATE) or in_mask(battle.heard, Event.BEFORE_TURN):
+        return False
+    return not has_speed_tie(battle, battle.on_field)
+
+
 @compiled
-def play_on(battle: Battle) -> None:
+def play_on(battle: Battle, settled: bool = False) -> None:
     log(battle, Line.BLANK)
     log(battle, Line.TIME)
     battle.phase = Phase.WAIT
     action = scratch(Action)
     if not battle.mid_turn:
         battle.mid_turn = True
-        insert_in_order(battle, Act.BEFORE_TURN, NOBODY)
-        new_action(action, Act.RESIDUAL)
-        enqueue(battle, action)
+        if not (settled and _starts_quietly(battle)):
+            insert_in_order(battle, Act.BEFORE_TURN, NOBODY)
+        append_residual(battle)
     while battle.queue_length:
-        copy(action, battle.queue[0])
-        remove_at(battle, 0)
+        take_next(battle, action)
         _run_action(battle, action)
         battle.active_move, battle.current_move, battle.moves_in_use = 0, 0, 0
         recycle_states(battle)
@@ -233,7 +237,8 @@ def _enqueue_team(battle: Battle, side: Side) -> None:
 @compiled
 def commit_choices(battle: Battle) -> None:
     """Once both have chosen: plays until the next request or the end."""
-    update_speeds(battle)
+    # A Custap Berry eaten in choosing can set off Unburden.
+    settled = update_speeds(battle, battle.on_field) and not in_mask(battle.heard, Event.FRACTIONAL_PRIORITY)
     interrupted = scratch(Actions)
     interrupted.count = battle.queue_length
     for i in range(interrupted.count):
@@ -245,8 +250,8 @@ def commit_choices(battle: Battle) -> None:
             _enqueue_team(battle, side)
         for i in range(side.choice.count):
             if side.choice.actions[i].kind != Act.PASS:
-                enqueue(battle, side.choice.actions[i])
+                enqueue(battle, side.choice.actions[i], settled)
     sort_queue(battle)
     for i in range(interrupted.count):
-        insert_at(battle, battle.queue_length, interrupted.items[i])
-    play_on(battle)
+        append(battle, interrupted.items[i])
+    play_on(battle, settled)

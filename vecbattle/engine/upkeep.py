@@ -7,7 +7,7 @@ from vecbattle.engine.conditions import disable_move
 from vecbattle.engine.endless import has_run_too_long
 from vecbattle.engine.events import call_hook, move_event, run_event
 from vecbattle.engine.formes import apparent
-from vecbattle.engine.groups import actives, foes, members, slotted_group
+from vecbattle.engine.groups import actives, foes, slotted
 from vecbattle.engine.listeners import find_hook
 from vecbattle.engine.log import log
 from vecbattle.engine.lookup import move_slots
@@ -94,7 +94,7 @@ def _suspect_trap(battle: Battle, mon: Mon, foe: Mon, ability: int) -> None:
 def begin_turn(battle: Battle) -> None:
     battle.turn += 1
     battle.last_successful_move = 0
-    for mon in members(battle, slotted_group(battle)):
+    for mon in slotted(battle):
         mon.newly_switched, mon.last_move_result, mon.move_result = False, mon.move_result, UNSET
         if battle.turn > 1:
             mon.used_item_this_turn, mon.hp_after_hurt = False, 0

@@ -25,8 +25,8 @@ from vecbattle.engine.groups import in_slot, is_doubles, joined, members, size_o
 from vecbattle.engine.lookup import is_reviving, slot_index
 from vecbattle.engine.requests import clear_choice
 from vecbattle.engine.state import MAX_SLOTS, Battle, Mon, Offer, Phase, Side
-from vecbattle.engine.targets import is_chosen_target, is_valid_loc
-from vecbattle.jit import I64, Array, Flag, Struct, compiled, inlined, lowest_bit, popcount, wrap64
+from vecbattle.engine.targets import is_chosen_target, valid_locs
+from vecbattle.jit import I64, Array, Flag, Struct, address_of, compiled, inlined, lowest_bit, popcount, view, wrap64
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 
 DEFAULT, FORFEIT, PASS = -2, -1, 0
@@ -38,6 +38,7 @@ _DOUBLES_MOVE, _DOUBLES_TERA = 7, 87
 _TERA_BIT = _DOUBLES_MOVE + MOVE_SLOTS * _TARGETS
 _GAP = _DOUBLES_TERA - _TERA_BIT
 _ONLY_PASS = 1 << PASS
+_DIAGONAL = wrap64(0x8040201008040201)
 
 
 class Options(Struct):
@@ -138,20 +139,22 @@ def _aims(battle: Battle, mon: Mon, kind: int) -> int:
     """The options for a move with this kind of target, if it were in the first move slot."""
     if not is_doubles(battle) or not is_chosen_target(kind):
         return 1 << move_action(battle, 0)
-    options = 0
-    for loc in (-2, -1, 1, 2):
-        options |= int(is_valid_loc(battle, mon, loc, kind)) << move_action(battle, 0, loc)
-    return options
+    return valid_locs(mon, kind) << _DOUBLES_MOVE
 
 
 @inlined
 def _move_options(battle: Battle, mon: Mon, offer: Offer) -> int:
-    stride, options = _TARGETS if is_doubles(battle) else 1, 0
+    options = 0
     if offer.locked:
         return 1 << move_action(battle, max(0, slot_index(mon, offer.moves[0])))
     for index in range(MOVE_SLOTS):
-        usable = int(index < offer.count) & int(not offer.disabled[index])
-        options |= _aims(battle, mon, offer.targets[index]) * usable << stride * index
+        options |= int(not offer.disabled[index]) << index
+    usable = options & (1 << offer.count) - 1
+    options = usable << _SINGLES_MOVE
+    if is_doubles(battle):
+        options = 0
+        for index in range(MOVE_SLOTS):
+            options |= _aims(battle, mon, offer.targets[index]) * (usable >> index & 1) << _TARGETS * index
     # With every move shown as disabled, any of them is taken as Struggle.
     options = options or _aims(battle, mon, offer.targets[0])
     tera_shift = _TERA_BIT - _DOUBLES_MOVE if is_doubles(battle) else _SINGLES_TERA - _SINGLES_MOVE
@@ -238,20 +241,29 @@ def forfeits(decision: int) -> bool:
     return action_in(decision, 0) == FORFEIT or action_in(decision, 1) == FORFEIT
 
 
+class _Word(Struct):
+    flags: I64
+
+
+@inlined
+def _write_eight(bits: int, mask: Array[Flag], start: int) -> None:
+    """Spreads the low eight bits over eight flags, in one store."""
+    spread = wrap64((bits & 255) * 0x0101010101010101) & _DIAGONAL
+    view(_Word, address_of(mask) + start).flags = wrap64(spread + 0x7F7F7F7F7F7F7F7F) >> 7 & 0x0101010101010101
+
+
 @inlined
 def write_mask(options: int, mask: Array[Flag], start: int, doubles: bool) -> None:
-    """One slot's mask. With no options, only index 0 is set."""
+    """One slot's mask. With no options, only index 0 is set. The last store of a run overlaps the one before."""
     options = options or 1
     if doubles:
-        for action in range(_TERA_BIT):
-            mask[start + action] = options >> action & 1 != 0
-        for action in range(_TERA_BIT, _DOUBLES_TERA):
-            mask[start + action] = False
-        for action in range(_DOUBLES_TERA, DOUBLES_ACTIONS):
-            mask[start + action] = options >> action - _GAP & 1 != 0
+        for action in range(0, _DOUBLES_TERA, 8):
+            _write_eight((options & (1 << _TERA_BIT) - 1) >> min(action, _TERA_BIT), mask, start + action)
+        for action in (_DOUBLES_TERA, _DOUBLES_TERA + 8, DOUBLES_ACTIONS - 8):
+            _write_eight(options >> action - _GAP, mask, start + action)
     else:
-        for action in range(SINGLES_ACTIONS):
-            mask[start + action] = options >> action & 1 != 0
+        for action in (0, 8, 16, SINGLES_ACTIONS - 8):
+            _write_eight(options >> action, mask, start + action)
 
 
 @inlined

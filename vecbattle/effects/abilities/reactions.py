@@ -13,7 +13,7 @@ from vecbattle.engine.abilities import is_permanent, set_ability, swap_abilities
 from vecbattle.engine.boosts import boost
 from vecbattle.engine.conditions import add_volatile, inflict_status
 from vecbattle.engine.field import add_side_condition
-from vecbattle.engine.groups import actives, can_switch, foe_side, is_ally, members, slotted_group
+from vecbattle.engine.groups import actives, can_switch, foe_side, is_ally, slotted
 from vecbattle.engine.health import fell_to_half, hurt
 from vecbattle.engine.items import RESTORATIVE_BERRIES, makes_contact
 from vecbattle.engine.log import log
@@ -210,7 +210,7 @@ def change_color(battle: Battle, holder: Mon, this: int, move: MoveData) -> int 
 @on(Event.EMERGENCY_EXIT, Ability.EMERGENCY_EXIT, Ability.WIMP_OUT)
 def flee(battle: Battle, holder: Mon) -> None:
     if can_switch(battle, holder) and not holder.force_switch and not holder.switch_flag:
-        for mon in members(battle, slotted_group(battle)):
+        for mon in slotted(battle):
             mon.switch_flag = 0
         holder.switch_flag = PLAIN_SWITCH
         log_activation(battle, holder)

@@ -24,7 +24,11 @@ def optimise(job: OptimiseJob) -> bytes:
     for function in unit.functions:
         if not function.is_declaration and function.name not in exports:
             function.linkage = "internal"
-    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=OPTIMISATION_LEVEL))
+    # Most loops here run once or twice, so set-up code for long ones costs more than it saves.
+    llvm.set_option("", "-unroll-runtime=false")
+    tuning = llvm.create_pipeline_tuning_options(speed_level=OPTIMISATION_LEVEL)
+    tuning.loop_vectorization, tuning.slp_vectorization = False, True
+    passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(unit, passes)
     return bytes(machine.emit_object(unit))
 
