@@ -4,14 +4,18 @@ The public interface is what `__all__` lists, here and in the modules that it na
 """
 
 import importlib
+import sys
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from vecbattle import dex, teams, view
+    from vecbattle import dex, envs, players, replay, teams, view
     from vecbattle.batch.battles import Battles
     from vecbattle.batch.checks import IllegalActionError
-    from vecbattle.batch.rollouts import RolloutResult, rollout
+    from vecbattle.batch.rollouts import RolloutResult
     from vecbattle.compat.verification import verify
+    from vecbattle.envs import make_jax, make_parallel, make_sb3, make_vec
+    from vecbattle.players.evaluation import cross_evaluate
+    from vecbattle.players.rollouts import rollout
     from vecbattle.protocol.reading import Observer
     from vecbattle.protocol.simulator import BattleFaultError
 
@@ -21,7 +25,15 @@ __all__ = [
     "IllegalActionError",
     "Observer",
     "RolloutResult",
+    "cross_evaluate",
     "dex",
+    "envs",
+    "make_jax",
+    "make_parallel",
+    "make_sb3",
+    "make_vec",
+    "players",
+    "replay",
     "rollout",
     "teams",
     "verify",
@@ -35,7 +47,12 @@ _HOMES: dict[str, str] = {
     "IllegalActionError": "batch.checks",
     "Observer": "protocol.reading",
     "RolloutResult": "batch.rollouts",
-    "rollout": "batch.rollouts",
+    "make_jax": "envs",
+    "make_parallel": "envs",
+    "make_sb3": "envs",
+    "make_vec": "envs",
+    "cross_evaluate": "players.evaluation",
+    "rollout": "players.rollouts",
     "verify": "compat.verification",
 }
 
@@ -50,3 +67,7 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return sorted(__all__)
+
+
+if "gymnasium" in sys.modules:  # then registering with it is cheap
+    importlib.import_module("vecbattle.envs")

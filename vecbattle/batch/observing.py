@@ -26,7 +26,7 @@ class Watched(Struct):
 
 
 @inlined
-def _lend_with_log(battle: Battle, workspace: Workspace, log: Log) -> None:
+def lend_with_log(battle: Battle, workspace: Workspace, log: Log) -> None:
     log.count, log.move_line = 0, 0
     lend(battle, workspace, address_of(log))
 
@@ -34,7 +34,7 @@ def _lend_with_log(battle: Battle, workspace: Workspace, log: Log) -> None:
 @kernel
 def _begin(row: Watched, setup: Setup, origin: Origin) -> None:
     log = scratch(Log)
-    _lend_with_log(row.battle, scratch(Workspace), log)
+    lend_with_log(row.battle, scratch(Workspace), log)
     reset_views(row.views, setup.rules)
     begin(row.battle, setup, origin)
     digest_log(row.views, row.battle, log)
@@ -45,7 +45,7 @@ def _begin(row: Watched, setup: Setup, origin: Origin) -> None:
 @kernel
 def _play(row: Watched, words: Array[U32], place: int, stop: int, end: int) -> int:
     log = scratch(Log)
-    _lend_with_log(row.battle, scratch(Workspace), log)
+    lend_with_log(row.battle, scratch(Workspace), log)
     while 0 <= place < stop:
         place = replay_event(row.battle, row.prompt, words, place, end)
         digest_log(row.views, row.battle, log)

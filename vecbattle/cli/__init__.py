@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from vecbattle.cli import formats, rollout, simulate, teams, verify
+from vecbattle.cli import evaluate, formats, replay, rollout, simulate, teams, verify
 
 
 class _Commands(click.Group):
@@ -25,6 +25,8 @@ def main() -> None:
 
 for _command in (
     rollout.rollout,
+    evaluate.evaluate,
+    replay.replay,
     simulate.simulate_battle,
     verify.verify,
     formats.formats,

@@ -1,4 +1,4 @@
-"""The command that plays random battles."""
+"""The command that plays whole battles."""
 
 import dataclasses
 import json
@@ -11,6 +11,8 @@ import click
 @click.option("--format", "format_id", default="gen9randombattle", show_default=True, help="See `vecbattle formats`.")
 @click.option("--battles", type=int, default=100_000, show_default=True, help="How many to play.")
 @click.option("--seed", type=int, default=0, show_default=True, help="The same seed plays the same battles.")
+@click.option("--p1", default="random", show_default=True, help="random, max_base_power, heuristic or mcts.")
+@click.option("--p2", default="random", show_default=True, help="As --p1.")
 @click.option("--threads", type=int, help="One for each processor by default. The results do not depend on it.")
 @click.option("--teams", type=click.Path(), help="A file or folder of teams, in place of the format's pool.")
 @click.option("--team-preview", type=click.Choice(["choose", "auto"]), default="choose", help="auto keeps team order.")
@@ -21,6 +23,8 @@ def rollout(
     format_id: str,
     battles: int,
     seed: int,
+    p1: str,
+    p2: str,
     threads: int | None,
     teams: str | None,
     team_preview: Literal["choose", "auto"],
@@ -28,16 +32,16 @@ def rollout(
     log: int | None,
     input_log: int | None,
 ) -> None:
-    """Play whole battles with uniform random actions, and print the totals."""
-    from vecbattle.batch import rollouts
+    """Play whole battles between two players, and print the totals."""
+    from vecbattle.players import rollouts
 
     if (log is not None) + (input_log is not None) + as_json > 1:
         raise click.UsageError("--json, --log and --input-log do not go together")
     if (index := input_log if log is None else log) is not None:
-        battle = rollouts.rollout_battle(format_id, index, seed, teams=teams, team_preview=team_preview)
+        battle = rollouts.rollout_battle(format_id, index, seed, p1, p2, teams=teams, team_preview=team_preview)
         click.echo((battle.input_log(0) if log is None else battle.log(0)).encode())
         return
     result = rollouts.rollout(
-        format_id, battles, seed, threads=threads, teams=teams, team_preview=team_preview, progress=True
+        format_id, battles, seed, p1=p1, p2=p2, threads=threads, teams=teams, team_preview=team_preview, progress=True
     )
     click.echo(json.dumps(dataclasses.asdict(result)) if as_json else result)

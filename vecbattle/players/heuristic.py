@@ -28,8 +28,8 @@ from vecbattle.view.actions import (
     second_options,
     switch_action,
 )
-from vecbattle.view.own import own_stat
-from vecbattle.view.state import SideCondition, Spot, View
+from vecbattle.view.own import Stats, own_stats
+from vecbattle.view.state import UNKNOWN_TYPE, SideCondition, Spot, View, member_at
 
 _HAZARDS = (Move.STEALTH_ROCK, Move.SPIKES, Move.TOXIC_SPIKES, Move.STICKY_WEB)  # in SideCondition's order
 _HOPELESS_MATCHUP = -2
@@ -46,7 +46,8 @@ class _Plan(Struct):
 
 @inlined
 def _is_crippled(battle: Battle, mon: Mon, spot: Spot) -> bool:
-    leaning = own_stat(battle, mon, Stat.ATK) - own_stat(battle, mon, Stat.SPA)
+    stats = own_stats(battle, mon, scratch(Stats))
+    leaning = stats[Stat.ATK] - stats[Stat.SPA]
     return (
         min(spot.boosts[Stat.DEF], spot.boosts[Stat.SPD]) <= _CRIPPLING_STAGE
         or (spot.boosts[Stat.ATK] <= _CRIPPLING_STAGE and leaning >= 0)
@@ -90,8 +91,8 @@ def _is_chore(view: View, battle: Battle, side: Side, move: int) -> bool:
 @compiled
 def _plan_against(plan: _Plan, view: View, battle: Battle, side: Side, slot: int, options: int, foe_slot: int) -> None:
     """`plan` comes in as a random action, which stands if there is nothing to weigh."""
-    mon, spot = in_slot(battle, side, slot), view.spots[side.index * MAX_SLOTS + slot]
-    offer, foe_place = side.request.offers[slot], (1 - side.index) * MAX_SLOTS + foe_slot
+    place, foe_place = side.index * MAX_SLOTS + slot, (1 - side.index) * MAX_SLOTS + foe_slot
+    mon, spot, offer = in_slot(battle, side, slot), view.spots[place], side.request.offers[slot]
     if not view.spots[foe_place].member or (is_doubles(battle) and not (mon.hp and foe_stands(view, side, foe_slot))):
         return
     own, foe = of_active(scratch(Impression), mon, spot), of_foe(scratch(Impression), view, foe_place)
@@ -107,13 +108,10 @@ def _plan_against(plan: _Plan, view: View, battle: Battle, side: Side, slot: int
         if best == NO_MOVE or score > plan.score:
             best, plan.score = index, score
     if best != NO_MOVE:
-        tera = offer.can_tera and _knows_tera_type(battle) and gains_by_tera(offer.moves[best], own, mon.tera_type, foe)
+        # poke-env learns its own Tera types only from open team sheets, and without them never Terastallizes.
+        may_tera = offer.can_tera and member_at(view, place).tera_type != UNKNOWN_TYPE
+        tera = may_tera and gains_by_tera(offer.moves[best], own, mon.tera_type, foe)
         plan.action = aimed(battle, side, slot, options, best, foe_slot, tera)
-
-
-@inlined
-def _knows_tera_type(battle: Battle) -> bool:
-    return False
 
 
 @compiled

@@ -24,7 +24,8 @@ class Kind(IntEnum):
     RANDOM, MAX_BASE_POWER, HEURISTIC = range(3)
 
 
-NAMES = (*(kind.name.lower() for kind in Kind), "mcts")
+BASELINES = tuple(kind.name.lower() for kind in Kind)
+NAMES = (*BASELINES, "mcts")
 
 
 @runtime_checkable

@@ -1,0 +1,116 @@
+"""Battles in which the players' views are kept, so that someone other than `random` can play."""
+
+from vecbattle.batch.observing import lend_with_log
+from vecbattle.batch.play import (
+    Origin,
+    Prompt,
+    Setup,
+    advance,
+    begin,
+    draw_origin,
+    find_prompt,
+    has_stopped,
+    hashed,
+    must_act,
+    rolled,
+)
+from vecbattle.batch.rollouts import STEP_LIMIT, Tally, count_in
+from vecbattle.batch.rows import Batch, battle_at, history_at, prompt_at, read_decision, step_row
+from vecbattle.engine.records import Log
+from vecbattle.engine.state import Battle, Workspace, take_back
+from vecbattle.jit import I64, Array, compiled, inlined, kernel, local, scratch
+from vecbattle.players.native import decide
+from vecbattle.view.actions import action_in
+from vecbattle.view.digest import digest_log, reset_views
+from vecbattle.view.state import Views
+
+NOT_COMPILED = -1  # in place of a Kind
+
+
+@inlined
+def _decision(kind: int, views: Views, battle: Battle, prompt: Prompt, player: int, dice: int) -> int:
+    return decide(kind, views.public, battle, player, prompt.players[player], hashed(dice, player))
+
+
+@inlined
+def _begin_in_view(views: Views, battle: Battle, log: Log, setup: Setup, origin: Origin, dealt: int) -> None:
+    reset_views(views, setup.rules)
+    begin(battle, setup, origin, dealt)
+    digest_log(views, battle, log)
+
+
+@compiled
+def play_out(views: Views, battle: Battle, log: Log, first_kind: int, second_kind: int, dice: int) -> int:
+    """Plays a position to its end, and returns the steps that took. The battle has been lent `log`, which is empty."""
+    prompt = scratch(Prompt)
+    for step in range(STEP_LIMIT):
+        if has_stopped(battle):
+            return step
+        find_prompt(battle, prompt)
+        first = _decision(first_kind, views, battle, prompt, 0, dice)
+        advance(battle, prompt, first, _decision(second_kind, views, battle, prompt, 1, dice))
+        digest_log(views, battle, log)
+        dice = rolled(dice)
+    battle.fault = True
+    return STEP_LIMIT
+
+
+@kernel
+def play_battles(first_kind: int, second_kind: int, setup: Setup, tally: Tally, start: int, stop: int) -> int:
+    """Returns the index of a battle that has faulted, or -1."""
+    battle, origin, views, log = local(Battle), scratch(Origin), scratch(Views), scratch(Log)
+    lend_with_log(battle, scratch(Workspace), log)
+    for index in range(start, stop):
+        dice = draw_origin(origin, setup, index, 0)
+        _begin_in_view(views, battle, log, setup, origin, index - start)
+        tally.steps += play_out(views, battle, log, first_kind, second_kind, dice)
+        if battle.fault:
+            return index
+        count_in(tally, battle, index)
+    return -1
+
+
+@kernel
+def watch_starts(batch: Batch, setup: Setup, views: Array[Views], start: int, stop: int) -> None:
+    """Makes the views of rows that have just started, by starting each again on the side."""
+    battle, log = local(Battle), scratch(Log)
+    lend_with_log(battle, scratch(Workspace), log)
+    for row in range(start, stop):
+        _begin_in_view(views[row], battle, log, setup, history_at(batch, row).origin, row)
+
+
+@kernel
+def decide_rows(
+    batch: Batch, views: Array[Views], kinds: Array[I64], actions: Array[I64], start: int, stop: int
+) -> None:
+    """Fills in the actions of the compiled players. `kinds` has one for each seat."""
+    for seat in range(2 * start, 2 * stop):
+        row, player = seat >> 1, seat & 1
+        prompt = prompt_at(batch, row)
+        if kinds[seat] != NOT_COMPILED and must_act(prompt, player):
+            dice = history_at(batch, row).dice
+            decision = _decision(kinds[seat], views[row], battle_at(batch, row), prompt, player, dice)
+            for slot in range(batch.slots):
+                actions[seat * batch.slots + slot] = action_in(decision, slot)
+
+
+@kernel
+def step_in_view(batch: Batch, views: Array[Views], actions: Array[I64], start: int, stop: int) -> None:
+    """The actions are all legal."""
+    workspace, log, slots = scratch(Workspace), scratch(Log), batch.slots
+    for row in range(start, stop):
+        battle, prompt = battle_at(batch, row), prompt_at(batch, row)
+        if not has_stopped(battle):
+            first = read_decision(prompt, 0, actions, 2 * row * slots, slots)
+            second = read_decision(prompt, 1, actions, (2 * row + 1) * slots, slots)
+            lend_with_log(battle, workspace, log)
+            step_row(batch, row, first, second)
+            digest_log(views[row], battle, log)
+            take_back(battle)
+
+
+@kernel
+def count_rows(batch: Batch, tally: Tally, count: int) -> None:
+    """All have ended."""
+    for row in range(count):
+        count_in(tally, battle_at(batch, row), batch.first_index + row)

@@ -1,0 +1,93 @@
+"""Whole battles between two players. Random play loads nothing of the views, so the rest is imported as needed."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from vecbattle.batch.battles import Battles, store_of
+from vecbattle.batch.checks import INDEX_LIMIT, PLAYERS, checked_seed, whole_number
+from vecbattle.batch.dealing import Dealer, TeamPreview
+from vecbattle.batch.rollouts import RolloutResult, Tally, play_all, play_random_battles, result_of
+from vecbattle.batch.rows import Batch
+from vecbattle.batch.threads import thread_count
+from vecbattle.players.lineups import Kind, Lineup, lineup_of
+from vecbattle.protocol.simulator import BattleFaultError
+
+_BATCH_SIZE = 2048
+
+Report = Callable[[int], object]
+
+
+def _play_in_batches(
+    lineups: tuple[Lineup, Lineup], dealer: Dealer, seed: int, indexes: range, threads: int, report: Report
+) -> RolloutResult:
+    from vecbattle.players.arena import Arena
+    from vecbattle.players.kernels import count_rows
+
+    tally, teams = Tally(), dict(zip(PLAYERS, dealer.sources, strict=True))
+    batch_of = partial(Battles, dealer.format.id, threads=threads, teams=teams, team_preview=dealer.team_preview)
+    count_rows(Batch(), tally, 0)  # builds the kernels before the clock starts
+    started = time.perf_counter()
+    for start in range(0, len(indexes), _BATCH_SIZE):
+        battles = batch_of(min(_BATCH_SIZE, len(indexes) - start), seed % 2**64, first_index=indexes[start])
+        for playing in Arena(battles, lineups).steps():
+            tally.steps += playing
+            report(start + len(battles) - playing)
+        count_rows(store_of(battles).batch, tally, len(battles))
+    return result_of([tally], time.perf_counter() - started)
+
+
+def play_pair(
+    lineups: tuple[Lineup, Lineup], dealer: Dealer, seed: int, indexes: range, threads: int, report: Report
+) -> RolloutResult:
+    """Takes only checked arguments. `report` is told how many battles have ended so far."""
+    first, second = (lineup.only_kind for lineup in lineups)
+    if first is None or second is None:
+        return _play_in_batches(lineups, dealer, seed, indexes, threads, report)
+    if first == second == Kind.RANDOM:
+        return play_all(play_random_battles, dealer, seed, indexes, threads, report)
+    from vecbattle.players.kernels import play_battles
+
+    return play_all(partial(play_battles, first, second), dealer, seed, indexes, threads, report)
+
+
+def rollout(
+    format: str = "gen9randombattle",
+    battles: int = 100_000,
+    seed: int = 0,
+    *,
+    p1: Any = "random",
+    p2: Any = "random",
+    threads: int | None = None,
+    teams: Any = None,
+    team_preview: TeamPreview = "choose",
+    first_index: int = 0,
+    progress: bool = False,
+) -> RolloutResult:
+    """Plays `battles` battles between two players. All but `seconds` is the same at any thread count.
+
+    Battle k starts as `Battles(format, 1, seed, first_index=k)` does, and `random` plays its `random_actions()`.
+    """
+    from tqdm import tqdm
+
+    battles, seed = whole_number("the number of battles", battles, 1, INDEX_LIMIT), checked_seed(seed)
+    first_index = whole_number("first_index", first_index, 0, INDEX_LIMIT - battles)
+    threads, dealer = thread_count(threads), Dealer(format, teams, team_preview)
+    lineups, indexes = (lineup_of(p1), lineup_of(p2)), range(first_index, first_index + battles)
+    with tqdm(total=battles, unit=" battles", disable=not progress, leave=False) as bar:
+        return play_pair(lineups, dealer, seed, indexes, threads, lambda ended: bar.update(ended - bar.n))
+
+
+def rollout_battle(
+    format: str, index: int, seed: int, p1: Any = "random", p2: Any = "random", **options: Any
+) -> Battles:
+    """One battle of a rollout, as a finished batch of one."""
+    from vecbattle.players.arena import Arena
+
+    battles = Battles(format, 1, seed, first_index=index, **options)
+    with suppress(BattleFaultError):  # the log up to the fault is what is wanted
+        for _ in Arena(battles, (lineup_of(p1), lineup_of(p2))).steps():
+            pass
+    return battles

@@ -1,0 +1,98 @@
+"""Reads a battle in any of the forms that people keep one in."""
+
+import json
+import os
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+from vecbattle.dex.names import quoted
+from vecbattle.protocol.piping import checked_line, text_stream
+from vecbattle.protocol.simulator import Simulator
+
+Log = str | os.PathLike[str] | Iterable[str]
+
+SIZE_LIMIT = 64 * 2**20  # characters
+_SAVED_REPLAY = re.compile(r'class="battle-log-data">(.*?)</script', re.DOTALL)
+_PRIVATE = ("|request|", "|error|", "|debug|", "|sentchoice|")
+_SURROGATES = re.compile("[\ud800-\udfff]")
+
+
+class BattleLog(NamedTuple):
+    lines: list[str]  # with each `|split|` resolved, and nothing that was sent to one player alone
+    requests: list[str]
+
+
+def read_stream(stream: BinaryIO) -> str:
+    text = text_stream(stream).read(SIZE_LIMIT + 1)
+    if len(text) > SIZE_LIMIT:
+        raise ValueError(f"the log is over the limit of {SIZE_LIMIT:,} characters")
+    return text
+
+
+def _text_of(log: Log) -> str:
+    if isinstance(log, os.PathLike) or (isinstance(log, str) and "\n" not in log and log[:1] not in "|>{"):
+        with Path(log).open("rb") as file:
+            return read_stream(file)
+    if isinstance(log, str):
+        return log
+    lines: list[Any] = list(log) if isinstance(log, Iterable) else [None]
+    if not all(isinstance(line, str) for line in lines):
+        raise TypeError(f"a log is a path, a text or a list of lines, not {quoted(log)}")
+    return "\n".join(line.removesuffix("\n") for line in lines)
+
+
+def _unwrapped(text: str) -> str:
+    """Takes the log out of a replay that Showdown or poke-env has saved, as a page or as JSON."""
+    if text.startswith("<") and (found := _SAVED_REPLAY.search(text)):
+        return found[1].replace("\\/", "/").strip()
+    if not text.startswith("{"):
+        return text
+    try:
+        fields = json.loads(text)
+        log = fields.get("log") or fields["inputLog"]
+        return log if isinstance(log, str) else "\n".join(log)
+    except (ValueError, RecursionError, KeyError, TypeError):
+        raise ValueError('a replay in JSON is one object with a "log" or an "inputLog"') from None
+
+
+def _played(lines: list[str]) -> Iterator[str]:
+    simulator = Simulator()
+    for number, line in enumerate(lines, 1):
+        try:
+            messages = simulator.write(checked_line(line))
+        except ValueError as error:
+            raise ValueError(f"line {number} of the input log: {error}") from None
+        for message in messages:
+            yield from message.split("\n")
+    if sum(line.count('"team"') for line in lines) < 2:
+        warnings.warn(
+            "the input log leaves out a team, so it is drawn from vecbattle's pool and is not the one Showdown draws",
+            stacklevel=1,
+        )
+
+
+def _resolved(lines: Iterable[str]) -> Iterator[str]:
+    """The secret half of each `|split|`, which has exact HP."""
+    rest = iter(lines)
+    for line in rest:
+        if line.startswith("|split|"):
+            secret, shared = next(rest, ""), next(rest, "")
+            line = secret or shared
+        if line.startswith("|"):
+            yield line
+
+
+def read_log(log: Log) -> BattleLog:
+    text = _unwrapped(_text_of(log).removeprefix("\ufeff").lstrip())
+    given = [line.removesuffix("\r") for line in text.split("\n")]
+    is_input = any(line.startswith(">start ") for line in given)
+    lines = [_SURROGATES.sub("\ufffd", line) for line in _resolved(_played(given) if is_input else given)]
+    if (battles := sum(line.rstrip("|") == "|start" for line in lines)) > 1:
+        raise ValueError(f"the log holds {battles} battles, and a replay shows one")
+    if not any(line.startswith(("|switch|", "|poke|")) for line in lines):
+        raise ValueError("there is no battle in the log: it has no `|switch|` or `|poke|` line, and plays out to none")
+    requests = [line.removeprefix("|request|") for line in lines if line.startswith("|request|")]
+    return BattleLog([line for line in lines if not line.startswith(_PRIVATE)], requests)
