@@ -1,9 +1,14 @@
-"""Shares work among threads. Kernels release the GIL, so they run side by side."""
+"""Shares work among threads. Kernels release the GIL, so they run side by side.
+
+The pool is not a ThreadPoolExecutor, since Ctrl-C during its `submit` can leave a thread that blocks the exit for ever.
+"""
 
 import os
+import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import TypeVar
+from functools import partial
+from queue import SimpleQueue
+from typing import Any, Generic, TypeVar
 
 from vecbattle.batch.checks import whole_number
 
@@ -11,21 +16,49 @@ R = TypeVar("R")
 
 THREAD_LIMIT = 256
 _SMALLEST_SHARE = 128  # rows; fewer are played sooner than a thread wakes
-
-
-class _Pool:
-    """One for the process. It starts threads only as they are needed."""
-
-    executor = ThreadPoolExecutor(THREAD_LIMIT, "vecbattle")
-
-    @classmethod
-    def renew(cls) -> None:
-        """A forked child has none of its parent's threads."""
-        cls.executor = ThreadPoolExecutor(THREAD_LIMIT, "vecbattle")
-
+_idle: "list[SimpleQueue[Job[Any]]]" = []  # the inboxes of threads that have nothing to do
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_Pool.renew)
+    os.register_at_fork(after_in_child=_idle.clear)  # a child has none of its parent's threads
+
+
+class Job(Generic[R]):
+    """One call, made by whichever thread comes to it first."""
+
+    def __init__(self, work: Callable[..., R], *arguments: object) -> None:
+        self._work: Callable[[], R] | None = partial(work, *arguments)
+        self._lock = threading.Lock()
+        self._error: BaseException | None = None
+
+    def start(self) -> None:
+        try:
+            inbox = _idle.pop()
+        except IndexError:
+            inbox = SimpleQueue()
+            threading.Thread(target=_serve, args=(inbox,), name="vecbattle", daemon=True).start()
+        inbox.put(self)
+
+    def complete(self) -> None:
+        """Makes the call, or waits for the thread that is making it."""
+        with self._lock:
+            work, self._work = self._work, None
+            try:
+                if work:
+                    self._value = work()
+            except BaseException as error:
+                self._error = error
+
+    def result(self) -> R:
+        self.complete()
+        if self._error:
+            raise self._error
+        return self._value
+
+
+def _serve(inbox: "SimpleQueue[Job[Any]]") -> None:
+    while True:
+        inbox.get().complete()
+        _idle.append(inbox)
 
 
 def thread_count(threads: int | None) -> int:
@@ -39,29 +72,31 @@ def share_count(count: int, threads: int) -> int:
     return max(1, min(threads, count // _SMALLEST_SHARE))
 
 
-def submit(work: Callable[..., R], *arguments: object) -> Future[R]:
-    return _Pool.executor.submit(work, *arguments)
+def submit(work: Callable[..., R], *arguments: object) -> Job[R]:
+    job = Job(work, *arguments)
+    job.start()
+    return job
 
 
-def finish(futures: list[Future[R]]) -> None:
-    """Waits for all, even through Ctrl-C: their kernels are writing to memory that the caller may free."""
+def finish(jobs: list[Job[R]]) -> None:
+    """Sees all of them through, even after Ctrl-C: their kernels write to memory that the caller may free."""
     try:
-        wait(futures)
+        for job in jobs:
+            job.complete()
     except KeyboardInterrupt:
-        finish(futures)
+        finish(jobs)
         raise
 
 
 def in_shares(work: Callable[[int, int], R], count: int, threads: int) -> list[R]:
-    """Calls `work(start, stop)` on ranges that make up `range(count)`, one of them on this thread."""
+    """Calls `work(start, stop)` on ranges that make up `range(count)`, the first of them on this thread."""
     shares = share_count(count, threads)
     if shares == 1:
         return [work(0, count)]
-    futures = []
+    jobs = [Job(work, count * share // shares, count * (share + 1) // shares) for share in range(shares)]
     try:
-        for share in range(1, shares):
-            futures.append(submit(work, count * share // shares, count * (share + 1) // shares))
-        first = work(0, count // shares)
+        for job in jobs[1:]:
+            job.start()
     finally:
-        finish(futures)
-    return [first, *(future.result() for future in futures)]
+        finish(jobs)
+    return [job.result() for job in jobs]
