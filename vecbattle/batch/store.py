@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from vecbattle.batch import kernels
 from vecbattle.batch.checks import check_memory, fault_in
-from vecbattle.batch.dealing import Dealer, Source
+from vecbattle.batch.dealing import Dealer, Hand, Source
 from vecbattle.batch.history import LONGEST_EVENT, WORD_LIMIT, History
 from vecbattle.batch.play import Prompt
 from vecbattle.batch.rows import BATTLE_STRIDE, Batch
@@ -87,13 +87,17 @@ class Store:
         """Shares out a kernel that takes the batch first and `start, stop` last."""
         return in_shares(partial(kernel, self.batch, *arguments), count, self.threads)
 
-    def start(self, rows: Rows, seed: int | None = None) -> None:
-        """Each row's next episode, or with a seed its first."""
+    def deal(self, rows: Rows, seed: int | None = None) -> Hand:
+        """For each row's next episode, or with a seed its first. The caller must then start them."""
         hand = self.dealer.deal(self.seed if seed is None else seed, len(rows))
         if seed is not None:
             self.seed, self.histories["episode"] = seed, -1
         for player, pools in hand.pools.items():
             self.guest_pools()[rows, player] = np.fromiter(pools, object, len(pools))
+        return hand
+
+    def start(self, rows: Rows, seed: int | None = None) -> None:
+        hand = self.deal(rows, seed)
         self.run(kernels.start_rows, len(rows), hand.setup, rows)
 
     def copy(self, source: "Store", sources: Rows, targets: Rows) -> None:
