@@ -15,12 +15,25 @@ from vecbattle.engine.rng import Luck, chance, draw
 from vecbattle.engine.state import NOBODY, Battle, Mon
 from vecbattle.engine.stats import fighting_stat
 from vecbattle.engine.suppression import has_ability
-from vecbattle.jit import compiled, inlined
+from vecbattle.jit import I64, Flag, Struct, compiled, inlined, scratch
 
 STAB, BOOSTED_STAB = 3 * ONE // 2, 2 * ONE
 _STELLAR_BOOST = 4915
 _CRITICAL_ODDS = (0, 24, 8, 2, 1)
 _TERA_POWER_FLOOR = 60
+ROLLS = 16
+ROLLED = -1  # from `weigh_hit`: the damage is that of its `Blow`
+
+
+class Blow(Struct):
+    """One hit, with everything settled but the arithmetic that depends on the roll."""
+
+    base: I64
+    roll: I64  # as drawn: 0 is the strongest
+    stab: I64
+    steps: I64  # of effectiveness
+    modifier: I64
+    burned: Flag
 
 
 @inlined
@@ -29,8 +42,24 @@ def raw_damage(battle: Battle, level: int, power: int, attack: int, defense: int
 
 
 @inlined
+def _at_roll(battle: Battle, damage: int, roll: int) -> int:
+    return (damage * (100 - roll) & battle.rules.long_mask) // 100
+
+
+@inlined
 def roll_damage(battle: Battle, damage: int) -> int:
-    return (damage * (100 - draw(battle, 16, Luck.DAMAGE_ROLL)) & battle.rules.long_mask) // 100
+    return _at_roll(battle, damage, draw(battle, ROLLS, Luck.DAMAGE_ROLL))
+
+
+@inlined
+def blow_damage(battle: Battle, blow: Blow, roll: int) -> int:
+    damage = modified(battle, _at_roll(battle, blow.base, roll), blow.stab)
+    damage = damage << max(0, blow.steps) >> max(0, -blow.steps)
+    if blow.burned:
+        damage = modified(battle, damage, ONE // 2)
+    if blow.modifier != ONE:
+        damage = modified(battle, damage, blow.modifier)
+    return damage & battle.rules.short_mask if damage else 1
 
 
 @inlined
@@ -101,31 +130,36 @@ def _stab(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> int:
 
 
 @inlined
-def _final_damage(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, damage: int, critical: bool) -> int:
+def _settle(
+    battle: Battle, move: MoveData, attacker: Mon, defender: Mon, damage: int, critical: bool, blow: Blow
+) -> None:
     if move.spread:
         damage = modified(battle, damage, 3 * ONE // 4)
     elif move.parental_bond and move.hit > 1:
         damage = modified(battle, damage, ONE // 4)
     damage = run_event(battle, Event.WEATHER_MODIFY_DAMAGE, attacker, defender, move.id, damage)
-    damage = roll_damage(battle, damage * 3 >> 1 if critical else damage)
-    damage = modified(battle, damage, _stab(battle, move, attacker, defender))
-    steps = max(-6, min(6, effectiveness(battle, defender, move)))
-    move.effectiveness[place_of(defender)] = steps
-    damage = damage << max(0, steps) >> max(0, -steps)
-    if battle.log and steps:
-        log(battle, Line.SUPEREFFECTIVE if steps > 0 else Line.RESISTED, defender)
+    blow.base = damage * 3 >> 1 if critical else damage
+    blow.roll = draw(battle, ROLLS, Luck.DAMAGE_ROLL)
+    blow.stab = _stab(battle, move, attacker, defender)
+    blow.steps = max(-6, min(6, effectiveness(battle, defender, move)))
+    move.effectiveness[place_of(defender)] = blow.steps
+    if battle.log and blow.steps:
+        log(battle, Line.SUPEREFFECTIVE if blow.steps > 0 else Line.RESISTED, defender)
     if critical:
         log(battle, Line.CRIT, defender)
-    if attacker.status == Cond.BURN and move.category == Category.PHYSICAL:
-        if move.id != Move.FACADE and not has_ability(battle, attacker, Ability.GUTS):
-            damage = modified(battle, damage, ONE // 2)
-    damage = run_event(battle, Event.MODIFY_DAMAGE, attacker, defender, move.id, damage)
-    return damage & battle.rules.short_mask if damage else 1
+    blow.burned = (
+        attacker.status == Cond.BURN
+        and move.category == Category.PHYSICAL
+        and move.id != Move.FACADE
+        and not has_ability(battle, attacker, Ability.GUTS)
+    )
+    # Its listeners only multiply, so what they make of ONE is their product.
+    blow.modifier = run_event(battle, Event.MODIFY_DAMAGE, attacker, defender, move.id, ONE)
 
 
-@compiled
-def move_damage(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> int:
-    """Of one hit. UNSET for a move that deals none, FAILED against an immune target."""
+@inlined
+def weigh_hit(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, blow: Blow) -> int:
+    """ROLLED, having filled `blow`; or else what `move_damage` gives, which no roll changes."""
     if not is_affected_by(battle, defender, move, True):
         return FAILED
     if move.ohko:
@@ -145,4 +179,13 @@ def move_damage(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) ->
     if attacker.terastallized and power < _TERA_POWER_FLOOR and _has_tera_floor(battle, move, attacker):
         power = _TERA_POWER_FLOOR
     damage = _base_damage(battle, move, attacker, defender, power, critical)
-    return _final_damage(battle, move, attacker, defender, damage, critical)
+    _settle(battle, move, attacker, defender, damage, critical, blow)
+    return ROLLED
+
+
+@compiled
+def move_damage(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> int:
+    """Of one hit. UNSET for a move that deals none, FAILED against an immune target."""
+    blow = scratch(Blow)
+    damage = weigh_hit(battle, move, attacker, defender, blow)
+    return blow_damage(battle, blow, blow.roll) if damage == ROLLED else damage
