@@ -53,7 +53,8 @@ function liftSecrets(side) {
     const mon = side.active[place];
     if (!offer.trapped) mon.trapped = false;
     mon.moveSlots.forEach((slot, i) => {
-      if (slot.disabled === 'hidden' && offer.moves[i]?.disabled === false) slot.disabled = false;
+      const offered = offer.moves[i];
+      if (slot.disabled === 'hidden' && offered?.id === slot.id && !offered.disabled) slot.disabled = false;
     });
   });
 }

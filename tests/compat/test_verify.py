@@ -13,7 +13,7 @@ from vecbattle.cli import main
 from vecbattle.compat import batch_check, verification
 from vecbattle.compat.input_logs import read_input_logs
 from vecbattle.compat.legality import playable_choices
-from vecbattle.protocol import kernels, lines, requests
+from vecbattle.protocol import kernels, lines, match
 
 TEAM = "]".join(f"{name}|||RunAway|Tackle,Surf|||||||" for name in ("Eevee", "Meowth", "Psyduck"))
 UNDO = input_of(FOLDER / "undo.txt")
@@ -59,7 +59,7 @@ class TestPlantedFaults:
         assert self.subject() == "log"
 
     def test_request(self, monkeypatch):
-        changed(monkeypatch, requests, "_stats", lambda stats: stats | {"spe": 1})
+        changed(monkeypatch, match, "request_json", lambda text: text.replace("canTerastallize", "canTera"))
         assert self.subject() == "request"
 
     def test_rng_state(self, monkeypatch):

@@ -16,7 +16,7 @@ from vecbattle.protocol.announcements import format_lines, team_sheet_line
 from vecbattle.protocol.choices import CANT_UNDO, choice_text, make_choice
 from vecbattle.protocol.lines import Printer
 from vecbattle.protocol.options import PlayerOptions, to_json
-from vecbattle.protocol.requests import request_data
+from vecbattle.protocol.requests import request_json
 from vecbattle.protocol.seeds import current_seed, set_seed
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.convert import to_builds
@@ -160,8 +160,8 @@ class Match:
         for side in self.battle.sides:
             if side.request.unsent and not update_only:
                 player = self.players[side.index]
-                request = request_data(self.battle, side.index, player.name_in_request, player.team)
-                messages.append(f"sideupdate\np{side.index + 1}\n|request|{to_json(request)}")
+                request = request_json(self.battle, side.index, player.name_in_request, player.team)
+                messages.append(f"sideupdate\np{side.index + 1}\n|request|{request}")
             side.request.unsent = False
         if is_over(self.battle) and not self._end_sent and not update_only:
             self._end_sent = True
