@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from vecbattle.batch.battles import Battles
     from vecbattle.batch.checks import IllegalActionError
     from vecbattle.batch.rollouts import RolloutResult
+    from vecbattle.compat.pokeenv import PolicyPlayer
+    from vecbattle.compat.server.running import serve
     from vecbattle.compat.verification import verify
     from vecbattle.envs import make_jax, make_parallel, make_sb3, make_vec
     from vecbattle.players.evaluation import cross_evaluate
@@ -24,6 +26,7 @@ __all__ = [
     "Battles",
     "IllegalActionError",
     "Observer",
+    "PolicyPlayer",
     "RolloutResult",
     "cross_evaluate",
     "dex",
@@ -35,6 +38,7 @@ __all__ = [
     "players",
     "replay",
     "rollout",
+    "serve",
     "teams",
     "verify",
     "view",
@@ -46,6 +50,7 @@ _HOMES: dict[str, str] = {
     "Battles": "batch.battles",
     "IllegalActionError": "batch.checks",
     "Observer": "protocol.reading",
+    "PolicyPlayer": "compat.pokeenv",
     "RolloutResult": "batch.rollouts",
     "make_jax": "envs",
     "make_parallel": "envs",
@@ -53,6 +58,7 @@ _HOMES: dict[str, str] = {
     "make_vec": "envs",
     "cross_evaluate": "players.evaluation",
     "rollout": "players.rollouts",
+    "serve": "compat.server.running",
     "verify": "compat.verification",
 }
 

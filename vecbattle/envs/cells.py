@@ -1,0 +1,195 @@
+"""The JAX environment's state, in which each row is one sealed `Cell`, and the kernel that steps it in place."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from vecbattle.batch.history import History
+from vecbattle.batch.play import Prompt, Setup, hashed, prefetch_header, prefetch_pokemon
+from vecbattle.batch.rows import Batch, Masks
+from vecbattle.engine.state import Battle, lend, take_back
+from vecbattle.envs.episodes import (
+    Cursor,
+    accepts_from,
+    action_width,
+    play_on,
+    refused_learner,
+    restart,
+    step_episode,
+    take_from,
+)
+from vecbattle.envs.kernels import Room, empty_room, prefetch_episode
+from vecbattle.envs.state import Episode, Illegal, Outputs, Settings, Shorts, Stage
+from vecbattle.jit import (
+    I32,
+    I64,
+    Array,
+    Struct,
+    address_of,
+    clear,
+    copy,
+    inlined,
+    kernel,
+    local,
+    prefetch,
+    scratch,
+    size_of,
+    view,
+    wrap64,
+)
+from vecbattle.jit.structs import CACHE_LINE
+
+INPUT_LIMIT = 4
+NOT_ASKED = -1
+
+
+class Operation(IntEnum):
+    """Each takes a few numbers for each row."""
+
+    RESET = 0  # the seed's high and low words, and the row's index
+    STEP = 1  # the learners' actions
+    REPLY = 2  # two for the opponent, where it is asked
+
+
+class Problem(IntEnum):
+    NONE, FOREIGN_PROGRAM, FOREIGN_STATE, ILLEGAL_ACTION, ILLEGAL_REPLY, FAULT = range(6)
+
+
+MESSAGES = {
+    Problem.FOREIGN_PROGRAM: "this program was compiled in another process, and must be traced again here; at battle ",
+    Problem.FOREIGN_STATE: "the state did not come from this environment's reset or step, or was altered; at battle ",
+    Problem.ILLEGAL_ACTION: "an action is illegal (follow action_mask, or pass illegal='default') in battle ",
+    Problem.ILLEGAL_REPLY: "the opponent's action is illegal in battle ",
+    Problem.FAULT: "a fixed buffer of the engine overflowed, or effects set each other off without end, in battle ",
+}
+
+
+class Cell(Struct):
+    battle: Battle
+    episode: Episode
+    prompt: Prompt
+    seal: I64
+    seed: I64
+    index: I64
+    history: History
+
+
+CELL_STRIDE = -(-size_of(Cell) // CACHE_LINE) * CACHE_LINE
+
+
+class Program(Struct):
+    identity: I64  # the same wherever states mean the same
+    setup: Setup
+    settings: Settings
+
+
+class Call(Struct):
+    operation: I64
+    count: I64
+    failed_row: I64
+    # The rest are addresses.
+    inputs: I64
+    cells: I64
+    asking: I64  # for each row, the opponent that it waits for
+    outputs: Outputs
+
+
+class _Inputs(Struct):
+    values: Annotated[Array[I32], INPUT_LIMIT]
+
+
+class _Actions(Struct):
+    values: Annotated[Array[I64], INPUT_LIMIT]
+
+
+@inlined
+def _seal(program: Program, cell: Cell) -> int:
+    """Samples every part of the cell. A checksum of it all would cost a third of a step."""
+    battle, episode, value = cell.battle, cell.episode, program.identity
+    for word in (cell.seed, cell.index, battle.rng.state, battle.turn, episode.steps, episode.opponent, episode.stage):
+        value = wrap64(value * 1_000_003 + word)
+    for word in (episode.views.public.turn, cell.history.length, cell.history.dice, battle.rules.slots):
+        value = wrap64(value * 1_000_003 + word)
+    for player in range(2):
+        options, seat = cell.prompt.players[player], episode.seats[player]
+        for word in (options.slots[0], options.slots[1], seat.decision, seat.slot):
+            value = wrap64(value * 1_000_003 + word)
+    return hashed(value, 0)
+
+
+@inlined
+def _prefetch_cells(address: int, left: int) -> None:
+    if left > 2:
+        prefetch_header(view(Cell, address + 2 * CELL_STRIDE).battle)
+        prefetch(address_of(view(Cell, address + 2 * CELL_STRIDE).history))
+    if left > 1:
+        cell = view(Cell, address + CELL_STRIDE)
+        prefetch_pokemon(cell.battle)
+        prefetch_episode(address_of(cell.episode))
+        prefetch(address_of(cell.prompt) + size_of(Prompt) - 1)
+        prefetch(address_of(cell.history.words) + cell.history.length * 4)
+
+
+@inlined
+def _operate(operation: int, at: Cursor, program: Program, cell: Cell, inputs: Array[I64]) -> int:
+    raises = program.settings.illegal == Illegal.RAISE
+    if operation == Operation.RESET:
+        restart(at)
+    elif operation == Operation.STEP:
+        if cell.episode.stage != Stage.READY:
+            return Problem.FOREIGN_STATE
+        if raises and refused_learner(at, inputs, 0) >= 0:
+            return Problem.ILLEGAL_ACTION
+        step_episode(at, inputs, 0)
+    elif cell.episode.stage == Stage.ASKING:
+        if raises and not accepts_from(at, 1, inputs, 0):
+            return Problem.ILLEGAL_REPLY
+        take_from(at, 1, inputs, 0)
+        play_on(at)
+    while cell.episode.stage == Stage.STUCK:
+        if cell.battle.fault:
+            return Problem.FAULT
+        # There is nowhere to archive a full history, so this battle can no longer be printed.
+        cell.history.length, cell.history.has_archive = 0, True
+        play_on(at)
+    return Problem.NONE
+
+
+@inlined
+def _input_width(operation: int, program: Program) -> int:
+    if operation == Operation.STEP:
+        return program.settings.learners * action_width(program.settings, program.setup.rules.slots)
+    return 3 if operation == Operation.RESET else 2
+
+
+@kernel
+def run_cells(program: Program, call: Call) -> int:
+    """Each cell is played as a batch of one row. Returns a `Problem`."""
+    at, batch, setup, inputs = local(Cursor), local(Batch), scratch(Setup), scratch(_Actions).values
+    room, unread, width = empty_room(scratch(Room)), address_of(scratch(Masks)), _input_width(call.operation, program)
+    copy(setup, program.setup)
+    batch.slots = setup.rules.slots
+    batch.masks = batch.to_act = batch.done = batch.winners = batch.turns = unread
+    at.batch, at.setup = address_of(batch), address_of(setup)
+    at.settings, at.outputs = address_of(program.settings), address_of(call.outputs)
+    for place in range(call.count):
+        cell, call.failed_row = view(Cell, call.cells + place * CELL_STRIDE), place
+        for index in range(width):
+            inputs[index] = view(_Inputs, call.inputs + 4 * place * width).values[index]
+        if call.operation == Operation.RESET:
+            clear(cell)
+            cell.seed, cell.index, cell.history.episode = inputs[0] << 32 | inputs[1] & 0xFFFFFFFF, inputs[2], -1
+        elif cell.seal != _seal(program, cell):
+            return Problem.FOREIGN_STATE
+        else:
+            _prefetch_cells(address_of(cell), call.count - place)
+        batch.battles, batch.histories = address_of(cell.battle), address_of(cell.history)
+        batch.prompts, batch.first_index, setup.seed = address_of(cell.prompt), cell.index, cell.seed
+        at.episode, at.place = address_of(cell.episode), place
+        lend(cell.battle, room.workspace, address_of(room.log))
+        if problem := _operate(call.operation, at, program, cell, inputs):
+            return problem
+        take_back(cell.battle)
+        cell.seal = _seal(program, cell)
+        asking = cell.episode.opponent if cell.episode.stage == Stage.ASKING else NOT_ASKED
+        view(Shorts, call.asking + 2 * place).values[0] = asking
+    return Problem.NONE

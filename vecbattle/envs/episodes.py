@@ -1,0 +1,179 @@
+"""One row's step, which numpy and JAX share. The row's battle has been lent a workspace and an empty log.
+
+A step runs on until a learner has something to choose. Where it needs Python, it leaves the row in a `Stage` from
+which `play_on` continues.
+"""
+
+from vecbattle.batch.history import is_full
+from vecbattle.batch.play import Setup, has_stopped, hashed
+from vecbattle.batch.rows import Batch, battle_at, history_at, prompt_at, start_row, step_row
+from vecbattle.engine.records import Log
+from vecbattle.envs.results import put_byte, report_start, report_step, show_learners, show_seat
+from vecbattle.envs.seats import accepts, open_seat, take
+from vecbattle.envs.state import CHOSEN, OUTSIDE, Episode, Outputs, Restart, Settings, Stage
+from vecbattle.jit import I64, Array, Struct, compiled, inlined, view
+from vecbattle.players.native import decide
+from vecbattle.view.actions import PASS
+from vecbattle.view.digest import digest_log, reset_views
+
+
+class Cursor(Struct):
+    """The row that is being stepped, and what the whole call shares."""
+
+    batch: I64
+    settings: I64
+    setup: I64
+    outputs: I64
+    episode: I64
+    row: I64  # in the batch
+    place: I64  # in the actions and the outputs
+
+
+@inlined
+def _batch(at: Cursor) -> Batch:
+    return view(Batch, at.batch)
+
+
+@inlined
+def _settings(at: Cursor) -> Settings:
+    return view(Settings, at.settings)
+
+
+@inlined
+def _outputs(at: Cursor) -> Outputs:
+    return view(Outputs, at.outputs)
+
+
+@inlined
+def episode_of(at: Cursor) -> Episode:
+    return view(Episode, at.episode)
+
+
+@inlined
+def _noise(at: Cursor, player: int) -> int:
+    return hashed(history_at(_batch(at), at.row).dice, player)
+
+
+@inlined
+def _catch_up(at: Cursor) -> None:
+    """After the battle has played."""
+    battle, episode = battle_at(_batch(at), at.row), episode_of(at)
+    digest_log(episode.views, battle, view(Log, battle.log))
+    for player in range(2):
+        open_seat(episode.seats[player], prompt_at(_batch(at), at.row).players[player])
+
+
+@compiled
+def begin_episode(at: Cursor, dealt: int = 0) -> None:
+    settings, setup, episode = _settings(at), view(Setup, at.setup), episode_of(at)
+    reset_views(episode.views, setup.rules)
+    start_row(_batch(at), setup, at.row, dealt)
+    draw = (hashed(history_at(_batch(at), at.row).origin.seed, 0) & 0xFFFFFFFF) / (1 << 32)
+    episode.steps, episode.opponent = 0, 0
+    while draw >= settings.opponents[episode.opponent].threshold:
+        episode.opponent += 1
+    for player in range(2):
+        seat, is_learner = episode.seats[player], player < settings.learners
+        seat.worth, seat.by_slot = 0.0, settings.by_slot if is_learner else settings.opponents[episode.opponent].by_slot
+    _catch_up(at)
+
+
+@inlined
+def _play_to_learners(at: Cursor) -> int:
+    batch, settings, episode = _batch(at), _settings(at), episode_of(at)
+    battle, own, other = battle_at(batch, at.row), episode.seats[0], episode.seats[1]
+    while not has_stopped(battle) and own.slot == CHOSEN and (settings.learners == 1 or other.slot == CHOSEN):
+        if is_full(history_at(batch, at.row)):
+            return Stage.STUCK
+        if other.slot != CHOSEN:
+            kind, options = settings.opponents[episode.opponent].kind, prompt_at(batch, at.row).players[1]
+            if kind == OUTSIDE:
+                return Stage.ASKING
+            other.decision = decide(kind, episode.views.public, battle, 1, options, _noise(at, 1))
+        step_row(batch, at.row, own.decision, other.decision)
+        _catch_up(at)
+    return Stage.STUCK if battle.fault else Stage.READY
+
+
+@compiled
+def play_on(at: Cursor) -> None:
+    settings, episode, out = _settings(at), episode_of(at), _outputs(at)
+    battle, prompt = battle_at(_batch(at), at.row), prompt_at(_batch(at), at.row)
+    while True:
+        episode.stage = _play_to_learners(at)
+        if episode.stage == Stage.ASKING:
+            show_seat(out.asked, at.place, battle, prompt, episode, 1)
+        if episode.stage != Stage.READY:
+            return
+        if not episode.steps or not report_step(settings, battle, episode, out, at.place):
+            break
+        if settings.restart != Restart.SAME_STEP:
+            episode.stage = Stage.OVER
+            break
+        for player in range(settings.learners):
+            show_seat(out.final, at.place * settings.learners + player, battle, prompt, episode, player)
+        if settings.deals:
+            episode.stage = Stage.DEALING
+            return
+        begin_episode(at)
+    show_learners(settings, battle, prompt, episode, out, at.place)
+
+
+@compiled
+def restart(at: Cursor, dealt: int = 0) -> None:
+    """Starts an episode in place of a step."""
+    begin_episode(at, dealt)
+    report_start(_settings(at), episode_of(at), _outputs(at), at.place)
+    play_on(at)
+
+
+@inlined
+def _second(at: Cursor, player: int, actions: Array[I64], start: int) -> int:
+    return actions[start + 1] if _batch(at).slots > 1 and not episode_of(at).seats[player].by_slot else PASS
+
+
+@inlined
+def accepts_from(at: Cursor, player: int, actions: Array[I64], start: int) -> bool:
+    seat, options = episode_of(at).seats[player], prompt_at(_batch(at), at.row).players[player]
+    return episode_of(at).stage == Stage.OVER or accepts(
+        seat, options, actions[start], _second(at, player, actions, start)
+    )
+
+
+@compiled
+def take_from(at: Cursor, player: int, actions: Array[I64], start: int) -> bool:
+    seat, options = episode_of(at).seats[player], prompt_at(_batch(at), at.row).players[player]
+    second = _second(at, player, actions, start)
+    return take(seat, options, actions[start], second, _settings(at).illegal, _noise(at, player))
+
+
+@inlined
+def action_width(settings: Settings, slots: int) -> int:
+    return 1 if settings.by_slot else slots
+
+
+@inlined
+def refused_learner(at: Cursor, actions: Array[I64], start: int) -> int:
+    """The first whose actions are illegal, or -1. The row's actions begin at `start`."""
+    for player in range(_settings(at).learners):
+        if not accepts_from(at, player, actions, start + player * action_width(_settings(at), _batch(at).slots)):
+            return player
+    return -1
+
+
+@compiled
+def step_episode(at: Cursor, actions: Array[I64], start: int) -> None:
+    """With restarts disabled, an episode that is over stays so, and gives no more reward."""
+    settings, episode = _settings(at), episode_of(at)
+    is_ready, width = episode.stage == Stage.READY, action_width(settings, _batch(at).slots)
+    if not is_ready and settings.restart == Restart.NEXT_STEP:
+        if settings.deals:
+            episode.stage = Stage.DEALING
+        else:
+            restart(at)
+        return
+    for player in range(settings.learners):
+        replaced = is_ready and take_from(at, player, actions, start + player * width)
+        put_byte(_outputs(at).illegal, at.place * settings.learners + player, replaced)
+    episode.steps += 1
+    play_on(at)

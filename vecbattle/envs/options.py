@@ -1,0 +1,174 @@
+"""Checks the options that all the environments share, and works out the shapes of their arrays."""
+
+import math
+import numbers
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from vecbattle.batch.checks import INDEX_LIMIT, whole_number
+from vecbattle.batch.dealing import Dealer, TeamPreview
+from vecbattle.dex.names import quoted
+from vecbattle.envs.state import OPPONENT_LIMIT, OUTSIDE, Illegal, Opponent, Restart, Settings
+from vecbattle.players.lineups import Kind, Member, Policy, lineup_of
+from vecbattle.teams.pools import Pool
+from vecbattle.view.actions import DOUBLES_ACTIONS, SINGLES_ACTIONS
+from vecbattle.view.layouts import layout_for
+
+
+class Shape(NamedTuple):
+    """Of one row of an array."""
+
+    dimensions: tuple[int, ...]
+    dtype: Any
+
+
+def one_of(name: str, value: Any, choices: tuple[Any, ...]) -> Any:
+    if not isinstance(value, str | bool | np.bool_ | None) or value not in choices:
+        raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {quoted(value)}")
+    return value
+
+
+def _finite(name: str, value: Any) -> float:
+    if not isinstance(value, numbers.Real) or not math.isfinite(value):
+        raise ValueError(f"{name} must be a finite number, not {quoted(value)}")
+    return float(value)
+
+
+def _function(name: str, value: Any) -> Callable[..., Any] | None:
+    if value is None or callable(value):
+        return value  # type: ignore[no-any-return]
+    raise TypeError(f"{name} must be a batched function, not {quoted(value)}")
+
+
+class Options:
+    """docs/environments.md describes each."""
+
+    def __init__(
+        self,
+        format: str,
+        opponent: Any,
+        *,
+        observation: Literal["vector", "ids"] = "vector",
+        encoder: Callable[[Any], Any] | None = None,
+        full_state: bool = False,
+        reward: Callable[[Any, Any, Any], Any] | None = None,
+        fainted_value: float = 0.0,
+        hp_value: float = 0.0,
+        status_value: float = 0.0,
+        victory_value: float = 1.0,
+        illegal: Literal["raise", "default", "random"] = "raise",
+        max_episode_steps: int | None = None,
+        slot_by_slot: bool = False,
+        teams: Any = None,
+        team_preview: TeamPreview = "choose",
+        **unknown: Any,
+    ) -> None:
+        if unknown:
+            raise TypeError(f"this environment has no option {quoted(next(iter(unknown)))}")
+        self.dealer = Dealer(format, teams, team_preview)
+        self.slots: int = self.dealer.format.rules.slots
+        self.form: str = one_of("observation", observation, ("vector", "ids"))
+        self.layout = layout_for(self.slots, self.form)
+        self.encoder, self.reward = _function("encoder", encoder), _function("reward", reward)
+        self.full_state: bool = one_of("full_state", full_state, (False, True))
+        self.by_slot: bool = one_of("slot_by_slot", slot_by_slot, (False, True)) and self.slots > 1
+        limit = INDEX_LIMIT if max_episode_steps is None else max_episode_steps
+        self.settings = Settings(
+            fainted_value=_finite("fainted_value", fainted_value),
+            hp_value=_finite("hp_value", hp_value),
+            status_value=_finite("status_value", status_value),
+            victory_value=_finite("victory_value", victory_value),
+            step_limit=whole_number("max_episode_steps", limit, 1, INDEX_LIMIT),
+            learners=2 if opponent is None else 1,
+            illegal=Illegal[one_of("illegal", illegal, ("raise", "default", "random")).upper()],
+            restart=Restart.SAME_STEP,
+            by_slot=self.by_slot,
+            deals=not all(isinstance(source, Pool) for source in self.dealer.sources),
+        )
+        self.players: tuple[int, ...] = (2,) if opponent is None else ()
+        self.action_count = DOUBLES_ACTIONS if self.slots > 1 else SINGLES_ACTIONS
+        self.action_shape = self.slot_axis(self.by_slot)
+        self.outsiders: dict[int, Member] = {}
+        self._seat_opponents("random" if opponent is None else opponent)
+        is_pool = self.settings.opponents[0].threshold < 1
+        can_vary = {"illegal": illegal != "raise", "to_act": opponent is None, "opponent": is_pool}
+        self.reported = [name for name, varies in can_vary.items() if varies]  # in `info`
+
+    def _seat_opponents(self, opponent: Any) -> None:
+        lineup = lineup_of(opponent)
+        if len(lineup.members) > OPPONENT_LIMIT:
+            raise ValueError(f"a pool of opponents holds at most {OPPONENT_LIMIT}, not {len(lineup.members)}")
+        thresholds = [*np.cumsum(lineup.shares[:-1]), 1.0]
+        for index, member in enumerate(lineup.members):
+            kind = member if isinstance(member, Kind) else OUTSIDE
+            self.settings.opponents[index] = Opponent(thresholds[index], kind, self.by_slot and is_twin(member))
+            if kind == OUTSIDE:
+                self.outsiders[index] = member
+
+    def slot_axis(self, by_slot: bool) -> tuple[int, ...]:
+        return () if by_slot or self.slots == 1 else (self.slots,)
+
+    def _sight(self, form: str, by_slot: bool, players: tuple[int, ...]) -> dict[str, Shape]:
+        layout, mask = (
+            layout_for(self.slots, form),
+            Shape((*players, *self.slot_axis(by_slot), self.action_count), bool),
+        )
+        masks = {"slot_mask": mask, "first_action": mask} if by_slot else {"action_mask": mask}
+        return {form: Shape((*players, layout.size), layout.dtype), **masks}
+
+    def shapes(self, finals: bool) -> dict[str, Shape]:
+        """The arrays that the kernel writes, by their paths in `Outputs`."""
+        own = self._sight(self.form, self.by_slot, self.players)
+        if self.full_state:
+            own["full_state"] = Shape((*self.players, layout_for(self.slots, "full").size), np.int16)
+        sights = {"now": own, "final": own if finals else {}, "asked": {}}
+        for member in self.outsiders.values():
+            if isinstance(member, Policy):
+                sights["asked"] |= self._sight(member.observation or self.form, self.by_slot and is_twin(member), ())
+        return {
+            **{f"{sight}.{name}": shape for sight, shapes in sights.items() for name, shape in shapes.items()},
+            "reward": Shape(self.players, np.float32),
+            **dict.fromkeys(("illegal", "to_act"), Shape(self.players, bool)),
+            **dict.fromkeys(("terminated", "truncated"), Shape((), bool)),
+            "winner": Shape((), np.int8),
+            "opponent": Shape((), np.int16),
+        }
+
+    def encoded(self, observations: Any, xp: Any) -> Any:
+        """What the learners are given. `xp` is numpy or jax.numpy."""
+        return observations if self.encoder is None else _per_seat("encoder", self.encoder, [observations], xp)
+
+    def rewarded(self, before: Any, after: Any, reward: Any, xp: Any) -> Any:
+        """The user's own reward."""
+        result = _per_seat("reward", self.reward, [before, after, reward], xp)
+        if result.shape != reward.shape:
+            raise ValueError(
+                f"the reward function must give one number a row, not {result.shape[reward.ndim :]} of them"
+            )
+        return result.astype(np.float32)
+
+    def seen_by(self, policy: Policy, asked: Callable[[str], Any], xp: Any) -> dict[str, Any]:
+        """An opponent's observation, from the arrays that `asked` gives by name."""
+        if not is_twin(policy):
+            return {"observation": asked(policy.observation or self.form), "action_mask": asked("action_mask")}
+        seen = {"observation": self.encoded(asked(self.form), xp)}
+        if self.by_slot:
+            return seen | {"action_mask": asked("slot_mask"), "first_action": asked("first_action")}
+        return seen | {"action_mask": asked("action_mask")}
+
+
+def _per_seat(name: str, function: Any, arrays: list[Any], xp: Any) -> Any:
+    """Calls a user's function with one leading axis, where two players have two. The first array is observations."""
+    seats = arrays[0].shape[:-1]
+    count = math.prod(seats)
+    result = xp.asarray(function(*(array.reshape(count, *array.shape[len(seats) :]) for array in arrays)))
+    if result.shape[:1] != (count,) or result.dtype == object:
+        raise ValueError(f"the {name} function was given {count} rows, but gave {result.dtype} of shape {result.shape}")
+    return result.reshape(*seats, *result.shape[1:])
+
+
+def is_twin(member: Member) -> bool:
+    """Whether an opponent is given just what the learner is, as a frozen copy of the learner needs."""
+    return isinstance(member, Policy) and member.observation is None

@@ -1,0 +1,30 @@
+"""Which actions go together in doubles, from the masks alone."""
+
+from typing import Any
+
+import numpy as np
+
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
+from vecbattle.view.actions import DOUBLES_ACTIONS, PASS
+
+_ACTIONS = np.arange(DOUBLES_ACTIONS)
+_FIRST_TERA = DOUBLES_ACTIONS - 5 * MOVE_SLOTS
+
+
+def second_mask(action_mask: Any, first_actions: Any) -> Any:
+    """The second slot's legal actions [..., 107], given masks [..., 2, 107] and the first slot's actions [...].
+
+    It takes and gives numpy or JAX arrays.
+    """
+    mask, first = (each if hasattr(each, "shape") else np.asarray(each) for each in (action_mask, first_actions))
+    if mask.shape != (*first.shape, 2, DOUBLES_ACTIONS):
+        raise ValueError(
+            f"first actions of shape {first.shape} go with doubles masks of shape "
+            f"{(*first.shape, 2, DOUBLES_ACTIONS)}, not {mask.shape}"
+        )
+    mask, first = mask != 0, first[..., None]
+    # Where one Pokémon is left for two empty slots, either may pass, but not both.
+    is_taken = (first > PASS) | mask[..., 0, 1:].any(axis=-1, keepdims=True)
+    both_tera = (first >= _FIRST_TERA) & (_ACTIONS >= _FIRST_TERA)
+    left = mask[..., 1, :] & ~(both_tera | (first == _ACTIONS) & (first <= TEAM_SIZE) & is_taken)
+    return left | (_ACTIONS == PASS) & ~left.any(axis=-1, keepdims=True)

@@ -1,0 +1,107 @@
+"""What the environments' compiled code reads and writes besides the batch."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from vecbattle.jit import F32, F64, I8, I16, I32, I64, U8, Array, Flag, Struct
+from vecbattle.view.full import full_size
+from vecbattle.view.ids import ids_size
+from vecbattle.view.state import Views
+from vecbattle.view.vector_layout import vector_size
+
+OPPONENT_LIMIT = 1024
+OUTSIDE = -1  # as an opponent's kind: Python chooses for it
+CHOSEN = 2  # as a seat's slot
+
+
+class Illegal(IntEnum):
+    RAISE, DEFAULT, RANDOM = range(3)
+
+
+class Restart(IntEnum):
+    SAME_STEP, NEXT_STEP, DISABLED = range(3)
+
+
+class Stage(IntEnum):
+    READY = 0  # for the learners' actions
+    OVER = 1
+    # A row in one of these has stopped in the middle of a step, for Python to help.
+    ASKING = 2  # for the opponent's action
+    DEALING = 3  # for teams
+    STUCK = 4  # for `Store.take_care`
+
+
+class Opponent(Struct):
+    threshold: F64  # the sum of the shares up to this one
+    kind: I32
+    by_slot: Flag
+
+
+class Settings(Struct):
+    fainted_value: F64
+    hp_value: F64
+    status_value: F64
+    victory_value: F64
+    step_limit: I64
+    learners: U8  # 1: p1 plays an opponent; 2: both players are the user's
+    illegal: U8
+    restart: U8
+    by_slot: Flag
+    deals: Flag  # Python makes some side's teams
+    opponents: Annotated[Array[Opponent], OPPONENT_LIMIT]
+
+
+class Seat(Struct):
+    """One player's part in an episode."""
+
+    worth: F64  # of its position when it was last rewarded
+    decision: I32  # so far
+    slot: U8  # the one that it chooses for next
+    by_slot: Flag
+
+
+class Episode(Struct):
+    seats: Annotated[Array[Seat], 2]
+    steps: I64
+    opponent: I16
+    stage: U8
+    views: Views
+
+
+class Sight(Struct):
+    """The addresses of arrays with an element for each seat. One that is 0 is not written."""
+
+    vector: I64
+    ids: I64
+    full_state: I64
+    action_mask: I64
+    slot_mask: I64  # these two stand in for `action_mask` where a seat goes slot by slot
+    first_action: I64
+
+
+class Outputs(Struct):
+    """The addresses of a step's results."""
+
+    now: Sight
+    final: Sight  # written only where one episode ends and the next starts in the same step
+    asked: Sight  # the opponent's, written only in rows that stop to ask it
+    reward: I64
+    illegal: I64
+    to_act: I64
+    terminated: I64
+    truncated: I64
+    winner: I64
+    opponent: I64
+
+
+# These give a type to an address.
+class Floats(Struct):
+    values: Annotated[Array[F32], vector_size(2)]
+
+
+class Shorts(Struct):
+    values: Annotated[Array[I16], max(ids_size(2), full_size(2))]
+
+
+class Bytes(Struct):
+    values: Annotated[Array[I8], 1]

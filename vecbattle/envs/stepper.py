@@ -1,0 +1,212 @@
+"""Steps a batch's episodes from Python. Every numpy environment is a face of this."""
+
+import secrets
+import threading
+from functools import partial
+from typing import Any, NoReturn, Self
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import ArrayLike, NDArray
+
+from vecbattle.batch.battles import Battles, Where
+from vecbattle.batch.checks import INDEX_LIMIT, check_memory, checked_seed, whole_number
+from vecbattle.batch.rows import BATTLE_STRIDE
+from vecbattle.batch.store import Rows, Store
+from vecbattle.batch.threads import in_shares, thread_count
+from vecbattle.envs import kernels
+from vecbattle.envs.buffers import Recycler
+from vecbattle.envs.options import Options, is_twin, one_of
+from vecbattle.envs.refusals import checked_actions, refusal
+from vecbattle.envs.rendering import describe
+from vecbattle.envs.state import Episode, Illegal, Restart, Stage
+from vecbattle.jit import array, as_numpy, bound, size_of
+from vecbattle.players.lineups import Policy
+from vecbattle.view.kernels import observe
+
+Arrays = dict[str, NDArray[Any]]
+
+
+class EnvBattles(Battles):
+    """An environment's battles. Moving them from outside would leave its observations behind."""
+
+    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise TypeError("only their environment moves these battles; `clone()` gives a batch that you can play")
+
+    step = reset = copy_from = _refuse
+
+    def clone(self, rows: Where = None) -> Self:
+        twin = super().clone(rows)
+        twin.__class__ = Battles  # type: ignore[assignment]
+        return twin
+
+
+class Stepper:
+    """After a reset or a step, `now` has new arrays for the user to keep, and `results` has ones to copy."""
+
+    def __init__(
+        self,
+        options: Options,
+        count: int,
+        seed: int | None,
+        restart: Restart,
+        *,
+        threads: int | None = None,
+        first_index: int = 0,
+        copy: bool = True,
+    ) -> None:
+        self.options, self.count = options, whole_number("num_envs", count, 1, INDEX_LIMIT)
+        shapes = options.shapes(finals=restart == Restart.SAME_STEP)
+        output_size = sum(int(np.prod(each.dimensions)) * np.dtype(each.dtype).itemsize for each in shapes.values())
+        check_memory(self.count, BATTLE_STRIDE + 2 * (size_of(Episode) + output_size))
+        seed = secrets.randbits(63) if seed is None else checked_seed(seed)
+        first_index = whole_number("first_index", first_index, 0, INDEX_LIMIT)
+        self._store = Store(options.dealer, self.count, seed, first_index, thread_count(threads))
+        self.battles: Battles = object.__new__(EnvBattles)._adopt(self._store)
+        self._episodes = array(Episode, self.count)
+        self._stages = as_numpy(self._episodes)["stage"]
+        self._env = env = kernels.Env(as_numpy(self._episodes).ctypes.data, settings=options.settings)
+        env.settings.restart = restart
+        self.results: Arrays = {}
+        self._recyclers: dict[str, Recycler] = {}
+        for path, (dimensions, dtype) in shapes.items():
+            sight, _, name = path.rpartition(".")
+            if sight == "now":
+                overwrites = not one_of("copy", copy, (True, False)) and options.reward is None
+                self._recyclers[name] = Recycler((self.count, *dimensions), dtype, overwrites)
+            else:
+                self.results[path] = np.zeros((self.count, *dimensions), dtype)
+                setattr(getattr(env.outputs, sight) if sight else env.outputs, name, self.results[path].ctypes.data)
+        self._actions = np.zeros((self.count, *options.players, *options.action_shape), np.int64)
+        self._find_refused = bound(kernels.find_refused, self._store.batch, env, self._actions, self.count)
+        self._step_rows = bound(kernels.step_episodes, self._store.batch, env, self._actions)
+        self._lock: threading.RLock = self.battles._lock
+        self.now: Arrays = {}
+        self._is_whole = self._is_unused = False
+        self.reset(seed & 2**64 - 1)
+        self._is_unused = True
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("episodes in progress cannot be pickled; pickle the environment, or its `battles`")
+
+    def _take_buffers(self) -> None:
+        self.now, sight = {}, self._env.outputs.now
+        for name, recycler in self._recyclers.items():
+            self.now[name], address = recycler.take()
+            setattr(sight, name, address)
+
+    def reset(self, seed: int | None = None, rows: Rows | None = None) -> None:
+        """The first reset with no seed keeps the battles that were made at the start."""
+        with self._lock:
+            if rows is not None:
+                if seed is not None:
+                    raise ValueError("a seed starts every battle over, so it cannot go with a reset_mask")
+                self._check_whole()
+            elif seed is not None:
+                seed = checked_seed(seed)
+            elif self._is_unused:
+                self._is_unused = False
+                return
+            self._is_whole = self._is_unused = False
+            self._take_buffers()
+            self._store.batch.fault = 0
+            self._start(np.arange(self.count, dtype=np.int64) if rows is None else rows, True, seed)
+            self._serve()
+            if rows is not None:
+                self._store.run(kernels.show_episodes, self.count, self._env)
+            self._is_whole = True
+
+    def _check_whole(self) -> None:
+        if not self._is_whole:
+            raise ResetNeeded("an error stopped the last call half-way, so the environment needs a full reset()")
+
+    def step(self, actions: ArrayLike) -> None:
+        given, options = checked_actions("actions", actions, self._actions.shape), self.options
+        with self._lock:
+            self._check_whole()
+            self._actions[...] = given
+            if options.settings.illegal == Illegal.RAISE and (seat := self._find_refused()) >= 0:
+                row, player = divmod(seat, 2)
+                raise self._refusal(row, player, self._actions[(row, player) if options.players else row])
+            self._is_whole = self._is_unused = False
+            before = (self.now[options.form], self._stages == Stage.OVER) if options.reward else None
+            self._take_buffers()
+            if any(in_shares(self._step_rows, self.count, self._store.threads)) or self._store.batch.needs_care:
+                self._serve()
+            if before is not None:
+                self._reward(*before)
+            self._is_whole = True
+
+    def _refusal(self, row: int, player: int, actions: NDArray[np.int64]) -> Exception:
+        seat, options = self._episodes[row].seats[player], self._store.prompt(row).players[player]
+        return refusal(row, player, seat, options, actions, player < self.options.settings.learners)
+
+    def ended(self) -> NDArray[np.bool_]:
+        ended: NDArray[np.bool_] = self.results["terminated"] | self.results["truncated"]
+        return ended
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        return self.now["slot_mask" if self.options.by_slot else "action_mask"].copy()
+
+    def full_state(self, row: int, player: int) -> NDArray[Any]:
+        with self._lock:
+            return observe(self._episodes[row].views, self._store.battle(row), player, "full")
+
+    def _reward(self, before: NDArray[Any], was_over: NDArray[np.bool_]) -> None:
+        after, ended, reward = self.now[self.options.form], self.ended(), self.results["reward"]
+        if (final := self.results.get(f"final.{self.options.form}")) is not None and ended.any():
+            after = after.copy()
+            after[ended] = final[ended]
+        reward[...] = self.options.rewarded(before, after, reward.copy(), np)
+        reward[was_over] = 0
+
+    def _start(self, rows: Rows, reports: bool, seed: int | None = None) -> None:
+        store = self._store
+        hand = store.deal(rows, seed)
+        self._env.setup = store.dealer.deal(store.seed, 0).setup
+        store.run(kernels.start_episodes, len(rows), self._env, hand.setup, reports, rows)
+
+    def _serve(self) -> None:
+        """Helps the rows that stopped in the middle of a step, until none is left."""
+        while True:
+            if self._store.batch.needs_care:
+                self._store.take_care()
+            rows = np.flatnonzero(self._stages >= Stage.ASKING)
+            if not len(rows):
+                return
+            is_dealing = self._stages[rows] == Stage.DEALING
+            if is_dealing.any():
+                self._start(rows[is_dealing], reports=self._env.settings.restart != Restart.SAME_STEP)
+            rows = rows[~is_dealing]
+            self._store.run(kernels.resume_episodes, len(rows), self._env, rows, self._replies(rows))
+
+    def _replies(self, rows: Rows) -> NDArray[np.int64]:
+        replies, options = np.zeros((len(rows), 2), np.int64), self.options
+        asked = np.where(self._stages[rows] == Stage.ASKING, as_numpy(self._episodes)["opponent"][rows], -1)
+        for index in np.unique(asked[asked >= 0]).tolist():
+            member, own_rows = options.outsiders[index], rows[asked == index]
+            if isinstance(member, Policy):
+                actions = member.function(options.seen_by(member, partial(self._asked, own_rows), np))
+            else:
+                actions = member.choose_actions(self.battles, own_rows.copy(), 1)
+            shape = (len(own_rows), *options.slot_axis(options.by_slot and is_twin(member)))
+            given = checked_actions("the opponent's actions", actions, shape).reshape(len(own_rows), -1)
+            replies[asked == index, : given.shape[1]] = given
+        if options.settings.illegal == Illegal.RAISE:
+            if (place := kernels.find_refused_reply(self._store.batch, self._env, rows, replies, len(rows))) >= 0:
+                raise self._refusal(int(rows[place]), 1, replies[place])
+        return replies
+
+    def _asked(self, rows: Rows, name: str) -> NDArray[Any]:
+        return self.results[f"asked.{name}"][rows]
+
+    def random_actions(self, random: np.random.Generator) -> NDArray[np.int64]:
+        actions, seats = np.zeros_like(self._actions), self.count * self.options.settings.learners
+        noise = random.integers(-(2**63), 2**63, seats, np.int64)
+        with self._lock:
+            kernels.draw_actions(self._store.batch, self._env, noise, actions, self.count)
+        return actions
+
+    def describe(self, row: int) -> str:
+        with self._lock:
+            return describe(self._store.battle(row))

@@ -1,0 +1,202 @@
+"""Lets XLA call `run_cells` on the CPU through its foreign function interface, with no C compiler and no Python.
+
+The structs follow xla/ffi/api/c_api.h, which jaxlib ships, on 64-bit machines.
+"""
+
+import ctypes
+import secrets
+from functools import cache
+from typing import Annotated, Any
+
+import llvmlite.binding as llvm
+from llvmlite import ir
+
+from vecbattle.envs.cells import CELL_STRIDE, MESSAGES, Call, Problem, Program, run_cells
+from vecbattle.envs.state import Outputs
+from vecbattle.jit import (
+    I32,
+    I64,
+    U8,
+    Array,
+    Struct,
+    address_of,
+    inlined,
+    kernel,
+    local,
+    native_address,
+    shared,
+    size_of,
+    view,
+)
+from vecbattle.jit.toolchain import target_machine
+
+TARGET = "vecbattle_run_cells"
+_METADATA_EXTENSION, _INVALID_ARGUMENT = 1, 3
+_MINOR_VERSION = 1  # the oldest that has all that is used here
+_MESSAGE_LIMIT, _DIGIT_LIMIT = 160, 20
+_OUTPUT_COUNT = size_of(Outputs) // 8
+_FIRST_RESULT = vars(Call)["cells"].offset
+_kept: dict[bytes, Any] = {}  # a compiled function may outlive its environment, and holds the program's address
+
+
+class _Header(Struct):
+    size: I64
+    extension: I64
+
+
+class _Buffers(Struct):
+    header: _Header
+    count: I64
+    types: I64
+    buffers: I64
+
+
+class _Frame(Struct):
+    header: _Header
+    api: I64
+    context: I64
+    stage: I32
+    arguments: _Buffers
+    results: _Buffers
+
+
+class _Buffer(Struct):
+    header: _Header
+    dtype: I32
+    data: I64
+    rank: I64
+    dimensions: I64
+
+
+class _Extension(Struct):
+    size: I64
+    type: I32
+    next: I64
+    metadata: I64
+
+
+class _Version(Struct):
+    header: _Header
+    major: I32
+    minor: I32
+
+
+class _Metadata(Struct):
+    size: I64
+    version: _Version
+    traits: I32
+
+
+class _Api(Struct):
+    header: _Header
+    version: _Version
+    internal: I64
+    create_error: I64
+
+
+class _Error(Struct):
+    header: _Header
+    message: I64
+    code: I32
+    text: Annotated[Array[U8], _MESSAGE_LIMIT + _DIGIT_LIMIT]  # ours: where `message` points
+
+
+class _Words(Struct):
+    values: Annotated[Array[I64], _OUTPUT_COUNT + 2]
+
+
+class Ticket(Struct):
+    """A call's first argument."""
+
+    process: I64
+    program: I64
+    operation: I64
+
+
+class _Process(Struct):
+    number: I64
+    messages: Annotated[Array[Annotated[Array[U8], _MESSAGE_LIMIT]], len(Problem)]
+
+
+_PROCESS = shared("xla.process", _Process(secrets.randbits(63)))
+
+
+@inlined
+def _buffer(buffers: _Buffers, index: int) -> _Buffer:
+    return view(_Buffer, view(_Words, buffers.buffers).values[index])
+
+
+@inlined
+def _length(buffer: _Buffer) -> int:
+    length = 1
+    for axis in range(buffer.rank):
+        length *= view(_Words, buffer.dimensions + 8 * axis).values[0]
+    return length
+
+
+@inlined
+def _describe(error: _Error, problem: int, row: int) -> None:
+    error.header.size, error.header.extension = address_of(error.text) - address_of(error), 0
+    error.message, error.code, length, unit = address_of(error.text), _INVALID_ARGUMENT, 0, 1
+    while letter := _PROCESS.messages[problem][length]:
+        error.text[length], length = letter, length + 1
+    while unit * 10 <= row:
+        unit *= 10
+    while unit:
+        error.text[length], length, unit = 48 + row // unit % 10, length + 1, unit // 10
+    error.text[length] = 0
+
+
+@kernel
+def _answer(frame: _Frame, error: _Error) -> int:
+    """Returns 0, or else the function that makes an XLA error of `error`. Under `vmap` the rows are simply more."""
+    if frame.header.extension and (extension := view(_Extension, frame.header.extension)).type == _METADATA_EXTENSION:
+        metadata = view(_Metadata, extension.metadata)
+        metadata.version.header.size, metadata.version.header.extension = size_of(_Version), 0
+        metadata.version.major, metadata.version.minor, metadata.traits = 0, _MINOR_VERSION, 0
+        return 0
+    call, ticket = local(Call), view(Ticket, _buffer(frame.arguments, 0).data)
+    call.count = 4 * _length(_buffer(frame.results, 0)) // CELL_STRIDE
+    if not call.count:
+        return 0
+    call.operation, call.inputs = ticket.operation, _buffer(frame.arguments, 1).data
+    for index in range(_OUTPUT_COUNT + 2):
+        buffer = _buffer(frame.results, index)
+        view(_Words, address_of(call) + _FIRST_RESULT).values[index] = buffer.data if _length(buffer) else 0
+    is_ours = ticket.process == _PROCESS.number
+    problem = run_cells(view(Program, ticket.program), call) if is_ours else Problem.FOREIGN_PROGRAM
+    if not problem:
+        return 0
+    _describe(error, problem, call.failed_row)
+    return view(_Api, frame.api).create_error
+
+
+def _handler_module() -> ir.Module:
+    """`create = _answer(frame, &error); return create ? create(&error) : 0`, since kernels cannot call an address."""
+    word, module = ir.IntType(64), ir.Module()
+    function = ir.Function(module, ir.FunctionType(word, [word]), TARGET)
+    builder = ir.IRBuilder(function.append_basic_block())
+    error = builder.ptrtoint(builder.alloca(word, size_of(_Error) // 8 + 1), word)
+    answer = builder.inttoptr(word(native_address(_answer)), ir.FunctionType(word, [word, word]).as_pointer())
+    create = builder.call(answer, [function.args[0], error])
+    with builder.if_then(builder.icmp_unsigned("!=", create, word(0))):
+        builder.ret(builder.call(builder.inttoptr(create, function.ftype.as_pointer()), [error]))
+    builder.ret(word(0))
+    return module
+
+
+@cache
+def handler() -> Any:
+    """The C function to register with XLA."""
+    for problem, message in MESSAGES.items():
+        ctypes.memmove(address_of(_PROCESS.messages[problem]), message.encode(), len(message))
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(str(_handler_module())), target_machine())
+    engine.finalize_object()
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(engine))  # XLA may still be running it as Python exits
+    return ctypes.CFUNCTYPE(None)(engine.get_function_address(TARGET))
+
+
+def ticket_for(program: Program, owner: object, operation: int) -> Ticket:
+    """`owner` holds the memory that the program points to. Both are kept for good."""
+    kept, _ = _kept.setdefault(ctypes.string_at(address_of(program), size_of(program)), (program, owner))
+    return Ticket(_PROCESS.number, address_of(kept), operation)
