@@ -62,12 +62,12 @@ def on(events: Events, *effects: int | Mapping[int, int], scope: Scope = Scope.S
             _ENTRIES[compiled(handler)] = {}
         entries = _ENTRIES[handler]
         for event in events if isinstance(events, tuple) else (events,):
+            claimed = {hook: value for effect, value in settings.items() for hook in _claim(effect, event, scope)}
             picks = _picks(handler, event)
             if picks not in entries:
                 entries[picks] = HANDLERS.add(handler, picks=picks)
-            for effect, setting in settings.items():
-                for hook in _claim(effect, event, scope):
-                    DEX.hooks[hook].handler, DEX.hooks[hook].setting = entries[picks], setting
+            for hook, setting in claimed.items():
+                DEX.hooks[hook].handler, DEX.hooks[hook].setting = entries[picks], setting
         return handler
 
     return register
