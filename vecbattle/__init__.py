@@ -8,10 +8,11 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from vecbattle import dex, envs, players, replay, teams, view
+    from vecbattle import calc, dex, envs, players, replay, teams, view
     from vecbattle.batch.battles import Battles
     from vecbattle.batch.checks import IllegalActionError
     from vecbattle.batch.rollouts import RolloutResult
+    from vecbattle.calc.questions import damage
     from vecbattle.compat.pokeenv import PolicyPlayer
     from vecbattle.compat.server.running import serve
     from vecbattle.compat.verification import verify
@@ -28,7 +29,9 @@ __all__ = [
     "Observer",
     "PolicyPlayer",
     "RolloutResult",
+    "calc",
     "cross_evaluate",
+    "damage",
     "dex",
     "envs",
     "make_jax",
@@ -52,6 +55,7 @@ _HOMES: dict[str, str] = {
     "Observer": "protocol.reading",
     "PolicyPlayer": "compat.pokeenv",
     "RolloutResult": "batch.rollouts",
+    "damage": "calc.questions",
     "make_jax": "envs",
     "make_parallel": "envs",
     "make_sb3": "envs",

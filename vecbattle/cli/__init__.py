@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from vecbattle.cli import evaluate, formats, replay, rollout, simulate, teams, verify
+from vecbattle.cli import calc, evaluate, formats, replay, rollout, serve, simulate, teams, verify
 
 
 class _Commands(click.Group):
@@ -27,7 +27,9 @@ for _command in (
     rollout.rollout,
     evaluate.evaluate,
     replay.replay,
+    calc.calc,
     simulate.simulate_battle,
+    serve.serve,
     verify.verify,
     formats.formats,
     teams.pack_team,

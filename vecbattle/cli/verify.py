@@ -15,6 +15,7 @@ from click.core import ParameterSource
 @click.option("--threads", type=int, help="For the batch. By default, one for each processor.")
 @click.option("--judge", default=0, metavar="N", help="At N sampled decisions, try every choice on Showdown too.")
 @click.option("--save", default=".", metavar="FOLDER", help="Where to write the file that reproduces a difference.")
+@click.option("--damage", type=int, metavar="N", help="Instead of battles, compare the calculator on N match-ups.")
 @click.pass_context
 def verify(
     context: click.Context,
@@ -26,6 +27,7 @@ def verify(
     threads: int | None,
     judge: int,
     save: str,
+    damage: int | None,
 ) -> None:
     """Play random battles, or those of the file INPUT_LOG, here and on the real Showdown. Needs Node.js.
 
@@ -39,19 +41,28 @@ def verify(
     given = [context.get_parameter_source(name) != ParameterSource.DEFAULT for name in ("format_id", "battles")]
     if input_log is not None and any(given):
         raise click.UsageError("an input log has its own format and battles")
+    others = [name for name in context.params if context.get_parameter_source(name) != ParameterSource.DEFAULT]
+    if damage is not None and set(others) - {"damage", "seed"}:
+        raise click.UsageError("--damage goes only with --seed")
     source = text_stream(sys.stdin.buffer).read().split("\n") if input_log == "-" else input_log
+    report: object
     try:
-        report = compare(
-            format_id,
-            battles,
-            seed=seed,
-            teams=teams,
-            threads=threads,
-            judge=judge,
-            input_log=source,
-            save=save,
-            progress=True,
-        )
+        if damage is not None:
+            from vecbattle.compat.damage import verify_damage
+
+            report = verify_damage(damage, seed=seed, progress=True)
+        else:
+            report = compare(
+                format_id,
+                battles,
+                seed=seed,
+                teams=teams,
+                threads=threads,
+                judge=judge,
+                input_log=source,
+                save=save,
+                progress=True,
+            )
     except NodeError as error:
         raise click.ClickException(str(error)) from None
     click.echo(str(report).encode(errors="backslashreplace"))

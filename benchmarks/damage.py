@@ -1,0 +1,73 @@
+"""Damage queries a second on one thread, beside @smogon/calc on the same match-ups: `python benchmarks/damage.py`."""
+
+import random
+import time
+import zlib
+from typing import Any, NamedTuple
+
+from vecbattle import calc, dex
+from vecbattle.compat.damage import smogon_rate
+from vecbattle.compat.damage_matchups import Matchup, random_matchup
+from vecbattle.teams.pools import bundled_pool
+
+
+class DamageSpeeds(NamedTuple):
+    vecbattle: float  # queries a CPU second, with prebuilt inputs
+    smogon_calc: float  # likewise
+    from_names: float  # seconds for one query from a pair of species and a move
+    checksum: int  # of our rolls
+
+
+def _battle_side(rng: random.Random, state: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """A Random Battle set, in the random state that is given, and its attacks."""
+    pool = bundled_pool("gen9randombattle")
+    while True:
+        pokemon = rng.choice(pool.team(rng.randrange(len(pool))))
+        attacks = [name for name in pokemon.moves if dex.move(name).category != "Status"]
+        if attacks:
+            fields = ("species", "ability", "item", "level", "gender", "evs", "ivs", "tera_type")
+            return state | {field: getattr(pokemon, field) for field in fields} | {"nature": "Serious"}, attacks
+
+
+def battle_matchups(count: int, seed: int) -> list[Matchup]:
+    """Random Battle sets and their own attacks, in singles, with the states and fields that `verify --damage` draws."""
+    rng = random.Random(seed)
+    matchups: list[Matchup] = []
+    while len(matchups) < count:
+        drawn = random_matchup(rng)
+        if not drawn["field"]["doubles"]:
+            (attacker, attacks), (defender, _) = (_battle_side(rng, drawn[side]) for side in ("attacker", "defender"))
+            matchups.append(drawn | {"attacker": attacker, "defender": defender, "move": rng.choice(attacks)})
+    return matchups
+
+
+def _seconds_a_call(work: Any, seconds: float) -> float:
+    work()
+    began, calls = time.process_time(), 0
+    while (used := time.process_time() - began) < seconds:
+        work()
+        calls += 1
+    return used / calls
+
+
+def damage_speeds(count: int = 2000, seconds: float = 1.0, seed: int = 0) -> DamageSpeeds:
+    """Both go over `count` distinct match-ups again and again, and work out all 16 rolls of each every time."""
+    matchups = battle_matchups(count, seed)
+    attackers, defenders, moves, fields = (
+        [each[part] for each in matchups] for part in ("attacker", "defender", "move", "field")
+    )
+    prebuilt = calc.sides(attackers), calc.sides(defenders), calc.moves(moves), calc.fields(fields)
+    names = [(each["attacker"]["species"], each["defender"]["species"], each["move"]) for each in matchups]
+    return DamageSpeeds(
+        vecbattle=count / _seconds_a_call(lambda: calc.damage(*prebuilt).rolls, seconds),
+        smogon_calc=smogon_rate(matchups, seconds),
+        from_names=_seconds_a_call(lambda: [calc.damage(*each).rolls for each in names], seconds) / count,
+        checksum=zlib.crc32(calc.damage(*prebuilt).rolls.astype("<i4").tobytes()),
+    )
+
+
+if __name__ == "__main__":
+    speeds = damage_speeds()
+    print(f"vecbattle     {speeds.vecbattle:12,.0f} queries a second ({speeds.vecbattle / speeds.smogon_calc:.0f}x)")
+    print(f"@smogon/calc  {speeds.smogon_calc:12,.0f}")
+    print(f"from names    {speeds.from_names * 1e6:12.0f} µs a query; checksum {speeds.checksum:08x}")

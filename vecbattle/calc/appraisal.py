@@ -1,0 +1,145 @@
+"""Works out the 16 rolls of each hit of a move."""
+
+from vecbattle.calc.delivery import choose_move, deliver
+from vecbattle.calc.layout import Hit, Hits, Lab, Scene, Summary
+from vecbattle.calc.staging import LEAST_LUCK
+from vecbattle.dex.events import Event
+from vecbattle.dex.ids import Cond
+from vecbattle.dex.layout import MoveData
+from vecbattle.engine import events
+from vecbattle.engine.damage import ROLLED, ROLLS, Blow, blow_damage, weigh_hit
+from vecbattle.engine.events import move_event, run_event, run_event_with_move, update_all
+from vecbattle.engine.groups import mon_of
+from vecbattle.engine.lookup import hits_substitute, volatile
+from vecbattle.engine.masks import is_heard
+from vecbattle.engine.outcomes import worked
+from vecbattle.engine.rng import Luck
+from vecbattle.engine.state import Battle, Mon
+from vecbattle.engine.strike import strike
+from vecbattle.engine.volley import aim
+from vecbattle.jit import clear, compiled, copy, inlined, scratch
+
+_REACTIONS = (Event.TRY_PRIMARY_HIT, Event.DAMAGE, Event.HIT, Event.DAMAGING_HIT, Event.UPDATE)
+
+
+@compiled(cold=True)
+def _note_guard(battle: Battle, move: MoveData, defender: Mon, hit: Hit) -> None:
+    """Something has softened a fatal blow. If that costs the defender its forme, it would have taken any blow."""
+    species, hp = defender.species, defender.hp
+    if defender.ability_state.flag:
+        update_all(battle)
+    hit.absorbed = defender.species != species
+    hit.endured, hit.cost = not hit.absorbed, max(0, hp - defender.hp)
+    if hit.absorbed and not hits_substitute(battle, move, defender):
+        clear(hit.rolls)
+
+
+@compiled
+def _weigh(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, hit: Hit) -> bool:
+    """Says whether the hit lands. It deals no damage, but uses up what a real hit would, such as a berry."""
+    hit.hp, hit.absorbed, hit.endured = defender.hp, False, False
+    if not worked(move_event(battle, move, Event.TRY_HIT, defender, attacker)):
+        return False
+    bypasses, move.bypass_sub = move.bypass_sub, True  # or a Substitute would take the hit here and now
+    run_event(battle, Event.TRY_PRIMARY_HIT, defender, attacker, move.id)
+    move.bypass_sub, battle.active_target = bypasses, defender.id
+    blow = scratch(Blow)
+    damage = weigh_hit(battle, move, attacker, defender, blow)
+    if damage == ROLLED:
+        for roll in range(ROLLS):
+            hit.rolls[roll] = blow_damage(battle, blow, ROLLS - 1 - roll)
+    elif damage >= 0:
+        for roll in range(ROLLS):
+            hit.rolls[roll] = damage
+    else:
+        return False
+    fatal = defender.hp
+    if run_event_with_move(battle, Event.DAMAGE, defender, attacker, move.id, fatal) != fatal:
+        _note_guard(battle, move, defender, hit)
+    return True
+
+
+@inlined
+def _provokes(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> bool:
+    """Whether one hit can change anything for the next but the defender's HP."""
+    for event in _REACTIONS:
+        if is_heard(battle, defender, event):
+            return True
+    return move.parental_bond or is_heard(battle, attacker, Event.UPDATE)
+
+
+@compiled
+def _play_hits(lab: Lab, move: MoveData, count: int, roll: int, hits: Hits) -> None:
+    """Each hit is weighed on a twin of the battle, and then really dealt. The defender never drops below 1 HP."""
+    battle, twin, aimed = lab.played, lab.twin, scratch(events.Hits)
+    copy(battle, lab.battle)
+    copy(move, lab.readied)
+    attacker, defender = mon_of(battle, lab.attacker), mon_of(battle, lab.defender)
+    lab.workspace.script.fixed[Luck.DAMAGE_ROLL] = ROLLS - roll
+    hits.count = 0
+    while hits.count < count and attacker.hp:
+        move.hit = hits.count + 1
+        copy(twin, battle)
+        copy(lab.saved, move)
+        if not _weigh(twin, move, mon_of(twin, attacker.id), mon_of(twin, defender.id), hits.each[hits.count]):
+            break
+        hits.count += 1
+        if hits.count < count:
+            copy(move, lab.saved)
+            aim(aimed, defender.id)
+            strike(battle, move, attacker, aimed)
+            defender.hp, defender.faint_queued, battle.faint_count = max(1, defender.hp), False, 0
+            update_all(battle)
+    lab.workspace.script.fixed[Luck.DAMAGE_ROLL] = LEAST_LUCK
+
+
+@inlined
+def _are_alike(one: Hits, other: Hits) -> bool:
+    for index in range(one.count):
+        for roll in range(ROLLS):
+            if one.each[index].rolls[roll] != other.each[index].rolls[roll]:
+                return False
+    return one.count == other.count
+
+
+@compiled(cold=True)
+def _weigh_provoking_hits(lab: Lab, move: MoveData, count: int) -> None:
+    """Where the weakest and the strongest rolls lead to the same later hits, so do those between."""
+    hits, other = lab.hits, lab.other_hits
+    copy(lab.readied, move)
+    _play_hits(lab, move, count, 0, hits)
+    _play_hits(lab, move, count, ROLLS - 1, other)
+    if _are_alike(hits, other):
+        return
+    for roll in range(1, ROLLS):
+        _play_hits(lab, move, count, roll, other)
+        while hits.count < other.count:
+            clear(hits.each[hits.count])
+            hits.count += 1
+        for index in range(hits.count):
+            hits.each[index].rolls[roll] = other.each[index].rolls[roll] if index < other.count else 0
+
+
+@inlined
+def appraise(lab: Lab, move_id: int, scene: Scene, summary: Summary) -> None:
+    """Fills `lab.hits`, and leaves `lab.battle` in the middle of the move."""
+    battle, hits = lab.battle, lab.hits
+    attacker, defender = mon_of(battle, lab.attacker), mon_of(battle, lab.defender)
+    lab.workspace.script.fixed[Luck.CRITICAL_HIT] = 1 if scene.critical else LEAST_LUCK
+    summary.hp, summary.max_hp = defender.hp, defender.max_hp
+    hits.count, summary.substitute = 0, 0
+    move = choose_move(battle, move_id, attacker, defender, scene)
+    count = deliver(battle, move, attacker, defender, scene)
+    summary.type, summary.category = move.type, move.category
+    if count and hits_substitute(battle, move, defender):
+        summary.substitute = (volatile(battle, defender, Cond.SUBSTITUTE).count + 1) // 2
+    if count > 1 and _provokes(battle, move, attacker, defender):
+        _weigh_provoking_hits(lab, move, count)
+    else:
+        for index in range(count):
+            move.hit = index + 1
+            if not _weigh(battle, move, attacker, defender, hits.each[index]):
+                break
+            hits.count += 1
+            defender.hp = max(1, defender.hp - hits.each[index].rolls[0])
+    summary.hits, summary.endures = hits.count, hits.count > 0 and hits.each[hits.count - 1].endured

@@ -1,0 +1,116 @@
+"""Takes a move through the engine's events up to its first hit, given that the attacker acts and does not miss."""
+
+from vecbattle.calc.layout import Order, Scene
+from vecbattle.dex.events import Event
+from vecbattle.dex.ids import Item, Move
+from vecbattle.dex.layout import Category, MoveData
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.accuracy import is_within_reach, passes_accuracy
+from vecbattle.engine.events import move_event, run_event
+from vecbattle.engine.groups import includes, member, partner_of, size_of
+from vecbattle.engine.health import knock_out
+from vecbattle.engine.matchups import is_affected_by
+from vecbattle.engine.moves import activate, begin_move
+from vecbattle.engine.outcomes import BLOCKED, FAILED, OK, worked
+from vecbattle.engine.queue import new_action
+from vecbattle.engine.state import Act, Battle, Mon
+from vecbattle.engine.stats import update_speeds
+from vecbattle.engine.suppression import has_item
+from vecbattle.engine.targets import all_targets
+from vecbattle.jit import compiled, inlined
+
+# Their conditions are about choices, which a query does not know.
+_TAKEN_TO_WORK = (Move.SUCKER_PUNCH, Move.THUNDERCLAP, Move.UPPER_HAND, Move.LAST_RESORT)
+_USUAL_HITS, _LOADED_HITS = 3, 4
+
+
+@inlined
+def choose_move(battle: Battle, move_id: int, user: Mon, target: Mon, scene: Scene) -> MoveData:
+    """Starts a turn in which the target picks a move of no priority."""
+    battle.moves_in_use, battle.active_move = 0, 0
+    move = begin_move(battle, move_id)
+    update_speeds(battle, battle.on_field)
+    priority = move_event(battle, move, Event.MODIFY_PRIORITY, user, target, move.priority)
+    move.priority = run_event(battle, Event.MODIFY_PRIORITY, user, target, move_id, priority)
+    leads = scene.order == Order.FIRST
+    if scene.order == Order.BY_SPEED and not target.newly_switched:
+        leads = move.priority > 0 or (move.priority == 0 and user.speed >= target.speed)
+    new_action(battle.queue[0], Act.MOVE, target)
+    battle.queue_length = int(leads)
+    user.move_actions += 1
+    activate(battle, move, user, target)
+    return move
+
+
+@inlined
+def _take_shape(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
+    move_event(battle, move, Event.MODIFY_TYPE, user, target)
+    move_event(battle, move, Event.MODIFY_MOVE, user, target)
+    run_event(battle, Event.MODIFY_TYPE, user, target, move.id)
+    usable = run_event(battle, Event.MODIFY_MOVE, user, target, move.id) != FAILED
+    if move.future_move:  # it lands as a fresh move, without most of what its user made of it
+        move.ignored_immunities, move.ignore_ability, move.type_changed = 0, False, False
+    return usable
+
+
+@inlined
+def _set_off(battle: Battle, move: MoveData, user: Mon, target: Mon) -> int:
+    """The group that the move goes for, after a turn of charging if it needs one."""
+    for _ in range(2):
+        targets = all_targets(battle, move, user, target) if battle.rules.slots > 1 else target.id
+        allowed = move_event(battle, move, Event.TRY_MOVE, user, target)
+        if worked(allowed):
+            return targets if worked(run_event(battle, Event.TRY_MOVE, user, target, move.id)) else 0
+        if allowed != BLOCKED or not move.charge:
+            break
+    return 0
+
+
+@inlined
+def _is_ready(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
+    if not move.future_move and move.id not in _TAKEN_TO_WORK:
+        if not worked(move_event(battle, move, Event.TRY, user, target)):
+            return False
+    return worked(move_event(battle, move, Event.PREPARE_HIT, user, target)) and worked(
+        run_event(battle, Event.PREPARE_HIT, user, target, move.id)
+    )
+
+
+@compiled
+def _reaches(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
+    return (
+        is_within_reach(battle, move, user, target)
+        and run_event(battle, Event.TRY_HIT, target, user, move.id) == OK
+        and is_affected_by(battle, target, move)
+        and worked(move_event(battle, move, Event.TRY_IMMUNITY, target, user))
+        and (not move.ohko or passes_accuracy(battle, move, user, target))
+    )
+
+
+@inlined
+def _hit_count(battle: Battle, move: MoveData, user: Mon, target: Mon, scene: Scene) -> int:
+    if move.smart_target and battle.rules.slots > 1 and not scene.single_target:
+        other = partner_of(battle, target)
+        return 1 if other.id and _reaches(battle, move, user, other) else move.max_hits
+    if scene.hit_count:
+        fewest = 1 if DEX.moves[move.id].multi_accuracy else move.min_hits
+        return max(fewest, min(scene.hit_count, move.max_hits))
+    if move.min_hits == move.max_hits:
+        return move.max_hits
+    return _LOADED_HITS if has_item(battle, user, Item.LOADED_DICE) else _USUAL_HITS
+
+
+@compiled
+def deliver(battle: Battle, move: MoveData, user: Mon, target: Mon, scene: Scene) -> int:
+    """The number of hits that the target is about to take."""
+    if move.category not in (Category.PHYSICAL, Category.SPECIAL) or not _take_shape(battle, move, user, target):
+        return 0
+    targets = _set_off(battle, move, user, target)
+    if not includes(targets, target):
+        return 0
+    if move.faints_always:
+        knock_out(battle, user, user, move.id)
+    move.spread = size_of(targets) > 1 and not move.smart_target and not scene.single_target
+    if not _is_ready(battle, move, user, member(battle, targets, 0)) or not _reaches(battle, move, user, target):
+        return 0
+    return _hit_count(battle, move, user, target, scene) if move.min_hits else 1

@@ -1,0 +1,129 @@
+"""Results in words: the familiar line, and a table of one team against another."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from vecbattle.calc.field import TERRAINS, WEATHERS, Field
+from vecbattle.calc.inputs import as_field, as_pokemon, move_id
+from vecbattle.calc.pokemon import Pokemon, fighter_of
+from vecbattle.calc.questions import damage
+from vecbattle.calc.results import Damage, category_of, verdict
+from vecbattle.dex.ids import NAMES, TYPE_NAMES, Cond, Stat
+from vecbattle.dex.layout import Category
+from vecbattle.dex.names import STAT_LABELS, plain_spelling
+from vecbattle.dex.tables import DEX
+
+_WEATHER_WORDS = {Cond.SUN: "Sun", Cond.RAIN: "Rain", Cond.SANDSTORM: "Sand", Cond.SNOW: "Snow"}
+_NOTES = {
+    "reflect": "through Reflect",
+    "light_screen": "through Light Screen",
+    "aurora_veil": "through Aurora Veil",
+    "gravity": "under Gravity",
+    "magic_room": "in Magic Room",
+    "wonder_room": "in Wonder Room",
+    "doubles": "in doubles",
+    "critical": "on a critical hit",
+}
+
+
+def _investment(pokemon: Pokemon, stat: int) -> str:
+    build = fighter_of(pokemon).mon.build
+    nature = DEX.natures[build.nature]
+    sign = "+" if stat and nature.plus == stat else "-" if stat and nature.minus == stat else ""
+    return f"{build.evs[stat]}{sign} {STAT_LABELS[stat]}"
+
+
+def _side(pokemon: Pokemon, stage: int, investment: str, helped: bool = False) -> list[str]:
+    mon = fighter_of(pokemon).mon
+    return [
+        f"{stage:+}" if stage else "",
+        f"Lvl {mon.level}" if mon.level != 100 else "",
+        investment,
+        NAMES[mon.item],
+        NAMES[mon.ability] if pokemon.set.ability else "",
+        "burned" if mon.status == Cond.BURN else "",
+        f"Tera {TYPE_NAMES[mon.terastallized]}" if mon.terastallized else "",
+        NAMES[mon.species],
+        "Helping Hand" if helped else "",
+    ]
+
+
+def _setting(field: Field) -> list[str]:
+    weather = WEATHERS[plain_spelling(field.weather)] if field.weather else 0
+    terrain = TERRAINS[plain_spelling(field.terrain)] if field.terrain else 0
+    climate = " and ".join(_WEATHER_WORDS.get(each, NAMES[each]) for each in (weather, terrain) if each)
+    allies = [f"with an ally's {ability}" for ability in (field.attacker_ally, field.defender_ally) if ability]
+    return [climate and f"in {climate}", *allies, *(note for name, note in _NOTES.items() if getattr(field, name))]
+
+
+def _line(attacker: Pokemon, defender: Pokemon, field: Field, result: Damage) -> str:
+    move, physical = DEX.moves[move_id(result.moves.item())], category_of(result) != Category.SPECIAL
+    attack = move.attack_stat or (Stat.ATK if physical else Stat.SPA)
+    defense = move.defense_stat or (Stat.DEF if physical else Stat.SPD)
+    wielded, guard = fighter_of(defender if move.uses_foe_attack else attacker).mon, fighter_of(defender).mon
+    words = [
+        *_side(
+            attacker,
+            wielded.boosts[attack],
+            _investment(defender if move.uses_foe_attack else attacker, attack),
+            field.helping_hand,
+        ),
+        NAMES[move.id],
+        f"({result.hits} hits)" if result.hits > 1 else "",
+        "vs.",
+        *_side(defender, guard.boosts[defense], f"{_investment(defender, Stat.HP)} / {_investment(defender, defense)}"),
+        f"at {guard.hp}/{guard.max_hp} HP" if guard.hp < guard.max_hp else "",
+        "behind a Substitute" if result.substitute else "",
+        *_setting(field),
+    ]
+    return f"{' '.join(filter(None, words))}: {result}"
+
+
+def describe(attacker: Any, defender: Any, move: str, field: Any = None) -> str:
+    """One question and its answer in a line, as damage calculators print it."""
+    first, second, setting = as_pokemon(attacker), as_pokemon(defender), as_field(field)
+    move_id(move)
+    return _line(first, second, setting, damage(first, second, move, setting))
+
+
+def report(
+    attackers: Sequence[Pokemon], defenders: Sequence[Pokemon], moves: Sequence[str], field: Field
+) -> list[dict[str, Any]]:
+    """A record for each attacker, move and defender. With no moves, each attacker uses its own attacks."""
+    records = []
+    for attacker in attackers:
+        own = [name for name in attacker.set.moves if DEX.moves[move_id(name)].category != Category.STATUS]
+        for move in moves or own:
+            for defender in defenders:
+                result = damage(attacker, defender, move, field)
+                records.append(
+                    {
+                        "attacker": attacker.set.species,
+                        "defender": defender.set.species,
+                        "move": result.moves.item(),
+                        "rolls": result.rolls.tolist(),
+                        "percent": [round(float(share), 2) for share in (result.percent.min(), result.percent.max())],
+                        "hits": int(result.hits),
+                        "hp": int(result.hp),
+                        "max_hp": int(result.max_hp),
+                        "ko_chance": [float(result.ko_chance(uses)) for uses in range(1, 5)],
+                        "verdict": verdict(result),
+                        "text": _line(attacker, defender, field, result),
+                    }
+                )
+    if not records:
+        raise ValueError("no attacker has a damaging move; name one after the defender")
+    return records
+
+
+def tabulate(records: Sequence[dict[str, Any]], columns: int) -> str:
+    """A report as lines, or with several defenders as a table of percentages that has a column for each."""
+    if columns == 1:
+        return "\n".join(record["text"] for record in records)
+    rows = [["", "", *(record["defender"] for record in records[:columns])]]
+    for start in range(0, len(records), columns):
+        row = records[start : start + columns]
+        cells = ["{:.1f}-{:.1f}%".format(*record["percent"]) if record["hits"] else "-" for record in row]
+        rows.append([row[0]["attacker"], row[0]["move"], *cells])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -1,0 +1,129 @@
+"""The calculator's questions and answers, as compiled code sees them."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from vecbattle.dex.formats import Rules
+from vecbattle.dex.layout import MoveData
+from vecbattle.engine.damage import ROLLS
+from vecbattle.engine.state import Battle, Mon, Workspace
+from vecbattle.jit import I8, I16, I32, I64, U8, Array, Flag, Struct
+from vecbattle.teams.builds import TEAM_SIZE, Build
+
+HIT_LIMIT = 10
+VOLATILE_LIMIT = 8
+SCENE_LIMIT = 12
+
+
+class Extras(Struct):
+    """What a `Mon` cannot hold outside a battle. Lists end at their first 0."""
+
+    volatiles: Annotated[Array[I16], VOLATILE_LIMIT]
+    party: Annotated[Array[I16], TEAM_SIZE - 1]  # its teammates' species
+    fallen: U8
+    boosted_stat: U8
+
+
+class Recipe(Struct):
+    """A Pokémon as described. 0 leaves a field to the build."""
+
+    build: Build
+    extras: Extras
+    stats: Annotated[Array[I32], 6]
+    hp: I32
+    forme: I16
+    types: I16
+    status: I16
+    boosts: Annotated[Array[I8], 8]
+    hp_percent: U8
+    added_type: U8
+    times_hit: U8
+    terastallized: Flag
+    switching_in: Flag
+    slow_start: Flag
+
+
+class Fighter(Struct):
+    """A Pokémon that is ready to be put on the field."""
+
+    mon: Mon
+    extras: Extras
+    needs_start: Flag
+
+
+class Order(IntEnum):
+    BY_SPEED, FIRST, LAST = range(3)
+
+
+class Scene(Struct):
+    """The field, and how the attack goes. Side 0 is the attacker's."""
+
+    conditions: Annotated[Array[I16], SCENE_LIMIT]
+    sides: Annotated[Array[U8], SCENE_LIMIT]
+    allies: Annotated[Array[I16], 2]  # their abilities
+    count: U8
+    hit_count: U8
+    order: U8
+    doubles: Flag
+    critical: Flag
+    helping_hand: Flag
+    single_target: Flag
+
+
+class Query(Struct):
+    """Between fighters these are places in the job's arrays. In a battle they are ids, and `scene` is the row."""
+
+    attacker: I32
+    defender: I32
+    move: I32
+    scene: I32
+
+
+class Job(Struct):
+    """Where the queries' inputs lie."""
+
+    attackers: I64
+    defenders: I64
+    scenes: I64
+    battles: I64  # if set, these are asked about instead, all in the first scene
+    rules: Rules
+    terastallize: Flag  # in a battle, the attacker does so first if it can
+
+
+class Summary(Struct):
+    hp: I32
+    max_hp: I32
+    substitute: I32
+    hits: U8
+    type: U8
+    category: U8
+    endures: Flag
+
+
+class Hit(Struct):
+    rolls: Annotated[Array[I32], ROLLS]  # from the weakest
+    hp: I32  # the defender's, before it
+    cost: I32  # of absorbing it
+    absorbed: Flag  # by Disguise or Ice Face, if it gets past any Substitute
+    endured: Flag  # it cannot take the last HP
+
+
+class Hits(Struct):
+    count: I32
+    each: Annotated[Array[Hit], HIT_LIMIT]
+
+
+class Lab(Struct):
+    """One thread's room to work in. `battle` is reused from query to query, so whole hits are played on copies."""
+
+    battle: Battle
+    played: Battle
+    twin: Battle
+    workspace: Workspace
+    ally: Fighter
+    readied: MoveData
+    saved: MoveData
+    hits: Hits
+    other_hits: Hits
+    attacker: I64
+    defender: I64

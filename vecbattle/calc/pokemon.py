@@ -1,0 +1,223 @@
+"""One side of a damage question: a set, and the state that it is in."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import product
+from typing import Any, Self, TypeVar
+
+from vecbattle.calc.kernels import prepare_all
+from vecbattle.calc.layout import VOLATILE_LIMIT, Fighter, Recipe
+from vecbattle.dex.files import table
+from vecbattle.dex.formats import find_format
+from vecbattle.dex.ids import NAMES, STAT_IDS, TYPE_NAMES, Cond, Stat
+from vecbattle.dex.layout import TYPE_BITS
+from vecbattle.dex.lookups import Stats
+from vecbattle.dex.names import STAT_PLACES, find_entry, plain_spelling, quoted, suggestion
+from vecbattle.dex.spreads import whole_number
+from vecbattle.dex.tables import DEX
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
+from vecbattle.teams.convert import NUMBERINGS
+from vecbattle.teams.reading import parse_team
+from vecbattle.teams.sets import FIELD_CHECKS, PokemonSet, Team
+
+T = TypeVar("T")
+
+RULES = find_format("gen9ou").rules
+STATUSES = {
+    word: status
+    for status, words in {
+        Cond.BURN: "brn burn burned",
+        Cond.PARALYSIS: "par paralysis paralyzed",
+        Cond.POISON: "psn poison poisoned",
+        Cond.TOXIC: "tox toxic",
+        Cond.SLEEP: "slp sleep asleep",
+        Cond.FREEZE: "frz freeze frozen",
+        0: "none healthy",
+    }.items()
+    for word in words.split()
+}
+SLOW_START = "slowstart"  # no condition in the engine, but a player sees it as one
+VOLATILES = {
+    name.replace("_", "").lower(): getattr(Cond, name)
+    for name in """BOUNCE CHARGE DEFENSE_CURL DIG DIVE ENDURE FLASH_FIRE FLY FOCUS_ENERGY GASTRO_ACID GLAIVE_RUSH
+        INGRAIN MAGNET_RISE MINIMIZE POWER_TRICK PROTECT ROOST SMACK_DOWN
+        STOCKPILE SUBSTITUTE TAR_SHOT UNBURDEN""".split()
+} | {SLOW_START: 0}
+_MOST_COUNTED = 100
+_USEFUL_EVS = range(0, 253, 4)
+
+
+def named(what: str, name: object, options: Mapping[str, T]) -> T:
+    """The option whose key is the name's plain spelling."""
+    if not isinstance(name, str) or (key := plain_spelling(name)) not in options:
+        hint = suggestion(str(name), options) or f"; the options are {', '.join(options)}"
+        raise ValueError(f"unknown {what} {quoted(name)}{hint}")
+    return options[key]
+
+
+def checked_flag(what: str, value: object) -> bool:
+    if value not in (False, True):
+        raise ValueError(f"{what} must be true or false, not {quoted(value)}")
+    return bool(value)
+
+
+@lru_cache(maxsize=4096)
+def pasted_sets(text: str) -> Team:
+    return parse_team(text)
+
+
+def _one_set(given: object, changes: dict[str, Any]) -> PokemonSet:
+    if unknown := changes.keys() - FIELD_CHECKS.keys():
+        name = min(unknown)
+        raise TypeError(f"a Pokémon has no {quoted(name)}{suggestion(name, [*FIELD_CHECKS, *_STATE_KEYWORDS])}")
+    if isinstance(given, str):
+        given, *others = pasted_sets(given)
+        if others:
+            raise ValueError(f"expected one Pokémon, but found {1 + len(others)}")
+    if not isinstance(given, PokemonSet):
+        raise TypeError(f"a Pokémon is a name, a pasted set or a PokemonSet, not {quoted(given)}")
+    return replace(given, **changes) if changes else given
+
+
+def _write_build(build: Build, pokemon: PokemonSet) -> None:
+    """Unlike a team's, it may have no moves."""
+    if len(pokemon.moves) > MOVE_SLOTS:
+        raise ValueError(f"a set has at most {MOVE_SLOTS} moves, and this one has {len(pokemon.moves)}")
+    whole_number("the level", pokemon.level, 1, 100)
+    for field, number in NUMBERINGS.items():
+        value = getattr(pokemon, field)
+        setattr(build, field, tuple(map(number, value)) if field == "moves" else number(value))
+    species = DEX.species[build.species]
+    build.ability = build.ability or species.abilities[0]
+    if species.tera_forme and not build.tera_type:  # Ogerpon and Terapagos have no choice
+        build.tera_type = species.types >> TYPE_BITS or species.types
+        if pokemon.species.startswith("Terapagos"):
+            build.tera_type = TYPE_NAMES.index("Stellar")
+
+
+def _names(what: str, given: object, most: int) -> list[Any]:
+    names = [given] if isinstance(given, str) else list(given) if isinstance(given, Iterable) else None
+    if names is None or len(names) > most:
+        raise ValueError(f"{what} must be at most {most} names, not {quoted(given)}")
+    return names
+
+
+def _battle_stat(name: object) -> int:
+    stat = named("stat", name, STAT_PLACES)
+    if stat == Stat.HP:
+        raise ValueError("HP cannot be boosted")
+    return stat
+
+
+class Pokemon:
+    """A species, a pasted set or a PokemonSet, in the middle of a battle; docs/calculator.md lists the keywords.
+
+    Any field of a PokemonSet may be given too, and replaces the set's.
+    """
+
+    def __init__(
+        self,
+        species: str | PokemonSet,
+        *,
+        boosts: Mapping[str, int] | None = None,
+        status: str | None = None,
+        hp: int | None = None,
+        hp_percent: int | None = None,
+        tera: bool | str = False,
+        volatiles: str | Sequence[str] = (),
+        boosted_stat: str | None = None,
+        fallen: int = 0,
+        times_hit: int = 0,
+        switching_in: bool = False,
+        party: Sequence[str] = (),
+        **set_fields: Any,
+    ) -> None:
+        if isinstance(tera, str):
+            set_fields["tera_type"], tera = find_entry("type", tera)["name"], True
+        self._set, recipe = _one_set(species, set_fields), Recipe()
+        _write_build(recipe.build, self._set)
+        if not isinstance(boosts, Mapping | None):
+            raise TypeError(f"boosts are stages by stat name, such as {{'atk': 2}}, not {quoted(boosts)}")
+        for stat, stage in (boosts or {}).items():
+            recipe.boosts[_battle_stat(stat)] = whole_number(f"the {stat} boost", stage, -6, 6)
+        if hp is not None and hp_percent is not None:
+            raise ValueError("give hp or hp_percent, not both")
+        recipe.hp = 0 if hp is None else whole_number("hp", hp, 1, 2**16)
+        recipe.hp_percent = 0 if hp_percent is None else whole_number("hp_percent", hp_percent, 1, 100)
+        recipe.status = named("status", status, STATUSES) if status else 0
+        recipe.terastallized, recipe.switching_in = (
+            checked_flag("tera", tera),
+            checked_flag("switching_in", switching_in),
+        )
+        recipe.times_hit = whole_number("times_hit", times_hit, 0, _MOST_COUNTED)
+        recipe.extras.fallen = whole_number("fallen", fallen, 0, _MOST_COUNTED)
+        recipe.extras.boosted_stat = _battle_stat(boosted_stat) if boosted_stat else 0
+        conditions = [named("volatile", name, VOLATILES) for name in _names("volatiles", volatiles, VOLATILE_LIMIT)]
+        recipe.slow_start = VOLATILES[SLOW_START] in conditions
+        for index, condition in enumerate(filter(None, conditions)):
+            recipe.extras.volatiles[index] = condition
+        for index, name in enumerate(_names("party", party, TEAM_SIZE - 1)):
+            recipe.extras.party[index] = NUMBERINGS["species"](PokemonSet(name).species)  # type: ignore[assignment]
+        self._finish(recipe)
+
+    def _finish(self, recipe: Recipe) -> Self:
+        self._recipe, fighters = recipe, (Fighter * 1)()  # type: ignore[operator]
+        prepare_all(RULES, (Recipe * 1)(recipe), fighters, 1)  # type: ignore[operator]
+        self._fighter: Fighter = fighters[0]
+        mon = self._fighter.mon
+        if mon.hp > mon.max_hp:
+            raise ValueError(f"{self._set.species} has at most {mon.max_hp} HP, not {mon.hp}")
+        if recipe.terastallized and not mon.terastallized:
+            raise ValueError(f"{self._set.species} cannot Terastallize into {TYPE_NAMES[mon.tera_type]}")
+        return self
+
+    @property
+    def set(self) -> PokemonSet:
+        return self._set
+
+    @property
+    def hp(self) -> int:
+        return self._fighter.mon.hp
+
+    @property
+    def stats(self) -> Stats:
+        """Before boosts."""
+        mon = self._fighter.mon
+        return Stats(mon.max_hp, *list(mon.stats)[Stat.ATK :])
+
+    def __repr__(self) -> str:
+        mon = self._fighter.mon
+        evs = "/".join(map(str, self._set.evs))
+        return f"<Pokemon {NAMES[mon.species]}: {self._set.nature or 'neutral'} {evs}, {mon.hp}/{mon.max_hp} HP>"
+
+    def spreads(self, *stats: str) -> list[Self]:
+        """Copies with every useful number of EVs in one or two stats, and a nature for, against or neutral to each."""
+        places = sorted({named("stat", name, STAT_PLACES) for name in stats})
+        if not 1 <= len(places) <= 2:
+            raise ValueError(f"spreads vary one or two stats, not {len(places)}")
+        varied = [STAT_IDS[place] for place in places if place != Stat.HP]
+        natures = {_leanings(nature, varied): nature["name"] for nature in reversed(table("gen9/natures").values())}
+        natures[_leanings({}, varied)] = "" if varied else self._set.nature
+        copies = []
+        for nature, *values in product(natures.values(), *[_USEFUL_EVS] * len(places)):
+            given = dict(zip(places, values, strict=True))
+            evs = tuple(given.get(place, ev) for place, ev in enumerate(self._set.evs))
+            twin, recipe = object.__new__(type(self)), Recipe.from_buffer_copy(self._recipe)
+            twin._set = replace(self._set, nature=nature, evs=evs)
+            _write_build(recipe.build, twin._set)
+            if recipe.hp and Stat.HP in places:
+                raise ValueError("HP EVs change the maximum, so give the Pokémon hp_percent instead of hp")
+            copies.append(twin._finish(recipe))
+        return copies
+
+
+_STATE_KEYWORDS = tuple(Pokemon.__init__.__kwdefaults__ or ())
+
+
+def _leanings(nature: Mapping[str, str], stats: list[str]) -> tuple[int, ...]:
+    return tuple((nature.get("plus") == stat) - (nature.get("minus") == stat) for stat in stats)
+
+
+def fighter_of(pokemon: Pokemon) -> Fighter:
+    return pokemon._fighter

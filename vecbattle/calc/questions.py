@@ -1,0 +1,65 @@
+"""Asks about described Pokémon, or about the rows of a batch."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from vecbattle.batch.battles import Battles
+from vecbattle.batch.checks import check_memory, checked_rows
+from vecbattle.calc import inputs, kernels
+from vecbattle.calc.field import Field
+from vecbattle.calc.inputs import parts_of
+from vecbattle.calc.layout import Job
+from vecbattle.calc.pokemon import RULES, checked_flag
+from vecbattle.calc.results import QUERY_DTYPE, Damage
+from vecbattle.dex.formats import find_format
+from vecbattle.teams.builds import MOVE_SLOTS
+
+_BYTES_A_QUERY = 96
+
+
+def damage(attackers: Any, defenders: Any, moves: Any = None, field: Any = None) -> Damage:
+    """What each move does from each attacker to each defender. All four arguments broadcast as in numpy.
+
+    A side is a name, a pasted set or team, a `calc.Pokemon` or a dict of its keywords; a field is a `calc.Field` or a
+    dict. Each may be nested in lists, or prebuilt. With no moves, a last axis holds each attacker's own four.
+    """
+    (first, attacker), (second, defender) = parts_of(inputs.sides(attackers)), parts_of(inputs.sides(defenders))
+    scenes, scene = parts_of(inputs.fields(field))
+    if moves is None:
+        move = first["mon"]["build"]["moves"][attacker]
+        attacker, defender, scene = attacker[..., None], defender[..., None], scene[..., None]
+    else:
+        move = parts_of(inputs.moves(moves))[1]
+    try:
+        shape = np.broadcast(attacker, defender, move, scene).shape
+    except ValueError:
+        shapes = f"attackers {attacker.shape}, defenders {defender.shape}, moves {move.shape} and field {scene.shape}"
+        raise ValueError(f"the shapes of {shapes} do not broadcast") from None
+    check_memory(math.prod(shape), _BYTES_A_QUERY)
+    queries = np.empty(shape, QUERY_DTYPE)
+    queries["attacker"], queries["defender"], queries["move"], queries["scene"] = attacker, defender, move, scene
+    job = Job(first.ctypes.data, second.ctypes.data, scenes.ctypes.data, 0, RULES)
+    return Damage(job, (first, second, scenes), queries)
+
+
+def batch_damage(
+    battles: Battles, rows: ArrayLike | slice | None = None, *, tera: bool = False, critical: bool = False
+) -> Damage:
+    """Every move on offer against the foe, with both sides' secrets known.
+
+    The shape is [rows, player, move] in singles, and [rows, player, slot, move, foe's slot] in doubles. Where no move
+    is on offer, `moves` is "" and the rest is 0. With `tera`, each attacker that still can Terastallizes first.
+    """
+    if not isinstance(battles, Battles):
+        raise TypeError(f"expected Battles, not {type(battles).__name__}")
+    rules, picked = find_format(battles.format).rules, checked_rows(rows, len(battles))
+    with battles._lock:
+        states = battles._store._battles[picked]  # a copy, so that the result outlasts the next step
+    scenes = parts_of(inputs.fields(Field(critical=critical)))[0]
+    job = Job(0, 0, scenes.ctypes.data, states.ctypes.data, rules, checked_flag("tera", tera))
+    queries = np.empty((len(picked), 2, *((MOVE_SLOTS,) if rules.slots == 1 else (2, MOVE_SLOTS, 2))), QUERY_DTYPE)
+    kernels.list_offers(job, queries, len(picked))  # type: ignore[arg-type]
+    return Damage(job, (states, scenes), queries)

@@ -1,0 +1,217 @@
+"""Damage as one player can know it: over all the sets that the foe may still have."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, cast
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from vecbattle.batch.battles import Battles, store_of
+from vecbattle.batch.checks import checked_row
+from vecbattle.batch.observing import RowReplay
+from vecbattle.calc.candidates import fitting_sets, set_at
+from vecbattle.calc.field import Field
+from vecbattle.calc.inputs import FIGHTER_DTYPE, Prebuilt
+from vecbattle.calc.kernels import prepare_all
+from vecbattle.calc.layout import VOLATILE_LIMIT, Recipe
+from vecbattle.calc.pokemon import RULES, VOLATILES, checked_flag
+from vecbattle.calc.questions import damage
+from vecbattle.calc.results import Damage
+from vecbattle.dex.ids import NAMES, Cond, Stat
+from vecbattle.dex.lookups import stats
+from vecbattle.dex.spreads import whole_number
+from vecbattle.engine.state import MAX_SLOTS, Battle, Mon
+from vecbattle.jit import as_numpy
+from vecbattle.protocol.reading import Observer, state_of
+from vecbattle.protocol.reading_lines import side_named
+from vecbattle.teams.pools import Pool, bundled_pool
+from vecbattle.teams.sets import PokemonSet
+from vecbattle.view.naming import condition_named
+from vecbattle.view.own import own_forme, own_stat
+from vecbattle.view.state import (
+    UNKNOWN_ABILITY,
+    UNKNOWN_ITEM,
+    Room,
+    SideCondition,
+    Status,
+    Terrain,
+    View,
+    Volatile,
+    Weather,
+    member_at,
+)
+
+_RECIPE_DTYPE = np.dtype(cast("DTypeLike", Recipe))
+_LASTING = [
+    each
+    for each in Volatile
+    if condition_named(each) in filter(None, VOLATILES.values())
+    and each not in (Volatile.PROTECT, Volatile.ENDURE, Volatile.ROOST)
+]
+_USUAL_EVS = (85,) * 6
+
+
+@dataclass(frozen=True)
+class Ranges:
+    """`dealt` is [set, own move] and `taken` is [set, that set's move]; `weights` says how likely each set is."""
+
+    dealt: Damage
+    taken: Damage
+    weights: NDArray[np.float64]
+    _pool: Pool = field(repr=False)
+    _rows: NDArray[np.intp] = field(repr=False)
+
+    @cached_property
+    def sets(self) -> list[PokemonSet]:
+        return [set_at(self._pool, row) for row in self._rows.tolist()]
+
+    @property
+    def dealt_percent(self) -> dict[str, tuple[float, float]]:
+        """For each of the player's moves, the least and the most that it may take of the foe's maximum HP."""
+        return _extremes(self.dealt)
+
+    @property
+    def taken_percent(self) -> dict[str, tuple[float, float]]:
+        """Likewise for each move that the foe may have."""
+        return _extremes(self.taken)
+
+
+def _extremes(result: Damage) -> dict[str, tuple[float, float]]:
+    moves, percent = result.moves, result.percent
+    by_move = {name: percent[moves == name] for name in dict.fromkeys(moves.flat) if name}
+    return {name: (float(shares.min()), float(shares.max())) for name, shares in by_move.items()}
+
+
+def _public_recipe(view: View, place: int) -> Recipe:
+    recipe, spot, seen = Recipe(), view.spots[place], member_at(view, place)
+    recipe.boosts, recipe.types, recipe.added_type = spot.boosts, spot.types, spot.added_type
+    recipe.times_hit, recipe.terastallized = seen.times_hit, seen.terastallized
+    recipe.slow_start = bool(spot.volatiles[Volatile.SLOW_START])
+    recipe.extras.fallen, recipe.extras.boosted_stat = view.teams[place // MAX_SLOTS].total_fainted, spot.boosted_stat
+    conditions = [condition_named(each) for each in _LASTING if spot.volatiles[each]]
+    conditions += [Cond.STOCKPILE] * spot.stockpile + [Cond.UNBURDEN] * spot.lost_item
+    for index, condition in enumerate(conditions[:VOLATILE_LIMIT]):
+        recipe.extras.volatiles[index] = condition
+    return recipe
+
+
+def _own_recipes(view: View, battle: Battle, mon: Mon, place: int, tera: bool) -> NDArray[np.void]:
+    recipe, spot = _public_recipe(view, place), view.spots[place]
+    build, side = recipe.build, battle.sides[mon.side]
+    build.species, build.level, build.gender = own_forme(mon, spot), mon.level, mon.gender
+    build.ability, build.item, build.tera_type = mon.ability, mon.item, mon.tera_type
+    recipe.hp, recipe.stats[Stat.HP], recipe.status = mon.hp, mon.max_hp, mon.status
+    recipe.terastallized = bool(mon.terastallized) or (tera and side.request.offers[mon.position].can_tera)
+    for stat in range(Stat.ATK, Stat.SPE + 1):
+        recipe.stats[stat] = max(1, own_stat(battle, mon, stat))
+    if spot.transformed:
+        level = view.teams[spot.model_side].members[spot.model - 1].level
+        as_numpy(recipe.stats)[Stat.ATK :] = stats(NAMES[spot.species], level=level, evs=_USUAL_EVS)[Stat.ATK :]
+    for index, slot in enumerate(mon.moves):
+        build.moves[index] = slot.move
+    team = [battle.mons[mon_id - 1] for mon_id in list(side.party)[: side.size] if mon_id != mon.id]
+    for index, mate in enumerate(each for each in team if each.hp and not each.status):
+        recipe.extras.party[index] = mate.shown_species
+    return as_numpy(recipe).reshape(1)
+
+
+def _foe_recipes(view: View, battle: Battle, builds: NDArray[np.void], place: int) -> NDArray[np.void]:
+    recipe, spot, seen = _public_recipe(view, place), view.spots[place], member_at(view, place)
+    recipe.hp_percent, recipe.status = seen.percent, condition_named(Status(seen.status))
+    recipe.forme = spot.species if spot.changed_forme else 0
+    recipes = np.repeat(as_numpy(recipe), len(builds))
+    recipes["build"] = builds
+    builds = recipes["build"]
+    builds["species"], builds["level"], builds["gender"] = seen.species, seen.level, seen.gender
+    if seen.item != UNKNOWN_ITEM:
+        builds["item"] = seen.item
+    if spot.ability != UNKNOWN_ABILITY:
+        builds["ability"] = spot.ability
+    if seen.terastallized:
+        builds["tera_type"] = seen.tera_type
+    side = battle.sides[1 - place // MAX_SLOTS]
+    for model in (battle.mons[mon_id - 1] for mon_id in list(side.party)[: side.size]):
+        if spot.transformed and spot.model_side == side.index and model.shown_species == spot.species:
+            builds["moves"], builds["ability"] = [slot.move for slot in model.moves], model.base_ability
+            recipes["stats"][:, Stat.ATK :] = [own_stat(battle, model, stat) for stat in range(Stat.ATK, Stat.SPE + 1)]
+    return recipes
+
+
+def _fighters(recipes: NDArray[np.void]) -> Prebuilt:
+    fighters = np.zeros(len(recipes), FIGHTER_DTYPE)
+    prepare_all(RULES, recipes, fighters, len(recipes))  # type: ignore[arg-type]
+    return Prebuilt("sides", fighters, np.arange(len(recipes), dtype=np.int32))
+
+
+def _ally_ability(view: View, battle: Battle, player: int, place: int) -> str | None:
+    spot = view.spots[place ^ 1]
+    if view.slots == 1 or not spot.standing:
+        return None
+    is_own = place // MAX_SLOTS == player
+    ability = battle.mons[battle.sides[player].active[~place & 1] - 1].ability if is_own else spot.ability
+    return None if ability == UNKNOWN_ABILITY else NAMES[ability]
+
+
+def _field(view: View, battle: Battle, player: int, attacker: int, defender: int, critical: bool) -> Field:
+    own, other = (view.teams[place // MAX_SLOTS].conditions for place in (attacker, defender))
+    screens = (SideCondition.REFLECT, SideCondition.LIGHT_SCREEN, SideCondition.AURORA_VEIL)
+    switches: dict[str, Any] = {screen.name.lower(): bool(other[screen]) for screen in screens}
+    switches |= {room.name.lower(): bool(view.rooms[room]) for room in Room if room != Room.FAIRY_LOCK}
+    return Field(
+        weather=Weather(view.weather).name if view.weather else None,
+        terrain=Terrain(view.terrain).name if view.terrain else None,
+        critical=critical,
+        attacker_tailwind=bool(own[SideCondition.TAILWIND]),
+        defender_tailwind=bool(other[SideCondition.TAILWIND]),
+        doubles=view.slots > 1,
+        spread=view.spots[defender ^ 1].standing,
+        attacker_ally=_ally_ability(view, battle, player, attacker),
+        defender_ally=_ally_ability(view, battle, player, defender),
+        **switches,
+    )
+
+
+def _seat(source: Observer | Battles, row: int | None, player: str | None) -> tuple[str, View, Battle, int]:
+    if isinstance(source, Observer) and row is None and player is None:
+        views, battle, index = state_of(source)
+        return source._format.id, views.public, battle, index
+    if not isinstance(source, Battles) or row is None or player is None:
+        raise TypeError("ranges come from an Observer alone, or from Battles with a row and a player")
+    with source._lock:
+        replay = RowReplay(store_of(source), checked_row(row, len(source)))
+    replay.catch_up()
+    return source.format, replay.views.public, replay.battle, side_named(player)
+
+
+def damage_ranges(
+    source: Observer | Battles,
+    row: int | None = None,
+    player: Literal["p1", "p2"] | None = None,
+    *,
+    slot: int = 0,
+    foe_slot: int = 0,
+    tera: bool = False,
+    critical: bool = False,
+    pool: Pool | None = None,
+) -> Ranges:
+    """Both ways between a player's active Pokémon and the foe's, from only what that player has been told.
+
+    The foe's sets come from `pool`, by default the format's own. With `tera`, the player's Pokémon Terastallizes first
+    if it can.
+    """
+    format_id, view, battle, index = _seat(source, row, player)
+    place = index * MAX_SLOTS + whole_number("slot", slot, 0, view.slots - 1)
+    foe_place = (1 - index) * MAX_SLOTS + whole_number("foe_slot", foe_slot, 0, view.slots - 1)
+    mon_id = battle.sides[index].active[slot]
+    if not (view.spots[place].standing and view.spots[foe_place].standing and mon_id and battle.mons[mon_id - 1].hp):
+        raise ValueError("damage ranges need a Pokémon standing on both sides")
+    pool, seen = pool or bundled_pool(format_id), member_at(view, foe_place)
+    rows, counts = fitting_sets(pool, seen)
+    if not len(rows):
+        raise ValueError(f"the pool has no set for {NAMES[seen.species]}; give a `pool` that has")
+    own = _fighters(_own_recipes(view, battle, battle.mons[mon_id - 1], place, checked_flag("tera", tera)))
+    foes = _fighters(_foe_recipes(view, battle, pool.builds[rows], foe_place))
+    dealt = damage(own, foes, field=_field(view, battle, index, place, foe_place, critical))
+    taken = damage(foes, own, field=_field(view, battle, index, foe_place, place, critical))
+    return Ranges(dealt, taken, counts / counts.sum(), pool, rows)

@@ -1,0 +1,148 @@
+"""The answers to an array of damage questions."""
+
+from functools import cached_property
+from typing import Any, Self, cast
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from vecbattle.calc import kernels
+from vecbattle.calc.layout import Job, Query, Summary
+from vecbattle.dex.ids import NAMES
+from vecbattle.dex.names import quoted
+from vecbattle.dex.spreads import whole_number
+from vecbattle.engine.damage import ROLLS
+
+QUERY_DTYPE, _SUMMARY_DTYPE = (np.dtype(cast("DTypeLike", struct)) for struct in (Query, Summary))
+_MOST_USES, _MOST_USES_DESCRIBED = 100, 9
+_ROUNDING = 1e-12
+_MOVE_NAMES = np.array(NAMES, object)
+
+
+class Damage:
+    """`rolls` has the shape of the questions and then 16; the other arrays have the questions' shape."""
+
+    def __init__(self, job: Job, memory: object, queries: NDArray[np.void]) -> None:
+        """`memory` is whatever the job's addresses point into."""
+        self._job, self._memory, self._queries = job, memory, queries
+        self._rolls = np.empty((*queries.shape, ROLLS), np.int32)
+        self._summaries = np.empty(queries.shape, _SUMMARY_DTYPE)
+        kernels.total_rolls(job, queries, self._rolls, self._summaries, queries.size)  # type: ignore[arg-type]
+        self._summaries.flags.writeable = False  # it sizes the kernels' buffers
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self._queries.shape
+
+    def __getitem__(self, key: Any) -> Self:
+        places = np.arange(self._queries.size).reshape(self.shape)[key]
+        queries = self._queries.reshape(-1)[np.ravel(places)].reshape(np.shape(places))
+        return type(self)(self._job, self._memory, queries)
+
+    @property
+    def rolls(self) -> NDArray[np.int32]:
+        """[..., 16]: all hits together, if each takes the same roll, from the weakest. Not capped at the HP left."""
+        return self._rolls
+
+    @property
+    def percent(self) -> NDArray[np.float64]:
+        """[..., 16]: `rolls` as a percentage of the defender's maximum HP."""
+        return self._rolls * 100.0 / np.maximum(1, self.max_hp)[..., None]
+
+    @cached_property
+    def hit_rolls(self) -> NDArray[np.int32]:
+        """[..., most hits, 16]: each hit on its own, and zeros after the last."""
+        most = int(self.hits.max(initial=1))
+        rolls = np.zeros((*self.shape, most, ROLLS), np.int32)
+        kernels.each_hits_rolls(self._job, self._queries, rolls, most, self._queries.size)  # type: ignore[arg-type]
+        return rolls
+
+    @property
+    def hits(self) -> NDArray[np.uint8]:
+        """How many hits land: 0 for a status move, a move that fails, or an immune defender."""
+        return self._summaries["hits"]
+
+    @property
+    def hp(self) -> NDArray[np.int32]:
+        return self._summaries["hp"]
+
+    @property
+    def max_hp(self) -> NDArray[np.int32]:
+        return self._summaries["max_hp"]
+
+    @property
+    def substitute(self) -> NDArray[np.int32]:
+        """The HP of a Substitute that is in the move's way, or 0."""
+        return self._summaries["substitute"]
+
+    @property
+    def endures(self) -> NDArray[np.bool_]:
+        """Whether Sturdy, Focus Sash, Endure or False Swipe keeps the last hit from knocking the defender out."""
+        return self._summaries["endures"]
+
+    @property
+    def moves(self) -> NDArray[np.object_]:
+        """Each question's move by name, or "" where there is none."""
+        return np.asarray(_MOVE_NAMES[self._queries["move"]], object)
+
+    def ko_chance(self, hits: int = 1) -> NDArray[np.float64]:
+        """The chance that so many uses of the move in a row knock the defender out.
+
+        Every use connects, each hit rolls on its own, and nothing else deals or heals damage. A later use meets what
+        the weakest rolls of the earlier ones leave behind: stat drops, a spent berry, a broken Multiscale.
+        """
+        return self._chance_of_losing(self.hp, self.hp, whole_number("hits", hits, 1, _MOST_USES))
+
+    def fits(self, damage: ArrayLike | None = None, *, percent: ArrayLike | None = None) -> NDArray[np.bool_]:
+        """Whether one use can take just so many HP, or make the percentage that a foe is shown fall by so much."""
+        if (damage is None) == (percent is None):
+            raise ValueError("give the damage seen either in HP or as percent=")
+        seen = np.asarray(percent if damage is None else damage)
+        if seen.dtype.kind not in "iu" or (seen < 0).any() or (seen > 2**31).any():
+            raise ValueError(f"the damage seen must be whole numbers from 0, not {quoted(seen.tolist())}")
+        seen, full = seen.astype(np.int64), self.max_hp.astype(np.int64)
+        if percent is None:
+            return self._chance_of_losing(seen, seen, 1) > 0
+        # Shown percentages round up, so only a full bar is exact; and any scratch shows as 99%.
+        least = np.where(seen > 1, -(-seen * full // 100), seen)
+        least = np.where(self.hp == full, least, (seen - 1) * full // 100 + 1)
+        most = np.where((self.hp == full) & (seen == 0), 0, ((seen + 1) * full - 1) // 100)
+        return self._chance_of_losing(least, most, 1) > 0
+
+    def _chance_of_losing(self, least: NDArray[Any], most: NDArray[Any], uses: int) -> NDArray[np.float64]:
+        bounds, chances = np.empty((*self.shape, 2), np.int64), np.empty(self.shape)
+        bounds[..., 0], bounds[..., 1] = least, most
+        odds = np.empty(int((self.hp + self.substitute).max(initial=0)) + 1)
+        kernels.loss_chances(self._job, self._queries, uses, bounds, odds, chances, chances.size)  # type: ignore[arg-type]
+        chances[chances > 1 - _ROUNDING] = 1
+        return chances[()]
+
+    def __repr__(self) -> str:
+        return f"<Damage of shape {self.shape}>" if self.shape else f"<Damage {self}>"
+
+    def __str__(self) -> str:
+        if self.shape:
+            return repr(self)
+        least, most = int(self._rolls.min()), int(self._rolls.max())
+        shares = [f"{1000 * damage // max(1, int(self.max_hp)) / 10:g}" for damage in (least, most)]
+        return f"{least}-{most} ({shares[0]} - {shares[1]}%) -- {verdict(self)}"
+
+
+def verdict(result: Damage) -> str:
+    """For one question: how soon the move can knock the defender out."""
+    if not result.hits:
+        return "no damage"
+    for uses in range(1, _MOST_USES_DESCRIBED + 1):
+        if chance := float(result.ko_chance(uses)):
+            name = "OHKO" if uses == 1 else f"{uses}HKO"
+            return (
+                f"guaranteed {name}"
+                if chance == 1
+                else f"{min(99.9, max(0.1, round(100 * chance, 1))):g}% chance to {name}"
+            )
+    return f"no KO in {_MOST_USES_DESCRIBED} uses"
+
+
+def category_of(result: Damage) -> int:
+    """For one question: the move's category once effects have had their say."""
+    return int(result._summaries["category"])

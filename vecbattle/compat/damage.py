@@ -1,0 +1,93 @@
+"""Compares the calculator's rolls with the real Showdown's, and with @smogon/calc's."""
+
+import json
+import random
+import secrets
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from tqdm import tqdm
+
+from vecbattle.batch.checks import checked_seed, whole_number
+from vecbattle.calc.questions import damage
+from vecbattle.calc.results import Damage
+from vecbattle.compat.damage_matchups import Matchup, random_matchup
+from vecbattle.compat.node import run_script
+
+_ROUND = 5000  # match-ups for one Node process, which takes a second or two to warm up
+_MOST_MATCHUPS = 10**9
+
+
+class DamageDifference(NamedTuple):
+    matchup: Matchup
+    showdown: list[list[int]]  # the rolls of each hit
+    vecbattle: list[list[int]]
+
+
+@dataclass
+class DamageReport:
+    """True if Showdown agreed on every match-up."""
+
+    seed: int
+    matchups: int = 0
+    differences: list[DamageDifference] = field(default_factory=list)
+    smogon_agreed: int = 0
+
+    def __bool__(self) -> bool:
+        return not self.differences
+
+    def __str__(self) -> str:
+        lines = [
+            f"seed {self.seed}: all rolls equal Showdown's on {self.matchups - len(self.differences)}/{self.matchups}"
+            f" match-ups, and @smogon/calc's on {self.smogon_agreed}"
+        ]
+        for matchup, showdown, ours in self.differences[:1]:
+            lines += [f"first difference: {json.dumps(matchup)}", f"  Showdown:  {showdown}", f"  vecbattle: {ours}"]
+        return "\n".join(lines)
+
+
+def our_damage(matchups: list[Matchup]) -> Damage:
+    return damage(*([each[part] for each in matchups] for part in ("attacker", "defender", "move", "field")))
+
+
+def our_hits(result: Damage) -> list[list[list[int]]]:
+    return [rolls[:count] for rolls, count in zip(result.hit_rolls.tolist(), result.hits.tolist(), strict=True)]
+
+
+def _ask(script: str, matchups: list[Matchup], *arguments: str) -> Any:
+    return json.loads(run_script(script, *arguments, input=json.dumps(matchups) + "\n"))
+
+
+def showdown_hits(matchups: list[Matchup]) -> list[list[list[int]]]:
+    """For each match-up, the 16 rolls of each hit that lands."""
+    hits: list[list[list[int]]] = _ask("damage.js", matchups)
+    return hits
+
+
+def smogon_totals(matchups: list[Matchup]) -> list[list[int] | None]:
+    """For each match-up, 16 totals over all hits, or None where @smogon/calc throws."""
+    totals: list[list[int] | None] = _ask("damage-smogon.js", matchups)
+    return totals
+
+
+def smogon_rate(matchups: list[Matchup], seconds: float) -> float:
+    """Queries for each CPU second, with its objects built beforehand and its code warm."""
+    queries, used = _ask("damage-smogon.js", matchups, str(seconds))
+    return float(queries / used)
+
+
+def verify_damage(count: int, *, seed: int | None = None, progress: bool = False) -> DamageReport:
+    whole_number("the number of match-ups", count, 1, _MOST_MATCHUPS)
+    report = DamageReport(secrets.randbelow(2**32) if seed is None else checked_seed(seed))
+    rng = random.Random(report.seed)
+    with tqdm(total=count, unit="match-up", disable=None if progress else True, leave=False) as bar:
+        while report.matchups < count:
+            matchups = [random_matchup(rng) for _ in range(min(_ROUND, count - report.matchups))]
+            result = our_damage(matchups)
+            compared = map(DamageDifference, matchups, showdown_hits(matchups), our_hits(result))
+            report.differences += [each for each in compared if each.showdown != each.vecbattle]
+            totals = zip(smogon_totals(matchups), result.rolls.tolist(), strict=True)
+            report.smogon_agreed += sum(theirs == ours for theirs, ours in totals)
+            report.matchups += len(matchups)
+            bar.update(len(matchups))
+    return report
