@@ -11,6 +11,7 @@ from vecbattle.engine.records import Line, Log, Record, Token, Word
 from vecbattle.engine.state import MAX_SLOTS, Battle
 from vecbattle.jit import clear, compiled, copy, inlined, scratch
 from vecbattle.teams.builds import TEAM_SIZE
+from vecbattle.view.clocks import begin_turn, end_turn
 from vecbattle.view.conditions import (
     number_in,
     on_activate,
@@ -36,7 +37,7 @@ from vecbattle.view.fields import (
     word_in,
 )
 from vecbattle.view.holdings import on_ability, on_end_item, on_item, reveal_cause, reveal_effect
-from vecbattle.view.moves import fail_move, forget_order, on_cant, on_move
+from vecbattle.view.moves import fail_move, on_cant, on_move
 from vecbattle.view.naming import MEANINGS
 from vecbattle.view.own import note_request
 from vecbattle.view.roster import (
@@ -53,9 +54,6 @@ from vecbattle.view.roster import (
 from vecbattle.view.state import (
     PLACES,
     UNKNOWN_ABILITY,
-    Pending,
-    Room,
-    SideCondition,
     Spot,
     Status,
     View,
@@ -63,10 +61,8 @@ from vecbattle.view.state import (
     Volatile,
     counted,
     member_at,
-    ticked,
 )
 
-TURN_LIMIT = 1001
 _STAGE_LINES = (
     Line.SETBOOST,
     Line.COPYBOOST,
@@ -75,56 +71,6 @@ _STAGE_LINES = (
     Line.CLEARNEGATIVEBOOST,
     Line.INVERTBOOST,
 )
-
-
-@inlined
-def _age_spot(spot: Spot) -> None:
-    clocks = spot.volatiles
-    if not clocks[Volatile.PROTECT] | clocks[Volatile.ENDURE]:
-        spot.protects = 0
-    for volatile in range(len(clocks)):
-        clocks[volatile] = ticked(clocks[volatile])
-    for volatile in range(Volatile.PROTECT, len(clocks)):
-        clocks[volatile] = 0
-    # These end without a line.
-    if clocks[Volatile.LOCKED_MOVE] and (spot.move_failed or clocks[Volatile.LOCKED_MOVE] > 3):
-        clocks[Volatile.LOCKED_MOVE] = 0
-    if clocks[Volatile.LOCK_ON] > 2:
-        clocks[Volatile.LOCK_ON] = 0
-
-
-@inlined
-def _age_pending(pending: Pending) -> None:
-    pending.wish_clock = 2 if pending.wish_clock == 1 else 0
-    if pending.future_clock:
-        pending.future_clock = (pending.future_clock + 1) % 4
-        pending.future_move = pending.future_move if pending.future_clock else 0
-
-
-@inlined
-def _end_turn(view: View) -> None:
-    view.mid_turn, view.mover = False, 0
-    view.weather_clock, view.terrain_clock = ticked(view.weather_clock), ticked(view.terrain_clock)
-    for room in range(len(view.rooms)):
-        view.rooms[room] = ticked(view.rooms[room])
-    if view.rooms[Room.FAIRY_LOCK] > 2:
-        view.rooms[Room.FAIRY_LOCK] = 0
-    for side in range(2):
-        team = view.teams[side]
-        for condition in range(SideCondition.REFLECT, len(team.conditions)):
-            team.conditions[condition] = ticked(team.conditions[condition])
-        for slot in range(view.slots):
-            _age_pending(team.pending[slot])
-            _age_spot(view.spots[side * MAX_SLOTS + slot])
-
-
-@inlined
-def _begin_turn(view: View, turn: int) -> None:
-    if not view.acted:
-        forget_order(view)
-    view.turn, view.acted = max(0, min(turn, TURN_LIMIT)), 0
-    for place in range(PLACES):
-        view.spots[place].turns = counted(view.spots[place].turns, int(view.spots[place].standing))
 
 
 @inlined
@@ -302,9 +248,9 @@ def digest_records(view: View, log: Log, names: Battle) -> None:
         record = log.records[index]
         line = record.line
         if line == Line.TURN:
-            _begin_turn(view, record.tokens[0] & 0xFFFF if record.count else 0)
+            begin_turn(view, record.tokens[0] & 0xFFFF if record.count else 0)
         elif line == Line.UPKEEP:
-            _end_turn(view)
+            end_turn(view)
         elif line > Line.TIME and line not in (Line.SUPEREFFECTIVE, Line.RESISTED, Line.CRIT):
             _digest_record(view, names, record, fields)
     log.count, log.move_line = 0, 0

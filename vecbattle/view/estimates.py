@@ -5,16 +5,15 @@ from typing import Annotated
 from vecbattle.dex.ids import Ability, Cond, Move, Species, Stat, Type
 from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.engine.matchups import TYPE_MASK, type_bits
-from vecbattle.jit import F64, Array, Struct, compiled, inlined, local, shared
+from vecbattle.jit import F64, Array, Struct, compiled, inlined, shared
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.view.fighters import Fighter, defending_types, is_grounded
 from vecbattle.view.naming import ABSENT, MEANINGS
 from vecbattle.view.state import MOST_LAYERS, SideCondition, Spot, Status, Terrain, View, Volatile, Weather, member_at
-from vecbattle.view.trait_layout import STEP_BITS, MoveTraits, Purpose, Tag, trait_of
+from vecbattle.view.trait_layout import FLAT_PART, STEP_BITS, MoveTraits, Purpose, Tag, trait_of
 from vecbattle.view.traits import TRAITS
 
 NEUTRAL = 3  # steps, from three types
-_FLAT_PART = 3.0  # the formula's +2, as base power
 _WEATHER_TYPES = (Type.NORMAL, Type.FIRE, Type.WATER, Type.ROCK, Type.ICE, Type.FIRE, Type.WATER, Type.NORMAL)
 _SPIKES_DAMAGE = (0.0, 1 / 8, 1 / 6, 1 / 4)
 
@@ -26,6 +25,7 @@ class Factors(Struct):
 
 
 FACTORS = shared("estimate_factors", Factors())
+_BENCH = shared("bench_spot", Spot())
 _TERRAINS = len(Terrain)
 
 
@@ -69,7 +69,7 @@ def _typed(view: View, attacker: Fighter, defender: Fighter, kind: int, tags: in
 
 @inlined
 def _spot_of(view: View, fighter: Fighter) -> Spot:
-    return view.spots[fighter.place] if fighter.place >= 0 else local(Spot)
+    return view.spots[fighter.place] if fighter.place >= 0 else _BENCH
 
 
 @compiled
@@ -146,7 +146,7 @@ def _irregular_damage(view: View, user: Fighter, target: Fighter, move: int) -> 
         attack, defense = user.stats[Stat.ATK], Stat.DEF
     power = _power(view, user, target, move) * (1.2 if not traits.tags & Tag.IRREGULAR else 1.0)
     return (
-        (power + _FLAT_PART) * attack * target.softness[defense] * _typed(view, user, target, kind, tags) * (power > 0)
+        (power + FLAT_PART) * attack * target.softness[defense] * _typed(view, user, target, kind, tags) * (power > 0)
     )
 
 
@@ -156,7 +156,7 @@ def damage(view: View, user: Fighter, target: Fighter, move: int) -> float:
     traits = TRAITS.moves[move]
     if traits.tags & user.irregular:
         return _irregular_damage(view, user, target, move)
-    strength = (traits.power + _FLAT_PART * int(traits.power > 0)) * user.stats[traits.attack_stat]
+    strength = traits.strength * user.stats[traits.attack_stat]
     return strength * target.softness[traits.defense_stat] * _typed(view, user, target, traits.type, traits.tags)
 
 

@@ -10,8 +10,8 @@ from vecbattle.dex.ids import Ability, Stat, Type
 from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.engine.matchups import TYPE_MASK, type_bits
 from vecbattle.engine.state import MAX_SLOTS, Battle, Mon
-from vecbattle.jit import F64, I64, Array, Struct, compiled, inlined
-from vecbattle.view.own import own_forme, own_stat, own_status
+from vecbattle.jit import F64, I64, Array, Struct, compiled, inlined, scratch
+from vecbattle.view.own import Stats, own_forme, own_stats, own_status
 from vecbattle.view.state import (
     UNKNOWN_ABILITY,
     Room,
@@ -182,8 +182,9 @@ def own_fighter(fighter: Fighter, view: View, battle: Battle, mon: Mon, place: i
     fighter.ability, fighter.item, fighter.status = mon.ability, mon.item, own_status(mon)
     fighter.types, fighter.tera_type = TRAITS.species[mon.shown_species].types, mon.terastallized
     fighter.hp, fighter.stats[Stat.HP] = mon.hp / mon.max_hp, mon.max_hp
+    stats = own_stats(battle, mon, scratch(Stats))
     for stat in range(Stat.ATK, Stat.SPE + 1):
-        fighter.stats[stat] = max(1, own_stat(battle, mon, stat))
+        fighter.stats[stat] = max(1, stats[stat])
     if place >= 0:
         spot = view.spots[place]
         fighter.species = own_forme(mon, spot)

@@ -55,7 +55,7 @@ class FullActive(Struct):
     last_move: MoveId
     turns: Count
     perish_left: Count
-    wish_left: Count
+    wish: Bit
     future_move: Bit
     disguised: Bit
     transformed: Bit
@@ -131,14 +131,14 @@ def _write_active(out: FullActive, battle: Battle, side: Side, slot: int) -> Non
         if MEANINGS.of[state.effect].volatile != ABSENT:
             out.volatiles[MEANINGS.of[state.effect].volatile] = _left(state)
         if state.effect == Cond.SUBSTITUTE:
-            out.substitute_hp = max(0, min(state.count, LARGEST))
+            out.substitute_hp = max(0, min(state.count // 2, LARGEST))
         elif state.effect == Cond.CONFUSION:
             out.volatiles[Volatile.CONFUSION] = max(1, counted(state.count, 0))
         elif state.effect == Cond.PERISH_SONG:
             out.perish_left = _left(state)
     for place in each_condition(battle, side.slot_conditions[slot]):
         if battle.conditions[place].effect == Cond.WISH:
-            out.wish_left = _left(battle.conditions[place])
+            out.wish = 1
         elif battle.conditions[place].effect == Cond.FUTURE_MOVE:
             out.future_move = 1
     out.last_move, out.turns = mon.last_move, counted(mon.active_turns, 0)

@@ -26,7 +26,7 @@ def reveal_ability(view: View, place: int, ability: int) -> None:
         return
     spot, seen = view.spots[place], member_at(view, place)
     if spot.ability in _AS_ONE and ability in (Ability.UNNERVE, Ability.CHILLING_NEIGH, Ability.GRIM_NEIGH):
-        return
+        ability = spot.ability if ability == Ability.UNNERVE else _AS_ONE[int(ability == Ability.GRIM_NEIGH)]
     spot.ability = ability
     seen.once_used = seen.once_used or ability in _ONCE_A_BATTLE
     if not spot.changed_ability:
@@ -82,7 +82,7 @@ def reveal_cause(view: View, line: int, place: int, fields: Fields) -> None:
 def on_ability(view: View, place: int, record: Record, fields: Fields) -> None:
     ability, cause = name_at(record, 1), cause_in(fields)
     if word_in(fields) == Word.AS_ONE:
-        on_ice = view.spots[place].species == Species.CALYREX_ICE
+        on_ice = view.spots[place].species == Species.CALYREX_ICE  # the line does not say which it is
         reveal_ability(view, place, Ability.AS_ONE_GLASTRIER if on_ice else Ability.AS_ONE_SPECTRIER)
     elif cause and not MEANINGS.of[cause].weather:
         change_ability(view, place, ability, name_at(record, 2))

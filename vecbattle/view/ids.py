@@ -7,7 +7,7 @@ from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.matchups import TYPE_MASK
 from vecbattle.engine.state import MAX_SLOTS, Battle, Mon, Offer, Phase
-from vecbattle.jit import I16, Array, Struct, address_of, clear, compiled, inlined, size_of
+from vecbattle.jit import I16, Array, Struct, address_of, clear, compiled, inlined, scratch, size_of
 from vecbattle.jit import view as struct_at
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.view.bounds import (
@@ -28,13 +28,14 @@ from vecbattle.view.bounds import (
     WeatherId,
 )
 from vecbattle.view.own import (
+    Stats,
     forced_slot,
     index_of,
     is_offered,
     move_in_slot,
     own_forme,
     own_species,
-    own_stat,
+    own_stats,
     own_status,
     pick_order,
     playing,
@@ -54,6 +55,7 @@ from vecbattle.view.state import (
     View,
     Views,
     Volatile,
+    has_volatiles,
     member_at,
 )
 
@@ -191,8 +193,9 @@ def write_own(out: OwnIds, battle: Battle, mon: Mon) -> None:
     out.hp, out.max_hp, out.status = min(mon.hp, LARGEST), min(mon.max_hp, LARGEST), own_status(mon)
     out.item, out.ability = max(0, mon.item - FIRST_ITEM), max(0, mon.ability - FIRST_ABILITY)
     out.tera_type, out.terastallized = mon.tera_type, int(mon.terastallized != 0)
+    stats = own_stats(battle, mon, scratch(Stats))
     for stat in range(Stat.ATK, Stat.SPE + 1):
-        out.stats[stat - 1] = min(own_stat(battle, mon, stat), LARGEST)
+        out.stats[stat - 1] = min(stats[stat], LARGEST)
     for index in range(MOVE_SLOTS):
         out.moves[index] = mon.moves[index].move
 
@@ -223,8 +226,9 @@ def _write_spot(out: ActiveIds, view: View, place: int, species: int, tera_type:
     out.types[2] = spot.added_type or types >> 2 * TYPE_BITS
     for stat in range(Stat.ATK, Stat.EVASION + 1):
         out.boosts[stat - 1] = spot.boosts[stat]
-    for volatile in range(len(spot.volatiles)):
-        out.volatiles[volatile] = spot.volatiles[volatile]
+    if has_volatiles(spot):
+        for volatile in range(len(spot.volatiles)):
+            out.volatiles[volatile] = spot.volatiles[volatile]
     out.last_move, out.disabled_move, out.order, out.turns = spot.last_move, spot.disabled_move, spot.order, spot.turns
     out.protects, out.toxic_turns = spot.protects, spot.toxic_turns
     out.sleep_turns, out.times_hit = seen.sleep_turns, seen.times_hit

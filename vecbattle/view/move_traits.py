@@ -12,6 +12,7 @@ from vecbattle.dex.stages import amount_of, each_change, stat_of
 from vecbattle.dex.tables import DEX
 from vecbattle.view.naming import ABSENT
 from vecbattle.view.trait_layout import (
+    FLAT_PART,
     TAGGED_FLAGS,
     TRAITS,
     MoveTraits,
@@ -93,6 +94,7 @@ def _fill_move(traits: MoveTraits, move: MoveData) -> None:
     hits = 3.1 if move.max_hits > move.min_hits else max(1, move.max_hits)
     power = _USUAL_POWER.get(move.id) or (move.power or _UNLISTED_POWER) * hits * (1.5 if move.will_crit else 1)
     traits.power, traits.accuracy = 0 if is_status else power, move.accuracy / 100 if move.accuracy > 0 else 1
+    traits.strength = 0 if is_status else power + FLAT_PART
     traits.type = Type.UNKNOWN if move.id == Move.STRUGGLE else move.type
     traits.tags = _tags(move) | (0 if move.ignored_immunities else 1 << traits.type)
     traits.attack_stat = move.attack_stat or (Stat.ATK if physical else Stat.SPA)

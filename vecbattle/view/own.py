@@ -5,15 +5,20 @@ type, stats and move names, the order of the party, and the offers with their PP
 blank battle, so reading any other here would make training differ from it.
 """
 
+from typing import Annotated
+
+from vecbattle.dex.ids import Stat
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.groups import members
 from vecbattle.engine.lookup import slot_index
 from vecbattle.engine.state import MAX_SLOTS, Battle, Mon, Offer, Phase, Side
 from vecbattle.engine.stats import natural_stat
-from vecbattle.jit import inlined
+from vecbattle.jit import I32, Array, Struct, address_of, compiled, inlined, prefetch
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.view.naming import MEANINGS
 from vecbattle.view.state import Spot, Status, Views
+
+_READ_AT = tuple(vars(Mon)[name].offset for name in ("hp", "moves", "level", "tera_type", "shown_species"))
 
 
 @inlined
@@ -26,10 +31,23 @@ def own_status(mon: Mon) -> int:
     return MEANINGS.of[mon.status].status if mon.hp else Status.NONE
 
 
+class Stats(Struct):
+    values: Annotated[Array[I32], 6]
+
+
+@compiled(cold=True)
+def _natural_stats(battle: Battle, mon: Mon, room: Stats) -> Array[I32]:
+    for stat in range(Stat.ATK, Stat.SPE + 1):
+        room.values[stat] = natural_stat(battle.rules, mon.build, mon.stats_species, stat)
+    return room.values
+
+
 @inlined
-def own_stat(battle: Battle, mon: Mon, stat: int) -> int:
+def own_stats(battle: Battle, mon: Mon, room: Stats) -> Array[I32]:
     """A request does not show what Transform, Power Split and their like have done."""
-    return natural_stat(battle.rules, mon.build, mon.stats_species, stat) if mon.stats_altered else mon.stats[stat]
+    if mon.stats_altered:
+        return _natural_stats(battle, mon, room)
+    return mon.stats
 
 
 @inlined
@@ -97,3 +115,11 @@ def note_request(views: Views, battle: Battle, player: int) -> None:
             mon = battle.mons[side.active[slot] - 1]
             for index in range(MOVE_SLOTS):
                 spent[index_of(mon) * MOVE_SLOTS + index] = mon.moves[index].max_pp - mon.moves[index].pp
+
+
+@inlined
+def prefetch_team(battle: Battle, player: int) -> None:
+    """Asks, a battle ahead, for what an encoder will read."""
+    for index in range(TEAM_SIZE):
+        for offset in _READ_AT:
+            prefetch(address_of(battle.mons[player * TEAM_SIZE + index]) + offset)

@@ -4,7 +4,7 @@ from vecbattle.dex.ids import Ability, Move, Species
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.lookup import family_of
 from vecbattle.engine.state import MAX_SLOTS
-from vecbattle.jit import clear, compiled, copy, inlined, scratch
+from vecbattle.jit import clear, compiled, copy, inlined, lowest_bit, popcount, scratch
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
 from vecbattle.view.naming import MEANINGS
 from vecbattle.view.state import (
@@ -61,7 +61,7 @@ def set_health(view: View, seen: Seen, health: int) -> None:
 def set_details(seen: Seen, details: int) -> None:
     seen.species, seen.family = species_in(details), family_of(species_in(details))
     seen.level, seen.gender, seen.shiny = details >> 13 & 0x3FFF, details >> 27 & 3, details >> 29 & 1 != 0
-    seen.terastallized = details >> 30 != 0
+    seen.terastallized, seen.blamed = details >> 30 != 0, False
     seen.tera_type = details >> 30 or seen.tera_type
 
 
@@ -111,11 +111,14 @@ def _likeness(seen: Seen, details: int, health: int) -> int:
 @compiled
 def _find(team: Team, details: int, health: int, on_field: int) -> int:
     """The member that looks most like this. Those with a bit in `on_field` are the last resort."""
-    best, best_score, family = _NOT_FOUND, 0, family_of(species_in(details))
-    for index in range(team.count):
-        seen = team.members[index]
-        if seen.family != family:
-            continue
+    best, best_score, family, relatives = _NOT_FOUND, 0, family_of(species_in(details)), 0
+    for index in range(TEAM_SIZE):
+        relatives |= int(team.members[index].family == family) << index
+    if popcount(relatives) == 1 and team.members[lowest_bit(relatives)].species == species_in(details):
+        return lowest_bit(relatives)
+    while relatives:
+        index = lowest_bit(relatives)
+        seen, relatives = team.members[index], relatives & relatives - 1
         if not team.previewed and team.count < team.size and _is_other_forme(seen.species, species_in(details)):
             continue
         score = _likeness(seen, details, health) + 64 * int(not on_field >> index & 1)
@@ -192,7 +195,7 @@ def switch_in(view: View, place: int, details: int, health: int, cause: int) -> 
         if impostor != _NOT_FOUND and partner >> index & 1:
             index, identified = impostor, False
         elif impostor != _NOT_FOUND:  # the one that fainted in this shape was never unmasked
-            team.members[impostor].appeared = True
+            team.members[impostor].appeared, team.members[impostor].blamed = True, True
             set_health(view, team.members[impostor], 0)
     if cause in (Move.BATON_PASS, Move.SHED_TAIL):
         _pass_on(view, place, cause)
@@ -277,7 +280,7 @@ def find_benched(view: View, side: int, family: int, fainted: bool, status: int)
     on_field = _bit_of(view.spots[side * MAX_SLOTS]) | _bit_of(view.spots[side * MAX_SLOTS + 1])
     for index in range(team.count):
         seen = team.members[index]
-        score = 2 * int(seen.family == family) + int(seen.species == UNKNOWN_SPECIES)
+        score = 2 * int(seen.family == family) + int(seen.blamed or seen.species == UNKNOWN_SPECIES)
         if not on_field >> index & 1 and (not seen.percent) == fainted and seen.status == status and score > best_score:
             best, best_score = index + 1, score
     return best

@@ -13,7 +13,9 @@ from typing import Annotated
 from vecbattle.dex.ids import EFFECT_LIMIT, FIRST_CONDITION, FIRST_ITEM, RECHARGE
 from vecbattle.dex.layout import TYPE_COUNT
 from vecbattle.engine.state import MAX_SLOTS
-from vecbattle.jit import I8, I16, I32, U8, Array, Flag, Struct, inlined
+from vecbattle.jit import I8, I16, I32, I64, U8, Array, Flag, Struct, address_of, inlined, prefetch, size_of
+from vecbattle.jit import view as struct_at
+from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 
 # The last free number of each kind stands for "not revealed". 0 is "none".
@@ -125,6 +127,7 @@ class Seen(Struct):
     terastallized: Flag
     shiny: Flag
     appeared: Flag  # not just previewed, or imitated by Illusion
+    blamed: Flag  # it is only presumed to have fainted, behind an Illusion
     rested: Flag  # its sleep is its own doing
     ate_berry: Flag
     once_used: Flag  # its ability works once a battle, and has
@@ -238,6 +241,19 @@ def member_at(view: View, place: int) -> Seen:
     return view.teams[place // MAX_SLOTS].members[view.spots[place].member - 1]
 
 
+class _Words(Struct):
+    values: Annotated[Array[I64], len(Volatile) // 8]
+
+
+@inlined
+def has_volatiles(spot: Spot) -> bool:
+    """Most have none, and this reads eight clocks at a time."""
+    found = 0
+    for word in struct_at(_Words, address_of(spot.volatiles)).values:
+        found |= word
+    return found != 0
+
+
 @inlined
 def counted(count: int, more: int = 1) -> int:
     return max(0, min(count + more, COUNT_LIMIT))
@@ -246,3 +262,10 @@ def counted(count: int, more: int = 1) -> int:
 @inlined
 def ticked(clock: int) -> int:
     return clock + int(0 < clock < COUNT_LIMIT)
+
+
+@inlined
+def prefetch_views(views: Views) -> None:
+    """Asks for them a battle ahead."""
+    for offset in range(0, size_of(Views), CACHE_LINE):
+        prefetch(address_of(views) + offset)

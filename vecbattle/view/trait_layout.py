@@ -17,6 +17,7 @@ from vecbattle.dex.layout import TYPE_COUNT
 from vecbattle.jit import F32, F64, I8, I16, I64, U8, Array, Constants, Flag, Struct, inlined, shared
 
 STEP_BITS = 3
+FLAT_PART = 3.0  # the damage formula's +2, as base power
 ALL_TYPES = (1 << TYPE_COUNT) - 2
 
 
@@ -42,6 +43,7 @@ class Purpose(IntEnum):
 class MoveTraits(Struct):
     tags: I64
     power: F32  # over all its hits; 0 for a status move
+    strength: F32  # its power, with the flat part of the damage formula
     accuracy: F32
     condition: I16  # what it starts
     type: U8

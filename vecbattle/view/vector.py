@@ -6,7 +6,7 @@ from vecbattle.dex.ids import Item, Stat
 from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.engine.matchups import TYPE_MASK
 from vecbattle.engine.state import MAX_SLOTS, Battle, Mon, Phase
-from vecbattle.jit import F32, I64, Array, Struct, address_of, compiled, copy, inlined, scratch
+from vecbattle.jit import F32, I64, Array, Struct, address_of, clear, compiled, copy, inlined, scratch
 from vecbattle.jit import view as struct_at
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.view.estimates import hazard_damage, usefulness
@@ -36,6 +36,7 @@ from vecbattle.view.state import (
     View,
     Views,
     Volatile,
+    has_volatiles,
     member_at,
 )
 from vecbattle.view.trait_layout import Tag
@@ -109,8 +110,8 @@ def _write_active(out: ActiveVector, view: View, fighter: Fighter, ability: int)
     for shift in (0, TYPE_BITS, 2 * TYPE_BITS):
         if 0 < (kind := types >> shift & TYPE_MASK) <= BATTLE_TYPES:
             out.types[kind - 1] = 1.0
-    for volatile in range(SHOWN_VOLATILES):
-        if volatiles[volatile]:
+    if has_volatiles(spot):
+        for volatile in range(SHOWN_VOLATILES):
             out.volatiles[volatile] = _fading(volatiles[volatile])
     out.committed = volatiles[Volatile.MUST_RECHARGE] | volatiles[Volatile.TWO_TURN_MOVE] != 0
     out.perishing = (6 - spot.perish_count) * 0.2 * int(spot.perish_count > 0)
@@ -166,6 +167,8 @@ def _write_foes(out: Vector, view: View, side: int, cast: Cast) -> None:
 def _write_preview(out: Vector, view: View, battle: Battle, player: int, cast: Cast) -> None:
     """Each member's match-up is its mean over the foe's team."""
     theirs, foe = view.teams[1 - player], cast.foes[0]
+    weight = 0.99999 / max(1, theirs.count)  # just under, so that rounded sums stay within 1
+    clear(out.slots[0].matchups)
     for index in range(TEAM_SIZE):
         mon = battle.mons[player * TEAM_SIZE + index]
         out.team[index].picked = pick_order(battle, battle.sides[player], mon) != 0
@@ -173,10 +176,7 @@ def _write_preview(out: Vector, view: View, battle: Battle, player: int, cast: C
         size_up(foe, view, theirs.members[seen], 1 - player, -1)
         for index in range(TEAM_SIZE):
             if cast.team[index].hp and foe.fighter.hp:
-                mon, weight = (
-                    battle.mons[player * TEAM_SIZE + index],
-                    0.99999 / theirs.count,
-                )  # so that sums round below 1
+                mon = battle.mons[player * TEAM_SIZE + index]
                 add_matchup(out.slots[0].matchups[index], view, cast.team[index], mon, foe, weight)
 
 

@@ -1,0 +1,71 @@
+"""The passing of turns."""
+
+from vecbattle.engine.state import MAX_SLOTS
+from vecbattle.jit import inlined
+from vecbattle.view.moves import forget_order
+from vecbattle.view.state import (
+    PLACES,
+    Pending,
+    Room,
+    SideCondition,
+    Spot,
+    View,
+    Volatile,
+    counted,
+    has_volatiles,
+    ticked,
+)
+
+_LAST_TURN = 1001
+
+
+@inlined
+def _age_spot(spot: Spot) -> None:
+    clocks = spot.volatiles
+    if not clocks[Volatile.PROTECT] | clocks[Volatile.ENDURE]:
+        spot.protects = 0
+    if not has_volatiles(spot):
+        return
+    for volatile in range(len(clocks)):
+        clocks[volatile] = ticked(clocks[volatile])
+    for volatile in range(Volatile.PROTECT, len(clocks)):
+        clocks[volatile] = 0
+    # These end without a line.
+    if clocks[Volatile.LOCKED_MOVE] and (spot.move_failed or clocks[Volatile.LOCKED_MOVE] > 3):
+        clocks[Volatile.LOCKED_MOVE] = 0
+    if clocks[Volatile.LOCK_ON] > 2:
+        clocks[Volatile.LOCK_ON] = 0
+
+
+@inlined
+def _age_pending(pending: Pending) -> None:
+    pending.wish_clock = 2 if pending.wish_clock == 1 else 0
+    if pending.future_clock:
+        pending.future_clock = (pending.future_clock + 1) % 4
+        pending.future_move = pending.future_move if pending.future_clock else 0
+
+
+@inlined
+def end_turn(view: View) -> None:
+    view.mid_turn, view.mover = False, 0
+    view.weather_clock, view.terrain_clock = ticked(view.weather_clock), ticked(view.terrain_clock)
+    for room in range(len(view.rooms)):
+        view.rooms[room] = ticked(view.rooms[room])
+    if view.rooms[Room.FAIRY_LOCK] > 2:
+        view.rooms[Room.FAIRY_LOCK] = 0
+    for side in range(2):
+        team = view.teams[side]
+        for condition in range(SideCondition.REFLECT, len(team.conditions)):
+            team.conditions[condition] = ticked(team.conditions[condition])
+        for slot in range(view.slots):
+            _age_pending(team.pending[slot])
+            _age_spot(view.spots[side * MAX_SLOTS + slot])
+
+
+@inlined
+def begin_turn(view: View, turn: int) -> None:
+    if not view.acted:
+        forget_order(view)
+    view.turn, view.acted = max(0, min(turn, _LAST_TURN)), 0
+    for place in range(PLACES):
+        view.spots[place].turns = counted(view.spots[place].turns, int(view.spots[place].standing))
