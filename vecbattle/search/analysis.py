@@ -1,0 +1,205 @@
+"""Each option's win rate at one turn of a log, estimated by playing the battle out many times."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vecbattle.batch.checks import PLAYERS, checked_seed, whole_number
+from vecbattle.batch.observing import Watched, lend_with_log
+from vecbattle.batch.play import advance, hashed, seed_battle
+from vecbattle.batch.threads import in_shares, thread_count
+from vecbattle.dex.formats import Format
+from vecbattle.engine.records import Log
+from vecbattle.engine.state import Battle, Workspace
+from vecbattle.jit import I8, I64, Array, kernel, scratch
+from vecbattle.players.kernels import play_out
+from vecbattle.players.lineups import Kind
+from vecbattle.players.native import decide
+from vecbattle.players.ratings import wilson_interval
+from vecbattle.protocol.piping import checked_line, text_stream
+from vecbattle.protocol.simulator import Simulator
+from vecbattle.search.casting import Casts, Shelves, complete_cast, match_cast
+from vecbattle.search.following import TextFollower
+from vecbattle.search.knowledge import Knowledge, gather
+from vecbattle.search.positions import copy_position
+from vecbattle.search.predictions import predict
+from vecbattle.search.roots import build_root
+from vecbattle.search.situations import Situation, format_in, knowledge_of, side_index
+from vecbattle.search.wording import Action, option_texts
+from vecbattle.view.actions import paired
+from vecbattle.view.digest import digest_log
+
+_MOST_PLAYOUTS = 10**7
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A tie counts as half a win. `low` and `high` are Wilson's 95% interval."""
+
+    action: Action
+    option: str
+    win_rate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Analysis:
+    side: str
+    turn: int
+    playouts: int  # for each option
+    own_team_guessed: bool  # the log has no requests, so the side's own sets were sampled too
+    estimates: tuple[Estimate, ...]  # best first
+
+    def __str__(self) -> str:
+        width = max(len(each.option) for each in self.estimates)
+        lines = [f"{self.side}, turn {self.turn}: {self.playouts:,} playouts an option, by heuristic on both sides"]
+        if self.own_team_guessed:
+            lines.append(f"The log has no requests, so {self.side}'s own sets are a guess that fits the whole log.")
+        lines.append(f"{'option':{width}}  win rate  95% interval")
+        lines += [
+            f"{each.option:{width}}  {each.win_rate:8.1%}  {each.low:5.1%} to {each.high:.1%}"
+            for each in self.estimates
+        ]
+        return "\n".join(lines)
+
+
+@kernel
+def _play_options(
+    knowledge: Knowledge,
+    casts: Casts,
+    shelves: Shelves,
+    decisions: Array[I64],
+    count: int,
+    winners: Array[I8],
+    seed: int,
+    start: int,
+    stop: int,
+) -> None:
+    """Every option meets the same roots and the same luck, which makes their differences sharper."""
+    root, work, workspace, log = scratch(Watched), scratch(Watched), scratch(Workspace), scratch(Log)
+    player, foe = knowledge.player, 1 - knowledge.player
+    for index in range(start, stop):
+        key = hashed(seed, index)
+        build_root(root, knowledge, casts, shelves, key)
+        reply = decide(Kind.HEURISTIC, root.views.public, root.battle, foe, root.prompt.players[foe], hashed(key, 2))
+        for option in range(count):
+            copy_position(work, root)
+            lend_with_log(work.battle, workspace, log)
+            advance(
+                work.battle, work.prompt, reply if player else decisions[option], decisions[option] if player else reply
+            )
+            digest_log(work.views, work.battle, log)
+            play_out(work.views, work.battle, log, Kind.HEURISTIC, Kind.HEURISTIC, hashed(key, 3))
+            winners[index * count + option] = work.battle.winner
+
+
+def _protocol_lines(log: str | os.PathLike[str]) -> Iterator[str]:
+    """An input log is played first."""
+    if isinstance(log, os.PathLike) or "\n" not in log:
+        with Path(log).open("rb") as file:
+            log = text_stream(file).read()
+    lines = [line.removeprefix("\ufeff").removesuffix("\r") for line in log.split("\n")]
+    if not any(line.startswith(">start ") for line in lines):
+        yield from lines
+        return
+    simulator = Simulator()
+    for number, line in enumerate(lines, 1):
+        try:
+            yield from "\n".join(simulator.write(checked_line(line))).split("\n")
+        except ValueError as error:
+            raise ValueError(f"line {number}: {error}") from None
+
+
+def _until(lines: list[str], turn: int | None, side: str) -> list[str]:
+    """Up to the side's request at the start of the turn. Older servers send a request before its turn's lines."""
+    starts = {line[6:]: place for place, line in enumerate(lines) if line.startswith("|turn|")}
+    if not starts:
+        raise ValueError("the log has no |turn| line; give a battle's protocol log or its input log")
+    if turn is not None and str(turn) not in starts:
+        raise ValueError(f"the log has turns {next(iter(starts))} to {next(reversed(starts))}, not {turn}")
+    end = (max(starts.values()) if turn is None else starts[str(turn)]) + 1
+    for line in lines[end:]:
+        if line.startswith("|request|") and f'"id":"{side}"' in line.replace(" ", ""):
+            return [*lines[:end], line]
+        if line.startswith(("|move|", "|switch|", "|cant|", "|turn|", "|win|", "|tie")):
+            break
+    return lines[:end]
+
+
+def _follow(format: Format, side: str, lines: list[str]) -> TextFollower:
+    follower = TextFollower(format.id, "p1" if side == "p1" else "p2")
+    follower.feed("\n".join(lines))
+    return follower
+
+
+def _guess_own_side(
+    format: Format, now: TextFollower, end: TextFollower, player: int, team: Any, seed: int
+) -> Knowledge:
+    """What the player would have known, had its sets been these."""
+    situation, hindsight = Situation(format, now.public_knowledge(player)), end.public_knowledge(player)
+    cast, dice, root, knowledge = situation.casts.sides[player], Battle(), Watched(), Knowledge()
+    if team is not None:
+        predict(hindsight, player, cast, format.id, team)
+    seed_battle(dice, seed)
+    complete_cast(dice, hindsight, situation.library.shelves, player, cast)
+    match_cast(situation.knowledge, player, cast)
+    situation.build(root, seed)
+    gather(knowledge, root.battle, root.views, now.traces, player)
+    return knowledge
+
+
+def _estimates(situation: Situation, playouts: int, seed: int, threads: int) -> Iterator[Estimate]:
+    root, player = Watched(), situation.knowledge.player
+    situation.build(root, seed)
+    if not (options := option_texts(root, player)):
+        raise ValueError(f"{PLAYERS[player]} is not asked for a choice at that point of the log")
+    decisions = np.array([paired(*each) if isinstance(each, tuple) else paired(each) for each in options], np.int64)
+    winners = np.empty((playouts, len(options)), np.int8)
+    sources = situation.knowledge, situation.casts, situation.library.shelves
+    in_shares(partial(_play_options, *sources, decisions, len(options), winners, seed), playouts, threads)
+    scores = (winners == player).sum(axis=0) + 0.5 * ((winners != player) & (winners != 1 - player)).sum(axis=0)
+    for (action, text), score in zip(options.items(), scores.tolist(), strict=True):
+        yield Estimate(action, text, score / playouts, *wilson_interval(score, playouts))
+
+
+def analyze(
+    log: str | os.PathLike[str],
+    side: str | None = None,
+    turn: int | None = None,
+    *,
+    playouts: int = 1000,
+    opponent_team: Any = None,
+    team: Any = None,
+    format: str | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Analysis:
+    """Rates one side's options at the start of a turn, by default the last, from what that side knew then.
+
+    `log` is a file or the text of an input log, a player's protocol log, or a replay's. `side` is by default the one
+    whose requests come first, or p1. A replay has no requests, and then `team` gives the side's own sets.
+    """
+    playouts, seed = whole_number("playouts", playouts, 1, _MOST_PLAYOUTS), checked_seed(seed)
+    turn = None if turn is None else whole_number("the turn", turn, 1, 1000)
+    lines = list(_protocol_lines(log))
+    requests = [line.replace(" ", "") for line in lines if line.startswith("|request|{")]
+    player = int(bool(requests) and '"id":"p2"' in requests[0]) if side is None else side_index(side)
+    side = PLAYERS[player]
+    so_far = _until(lines, turn, side)
+    found = format_in("\n".join(lines), format)
+    follower, guessed = _follow(found, side, so_far), not any(f'"id":"{side}"' in line for line in requests)
+    if guessed:
+        knowledge = _guess_own_side(found, follower, _follow(found, side, lines), player, team, seed)
+    elif team is not None:
+        raise ValueError(f"the log has {side}'s requests, which give its team")
+    else:
+        knowledge = knowledge_of(follower)[1]
+    estimates = _estimates(Situation(found, knowledge, opponent_team), playouts, seed, thread_count(threads))
+    ranked = tuple(sorted(estimates, key=lambda each: -each.win_rate))
+    return Analysis(side, follower.turn, playouts, guessed and team is None, ranked)

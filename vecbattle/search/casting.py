@@ -1,0 +1,298 @@
+"""Gives each Pokémon of a side its set: a predicted one, or one from a pool that fits what has been seen."""
+
+from enum import IntEnum
+from functools import lru_cache
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vecbattle.dex.ids import EFFECT_LIMIT, Ability, Item, Move, Species
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.lookup import family_of
+from vecbattle.engine.matchups import TYPE_MASK
+from vecbattle.engine.rng import draw
+from vecbattle.engine.state import MAX_SLOTS, Battle
+from vecbattle.jit import (
+    I32,
+    I64,
+    U8,
+    Array,
+    Struct,
+    as_numpy,
+    clear,
+    compiled,
+    copy,
+    inlined,
+    kernel,
+    popcount,
+    size_of,
+)
+from vecbattle.jit import view as struct_at
+from vecbattle.search.knowledge import Knowledge, origin_of, reveal_impostor
+from vecbattle.search.traces import Sign
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
+from vecbattle.teams.pools import Pool, bundled_pool
+from vecbattle.view.naming import MEANINGS
+from vecbattle.view.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_MOVE, UNKNOWN_SPECIES, UNKNOWN_TYPE, Seen, Team
+
+_TRIES = 24  # random sets to try before reading all of a species'
+_ANNOUNCED = (
+    *(Ability.INTIMIDATE, Ability.PRESSURE, Ability.MOLD_BREAKER, Ability.UNNERVE, Ability.CLOUD_NINE),
+    *(Ability.DOWNLOAD, Ability.TRACE, Ability.NEUTRALIZING_GAS, Ability.SUPERSWEET_SYRUP, Ability.IMPOSTER),
+)
+
+
+class Fact(IntEnum):
+    """Places in a set of bits. The four moves come last."""
+
+    SPECIES, LEVEL, GENDER, ABILITY, ITEM, TERA_TYPE, MOVE = range(7)
+
+
+class Cast(Struct):
+    builds: Annotated[Array[Build], TEAM_SIZE]
+    roles: Annotated[Array[U8], TEAM_SIZE]  # for each member of the view, its place in `builds` counted from 1
+    count: U8
+    impostor: U8  # likewise, for one with Illusion
+
+
+class Casts(Struct):
+    sides: Annotated[Array[Cast], 2]
+
+
+class Shelves(Struct):
+    """Sets in order of species, each as often as teams have it."""
+
+    address: I64
+    common: I64  # those before this are the format's own
+    starts: Annotated[Array[I32], EFFECT_LIMIT]
+    counts: Annotated[Array[I32], EFFECT_LIMIT]
+
+
+class Library(NamedTuple):
+    shelves: Shelves
+    builds: NDArray[Any]  # what the shelves point into
+
+
+def _listed(pool: Pool) -> NDArray[Any]:
+    return pool.builds[pool.teams[pool.teams != 0]]
+
+
+@lru_cache(maxsize=8)
+def library_of(pool: Pool) -> Library:
+    """A species that the pool lacks gets its Random Battle sets."""
+    families, own, spare = as_numpy(DEX.species)["family"], _listed(pool), _listed(bundled_pool("gen9randombattle"))
+    spare = spare[~np.isin(families[spare["species"]], families[own["species"]])]
+    parts = [part[np.argsort(families[part["species"]], kind="stable")] for part in (own, spare)]
+    builds = np.concatenate(parts, dtype=own.dtype)
+    shelves = Shelves(builds.ctypes.data, len(own))
+    present, starts, counts = np.unique(families[builds["species"]], return_index=True, return_counts=True)
+    as_numpy(shelves.starts)[present], as_numpy(shelves.counts)[present] = starts, counts
+    return Library(shelves, builds)
+
+
+@inlined
+def _shelved(shelves: Shelves, place: int) -> Build:
+    return struct_at(Build, shelves.address + place * size_of(Build))
+
+
+@inlined
+def team_size(team: Team) -> int:
+    """With those left out at team preview."""
+    return max(team.count, team.size)
+
+
+@compiled
+def has_move(build: Build, move: int) -> bool:
+    crowned = move in (Move.BEHEMOTH_BLADE, Move.BEHEMOTH_BASH)
+    for own in build.moves:
+        if own in (move, Move.SKETCH) or (crowned and own == Move.IRON_HEAD):
+            return True
+    return False
+
+
+@inlined
+def _fits_species(seen: Seen, build: Build) -> bool:
+    looks = DEX.species[origin_of(build.species)].shown_as
+    if looks == DEX.species[origin_of(seen.species)].shown_as:
+        return True
+    thawed = looks == Species.SHAYMIN_SKY and seen.species == Species.SHAYMIN and seen.appeared
+    return thawed or (not seen.appeared and MEANINGS.previewed_as[looks] == seen.species)
+
+
+@inlined
+def _is_formes_ability(seen: Seen) -> bool:
+    """A change of forme has replaced the one in its set."""
+    return seen.ability == DEX.species[seen.species].abilities[0] and (
+        origin_of(seen.species) != seen.species or seen.family == Species.SHAYMIN
+    )
+
+
+@compiled
+def contradictions(seen: Seen, build: Build) -> int:
+    """A bit for each `Fact` that rules the set out."""
+    gender = build.gender or DEX.species[build.species].gender or seen.gender
+    tera_type = build.tera_type or DEX.species[build.species].types & TYPE_MASK
+    found = int(not _fits_species(seen, build)) << Fact.SPECIES | int(build.level != seen.level) << Fact.LEVEL
+    found |= int(gender != seen.gender) << Fact.GENDER
+    found |= int(seen.ability not in (UNKNOWN_ABILITY, build.ability) and not _is_formes_ability(seen)) << Fact.ABILITY
+    found |= int(seen.first_item not in (UNKNOWN_ITEM, build.item)) << Fact.ITEM
+    found |= int(seen.tera_type not in (UNKNOWN_TYPE, tera_type)) << Fact.TERA_TYPE
+    for index in range(MOVE_SLOTS):
+        move = seen.moves[index]
+        found |= int(move not in (0, UNKNOWN_MOVE) and not has_move(build, move)) << Fact.MOVE + index
+    return found
+
+
+@kernel
+def unexplained(seen: Seen, cast: Cast, role: int) -> int:
+    """The contradictions that a teammate's Illusion could not have caused."""
+    found = contradictions(seen, cast.builds[role - 1])
+    if cast.impostor and seen.appeared:
+        impostor = cast.builds[cast.impostor - 1]
+        swaps_items = has_move(impostor, Move.TRICK) or has_move(impostor, Move.SWITCHEROO)
+        found &= (contradictions(seen, impostor) | 1 << Fact.GENDER) & ~(int(swaps_items) << Fact.ITEM)
+    return found
+
+
+@compiled
+def _doubts(seen: Seen, signs: int, build: Build) -> int:
+    """How much of the set would very likely have shown itself by now."""
+    count = int(seen.appeared and seen.ability == UNKNOWN_ABILITY and build.ability in _ANNOUNCED)
+    if seen.item != UNKNOWN_ITEM or not seen.appeared:
+        return count
+    item, against = build.item, 0
+    if DEX.effects[item].is_choice:
+        against = Sign.CHANGED_MOVES
+    elif item == Item.LIFE_ORB and build.ability not in (Ability.SHEER_FORCE, Ability.MAGIC_GUARD):
+        against = Sign.DEALT_DAMAGE
+    elif item in (Item.LEFTOVERS, Item.HEAVY_DUTY_BOOTS):
+        against = Sign.ENDED_TURN_HURT if item == Item.LEFTOVERS else Sign.HIT_HAZARDS
+    elif item in (Item.FLAME_ORB, Item.TOXIC_ORB):
+        against = Sign.ENDED_TURN_HEALTHY
+    return count + int(signs & against != 0 or item == Item.AIR_BALLOON)
+
+
+@compiled
+def _nearest(dice: Battle, shelves: Shelves, seen: Seen, signs: int) -> int:
+    """The place of one of the sets that fit best, each as likely as it is common."""
+    start, count = shelves.starts[seen.family], shelves.counts[seen.family]
+    best, lowest, ties = start, 1 << 30, 0
+    for attempt in range(_TRIES + count):
+        place = start + (draw(dice, count) if attempt < _TRIES else attempt - _TRIES)
+        found = contradictions(seen, _shelved(shelves, place)) & ~(1 << Fact.GENDER)
+        cost = 64 * (found & 1 << Fact.SPECIES) + 4 * popcount(found) + _doubts(seen, signs, _shelved(shelves, place))
+        if attempt < _TRIES:
+            if not cost:
+                return place
+        elif cost <= lowest:
+            lowest, ties = cost, ties + 1 if cost == lowest else 1
+            best = best if draw(dice, ties) else place
+    return best
+
+
+@compiled
+def _amend(build: Build, seen: Seen) -> None:
+    """Makes a set agree with everything seen."""
+    found = contradictions(seen, build)
+    if found >> Fact.SPECIES & 1:
+        build.species = origin_of(seen.species)
+        build.ability = DEX.species[build.species].abilities[0]
+    if seen.ability != UNKNOWN_ABILITY and not _is_formes_ability(seen):
+        build.ability = seen.ability
+    build.level = max(1, seen.level)
+    build.item = seen.first_item if found >> Fact.ITEM & 1 else build.item
+    build.tera_type = seen.tera_type if found >> Fact.TERA_TYPE & 1 else build.tera_type
+    if found >> Fact.MOVE or not seen.moves[MOVE_SLOTS - 1]:
+        _amend_moves(build, seen)
+    build.moves[0] = build.moves[0] or Move.TERA_BLAST  # nearly every species learns it
+
+
+@compiled
+def _amend_moves(build: Build, seen: Seen) -> None:
+    spare = 0
+    for move in build.moves:
+        if move and move not in (seen.moves[0], seen.moves[1], seen.moves[2], seen.moves[3]):
+            spare = spare << 16 | move
+    for index in range(MOVE_SLOTS):
+        build.moves[index] = seen.moves[index]
+        if seen.moves[index] == UNKNOWN_MOVE:
+            build.moves[index], spare = spare & 0xFFFF, spare >> 16
+
+
+@compiled
+def _sample_seen(dice: Battle, shelves: Shelves, seen: Seen, signs: int, build: Build) -> None:
+    if shelves.counts[seen.family]:
+        copy(build, _shelved(shelves, _nearest(dice, shelves, seen, signs)))
+    else:
+        copy(build, _shelved(shelves, draw(dice, shelves.common)))
+        clear(build.moves)
+        build.item, build.tera_type = 0, 0
+    _amend(build, seen)
+
+
+@compiled
+def _sample_unseen(dice: Battle, shelves: Shelves, cast: Cast, build: Build) -> None:
+    """Of a species that the team does not have yet, if the pool has one to spare."""
+    for _ in range(_TRIES):
+        copy(build, _shelved(shelves, draw(dice, shelves.common)))
+        repeats = 0
+        for other in cast.builds:
+            repeats += int(family_of(other.species) == family_of(build.species))
+        if repeats == 1:
+            return
+
+
+@compiled
+def _assign_roles(cast: Cast, team: Team) -> None:
+    clear(cast.roles)
+    taken = 0
+    for member in range(team.count):
+        seen, lowest = team.members[member], 1 << 30
+        for index in range(cast.count):
+            build = cast.builds[index]
+            nameless = seen.species == UNKNOWN_SPECIES and index + 1 == cast.impostor
+            if not taken >> index + 1 & 1 and (nameless or family_of(build.species) == seen.family):
+                found = contradictions(seen, build)
+                if (cost := popcount(found) + 8 * (found & 1 << Fact.SPECIES)) < lowest:
+                    cast.roles[member], lowest = index + 1, cost
+        taken |= 1 << cast.roles[member]
+
+
+@kernel
+def match_cast(knowledge: Knowledge, side: int, cast: Cast) -> None:
+    """Finds who is who among the given sets, and sees through a foe's Illusion that a move has given away."""
+    team = knowledge.public.teams[side]
+    for index in range(cast.count):
+        cast.impostor = index + 1 if cast.builds[index].ability == Ability.ILLUSION else cast.impostor
+    _assign_roles(cast, team)
+    for place in range(side * MAX_SLOTS, (side + 1) * MAX_SLOTS if cast.impostor else 0):
+        spot, impostor = knowledge.public.spots[place], cast.builds[cast.impostor - 1]
+        role = cast.roles[spot.member - 1] if spot.standing and not spot.transformed else 0
+        for move in spot.moves:
+            if role and move and not has_move(cast.builds[role - 1], move) and has_move(impostor, move):
+                reveal_impostor(knowledge, place, impostor)
+                _assign_roles(cast, team)
+                role = 0
+
+
+@kernel
+def complete_cast(dice: Battle, knowledge: Knowledge, shelves: Shelves, side: int, cast: Cast) -> None:
+    """Samples the sets that are missing. `dice` lends its generator."""
+    team = knowledge.public.teams[side]
+    for member in range(team.count):
+        seen = team.members[member]
+        if not cast.roles[member] and cast.count < TEAM_SIZE:
+            if seen.species == UNKNOWN_SPECIES:
+                _sample_unseen(dice, shelves, cast, cast.builds[cast.count])
+            else:
+                signs = knowledge.traces.careers[side * TEAM_SIZE + member].signs
+                _sample_seen(dice, shelves, seen, signs, cast.builds[cast.count])
+            cast.count += 1
+            cast.roles[member] = cast.count
+        if cast.roles[member] and seen.species != UNKNOWN_SPECIES:
+            build = cast.builds[cast.roles[member] - 1]
+            build.gender, build.shiny = seen.gender, seen.shiny if seen.appeared else build.shiny
+    while cast.count < team_size(team):
+        _sample_unseen(dice, shelves, cast, cast.builds[cast.count])
+        cast.count += 1

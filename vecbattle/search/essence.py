@@ -1,0 +1,336 @@
+"""A position without what cannot change its future: the generator, stale bytes and counts that nothing reads."""
+
+from typing import Annotated
+
+from vecbattle.batch.play import hashed
+from vecbattle.dex.formats import Rules
+from vecbattle.dex.ids import Ability, Cond, Item, Species
+from vecbattle.dex.layout import Home
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.groups import is_doubles, mon_of, party
+from vecbattle.engine.lookup import each_condition, knows
+from vecbattle.engine.outcomes import UNSET
+from vecbattle.engine.queue import will_move
+from vecbattle.engine.state import (
+    CONDITION_LIMIT,
+    MAX_SLOTS,
+    QUEUE_LIMIT,
+    Action,
+    Battle,
+    ConditionList,
+    EffectState,
+    Mon,
+    Offer,
+    Phase,
+    Side,
+)
+from vecbattle.jit import (
+    I8,
+    I16,
+    I32,
+    I64,
+    U8,
+    U32,
+    Array,
+    Flag,
+    Struct,
+    address_of,
+    clear,
+    compiled,
+    copy,
+    inlined,
+    kernel,
+    scratch,
+    size_of,
+    view,
+    wrap64,
+)
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
+
+FIRST_SIDE, FIRST_SLOT, FIELD = 13, 15, 19  # holders of conditions, after the Pokémon's ids
+_COUNTED_TURN = 100  # before it, no rule reads the turn's number
+_MOST_HITS = 6  # Rage Fist counts no further
+_MIXER = wrap64(0xD6E8FEB86659FD93)
+_WITH_SOURCE = (
+    *(Cond.TRAPPED, Cond.PARTIALLY_TRAPPED, Cond.ATTRACT, Cond.SYRUP_BOMB, Cond.LOCK_ON, Cond.WISH, Cond.FUTURE_MOVE),
+    *(Cond.DESOLATE_LAND, Cond.PRIMORDIAL_SEA, Cond.DELTA_STREAM),
+)
+_FLAG_OUTLIVES_USE = (Ability.DISGUISE, Ability.ICE_FACE, Ability.TERA_SHELL)
+
+
+class Memory(Struct):
+    """Of a condition, an ability or an item."""
+
+    count: I64
+    effect: I16
+    cause: I16
+    move: I16
+    holder: U8
+    source: U8
+    duration: I8
+    tally: I8
+    rank: U8  # hazards act oldest first
+    flag: Flag
+
+
+class Deed(Struct):
+    """An action that has been chosen."""
+
+    move: I16
+    cause: I16
+    order: I16
+    kind: U8
+    mon: U8
+    target: U8
+    target_loc: I8
+    fraction: I8
+    terastallize: Flag
+
+
+class MonEssence(Struct):
+    ability_state: Memory
+    item_state: Memory
+    build: Build
+    hp: I32
+    max_hp: I32
+    stats: Annotated[Array[I32], 6]
+    stellar_spent: U32
+    damage_this_turn: I32
+    attackers_this_turn: I16
+    species: I16
+    base_species: I16
+    ability: I16
+    base_ability: I16
+    item: I16
+    last_item: I16
+    status: I16
+    types: I16
+    weight: I16
+    last_move: I16
+    move_result: I16
+    switch_flag: I16
+    moves: Annotated[Array[I16], MOVE_SLOTS]
+    pp: Annotated[Array[U8], MOVE_SLOTS]
+    own_pp: Annotated[Array[U8], MOVE_SLOTS]
+    disabled: Annotated[Array[U8], MOVE_SLOTS]
+    used: Annotated[Array[Flag], MOVE_SLOTS]
+    boosts: Annotated[Array[I8], 8]
+    position: U8
+    gender: U8
+    status_count: U8
+    added_type: U8
+    terastallized: U8
+    illusion: U8
+    trapped: U8
+    times_attacked: U8
+    once_used: U8
+    staleness: U8
+    last_type_used: U8
+    last_target_loc: I8
+    seniority: U8  # among the active Pokémon in doubles, for ties in redirection
+    slept_by_foe: Flag
+    can_tera: Flag
+    transformed: Flag
+    ate_berry: Flag
+    hero_announced: Flag
+    has_tried_to_move: Flag
+    has_begun_a_turn: Flag
+    hurt_this_turn: Flag
+    raised_this_turn: Flag
+    lowered_this_turn: Flag
+    used_item_this_turn: Flag
+
+
+class SideEssence(Struct):
+    choice: Annotated[Array[Deed], MAX_SLOTS]
+    picks: I32
+    offers: Annotated[Array[Offer], MAX_SLOTS]
+    phase: U8
+    total_fainted: U8
+    fainted_this_turn: Flag
+    fainted_last_turn: Flag
+
+
+class Essence(Struct):
+    rules: Rules
+    late_turn: I16
+    last_move: I16
+    last_successful_move: I16
+    winner: I8
+    condition_count: U8
+    sides: Annotated[Array[SideEssence], 2]
+    queue: Annotated[Array[Deed], QUEUE_LIMIT]
+    mons: Annotated[Array[MonEssence], 2 * TEAM_SIZE]
+    conditions: Annotated[Array[Memory], CONDITION_LIMIT]  # by holder, then effect
+
+
+class _Word(Struct):
+    value: I64
+
+
+@inlined
+def _remember(memory: Memory, state: EffectState) -> None:
+    memory.count, memory.move, memory.tally, memory.flag = state.count, state.move, state.tally, state.flag
+
+
+@compiled
+def _distil_condition(memory: Memory, battle: Battle, conditions: ConditionList, state: EffectState) -> None:
+    effect = state.effect
+    _remember(memory, state)
+    memory.effect, memory.duration = effect, state.duration
+    memory.source = state.source if effect in _WITH_SOURCE else 0
+    if effect in (Cond.WISH, Cond.FUTURE_MOVE):
+        memory.count -= battle.turn & 255
+    elif effect == Cond.ROOST:
+        memory.count = 0
+    elif effect in (Cond.LEECH_SEED, Cond.YAWN):
+        memory.source = state.source_place if effect == Cond.LEECH_SEED else mon_of(battle, state.source).side
+    if effect in (Cond.PARTIALLY_TRAPPED, Cond.FUTURE_MOVE) or state.cause == Item.BOOSTER_ENERGY:
+        memory.cause = state.cause
+    if DEX.effects[effect].home == Home.SLOT:
+        memory.flag = state.has_answered
+    elif DEX.effects[effect].home == Home.SIDE and not state.duration:
+        for place in each_condition(battle, conditions):
+            memory.rank += int(not battle.conditions[place].duration and battle.conditions[place].age < state.age)
+
+
+@compiled
+def _distil_conditions(essence: Essence, battle: Battle, conditions: ConditionList, holder: int) -> None:
+    first = essence.condition_count
+    for place in each_condition(battle, conditions):
+        state, index = battle.conditions[place], essence.condition_count
+        if state.effect == Cond.CHOICE_LOCK:
+            mon = mon_of(battle, holder)
+            if not DEX.effects[mon.item].is_choice or not knows(mon, state.move):
+                continue  # it ends before it is next read
+        while index > first and essence.conditions[index - 1].effect > state.effect:
+            copy(essence.conditions[index], essence.conditions[index - 1])
+            index -= 1
+        clear(essence.conditions[index])
+        _distil_condition(essence.conditions[index], battle, conditions, state)
+        essence.conditions[index].holder = holder
+        essence.condition_count += 1
+
+
+@compiled
+def _distil_turn(out: MonEssence, battle: Battle, mon: Mon) -> None:
+    """What is forgotten when the next turn begins."""
+    if battle.queue_length or battle.turn <= 1:
+        out.hurt_this_turn, out.used_item_this_turn = mon.hp_after_hurt != 0, mon.used_item_this_turn
+        out.raised_this_turn, out.lowered_this_turn = mon.stats_raised_this_turn, mon.stats_lowered_this_turn
+    if will_move(battle, mon):
+        out.attackers_this_turn = mon.hurt_by_this_turn
+        out.damage_this_turn = mon.last_foe_damage + 1 if mon.foe_attack.this_turn else 0
+    if battle.phase == Phase.MOVE:
+        out.trapped = mon.trapped
+        for index in range(MOVE_SLOTS):
+            out.disabled[index] = mon.moves[index].disabled
+    looks_back = battle.phase == Phase.MOVE or will_move(battle, mon)
+    out.move_result = (mon.last_move_result if looks_back else mon.move_result) - UNSET
+
+
+@compiled
+def _distil_active(out: MonEssence, battle: Battle, mon: Mon) -> None:
+    _remember(out.ability_state, mon.ability_state)
+    _remember(out.item_state, mon.item_state)
+    out.ability_state.flag = out.ability_state.flag and mon.ability not in _FLAG_OUTLIVES_USE
+    out.item_state.flag = out.item_state.flag and mon.item != 0
+    out.ability_state.tally = out.ability_state.tally if out.ability_state.count else 0
+    copy(out.boosts, mon.boosts)
+    out.added_type, out.illusion, out.transformed = mon.added_type, mon.illusion, mon.transformed
+    out.last_move, out.last_type_used = mon.last_move, mon.last_type_used
+    out.has_tried_to_move, out.has_begun_a_turn = mon.move_actions > 0, mon.active_turns > 0
+    out.status_count = mon.status_state.count if mon.status in (Cond.SLEEP, Cond.TOXIC) else 0
+    for index in range(MOVE_SLOTS):
+        out.used[index] = mon.moves[index].used
+        out.own_pp[index] = mon.own_moves[index].pp if mon.borrowed_slots >> index & 1 else 0
+    if is_doubles(battle):
+        out.last_target_loc = mon.last_target_loc if mon.last_move else 0
+        for other in battle.mons:
+            out.seniority += int(other.is_active and other.ability_state.age < mon.ability_state.age)
+    _distil_turn(out, battle, mon)
+
+
+@compiled
+def _distil_mon(out: MonEssence, battle: Battle, mon: Mon) -> None:
+    copy(out.build, mon.build)
+    copy(out.stats, mon.stats)
+    out.hp, out.max_hp, out.position, out.gender = mon.hp, mon.max_hp, mon.position, mon.gender
+    out.species, out.base_species, out.types, out.weight = mon.species, mon.base_species, mon.types, mon.weight
+    out.ability, out.base_ability, out.item, out.last_item = mon.ability, mon.base_ability, mon.item, mon.last_item
+    out.status, out.terastallized, out.can_tera = mon.status if mon.hp else 0, mon.terastallized, mon.can_tera
+    out.stellar_spent, out.once_used, out.ate_berry = mon.stellar_spent, mon.once_used, mon.ate_berry
+    out.times_attacked, out.staleness = min(_MOST_HITS, mon.times_attacked), mon.volatile_staleness or mon.staleness
+    out.hero_announced = mon.hero_announced and mon.base_species == Species.PALAFIN_HERO
+    out.switch_flag = mon.switch_flag if mon.position < battle.rules.slots else 0
+    if out.status == Cond.SLEEP:
+        out.status_count = mon.status_state.count
+        out.slept_by_foe = mon_of(battle, mon.status_state.source).side != mon.side
+    for index in range(MOVE_SLOTS):
+        out.moves[index], out.pp[index] = mon.moves[index].move, mon.moves[index].pp
+    if mon.is_active:
+        _distil_active(out, battle, mon)
+
+
+@inlined
+def _distil_action(deed: Deed, action: Action) -> None:
+    deed.kind, deed.mon, deed.move, deed.cause = action.kind, action.mon, action.move, action.cause
+    deed.target, deed.target_loc, deed.terastallize = action.target, action.target_loc, action.terastallize
+    deed.order, deed.fraction = action.order, action.fraction
+
+
+@compiled
+def _distil_side(essence: Essence, battle: Battle, side: Side) -> None:
+    out = essence.sides[side.index]
+    out.phase, out.picks, out.total_fainted = side.request.phase, side.choice.chosen_mons, side.total_fainted
+    out.fainted_this_turn = side.fainted_this_turn
+    out.fainted_last_turn = side.fainted_last_turn and (battle.phase == Phase.MOVE or battle.queue_length > 0)
+    copy(out.offers, side.request.offers)
+    for slot in range(side.choice.count if out.phase == Phase.MOVE else 0):
+        _distil_action(out.choice[slot], side.choice.actions[slot])
+    for mon in party(battle, side):
+        _distil_mon(essence.mons[mon.id - 1], battle, mon)
+
+
+@kernel
+def distil(essence: Essence, battle: Battle) -> None:
+    clear(essence)
+    copy(essence.rules, battle.rules)
+    essence.winner, essence.late_turn = battle.winner, battle.turn if battle.turn >= _COUNTED_TURN else 0
+    essence.last_move = battle.last_move
+    essence.last_successful_move = battle.last_successful_move if battle.queue_length > 1 else 0
+    for index in range(battle.queue_length):
+        _distil_action(essence.queue[index], battle.queue[index])
+    for mon in battle.mons:
+        _distil_conditions(essence, battle, mon.volatiles, mon.id)
+    for index in range(2):
+        side = battle.sides[index]
+        _distil_side(essence, battle, side)
+        _distil_conditions(essence, battle, side.conditions, FIRST_SIDE + index)
+        for slot in range(MAX_SLOTS):
+            _distil_conditions(essence, battle, side.slot_conditions[slot], FIRST_SLOT + index * MAX_SLOTS + slot)
+    _distil_conditions(essence, battle, battle.field_conditions, FIELD)
+    _distil_conditions(essence, battle, battle.weather_list, FIELD)
+    _distil_conditions(essence, battle, battle.terrain_list, FIELD)
+
+
+@inlined
+def mixed(value: int, word: int) -> int:
+    value = wrap64((value ^ word) * _MIXER)
+    return value ^ value >> 32 & 0xFFFFFFFF
+
+
+@kernel
+def position_hash(battle: Battle, with_hp: bool) -> int:
+    """Without HP, all that counts of it is who has any."""
+    essence = scratch(Essence)
+    distil(essence, battle)
+    if not with_hp:
+        for mon in essence.mons:
+            mon.hp, mon.damage_this_turn = min(1, mon.hp), min(1, mon.damage_this_turn)
+        for memory in essence.conditions:
+            memory.count = 0 if memory.effect == Cond.SUBSTITUTE else memory.count
+    value = 0
+    for offset in range(0, size_of(Essence) - (CONDITION_LIMIT - essence.condition_count) * size_of(Memory), 8):
+        value = mixed(value, view(_Word, address_of(essence) + offset).value)
+    return hashed(value, 0)

@@ -1,0 +1,134 @@
+"""Steps that stop at each draw, for the caller to decide it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any, Literal
+
+from vecbattle.batch.checks import whole_number
+from vecbattle.engine.rng import Luck
+from vecbattle.engine.state import DRAW_LIMIT, Draw
+from vecbattle.jit import as_numpy, copy
+from vecbattle.protocol.simulator import BattleFaultError
+from vecbattle.search.positions import settle
+from vecbattle.search.scripts import Step, branch_count, play_logged
+from vecbattle.search.states import State
+from vecbattle.search.wording import event_lines, record_bytes
+
+Kind = Literal["other", "accuracy", "critical_hit", "damage_roll", "secondary", "speed_tie", "hit_count"]
+
+_KINDS: tuple[Kind, ...] = ("other", "accuracy", "critical_hit", "damage_roll", "secondary", "speed_tie", "hit_count")
+_TWO_WAYS = {
+    Luck.ACCURACY: ("hit", "miss"),
+    Luck.CRITICAL_HIT: ("critical hit", "no critical hit"),
+    Luck.SECONDARY: ("effect", "no effect"),
+}
+_HIT_COUNTS = (("2 hits", 0, 7), ("3 hits", 7, 7), ("4 hits", 14, 3), ("5 hits", 17, 3))
+
+
+@dataclass(frozen=True)
+class Chance:
+    """A draw that waits to be decided. Answer it with the place or the text of one of its `options`."""
+
+    kind: Kind
+    options: tuple[str, ...]
+    probabilities: tuple[float, ...]
+    previews: tuple[str, ...]  # for each option, the first line that could set it apart; empty if none does
+
+
+@dataclass(frozen=True)
+class Pause:
+    decisions: tuple[int, int]
+    decided: tuple[int, ...]  # the results of the draws so far
+    results: tuple[int, ...]  # for each option
+    chance: Chance
+    events: tuple[str, ...]
+
+
+def prepared(parent: State, decisions: Sequence[int]) -> Step:
+    step = Step()
+    copy(step.parent, parent._position)
+    step.decisions[0], step.decisions[1] = decisions
+    return step
+
+
+def play(step: Step, results: Sequence[int]) -> int:
+    """Later draws give 0."""
+    planned = as_numpy(step.workspace.script.draws)["result"]
+    planned[: len(results)], planned[len(results) :] = results, 0
+    return play_logged(step)
+
+
+def keep(step: Step, child: State) -> None:
+    """Makes a state of what was last played."""
+    position, child._records = child._position, record_bytes(step.log)
+    copy(position.battle, step.child.battle)
+    copy(position.views, step.parent.views)
+    settle(position, step.log, child._search.next_seed())
+
+
+def _ways(draw: Draw) -> Sequence[tuple[str, int, int]]:
+    """Each option's text, its result, and how many of the draw's sides it stands for."""
+    if draw.threshold:
+        yes, no = _TWO_WAYS.get(Luck(draw.luck), ("yes", "no"))
+        return (yes, 0, draw.threshold), (no, draw.threshold, draw.sides - draw.threshold)
+    if draw.luck == Luck.HIT_COUNT:
+        return _HIT_COUNTS
+    if draw.luck == Luck.DAMAGE_ROLL:
+        return [(f"{100 - roll}%", roll, 1) for roll in reversed(range(draw.sides))]
+    noun = "order" if draw.luck == Luck.SPEED_TIE else "result"
+    return [(f"{noun} {result + 1}", result, 1) for result in range(draw.sides)]
+
+
+def _is_idle_tie(step: Step, decided: list[int], draws: list[Draw]) -> bool:
+    """Whether the tie changes nothing, or only what a later sort of the same tie decides anew."""
+
+    def endings(skipped: int) -> set[int]:
+        return {play(step, [*decided, *[0] * skipped, result]) for result in range(draws[skipped].sides)}
+
+    own = endings(0)
+    for later, draw in enumerate(draws[1:] if len(own) > 1 else (), 1):
+        if draw.luck != Luck.SPEED_TIE and branch_count(draw, draw.sides) > 1:
+            break
+        if draw.luck == Luck.SPEED_TIE and endings(later) == own:
+            return True
+    return len(own) == 1
+
+
+def _pause(step: Step, decided: list[int], draw: Draw, state: State) -> Pause:
+    texts, results, shares = zip(*_ways(draw), strict=True)
+    logs = []
+    for result in results:
+        play(step, [*decided, result])
+        logs.append(event_lines(step.child.battle, record_bytes(step.log), state._search.viewer))
+    rows = list(zip_longest(*logs, fillvalue=""))
+    fork = next((place for place, row in enumerate(rows) if len(set(row)) > 1), None)
+    previews = ("",) * len(texts) if fork is None else rows[fork]
+    chance = Chance(_KINDS[draw.luck], texts, tuple(share / draw.sides for share in shares), previews)
+    return Pause((step.decisions[0], step.decisions[1]), tuple(decided), results, chance, tuple(logs[0][: fork or 0]))
+
+
+def answered(pause: Pause, answer: Any) -> list[int]:
+    options = pause.chance.options
+    if isinstance(answer, str) and answer not in options:
+        raise ValueError(f"the options of this {pause.chance.kind} draw are {', '.join(options)}, not {answer!r}")
+    name = f"the answer to a {pause.chance.kind} draw"
+    place = options.index(answer) if isinstance(answer, str) else whole_number(name, answer, 0, len(options) - 1)
+    return [*pause.decided, pause.results[place]]
+
+
+def play_until_chance(parent: State, child: State, decisions: Sequence[int], decided: list[int]) -> None:
+    step = prepared(parent, decisions)
+    play(step, decided)
+    if (count := step.workspace.script.count) >= DRAW_LIMIT:
+        raise BattleFaultError(f"the step draws more than the {DRAW_LIMIT} times that can be decided by hand")
+    draws = [Draw.from_buffer_copy(draw) for draw in list(step.workspace.script.draws)[len(decided) : count]]
+    for place, draw in enumerate(draws):
+        is_tie = draw.luck == Luck.SPEED_TIE
+        if branch_count(draw, draw.sides) > 1 and not (is_tie and _is_idle_tie(step, decided, draws[place:])):
+            copy(child._position, step.parent)
+            child._pause = _pause(step, decided, draw, child)
+            return
+        decided = [*decided, 0]
+    play(step, decided)
+    keep(step, child)

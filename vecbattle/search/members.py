@@ -1,0 +1,182 @@
+"""Brings each Pokémon of a root to the state that it was seen in."""
+
+from vecbattle.dex.events import Event
+from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Stat
+from vecbattle.dex.tables import DEX
+from vecbattle.effects.abilities.entry import Once
+from vecbattle.engine.events import single_event
+from vecbattle.engine.formes import become_species, borrow_move, changes_on_tera
+from vecbattle.engine.groups import party, side_of
+from vecbattle.engine.lookup import family_of, slot_index
+from vecbattle.engine.matchups import force_types
+from vecbattle.engine.rng import draw_between
+from vecbattle.engine.state import MAX_SLOTS, Battle, Mon
+from vecbattle.engine.stats import natural_stat
+from vecbattle.engine.storage import restart_state
+from vecbattle.jit import compiled, copy, inlined
+from vecbattle.search.casting import Casts
+from vecbattle.search.knowledge import Knowledge
+from vecbattle.search.restoring import CONDITIONS, draw_left, played_by
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
+from vecbattle.view.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_SPECIES, Seen, Spot, Volatile
+
+_BORROWED_PP, _SLOW_TURNS = 5, 5
+_ONCE = (Ability.INTREPID_SWORD, Ability.DAUNTLESS_SHIELD, Ability.SUPERSWEET_SYRUP)  # in the order of their bits
+_ON_FROM_ENTRY = (
+    *(Ability.UNNERVE, Ability.AS_ONE_GLASTRIER, Ability.AS_ONE_SPECTRIER, Ability.GLUTTONY, Ability.TRACE),
+    *(Ability.EMBODY_ASPECT_CORNERSTONE, Ability.EMBODY_ASPECT_HEARTHFLAME),
+    *(Ability.EMBODY_ASPECT_TEAL, Ability.EMBODY_ASPECT_WELLSPRING),
+)
+
+
+@compiled
+def take_lasting_forme(battle: Battle, mon: Mon, looks: int) -> None:
+    single_event(battle, DEX.species[mon.species].condition, Event.BATTLE_START, battle.conditions[0], mon)
+    if family_of(looks) != family_of(mon.species) or looks in (mon.species, DEX.species[mon.species].shown_as):
+        return
+    if DEX.species[looks].battle_only or looks == Species.SHAYMIN:
+        become_species(battle, mon, looks)
+        mon.base_species, mon.shown_species = looks, looks
+        mon.ability = mon.base_ability = DEX.species[looks].abilities[0]
+        mon.hp = mon.max_hp = natural_stat(battle.rules, mon.build, looks, Stat.HP)
+
+
+@compiled
+def _draw_hp(battle: Battle, mon: Mon, seen: Seen) -> int:
+    """Any that would be shown as it was."""
+    if seen.percent in (0, 100):
+        return mon.max_hp * int(seen.percent != 0)
+    if battle.rules.exact_hp and seen.max_hp == mon.max_hp:
+        return min(seen.hp, mon.max_hp)
+    highest = mon.max_hp - 1 if seen.percent == 99 else seen.percent * mon.max_hp // 100
+    lowest = (seen.percent - 1) * mon.max_hp // 100 + 1
+    return draw_between(battle, lowest, max(lowest, highest))
+
+
+@compiled
+def restore_seen(battle: Battle, mon: Mon, seen: Seen) -> None:
+    """What stays true of it off the field."""
+    mon.hp, mon.status = _draw_hp(battle, mon, seen), CONDITIONS.statuses[seen.status]
+    if mon.hp and mon.ability == Ability.REGENERATOR and mon.position >= battle.rules.slots:
+        mon.hp = min(mon.max_hp, mon.hp + mon.max_hp // 3)  # no line tells of it
+    mon.item = mon.item if seen.item == UNKNOWN_ITEM else seen.item
+    mon.last_item, mon.ate_berry, mon.times_attacked = seen.last_item, seen.ate_berry, seen.times_hit
+    mon.terastallized = seen.tera_type if seen.terastallized else 0
+    for index in range(MOVE_SLOTS):
+        if (slot := slot_index(mon, seen.moves[index])) >= 0:
+            mon.moves[slot].pp = max(0, mon.moves[slot].max_pp - seen.pp_spent[index])
+    for bit in range(len(_ONCE)):
+        mon.once_used |= int(seen.appeared and mon.ability == _ONCE[bit]) << bit
+    mon.once_used |= Once.BOND * int(seen.once_used and mon.ability == Ability.BATTLE_BOND)
+    mon.hero_announced = seen.once_used and seen.species != UNKNOWN_SPECIES
+
+
+@compiled
+def restore_own(mon: Mon, known: Mon, knowledge: Knowledge) -> None:
+    """The request has the last word."""
+    mon.hp, mon.status, mon.item, mon.terastallized = known.hp, known.status, known.item, known.terastallized
+    mon.ability = mon.base_ability = known.base_ability
+    if known.max_hp > 1:  # a request leaves out a fainted Pokémon's
+        mon.max_hp = max(known.hp, known.max_hp)
+    if not known.stats_species:
+        copy(mon.stats, known.stats)
+    spent = knowledge.views.notes[knowledge.player].pp_spent
+    for index in range(MOVE_SLOTS):
+        slot = mon.moves[index]
+        slot.pp = max(0, min(slot.pp, slot.max_pp - spent[(mon.id - 1) % TEAM_SIZE * MOVE_SLOTS + index]))
+
+
+@compiled
+def settle_member(battle: Battle, mon: Mon, seen: Seen, used_tera: bool) -> None:
+    mon.fainted, mon.faint_queued, mon.can_tera = not mon.hp, not mon.hp, mon.can_tera and not used_tera
+    hangry = mon.species == Species.MORPEKO_HANGRY
+    mon.reverts_on_faint = mon.terastallized != 0 and (changes_on_tera(mon.species) or hangry)
+    state = mon.status_state
+    restart_state(battle, state, mon.status)
+    if mon.status == Cond.SLEEP:
+        slept = seen.sleep_turns * (2 if mon.ability == Ability.EARLY_BIRD else 1)
+        state.count = draw_left(battle, 3, 3, slept) if seen.rested else draw_left(battle, 2, 4, slept)
+        state.source = mon.id if seen.rested else (1 - mon.side) * TEAM_SIZE + 1
+
+
+@compiled
+def _transform(battle: Battle, mon: Mon, spot: Spot, model: Mon) -> None:
+    own_stats = mon.stats_species
+    become_species(battle, mon, model.species if DEX.species[model.species].shown_as == spot.species else spot.species)
+    mon.stats_species, mon.transformed, mon.stats_altered = own_stats, True, True
+    for stat in range(Stat.ATK, Stat.SPE + 1):
+        mon.stats[stat] = natural_stat(battle.rules, model.build, mon.species, stat)
+    for index in range(MOVE_SLOTS):
+        move = model.own_moves[index].move if model.borrowed_slots >> index & 1 else model.moves[index].move
+        borrow_move(mon, index, move, min(_BORROWED_PP, DEX.moves[move].pp))
+    mon.ability = model.base_ability
+    if changes_on_tera(mon.species) and mon.can_tera:
+        mon.can_tera, mon.tera_suspended = False, True
+
+
+@inlined
+def _restore_looks(battle: Battle, casts: Casts, mon: Mon, spot: Spot, disguise: int) -> None:
+    if spot.transformed:
+        _transform(battle, mon, spot, played_by(battle, casts, spot.model_side, spot.model))
+    elif spot.changed_forme and family_of(spot.species) == family_of(mon.species):
+        become_species(battle, mon, spot.species)
+        if mon.terastallized and mon.species == Species.MORPEKO_HANGRY:
+            mon.base_species, mon.shown_species, mon.reverts_on_faint = mon.species, mon.species, True
+    if spot.mimicked_move and (index := slot_index(mon, Move.MIMIC)) >= 0:
+        borrow_move(mon, index, spot.mimicked_move, DEX.moves[spot.mimicked_move].pp)
+    if spot.types:
+        force_types(mon, spot.types)
+    mon.added_type = spot.added_type
+    if spot.volatiles[Volatile.POWER_TRICK]:
+        mon.stats[Stat.ATK], mon.stats[Stat.DEF], mon.stats_altered = mon.stats[Stat.DEF], mon.stats[Stat.ATK], True
+    for other in party(battle, side_of(battle, mon)):
+        if disguise and other != mon and family_of(other.species) == family_of(disguise):
+            mon.illusion = other.id
+
+
+@inlined
+def _restore_ability(battle: Battle, knowledge: Knowledge, mon: Mon, place: int) -> None:
+    spot, stay, state = knowledge.public.spots[place], knowledge.traces.stays[place], mon.ability_state
+    restart_state(battle, state, mon.ability)
+    changes_type = mon.ability in (Ability.PROTEAN, Ability.LIBERO)
+    state.flag = spot.changed_type_itself if changes_type else mon.ability in _ON_FROM_ENTRY
+    if mon.ability == Ability.SUPREME_OVERLORD:
+        state.count = spot.fallen
+    elif mon.ability == Ability.SLOW_START and spot.volatiles[Volatile.SLOW_START]:
+        state.count = max(1, min(_SLOW_TURNS, _SLOW_TURNS - spot.turns + int(knowledge.traces.turn_is_open)))
+    elif mon.ability == Ability.GORILLA_TACTICS:
+        state.move = stay.first_move
+    elif mon.ability == Ability.CUD_CHEW and stay.cud_turns:
+        state.count, state.tally = stay.cud, stay.cud_turns
+
+
+@compiled
+def restore_active(battle: Battle, knowledge: Knowledge, casts: Casts, mon: Mon, place: int) -> None:
+    """What lasts while it is on the field, apart from its volatiles."""
+    spot, stay = knowledge.public.spots[place], knowledge.traces.stays[place]
+    _restore_looks(battle, casts, mon, spot, knowledge.disguises[place])
+    if spot.changed_ability and spot.ability != UNKNOWN_ABILITY:
+        mon.ability = spot.ability
+    for index in range(MOVE_SLOTS):
+        if (slot := slot_index(mon, spot.moves[index])) >= 0:
+            mon.moves[slot].used = spot.pp_spent[index] > 0
+            if mon.borrowed_slots >> slot & 1:
+                mon.moves[slot].pp = max(0, mon.moves[slot].max_pp - spot.pp_spent[index])
+    if knowledge.has_request and mon.side == knowledge.player:
+        known = knowledge.team[(mon.id - 1) % TEAM_SIZE]
+        mon.ability = known.ability
+        for index in range(MOVE_SLOTS):
+            move = known.moves[index].move
+            if mon.moves[index].move != move:
+                borrow_move(mon, index, move, min(_BORROWED_PP, DEX.moves[move].pp))
+            if known.moves[index].max_pp:
+                mon.moves[index].pp, mon.moves[index].max_pp = known.moves[index].pp, known.moves[index].max_pp
+    copy(mon.boosts, spot.boosts)
+    mon.is_active, mon.last_move, mon.last_type_used = True, spot.last_move, DEX.moves[spot.last_move].type
+    aimed = spot.last_target - 1 if spot.last_target else (1 - mon.side) * MAX_SLOTS
+    mon.last_target_loc = (aimed % MAX_SLOTS + 1) * (-1 if aimed // MAX_SLOTS == mon.side else 1)
+    if mon.status == Cond.TOXIC:
+        mon.status_state.count = max(0, stay.toxic_stage)
+    _restore_ability(battle, knowledge, mon, place)
+    restart_state(battle, mon.item_state, mon.item)
+    mon.item_state.flag = mon.item == Item.BOOSTER_ENERGY

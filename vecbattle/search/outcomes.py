@@ -1,0 +1,72 @@
+"""All the results of one step, with their probabilities."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, SupportsIndex
+
+import numpy as np
+
+from vecbattle.batch.checks import whole_number
+from vecbattle.search.manual import keep, play, prepared
+from vecbattle.search.scripts import RESULT_LIMIT, Leaf, Result, Walk, walk_step
+from vecbattle.search.states import POOL, State
+from vecbattle.search.stepping import decisions_for, new_states
+
+_ROLLS, _MOST_PATHS = 16, 50_000_000
+
+
+class Outcome(NamedTuple):
+    probability: float
+    state: State
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """Likeliest first. Their probabilities and `left_out` add up to 1."""
+
+    results: Sequence[Outcome]
+    left_out: float
+
+    def __iter__(self) -> Iterator[Outcome]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __getitem__(self, place: int) -> Outcome:
+        return self.results[place]
+
+
+def outcomes(
+    state: SupportsIndex,
+    actions: Any,
+    *,
+    group_rolls: bool = False,
+    rolls: int = _ROLLS,
+    limit: int = 4096,
+    max_paths: int = 200_000,
+) -> Outcomes:
+    """The distinct positions that p1's and p2's actions can lead to, as new states.
+
+    `group_rolls` merges results that differ only in how much HP is left, and keeps the probabilities exact. `rolls`
+    below 16 lets the middle one of each run of damage rolls stand for the run, which is quicker and inexact. Only the
+    likeliest `limit` results are kept, and the step is played in at most `max_paths` ways.
+    """
+    walk = Walk(whole_number("rolls", rolls, 1, _ROLLS), not group_rolls)
+    walk.path_limit = whole_number("max_paths", max_paths, 1, _MOST_PATHS)
+    limit = whole_number("limit", limit, 1, RESULT_LIMIT)
+    with POOL.lock:
+        parent = POOL.find(state)
+        step = prepared(parent, decisions_for([parent], [actions])[0].tolist())
+        results = np.empty(min(RESULT_LIMIT, walk.path_limit), np.dtype(Result))
+        walk_step(walk, step, results, np.empty(walk.path_limit, np.dtype(Leaf)))  # type: ignore[arg-type]
+        order = np.argsort(-results["probability"][: walk.result_count], kind="stable")[:limit]
+        with new_states([parent._search] * len(order)) as children:
+            for child, draws in zip(children, results["draws"][order], strict=True):
+                play(step, draws)
+                keep(step, child)
+    probabilities = results["probability"][order].tolist()
+    is_whole = walk.is_whole and len(order) == walk.result_count
+    left_out = 0.0 if is_whole else max(0.0, 1 - math.fsum(probabilities))
+    return Outcomes(tuple(map(Outcome, probabilities, children)), left_out)

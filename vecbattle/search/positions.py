@@ -1,0 +1,87 @@
+"""Compiled steps on positions: a battle with its prompt and its views."""
+
+from vecbattle.batch.observing import Watched, lend_with_log
+from vecbattle.batch.play import advance, copy_battle, find_prompt, hashed, seed_battle
+from vecbattle.batch.rows import read_decision
+from vecbattle.engine.records import RECORD_LIMIT, Log, Record
+from vecbattle.engine.state import Workspace, take_back
+from vecbattle.jit import I8, I64, Array, copy, inlined, kernel, scratch, view
+from vecbattle.players.kernels import play_out
+from vecbattle.view.digest import digest_log
+
+
+@inlined
+def copy_position(target: Watched, source: Watched) -> None:
+    copy_battle(target.battle, source.battle)
+    copy(target.prompt, source.prompt)
+    copy(target.views, source.views)
+
+
+@kernel
+def settle(position: Watched, log: Log, seed: int) -> None:
+    """After a step. It empties the log, and gives the position luck of its own."""
+    digest_log(position.views, position.battle, log)
+    find_prompt(position.battle, position.prompt)
+    seed_battle(position.battle, seed)
+    take_back(position.battle)
+
+
+@kernel
+def read_decisions(parents: Array[I64], actions: Array[I64], decisions: Array[I64], count: int, slots: int) -> int:
+    """Returns the first illegal decision, as twice its place plus its player, or -1."""
+    for seat in range(2 * count):
+        decisions[seat] = read_decision(
+            view(Watched, parents[seat >> 1]).prompt, seat & 1, actions, seat * slots, slots
+        )
+        if decisions[seat] < 0:
+            return seat
+    return -1
+
+
+@kernel
+def step_positions(
+    parents: Array[I64],
+    children: Array[I64],
+    decisions: Array[I64],
+    seeds: Array[I64],
+    records: Array[Record],
+    ends: Array[I64],
+    room: int,
+    count: int,
+) -> int:
+    """Plays until `records` may be too short for another step, and returns how many it played."""
+    workspace, log, used = scratch(Workspace), scratch(Log), 0
+    for index in range(count):
+        if used + RECORD_LIMIT > room:
+            return index
+        child = view(Watched, children[index])
+        copy_position(child, view(Watched, parents[index]))
+        lend_with_log(child.battle, workspace, log)
+        seed_battle(child.battle, hashed(seeds[index], 0))
+        advance(child.battle, child.prompt, decisions[2 * index], decisions[2 * index + 1])
+        for place in range(log.count):
+            copy(records[used + place], log.records[place])
+        ends[index] = used = used + log.count
+        settle(child, log, hashed(seeds[index], 1))
+    return count
+
+
+@kernel
+def play_to_end(
+    first_kind: int,
+    second_kind: int,
+    positions: Array[I64],
+    winners: Array[I8],
+    repeats: int,
+    seed: int,
+    start: int,
+    stop: int,
+) -> None:
+    work, workspace, log = scratch(Watched), scratch(Workspace), scratch(Log)
+    for index in range(start, stop):
+        key = hashed(hashed(seed, index // repeats), index % repeats)
+        copy_position(work, view(Watched, positions[index // repeats]))
+        lend_with_log(work.battle, workspace, log)
+        seed_battle(work.battle, hashed(key, 0))
+        play_out(work.views, work.battle, log, first_kind, second_kind, hashed(key, 1))
+        winners[index] = work.battle.winner

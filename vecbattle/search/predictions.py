@@ -1,0 +1,71 @@
+"""Checks a predicted team against what has been revealed."""
+
+from typing import Any
+
+from vecbattle.batch.dealing import Dealer, builds_of
+from vecbattle.dex.ids import GENDER_LETTERS, NAMES, TYPE_NAMES
+from vecbattle.jit import as_numpy, lowest_bit
+from vecbattle.search.casting import Cast, Fact, match_cast, team_size, unexplained
+from vecbattle.search.knowledge import Knowledge
+from vecbattle.teams.builds import Build
+from vecbattle.teams.pools import Pool
+from vecbattle.view.state import UNKNOWN_SPECIES, Seen
+
+
+class PredictionError(ValueError):
+    """A predicted team contradicts something that the battle has revealed."""
+
+
+def _contradiction(seen: Seen, build: Build, fact: int) -> str:
+    if fact >= Fact.MOVE:
+        return f"has shown the move {NAMES[seen.moves[fact - Fact.MOVE]]}, which the prediction lacks"
+    shown, predicted = {
+        Fact.SPECIES: (f"is {NAMES[seen.species]}", NAMES[build.species]),
+        Fact.LEVEL: (f"is level {seen.level}", f"level {build.level}"),
+        Fact.GENDER: (f"has the gender {GENDER_LETTERS[seen.gender]}", GENDER_LETTERS[build.gender] or "another"),
+        Fact.ABILITY: (f"has shown the ability {NAMES[seen.ability]}", NAMES[build.ability]),
+        Fact.ITEM: (f"came with {NAMES[seen.first_item] or 'no item'}", NAMES[build.item] or "no item"),
+        Fact.TERA_TYPE: (
+            f"has the Tera type {TYPE_NAMES[seen.tera_type % len(TYPE_NAMES)]}",
+            TYPE_NAMES[build.tera_type],
+        ),
+    }[Fact(fact)]
+    return f"{shown}, but the prediction says {predicted or 'its first type'}"
+
+
+def pool_of(format_id: str, teams: Any) -> Pool:
+    """From anything that a batch takes as one side's teams, short of a callable. None is the format's own."""
+    pool = Dealer(format_id, {"p1": teams}, "choose").sources[0]
+    if not isinstance(pool, Pool):
+        raise TypeError("search needs the teams themselves, not a callable that makes them")
+    return pool
+
+
+def _fill(cast: Cast, format_id: str, given: Any) -> None:
+    pool = pool_of(format_id, given)
+    if len(pool) != 1:
+        raise ValueError(f"a prediction is one team, not {len(pool)}; give several as `teams` to sample from them")
+    builds = builds_of([(pool, 0)], 1)[0]
+    as_numpy(cast.builds)[:], cast.count = builds, int((builds["species"] != 0).sum())
+
+
+def predict(knowledge: Knowledge, side: int, cast: Cast, format_id: str, given: Any) -> None:
+    """Fills the cast with the given sets, which may be only some of the team."""
+    _fill(cast, format_id, given)
+    match_cast(knowledge, side, cast)
+    team, owner = knowledge.public.teams[side], "your" if side == knowledge.player else "the foe's"
+    members = list(zip(team.members, cast.roles, strict=True))[: team.count]
+    for seen, role in members:
+        if role and seen.species != UNKNOWN_SPECIES and (found := unexplained(seen, cast, role)):
+            fault = _contradiction(seen, cast.builds[role - 1], lowest_bit(found))
+            raise PredictionError(f"{owner} {NAMES[seen.species]} {fault}")
+    missing = [NAMES[seen.species] or "disguised Pokémon" for seen, role in members if not role]
+    if cast.count + len(missing) <= team_size(team):
+        return
+    if missing and cast.count >= team_size(team):
+        raise PredictionError(f"{owner} {missing[0]} has been seen, but the prediction has no place for it")
+    strays = [NAMES[cast.builds[index].species] for index in range(cast.count) if index + 1 not in cast.roles]
+    raise PredictionError(
+        f"{owner} team has {team_size(team)} Pokémon, of which {team.count} have been seen, "
+        f"so it cannot also have {', '.join(strays)}"
+    )

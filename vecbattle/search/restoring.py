@@ -1,0 +1,224 @@
+"""Puts conditions back into a root, from their public clocks. What a clock leaves open is drawn."""
+
+from typing import Annotated
+
+from vecbattle.dex.ids import Ability, Cond, Item, Move
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.groups import at_place, mon_of
+from vecbattle.engine.lookup import has_volatile, knows
+from vecbattle.engine.rng import draw_between
+from vecbattle.engine.state import MAX_SLOTS, NOBODY, Battle, ConditionList, EffectState, Mon
+from vecbattle.engine.storage import attach
+from vecbattle.jit import I16, Array, Struct, compiled, inlined, shared
+from vecbattle.search.casting import Casts
+from vecbattle.search.knowledge import Knowledge
+from vecbattle.search.traces import Setter, Stay
+from vecbattle.teams.builds import TEAM_SIZE
+from vecbattle.view.naming import condition_named
+from vecbattle.view.state import UNKNOWN_ITEM, Room, SideCondition, Spot, Status, Terrain, Volatile, Weather
+
+_USUAL_TURNS, _EXTENDED_TURNS = 5, 8
+_ROCKS = (0, Item.HEAT_ROCK, Item.DAMP_ROCK, Item.SMOOTH_ROCK, Item.ICY_ROCK, 0, 0, 0)  # by Weather
+
+
+class _Conditions(Struct):
+    """The engine's condition for each of a view's numbers."""
+
+    statuses: Annotated[Array[I16], len(Status)]
+    weathers: Annotated[Array[I16], len(Weather)]
+    terrains: Annotated[Array[I16], len(Terrain)]
+    rooms: Annotated[Array[I16], len(Room)]
+    sides: Annotated[Array[I16], len(SideCondition)]
+    volatiles: Annotated[Array[I16], len(Volatile)]
+
+
+CONDITIONS = shared(
+    "root_conditions",
+    _Conditions(
+        *(tuple(map(condition_named, kind)) for kind in (Status, Weather, Terrain, Room, SideCondition, Volatile))
+    ),
+)
+
+
+@inlined
+def played_by(battle: Battle, casts: Casts, side: int, member: int) -> Mon:
+    """`member` counts from 1. One that has no set gives the side's first Pokémon."""
+    return battle.mons[side * TEAM_SIZE + max(1, casts.sides[side].roles[max(1, member) - 1]) - 1]
+
+
+@inlined
+def _in_place(battle: Battle, place: int, fallback: Mon) -> Mon:
+    """`place` counts from 1."""
+    return at_place(battle, place - 1) if place and at_place(battle, place - 1).id else fallback
+
+
+@compiled
+def _resume(battle: Battle, conditions: ConditionList, condition: int, source: Mon, clock: int) -> EffectState:
+    state = attach(battle, conditions, condition, source, 0)
+    if state.duration:
+        state.duration = max(1, state.duration + 1 - clock)
+    return state
+
+
+@compiled
+def _resume_extendable(
+    battle: Battle, casts: Casts, conditions: ConditionList, condition: int, clock: int, setter: Setter, item: int
+) -> EffectState:
+    source = played_by(battle, casts, setter.side, setter.member)
+    state = _resume(battle, conditions, condition, source, clock)
+    held = source.build.item if setter.item == UNKNOWN_ITEM else setter.item
+    if item and (held == item or clock > _USUAL_TURNS):
+        state.duration = max(1, _EXTENDED_TURNS + 1 - clock)
+    return state
+
+
+@compiled
+def _restore_side(battle: Battle, knowledge: Knowledge, casts: Casts, index: int) -> None:
+    clocks, camp, side = knowledge.public.teams[index].conditions, knowledge.traces.camps[index], battle.sides[index]
+    hazards = camp.hazards
+    while hazards:
+        kind, hazards = (hazards & 15) - 1, hazards >> 4
+        state = _resume(battle, side.conditions, CONDITIONS.sides[kind], NOBODY, 1)
+        state.side, state.count = index, clocks[kind] * int(kind in (SideCondition.SPIKES, SideCondition.TOXIC_SPIKES))
+    for kind in range(SideCondition.REFLECT, len(clocks)):
+        if clocks[kind]:
+            clay, condition = Item.LIGHT_CLAY * int(kind <= SideCondition.AURORA_VEIL), CONDITIONS.sides[kind]
+            state = _resume_extendable(
+                battle, casts, side.conditions, condition, clocks[kind], camp.setters[kind], clay
+            )
+            state.side = index
+
+
+@compiled
+def _restore_slot(battle: Battle, knowledge: Knowledge, casts: Casts, index: int, slot: int) -> None:
+    pending, conditions = knowledge.public.teams[index].pending[slot], battle.sides[index].slot_conditions[slot]
+    ended = battle.turn - int(knowledge.traces.turn_is_open)  # the latest turn that is over
+    if pending.wish_clock:
+        wish = attach(battle, conditions, Cond.WISH, played_by(battle, casts, index, pending.wisher), Move.WISH)
+        wish.count = (ended + 1 - pending.wish_clock & 255) + 1
+    if pending.future_clock:
+        user = played_by(battle, casts, pending.future_side, pending.future_user)
+        attach(battle, conditions, Cond.FUTURE_MOVE, user, pending.future_move).count = ended + 3 - pending.future_clock
+    if pending.healing_move:
+        attach(battle, conditions, DEX.moves[pending.healing_move].own_condition, NOBODY, pending.healing_move)
+
+
+@compiled
+def restore_field(battle: Battle, knowledge: Knowledge, casts: Casts) -> None:
+    view, traces = knowledge.public, knowledge.traces
+    battle.weather, battle.terrain = CONDITIONS.weathers[view.weather], CONDITIONS.terrains[view.terrain]
+    if view.weather:
+        setter, item = traces.weather_setter, _ROCKS[view.weather]
+        _resume_extendable(battle, casts, battle.weather_list, battle.weather, view.weather_clock, setter, item)
+    if view.terrain:
+        setter, item = traces.terrain_setter, Item.TERRAIN_EXTENDER
+        _resume_extendable(battle, casts, battle.terrain_list, battle.terrain, view.terrain_clock, setter, item)
+    for room in range(len(view.rooms)):
+        if view.rooms[room]:
+            _resume(battle, battle.field_conditions, CONDITIONS.rooms[room], NOBODY, view.rooms[room])
+    for index in range(2):
+        _restore_side(battle, knowledge, casts, index)
+        for slot in range(battle.rules.slots):
+            _restore_slot(battle, knowledge, casts, index, slot)
+
+
+@inlined
+def draw_left(battle: Battle, shortest: int, longest: int, spent: int) -> int:
+    """What remains of a hidden length, given that it has outlasted `spent`."""
+    return draw_between(battle, max(1, shortest - spent), max(1, longest - spent))
+
+
+@compiled
+def _resume_charging(battle: Battle, mon: Mon, state: EffectState, move: int) -> None:
+    state.move = move
+    charge = attach(battle, mon.volatiles, DEX.moves[move].own_condition or Cond.CHARGING, mon, move)
+    charge.move, charge.tally, charge.duration = move, mon.last_target_loc, min(charge.duration, state.duration)
+
+
+@compiled
+def _resume_binding(battle: Battle, state: EffectState, spot: Spot, clock: int) -> None:
+    item = mon_of(battle, state.source).item
+    state.cause, state.count = spot.binding_move, 6 if item == Item.BINDING_BAND else 8
+    state.duration = (
+        draw_left(battle, 8, 8, clock - 1) if item == Item.GRIP_CLAW else draw_left(battle, 5, 6, clock - 1)
+    )
+
+
+@inlined
+def _source_of(battle: Battle, mon: Mon, spot: Spot, kind: int) -> Mon:
+    across = _in_place(battle, (1 - mon.side) * MAX_SLOTS + 1, mon)
+    if kind in (Volatile.LEECH_SEED, Volatile.ATTRACT):
+        return _in_place(battle, spot.seeder if kind == Volatile.LEECH_SEED else spot.charmer, across)
+    if kind in (Volatile.TRAPPED, Volatile.PARTIALLY_TRAPPED):
+        return _in_place(battle, spot.trapper if kind == Volatile.TRAPPED else spot.binder, across)
+    return _in_place(battle, spot.last_target, across) if kind == Volatile.LOCK_ON else across
+
+
+@compiled
+def _resume_volatile(battle: Battle, casts: Casts, mon: Mon, spot: Spot, stay: Stay, kind: int) -> None:
+    clock, condition, source = spot.volatiles[kind], CONDITIONS.volatiles[kind], _source_of(battle, mon, spot, kind)
+    shield = DEX.moves[spot.last_move].impact.condition
+    if kind in (Volatile.PROTECT, Volatile.FOLLOW_ME) and DEX.effects[shield].duration == 1:
+        condition = shield
+    state = _resume(battle, mon.volatiles, condition, source, clock - stay.extra_turns[kind])
+    if kind == Volatile.SUBSTITUTE:
+        whole = max(1, played_by(battle, casts, mon.side, stay.substitute_maker).max_hp // 4)
+        state.count = 2 * (draw_left(battle, 1, whole, 1) if stay.substitute_hit else whole)
+    elif kind == Volatile.CONFUSION:
+        state.count = draw_left(battle, 2, 5, spot.confused_turns)
+    elif kind in (Volatile.ENCORE, Volatile.DISABLE):
+        state.move = spot.encored_move if kind == Volatile.ENCORE else spot.disabled_move
+    elif kind == Volatile.HEAL_BLOCK:
+        state.duration = max(1, 3 - clock)
+    elif kind == Volatile.PARTIALLY_TRAPPED:
+        _resume_binding(battle, state, spot, clock)
+    elif kind == Volatile.TRAPPED and not has_volatile(battle, source, Cond.TRAPPER):
+        attach(battle, source.volatiles, Cond.TRAPPER, mon, 0)
+    elif kind == Volatile.LOCKED_MOVE:
+        state.move, state.duration = spot.last_move, 1 + int(stay.has_moved and battle.mid_turn)
+        state.count = draw_left(battle, 3 if clock > 1 and state.duration == 2 else 2, 3, clock - 1)
+    elif kind == Volatile.TWO_TURN_MOVE:
+        _resume_charging(battle, mon, state, spot.last_move)
+    elif kind in (Volatile.FOCUS_ENERGY, Volatile.DRAGON_CHEER):
+        state.tally = 2 if kind == Volatile.FOCUS_ENERGY else 1
+    elif kind in (Volatile.PROTOSYNTHESIS, Volatile.QUARK_DRIVE):
+        state.tally, state.cause = spot.boosted_stat, Item.BOOSTER_ENERGY * int(spot.boosted_by_item)
+    elif kind == Volatile.HELPING_HAND:
+        state.count = 6144
+
+
+@compiled
+def _restore_unannounced(battle: Battle, mon: Mon, spot: Spot, stay: Stay) -> None:
+    """Volatiles that follow from its item, its ability and what it has done."""
+    if DEX.effects[mon.item].is_choice and knows(mon, stay.first_move):
+        attach(battle, mon.volatiles, Cond.CHOICE_LOCK, mon, 0).move = stay.first_move
+    if mon.item == Item.METRONOME:
+        ticking = attach(battle, mon.volatiles, Cond.METRONOME, mon, 0)
+        ticking.move, ticking.count = spot.last_move, max(0, min(5, spot.streak - 1))
+    if mon.ability == Ability.UNBURDEN and spot.lost_item:
+        attach(battle, mon.volatiles, Cond.UNBURDEN, mon, 0)
+    if mon.ability == Ability.TRUANT and stay.will_loaf:
+        attach(battle, mon.volatiles, Cond.TRUANT, mon, 0)
+    if spot.protects:
+        stall = attach(battle, mon.volatiles, Cond.STALL, mon, 0)
+        stall.count, stall.duration = (
+            1,
+            1 + int(spot.volatiles[Volatile.PROTECT] | spot.volatiles[Volatile.ENDURE] != 0),
+        )
+        for _ in range(min(6, spot.protects)):
+            stall.count *= 3
+    if spot.perish_count:
+        attach(battle, mon.volatiles, Cond.PERISH_SONG, mon, 0).duration = max(1, spot.perish_count - 1)
+    if spot.stockpile:
+        attach(battle, mon.volatiles, Cond.STOCKPILE, mon, 0).tally = spot.stockpile
+
+
+@compiled
+def restore_volatiles(battle: Battle, casts: Casts, mon: Mon, spot: Spot, stay: Stay) -> None:
+    for kind in range(len(spot.volatiles)):
+        needs_move = kind in (Volatile.LOCKED_MOVE, Volatile.TWO_TURN_MOVE)
+        if spot.volatiles[kind] and CONDITIONS.volatiles[kind] and (spot.last_move or not needs_move):
+            _resume_volatile(battle, casts, mon, spot, stay, kind)
+    _restore_unannounced(battle, mon, spot, stay)
+    if mon.last_move == Move.CHILLY_RECEPTION and battle.mid_turn and stay.has_moved:
+        attach(battle, mon.volatiles, Cond.CHILLY_RECEPTION, mon, 0)

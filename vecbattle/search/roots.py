@@ -1,0 +1,252 @@
+"""Builds a whole battle from one player's knowledge, drawing whatever is hidden."""
+
+from vecbattle.batch.observing import Watched
+from vecbattle.batch.play import find_prompt, hashed, seed_battle
+from vecbattle.dex.ids import Cond, Move
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.groups import at_place, bench_group, mon_of, party
+from vecbattle.engine.masks import refresh, refresh_field, survey_mon
+from vecbattle.engine.queue import append_residual, enqueue, new_action, sort_queue
+from vecbattle.engine.requests import make_requests
+from vecbattle.engine.rng import draw_bit
+from vecbattle.engine.setup import add_mon, new_battle, start_battle
+from vecbattle.engine.state import (
+    MAX_SLOTS,
+    PLAIN_SWITCH,
+    Act,
+    Action,
+    Battle,
+    Mon,
+    Phase,
+    Secrecy,
+    Side,
+    Workspace,
+    lend,
+    take_back,
+)
+from vecbattle.engine.stats import update_speeds
+from vecbattle.engine.storage import attach, recycle_states
+from vecbattle.engine.upkeep import begin_turn
+from vecbattle.jit import compiled, copy, inlined, kernel, local, lowest_bit, popcount, scratch
+from vecbattle.search.casting import Cast, Casts, Shelves, complete_cast
+from vecbattle.search.knowledge import Knowledge
+from vecbattle.search.members import restore_active, restore_own, restore_seen, settle_member, take_lasting_forme
+from vecbattle.search.restoring import restore_field, restore_volatiles
+from vecbattle.search.traces import is_yet_to_move
+from vecbattle.teams.builds import TEAM_SIZE
+from vecbattle.view.own import note_request, shows_pp
+from vecbattle.view.state import PLACES, Seen
+
+_LAST_TURN = 1000
+
+
+@inlined
+def _is_told(knowledge: Knowledge, side: int) -> bool:
+    return knowledge.has_request and side == knowledge.player
+
+
+@compiled
+def _draw_party(battle: Battle, knowledge: Knowledge, cast: Cast, side: Side) -> None:
+    """The active Pokémon, then the others that play, in team order."""
+    team, left, playing = knowledge.public.teams[side.index], (1 << cast.count) - 1, 0
+    size = max(battle.rules.slots, min(cast.count, team.size))
+    for slot in range(battle.rules.slots):
+        index = max(1, cast.roles[knowledge.public.spots[side.index * MAX_SLOTS + slot].member - 1]) - 1
+        index = index if left >> index & 1 else lowest_bit(left)
+        side.party[slot], left = side.index * TEAM_SIZE + index + 1, left & ~(1 << index)
+    for member in range(team.count):
+        playing |= int(team.members[member].appeared) << cast.roles[member] >> 1 & left
+    while popcount(playing) < size - battle.rules.slots:
+        playing |= 1 << draw_bit(battle, left & ~playing)
+    for position in range(battle.rules.slots, size):
+        side.party[position], playing = side.index * TEAM_SIZE + lowest_bit(playing) + 1, playing & playing - 1
+    side.size = size
+
+
+@compiled
+def _restore_team(battle: Battle, knowledge: Knowledge, cast: Cast, side: Side) -> None:
+    team, told, unseen = knowledge.public.teams[side.index], _is_told(knowledge, side.index), local(Seen)
+    if told:
+        side.size = knowledge.side.size
+        copy(side.party, knowledge.side.party)
+    else:
+        _draw_party(battle, knowledge, cast, side)
+    side.left, side.total_fainted = 0, team.total_fainted
+    for position in range(side.size):
+        mon, seen = mon_of(battle, side.party[position]), unseen
+        known = knowledge.team[(mon.id - 1) % TEAM_SIZE]
+        for member in range(team.count):
+            if cast.roles[member] == (mon.id - 1) % TEAM_SIZE + 1:
+                seen = team.members[member]
+                mon.stellar_spent = knowledge.traces.careers[side.index * TEAM_SIZE + member].stellar_spent
+        mon.position = position
+        take_lasting_forme(battle, mon, known.shown_species if told else seen.species)
+        if seen.species:
+            restore_seen(battle, mon, seen)
+        if told:
+            restore_own(mon, known, knowledge)
+        settle_member(battle, mon, seen, team.used_tera)
+        side.left += int(not mon.fainted)
+    for slot in range(battle.rules.slots):
+        side.active[slot] = side.party[slot]
+    if not side.left:  # an Illusion has fainted under the name of the last one standing
+        last = mon_of(battle, side.party[side.size - 1])
+        last.hp, last.fainted, last.faint_queued, side.left = last.max_hp, False, False, 1
+
+
+@compiled
+def _restore_actives(battle: Battle, knowledge: Knowledge, casts: Casts) -> None:
+    for place in range(PLACES):
+        if at_place(battle, place).hp:
+            restore_active(battle, knowledge, casts, at_place(battle, place), place)
+    for place in range(PLACES):
+        mon, spot = at_place(battle, place), knowledge.public.spots[place]
+        if mon.hp:
+            restore_volatiles(battle, casts, mon, spot, knowledge.traces.stays[place])
+    for index in range(2):
+        for mon in party(battle, battle.sides[index]):
+            survey_mon(battle, mon)
+    refresh_field(battle)
+    update_speeds(battle, battle.on_field)
+
+
+@compiled
+def _restore_turn(battle: Battle, knowledge: Knowledge) -> None:
+    """After `begin_turn`, which has worked out what each Pokémon may do and has forgotten the rest."""
+    view, traces = knowledge.public, knowledge.traces
+    battle.turn, battle.last_move = min(view.turn, _LAST_TURN), view.last_move
+    for index in range(2):
+        side = battle.sides[index]
+        side.fainted_this_turn, side.fainted_last_turn = (
+            traces.fainted_this_turn[index],
+            traces.fainted_last_turn[index],
+        )
+    for place in range(PLACES):
+        mon, spot, stay = at_place(battle, place), view.spots[place], traces.stays[place]
+        if mon.hp:
+            mon.active_turns, mon.newly_switched, mon.move_actions = spot.turns, not spot.turns, int(stay.has_tried)
+            mon.move_result, mon.last_move_result = stay.result, stay.last_result
+            mon.stats_raised_this_turn, mon.stats_lowered_this_turn = stay.was_raised, stay.was_lowered
+            mon.hp_after_hurt = mon.hp * int(stay.was_hurt)
+
+
+@compiled
+def _draw_pending_move(battle: Battle, mon: Mon) -> None:
+    offer, usable, action = battle.sides[mon.side].request.offers[mon.position], 0, scratch(Action)
+    for index in range(offer.count):
+        usable |= int(not offer.disabled[index]) << index
+    new_action(action, Act.MOVE, mon)
+    action.move = offer.moves[draw_bit(battle, usable or 1)] or Move.STRUGGLE
+    enqueue(battle, action)
+
+
+@compiled
+def _mark_leaving(battle: Battle, knowledge: Knowledge, place: int) -> None:
+    mon, move = at_place(battle, place), knowledge.public.spots[place].last_move
+    by_move = knowledge.traces.stays[place].has_moved and battle.queue_length > 0 and DEX.moves[move].self_switch
+    mon.switch_flag, mon.leaving_announced = move if by_move and mon.hp else PLAIN_SWITCH, mon.hp > 0
+    if mon.switch_flag == Move.REVIVAL_BLESSING:
+        attach(battle, battle.sides[mon.side].slot_conditions[mon.position], Cond.REVIVAL_BLESSING, mon, move)
+        mon.leaving_announced = False
+        refresh(battle, mon)
+
+
+@compiled
+def _guess_who_leaves(battle: Battle, knowledge: Knowledge, side: Side) -> int:
+    """For a side whose request is hidden, when it must be the one that is asked: the latest to move, if it can."""
+    mover = knowledge.public.mover - 1
+    own = mover >= 0 and mover // MAX_SLOTS == side.index and at_place(battle, mover).hp > 0
+    return (
+        mover
+        if own
+        else side.index * MAX_SLOTS + int(not at_place(battle, side.index * MAX_SLOTS).hp) % battle.rules.slots
+    )
+
+
+@compiled
+def _interrupt_turn(battle: Battle, knowledge: Knowledge) -> None:
+    """Someone has to be replaced before the battle goes on."""
+    view, traces, leaving = knowledge.public, knowledge.traces, 0
+    for place in range(PLACES):
+        mon, side = at_place(battle, place), battle.sides[place // MAX_SLOTS]
+        if _is_told(knowledge, side.index):
+            leaving |= int(mon.id != 0 and knowledge.side.request.offers[place % MAX_SLOTS].must_switch) << place
+        else:
+            leaving |= int(mon.fainted and not traces.turn_is_open and bench_group(battle, side) != 0) << place
+    if not leaving:
+        leaving = 1 << _guess_who_leaves(battle, knowledge, battle.sides[1 - knowledge.player])
+    if traces.turn_is_open:
+        for place in range(PLACES):
+            if at_place(battle, place).hp and is_yet_to_move(traces, view, place):
+                _draw_pending_move(battle, at_place(battle, place))
+        append_residual(battle)
+        sort_queue(battle)
+    for place in range(PLACES):
+        if leaving >> place & 1:
+            _mark_leaving(battle, knowledge, place)
+    battle.mid_turn = True
+    make_requests(battle, Phase.SWITCH)
+
+
+@compiled
+def _follow_request(battle: Battle, knowledge: Knowledge) -> None:
+    """The player's options are those that it was offered, whatever the sampled foes would allow."""
+    side, known = battle.sides[knowledge.player], knowledge.side
+    copy(side.request, known.request)
+    side.choice.count, side.choice.chosen_mons = known.choice.count, known.choice.chosen_mons
+    side.choice.terastallize = known.choice.terastallize
+    copy(side.choice.actions, known.choice.actions)
+    for slot in range(battle.rules.slots if known.request.phase == Phase.MOVE else 0):
+        mon, offer = mon_of(battle, side.active[slot]), known.request.offers[slot]
+        if offer.trapped or not offer.maybe_trapped or mon.trapped == Secrecy.OPENLY:
+            mon.trapped = (mon.trapped or Secrecy.OPENLY) if offer.trapped else Secrecy.NO
+        mon.can_tera = mon.can_tera or offer.can_tera
+        for index in range(offer.count if shows_pp(offer) else 0):
+            move = mon.moves[index]
+            if offer.disabled[index] and move.pp:
+                move.disabled = move.disabled or Secrecy.OPENLY
+            elif move.pp and (move.disabled == Secrecy.OPENLY or not offer.maybe_disabled):
+                move.disabled = Secrecy.NO
+
+
+@compiled
+def _resume(battle: Battle, knowledge: Knowledge, casts: Casts) -> None:
+    asks_for_moves = knowledge.side.request.phase == Phase.MOVE or not knowledge.has_request
+    battle.turn, battle.mid_turn = min(knowledge.public.turn, _LAST_TURN), knowledge.traces.turn_is_open
+    for index in range(2):
+        _restore_team(battle, knowledge, casts.sides[index], battle.sides[index])
+    restore_field(battle, knowledge, casts)
+    _restore_actives(battle, knowledge, casts)
+    battle.turn, battle.mid_turn = battle.turn - 1, False
+    begin_turn(battle)
+    recycle_states(battle)
+    _restore_turn(battle, knowledge)
+    if not asks_for_moves:
+        _interrupt_turn(battle, knowledge)
+
+
+@kernel
+def build_root(root: Watched, knowledge: Knowledge, given: Casts, shelves: Shelves, seed: int) -> None:
+    """`given` holds the sets that are known or predicted, matched to the view."""
+    battle, casts = root.battle, scratch(Casts)
+    lend(battle, scratch(Workspace))
+    new_battle(battle, knowledge.rules)
+    seed_battle(battle, hashed(seed, 0))
+    copy(casts, given)
+    for index in range(2):
+        cast = casts.sides[index]
+        if not _is_told(knowledge, index):
+            complete_cast(battle, knowledge, shelves, index, cast)
+        for place in range(cast.count):
+            add_mon(battle, battle.sides[index], cast.builds[place])
+    if knowledge.side.request.phase == Phase.TEAM_PREVIEW:
+        start_battle(battle)
+    else:
+        _resume(battle, knowledge, casts)
+    if knowledge.has_request:
+        _follow_request(battle, knowledge)
+    seed_battle(battle, hashed(seed, 1))
+    take_back(battle)
+    find_prompt(battle, root.prompt)
+    copy(root.views, knowledge.views)
+    note_request(root.views, battle, 1 - knowledge.player)

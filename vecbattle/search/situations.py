@@ -1,0 +1,140 @@
+"""Turns whatever a user gives as a view into a `Situation`, from which roots are built."""
+
+import json
+import re
+import threading
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from vecbattle.batch.battles import Battles, store_of
+from vecbattle.batch.checks import PLAYERS, checked_row
+from vecbattle.batch.observing import Watched
+from vecbattle.dex.formats import Format, find_format
+from vecbattle.dex.names import quoted
+from vecbattle.engine.state import MAX_SLOTS, Phase
+from vecbattle.jit import copy
+from vecbattle.protocol.reading import Observer, state_of
+from vecbattle.search.casting import Casts, library_of, match_cast, team_size
+from vecbattle.search.following import RowFollower, TextFollower
+from vecbattle.search.knowledge import Knowledge, gather
+from vecbattle.search.predictions import pool_of, predict
+from vecbattle.search.roots import build_root
+from vecbattle.teams.pools import Pool, bundled_pool
+
+_TIER = re.compile(r"^\|tier\|([^\r\n]+)", re.MULTILINE)
+# Each observer's lines so far are read only once.
+_followers: WeakKeyDictionary[Observer, tuple[TextFollower, str]] = WeakKeyDictionary()
+_lock = threading.Lock()
+
+
+class Situation:
+    """One player's knowledge, with the sets that it has and predicts, and a pool for the rest."""
+
+    def __init__(
+        self, format: Format, knowledge: Knowledge, opponent_team: Any = None, pool: Pool | None = None
+    ) -> None:
+        _check_playable(knowledge)
+        self.format, self.knowledge, self.casts = format, knowledge, Casts()
+        self.library = library_of(pool or bundled_pool(format.id))
+        own = self.casts.sides[knowledge.player]
+        for mon in knowledge.team:
+            if mon.id:
+                copy(own.builds[own.count], mon.build)
+                own.count += 1
+        match_cast(knowledge, knowledge.player, own)
+        if opponent_team is not None:
+            foe = 1 - knowledge.player
+            predict(knowledge, foe, self.casts.sides[foe], format.id, opponent_team)
+
+    def build(self, root: Watched, seed: int) -> None:
+        build_root(root, self.knowledge, self.casts, self.library.shelves, seed)
+
+
+def _check_playable(knowledge: Knowledge) -> None:
+    view, slots = knowledge.public, knowledge.rules.slots
+    if knowledge.is_over:
+        raise ValueError("the battle is over, so there is nothing to search")
+    previewing = knowledge.side.request.phase == Phase.TEAM_PREVIEW
+    for side, name in enumerate(PLAYERS):
+        led = previewing or all(view.spots[side * MAX_SLOTS + slot].member for slot in range(slots))
+        if not led or team_size(view.teams[side]) < slots or (previewing and not knowledge.rules.team_preview):
+            raise ValueError(f"the text does not show {name}'s team and leads; give the battle's lines from its start")
+    if knowledge.has_request and knowledge.side.size < slots:
+        raise ValueError(f"the request lists fewer than {slots} Pokémon")
+
+
+def side_index(side: Any) -> int:
+    if isinstance(side, bool) or side not in (*PLAYERS, 0, 1):
+        raise ValueError(f"a side is 'p1', 'p2', 0 or 1, not {quoted(side)}")
+    return PLAYERS.index(side) if isinstance(side, str) else int(side)
+
+
+def format_in(text: str, format_id: str | None) -> Format:
+    if format_id is None and (tier := _TIER.search(text)):
+        format_id = tier[1]
+    if format_id is None:
+        raise ValueError("the text has no |tier| line, so give the battle's lines from its start, or name its format")
+    return find_format(format_id)
+
+
+def follow_row(view: tuple[Any, ...]) -> tuple[Format, RowFollower]:
+    if len(view) != 3 or not isinstance(view[0], Battles):
+        raise TypeError("a row of a batch is given as (battles, row, side)")
+    store = store_of(view[0])
+    return store.dealer.format, RowFollower(store, checked_row(view[1], store.count)).catch_up()
+
+
+def _observed(observer: Observer) -> tuple[Format, Knowledge]:
+    views, battle, player = state_of(observer)
+    format, knowledge = observer._format, Knowledge()
+    with _lock:
+        follower, read = (
+            (observer, None) if isinstance(observer, TextFollower) else _followers.get(observer, (None, ""))
+        )
+        if read is not None:
+            text = observer.text
+            if follower is None or not text.startswith(read):
+                follower, read = TextFollower(format.id), ""
+            follower.feed("\n".join(line for line in text[len(read) :].split("\n") if not line.startswith("|request|")))
+            _followers[observer] = follower, text
+        assert follower is not None
+        gather(knowledge, battle, views, follower.traces, player)
+    knowledge.is_over = observer.done
+    return format, knowledge
+
+
+def _from_poke_env(battle: Any, format_id: str | None) -> TextFollower:
+    if not (request := battle.last_request):
+        raise ValueError("the poke-env battle has had no request yet, so the player's own team is unknown")
+    text = "\n".join("|".join(fields) for fields in battle._replay_data)
+    follower = TextFollower(format_in(text, format_id or battle.format).id)
+    # Switch actions count by the team's first order, which poke-env keeps and a later request does not.
+    order = {ident: place for place, ident in enumerate(battle.team)}
+    team = sorted(request["side"]["pokemon"], key=lambda entry: order.get(entry["ident"], len(order)))
+    first = {"wait": True, "side": request["side"] | {"pokemon": team}}
+    follower.feed(f"|request|{json.dumps(first)}\n{text}\n|request|{json.dumps(request)}")
+    if battle.finished:
+        follower.feed("|tie")
+    return follower
+
+
+def knowledge_of(view: Any, format_id: str | None = None) -> tuple[Format, Knowledge]:
+    if isinstance(view, tuple):
+        format, follower = follow_row(view)
+        return format, follower.knowledge(side_index(view[2]))
+    if isinstance(view, str):
+        text, view = view, TextFollower(format_in(view, format_id).id)
+        view.feed(text)
+    elif hasattr(view, "last_request") and hasattr(view, "_replay_data"):
+        view = _from_poke_env(view, format_id)
+    if not isinstance(view, Observer):
+        raise TypeError(
+            "a view is (battles, row, side), an Observer, a player's protocol text or a poke-env battle, "
+            f"not {type(view).__name__}"
+        )
+    return _observed(view)
+
+
+def situation_of(view: Any, opponent_team: Any = None, teams: Any = None, format_id: str | None = None) -> Situation:
+    format, knowledge = knowledge_of(view, format_id)
+    return Situation(format, knowledge, opponent_team, None if teams is None else pool_of(format.id, teams))

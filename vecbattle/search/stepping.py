@@ -1,0 +1,171 @@
+"""Beginning, stepping and ending a search."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Self, SupportsIndex, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vecbattle.batch.checks import (
+    PLAYERS,
+    IllegalActionError,
+    checked_actions,
+    checked_seed,
+    illegal_action,
+    whole_number,
+)
+from vecbattle.batch.play import has_stopped, hashed
+from vecbattle.engine.records import RECORD_LIMIT, Record
+from vecbattle.jit import copy
+from vecbattle.protocol.simulator import Viewer
+from vecbattle.search.manual import answered, play_until_chance
+from vecbattle.search.positions import read_decisions, step_positions
+from vecbattle.search.situations import follow_row, situation_of
+from vecbattle.search.states import POOL, STATE_LIMIT, Search, State, addresses
+
+_RECORD_ROOM = 8 * RECORD_LIMIT
+_VIEWERS: tuple[Viewer, Viewer] = ("p1", "p2")
+
+
+class Roots(tuple[State, ...]):
+    """The states that a search begins with. A `with` block releases them and all that descend from them."""
+
+    __slots__ = ()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with POOL.lock:
+            POOL.release([POOL.find(number) for number in self[0]._search.ids])
+
+
+@contextmanager
+def new_states(searches: list[Search]) -> Iterator[list[State]]:
+    """If filling them fails, none is kept."""
+    with POOL.lock:
+        states = POOL.take(searches)
+        try:
+            yield states
+        except BaseException:
+            POOL.release(states)
+            raise
+
+
+def search_begin(
+    view: Any,
+    opponent_team: Any = None,
+    samples: int = 1,
+    manual_chance: bool = False,
+    *,
+    seed: int = 0,
+    teams: Any = None,
+    format: str | None = None,
+) -> Roots:
+    """Builds `samples` roots, each a whole battle that agrees with what one player has been told.
+
+    `view` is `(battles, row, side)`, an `Observer`, a player's protocol text or a poke-env battle. The side
+    "omniscient" gives copies of the true battle. `opponent_team` predicts some or all of the foe's sets; the rest are
+    sampled from `teams`, by default the format's pool. `format` is for text that does not name its own.
+    """
+    samples, key = whole_number("samples", samples, 1, STATE_LIMIT), hashed(checked_seed(seed), 0)
+    if isinstance(view, tuple) and view[2:] == ("omniscient",):
+        if opponent_team is not None or teams is not None:
+            raise ValueError("an omniscient view hides nothing, so it takes neither `opponent_team` nor `teams`")
+        found, follower = follow_row(view)
+        with new_states([Search(0, "omniscient", found.rules.slots, bool(manual_chance), key)] * samples) as roots:
+            for root in roots:
+                copy(root._position, follower.position)
+        return Roots(roots)
+    situation = situation_of(view, opponent_team, teams, format)
+    player, slots = situation.knowledge.player, situation.format.rules.slots
+    with new_states([Search(player, _VIEWERS[player], slots, bool(manual_chance), key)] * samples) as roots:
+        for root in roots:
+            situation.build(root._position, root._search.next_seed())
+    return Roots(roots)
+
+
+def decisions_for(parents: list[State], actions: Any) -> NDArray[np.int64]:
+    """[states, 2], from unchecked actions."""
+    slots = parents[0]._search.slots
+    for parent in parents:
+        if parent._search.slots != slots:
+            raise ValueError("singles and doubles states cannot be stepped in one call")
+        if parent._pause:
+            raise ValueError(f"state {parent.id} waits for a {parent._pause.chance.kind} draw to be decided")
+    given = np.array(checked_actions(actions, (len(parents), 2, 2)[: slots + 1]), np.int64, order="C")
+    decisions = np.empty((len(parents), 2), np.int64)
+    if (seat := read_decisions(addresses(parents), given, decisions, len(parents), slots)) >= 0:
+        parent, player = parents[seat // 2], seat % 2
+        tried = given[seat // 2, player].reshape(-1).tolist()
+        error = illegal_action(parent.id, player, parent._position.prompt.players[player], tried)
+        fault = str(error).partition(": ")[2].replace("No battle has moved", "No state was made")
+        raise IllegalActionError(
+            f"state {parent.id}, player {PLAYERS[player]}: {fault}", parent.id, player, error.legal
+        )
+    for place in np.flatnonzero(~decisions.any(axis=1)).tolist():
+        if has_stopped(parents[place]._position.battle):
+            raise ValueError(f"the battle of state {parents[place].id} is over")
+    return decisions
+
+
+def _step_at_random(parents: list[State], children: list[State], decisions: NDArray[np.int64]) -> None:
+    seeds = np.array([child._search.next_seed() for child in children], np.int64)
+    sources, targets, ends = addresses(parents), addresses(children), np.empty(len(parents), np.int64)
+    records, done = np.empty(_RECORD_ROOM, np.dtype(Record)), 0
+    while done < len(parents):
+        rest = (each[done:] for each in (sources, targets, decisions, seeds))
+        played = step_positions(*rest, records, ends, _RECORD_ROOM, len(parents) - done)
+        bounds, data = [0, *(ends[:played] * records.itemsize).tolist()], records.view(np.uint8).data
+        for child, start, end in zip(children[done : done + played], bounds, bounds[1:], strict=False):
+            child._records = bytes(data[start:end])
+        done += played
+
+
+def _step_all(parents: list[State], actions: Any) -> list[State]:
+    with new_states([parent._search for parent in parents]) as children:
+        if parents and not any(parent._search.manual_chance for parent in parents):
+            _step_at_random(parents, children, decisions_for(parents, actions))
+            return children
+        if not hasattr(actions, "__len__") or len(actions) != len(parents):
+            raise ValueError(f"{len(parents)} states need as many actions")
+        for parent, child, action in zip(parents, children, actions, strict=True):
+            if pause := parent._pause:
+                play_until_chance(parent, child, pause.decisions, answered(pause, action))
+            elif parent._search.manual_chance:
+                play_until_chance(parent, child, decisions_for([parent], [action])[0].tolist(), [])
+            else:
+                _step_at_random([parent], [child], decisions_for([parent], [action]))
+    return children
+
+
+def is_many(ids: object) -> bool:
+    return isinstance(ids, Iterable) and not isinstance(ids, str) and getattr(ids, "ndim", 1) > 0
+
+
+@overload
+def search_step(id: Sequence[SupportsIndex] | NDArray[np.integer[Any]], actions: Any) -> list[State]: ...  # type: ignore[overload-overlap]
+@overload
+def search_step(id: SupportsIndex, actions: Any) -> State: ...
+def search_step(id: Any, actions: Any) -> State | list[State]:
+    """The state after p1's and p2's actions, with fresh luck. The parent stays as it is.
+
+    Many ids take as many actions, and give as many states. A state that waits on `chance` takes an answer to it.
+    """
+    with POOL.lock:
+        if is_many(id):
+            return _step_all([POOL.find(each) for each in id], actions)
+        return _step_all([POOL.find(id)], [actions])[0]
+
+
+def search_release(id: Any) -> None:
+    """Frees one state or many, for the pool to reuse. Their descendants stay."""
+    with POOL.lock:
+        POOL.release([POOL.find(each) for each in (id if is_many(id) else [id])])
+
+
+def search_end() -> None:
+    """Frees every state of every search."""
+    with POOL.lock:
+        POOL.release(list(POOL.states.values()))

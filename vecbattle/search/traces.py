@@ -1,0 +1,281 @@
+"""Public facts that a root needs and no observation does. They are kept apart so that training does not pay for them."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from vecbattle.dex.ids import Ability, Cond, Item, Move, Type
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.lookup import is_berry
+from vecbattle.engine.outcomes import BLOCKED, FAILED, OK, UNSET
+from vecbattle.engine.records import Line, Record, Token, Word
+from vecbattle.engine.state import MAX_SLOTS
+from vecbattle.jit import I8, I16, I32, U8, U32, Array, Flag, Struct, clear, compiled, copy, inlined, scratch
+from vecbattle.teams.builds import TEAM_SIZE
+from vecbattle.view.fields import (
+    NOWHERE,
+    Fields,
+    cause_in,
+    effect_in,
+    has_word,
+    name_in,
+    occupied_place,
+    read_fields,
+    word_in,
+)
+from vecbattle.view.naming import ABSENT, MEANINGS
+from vecbattle.view.state import PLACES, SideCondition, View, Volatile, member_at
+
+
+class Sign(IntEnum):
+    """Bits for what a Pokémon has done that speaks against some items."""
+
+    CHANGED_MOVES, DEALT_DAMAGE, ENDED_TURN_HURT, ENDED_TURN_HEALTHY, HIT_HAZARDS = 1, 2, 4, 8, 16
+
+
+class Stay(Struct):
+    """Forgotten when the Pokémon in a place leaves."""
+
+    first_move: I16  # with its present item
+    result: I16  # of this turn's move, as an outcome
+    last_result: I16
+    cud: I16  # the berry that Cud Chew would bring up
+    cud_turns: U8
+    toxic_stage: I8
+    extra_turns: Annotated[Array[I8], len(Volatile)]
+    substitute_maker: U8  # a member, counted from 1
+    substitute_hit: Flag
+    has_tried: Flag  # to move
+    will_loaf: Flag  # if it has Truant
+    # This turn.
+    has_moved: Flag
+    was_hurt: Flag
+    was_raised: Flag
+    was_lowered: Flag
+
+
+class Setter(Struct):
+    """Who began something that an item makes last longer."""
+
+    item: I16  # as known at the time
+    member: U8
+    side: U8
+
+
+class Career(Struct):
+    stellar_spent: U32
+    signs: U8
+
+
+class Camp(Struct):
+    hazards: I32  # each `SideCondition` plus 1 in four bits, oldest lowest
+    setters: Annotated[Array[Setter], len(SideCondition)]
+
+
+class Traces(Struct):
+    stays: Annotated[Array[Stay], PLACES]
+    careers: Annotated[Array[Career], 2 * TEAM_SIZE]  # by side, then member
+    camps: Annotated[Array[Camp], 2]
+    weather_setter: Setter
+    terrain_setter: Setter
+    fainted_this_turn: Annotated[Array[Flag], 2]
+    fainted_last_turn: Annotated[Array[Flag], 2]
+    turn_is_open: Flag  # it has begun, and its end has not come
+
+
+@inlined
+def _career_at(traces: Traces, view: View, place: int) -> Career:
+    return traces.careers[place // MAX_SLOTS * TEAM_SIZE + view.spots[place].member - 1]
+
+
+@inlined
+def is_yet_to_move(traces: Traces, view: View, place: int) -> bool:
+    spot = view.spots[place]
+    return traces.turn_is_open and spot.standing and spot.turns > 0 and not traces.stays[place].has_moved
+
+
+@compiled
+def _begin_turn(traces: Traces, view: View) -> None:
+    traces.turn_is_open = True
+    copy(traces.fainted_last_turn, traces.fainted_this_turn)
+    clear(traces.fainted_this_turn)
+    for stay in traces.stays:
+        stay.last_result, stay.result, stay.has_moved = stay.result, UNSET, False
+        if view.turn > 1:
+            stay.was_hurt, stay.was_raised, stay.was_lowered = False, False, False
+
+
+@compiled
+def _end_turn(traces: Traces, view: View) -> None:
+    traces.turn_is_open = False
+    for place in range(PLACES):
+        stay = traces.stays[place]
+        stay.toxic_stage, stay.cud_turns = min(15, stay.toxic_stage + 1), max(0, stay.cud_turns - 1)
+        if view.spots[place].standing and not view.spots[place].volatiles[Volatile.HEAL_BLOCK]:
+            seen, career = member_at(view, place), _career_at(traces, view, place)
+            career.signs |= Sign.ENDED_TURN_HURT * int(seen.percent < 100)
+            career.signs |= Sign.ENDED_TURN_HEALTHY * int(not seen.status)
+
+
+@compiled
+def _arrive(stay: Stay, cause: int) -> None:
+    before = scratch(Stay)
+    copy(before, stay)
+    clear(stay)
+    stay.result, stay.last_result = UNSET, UNSET
+    if cause in (Move.BATON_PASS, Move.SHED_TAIL):
+        stay.substitute_maker, stay.substitute_hit = before.substitute_maker, before.substitute_hit
+        copy(stay.extra_turns, before.extra_turns)
+
+
+@compiled
+def _note_setter(setter: Setter, view: View, fields: Fields) -> None:
+    place = occupied_place(view, fields.first[Token.OF]) if fields.first[Token.OF] else view.mover - 1
+    clear(setter)
+    if place != NOWHERE and view.spots[place].member:
+        setter.item, setter.member = member_at(view, place).item, view.spots[place].member
+        setter.side = place // MAX_SLOTS
+
+
+@compiled
+def _on_side_condition(camp: Camp, view: View, fields: Fields, starts: bool) -> None:
+    condition = MEANINGS.of[effect_in(fields)].side_condition
+    if condition >= SideCondition.REFLECT:
+        _note_setter(camp.setters[condition], view, fields)
+    elif condition != ABSENT:
+        hazards, kept, shift, wanted = camp.hazards, 0, 0, starts
+        while hazards:
+            if hazards & 15 != condition + 1 or starts:
+                kept, shift, wanted = (
+                    kept | (hazards & 15) << shift,
+                    shift + 4,
+                    wanted and hazards & 15 != condition + 1,
+                )
+            hazards >>= 4
+        camp.hazards = kept | (condition + 1) * int(wanted) << shift
+
+
+@compiled
+def _about_field(traces: Traces, view: View, line: int, fields: Fields) -> None:
+    if line == Line.TURN:
+        _begin_turn(traces, view)
+    elif line == Line.UPKEEP:
+        _end_turn(traces, view)
+    elif line == Line.WEATHER and word_in(fields) != Word.UPKEEP:
+        _note_setter(traces.weather_setter, view, fields)
+    elif line == Line.FIELDSTART and MEANINGS.of[effect_in(fields)].terrain:
+        _note_setter(traces.terrain_setter, view, fields)
+    elif line in (Line.SIDESTART, Line.SIDEEND):
+        _on_side_condition(traces.camps[fields.first[Token.SIDE] & 1], view, fields, line == Line.SIDESTART)
+    elif line == Line.SWAPSIDECONDITIONS:
+        held = scratch(Camp)
+        copy(held, traces.camps[0])
+        copy(traces.camps[0], traces.camps[1])
+        copy(traces.camps[1], held)
+
+
+@inlined
+def _try_to_move(stay: Stay, result: int) -> None:
+    stay.has_moved, stay.has_tried, stay.result = True, True, result
+
+
+@compiled
+def _on_move(traces: Traces, view: View, place: int, fields: Fields) -> None:
+    stay, move, cause = traces.stays[place], name_in(fields), cause_in(fields)
+    stay.result = OK
+    if cause in (0, Cond.LOCKED_MOVE):
+        _try_to_move(stay, OK)
+        stay.will_loaf = True
+        if move != Move.STRUGGLE:
+            stay.first_move = stay.first_move or move
+            _career_at(traces, view, place).signs |= Sign.CHANGED_MOVES * int(move != stay.first_move)
+    elif cause == Ability.DANCER:
+        stay.has_tried = True
+
+
+@compiled
+def _on_start(traces: Traces, view: View, place: int, fields: Fields) -> None:
+    stay, volatile = traces.stays[place], MEANINGS.of[effect_in(fields)].volatile
+    waiting = is_yet_to_move(traces, view, place)
+    if volatile == Volatile.SUBSTITUTE:
+        stay.substitute_maker, stay.substitute_hit = view.spots[place].member, False
+    elif volatile in (Volatile.TAUNT, Volatile.ENCORE):
+        stay.extra_turns[volatile] = int(not waiting and view.spots[place].turns > 0)
+    elif volatile == Volatile.DISABLE:
+        stay.extra_turns[volatile] = -int(waiting or view.mover == place + 1)
+
+
+@compiled
+def _on_damage(traces: Traces, view: View, place: int, cause: int) -> None:
+    if cause in (Move.STEALTH_ROCK, Move.SPIKES):
+        _career_at(traces, view, place).signs |= Sign.HIT_HAZARDS
+    elif cause == Cond.CONFUSION:
+        _try_to_move(traces.stays[place], FAILED)
+        traces.stays[place].will_loaf = True
+    elif not cause and view.mover not in (0, place + 1) and view.spots[view.mover - 1].member:
+        user, career = member_at(view, view.mover - 1), _career_at(traces, view, view.mover - 1)
+        career.signs |= Sign.DEALT_DAMAGE
+        if user.terastallized and user.tera_type == Type.STELLAR and not DEX.species[user.species].battle_only:
+            is_blast = view.last_move == Move.TERA_BLAST
+            career.stellar_spent |= 1 << (Type.STELLAR if is_blast else DEX.moves[view.last_move].type)
+    traces.stays[place].was_hurt = True
+
+
+@compiled
+def _about_active(traces: Traces, view: View, place: int, record: Record, fields: Fields) -> None:
+    stay, line, cause, effect = traces.stays[place], record.line, cause_in(fields), effect_in(fields)
+    if line in (Line.SWITCH, Line.DRAG, Line.FAINT):
+        _arrive(stay, cause)
+        traces.fainted_this_turn[place // MAX_SLOTS] |= line == Line.FAINT
+    elif line == Line.MOVE:
+        _on_move(traces, view, place, fields)
+    elif line == Line.CANT and not fields.first[Token.OF]:
+        recharging = word_in(fields) == Word.RECHARGE
+        _try_to_move(stay, BLOCKED if recharging else FAILED)
+        if effect not in (Cond.SLEEP, Cond.FREEZE):
+            stay.will_loaf = effect != Ability.TRUANT and not recharging
+    elif line == Line.DAMAGE:
+        _on_damage(traces, view, place, cause)
+    elif line in (Line.BOOST, Line.UNBOOST) and fields.first[Token.NUMBER]:
+        stay.was_raised, stay.was_lowered = (
+            stay.was_raised or line == Line.BOOST,
+            stay.was_lowered or line != Line.BOOST,
+        )
+    elif line == Line.START:
+        _on_start(traces, view, place, fields)
+    elif line == Line.STATUS:
+        stay.toxic_stage = -int(cause == Item.TOXIC_ORB)  # the orb acts after the turn's poison
+    elif line == Line.TRANSFORM or (line == Line.ITEM and cause not in (0, Ability.FRISK)):
+        stay.first_move = 0
+    elif line == Line.ENDITEM and has_word(record, Word.EAT) and is_berry(effect):
+        stay.cud, stay.cud_turns = effect, 0 if stay.cud_turns else 1 + int(traces.turn_is_open)
+    elif line == Line.ACTIVATE and effect == Move.SUBSTITUTE:
+        stay.substitute_hit = True
+    elif view.mover:
+        _note_failure(traces.stays[view.mover - 1], line, effect, fields)
+
+
+@inlined
+def _note_failure(user: Stay, line: int, effect: int, fields: Fields) -> None:
+    if line == Line.ACTIVATE and effect == Move.PROTECT:
+        user.result = BLOCKED
+    elif line in (Line.MISS, Line.IMMUNE, Line.CANT) or (line == Line.FAIL and word_in(fields) != Word.UNBOOST):
+        user.result = FAILED
+    elif line == Line.ACTIVATE and effect == Move.PSYCHIC_TERRAIN:
+        user.result = FAILED
+    elif line == Line.HEAL and cause_in(fields) in _ABSORBING:
+        user.result = FAILED
+
+
+_ABSORBING = (Ability.WATER_ABSORB, Ability.VOLT_ABSORB, Ability.EARTH_EATER)
+
+
+@compiled
+def trace_record(traces: Traces, view: View, record: Record) -> None:
+    """The view has just read this record."""
+    fields = scratch(Fields)
+    read_fields(fields, record)
+    place = occupied_place(view, fields.subject)
+    if place != NOWHERE:
+        _about_active(traces, view, place, record, fields)
+    elif not fields.subject:
+        _about_field(traces, view, record.line, fields)

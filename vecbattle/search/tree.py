@@ -1,0 +1,287 @@
+"""Simultaneous-move tree search over sampled roots.
+
+Each player chooses by its own statistics, without seeing the other's choice. The searching player's are shared by all
+the roots, since it cannot tell them apart; the foe knows its own sets, so it has a tree for each root. Nodes hold no
+battles: an iteration plays from a root with fresh luck, and a node stands for the player's own actions so far and for
+who was then on the field.
+"""
+
+from typing import Annotated
+
+from vecbattle.batch.observing import Watched
+from vecbattle.batch.play import advance, copy_battle, find_prompt, has_stopped, hashed, must_act, seed_battle
+from vecbattle.engine.groups import in_slot
+from vecbattle.engine.records import Log
+from vecbattle.engine.state import MAX_SLOTS, Battle, Phase, Winner, Workspace, lend
+from vecbattle.jit import (
+    F32,
+    I16,
+    I32,
+    I64,
+    Array,
+    Struct,
+    address_of,
+    compiled,
+    copy,
+    inlined,
+    kernel,
+    lowest_bit,
+    scratch,
+    size_of,
+    sqrt,
+    view,
+)
+from vecbattle.search.appraisal import Book, appeal, appraise, write_book
+from vecbattle.search.casting import Casts, Shelves
+from vecbattle.search.essence import mixed
+from vecbattle.search.knowledge import Knowledge
+from vecbattle.search.roots import build_root
+from vecbattle.view.actions import PASS, action_of, paired, second_options
+from vecbattle.view.digest import digest_log
+from vecbattle.view.ids import encode_ids
+from vecbattle.view.vector import encode_vector
+
+OPTION_BITS = 48
+_MOST_STEPS = 10
+_EXPLORATION = 0.5
+_RIPE = 12  # the visits after which the search goes on from a turn's start
+_SCALE = 0.4  # of an appraisal, against a won battle's 1
+_ROOT_KEY = 1
+
+
+class Arm(Struct):
+    visits: F32
+    total: F32
+    prior: F32
+
+
+class Node(Struct):
+    key: I64
+    primed: Annotated[Array[I64], MAX_SLOTS]  # the options whose arms are in use
+    arrivals: I32
+    visits: F32
+    total: F32
+    arms: Annotated[Array[Arm], MAX_SLOTS * OPTION_BITS]
+
+
+class Sample(Struct):
+    position: Watched
+    book: Book
+    baseline: F32  # taken from every appraisal, so that an easy root does not flatter the actions tried in it
+
+
+class Tree(Struct):
+    # Addresses. The table holds nodes by key, counted from 1, and is at least twice as long as there can be nodes.
+    samples: I64
+    nodes: I64
+    table: I64
+    sample_count: I64
+    node_limit: I64
+    table_size: I64
+    node_count: I64
+    player: I64
+    seed: I64
+    iterations: I64
+    steps: I64
+
+
+class _Choice(Struct):
+    node: I64
+    arms: Annotated[Array[I64], MAX_SLOTS]
+    sign: F32
+
+
+class Path(Struct):
+    """One iteration's choices, until its value is known."""
+
+    count: I64
+    choices: Annotated[Array[_Choice], 2 * _MOST_STEPS]
+
+
+class _Entry(Struct):
+    node: I32
+
+
+@inlined
+def _sample_at(tree: Tree, index: int) -> Sample:
+    return view(Sample, tree.samples + index * size_of(Sample))
+
+
+@inlined
+def _node_for(tree: Tree, key: int) -> Node:
+    """Once the nodes have run out, the last serves every new key afresh."""
+    place = key & tree.table_size - 1
+    while number := view(_Entry, tree.table + 4 * place).node:
+        if view(Node, tree.nodes + (number - 1) * size_of(Node)).key == key:
+            return view(Node, tree.nodes + (number - 1) * size_of(Node))
+        place = place + 1 & tree.table_size - 1
+    node = view(Node, tree.nodes + tree.node_count * size_of(Node))
+    if tree.node_count + 1 < tree.node_limit:
+        tree.node_count += 1
+        view(_Entry, tree.table + 4 * place).node = tree.node_count
+    node.key, node.primed[0], node.primed[1], node.arrivals, node.visits, node.total = key, 0, 0, 0, 0.0, 0.0
+    return node
+
+
+@inlined
+def _best_bit(node: Node, book: Book, battle: Battle, player: int, slot: int, options: int) -> int:
+    fresh, priors = options & ~node.primed[slot], 0.0
+    node.primed[slot] |= options
+    while fresh:
+        arm = node.arms[slot * OPTION_BITS + lowest_bit(fresh)]
+        arm.visits, arm.total, arm.prior = 0.0, 0.0, appeal(book, battle, player, slot, action_of(lowest_bit(fresh)))
+        fresh &= fresh - 1
+    rest = options
+    while rest:
+        priors, rest = priors + node.arms[slot * OPTION_BITS + lowest_bit(rest)].prior, rest & rest - 1
+    mean, reach = node.total / (node.visits + 1), _EXPLORATION * sqrt(node.visits + 1) / priors
+    best, highest = lowest_bit(options), -1e30
+    while options:
+        arm = node.arms[slot * OPTION_BITS + lowest_bit(options)]
+        score = (arm.total + mean + reach * arm.prior) / (arm.visits + 1)
+        if score > highest:
+            best, highest = lowest_bit(options), score
+        options &= options - 1
+    return best
+
+
+@compiled
+def _choose(tree: Tree, work: Watched, book: Book, path: Path, player: int, key: int) -> int:
+    """Visits count at once and values later, which steers the other paths of a batch elsewhere."""
+    node, options, choice = _node_for(tree, key), work.prompt.players[player], path.choices[path.count]
+    path.count += 1
+    choice.node, choice.arms[1], choice.sign = address_of(node), 0, 1.0 if player == tree.player else -1.0
+    first, second = PASS, PASS
+    for slot in range(work.battle.rules.slots):
+        bit = _best_bit(
+            node, book, work.battle, player, slot, second_options(options, first) if slot else options.slots[0]
+        )
+        arm = node.arms[slot * OPTION_BITS + bit]
+        arm.visits, choice.arms[slot] = arm.visits + 1, address_of(arm)
+        first, second = first if slot else action_of(bit), action_of(bit) if slot else PASS
+    node.visits += 1
+    return paired(first, second)
+
+
+@inlined
+def _scene(battle: Battle) -> int:
+    value = battle.phase
+    for index in range(2):
+        side = battle.sides[index]
+        value = value * 8 + side.left
+        for slot in range(battle.rules.slots):
+            value = value * 4099 + in_slot(battle, side, slot).build.species
+    return value
+
+
+@compiled
+def _descend(tree: Tree, work: Watched, path: Path, workspace: Workspace, log_address: int) -> Sample:
+    """Plays one iteration's steps. With a log, the views are kept too."""
+    index, battle, player = tree.iterations % tree.sample_count, work.battle, tree.player
+    sample, own_key, foe_key = _sample_at(tree, index), _ROOT_KEY, hashed(_ROOT_KEY, index)
+    copy_battle(battle, sample.position.battle)
+    copy(work.prompt, sample.position.prompt)
+    if log_address:
+        copy(work.views, sample.position.views)
+    lend(battle, workspace, log_address)
+    seed_battle(battle, hashed(tree.seed, tree.iterations))
+    tree.iterations, path.count = tree.iterations + 1, 0
+    for _ in range(_MOST_STEPS):
+        own = _choose(tree, work, sample.book, path, player, own_key) if must_act(work.prompt, player) else 0
+        foe = _choose(tree, work, sample.book, path, 1 - player, foe_key) if must_act(work.prompt, 1 - player) else 0
+        advance(battle, work.prompt, foe if player else own, own if player else foe)
+        tree.steps += 1
+        if log_address:
+            digest_log(work.views, battle, view(Log, log_address))
+        if has_stopped(battle):
+            break
+        scene = _scene(battle)
+        own_key, foe_key = mixed(mixed(own_key, own + 2), scene), mixed(mixed(foe_key, foe + 2), scene)
+        if battle.phase == Phase.MOVE:
+            node = _node_for(tree, own_key)
+            node.arrivals += 1
+            if node.arrivals <= _RIPE:
+                break
+        find_prompt(battle, work.prompt)
+    return sample
+
+
+@inlined
+def _back_up(path: Path, value: float) -> None:
+    for index in range(path.count):
+        choice = path.choices[index]
+        view(Node, choice.node).total += choice.sign * value
+        for address in choice.arms:
+            if address:
+                view(Arm, address).total += choice.sign * value
+
+
+@inlined
+def _result(battle: Battle, player: int) -> float:
+    return 1.0 if battle.winner == player else 0.0 if battle.winner in (Winner.TIE, Winner.NOT_YET) else -1.0
+
+
+@kernel
+def plant(tree: Tree, knowledge: Knowledge, casts: Casts, shelves: Shelves, seed: int) -> None:
+    for place in range(tree.table_size):
+        view(_Entry, tree.table + 4 * place).node = 0
+    tree.node_count, tree.iterations, tree.steps, tree.player = 0, 0, 0, knowledge.player
+    tree.seed = hashed(seed, knowledge.public.turn)
+    for index in range(tree.sample_count):
+        sample = _sample_at(tree, index)
+        build_root(sample.position, knowledge, casts, shelves, hashed(tree.seed, -1 - index))
+        write_book(sample.book, sample.position.battle)
+        sample.baseline = appraise(sample.book, sample.position.battle, tree.player)
+
+
+@kernel
+def grow(tree: Tree, iterations: int) -> None:
+    work, path, workspace = scratch(Watched), scratch(Path), scratch(Workspace)
+    for _ in range(iterations):
+        sample = _descend(tree, work, path, workspace, 0)
+        value = _SCALE * (appraise(sample.book, work.battle, tree.player) - sample.baseline)
+        _back_up(path, value + 0.5 * _result(work.battle, tree.player))
+
+
+@kernel
+def gather_leaves(
+    tree: Tree, paths: Array[Path], vectors: Array[F32], ids: Array[I16], as_ids: bool, iterations: int
+) -> int:
+    """Writes the observations of the leaves that need a value, and returns how many do."""
+    work, workspace, log, count = scratch(Watched), scratch(Workspace), scratch(Log), 0
+    log.count, log.move_line = 0, 0
+    for _ in range(iterations):
+        _descend(tree, work, paths[count], workspace, address_of(log))
+        if has_stopped(work.battle):
+            _back_up(paths[count], _result(work.battle, tree.player))
+            continue
+        if as_ids:
+            encode_ids(work.views, work.battle, tree.player, ids, count)
+        else:
+            encode_vector(work.views, work.battle, tree.player, vectors, count)
+        count += 1
+    return count
+
+
+@kernel
+def back_up_all(paths: Array[Path], values: Array[F32], count: int) -> None:
+    for index in range(count):
+        _back_up(paths[index], values[index])
+
+
+@kernel
+def read_root(tree: Tree, visits: Array[F32], totals: Array[F32], width: int) -> int:
+    """Fills both arrays, which are blank, by slot and action. Returns the decision tried most."""
+    node, position = _node_for(tree, _ROOT_KEY), _sample_at(tree, 0).position
+    options, first, second = position.prompt.players[tree.player], PASS, PASS
+    for slot in range(position.battle.rules.slots):
+        allowed, rest = second_options(options, first) if slot else options.slots[0], node.primed[slot]
+        best, most = lowest_bit(allowed), 0.0
+        while rest:
+            bit, rest = lowest_bit(rest), rest & rest - 1
+            arm, place = node.arms[slot * OPTION_BITS + bit], slot * width + action_of(bit)
+            visits[place], totals[place] = arm.visits, arm.total
+            if allowed >> bit & 1 and arm.visits > most:
+                best, most = bit, arm.visits
+        first, second = first if slot else action_of(best), action_of(best) if slot else PASS
+    return paired(first, second)

@@ -1,0 +1,81 @@
+"""A position's options, events and sets in readable form."""
+
+from vecbattle.batch.observing import Watched
+from vecbattle.dex.ids import GENDER_LETTERS, NAMES, NATURE_NAMES, TYPE_NAMES
+from vecbattle.engine.lookup import family_of
+from vecbattle.engine.records import Log, Record
+from vecbattle.engine.state import Battle, Phase, Side
+from vecbattle.jit import size_of
+from vecbattle.protocol.lines import Printer
+from vecbattle.protocol.simulator import Viewer, seen_by
+from vecbattle.teams import PokemonSet
+from vecbattle.teams.builds import Build
+from vecbattle.view import actions
+from vecbattle.view.actions import DOUBLES_ACTIONS, PASS, Options
+
+Action = int | tuple[int, int]
+
+
+def legal_actions(options: Options) -> list[Action]:
+    """Numbers in singles and pairs in doubles. Empty for a player who is not asked."""
+
+    def listed(bits: int) -> list[int]:
+        return [action for action in range(DOUBLES_ACTIONS) if actions.allows(bits, action)]
+
+    if not options.slots[1]:
+        return list(listed(options.slots[0]))
+    return [(one, two) for one in listed(options.slots[0]) for two in listed(actions.second_options(options, one))]
+
+
+def _slot_text(battle: Battle, side: Side, slot: int, action: int) -> str:
+    if actions.is_move(battle, action):
+        offer, loc = side.request.offers[slot], actions.target_of(battle, action)
+        move = NAMES[offer.moves[0 if offer.locked else actions.move_slot_of(battle, action)]]
+        aim = f" at {'foe' if loc > 0 else 'ally'} {abs(loc)}" if loc else ""
+        return f"move {move}{aim}" + " + Tera" * actions.is_tera(battle, action)
+    if action == PASS and battle.rules.slots > 1:
+        return "pass"
+    mon = actions.incoming(battle, side, action)
+    verb = "pick" if side.request.phase == Phase.TEAM_PREVIEW else "revive" if mon.fainted else "switch to"
+    return f"{verb} {NAMES[mon.shown_species]}"
+
+
+def option_texts(position: Watched, player: int) -> dict[Action, str]:
+    battle, side = position.battle, position.battle.sides[player]
+    return {
+        action: ", ".join(
+            _slot_text(battle, side, slot, each)
+            for slot, each in enumerate(action if isinstance(action, tuple) else (action,))
+        )
+        for action in legal_actions(position.prompt.players[player])
+    }
+
+
+def record_bytes(log: Log) -> bytes:
+    return bytes(memoryview(log.records).cast("B")[: log.count * size_of(Record)])  # type: ignore[arg-type]
+
+
+def event_lines(battle: Battle, records: bytes, viewer: Viewer) -> list[str]:
+    """Pokémon go by their species' names."""
+    log = Log()
+    log.count = len(records) // size_of(Record)
+    memoryview(log.records).cast("B")[: len(records)] = records  # type: ignore[arg-type]
+    names = [NAMES[family_of(mon.build.species)] for mon in battle.mons]
+    lines = Printer(("Player 1", "Player 2"), names, battle.rules.exact_hp).lines(log)
+    return [line for line in seen_by(viewer, lines) if line != "|"]
+
+
+def set_of(build: Build) -> PokemonSet:
+    return PokemonSet(
+        NAMES[build.species],
+        item=NAMES[build.item],
+        ability=NAMES[build.ability],
+        moves=tuple(NAMES[move] for move in build.moves if move),
+        nature=NATURE_NAMES[build.nature],
+        evs=tuple(build.evs),
+        ivs=tuple(build.ivs),
+        gender=GENDER_LETTERS[build.gender],
+        level=build.level,
+        shiny=build.shiny,
+        tera_type=TYPE_NAMES[build.tera_type],
+    )
