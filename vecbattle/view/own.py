@@ -13,7 +13,7 @@ from vecbattle.engine.groups import members
 from vecbattle.engine.lookup import slot_index
 from vecbattle.engine.state import MAX_SLOTS, Battle, Mon, Offer, Phase, Side
 from vecbattle.engine.stats import natural_stat
-from vecbattle.jit import I32, Array, Struct, address_of, compiled, inlined, prefetch
+from vecbattle.jit import I32, Array, Struct, address_of, compiled, inlined, prefetch, scratch
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.view.naming import MEANINGS
 from vecbattle.view.state import Spot, Status, Views
@@ -48,6 +48,11 @@ def own_stats(battle: Battle, mon: Mon, room: Stats) -> Array[I32]:
     if mon.stats_altered:
         return _natural_stats(battle, mon, room)
     return mon.stats
+
+
+@inlined
+def own_stat(battle: Battle, mon: Mon, stat: int) -> int:
+    return own_stats(battle, mon, scratch(Stats))[stat]
 
 
 @inlined
