@@ -1,8 +1,10 @@
 """The compiled pieces that every batch kernel is made of. They work on bare structs, with whatever log is lent."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from vecbattle.dex.formats import Rules
+from vecbattle.dex.tables import DEX
 from vecbattle.engine.choices import choose_default
 from vecbattle.engine.fainting import end_battle
 from vecbattle.engine.rng import Source
@@ -120,17 +122,31 @@ def seed_battle(battle: Battle, seed: int) -> None:
     battle.rng.source, battle.rng.state = Source.LCG, seed
 
 
+@inlined
+def _dealt_builds(setup: Setup, origin: Origin, player: int, dealt: int) -> Iterator[Build]:
+    deck = setup.decks[player]
+    lineup = view(Lineup, deck.lineups + (origin.teams[player] if deck.size else dealt) * size_of(Lineup))
+    for build in lineup.builds:
+        if build:
+            yield view(Build, deck.builds + build * size_of(Build))
+
+
 @compiled
 def begin(battle: Battle, setup: Setup, origin: Origin, dealt: int = 0) -> None:
     """Plays up to the first decision. `dealt` is the battle's place in a deck that Python has dealt."""
+    for player in range(2):
+        for build in _dealt_builds(setup, origin, player, dealt):
+            prefetch(address_of(build))
     new_battle(battle, setup.rules)
     seed_battle(battle, origin.seed)
     for player in range(2):
-        deck = setup.decks[player]
-        lineup = view(Lineup, deck.lineups + (origin.teams[player] if deck.size else dealt) * size_of(Lineup))
-        for build in lineup.builds:
-            if build:
-                add_mon(battle, battle.sides[player], view(Build, deck.builds + build * size_of(Build)))
+        for build in _dealt_builds(setup, origin, player, dealt):
+            prefetch(address_of(DEX.species[build.species]))
+            for move in build.moves:
+                prefetch(address_of(DEX.moves[move]))
+    for player in range(2):
+        for build in _dealt_builds(setup, origin, player, dealt):
+            add_mon(battle, battle.sides[player], build)
     start_battle(battle)
     if setup.skip_preview and setup.rules.team_preview:
         for player in range(2):

@@ -155,6 +155,12 @@ def release_holds(battle: Battle, leaving: Mon) -> None:
         remove_volatile(battle, trapper, Cond.TRAPPER)
 
 
+@inlined
+def mark_for_drag(battle: Battle, mon: Mon) -> None:
+    """It is dragged out when the action is over."""
+    mon.force_switch, battle.drag_pending = True, True
+
+
 @compiled
 def try_trap(battle: Battle, mon: Mon, secrecy: int = Secrecy.OPENLY) -> None:
     if can_suffer(battle, mon, Cond.TRAPPED) and not (mon.trapped and secrecy == Secrecy.SECRETLY):

@@ -146,7 +146,7 @@ def _relay(battle: Battle, listeners: Listeners, event: int, target: Mon, source
     return _conclude(battle, value, outer)
 
 
-@compiled(cold=True)
+@compiled
 def _broadcast(battle: Battle, event: int, target: Mon, source: Mon, cause: int, value: int, ask_cause: bool) -> int:
     listeners = scratch(Listeners)
     new_search(listeners)

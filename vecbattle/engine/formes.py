@@ -49,6 +49,8 @@ def become_species(battle: Battle, mon: Mon, species: int) -> None:
     mon.species, mon.stats_species, mon.stats_altered = species, species, False
     mon.weight, mon.speed = data.weight, mon.stats[Stat.SPE]
     force_types(mon, data.types)
+    if data.trapping_ability:
+        battle.traps_suspected = battle.rules.guess_traps
 
 
 @compiled

@@ -3,13 +3,14 @@
 from typing import Annotated
 
 from vecbattle.dex.layout import PAYLOAD_BITS
-from vecbattle.engine.groups import members
+from vecbattle.engine.groups import member, size_of
 from vecbattle.engine.rng import Luck, draw
 from vecbattle.engine.state import Battle
 from vecbattle.jit import I64, Array, Struct, compiled, inlined, scratch
 
 PAYLOAD = (1 << PAYLOAD_BITS) - 1
 SPEED_LIMIT = (1 << 17) - 1
+_LAST = 1 << 62
 
 
 class SortKeys(Struct):
@@ -18,13 +19,10 @@ class SortKeys(Struct):
     keys: Annotated[Array[I64], PAYLOAD + 1]
 
 
-@compiled
-def speed_sort(battle: Battle, keys: Array[I64], count: int) -> bool:
-    """A selection sort that shuffles each run of ties, and says whether it met one.
-
-    The swaps decide the order that a shuffle starts from.
-    """
-    done, tied = 0, False
+@compiled(cold=True)
+def _sort_and_shuffle(battle: Battle, keys: Array[I64], count: int) -> None:
+    """A selection sort that shuffles each run of ties. Its swaps decide the order that a shuffle starts from."""
+    done = 0
     while done + 1 < count:
         best = keys[done] >> PAYLOAD_BITS
         for i in range(done + 1, count):
@@ -37,8 +35,28 @@ def speed_sort(battle: Battle, keys: Array[I64], count: int) -> bool:
         for i in range(done, end - 1):
             other = i + draw(battle, end - i, Luck.SPEED_TIE)
             keys[i], keys[other] = keys[other], keys[i]
-        done, tied = end, tied or end > done + 1
-    return tied
+        done = end
+
+
+@inlined
+def _order_pair(keys: Array[I64], first: int, second: int) -> None:
+    keys[first], keys[second] = min(keys[first], keys[second]), max(keys[first], keys[second])
+
+
+@compiled
+def speed_sort(battle: Battle, keys: Array[I64], count: int) -> bool:
+    """Says whether it met a tie. Without one there is only one order, which needs no branch to find."""
+    tied = 0
+    for i in range(1, count):
+        for j in range(i):
+            tied |= int((keys[i] ^ keys[j]) >> PAYLOAD_BITS == 0)
+    if tied:
+        _sort_and_shuffle(battle, keys, count)
+        return True
+    for i in range(1, count):
+        for j in range(i):
+            _order_pair(keys, j, i)
+    return False
 
 
 @compiled
@@ -54,26 +72,34 @@ def stable_sort(keys: Array[I64], count: int) -> None:
 
 @compiled
 def _sort_group(battle: Battle, group: int) -> int:
+    """Of three or four. An absent fourth has id 0, and goes last."""
     order = scratch(SortKeys)
-    count = 0
-    for mon in members(battle, group):
-        order.keys[count] = -mon.speed << PAYLOAD_BITS | mon.id
-        count += 1
-    speed_sort(battle, order.keys, count)
+    for i in range(4):
+        mon = member(battle, group, i)
+        order.keys[i] = -mon.speed << PAYLOAD_BITS | mon.id if mon.id else _LAST
+    if has_speed_tie(battle, group):
+        _sort_and_shuffle(battle, order.keys, size_of(group))
+    else:
+        for pair in (0x01, 0x23, 0x02, 0x13, 0x12):
+            _order_pair(order.keys, pair >> 4, pair & 15)
     ordered = 0
-    for i in range(count):
+    for i in range(4):
         ordered |= (order.keys[i] & PAYLOAD) << 4 * i
     return ordered
 
 
+@inlined
+def _speed_at(battle: Battle, group: int, place: int) -> int:
+    """An empty place ties with nothing."""
+    mon_id = group >> 4 * place & 15
+    return battle.mons[mon_id - 1].speed if mon_id else _LAST + place
+
+
 @compiled
 def _any_speeds_equal(battle: Battle, group: int) -> bool:
-    for mon in members(battle, group):
-        group >>= 4
-        for other in members(battle, group):
-            if mon.speed == other.speed:
-                return True
-    return False
+    a, b = _speed_at(battle, group, 0), _speed_at(battle, group, 1)
+    c, d = _speed_at(battle, group, 2), _speed_at(battle, group, 3)
+    return int(a == b) | int(a == c) | int(a == d) | int(b == c) | int(b == d) | int(c == d) != 0
 
 
 @inlined

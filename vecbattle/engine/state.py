@@ -302,6 +302,8 @@ class Battle(Struct):
     phase: U8
     winner: I8
     mid_turn: Flag
+    drag_pending: Flag
+    traps_suspected: Flag  # some species in the battle can have a trapping ability
     fault: Flag  # a fixed buffer overflowed, or effects answered each other without end
     queue_length: U8
     faint_count: U8

@@ -8,7 +8,7 @@ from vecbattle.dex.ids import Cond, Item
 from vecbattle.dex.layout import Category, Home, Impact, MoveData, Target
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.boosts import boost, try_boost
-from vecbattle.engine.conditions import add_volatile, inflict_status
+from vecbattle.engine.conditions import add_volatile, inflict_status, mark_for_drag
 from vecbattle.engine.damage import move_damage
 from vecbattle.engine.events import Hits, move_event, run_event, run_spread_event, secondary_event, single_event
 from vecbattle.engine.field import add_field_condition, add_side_condition, add_slot_condition, set_terrain, set_weather
@@ -23,6 +23,8 @@ from vecbattle.engine.records import Word
 from vecbattle.engine.rng import Luck, chance
 from vecbattle.engine.state import Battle, Mon, Staleness
 from vecbattle.jit import compiled, inlined, scratch
+
+_DAMAGE_LIMIT = 1 << 30  # far above any HP; Custom Game's levels can deal more than a result holds
 
 
 @compiled
@@ -136,7 +138,7 @@ def _deal_all_damage(battle: Battle, move: MoveData, user: Mon, hits: Hits) -> N
     for i in range(hits.count):
         if hits.mons[i]:
             battle.active_target = hits.mons[i]
-            _settle(hits, i, move_damage(battle, move, user, mon_of(battle, hits.mons[i])))
+            _settle(hits, i, min(_DAMAGE_LIMIT, move_damage(battle, move, user, mon_of(battle, hits.mons[i]))))
     for i in range(hits.count):
         if hits.mons[i] and hits.results[i] >= 0:
             target = mon_of(battle, hits.mons[i])
@@ -192,7 +194,7 @@ def _blow_away(battle: Battle, move: MoveData, user: Mon, hits: Hits) -> None:
         if target.hp and user.hp and can_switch(battle, target):
             moved = run_event(battle, Event.DRAG_OUT, target, user, move.id)
             if moved == OK:
-                target.force_switch = True
+                mark_for_drag(battle, target)
             elif moved == FAILED and move.category == Category.STATUS:
                 log_failure(battle, user)
                 _settle(hits, i, FAILED)

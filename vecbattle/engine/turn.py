@@ -151,14 +151,21 @@ def _is_switch_needed(battle: Battle) -> bool:
     return (marked_sides & 2 != 0 and _needs_switch(battle, battle.sides[1])) or first
 
 
-@inlined
-def _settle(battle: Battle) -> bool:
-    """Drags and faints. Says whether the battle goes on to its usual checks."""
+@compiled(cold=True)
+def _drag_out_marked(battle: Battle) -> None:
+    battle.drag_pending = False
     for mon in slotted(battle):
         if mon.force_switch:
             if mon.hp:
                 drag_out(battle, mon)
             mon.force_switch = False
+
+
+@inlined
+def _settle(battle: Battle) -> bool:
+    """Drags and faints. Says whether the battle goes on to its usual checks."""
+    if battle.drag_pending:
+        _drag_out_marked(battle)
     deactivate(battle)
     announce_faints(battle)
     if is_over(battle):

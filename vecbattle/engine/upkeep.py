@@ -75,10 +75,10 @@ def _check_traps(battle: Battle, mon: Mon) -> None:
     run_event(battle, Event.TRAP_POKEMON, mon)
     if is_heard(battle, mon, Event.MAYBE_TRAP_POKEMON) and _might_be_held(battle, mon):
         run_event(battle, Event.MAYBE_TRAP_POKEMON, mon)
-    for foe in foes(battle, mon):
-        ability = DEX.species[apparent(battle, foe).species].trapping_ability
-        if ability and battle.rules.guess_traps:
-            _suspect_trap(battle, mon, foe, ability)
+    if battle.traps_suspected:
+        for foe in foes(battle, mon):
+            if ability := DEX.species[apparent(battle, foe).species].trapping_ability:
+                _suspect_trap(battle, mon, foe, ability)
 
 
 @compiled(cold=True)

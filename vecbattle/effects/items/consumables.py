@@ -13,7 +13,7 @@ from vecbattle.effects.moves.protection import can_hand_over
 from vecbattle.effects.moves.sequences import log_instant_release
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.boosts import MAX_STAGE, boost
-from vecbattle.engine.conditions import add_volatile, remove_volatile
+from vecbattle.engine.conditions import add_volatile, mark_for_drag, remove_volatile
 from vecbattle.engine.events import run_event
 from vecbattle.engine.groups import actives, can_switch
 from vecbattle.engine.items import put_item, use_item
@@ -220,4 +220,4 @@ def send_off(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) -> None
         return
     if can_switch(battle, attacker) and not attacker.force_switch and not holder.force_switch:
         if use_item(battle, holder, attacker) and worked(run_event(battle, Event.DRAG_OUT, attacker, holder, move.id)):
-            attacker.force_switch = True
+            mark_for_drag(battle, attacker)

@@ -16,7 +16,7 @@ from vecbattle.jit.errors import SourceError
 from vecbattle.jit.kinds import Kind
 
 _LITERAL_TYPES: dict[Kind, Any] = {"int": abi.INT, "bool": abi.BOOL, "float": abi.FLOAT, "None": abi.BYTE.as_pointer()}
-_ATTRIBUTES = {"always": "alwaysinline", "never": "noinline"}
+_ATTRIBUTES = {"always": ("alwaysinline",), "never": ("noinline", "cold")}
 
 
 class _CallConvention(callconv.BaseCallConv):  # type: ignore[misc]
@@ -114,8 +114,8 @@ def lower(symbol: str, job: LowerJob) -> bytes:
     with targetconfig.ConfigStack().enter(compiler.Flags()):
         lowerer = _Lower(_target(), SimpleNamespace(create_ir_module=llvm_ir.Module), descriptor, function)
         lowerer.lower_normal_function(descriptor)
-    if definition.inlining in _ATTRIBUTES:
-        lowerer.function.attributes.add(_ATTRIBUTES[definition.inlining])
+    for attribute in _ATTRIBUTES.get(definition.inlining, ()):
+        lowerer.function.attributes.add(attribute)
     module = llvm.parse_assembly(str(lowerer.module))
     module.verify()
     return bytes(module.as_bitcode())
