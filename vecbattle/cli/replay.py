@@ -1,5 +1,6 @@
 """The command that writes replays."""
 
+import sys
 from pathlib import Path
 from typing import Literal
 
@@ -28,7 +29,7 @@ def replay(log: str, output: str | None, form: Literal["page", "showdown", "log"
     from vecbattle.replay import render, save
     from vecbattle.replay.logs import read_stream
 
-    source = [read_stream(click.get_binary_stream("stdin"))] if log == "-" else Path(log)
+    source = [read_stream(sys.stdin.buffer)] if log == "-" else Path(log)
     if output == "-" or (output is None and log == "-"):
         click.echo(render(source, form).encode(), nl=False)
     else:

@@ -32,4 +32,5 @@ def fit_ratings(points: NDArray[np.float64], anchor: int) -> NDArray[np.float64]
         covariance = np.linalg.inv((np.diag(weights.sum(1)) - weights)[np.ix_(free, free)])
         logs[free] += np.clip(covariance @ (points - battles * chances).sum(1)[free], -1, 1)
         variances[free] = covariance.diagonal()
-    return np.exp(logs[:, None] + _Z * np.sqrt(variances)[:, None] * np.array([0, -1, 1]))
+    reach = _Z * np.sqrt(variances)
+    return np.column_stack([np.exp(logs), np.exp(logs - reach), np.exp(logs + reach)])

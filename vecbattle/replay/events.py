@@ -83,7 +83,7 @@ def details_in(text: str) -> Details:
 
 
 def effect_name(text: str) -> str:
-    return re.sub("^(move|ability|item): ", "", text)
+    return re.sub("^(move|ability|item|pokemon): ", "", text)
 
 
 def known_name(kind: str, key: str) -> str:

@@ -46,9 +46,9 @@ def _text_of(log: Log) -> str:
 
 def _unwrapped(text: str) -> str:
     """Takes the log out of a replay that Showdown or poke-env has saved, as a page or as JSON."""
-    if text.startswith("<") and (found := _SAVED_REPLAY.search(text)):
+    if text.lstrip().startswith("<") and (found := _SAVED_REPLAY.search(text)):
         return found[1].replace("\\/", "/").strip()
-    if not text.startswith("{"):
+    if not text.lstrip().startswith("{"):
         return text
     try:
         fields = json.loads(text)
@@ -86,7 +86,7 @@ def _resolved(lines: Iterable[str]) -> Iterator[str]:
 
 
 def read_log(log: Log) -> BattleLog:
-    text = _unwrapped(_text_of(log).removeprefix("\ufeff").lstrip())
+    text = _unwrapped(_text_of(log).removeprefix("\ufeff"))
     given = [line.removesuffix("\r") for line in text.split("\n")]
     is_input = any(line.startswith(">start ") for line in given)
     lines = [_SURROGATES.sub("\ufffd", line) for line in _resolved(_played(given) if is_input else given)]

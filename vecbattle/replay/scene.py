@@ -174,18 +174,12 @@ class Scene:
                 _set_stages(member, {stat: other.boosts.get(stat, 0) for stat in stats})
                 _set_stages(other, given)
 
-    def holder(self, event: Event) -> Member | None:
-        """Whose ability or item is the event's cause. In healing, `[of]` is the one that set it off."""
-        is_own = event.kind in ("-heal", "-ability", "-item") and event.cause not in (
-            "Hospitality",
-            "Frisk",
-            "Pickpocket",
-        )
-        return (None if is_own else self.member(event.tags.get("of", ""))) or self.member(event.field(0))
-
     def _note_cause(self, event: Event) -> None:
+        """An ability or an item is `[of]` its holder, except where `[of]` names who set it off."""
         activated = event.kind == "-activate"
         kind, _, name = (event.field(1) if activated else event.tags.get("from", "")).partition(": ")
-        if holder := self.member(event.field(0)) if activated else self.holder(event):
+        is_own = activated or (event.kind in ("-heal", "-ability", "-item") and name not in ("Hospitality", "Frisk"))
+        holder = (None if is_own else self.member(event.tags.get("of", ""))) or self.member(event.field(0))
+        if holder and "silent" not in event.tags:
             holder.ability = holder.ability or (name if kind == "ability" else "")
             holder.item = holder.item or (name if kind == "item" else "")

@@ -32,13 +32,18 @@ class _Teller:
     def __init__(self, scene: Scene) -> None:
         self._scene, self._shown = scene, dict[str, Any]()
         self._sentences: list[Sentence] = []
+        self._is_upkeep = False
         self.beats: list[dict[str, Any]] = []
 
     def tell(self, event: Event) -> None:
         is_lead = event.kind == "switch" and not self._scene.turn
         if event.kind in _OPENERS and self._sentences and not is_lead:
             self.end_beat()
+        if event.kind in _OPENERS:
+            self._is_upkeep = not event.kind and self._scene.turn > 0
         if sentence := sentence_for(self._scene, event):
+            if self._is_upkeep and not self._sentences:
+                self._sentences.append(["The turn ends."])
             self._sentences.append(sentence)
         self._scene.apply(event)
 

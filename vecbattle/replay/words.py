@@ -2,7 +2,7 @@
 
 from string import Formatter
 
-from vecbattle.replay.events import Event, details_in, health_in, name_in
+from vecbattle.replay.events import Event, details_in, health_in, known_name, name_in
 from vecbattle.replay.scene import WEATHERS, Scene, effect_label
 
 Part = str | tuple[str, int]  # a name comes with its side
@@ -23,6 +23,7 @@ _CAUSES = _STATUSES | {
     "recharge": "recharging",
     "nopp": "no PP",
     "lockedmove": "",
+    "stealeat": "eaten",
 }
 _AFFLICTIONS = {
     "brn": "{who} is burned",
@@ -56,7 +57,7 @@ _TEMPLATES = {
     "-immune": "{who} is immune",
     "-miss": "{who} misses",
     "-fail": "It fails",
-    "-fail unboost": "{who} keeps its stats",
+    "-fail Unboost": "{who} keeps its stats",
     "-notarget": "There is no target",
     "-nothing": "It does nothing",
     "-ohko": "One hit is enough",
@@ -135,6 +136,8 @@ def _template(scene: Scene, event: Event) -> str:
             return _stage_change(event)
         case _ if "silent" in event.tags or "upkeep" in event.tags:
             return ""
+        case "cant" if "of" in event.tags:
+            return "{who}'s {reason} stops {third}"
         case "-status":
             return _AFFLICTIONS.get(event.field(1), "")
         case "-weather":
@@ -188,5 +191,5 @@ def sentence_for(scene: Scene, event: Event) -> Sentence:
         return []
     blanks = _blanks(scene, event)
     parts = [part for text, key, _, _ in Formatter().parse(template) for part in (text, blanks.get(key or "", ""))]
-    cause = _CAUSES.get(event.cause, event.cause)
+    cause = _CAUSES.get(event.cause, event.cause if event.cause[:1].isupper() else known_name("moves", event.cause))
     return [*filter(None, parts), f" ({cause})." if cause else "."]
