@@ -1,6 +1,6 @@
 """A row's history as Showdown's text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from vecbattle.batch.play import Prompt, must_act
 from vecbattle.batch.store import Store
 from vecbattle.engine.state import Battle
 from vecbattle.protocol.options import to_json
-from vecbattle.teams import pack_team
+from vecbattle.teams import Team, pack_team
 from vecbattle.view.actions import choice_text, forfeits
 
 
@@ -20,7 +20,14 @@ def _seed_numbers(seed: int) -> list[int]:
     return [seed >> shift & 0xFFFF for shift in (48, 32, 16, 0)]
 
 
-def _step_lines(battle: Battle, prompt: Prompt, word: int) -> Iterator[str]:
+def opening_lines(format_id: str, seed: int, teams: Iterable[Team]) -> Iterator[str]:
+    yield ">start " + to_json({"formatid": format_id, "seed": _seed_numbers(seed)})
+    for player, team in enumerate(teams):
+        options = {"name": f"Player {player + 1}", "team": pack_team(team)}
+        yield f">player {PLAYERS[player]} {to_json(options)}"
+
+
+def step_lines(battle: Battle, prompt: Prompt, word: int) -> Iterator[str]:
     if quitters := [name for player, name in enumerate(PLAYERS) if forfeits(decision_in(word, player))]:
         yield ">forcetie" if len(quitters) == 2 else f">forcelose {quitters[0]}"
         return
@@ -32,10 +39,7 @@ def _step_lines(battle: Battle, prompt: Prompt, word: int) -> Iterator[str]:
 def input_lines(store: Store, row: int) -> Iterator[str]:
     """Plays the battle again, since a choice's words depend on the order that the party was in."""
     origin, teams = store.history(row).origin, [store.team_of(row, player) for player in range(2)]
-    yield ">start " + to_json({"formatid": store.dealer.format.id, "seed": _seed_numbers(origin.seed)})
-    for player, (pool, index) in enumerate(teams):
-        options = {"name": f"Player {player + 1}", "team": pack_team(pool.team(index))}
-        yield f">player {PLAYERS[player]} {to_json(options)}"
+    yield from opening_lines(store.dealer.format.id, origin.seed, (pool.team(index) for pool, index in teams))
     if store.dealer.skips_preview:
         yield from (f">{name} default" for name in PLAYERS)
     battle, prompt = Battle(), Prompt()
@@ -47,5 +51,5 @@ def input_lines(store: Store, row: int) -> Iterator[str]:
         if numbers[place] == RESEED:
             yield ">reseed " + ",".join(map(str, _seed_numbers(seed_after(numbers, place))))
         else:
-            yield from _step_lines(battle, prompt, numbers[place])
+            yield from step_lines(battle, prompt, numbers[place])
         place = continue_replay(battle, prompt, words, place, len(words))

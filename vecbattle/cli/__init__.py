@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from vecbattle.cli import calc, evaluate, formats, replay, rollout, serve, simulate, teams, verify
+from vecbattle.cli import calc, evaluate, formats, replay, rollout, serve, simulate, soak, teams, verify
 
 
 class _Commands(click.Group):
@@ -31,6 +31,7 @@ for _command in (
     simulate.simulate_battle,
     serve.serve,
     verify.verify,
+    soak.soak,
     formats.formats,
     teams.pack_team,
     teams.export_team,
