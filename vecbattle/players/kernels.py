@@ -59,7 +59,8 @@ def play_out(views: Views, battle: Battle, log: Log, first_kind: int, second_kin
 def play_battles(first_kind: int, second_kind: int, setup: Setup, tally: Tally, start: int, stop: int) -> int:
     """Returns the index of a battle that has faulted, or -1."""
     battle, origin, views, log = local(Battle), scratch(Origin), scratch(Views), scratch(Log)
-    lend_with_log(battle, scratch(Workspace), log)
+    workspace = scratch(Workspace)
+    lend_with_log(battle, workspace, log)
     for index in range(start, stop):
         dice = draw_origin(origin, setup, index, 0)
         _begin_in_view(views, battle, log, setup, origin, index - start)
@@ -74,7 +75,8 @@ def play_battles(first_kind: int, second_kind: int, setup: Setup, tally: Tally, 
 def watch_starts(batch: Batch, setup: Setup, views: Array[Views], start: int, stop: int) -> None:
     """Makes the views of rows that have just started, by starting each again on the side."""
     battle, log = local(Battle), scratch(Log)
-    lend_with_log(battle, scratch(Workspace), log)
+    workspace = scratch(Workspace)
+    lend_with_log(battle, workspace, log)
     for row in range(start, stop):
         _begin_in_view(views[row], battle, log, setup, history_at(batch, row).origin, row)
 
