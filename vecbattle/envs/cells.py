@@ -12,12 +12,13 @@ from vecbattle.envs.episodes import (
     accepts_from,
     action_width,
     play_on,
+    prefetch_sight,
     refused_learner,
     restart,
     step_episode,
     take_from,
 )
-from vecbattle.envs.kernels import Room, empty_room, prefetch_episode
+from vecbattle.envs.kernels import Room, empty_room
 from vecbattle.envs.state import Episode, Illegal, Outputs, Settings, Shorts, Stage
 from vecbattle.jit import (
     I32,
@@ -117,14 +118,14 @@ def _seal(program: Program, cell: Cell) -> int:
 
 
 @inlined
-def _prefetch_cells(address: int, left: int) -> None:
+def _prefetch_cells(at: Cursor, address: int, left: int) -> None:
     if left > 2:
         prefetch_header(view(Cell, address + 2 * CELL_STRIDE).battle)
         prefetch(address_of(view(Cell, address + 2 * CELL_STRIDE).history))
     if left > 1:
         cell = view(Cell, address + CELL_STRIDE)
         prefetch_pokemon(cell.battle)
-        prefetch_episode(address_of(cell.episode))
+        prefetch_sight(at, cell.battle, cell.episode)
         prefetch(address_of(cell.prompt) + size_of(Prompt) - 1)
         prefetch(address_of(cell.history.words) + cell.history.length * 4)
 
@@ -173,6 +174,7 @@ def run_cells(program: Program, call: Call) -> int:
     at.settings, at.outputs = address_of(program.settings), address_of(call.outputs)
     for place in range(call.count):
         cell, call.failed_row = view(Cell, call.cells + place * CELL_STRIDE), place
+        at.episode, at.place = address_of(cell.episode), place
         for index in range(width):
             inputs[index] = view(_Inputs, call.inputs + 4 * place * width).values[index]
         if call.operation == Operation.RESET:
@@ -181,10 +183,9 @@ def run_cells(program: Program, call: Call) -> int:
         elif cell.seal != _seal(program, cell):
             return Problem.FOREIGN_STATE
         else:
-            _prefetch_cells(address_of(cell), call.count - place)
+            _prefetch_cells(at, address_of(cell), call.count - place)
         batch.battles, batch.histories = address_of(cell.battle), address_of(cell.history)
         batch.prompts, batch.first_index, setup.seed = address_of(cell.prompt), cell.index, cell.seed
-        at.episode, at.place = address_of(cell.episode), place
         lend(cell.battle, room.workspace, address_of(room.log))
         if problem := _operate(call.operation, at, program, cell, inputs):
             return problem

@@ -1,4 +1,4 @@
-"""`run_cells` as a JAX operation: through XLA's foreign function interface on the CPU, and a host callback elsewhere."""
+"""`run_cells` as a JAX operation: XLA calls it directly on the CPU, and through a host callback elsewhere."""
 
 import ctypes
 import hashlib
@@ -61,7 +61,7 @@ class Runner:
         }
 
     def __call__(self, operation: Operation, inputs: jax.Array, carried: Arrays) -> Arrays:
-        """All the arrays. Those in `carried` are updated: in place if nothing else needs them, and otherwise as copies."""
+        """All the arrays. Those in `carried` are updated: in place, unless something else still needs them."""
         places = [_PATHS.index(path) for path in carried]
         on_host = partial(
             jax.pure_callback, partial(self._on_host, operation, places), self._results, vmap_method="broadcast_all"

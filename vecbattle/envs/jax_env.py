@@ -157,7 +157,7 @@ class JaxEnv:
         if options.reward is not None and before is not None:
             done = (arrays["terminated"] | arrays["truncated"]).reshape(-1, *[1] * (now.ndim - 1))
             reward = options.rewarded(before, jnp.where(done, arrays[f"final.{options.form}"], now), reward, jnp)
-        timestep = TimeStep(  # type: ignore[call-arg]
+        timestep = TimeStep(
             observation=options.encoded(now, jnp),
             action_mask=arrays["now.slot_mask" if options.by_slot else "now.action_mask"],
             reward=reward,
@@ -167,7 +167,7 @@ class JaxEnv:
             final_full_state=arrays.get("final.full_state") if self._shows_finals else None,
             **{name: arrays[name] for name in ("terminated", "truncated", "winner", "to_act", "illegal", "opponent")},
         )
-        return State(cells=arrays["cells"], observation=now if options.reward else None), timestep  # type: ignore[call-arg]
+        return State(cells=arrays["cells"], observation=now if options.reward else None), timestep
 
     def _printable(self, state: State, i: int) -> Battles:
         """A batch with nothing but that row's history, which is all that printing reads."""

@@ -11,6 +11,7 @@ from vecbattle.envs.episodes import (
     begin_episode,
     episode_of,
     play_on,
+    prefetch_sight,
     refused_learner,
     restart,
     step_episode,
@@ -19,8 +20,7 @@ from vecbattle.envs.episodes import (
 from vecbattle.envs.results import show_learners
 from vecbattle.envs.seats import random_choice
 from vecbattle.envs.state import Episode, Outputs, Settings, Stage
-from vecbattle.jit import I64, Array, Struct, address_of, inlined, kernel, prefetch, scratch, size_of
-from vecbattle.jit.structs import CACHE_LINE
+from vecbattle.jit import I64, Array, Struct, address_of, inlined, kernel, scratch, size_of, view
 from vecbattle.view.actions import action_in
 
 
@@ -42,12 +42,6 @@ class Room(Struct):
 def empty_room(room: Room) -> Room:
     room.log.count, room.log.move_line = 0, 0
     return room
-
-
-@inlined
-def prefetch_episode(address: int) -> None:
-    for offset in range(0, size_of(Episode), CACHE_LINE):
-        prefetch(address + offset)
 
 
 @inlined
@@ -79,7 +73,8 @@ def step_episodes(batch: Batch, env: Env, actions: Array[I64], start: int, stop:
     for row in range(start, stop):
         _aim(at, batch, env, row)
         prefetch_rows(batch, row, stop)
-        prefetch_episode(at.episode + size_of(Episode))
+        if row + 1 < stop:
+            prefetch_sight(at, battle_at(batch, row + 1), view(Episode, at.episode + size_of(Episode)))
         lend(battle_at(batch, row), room.workspace, address_of(room.log))
         step_episode(at, actions, row * _row_width(batch, env))
         take_back(battle_at(batch, row))

@@ -11,7 +11,7 @@ from vecbattle.batch.checks import INDEX_LIMIT, whole_number
 from vecbattle.batch.dealing import Dealer, TeamPreview
 from vecbattle.dex.names import quoted
 from vecbattle.envs.state import OPPONENT_LIMIT, OUTSIDE, Illegal, Opponent, Restart, Settings
-from vecbattle.players.lineups import Kind, Member, Policy, lineup_of
+from vecbattle.players.lineups import Chooser, Kind, Member, Policy, lineup_of
 from vecbattle.teams.pools import Pool
 from vecbattle.view.actions import DOUBLES_ACTIONS, SINGLES_ACTIONS
 from vecbattle.view.layouts import layout_for
@@ -90,7 +90,7 @@ class Options:
         self.players: tuple[int, ...] = (2,) if opponent is None else ()
         self.action_count = DOUBLES_ACTIONS if self.slots > 1 else SINGLES_ACTIONS
         self.action_shape = self.slot_axis(self.by_slot)
-        self.outsiders: dict[int, Member] = {}
+        self.outsiders: dict[int, Policy | Chooser] = {}
         self._seat_opponents("random" if opponent is None else opponent)
         is_pool = self.settings.opponents[0].threshold < 1
         can_vary = {"illegal": illegal != "raise", "to_act": opponent is None, "opponent": is_pool}
@@ -104,7 +104,7 @@ class Options:
         for index, member in enumerate(lineup.members):
             kind = member if isinstance(member, Kind) else OUTSIDE
             self.settings.opponents[index] = Opponent(thresholds[index], kind, self.by_slot and is_twin(member))
-            if kind == OUTSIDE:
+            if not isinstance(member, Kind):
                 self.outsiders[index] = member
 
     def slot_axis(self, by_slot: bool) -> tuple[int, ...]:

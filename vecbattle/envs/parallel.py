@@ -61,7 +61,7 @@ class ParallelBattleEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         lone, both = self._lone, np.zeros((1, 2, *self._options.action_shape), np.int64)
         for agent, seat in _SEATS.items():
             if self.agents and lone.stepper.results["to_act"][seat]:
-                both[seat] = checked_actions(f"{agent}'s action", actions.get(agent, None), self._options.action_shape)
+                both[seat] = checked_actions(f"{agent}'s action", actions.get(agent), self._options.action_shape)
         terminated, truncated = lone.step(both)
         if terminated or truncated:
             self.agents = []

@@ -13,7 +13,7 @@ from vecbattle.envs.state import Seat
 from vecbattle.view.actions import Options
 
 
-def checked_actions(whose: str, actions: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
+def checked_actions(whose: str, actions: Any, shape: tuple[int, ...]) -> NDArray[Any]:
     try:
         return checks.checked_actions(actions, shape)
     except IllegalActionError:

@@ -14,7 +14,7 @@ _PER_ROW = ("action_masks", "render")
 
 
 class Sb3BattleEnv(VecEnv):
-    """Reports each episode as SB3's `Monitor` does. Doubles goes slot by slot, since SB3 samples slots independently."""
+    """Reports each episode as SB3's `Monitor` does. Doubles goes slot by slot, since SB3 samples slots apart."""
 
     def __init__(
         self,
@@ -31,8 +31,8 @@ class Sb3BattleEnv(VecEnv):
         self._env = env = VectorBattleEnv(format, num_envs, opponent, seed, slot_by_slot=slot_by_slot, **options)
         self.battles, self.layout, self.render_mode = env.battles, env.layout, env.render_mode
         # Plain spaces, so that a saved model loads without vecbattle.
-        own = env.single_action_space
-        actions = Discrete(own.n) if isinstance(own, Discrete) else MultiDiscrete(own.nvec)  # type: ignore[attr-defined]
+        own: Any = env.single_action_space
+        actions = MultiDiscrete(own.nvec) if own.shape else Discrete(own.n)
         super().__init__(env.num_envs, env.single_observation_space, actions)
         self._returns, self._lengths = np.zeros(self.num_envs), np.zeros(self.num_envs, np.int64)
         self._started = time.time()
@@ -51,7 +51,7 @@ class Sb3BattleEnv(VecEnv):
     def step_wait(self) -> Any:
         seen, rewards, terminated, truncated, info = self._env.step(self._actions)
         names = [name for name in ("illegal", "opponent", "full_state") if name in info]
-        infos = [{name: info[name][row] for name in names} for row in range(self.num_envs)]
+        infos: list[dict[str, Any]] = [{name: info[name][row] for name in names} for row in range(self.num_envs)]
         self._returns += rewards
         self._lengths += 1
         ended = terminated | truncated

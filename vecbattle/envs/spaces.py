@@ -72,7 +72,8 @@ def layout_space(layout: Layout, leading: tuple[int, ...] = ()) -> spaces.Box:
 def _any_values(shape: tuple[int, ...], dtype: np.dtype[Any]) -> spaces.Box:
     if dtype.kind in "iu":
         return spaces.Box(np.iinfo(dtype).min, np.iinfo(dtype).max, shape, dtype.type)
-    return spaces.Box(*((0, 1) if dtype.kind == "b" else (-np.inf, np.inf)), shape, dtype.type)
+    low, high = (0, 1) if dtype.kind == "b" else (-np.inf, np.inf)
+    return spaces.Box(low, high, shape, dtype.type)
 
 
 def observation_space(stepper: Stepper, leading: tuple[int, ...]) -> spaces.Dict:
