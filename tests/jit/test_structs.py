@@ -3,7 +3,7 @@ from typing import Annotated
 import numpy as np
 import pytest
 
-from vecbattle.jit import I8, I16, Array, Constants, Flag, Struct, address_of, array, as_numpy, copy, size_of
+from vecbattle.jit import I8, I16, Array, Constants, Flag, Struct, address_of, array, as_numpy, copy, scratch, size_of
 
 
 class Mon(Struct):
@@ -26,6 +26,12 @@ def test_structs_compare_by_address() -> None:
     mons = array(Mon, 2)
     assert mons[0] == mons[0] != mons[1]
     assert len({mons[0], mons[0], mons[1]}) == 2
+
+
+def test_interpreted_scratch_lasts_while_only_its_address_is_kept() -> None:
+    first = address_of(scratch(Mon))
+    second = address_of(scratch(Mon))
+    assert first != second
 
 
 def test_misspelt_names_are_errors() -> None:

@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import sys
 from typing import Any, TypeVar
 
 from vecbattle.jit.structs import Array, Struct
@@ -13,14 +14,21 @@ _WORD = (1 << 64) - 1
 _SIGN = 1 << 63
 
 
+def _held_by_caller(value: S) -> S:
+    """Its address may be all that the caller keeps, so the caller's frame holds it, as the stack does when compiled."""
+    frame = sys._getframe(2)
+    frame.f_locals[f"<struct {frame.f_lasti}>"] = value
+    return value
+
+
 def local(struct: type[S]) -> S:
     """A zeroed struct that lasts until the calling function returns."""
-    return struct()
+    return _held_by_caller(struct())
 
 
 def scratch(struct: type[S]) -> S:
     """Like `local`, but compiled code leaves it uninitialised."""
-    return struct()
+    return _held_by_caller(struct())
 
 
 def copy(dest: Memory, source: Memory) -> None:
