@@ -61,7 +61,7 @@ def test_a_large_batch_loads_on_several_threads(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["saved"]
 
 
-@pytest.mark.parametrize("name", ["# one", "// two", "[{", "=== four ===", "Flabébé ♀"])
+@pytest.mark.parametrize("name", ["# one", "// two", "[{", "gen9ou]three", "[gen9] x", "=== four ===", "Flabébé ♀"])
 def test_nicknames_survive_saving(name):
     battles = Battles(SINGLES, 1, teams=PokemonSet("Mew", name=name, moves=("Tackle",)))
     twin = pickle.loads(pickle.dumps(battles))

@@ -8,16 +8,17 @@ from typing import Any
 from vecbattle.dex.names import quoted
 from vecbattle.protocol.seeds import seed_text
 from vecbattle.teams.json_form import team_from_json
-from vecbattle.teams.packed import as_unpacked
+from vecbattle.teams.packed import as_unpacked, unpack_team
 from vecbattle.teams.reading import parse_team
-from vecbattle.teams.sets import Team
+from vecbattle.teams.sets import Team, TeamError
 
 _LINE_BREAKING = ("Cc", "Cs", "Zl", "Zp")  # control characters, halves of surrogate pairs, and separators
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
 def to_json(value: object) -> str:
     """As compact as JavaScript writes it."""
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return _ENCODER.encode(value)
 
 
 def json_object(what: str, text: str) -> dict[str, Any]:
@@ -52,12 +53,20 @@ class PlayerOptions:
     seed: str | None  # picks a team from the pool when none is given
 
 
+def _team_in(text: str) -> Team:
+    """The packed form comes first, since the other readers would take a nickname's start for a format or padding."""
+    try:
+        return unpack_team(text)
+    except TeamError:
+        return tuple(map(as_unpacked, parse_team(text)))
+
+
 def player_options(options: object) -> PlayerOptions:
     if not isinstance(options, dict):
         raise ValueError(f"a player must be a JSON object, not {quoted(options)}")
     team = options.get("team")
     if isinstance(team, str):
-        team = tuple(map(as_unpacked, parse_team(team))) if team else None
+        team = _team_in(team) if team else None
     elif team is not None:
         team = team_from_json(team)
     return PlayerOptions(

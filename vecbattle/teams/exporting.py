@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from vecbattle.dex.names import STAT_LABELS, find_entry
 from vecbattle.dex.spreads import EVS, IVS, SpreadKind
-from vecbattle.teams.sets import HIDDEN_POWER, PokemonSet, Team
+from vecbattle.teams.sets import HIDDEN_POWER, PokemonSet, Team, checked_team
 
 
 def export_team(team: Iterable[PokemonSet]) -> str:
     """The team as the text that Showdown's teambuilder exports."""
-    return "".join("".join(f"{line}  \n" for line in _lines(pokemon) if line) + "\n" for pokemon in team)
+    return "".join("".join(f"{line}  \n" for line in _lines(pokemon) if line) + "\n" for pokemon in checked_team(team))
 
 
 def export_teams(teams: list[Team]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from vecbattle.dex.names import STAT_LABELS, plain_spelling, quoted, suggestion
-from vecbattle.teams.sets import FIELD_CHECKS, PokemonSet, Team, TeamError, located, written_number
+from vecbattle.teams.sets import FIELD_CHECKS, PokemonSet, Team, TeamError, checked_team, located, written_number
 
 _RENAMED = {"tera_type": "teraType", "hidden_power_type": "hpType", "dynamax_level": "dynamaxLevel"}
 _KEYS = {field: _RENAMED.get(field, field) for field in FIELD_CHECKS}
@@ -18,7 +18,7 @@ _GENERATOR_NOTES = frozenset({"role", "speciesid", "wantstera", "teracaptain"})
 
 def team_to_json(team: Iterable[PokemonSet]) -> str:
     """The team as JSON text, with Showdown's keys."""
-    return json.dumps([_to_object(pokemon) for pokemon in team], ensure_ascii=False, separators=(",", ":"))
+    return json.dumps(list(map(_to_object, checked_team(team))), ensure_ascii=False, separators=(",", ":"))
 
 
 def _to_object(pokemon: PokemonSet) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from vecbattle.dex.names import find_entry, quoted
 from vecbattle.dex.spreads import EVS, IVS, SpreadKind
-from vecbattle.teams.sets import PokemonSet, Team, TeamError, located, written_number
+from vecbattle.teams.sets import PokemonSet, Team, TeamError, checked_team, located, written_number
 
 BARS_A_SET = 11
 _EXTRAS = 6
@@ -18,7 +18,7 @@ _FORMAT_PREFIX = re.compile(r"(?:\d+\[)?gen\d[\w-]*\]|\[gen\d\w*\]\s*", re.IGNOR
 
 def pack_team(team: Iterable[PokemonSet]) -> str:
     """The team in Showdown's packed form."""
-    return "]".join(map(_pack_set, team))
+    return "]".join(map(_pack_set, checked_team(team)))
 
 
 def as_unpacked(pokemon: PokemonSet) -> PokemonSet:
@@ -74,6 +74,11 @@ def unpack_line(line: str) -> Team:
             line = line.partition("|")[2]
         if not line:
             return ()
+    return unpack_team(line)
+
+
+def unpack_team(line: str) -> Team:
+    """Reads a packed team as the simulator does: all before the first `|` is a name."""
     name, *fields = line.split("|")
     if not fields or len(fields) % BARS_A_SET:
         raise TeamError(

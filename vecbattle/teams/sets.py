@@ -1,7 +1,7 @@
 """A Pokémon's set, checked and spelled as Showdown spells it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
@@ -71,9 +71,19 @@ class PokemonSet:
 Team = tuple[PokemonSet, ...]
 
 
+def _checked_set(pokemon: object) -> PokemonSet:
+    if not isinstance(pokemon, PokemonSet):
+        raise TypeError(f"expected a PokemonSet, not {quoted(pokemon)}; `parse_team` reads text and JSON")
+    return pokemon
+
+
+def checked_team(team: Iterable[PokemonSet]) -> Team:
+    return tuple(map(_checked_set, [team] if isinstance(team, str) or not isinstance(team, Iterable) else team))
+
+
 def display_name(pokemon: PokemonSet) -> str:
     """The name that Showdown gives the Pokémon in battle."""
-    name: str = pokemon.name or find_entry("species", pokemon.species)["baseSpecies"]
+    name: str = _checked_set(pokemon).name or find_entry("species", pokemon.species)["baseSpecies"]
     return name.encode("utf-16-le")[: 2 * _NAME_UNITS].decode("utf-16-le", errors="replace")
 
 
