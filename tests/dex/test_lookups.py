@@ -48,6 +48,8 @@ def test_unknown_names_get_suggestions():
         dex.move("Earthqauke")
     with pytest.raises(dex.UnknownNameError, match="did you mean Water"):
         dex.effectiveness("Fire", "Watter")
+    with pytest.raises(dex.UnknownNameError):
+        dex.item("???")  # not the Berry of Gen 2
     for name in ("", None, 25, "Leftovers"):
         with pytest.raises(dex.UnknownNameError):
             dex.species(name)

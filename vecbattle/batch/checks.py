@@ -37,6 +37,7 @@ def fault_in(index: int, remedy: str) -> BattleFaultError:
 
 
 def whole_number(name: str, value: Any, lowest: int, highest: int) -> int:
+    value = value[()] if isinstance(value, np.ndarray) else value
     if isinstance(value, bool) or not hasattr(value, "__index__") or np.ndim(value):
         raise TypeError(f"{name} must be a whole number, not {type(value).__name__}")
     number = operator.index(value)

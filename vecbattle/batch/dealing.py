@@ -132,8 +132,6 @@ class Dealer:
     """A format, its teams and the way it starts."""
 
     def __init__(self, format_id: str, teams: Any, team_preview: TeamPreview) -> None:
-        if not isinstance(format_id, str):
-            raise TypeError(f"the format must be a name such as 'gen9randombattle', not {quoted(format_id)}")
         if team_preview not in ("choose", "auto"):
             raise ValueError(f"team_preview must be 'choose' or 'auto', not {quoted(team_preview)}")
         self.format = find_format(format_id)

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from vecbattle.dex.files import table
 from vecbattle.dex.ids import ABILITY_IDS, to_id
+from vecbattle.dex.names import quoted
 from vecbattle.jit import I16, I32, I64, U8, Array, Flag, Struct
 
 
@@ -44,8 +45,14 @@ def format_ids() -> list[str]:
     return list(table("formats"))
 
 
-@cache
 def find_format(name: str) -> Format:
+    if not isinstance(name, str):
+        raise TypeError(f"the format must be a name such as 'gen9randombattle', not {quoted(name)}")
+    return _named_format(name)
+
+
+@cache
+def _named_format(name: str) -> Format:
     key = to_id(name)
     entry = table("formats").get(key) if "@@@" not in name else None
     if entry is None:

@@ -91,7 +91,7 @@ def _readings(kind: Kind, name: str) -> Iterable[str]:
     key = plain_spelling(name)
     yield key
     yield _unaliased(key)
-    if kind == "item":
+    if kind == "item" and key:
         yield key + "berry"
     if kind == "species":
         yield _species_by_words().get(_in_any_order(name), "")

@@ -44,7 +44,7 @@ class Layout:
 
     def columns(self, pattern: str) -> NDArray[np.intp]:
         """The indexes that a name covers. `*` stands for any one part, as in `team.*.hp`."""
-        parts = pattern.split(".")
+        parts = str(pattern).split(".")
         found = [
             index
             for index, name in enumerate(each.split(".") for each in self.names)

@@ -47,9 +47,7 @@ class SoakResult:
         lines = [f"battle {each.battle} ({each.format}): {each.trouble}" for each in self.findings]
         if self.findings:
             lines.append(f"`vecbattle soak --seed {self.seed} --input-log K` prints battle K")
-        lines.append(
-            f"{self.battles:,} battles, {self.steps:,} steps in {self.seconds:.1f} s; checksum {self.checksum}"
-        )
+        lines.append(f"{self.battles:,} battles, {self.steps:,} steps, {self.seconds:.1f} s; checksum {self.checksum}")
         growth = f"memory grew by {self.memory_growth / 2**20:.1f} MiB (the limit is {MEMORY_ALLOWANCE // 2**20})"
         verdict = "passed" if self.passed else "FAILED"
         return "\n".join([*lines, f"{verdict}: {len(self.findings)} crashed, hung or overflowed; {growth}"])
