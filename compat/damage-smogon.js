@@ -19,7 +19,8 @@ function pokemonOf(given, other, ally) {
   const {ability, item, nature, level, gender, boosts} = given;
   const abilityOn = given.volatiles.includes(ABILITY_STATES[ability]) || (ability === 'Stakeout' && other.switching_in) ||
     (['Plus', 'Minus'].includes(ability) && ['Plus', 'Minus'].includes(ally));
-  const mon = new Pokemon(GEN, given.species, {
+  const species = GEN.species.get(toID(given.species)) ? given.species : given.species.split('-')[0]; // it lacks mere looks
+  const mon = new Pokemon(GEN, species, {
     ability, abilityOn, item, nature, level, gender, boosts, evs: spread(given.evs), ivs: spread(given.ivs),
     status: given.status ?? '', teraType: given.tera ? given.tera_type : undefined, alliesFainted: given.fallen,
     boostedStat: 'auto',

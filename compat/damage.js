@@ -32,6 +32,7 @@ function shape(battle, mon, given) {
   mon.newlySwitched = given.switching_in;
   mon.activeTurns = given.switching_in ? 0 : 1;
   mon.timesAttacked = given.times_hit;
+  if (given.last_move_failed) mon.moveLastTurnResult = false;
   mon.ateBerry = true;
   mon.side.totalFainted = given.fallen;
   given.party.forEach((species, i) => { mon.side.pokemon[i + 1].set.species = species; });
@@ -73,6 +74,7 @@ function lay(battle, field) {
 
 function stage({attacker, defender, field}) {
   const battle = new Battle({formatid: field.doubles ? 'gen9doublesou' : 'gen9ou', seed: '1,2,3,4'});
+  battle.field.pseudoWeather = {}; // the clauses, which every event would otherwise ask
   battle.started = true; // or the second player's arrival would open team preview
   // Nothing that is left to chance happens. Loaded Dice alone rolls a 7, to drop some of ten hits.
   battle.prng.random = (from, to) => battle.lucky || from === 7 ? 0 : (to ?? from) - 1;

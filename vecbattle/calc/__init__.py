@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from vecbattle.calc.describing import describe
     from vecbattle.calc.field import Field
-    from vecbattle.calc.inputs import Prebuilt, fields, moves, sides
+    from vecbattle.calc.inputs import fields, moves, sides
     from vecbattle.calc.pokemon import Pokemon
     from vecbattle.calc.questions import batch_damage, damage
     from vecbattle.calc.ranges import Ranges, damage_ranges
@@ -16,7 +16,6 @@ __all__ = [
     "Damage",
     "Field",
     "Pokemon",
-    "Prebuilt",
     "Ranges",
     "batch_damage",
     "damage",

@@ -1,5 +1,6 @@
 """The calculator's compiled functions, as Python calls them. They trust their arguments."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from vecbattle.batch.rows import BATTLE_STRIDE
@@ -8,15 +9,37 @@ from vecbattle.calc.chances import follow_uses
 from vecbattle.calc.layout import Fighter, Job, Lab, Query, Recipe, Scene, Summary
 from vecbattle.calc.staging import adopt, clear_bench, open_lab, prepare, stage
 from vecbattle.dex.formats import Rules
+from vecbattle.dex.tables import DEX
 from vecbattle.engine.damage import ROLLS
 from vecbattle.engine.formes import terastallize
 from vecbattle.engine.groups import in_slot, mon_of
 from vecbattle.engine.state import Battle, Phase
-from vecbattle.jit import F64, I32, I64, Array, clear, compiled, copy, inlined, kernel, scratch, size_of, view
+from vecbattle.jit import (
+    F64,
+    I32,
+    I64,
+    Array,
+    address_of,
+    clear,
+    compiled,
+    copy,
+    inlined,
+    kernel,
+    prefetch,
+    scratch,
+    size_of,
+    view,
+)
+from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.teams.builds import MOVE_SLOTS
 from vecbattle.view.own import forced_slot, is_offered, move_in_slot
 
 Rolls = Annotated[Array[I32], ROLLS]
+
+
+def run(work: Callable[..., None], *arguments: object) -> None:
+    """Calls a kernel with numpy arrays, which a type checker does not take for `Array`s."""
+    work(*arguments)
 
 
 @kernel
@@ -56,12 +79,24 @@ def _answer(lab: Lab, job: Job, query: Query, summary: Summary) -> None:
         lab.hits.count = 0
 
 
+@inlined
+def _prefetch_inputs(job: Job, query: Query) -> None:
+    move = DEX.moves[query.move]
+    for offset in range(0, size_of(move) + CACHE_LINE, CACHE_LINE):
+        prefetch(address_of(move) + offset)
+    if not job.battles:
+        for offset in range(0, size_of(Fighter) + CACHE_LINE, CACHE_LINE):
+            prefetch(address_of(_fighter(job.attackers, query.attacker)) + offset)
+            prefetch(address_of(_fighter(job.defenders, query.defender)) + offset)
+
+
 @kernel
 def total_rolls(job: Job, queries: Array[Query], rolls: Array[Rolls], summaries: Array[Summary], count: int) -> None:
     """A query with no attacker, which is -1, gets zeros."""
     lab = scratch(Lab)
     open_lab(lab, job.rules)
     for index in range(count):
+        _prefetch_inputs(job, queries[min(index + 1, count - 1)])
         _answer(lab, job, queries[index], summaries[index])
         totals = rolls[index]
         clear(totals)

@@ -1,5 +1,6 @@
 """The calculator's questions and answers, as compiled code sees them."""
 
+import copyreg
 from enum import IntEnum
 from typing import Annotated
 
@@ -38,6 +39,8 @@ class Recipe(Struct):
     hp_percent: U8
     added_type: U8
     times_hit: U8
+    actions: U8  # since it came in
+    last_move_failed: Flag
     terastallized: Flag
     switching_in: Flag
     slow_start: Flag
@@ -127,3 +130,12 @@ class Lab(Struct):
     other_hits: Hits
     attacker: I64
     defender: I64
+
+
+def _restored(struct: type[Struct], memory: bytes) -> Struct:
+    return struct.from_buffer_copy(memory)
+
+
+# Pokémon, fields and results hold these, and travel between processes.
+for _struct in (Recipe, Fighter, Scene, Rules):
+    copyreg.pickle(_struct, lambda value: (_restored, (type(value), bytes(value))))

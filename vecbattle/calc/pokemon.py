@@ -10,10 +10,10 @@ from vecbattle.calc.kernels import prepare_all
 from vecbattle.calc.layout import VOLATILE_LIMIT, Fighter, Recipe
 from vecbattle.dex.files import table
 from vecbattle.dex.formats import find_format
-from vecbattle.dex.ids import NAMES, STAT_IDS, TYPE_NAMES, Cond, Stat
+from vecbattle.dex.ids import NAMES, STAT_IDS, TYPE_NAMES, Cond, Species, Stat, Type
 from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.dex.lookups import Stats
-from vecbattle.dex.names import STAT_PLACES, find_entry, plain_spelling, quoted, suggestion
+from vecbattle.dex.names import STAT_PLACES, find_entry, find_id, plain_spelling, quoted, suggestion
 from vecbattle.dex.spreads import whole_number
 from vecbattle.dex.tables import DEX
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
@@ -44,6 +44,7 @@ VOLATILES = {
         INGRAIN MAGNET_RISE MINIMIZE POWER_TRICK PROTECT ROOST SMACK_DOWN
         STOCKPILE SUBSTITUTE TAR_SHOT UNBURDEN""".split()
 } | {SLOW_START: 0}
+_LONGEST_NAME = 32
 _MOST_COUNTED = 100
 _USEFUL_EVS = range(0, 253, 4)
 
@@ -64,7 +65,8 @@ def checked_flag(what: str, value: object) -> bool:
 
 @lru_cache(maxsize=4096)
 def pasted_sets(text: str) -> Team:
-    return parse_team(text)
+    is_bare_name = len(text) < _LONGEST_NAME and text.isprintable() and find_id("species", text)
+    return (PokemonSet(text),) if is_bare_name else parse_team(text)
 
 
 def _one_set(given: object, changes: dict[str, Any]) -> PokemonSet:
@@ -90,10 +92,10 @@ def _write_build(build: Build, pokemon: PokemonSet) -> None:
         setattr(build, field, tuple(map(number, value)) if field == "moves" else number(value))
     species = DEX.species[build.species]
     build.ability = build.ability or species.abilities[0]
-    if species.tera_forme and not build.tera_type:  # Ogerpon and Terapagos have no choice
-        build.tera_type = species.types >> TYPE_BITS or species.types
-        if pokemon.species.startswith("Terapagos"):
-            build.tera_type = TYPE_NAMES.index("Stellar")
+    if species.family == Species.TERAPAGOS:
+        build.tera_type = build.tera_type or Type.STELLAR
+    elif species.family == Species.OGERPON:
+        build.tera_type = build.tera_type or species.types >> TYPE_BITS  # its mask's
 
 
 def _names(what: str, given: object, most: int) -> list[Any]:
@@ -130,6 +132,7 @@ class Pokemon:
         fallen: int = 0,
         times_hit: int = 0,
         switching_in: bool = False,
+        last_move_failed: bool = False,
         party: Sequence[str] = (),
         **set_fields: Any,
     ) -> None:
@@ -150,6 +153,7 @@ class Pokemon:
             checked_flag("tera", tera),
             checked_flag("switching_in", switching_in),
         )
+        recipe.last_move_failed = checked_flag("last_move_failed", last_move_failed)
         recipe.times_hit = whole_number("times_hit", times_hit, 0, _MOST_COUNTED)
         recipe.extras.fallen = whole_number("fallen", fallen, 0, _MOST_COUNTED)
         recipe.extras.boosted_stat = _battle_stat(boosted_stat) if boosted_stat else 0

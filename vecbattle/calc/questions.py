@@ -7,17 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from vecbattle.batch.battles import Battles
-from vecbattle.batch.checks import check_memory, checked_rows
+from vecbattle.batch.checks import checked_rows
 from vecbattle.calc import inputs, kernels
 from vecbattle.calc.field import Field
 from vecbattle.calc.inputs import parts_of
-from vecbattle.calc.layout import Job
 from vecbattle.calc.pokemon import RULES, checked_flag
-from vecbattle.calc.results import QUERY_DTYPE, Damage
+from vecbattle.calc.results import QUERY_DTYPE, Damage, Inputs
 from vecbattle.dex.formats import find_format
 from vecbattle.teams.builds import MOVE_SLOTS
 
-_BYTES_A_QUERY = 96
+_MOST_QUESTIONS = 50_000_000  # about 5 GB
 
 
 def damage(attackers: Any, defenders: Any, moves: Any = None, field: Any = None) -> Damage:
@@ -38,11 +37,11 @@ def damage(attackers: Any, defenders: Any, moves: Any = None, field: Any = None)
     except ValueError:
         shapes = f"attackers {attacker.shape}, defenders {defender.shape}, moves {move.shape} and field {scene.shape}"
         raise ValueError(f"the shapes of {shapes} do not broadcast") from None
-    check_memory(math.prod(shape), _BYTES_A_QUERY)
+    if math.prod(shape) > _MOST_QUESTIONS:
+        raise MemoryError(f"the shape {shape} makes over {_MOST_QUESTIONS:,} questions; ask in parts")
     queries = np.empty(shape, QUERY_DTYPE)
     queries["attacker"], queries["defender"], queries["move"], queries["scene"] = attacker, defender, move, scene
-    job = Job(first.ctypes.data, second.ctypes.data, scenes.ctypes.data, 0, RULES)
-    return Damage(job, (first, second, scenes), queries)
+    return Damage(Inputs(RULES, scenes, first, second), queries)
 
 
 def batch_damage(
@@ -59,7 +58,7 @@ def batch_damage(
     with battles._lock:
         states = battles._store._battles[picked]  # a copy, so that the result outlasts the next step
     scenes = parts_of(inputs.fields(Field(critical=critical)))[0]
-    job = Job(0, 0, scenes.ctypes.data, states.ctypes.data, rules, checked_flag("tera", tera))
+    asked = Inputs(rules, scenes, battles=states, terastallize=checked_flag("tera", tera))
     queries = np.empty((len(picked), 2, *((MOVE_SLOTS,) if rules.slots == 1 else (2, MOVE_SLOTS, 2))), QUERY_DTYPE)
-    kernels.list_offers(job, queries, len(picked))  # type: ignore[arg-type]
-    return Damage(job, (states, scenes), queries)
+    kernels.run(kernels.list_offers, asked.job(), queries, len(picked))
+    return Damage(asked, queries)

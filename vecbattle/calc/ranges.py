@@ -13,7 +13,7 @@ from vecbattle.batch.observing import RowReplay
 from vecbattle.calc.candidates import fitting_sets, set_at
 from vecbattle.calc.field import Field
 from vecbattle.calc.inputs import FIGHTER_DTYPE, Prebuilt
-from vecbattle.calc.kernels import prepare_all
+from vecbattle.calc.kernels import prepare_all, run
 from vecbattle.calc.layout import VOLATILE_LIMIT, Recipe
 from vecbattle.calc.pokemon import RULES, VOLATILES, checked_flag
 from vecbattle.calc.questions import damage
@@ -25,6 +25,7 @@ from vecbattle.engine.state import MAX_SLOTS, Battle, Mon
 from vecbattle.jit import as_numpy
 from vecbattle.protocol.reading import Observer, state_of
 from vecbattle.protocol.reading_lines import side_named
+from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.pools import Pool, bundled_pool
 from vecbattle.teams.sets import PokemonSet
 from vecbattle.view.naming import condition_named
@@ -80,13 +81,14 @@ class Ranges:
 def _extremes(result: Damage) -> dict[str, tuple[float, float]]:
     moves, percent = result.moves, result.percent
     by_move = {name: percent[moves == name] for name in dict.fromkeys(moves.flat) if name}
-    return {name: (float(shares.min()), float(shares.max())) for name, shares in by_move.items()}
+    return {str(name): (float(shares.min()), float(shares.max())) for name, shares in by_move.items()}
 
 
 def _public_recipe(view: View, place: int) -> Recipe:
     recipe, spot, seen = Recipe(), view.spots[place], member_at(view, place)
     recipe.boosts, recipe.types, recipe.added_type = spot.boosts, spot.types, spot.added_type
     recipe.times_hit, recipe.terastallized = seen.times_hit, seen.terastallized
+    recipe.actions, recipe.last_move_failed = spot.actions, spot.move_failed
     recipe.slow_start = bool(spot.volatiles[Volatile.SLOW_START])
     recipe.extras.fallen, recipe.extras.boosted_stat = view.teams[place // MAX_SLOTS].total_fainted, spot.boosted_stat
     conditions = [condition_named(each) for each in _LASTING if spot.volatiles[each]]
@@ -120,6 +122,12 @@ def _foe_recipes(view: View, battle: Battle, builds: NDArray[np.void], place: in
     recipe, spot, seen = _public_recipe(view, place), view.spots[place], member_at(view, place)
     recipe.hp_percent, recipe.status = seen.percent, condition_named(Status(seen.status))
     recipe.forme = spot.species if spot.changed_forme else 0
+    team = view.teams[place // MAX_SLOTS]
+    mates = [
+        each.species for each in list(team.members)[: team.count] if each != seen and each.percent and not each.status
+    ]
+    for index, species in enumerate((mates + [seen.species] * (team.size - team.count))[: TEAM_SIZE - 1]):
+        recipe.extras.party[index] = species  # for Beat Up, an unseen teammate is taken to be like the user
     recipes = np.repeat(as_numpy(recipe), len(builds))
     recipes["build"] = builds
     builds = recipes["build"]
@@ -140,7 +148,7 @@ def _foe_recipes(view: View, battle: Battle, builds: NDArray[np.void], place: in
 
 def _fighters(recipes: NDArray[np.void]) -> Prebuilt:
     fighters = np.zeros(len(recipes), FIGHTER_DTYPE)
-    prepare_all(RULES, recipes, fighters, len(recipes))  # type: ignore[arg-type]
+    run(prepare_all, RULES, recipes, fighters, len(recipes))
     return Prebuilt("sides", fighters, np.arange(len(recipes), dtype=np.int32))
 
 

@@ -1,13 +1,14 @@
 """The answers to an array of damage questions."""
 
 from functools import cached_property
-from typing import Any, Self, cast
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from vecbattle.calc import kernels
 from vecbattle.calc.layout import Job, Query, Summary
+from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import NAMES
 from vecbattle.dex.names import quoted
 from vecbattle.dex.spreads import whole_number
@@ -19,15 +20,29 @@ _ROUNDING = 1e-12
 _MOVE_NAMES = np.array(NAMES, object)
 
 
+class Inputs(NamedTuple):
+    """The arrays behind a `Job`. A result keeps these and no addresses, so that it can be copied and pickled."""
+
+    rules: Rules
+    scenes: NDArray[Any]
+    attackers: NDArray[Any] | None = None
+    defenders: NDArray[Any] | None = None
+    battles: NDArray[Any] | None = None
+    terastallize: bool = False
+
+    def job(self) -> Job:
+        arrays = (self.attackers, self.defenders, self.scenes, self.battles)
+        return Job(*(0 if each is None else each.ctypes.data for each in arrays), self.rules, self.terastallize)
+
+
 class Damage:
     """`rolls` has the shape of the questions and then 16; the other arrays have the questions' shape."""
 
-    def __init__(self, job: Job, memory: object, queries: NDArray[np.void]) -> None:
-        """`memory` is whatever the job's addresses point into."""
-        self._job, self._memory, self._queries = job, memory, queries
+    def __init__(self, inputs: Inputs, queries: NDArray[np.void]) -> None:
+        self._inputs, self._queries = inputs, queries
         self._rolls = np.empty((*queries.shape, ROLLS), np.int32)
         self._summaries = np.empty(queries.shape, _SUMMARY_DTYPE)
-        kernels.total_rolls(job, queries, self._rolls, self._summaries, queries.size)  # type: ignore[arg-type]
+        kernels.run(kernels.total_rolls, inputs.job(), queries, self._rolls, self._summaries, queries.size)
         self._summaries.flags.writeable = False  # it sizes the kernels' buffers
 
     @property
@@ -35,9 +50,7 @@ class Damage:
         return self._queries.shape
 
     def __getitem__(self, key: Any) -> Self:
-        places = np.arange(self._queries.size).reshape(self.shape)[key]
-        queries = self._queries.reshape(-1)[np.ravel(places)].reshape(np.shape(places))
-        return type(self)(self._job, self._memory, queries)
+        return type(self)(self._inputs, np.array(self._queries[key], order="C"))
 
     @property
     def rolls(self) -> NDArray[np.int32]:
@@ -47,14 +60,14 @@ class Damage:
     @property
     def percent(self) -> NDArray[np.float64]:
         """[..., 16]: `rolls` as a percentage of the defender's maximum HP."""
-        return self._rolls * 100.0 / np.maximum(1, self.max_hp)[..., None]
+        return np.asarray(self._rolls * 100.0 / np.maximum(1, self.max_hp)[..., None])
 
     @cached_property
     def hit_rolls(self) -> NDArray[np.int32]:
         """[..., most hits, 16]: each hit on its own, and zeros after the last."""
         most = int(self.hits.max(initial=1))
         rolls = np.zeros((*self.shape, most, ROLLS), np.int32)
-        kernels.each_hits_rolls(self._job, self._queries, rolls, most, self._queries.size)  # type: ignore[arg-type]
+        kernels.run(kernels.each_hits_rolls, self._inputs.job(), self._queries, rolls, most, self._queries.size)
         return rolls
 
     @property
@@ -113,7 +126,7 @@ class Damage:
         bounds, chances = np.empty((*self.shape, 2), np.int64), np.empty(self.shape)
         bounds[..., 0], bounds[..., 1] = least, most
         odds = np.empty(int((self.hp + self.substitute).max(initial=0)) + 1)
-        kernels.loss_chances(self._job, self._queries, uses, bounds, odds, chances, chances.size)  # type: ignore[arg-type]
+        kernels.run(kernels.loss_chances, self._inputs.job(), self._queries, uses, bounds, odds, chances, chances.size)
         chances[chances > 1 - _ROUNDING] = 1
         return chances[()]
 

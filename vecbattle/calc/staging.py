@@ -12,6 +12,7 @@ from vecbattle.engine.events import single_event
 from vecbattle.engine.formes import become_species, terastallize
 from vecbattle.engine.lookup import volatile
 from vecbattle.engine.masks import refresh, refresh_field, survey_mon
+from vecbattle.engine.outcomes import FAILED, UNSET
 from vecbattle.engine.rng import Luck, Source
 from vecbattle.engine.setup import add_mon, new_battle
 from vecbattle.engine.state import NOBODY, Battle, Mon, Side, lend
@@ -81,6 +82,7 @@ def prepare(lab: Lab, rules: Rules, recipe: Recipe, fighter: Fighter) -> None:
     mon.gender = recipe.build.gender or DEX.species[mon.species].gender or Gender.NONE
     mon.status, mon.times_attacked, mon.ate_berry = recipe.status, recipe.times_hit, True
     mon.newly_switched, mon.active_turns = recipe.switching_in, int(not recipe.switching_in)
+    mon.move_actions, mon.last_move_result = recipe.actions, FAILED if recipe.last_move_failed else UNSET
     if recipe.slow_start and mon.ability == Ability.SLOW_START:
         mon.ability_state.count = SLOW_START_TURNS
     copy(mon.boosts, recipe.boosts)

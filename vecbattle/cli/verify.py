@@ -42,15 +42,15 @@ def verify(
     if input_log is not None and any(given):
         raise click.UsageError("an input log has its own format and battles")
     others = [name for name in context.params if context.get_parameter_source(name) != ParameterSource.DEFAULT]
-    if damage is not None and set(others) - {"damage", "seed"}:
-        raise click.UsageError("--damage goes only with --seed")
+    if damage is not None and set(others) - {"damage", "seed", "threads"}:
+        raise click.UsageError("--damage goes only with --seed and --threads")
     source = text_stream(sys.stdin.buffer).read().split("\n") if input_log == "-" else input_log
     report: object
     try:
         if damage is not None:
             from vecbattle.compat.damage import verify_damage
 
-            report = verify_damage(damage, seed=seed, progress=True)
+            report = verify_damage(damage, seed=seed, threads=threads, progress=True)
         else:
             report = compare(
                 format_id,

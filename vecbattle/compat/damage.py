@@ -3,19 +3,21 @@
 import json
 import random
 import secrets
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
 from vecbattle.batch.checks import checked_seed, whole_number
+from vecbattle.batch.threads import thread_count
 from vecbattle.calc.questions import damage
 from vecbattle.calc.results import Damage
 from vecbattle.compat.damage_matchups import Matchup, random_matchup
 from vecbattle.compat.node import run_script
 
-_ROUND = 5000  # match-ups for one Node process, which takes a second or two to warm up
-_MOST_MATCHUPS = 10**9
+_ROUND = 10_000  # match-ups for one Node process, which takes some seconds to warm up
+_MOST_MATCHUPS = 10**8
 
 
 class DamageDifference(NamedTuple):
@@ -76,18 +78,30 @@ def smogon_rate(matchups: list[Matchup], seconds: float) -> float:
     return float(queries / used)
 
 
-def verify_damage(count: int, *, seed: int | None = None, progress: bool = False) -> DamageReport:
+def _compare(seed: int, first: int, count: int) -> DamageReport:
+    matchups = [random_matchup(random.Random(f"{seed} {index}")) for index in range(first, first + count)]
+    result = our_damage(matchups)
+    compared = map(DamageDifference, matchups, showdown_hits(matchups), our_hits(result))
+    differences = [each for each in compared if each.showdown != each.vecbattle]
+    totals = zip(smogon_totals(matchups), result.rolls.tolist(), strict=True)
+    return DamageReport(seed, count, differences, sum(theirs == ours for theirs, ours in totals))
+
+
+def verify_damage(
+    count: int, *, seed: int | None = None, threads: int | None = None, progress: bool = False
+) -> DamageReport:
+    """Each thread keeps one Node process busy."""
     whole_number("the number of match-ups", count, 1, _MOST_MATCHUPS)
     report = DamageReport(secrets.randbelow(2**32) if seed is None else checked_seed(seed))
-    rng = random.Random(report.seed)
-    with tqdm(total=count, unit="match-up", disable=None if progress else True, leave=False) as bar:
-        while report.matchups < count:
-            matchups = [random_matchup(rng) for _ in range(min(_ROUND, count - report.matchups))]
-            result = our_damage(matchups)
-            compared = map(DamageDifference, matchups, showdown_hits(matchups), our_hits(result))
-            report.differences += [each for each in compared if each.showdown != each.vecbattle]
-            totals = zip(smogon_totals(matchups), result.rolls.tolist(), strict=True)
-            report.smogon_agreed += sum(theirs == ours for theirs, ours in totals)
-            report.matchups += len(matchups)
-            bar.update(len(matchups))
+    pool = ThreadPoolExecutor(thread_count(threads))
+    rounds = pool.map(lambda first: _compare(report.seed, first, min(_ROUND, count - first)), range(0, count, _ROUND))
+    try:
+        with tqdm(total=count, unit="match-up", disable=None if progress else True, leave=False) as bar:
+            for part in rounds:
+                report.matchups += part.matchups
+                report.differences += part.differences
+                report.smogon_agreed += part.smogon_agreed
+                bar.update(part.matchups)
+    finally:
+        pool.shutdown(cancel_futures=True)
     return report

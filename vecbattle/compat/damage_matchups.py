@@ -58,6 +58,7 @@ def _side(rng: random.Random) -> dict[str, Any]:
         "fallen": _sometimes(rng, 0.3, range(6)) or 0,
         "times_hit": _sometimes(rng, 0.3, range(9)) or 0,
         "switching_in": rng.random() < 0.1,
+        "last_move_failed": rng.random() < 0.3,
         "party": [],
     }
 
