@@ -42,7 +42,12 @@ def battle_matchups(count: int, seed: int) -> list[Matchup]:
 
 
 def _seconds_a_call(work: Any, seconds: float) -> float:
+    """The best of five runs, as for @smogon/calc."""
     work()
+    return min(_timed(work, seconds) for _ in range(5))
+
+
+def _timed(work: Any, seconds: float) -> float:
     began, calls = time.process_time(), 0
     while (used := time.process_time() - began) < seconds:
         work()
@@ -50,7 +55,7 @@ def _seconds_a_call(work: Any, seconds: float) -> float:
     return used / calls
 
 
-def damage_speeds(count: int = 2000, seconds: float = 1.0, seed: int = 0) -> DamageSpeeds:
+def damage_speeds(count: int = 2000, seconds: float = 0.4, seed: int = 0) -> DamageSpeeds:
     """Both go over `count` distinct match-ups again and again, and work out all 16 rolls of each every time."""
     matchups = battle_matchups(count, seed)
     attackers, defenders, moves, fields = (

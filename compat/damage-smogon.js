@@ -1,11 +1,12 @@
 'use strict';
 // Puts the match-ups of damage.js to @smogon/calc. Each line of input is a JSON list of them. The line that comes back has
-// each one's 16 totals, or null where it throws; or, given a number of seconds, [queries, CPU seconds] of a timed run.
+// each one's 16 totals, or null where it throws; or, given a number of seconds, [queries, CPU seconds] of each timed run.
 const readline = require('node:readline');
 const {Field, Generations, Move, Pokemon, calculate, toID} = require('@smogon/calc');
 
 const GEN = Generations.get(9);
 const ROLLS = 16;
+const TIMED_RUNS = 5;
 const STATS = ['hp', 'atk', 'def', 'spa', 'spd', 'spe'];
 const WEATHERS = {
   sunnyday: 'Sun', raindance: 'Rain', sandstorm: 'Sand', snowscape: 'Snow',
@@ -86,8 +87,7 @@ function timed(matchups, seconds) {
     for (; used() - began < seconds; queries += prebuilt.length) for (const each of prebuilt) calculate(...each);
     return [queries, used() - began];
   };
-  run(); // lets V8 compile it
-  return run();
+  return Array.from({length: TIMED_RUNS}, run); // the first lets V8 compile it
 }
 
 const seconds = Number(process.argv[2]);

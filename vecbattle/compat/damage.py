@@ -73,9 +73,8 @@ def smogon_totals(matchups: list[Matchup]) -> list[list[int] | None]:
 
 
 def smogon_rate(matchups: list[Matchup], seconds: float) -> float:
-    """Queries for each CPU second, with its objects built beforehand and its code warm."""
-    queries, used = _ask("damage-smogon.js", matchups, str(seconds))
-    return float(queries / used)
+    """Queries for each CPU second, with its objects built beforehand: the best of five runs of so many seconds."""
+    return max(float(queries / used) for queries, used in _ask("damage-smogon.js", matchups, str(seconds)))
 
 
 def _compare(seed: int, first: int, count: int) -> DamageReport:
