@@ -9,6 +9,7 @@ import numpy as np
 
 from vecbattle.batch.checks import INDEX_LIMIT, checked_seed, whole_number
 from vecbattle.batch.dealing import Dealer, TeamPreview
+from vecbattle.batch.progress import battle_bar
 from vecbattle.batch.threads import thread_count
 from vecbattle.dex.names import quoted
 from vecbattle.players.lineups import BASELINES, Kind, Lineup, Policy, lineup_of
@@ -113,7 +114,6 @@ def cross_evaluate(
 
     Strengths are measured from `random`, which plays everyone even if it is not listed.
     """
-    from tqdm import tqdm
 
     battles, key = whole_number("the number of battles", battles, 1, INDEX_LIMIT), checked_seed(seed)
     threads, dealer, entrants = thread_count(threads), Dealer(format, teams, team_preview), _entrants(players)
@@ -126,7 +126,7 @@ def cross_evaluate(
     wins = np.zeros((len(lineups), len(lineups)), np.int64)
     halves = (range((battles + 1) // 2), range((battles + 1) // 2, battles))
     total = battles * len(lineups) * (len(lineups) - 1) // 2
-    with tqdm(total=total, unit=" battles", disable=not progress, leave=False) as bar:
+    with battle_bar(total, progress) as bar:
 
         def reporter(earlier: int) -> Report:
             return lambda ended: bar.update(earlier + ended - bar.n)

@@ -9,6 +9,7 @@ from typing import Any
 from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import INDEX_LIMIT, PLAYERS, checked_seed, whole_number
 from vecbattle.batch.dealing import Dealer, TeamPreview
+from vecbattle.batch.progress import battle_bar
 from vecbattle.batch.rollouts import RolloutResult, Tally, play_all, play_random_battles, result_of
 from vecbattle.batch.rows import Batch
 from vecbattle.batch.threads import thread_count
@@ -70,13 +71,12 @@ def rollout(
 
     Battle k starts as `Battles(format, 1, seed, first_index=k)` does, and `random` plays its `random_actions()`.
     """
-    from tqdm import tqdm
 
     battles, seed = whole_number("the number of battles", battles, 1, INDEX_LIMIT), checked_seed(seed)
     first_index = whole_number("first_index", first_index, 0, INDEX_LIMIT - battles)
     threads, dealer = thread_count(threads), Dealer(format, teams, team_preview)
     lineups, indexes = (lineup_of(p1), lineup_of(p2)), range(first_index, first_index + battles)
-    with tqdm(total=battles, unit=" battles", disable=not progress, leave=False) as bar:
+    with battle_bar(battles, progress) as bar:
         return play_pair(lineups, dealer, seed, indexes, threads, lambda ended: bar.update(ended - bar.n))
 
 

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
-from tqdm import tqdm
 
 from vecbattle.batch.checks import INDEX_LIMIT, checked_seed, whole_number
+from vecbattle.batch.progress import battle_bar
 from vecbattle.batch.rollouts import result_of
 from vecbattle.batch.soak.battles import format_of
 from vecbattle.batch.soak.worker import Progress, progress_in
@@ -119,9 +119,7 @@ def soak(battles: int, seed: int = 0, *, threads: int | None = None, progress: b
     findings: list[Finding] = []
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="vecbattle-", ignore_cleanup_errors=True)))
-        bar = stack.enter_context(
-            tqdm(total=battles, unit=" battles", disable=not progress, leave=False, mininterval=1)
-        )
+        bar = stack.enter_context(battle_bar(battles, progress))
         for number in range(count):
             share = range(battles * number // count, battles * (number + 1) // count)
             shifts.append(_Shift(folder / str(number), seed, share))
