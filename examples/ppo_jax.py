@@ -117,12 +117,7 @@ def train(steps, num_envs, seed):
 
 
 def win_rate(policy, opponent, battles, seed):
-    """Each battle is played to its end, so that short ones count no more than long ones."""
-    env = vecbattle.make_vec(FORMAT, battles, opponent, seed, autoreset_mode="Disabled")
-    seen, _ = env.reset()
-    while not env.battles.done.all():
-        seen, *_ = env.step(policy(seen))
-    return (env.battles.winner == 0).mean()
+    return vecbattle.rollout(FORMAT, battles, seed, p1=policy, p2=opponent).p1_wins / battles
 
 
 def plot(history, final, battles, path):

@@ -22,13 +22,26 @@ ID = "vecbattle/Battle-v0"
     [
         {},
         {"observation": "ids", "opponent": "heuristic", "full_state": True},
-        {"format": DOUBLES, "illegal": "random"},
+        {"format": DOUBLES},
         {"format": VGC},
         {"format": VGC, "slot_by_slot": True},
     ],
 )
 def test_gymnasiums_checker(options):
     check_env(gymnasium.make(ID, seed=0, **options).unwrapped)
+
+
+def test_only_the_spaces_own_sample_may_be_stale():
+    env = gymnasium.make(ID).unwrapped
+    env.reset(seed=0)
+    env.step(1)
+    while (back_to_the_lead := env.action_space.sample()) != 0:
+        pass
+    env.reset(seed=0)
+    with pytest.raises(IllegalActionError):
+        env.step(0)
+    env.step(back_to_the_lead)
+    assert env.battles.input_log(0).split("\n")[3] == ">p1 default"
 
 
 def test_one_env_is_the_first_row_of_many():

@@ -94,6 +94,10 @@ class Call(Struct):
     outputs: Outputs
 
 
+class _PaddedCell(Struct):
+    words: Annotated[Array[I64], CELL_STRIDE // 8]
+
+
 class _Inputs(Struct):
     values: Annotated[Array[I32], INPUT_LIMIT]
 
@@ -104,16 +108,16 @@ class _Actions(Struct):
 
 @inlined
 def _seal(program: Program, cell: Cell) -> int:
-    """Samples every part of the cell. A checksum of it all would cost a third of a step."""
+    """Samples every part of the cell. A checksum would read all of it, which a step does not."""
     battle, episode, value = cell.battle, cell.episode, program.identity
     for word in (cell.seed, cell.index, battle.rng.state, battle.turn, episode.steps, episode.opponent, episode.stage):
-        value = wrap64(value * 1_000_003 + word)
+        value = wrap64(value * 9 + word)
     for word in (episode.views.public.turn, cell.history.length, cell.history.dice, battle.rules.slots):
-        value = wrap64(value * 1_000_003 + word)
+        value = wrap64(value * 9 + word)
     for player in range(2):
         options, seat = cell.prompt.players[player], episode.seats[player]
         for word in (options.slots[0], options.slots[1], seat.decision, seat.slot):
-            value = wrap64(value * 1_000_003 + word)
+            value = wrap64(value * 9 + word)
     return hashed(value, 0)
 
 
@@ -178,7 +182,7 @@ def run_cells(program: Program, call: Call) -> int:
         for index in range(width):
             inputs[index] = view(_Inputs, call.inputs + 4 * place * width).values[index]
         if call.operation == Operation.RESET:
-            clear(cell)
+            clear(view(_PaddedCell, address_of(cell)))
             cell.seed, cell.index, cell.history.episode = inputs[0] << 32 | inputs[1] & 0xFFFFFFFF, inputs[2], -1
         elif cell.seal != _seal(program, cell):
             return Problem.FOREIGN_STATE

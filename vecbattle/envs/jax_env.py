@@ -1,9 +1,8 @@
 """The JAX environment; docs/environments.md is the manual."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import chex
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -21,8 +20,13 @@ from vecbattle.players.lineups import Policy
 from vecbattle.protocol.simulator import Viewer
 from vecbattle.view.actions import DOUBLES_ACTIONS, FORFEIT
 
+if TYPE_CHECKING:  # chex ships no types
+    from dataclasses import dataclass
+else:
+    from chex import dataclass
 
-@chex.dataclass(frozen=True, mappable_dataclass=False)
+
+@dataclass(frozen=True, kw_only=True)
 class State:
     """`cells` is opaque: its rows may be kept, picked or mixed between states, but not altered."""
 
@@ -30,7 +34,7 @@ class State:
     observation: jax.Array | None = None  # kept only for the user's own reward
 
 
-@chex.dataclass(frozen=True, mappable_dataclass=False)
+@dataclass(frozen=True, kw_only=True)
 class TimeStep:
     """Where an episode has ended, the observation and the mask are the next episode's first."""
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from gymnasium.error import ResetNeeded
 
 from vecbattle.envs import spaces
@@ -20,8 +21,8 @@ class Lone:
         self.stepper = Stepper(options, 1, seed, Restart.DISABLED, threads=1)
         self._seen: Arrays = {}
 
-    def action_space(self, seat: tuple[int, ...]) -> Any:
-        return spaces.action_space(self._options, (), lambda random: self.stepper.random_actions(random)[seat])
+    def sample(self, seat: tuple[int, ...], random: np.random.Generator) -> Any:
+        return self.stepper.random_actions(random)[seat]
 
     def reset(self, seed: int | None) -> None:
         self.stepper.reset(seed)

@@ -22,6 +22,8 @@ def second_mask(action_mask: Any, first_actions: Any) -> Any:
             f"first actions of shape {first.shape} go with doubles masks of shape "
             f"{(*first.shape, 2, DOUBLES_ACTIONS)}, not {mask.shape}"
         )
+    if first.dtype.kind not in "iu":
+        raise TypeError(f"first actions must be integers, not {first.dtype}")
     mask, first = mask != 0, first[..., None]
     # Where one Pokémon is left for two empty slots, either may pass, but not both.
     is_taken = (first > PASS) | mask[..., 0, 1:].any(axis=-1, keepdims=True)

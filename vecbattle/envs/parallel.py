@@ -1,5 +1,6 @@
 """The PettingZoo `ParallelEnv`."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,7 @@ class ParallelBattleEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         self.render_mode, self.battles, self.layout = render_mode, lone.stepper.battles, own.layout
         self.possible_agents, self.agents = list(PLAYERS), list(PLAYERS)
         self.observation_spaces = {agent: spaces.observation_space(lone.stepper, ()) for agent in PLAYERS}
-        self.action_spaces = {agent: lone.action_space(seat) for agent, seat in _SEATS.items()}
+        self.action_spaces = _by_agent(lambda seat: spaces.action_space(own, (), partial(lone.sample, seat)))
         self.state_space = spaces.layout_space(layout_for(own.slots, "full"))
 
     def observation_space(self, agent: str) -> Any:

@@ -3,13 +3,16 @@
 from typing import Any
 
 import gymnasium
+import numpy as np
 from gymnasium.utils import EzPickle
 
+from vecbattle.batch.checks import IllegalActionError
 from vecbattle.envs import spaces
 from vecbattle.envs.lone import RENDER_MODES, Lone
 from vecbattle.envs.options import Options
 from vecbattle.envs.refusals import checked_actions
 from vecbattle.envs.stepper import Arrays
+from vecbattle.view.actions import DEFAULT
 
 _SEAT = (0,)
 
@@ -33,7 +36,12 @@ class BattleEnv(gymnasium.Env[Arrays, Any], EzPickle):
         self._lone = Lone(self._options, seed, render_mode)
         self.render_mode, self.battles, self.layout = render_mode, self._lone.stepper.battles, self._options.layout
         self.observation_space = spaces.observation_space(self._lone.stepper, ())
-        self.action_space = self._lone.action_space(_SEAT)
+        self.action_space = spaces.action_space(self._options, (), self._sample)
+        self._sampled: Any = None
+
+    def _sample(self, random: np.random.Generator) -> Any:
+        self._sampled = self._lone.sample(_SEAT, random)
+        return self._sampled
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Arrays, dict[str, Any]]:
         super().reset(seed=seed)
@@ -41,7 +49,14 @@ class BattleEnv(gymnasium.Env[Arrays, Any], EzPickle):
         return self._lone.observation(_SEAT), self._lone.info(_SEAT)
 
     def step(self, action: Any) -> tuple[Arrays, float, bool, bool, dict[str, Any]]:
-        terminated, truncated = self._lone.step(checked_actions("the action", action, self._options.action_shape)[None])
+        actions = checked_actions("the action", action, self._options.action_shape)[None]
+        try:
+            terminated, truncated = self._lone.step(actions)
+        except IllegalActionError as error:
+            # Gymnasium's `check_env` samples an action in one battle and plays it in another.
+            if action is not self._sampled or error.player != 0:
+                raise
+            terminated, truncated = self._lone.step(np.full_like(actions, DEFAULT))
         return self._lone.observation(_SEAT), self._lone.reward(_SEAT), terminated, truncated, self._lone.info(_SEAT)
 
     def action_masks(self) -> Any:

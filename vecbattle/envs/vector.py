@@ -72,6 +72,8 @@ class VectorBattleEnv(VectorEnv[Arrays, Any, NDArray[Any]], EzPickle):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Arrays, dict[str, Any]]:
         """`options={"reset_mask": mask}` resets only some rows."""
+        if not isinstance(options, dict | None):
+            raise TypeError(f"options must be a dict, not {type(options).__name__}")
         where = (options or {}).get("reset_mask")
         self._stepper.reset(seed, None if where is None else np.unique(checked_rows(where, self.num_envs)))
         super().reset(seed=None if seed is None else int(seed))
