@@ -73,14 +73,15 @@ def pack_types(names: list[str]) -> int:
 
 def _copy_flags(struct: Struct, entry: Entry) -> None:
     """Sets each true flag or field of the entry on the struct's field of the same name, if it has one."""
-    fields = _fields_by_plain_name(type(struct))
+    kind: type = type(struct)
+    fields = _fields_by_plain_name(kind)
     for name in (*entry.get("flags", ()), *(key for key, value in entry.items() if value is True)):
         if field := fields.get(name.lower()):
             setattr(struct, field, True)
 
 
 @cache
-def _fields_by_plain_name(struct: type[Struct]) -> dict[str, str]:
+def _fields_by_plain_name(struct: type) -> dict[str, str]:
     return {name.replace("_", ""): name for name, kind in struct.__annotations__.items() if kind is Flag}
 
 
@@ -142,7 +143,7 @@ def _fill_conditions(hooks: _HookWriter) -> None:
     for key, entry in CONDITION_DATA.items():
         condition, home = CONDITION_IDS[key], _home(key, entry)
         data = DEX.effects[condition]
-        data.home, data.duration = home, entry.get("duration", 0)
+        data.home, data.duration = home, int(entry.get("duration", 0))
         _copy_flags(data, entry)
         sub_order = _RULE_SUB_ORDER if entry.get("effectType") == "Rule" else _SUB_ORDERS.get(home, 0)
         if key == "arceus":

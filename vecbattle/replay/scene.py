@@ -16,7 +16,7 @@ WEATHERS = {
 _LABELS = {"perish": "Perish", "fallen": "Fallen", "quarkdrive": "Quark Drive", "throatchop": "Throat Chop"}
 _COUNTED = re.compile(r"(perish|stockpile|fallen|protosynthesis|quarkdrive)(.*)")
 _NOT_LASTING = ("Future Sight", "Doom Desire", "Mimic")
-_NOT_OWN_MOVES = ("Struggle", "Recharge")
+_NOT_OWN_MOVES = ("Struggle", "recharge")
 _STAGE_LIMIT = 6
 
 
