@@ -199,15 +199,6 @@ CALLS = {
 }
 
 
-STILL_UNCLEAR = {
-    "env.reset": "`options` that is no dict",
-    "envs.second_mask": "first actions that are text",
-    "fits": "an array of damage that does not broadcast",
-    "damage_ranges": "a `pool` that is no Pool",
-    "analyze": "a log in bytes",
-}
-
-
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("name", CALLS)
 def test_a_wrong_argument_is_taken_or_clearly_refused(name, tmp_path):
@@ -224,6 +215,4 @@ def test_a_wrong_argument_is_taken_or_clearly_refused(name, tmp_path):
                     if not is_clear(error):
                         unclear.append(f"{argument}={value!r:.40}: {error!r:.120}".replace("\n", ""))
     search.search_end()
-    if unclear and name in STILL_UNCLEAR:
-        pytest.xfail(STILL_UNCLEAR[name])
     assert not unclear, "\n".join(unclear)

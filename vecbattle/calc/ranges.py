@@ -18,6 +18,7 @@ from vecbattle.calc.layout import VOLATILE_LIMIT, Recipe
 from vecbattle.calc.pokemon import RULES, VOLATILES, checked_flag
 from vecbattle.calc.questions import damage
 from vecbattle.calc.results import Damage
+from vecbattle.dex.formats import find_format
 from vecbattle.dex.ids import NAMES, Cond, Stat
 from vecbattle.dex.lookups import stats
 from vecbattle.dex.spreads import whole_number
@@ -201,12 +202,12 @@ def damage_ranges(
     foe_slot: int = 0,
     tera: bool = False,
     critical: bool = False,
-    pool: Pool | None = None,
+    pool: str | None = None,
 ) -> Ranges:
     """Both ways between a player's active Pokémon and the foe's, from only what that player has been told.
 
-    The foe's sets come from `pool`, by default the format's own. With `tera`, the player's Pokémon Terastallizes first
-    if it can.
+    The foe's sets come from the pool of the format that `pool` names, by default the battle's. With `tera`, the
+    player's Pokémon Terastallizes first if it can.
     """
     format_id, view, battle, index = _seat(source, row, player)
     place = index * MAX_SLOTS + whole_number("slot", slot, 0, view.slots - 1)
@@ -214,12 +215,12 @@ def damage_ranges(
     mon_id = battle.sides[index].active[slot]
     if not (view.spots[place].standing and view.spots[foe_place].standing and mon_id and battle.mons[mon_id - 1].hp):
         raise ValueError("damage ranges need a Pokémon standing on both sides")
-    pool, seen = pool or bundled_pool(format_id), member_at(view, foe_place)
-    rows, counts = fitting_sets(pool, seen)
+    sets, seen = bundled_pool(find_format(format_id if pool is None else pool).id), member_at(view, foe_place)
+    rows, counts = fitting_sets(sets, seen)
     if not len(rows):
-        raise ValueError(f"the pool has no set for {NAMES[seen.species]}; give a `pool` that has")
+        raise ValueError(f"the pool has no set for {NAMES[seen.species]}; name a format whose pool has one, as `pool`")
     own = _fighters(_own_recipes(view, battle, battle.mons[mon_id - 1], place, checked_flag("tera", tera)))
-    foes = _fighters(_foe_recipes(view, battle, pool.builds[rows], foe_place))
+    foes = _fighters(_foe_recipes(view, battle, sets.builds[rows], foe_place))
     dealt = damage(own, foes, field=_field(view, battle, index, place, foe_place, critical))
     taken = damage(foes, own, field=_field(view, battle, index, foe_place, place, critical))
-    return Ranges(dealt, taken, counts / counts.sum(), pool, rows)
+    return Ranges(dealt, taken, counts / counts.sum(), sets, rows)

@@ -113,6 +113,10 @@ class Damage:
         seen = np.asarray(percent if damage is None else damage)
         if seen.dtype.kind not in "iu" or (seen < 0).any() or (seen > 2**31).any():
             raise ValueError(f"the damage seen must be whole numbers from 0, not {quoted(seen.tolist())}")
+        if seen.ndim > len(self.shape) or any(
+            given not in (1, ours) for given, ours in zip(seen.shape[::-1], self.shape[::-1], strict=False)
+        ):
+            raise ValueError(f"damage seen of shape {seen.shape} does not fit results of shape {self.shape}")
         seen, full = seen.astype(np.int64), self.max_hp.astype(np.int64)
         if percent is None:
             return self._chance_of_losing(seen, seen, 1) > 0
