@@ -1,21 +1,15 @@
-"""Damage queries a second on one thread, beside @smogon/calc on the same match-ups: `python benchmarks/damage.py`."""
+"""Damage queries a second on one thread, beside @smogon/calc on the same match-ups."""
 
 import random
 import time
-import zlib
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
+from benchmarks.timing import Figure
 from vecbattle import calc, dex
 from vecbattle.compat.damage import smogon_rate
 from vecbattle.compat.damage_matchups import Matchup, random_matchup
 from vecbattle.teams.pools import bundled_pool
-
-
-class DamageSpeeds(NamedTuple):
-    vecbattle: float  # queries a CPU second, with prebuilt inputs
-    smogon_calc: float  # likewise
-    from_names: float  # seconds for one query from a pair of species and a move
-    checksum: int  # of our rolls
 
 
 def _battle_side(rng: random.Random, state: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
@@ -55,24 +49,17 @@ def _timed(work: Any, seconds: float) -> float:
     return used / calls
 
 
-def damage_speeds(count: int = 2000, seconds: float = 0.4, seed: int = 0) -> DamageSpeeds:
+def damage(count: int = 2000, seconds: float = 0.4) -> Iterator[Figure]:
     """Both go over `count` distinct match-ups again and again, and work out all 16 rolls of each every time."""
-    matchups = battle_matchups(count, seed)
+    matchups = battle_matchups(count, 0)
     attackers, defenders, moves, fields = (
         [each[part] for each in matchups] for part in ("attacker", "defender", "move", "field")
     )
     prebuilt = calc.sides(attackers), calc.sides(defenders), calc.moves(moves), calc.fields(fields)
+    theirs = smogon_rate(matchups, seconds)
+    yield Figure("@smogon/calc", theirs, "queries/s")
+    ours = count / _seconds_a_call(lambda: calc.damage(*prebuilt).rolls, seconds)
+    yield Figure("damage, prebuilt inputs", ours, "queries/s", ours / theirs, "@smogon/calc")
     names = [(each["attacker"]["species"], each["defender"]["species"], each["move"]) for each in matchups]
-    return DamageSpeeds(
-        vecbattle=count / _seconds_a_call(lambda: calc.damage(*prebuilt).rolls, seconds),
-        smogon_calc=smogon_rate(matchups, seconds),
-        from_names=_seconds_a_call(lambda: [calc.damage(*each).rolls for each in names], seconds) / count,
-        checksum=zlib.crc32(calc.damage(*prebuilt).rolls.astype("<i4").tobytes()),
-    )
-
-
-if __name__ == "__main__":
-    speeds = damage_speeds()
-    print(f"vecbattle     {speeds.vecbattle:12,.0f} queries a second ({speeds.vecbattle / speeds.smogon_calc:.0f}x)")
-    print(f"@smogon/calc  {speeds.smogon_calc:12,.0f}")
-    print(f"from names    {speeds.from_names * 1e6:12.0f} µs a query; checksum {speeds.checksum:08x}")
+    from_names = _seconds_a_call(lambda: [calc.damage(*each).rolls for each in names], seconds) / count
+    yield Figure("damage, one query from names", from_names * 1e6, "µs")

@@ -1,0 +1,105 @@
+"""The engine: rollouts beside Showdown on the same battles, batch sizes and threads."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from functools import cache
+from itertools import count
+from typing import NamedTuple
+
+import vecbattle
+from benchmarks.timing import Figure, rate
+from vecbattle.batch.battles import store_of
+from vecbattle.compat.node import run_script
+from vecbattle.protocol.seeds import current_seed
+
+SINGLES, DOUBLES = "gen9randombattle", "gen9randomdoublesbattle"
+BATCH_SIZES = (1, 16, 256, 4096, 65_536, 262_144)
+SHOWDOWN_BATTLES = 300
+SETTLING_STEPS = 70  # about one battle, after which a batch holds battles at every stage
+
+
+class Baseline(NamedTuple):
+    steps_per_second: float
+    checksum: str
+
+
+def _checksum(endings: list[str]) -> str:
+    return hashlib.sha256("\n".join(endings).encode()).hexdigest()[:12]
+
+
+@cache
+def showdown(format_id: str) -> Baseline:
+    """Showdown plays the rollout's first battles: the same seeds, teams and choices. They must end the same."""
+    battles, steps = vecbattle.Battles(format_id, SHOWDOWN_BATTLES), 0
+    while not battles.done.all():
+        steps += int((~battles.done).sum())
+        battles.step(battles.random_actions())
+    rows = range(SHOWDOWN_BATTLES)
+    result = json.loads(run_script("speed.js", input=json.dumps([battles.input_log(i).splitlines() for i in rows])))
+    ours = _checksum([f"{battles.turn[i]} {current_seed(store_of(battles).battle(i).rng)}" for i in rows])
+    if ours != _checksum(result["endings"]):
+        raise RuntimeError(f"in {format_id}, Showdown's battles end otherwise than ours; run `vecbattle verify`")
+    return Baseline(steps / result["seconds"], ours)
+
+
+def beside_showdown(name: str, value: float, format_id: str = SINGLES, unit: str = "steps/s") -> Figure:
+    return Figure(name, value, unit, value / showdown(format_id).steps_per_second, "Showdown")
+
+
+def _rollout_rate(format_id: str, threads: int) -> float:
+    starts = count(0, 8192)
+    return rate(lambda: vecbattle.rollout(format_id, 8192, threads=threads, first_index=next(starts)).steps)
+
+
+def rollouts() -> Iterator[Figure]:
+    for kind, format_id in (("singles", SINGLES), ("doubles", DOUBLES)):
+        baseline = showdown(format_id)
+        yield Figure(f"Showdown, {kind} (checksum {baseline.checksum} on both)", baseline.steps_per_second, "steps/s")
+        one = _rollout_rate(format_id, 1)
+        yield beside_showdown(f"rollout, {kind}", one, format_id)
+        two = _rollout_rate(format_id, 2)
+        yield Figure(f"rollout, {kind}, 2 threads", two, "steps/s", two / one, "1 thread")
+
+
+def _batch_rate(format_id: str, size: int, threads: int = 1) -> float:
+    battles = vecbattle.Battles(format_id, size, threads=threads)
+
+    def step() -> int:
+        battles.step(battles.random_actions())
+        if battles.done.any():
+            battles.reset(battles.done)
+        return size
+
+    for _ in range(SETTLING_STEPS):
+        step()
+    return rate(step)
+
+
+def batches() -> Iterator[Figure]:
+    rates = {}
+    for size in BATCH_SIZES:
+        rates[size] = _batch_rate(SINGLES, size)
+        yield beside_showdown(f"Battles, singles, {size:,}", rates[size])
+    yield Figure("Battles, 65,536 against 4,096", rates[65_536], "steps/s", rates[65_536] / rates[4096], "4,096")
+    two = _batch_rate(SINGLES, 4096, threads=2)
+    yield Figure("Battles, singles, 4,096, 2 threads", two, "steps/s", two / rates[4096], "1 thread")
+    yield beside_showdown("Battles, doubles, 4,096", _batch_rate(DOUBLES, 4096), DOUBLES)
+    yield Figure("Battles.step alone, batch of 1", _lone_step_microseconds(), "µs")
+
+
+def _lone_step_microseconds() -> float:
+    """Replays one battle's actions, so that sampling is not in the time. Its one reset is."""
+    battles, actions = vecbattle.Battles(SINGLES, 1), []
+    start = battles.clone()
+    while not battles.done[0]:
+        actions.append(battles.random_actions())
+        battles.step(actions[-1])
+
+    def replay() -> int:
+        battles.copy_from(start)
+        for each in actions:
+            battles.step(each)
+        return len(actions)
+
+    return 1e6 / rate(replay)

@@ -1,0 +1,63 @@
+"""Environment steps: the learner picks among its legal actions at random, against the random opponent."""
+
+from collections.abc import Iterator
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+
+import vecbattle
+from benchmarks.engine import DOUBLES, SETTLING_STEPS, SINGLES, beside_showdown
+from benchmarks.timing import Figure, rate
+
+ENVS, SCAN_LENGTH = 4096, 32
+
+
+def _noise(mask: Any) -> Any:
+    """`(mask * noise).argmax(-1)` is then a random legal action, cheaply enough to leave in the timing."""
+    return np.random.default_rng(0).integers(1, 256, (SCAN_LENGTH, *mask.shape), dtype=np.uint8)
+
+
+def _vector_rate(format_id: str, **options: Any) -> float:
+    env = vecbattle.make_vec(format_id, ENVS, seed=0, threads=1, **options)
+    seen = env.reset()[0]
+    noises = cycle(_noise(seen["action_mask"]))
+
+    def step() -> int:
+        nonlocal seen
+        seen = env.step((seen["action_mask"] * next(noises)).argmax(-1))[0]
+        return ENVS
+
+    for _ in range(SETTLING_STEPS):
+        step()
+    return rate(step)
+
+
+def _scan_rate() -> float:
+    import jax
+
+    env = vecbattle.make_jax(SINGLES, ENVS)
+    carry = env.reset(jax.random.key(0))
+    noises = _noise(carry[1].action_mask)
+
+    def one_step(carry: Any, noise: Any) -> tuple[Any, Any]:
+        state, timestep = env.step(carry[0], (carry[1].action_mask * noise).argmax(-1))
+        return (state, timestep), timestep.reward.sum()
+
+    scan = jax.jit(lambda carry: jax.lax.scan(one_step, carry, noises)[0], donate_argnums=0)
+
+    def steps() -> int:
+        nonlocal carry
+        carry = jax.block_until_ready(scan(carry))
+        return ENVS * SCAN_LENGTH
+
+    steps()
+    return rate(steps)
+
+
+def environments() -> Iterator[Figure]:
+    yield beside_showdown("make_vec, integer observations", _vector_rate(SINGLES, observation="ids"))
+    yield beside_showdown("make_vec, float observations", _vector_rate(SINGLES))
+    yield beside_showdown("make_jax in a scan, float observations", _scan_rate())
+    pairs = _vector_rate(DOUBLES, illegal="random")  # the slots are sampled apart, so a few pairs are replaced
+    yield beside_showdown("make_vec, doubles, float observations", pairs, DOUBLES)

@@ -1,0 +1,27 @@
+'use strict';
+// Times Showdown's Battle class, in process and warmed up, on the input logs that arrive as JSON on standard input.
+// Prints the seconds taken and how each battle ended.
+const fs = require('node:fs');
+const {Battle} = require('pokemon-showdown');
+
+const WARM_UP = 150;
+
+function parse(lines) {
+  const options = JSON.parse(lines[0].slice('>start '.length));
+  for (const line of lines.slice(1, 3)) options[line.slice(8, 10)] = JSON.parse(line.slice(11));
+  return {options, choices: lines.slice(3).map(line => [Number(line[2]) - 1, line.slice(4)])};
+}
+
+function play({options, choices}) {
+  const battle = new Battle(structuredClone(options));
+  for (const [side, choice] of choices) {
+    if (battle.sides[side].choose(choice) && battle.allChoicesDone()) battle.commitChoices();
+  }
+  return `${battle.turn} ${battle.prng.getSeed()}`;
+}
+
+const battles = JSON.parse(fs.readFileSync(0, 'utf8')).map(parse);
+battles.slice(0, WARM_UP).forEach(play);
+const start = performance.now();
+const endings = battles.map(play);
+console.log(JSON.stringify({seconds: (performance.now() - start) / 1000, endings}));
