@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from vecbattle.dex.ids import EFFECT_LIMIT, Ability, Item, Move, Species
 from vecbattle.dex.tables import DEX
+from vecbattle.engine.formes import changes_on_tera
 from vecbattle.engine.lookup import family_of
 from vecbattle.engine.matchups import TYPE_MASK
 from vecbattle.engine.rng import draw
@@ -75,7 +76,7 @@ class Library(NamedTuple):
 
 
 def _listed(pool: Pool) -> NDArray[Any]:
-    return pool.builds[pool.teams[pool.teams != 0]]
+    return pool.builds.take(pool.teams[pool.teams != 0])
 
 
 @lru_cache(maxsize=8)
@@ -123,6 +124,8 @@ def _fits_species(seen: Seen, build: Build) -> bool:
 @inlined
 def _is_formes_ability(seen: Seen) -> bool:
     """A change of forme has replaced the one in its set."""
+    if changes_on_tera(seen.species) and seen.appeared:  # fainting takes the forme away again
+        return seen.ability != DEX.species[origin_of(seen.species)].abilities[0]
     return seen.ability == DEX.species[seen.species].abilities[0] and (
         origin_of(seen.species) != seen.species or seen.family == Species.SHAYMIN
     )

@@ -181,6 +181,8 @@ def _distil_condition(memory: Memory, battle: Battle, conditions: ConditionList,
     memory.source = state.source if effect in _WITH_SOURCE else 0
     if effect in (Cond.WISH, Cond.FUTURE_MOVE):
         memory.count -= battle.turn & 255
+    elif DEX.moves[state.move].charge and not is_doubles(battle):
+        memory.tally = 0  # where it was aimed
     elif effect == Cond.ROOST:
         memory.count = 0
     elif effect in (Cond.LEECH_SEED, Cond.YAWN):

@@ -12,13 +12,16 @@ from vecbattle.batch.checks import PLAYERS
 from vecbattle.batch.observing import Watched
 from vecbattle.batch.play import has_stopped
 from vecbattle.dex.ids import Ability, Cond, Item, Move
+from vecbattle.engine.groups import in_slot
 from vecbattle.engine.outcomes import FAILED, UNSET
 from vecbattle.engine.state import Act, Battle
 from vecbattle.jit import as_numpy, clear, compiled, inlined, kernel
 from vecbattle.search.casting import has_move
 from vecbattle.search.essence import Essence, MonEssence, distil
 from vecbattle.search.following import RowFollower
+from vecbattle.search.knowledge import Knowledge
 from vecbattle.search.predictions import PredictionError
+from vecbattle.search.restoring import may_have_calmed
 from vecbattle.search.situations import Situation
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.pools import Pool
@@ -45,7 +48,7 @@ class RootCheck:
     refused: int = 0  # the true team, as a prediction
     observations: int = 0  # or masks
     states: int = 0
-    deceived: int = 0  # views whose state was not compared, since an Illusion had misled them
+    deceived: int = 0  # views in which an Illusion hides more, so that less of its team is compared
     fields: Counter[str] = field(default_factory=Counter)
     examples: list[str] = field(default_factory=list)
 
@@ -70,6 +73,8 @@ def _blank_unread(mon: MonEssence) -> None:
     mon.times_attacked *= int(has_move(mon.build, Move.RAGE_FIST))
     mon.last_type_used, mon.staleness, mon.damage_this_turn, mon.attackers_this_turn = 0, 0, 0, 0
     mon.used_item_this_turn = False
+    if not _knows(mon, Move.LAST_RESORT):
+        clear(mon.used)
     clear(mon.build)
 
 
@@ -78,7 +83,7 @@ def _blank_mon(mon: MonEssence, true: MonEssence, is_foe: bool, slots: int, has_
     if mon.status == Cond.SLEEP and mon.slept_by_foe:
         mon.status_count = 0
     if is_foe:
-        regenerated = mon.position >= slots and mon.ability == Ability.REGENERATOR
+        regenerated = mon.position >= slots and mon.ability in (Ability.REGENERATOR, Ability.TRACE, Ability.IMPOSTER)
         alike = percent_of(mon.hp, max(1, mon.max_hp)) == percent_of(true.hp, max(1, true.max_hp))
         if alike or (regenerated and abs(mon.hp - true.hp) <= mon.max_hp // 100 + 1):
             mon.hp = true.hp
@@ -88,22 +93,29 @@ def _blank_mon(mon: MonEssence, true: MonEssence, is_foe: bool, slots: int, has_
 
 
 @compiled
-def _blank_conditions(essence: Essence, hit_substitutes: int, is_open: bool) -> None:
+def _drop_blank_conditions(essence: Essence) -> None:
     kept = 0
-    for index in range(essence.condition_count):
-        memory = essence.conditions[index]
-        if memory.effect in _DRAWN_COUNTS or (
-            memory.effect == Cond.SUBSTITUTE and hit_substitutes >> memory.holder & 1
-        ):
-            memory.count = 0
-        elif memory.effect == Cond.PARTIALLY_TRAPPED:
-            memory.duration = 0
-        if not (is_open and memory.effect in _SET_BY_PENDING_MOVE):
+    for memory in essence.conditions:
+        if memory.effect:
             essence.conditions[kept] = memory
             kept += 1
     for index in range(kept, essence.condition_count):
         clear(essence.conditions[index])
     essence.condition_count = kept
+
+
+@compiled
+def _blank_conditions(essence: Essence, hit_substitutes: int, is_open: bool) -> None:
+    for memory in essence.conditions:
+        was_hit = memory.effect == Cond.SUBSTITUTE and hit_substitutes >> memory.holder & 1 != 0
+        if was_hit or memory.effect in _DRAWN_COUNTS:
+            memory.count = 0
+        elif memory.effect == Cond.PARTIALLY_TRAPPED:
+            binder = essence.mons[memory.source - 1]  # once it has left, the hold does nothing until it ends
+            memory.duration, memory.effect = 0, memory.effect * int(binder.has_begun_a_turn)
+        elif is_open and memory.effect in _SET_BY_PENDING_MOVE:
+            memory.effect = 0
+    _drop_blank_conditions(essence)
 
 
 @kernel
@@ -116,7 +128,7 @@ def blank_hidden(essence: Essence, true: Essence, player: int, appeared: int, hi
     _blank_conditions(essence, hit_substitutes, is_open)
     movers = 0
     for deed in essence.queue:
-        movers |= int(deed.kind == Act.MOVE) << deed.mon
+        movers |= int(deed.kind == Act.MOVE and essence.mons[deed.mon - 1].hp > 0) << deed.mon
         clear(deed)
     essence.queue[0].kind, essence.queue[0].move, essence.last_successful_move = int(is_open), movers, 0
     foe = essence.sides[1 - player]
@@ -141,11 +153,65 @@ def _differences(one: NDArray[Any], other: NDArray[Any], name: str = "") -> Iter
         yield "".join(part.partition("]")[2] or part * ("]" not in part) for part in name.split("[")), name, one, other
 
 
-def _disguised(battle: Battle) -> bool:
-    return any(mon.is_active and mon.illusion for mon in battle.mons)
+@kernel
+def blank_rampage(essence: Essence, mon_id: int, slot: int) -> None:
+    for memory in essence.conditions:
+        if memory.holder == mon_id and memory.effect == Cond.LOCKED_MOVE:
+            memory.effect = 0
+    _drop_blank_conditions(essence)
+    clear(essence.sides[(mon_id - 1) // TEAM_SIZE].offers[slot])
+    essence.mons[mon_id - 1].trapped = 0
 
 
-def _compare_states(check: RootCheck, where: str, situation: Situation, root: Battle, real: Battle) -> None:
+@kernel
+def blank_deceived(essence: Essence, side: int, is_foe: bool) -> None:
+    """What an Illusion does is put down to another Pokémon. Its own player's request puts most of that right."""
+    for index in range(side * TEAM_SIZE, (side + 1) * TEAM_SIZE):
+        mon = essence.mons[index]
+        clear(mon.pp)
+        mon.status_count, mon.slept_by_foe, mon.times_attacked, mon.last_item, mon.ate_berry = 0, False, 0, 0, False
+        mon.once_used, mon.hero_announced, mon.stellar_spent = 0, False, 0
+        if is_foe:
+            clear(mon)
+    if is_foe:
+        clear(essence.sides[side].offers)
+        essence.queue[0].move = 0
+        for memory in essence.conditions:
+            memory.source = 0
+            if 0 < memory.holder - side * TEAM_SIZE <= TEAM_SIZE:
+                memory.effect = 0
+        _drop_blank_conditions(essence)
+
+
+class _Illusions:
+    """Finds the sides whose Illusion has left the field unbroken, which no later line puts right."""
+
+    def __init__(self) -> None:
+        self._ages: dict[int, int] = {}
+        self._entries = [0, 0]
+
+    def deceiving(self, battle: Battle, knowledge: Knowledge) -> list[int]:
+        standing, sides = [0, 0], []
+        for mon in battle.mons:
+            if mon.build.ability == Ability.ILLUSION:
+                entered = self._ages.get(mon.id, 0) != mon.ability_state.age
+                self._ages[mon.id] = mon.ability_state.age
+                self._entries[mon.side] += entered and (
+                    mon.illusion > 0
+                    or not mon.is_active
+                    or knowledge.traces.unmaskings[mon.side] > self._entries[mon.side]
+                )
+                standing[mon.side] += mon.is_active and mon.illusion > 0
+        for side in range(2):
+            seen_through = standing[side] * (side == knowledge.player)
+            if self._entries[side] > knowledge.traces.unmaskings[side] + seen_through:
+                sides.append(side)
+        return sides
+
+
+def _compare_states(
+    check: RootCheck, where: str, situation: Situation, root: Battle, real: Battle, deceiving: list[int]
+) -> None:
     knowledge, built, true = situation.knowledge, Essence(), Essence()
     foe, slots = 1 - knowledge.player, real.rules.slots
     team, roles = knowledge.public.teams[foe], situation.casts.sides[foe].roles
@@ -158,6 +224,12 @@ def _compare_states(check: RootCheck, where: str, situation: Situation, root: Ba
     distil(true, real)
     for essence in (built, true):
         blank_hidden(essence, true, knowledge.player, appeared, hit)
+        for slot in range(slots):
+            mon, place = in_slot(real, real.sides[foe], slot), 2 * foe + slot
+            if may_have_calmed(real, mon, knowledge.public.spots[place], knowledge.traces.stays[place]):
+                blank_rampage(essence, mon.id, slot)
+        for side in deceiving:
+            blank_deceived(essence, side, side == foe)
     if bytes(built) != bytes(true):
         check.states += 1
         for name, path, got, wanted in _differences(as_numpy(built), as_numpy(true)):
@@ -173,12 +245,8 @@ def _check_row(check: RootCheck, battles: Battles, row: int, name: str) -> None:
     store, root = store_of(battles), Watched()
     follower, format = RowFollower(store, row), store.dealer.format
     teams = [Pool.from_teams([pool.team(index)]) for pool, index in (store.team_of(row, side) for side in range(2))]
-    real, step, was_disguised, deceived = follower.position, 0, set[int](), False
+    real, step, illusions = follower.position, 0, _Illusions()
     while not has_stopped(real.battle):
-        # An Illusion that left the field unbroken is never put right.
-        disguised = {mon.id for mon in real.battle.mons if mon.is_active and mon.illusion}
-        deceived = deceived or any(not real.battle.mons[each - 1].is_active for each in was_disguised - disguised)
-        was_disguised = disguised
         for player in range(2):
             where = f"battle {name}, step {step}, turn {real.battle.turn}, {PLAYERS[player]}"
             check.views += 1
@@ -192,10 +260,9 @@ def _check_row(check: RootCheck, battles: Battles, row: int, name: str) -> None:
             if _observed(root, player) != _observed(real, player):
                 check.observations += 1
                 check.note(where, "observation", "the observation or the mask differs")
-            if deceived or any((each - 1) // TEAM_SIZE != player for each in disguised):
-                check.deceived += 1
-            else:
-                _compare_states(check, where, situation, root.battle, real.battle)
+            deceiving = illusions.deceiving(real.battle, situation.knowledge)
+            check.deceived += bool(deceiving)
+            _compare_states(check, where, situation, root.battle, real.battle, deceiving)
         follower.step()
         step += 1
 

@@ -32,8 +32,8 @@ def _digest(row: Watched, traces: Traces, log: Log) -> None:
 
 @kernel
 def _begin(row: Watched, traces: Traces, setup: Setup, origin: Origin) -> None:
-    log = scratch(Log)
-    lend_with_log(row.battle, scratch(Workspace), log)
+    workspace, log = scratch(Workspace), scratch(Log)
+    lend_with_log(row.battle, workspace, log)
     reset_views(row.views, setup.rules)
     begin(row.battle, setup, origin)
     _digest(row, traces, log)
@@ -42,8 +42,8 @@ def _begin(row: Watched, traces: Traces, setup: Setup, origin: Origin) -> None:
 
 @kernel
 def _play(row: Watched, traces: Traces, words: Array[U32], place: int, stop: int, end: int) -> int:
-    log = scratch(Log)
-    lend_with_log(row.battle, scratch(Workspace), log)
+    workspace, log = scratch(Workspace), scratch(Log)
+    lend_with_log(row.battle, workspace, log)
     while 0 <= place < stop:
         place = replay_event(row.battle, row.prompt, words, place, end)
         _digest(row, traces, log)

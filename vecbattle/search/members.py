@@ -17,11 +17,11 @@ from vecbattle.jit import compiled, copy, inlined
 from vecbattle.search.casting import Casts
 from vecbattle.search.knowledge import Knowledge
 from vecbattle.search.restoring import CONDITIONS, draw_left, played_by
+from vecbattle.search.traces import Career
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.view.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_SPECIES, Seen, Spot, Volatile
 
 _BORROWED_PP, _SLOW_TURNS = 5, 5
-_ONCE = (Ability.INTREPID_SWORD, Ability.DAUNTLESS_SHIELD, Ability.SUPERSWEET_SYRUP)  # in the order of their bits
 _ON_FROM_ENTRY = (
     *(Ability.UNNERVE, Ability.AS_ONE_GLASTRIER, Ability.AS_ONE_SPECTRIER, Ability.GLUTTONY, Ability.TRACE),
     *(Ability.EMBODY_ASPECT_CORNERSTONE, Ability.EMBODY_ASPECT_HEARTHFLAME),
@@ -54,20 +54,21 @@ def _draw_hp(battle: Battle, mon: Mon, seen: Seen) -> int:
 
 
 @compiled
-def restore_seen(battle: Battle, mon: Mon, seen: Seen) -> None:
+def restore_seen(battle: Battle, casts: Casts, mon: Mon, seen: Seen, career: Career) -> None:
     """What stays true of it off the field."""
     mon.hp, mon.status = _draw_hp(battle, mon, seen), CONDITIONS.statuses[seen.status]
-    if mon.hp and mon.ability == Ability.REGENERATOR and mon.position >= battle.rules.slots:
+    model = played_by(battle, casts, career.parting_loan.model_side, career.parting_loan.model)
+    parting = model.build.ability if career.parting_loan.ability == UNKNOWN_ABILITY else career.parting_loan.ability
+    if mon.hp and (parting or mon.ability) == Ability.REGENERATOR and mon.position >= battle.rules.slots:
         mon.hp = min(mon.max_hp, mon.hp + mon.max_hp // 3)  # no line tells of it
-    mon.item = mon.item if seen.item == UNKNOWN_ITEM else seen.item
+    mon.item, mon.stellar_spent = mon.item if seen.item == UNKNOWN_ITEM else seen.item, career.stellar_spent
+    mon.build.item = mon.build.item if seen.first_item == UNKNOWN_ITEM else seen.first_item
     mon.last_item, mon.ate_berry, mon.times_attacked = seen.last_item, seen.ate_berry, seen.times_hit
     mon.terastallized = seen.tera_type if seen.terastallized else 0
     for index in range(MOVE_SLOTS):
         if (slot := slot_index(mon, seen.moves[index])) >= 0:
             mon.moves[slot].pp = max(0, mon.moves[slot].max_pp - seen.pp_spent[index])
-    for bit in range(len(_ONCE)):
-        mon.once_used |= int(seen.appeared and mon.ability == _ONCE[bit]) << bit
-    mon.once_used |= Once.BOND * int(seen.once_used and mon.ability == Ability.BATTLE_BOND)
+    mon.once_used = career.once_used | Once.BOND * int(seen.once_used and mon.ability == Ability.BATTLE_BOND)
     mon.hero_announced = seen.once_used and seen.species != UNKNOWN_SPECIES
 
 
@@ -115,17 +116,15 @@ def _transform(battle: Battle, mon: Mon, spot: Spot, model: Mon) -> None:
 
 
 @inlined
-def _restore_looks(battle: Battle, casts: Casts, mon: Mon, spot: Spot, disguise: int) -> None:
+def _restore_looks(battle: Battle, casts: Casts, mon: Mon, spot: Spot, types: int, disguise: int) -> None:
     if spot.transformed:
         _transform(battle, mon, spot, played_by(battle, casts, spot.model_side, spot.model))
     elif spot.changed_forme and family_of(spot.species) == family_of(mon.species):
         become_species(battle, mon, spot.species)
-        if mon.terastallized and mon.species == Species.MORPEKO_HANGRY:
-            mon.base_species, mon.shown_species, mon.reverts_on_faint = mon.species, mon.species, True
     if spot.mimicked_move and (index := slot_index(mon, Move.MIMIC)) >= 0:
         borrow_move(mon, index, spot.mimicked_move, DEX.moves[spot.mimicked_move].pp)
-    if spot.types:
-        force_types(mon, spot.types)
+    if types:
+        force_types(mon, types)
     mon.added_type = spot.added_type
     if spot.volatiles[Volatile.POWER_TRICK]:
         mon.stats[Stat.ATK], mon.stats[Stat.DEF], mon.stats_altered = mon.stats[Stat.DEF], mon.stats[Stat.ATK], True
@@ -154,12 +153,12 @@ def _restore_ability(battle: Battle, knowledge: Knowledge, mon: Mon, place: int)
 def restore_active(battle: Battle, knowledge: Knowledge, casts: Casts, mon: Mon, place: int) -> None:
     """What lasts while it is on the field, apart from its volatiles."""
     spot, stay = knowledge.public.spots[place], knowledge.traces.stays[place]
-    _restore_looks(battle, casts, mon, spot, knowledge.disguises[place])
+    _restore_looks(battle, casts, mon, spot, stay.types, knowledge.disguises[place])
     if spot.changed_ability and spot.ability != UNKNOWN_ABILITY:
         mon.ability = spot.ability
     for index in range(MOVE_SLOTS):
         if (slot := slot_index(mon, spot.moves[index])) >= 0:
-            mon.moves[slot].used = spot.pp_spent[index] > 0
+            mon.moves[slot].used = spot.pp_spent[index] > 0 or spot.moves[index] == spot.last_move
             if mon.borrowed_slots >> slot & 1:
                 mon.moves[slot].pp = max(0, mon.moves[slot].max_pp - spot.pp_spent[index])
     if knowledge.has_request and mon.side == knowledge.player:

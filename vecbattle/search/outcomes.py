@@ -45,7 +45,7 @@ def outcomes(
     group_rolls: bool = False,
     rolls: int = _ROLLS,
     limit: int = 4096,
-    max_paths: int = 200_000,
+    max_paths: int = 500_000,
 ) -> Outcomes:
     """The distinct positions that p1's and p2's actions can lead to, as new states.
 
@@ -54,13 +54,13 @@ def outcomes(
     likeliest `limit` results are kept, and the step is played in at most `max_paths` ways.
     """
     walk = Walk(whole_number("rolls", rolls, 1, _ROLLS), not group_rolls)
-    walk.path_limit = whole_number("max_paths", max_paths, 1, _MOST_PATHS)
+    walk.play_limit = whole_number("max_paths", max_paths, 1, _MOST_PATHS)
     limit = whole_number("limit", limit, 1, RESULT_LIMIT)
     with POOL.lock:
         parent = POOL.find(state)
         step = prepared(parent, decisions_for([parent], [actions])[0].tolist())
-        results = np.empty(min(RESULT_LIMIT, walk.path_limit), np.dtype(Result))
-        walk_step(walk, step, results, np.empty(walk.path_limit, np.dtype(Leaf)))  # type: ignore[arg-type]
+        results = np.empty(min(RESULT_LIMIT, walk.play_limit), np.dtype(Result))
+        walk_step(walk, step, results, np.empty(walk.play_limit, np.dtype(Leaf)))
         order = np.argsort(-results["probability"][: walk.result_count], kind="stable")[:limit]
         with new_states([parent._search] * len(order)) as children:
             for child, draws in zip(children, results["draws"][order], strict=True):

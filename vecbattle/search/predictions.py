@@ -3,6 +3,7 @@
 from typing import Any
 
 from vecbattle.batch.dealing import Dealer, builds_of
+from vecbattle.dex.files import table
 from vecbattle.dex.ids import GENDER_LETTERS, NAMES, TYPE_NAMES
 from vecbattle.jit import as_numpy, lowest_bit
 from vecbattle.search.casting import Cast, Fact, match_cast, team_size, unexplained
@@ -42,10 +43,12 @@ def pool_of(format_id: str, teams: Any) -> Pool:
 
 
 def _fill(cast: Cast, format_id: str, given: Any) -> None:
-    pool = pool_of(format_id, given)
+    pool = pool_of("gen9customgame", given)  # which takes even one Pokémon
     if len(pool) != 1:
         raise ValueError(f"a prediction is one team, not {len(pool)}; give several as `teams` to sample from them")
     builds = builds_of([(pool, 0)], 1)[0]
+    if level := table("formats")[format_id].get("adjustLevel"):
+        builds["level"] = level
     as_numpy(cast.builds)[:], cast.count = builds, int((builds["species"] != 0).sum())
 
 

@@ -6,10 +6,10 @@ from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.groups import at_place, mon_of
 from vecbattle.engine.lookup import has_volatile, knows
-from vecbattle.engine.rng import draw_between
+from vecbattle.engine.rng import chance, draw_between
 from vecbattle.engine.state import MAX_SLOTS, NOBODY, Battle, ConditionList, EffectState, Mon
 from vecbattle.engine.storage import attach
-from vecbattle.jit import I16, Array, Struct, compiled, inlined, shared
+from vecbattle.jit import I16, Array, Struct, compiled, inlined, kernel, shared
 from vecbattle.search.casting import Casts
 from vecbattle.search.knowledge import Knowledge
 from vecbattle.search.traces import Setter, Stay
@@ -213,10 +213,21 @@ def _restore_unannounced(battle: Battle, mon: Mon, spot: Spot, stay: Stay) -> No
         attach(battle, mon.volatiles, Cond.STOCKPILE, mon, 0).tally = spot.stockpile
 
 
+@kernel
+def may_have_calmed(battle: Battle, mon: Mon, spot: Spot, stay: Stay) -> bool:
+    """Whether a rampage could have ended with no line to say so, since no confusion could follow it."""
+    turns = spot.volatiles[Volatile.LOCKED_MOVE] - int(not (stay.has_moved and battle.mid_turn))
+    unshaken = mon.ability == Ability.OWN_TEMPO or battle.terrain == Cond.MISTY_TERRAIN
+    return turns >= 2 and (unshaken or spot.volatiles[Volatile.CONFUSION] > 0)
+
+
 @compiled
-def restore_volatiles(battle: Battle, casts: Casts, mon: Mon, spot: Spot, stay: Stay) -> None:
+def restore_volatiles(battle: Battle, casts: Casts, mon: Mon, spot: Spot, stay: Stay, player: int) -> None:
     for kind in range(len(spot.volatiles)):
         needs_move = kind in (Volatile.LOCKED_MOVE, Volatile.TWO_TURN_MOVE)
+        if kind == Volatile.LOCKED_MOVE and mon.side != player and may_have_calmed(battle, mon, spot, stay):
+            if chance(battle, 1, 2):
+                continue
         if spot.volatiles[kind] and CONDITIONS.volatiles[kind] and (spot.last_move or not needs_move):
             _resume_volatile(battle, casts, mon, spot, stay, kind)
     _restore_unannounced(battle, mon, spot, stay)

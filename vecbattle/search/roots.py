@@ -2,9 +2,9 @@
 
 from vecbattle.batch.observing import Watched
 from vecbattle.batch.play import find_prompt, hashed, seed_battle
-from vecbattle.dex.ids import Cond, Move
+from vecbattle.dex.ids import Cond, Move, Species
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.groups import at_place, bench_group, mon_of, party
+from vecbattle.engine.groups import at_place, bench_group, can_switch, mon_of, party
 from vecbattle.engine.masks import refresh, refresh_field, survey_mon
 from vecbattle.engine.queue import append_residual, enqueue, new_action, sort_queue
 from vecbattle.engine.requests import make_requests
@@ -64,7 +64,8 @@ def _draw_party(battle: Battle, knowledge: Knowledge, cast: Cast, side: Side) ->
 
 
 @compiled
-def _restore_team(battle: Battle, knowledge: Knowledge, cast: Cast, side: Side) -> None:
+def _restore_team(battle: Battle, knowledge: Knowledge, casts: Casts, side: Side) -> None:
+    cast = casts.sides[side.index]
     team, told, unseen = knowledge.public.teams[side.index], _is_told(knowledge, side.index), local(Seen)
     if told:
         side.size = knowledge.side.size
@@ -73,16 +74,18 @@ def _restore_team(battle: Battle, knowledge: Knowledge, cast: Cast, side: Side) 
         _draw_party(battle, knowledge, cast, side)
     side.left, side.total_fainted = 0, team.total_fainted
     for position in range(side.size):
-        mon, seen = mon_of(battle, side.party[position]), unseen
+        mon, seen, career = mon_of(battle, side.party[position]), unseen, knowledge.traces.careers[0]
         known = knowledge.team[(mon.id - 1) % TEAM_SIZE]
         for member in range(team.count):
             if cast.roles[member] == (mon.id - 1) % TEAM_SIZE + 1:
-                seen = team.members[member]
-                mon.stellar_spent = knowledge.traces.careers[side.index * TEAM_SIZE + member].stellar_spent
+                seen, career = team.members[member], knowledge.traces.careers[side.index * TEAM_SIZE + member]
         mon.position = position
-        take_lasting_forme(battle, mon, known.shown_species if told else seen.species)
+        stays_hangry = seen.terastallized and career.tera_species == Species.MORPEKO_HANGRY  # no line tells of it
+        take_lasting_forme(
+            battle, mon, known.shown_species if told else career.tera_species if stays_hangry else seen.species
+        )
         if seen.species:
-            restore_seen(battle, mon, seen)
+            restore_seen(battle, casts, mon, seen, career)
         if told:
             restore_own(mon, known, knowledge)
         settle_member(battle, mon, seen, team.used_tera)
@@ -102,7 +105,7 @@ def _restore_actives(battle: Battle, knowledge: Knowledge, casts: Casts) -> None
     for place in range(PLACES):
         mon, spot = at_place(battle, place), knowledge.public.spots[place]
         if mon.hp:
-            restore_volatiles(battle, casts, mon, spot, knowledge.traces.stays[place])
+            restore_volatiles(battle, casts, mon, spot, knowledge.traces.stays[place], knowledge.player)
     for index in range(2):
         for mon in party(battle, battle.sides[index]):
             survey_mon(battle, mon)
@@ -198,8 +201,10 @@ def _follow_request(battle: Battle, knowledge: Knowledge) -> None:
     copy(side.choice.actions, known.choice.actions)
     for slot in range(battle.rules.slots if known.request.phase == Phase.MOVE else 0):
         mon, offer = mon_of(battle, side.active[slot]), known.request.offers[slot]
-        if offer.trapped or not offer.maybe_trapped or mon.trapped == Secrecy.OPENLY:
-            mon.trapped = (mon.trapped or Secrecy.OPENLY) if offer.trapped else Secrecy.NO
+        if offer.trapped:
+            mon.trapped = mon.trapped or Secrecy.OPENLY
+        elif can_switch(battle, mon) and (not offer.maybe_trapped or mon.trapped == Secrecy.OPENLY):
+            mon.trapped = Secrecy.NO
         mon.can_tera = mon.can_tera or offer.can_tera
         for index in range(offer.count if shows_pp(offer) else 0):
             move = mon.moves[index]
@@ -214,7 +219,7 @@ def _resume(battle: Battle, knowledge: Knowledge, casts: Casts) -> None:
     asks_for_moves = knowledge.side.request.phase == Phase.MOVE or not knowledge.has_request
     battle.turn, battle.mid_turn = min(knowledge.public.turn, _LAST_TURN), knowledge.traces.turn_is_open
     for index in range(2):
-        _restore_team(battle, knowledge, casts.sides[index], battle.sides[index])
+        _restore_team(battle, knowledge, casts, battle.sides[index])
     restore_field(battle, knowledge, casts)
     _restore_actives(battle, knowledge, casts)
     battle.turn, battle.mid_turn = battle.turn - 1, False
@@ -228,8 +233,8 @@ def _resume(battle: Battle, knowledge: Knowledge, casts: Casts) -> None:
 @kernel
 def build_root(root: Watched, knowledge: Knowledge, given: Casts, shelves: Shelves, seed: int) -> None:
     """`given` holds the sets that are known or predicted, matched to the view."""
-    battle, casts = root.battle, scratch(Casts)
-    lend(battle, scratch(Workspace))
+    battle, casts, workspace = root.battle, scratch(Casts), scratch(Workspace)
+    lend(battle, workspace)
     new_battle(battle, knowledge.rules)
     seed_battle(battle, hashed(seed, 0))
     copy(casts, given)

@@ -53,11 +53,13 @@ class _Fork(Struct):
 class Walk(Struct):
     rolls: I64  # how many groups the damage rolls fall into
     with_hp: Flag
-    path_limit: I64
+    play_limit: I64
+    plays: I64
     leaf_count: I64
     result_count: I64
     is_whole: Flag  # nothing was left out
     depth: I64
+    turning: I64  # where the present path leaves the last
     forks: Annotated[Array[_Fork], DRAW_LIMIT]
     table: Annotated[Array[I32], _TABLE_SIZE]  # results by hash, counted from 1
 
@@ -125,7 +127,7 @@ def _share_of(fork: _Fork, rolls: int) -> float:
 
 @compiled
 def _extend(walk: Walk, script: Script) -> bool:
-    """Takes the first branch of each draw past the path. False if the step went another way, and must be played again."""
+    """Takes the first branch of each draw past the path. False if the step went another way, and needs replaying."""
     while walk.depth < min(script.count, DRAW_LIMIT):
         fork, noted = walk.forks[walk.depth], script.draws[walk.depth]
         copy(fork.draw, noted)
@@ -146,12 +148,14 @@ def _plan(walk: Walk, script: Script) -> None:
 @compiled
 def _test_ties(walk: Walk, step: Step, leaves: Array[Leaf]) -> None:
     script, usual, known = step.workspace.script, 0, False
-    for index in range(walk.depth):
+    # Another damage roll cannot give effect to a tie that came before it.
+    tested = walk.turning if walk.forks[walk.turning].draw.luck == Luck.DAMAGE_ROLL and walk.leaf_count else 0
+    for index in range(tested, walk.depth):
         fork = walk.forks[index]
         for result in range(1, 0 if fork.matters else fork.draw.sides):
             if not known:
                 usual, known = play_logged(step), True
-            script.draws[index].result = result
+            script.draws[index].result, walk.plays = result, walk.plays + 1
             fork.matters = play_logged(step) != usual
             _plan(walk, script)
             if fork.matters:
@@ -184,7 +188,7 @@ def _add_leaf(walk: Walk, step: Step, results: Array[Result], leaves: Array[Leaf
     leaf.weight = 1.0
     for index in range(walk.depth):
         leaf.weight *= _share_of(walk.forks[index], walk.rolls)
-    walk.leaf_count += 1
+    walk.leaf_count, walk.plays = walk.leaf_count + 1, walk.plays + 1
 
 
 @inlined
@@ -192,7 +196,7 @@ def _next_path(walk: Walk) -> bool:
     while walk.depth:
         fork = walk.forks[walk.depth - 1]
         if fork.matters and fork.branch + 1 < branch_count(fork.draw, walk.rolls):
-            fork.branch += 1
+            fork.branch, walk.turning = fork.branch + 1, walk.depth - 1
             return True
         walk.depth -= 1
     return False
@@ -200,9 +204,9 @@ def _next_path(walk: Walk) -> bool:
 
 @kernel
 def walk_step(walk: Walk, step: Step, results: Array[Result], leaves: Array[Leaf]) -> None:
-    """`walk` is blank but for its first three fields. `leaves` has room for `path_limit`."""
+    """`walk` is blank but for its first three fields. `leaves` has room for `play_limit`."""
     script, walk.is_whole, more = step.workspace.script, True, True
-    while more and walk.leaf_count < walk.path_limit:
+    while more and walk.plays < walk.play_limit:
         _plan(walk, script)  # the draws past the path keep the last path's results, which are usually right again
         _play(step, 0)
         if _extend(walk, script):

@@ -115,7 +115,7 @@ def _step_at_random(parents: list[State], children: list[State], decisions: NDAr
     sources, targets, ends = addresses(parents), addresses(children), np.empty(len(parents), np.int64)
     records, done = np.empty(_RECORD_ROOM, np.dtype(Record)), 0
     while done < len(parents):
-        rest = (each[done:] for each in (sources, targets, decisions, seeds))
+        rest = sources[done:], targets[done:], decisions[done:], seeds[done:]
         played = step_positions(*rest, records, ends, _RECORD_ROOM, len(parents) - done)
         bounds, data = [0, *(ends[:played] * records.itemsize).tolist()], records.view(np.uint8).data
         for child, start, end in zip(children[done : done + played], bounds, bounds[1:], strict=False):
@@ -145,7 +145,7 @@ def is_many(ids: object) -> bool:
 
 
 @overload
-def search_step(id: Sequence[SupportsIndex] | NDArray[np.integer[Any]], actions: Any) -> list[State]: ...  # type: ignore[overload-overlap]
+def search_step(id: Sequence[SupportsIndex] | NDArray[np.integer[Any]], actions: Any) -> list[State]: ...
 @overload
 def search_step(id: SupportsIndex, actions: Any) -> State: ...
 def search_step(id: Any, actions: Any) -> State | list[State]:

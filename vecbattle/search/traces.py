@@ -1,9 +1,9 @@
-"""Public facts that a root needs and no observation does. They are kept apart so that training does not pay for them."""
+"""Public facts that a root needs and no observation does, kept apart so that training does not pay for them."""
 
 from enum import IntEnum
 from typing import Annotated
 
-from vecbattle.dex.ids import Ability, Cond, Item, Move, Type
+from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Type
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.lookup import is_berry
 from vecbattle.engine.outcomes import BLOCKED, FAILED, OK, UNSET
@@ -25,6 +25,13 @@ from vecbattle.view.fields import (
 from vecbattle.view.naming import ABSENT, MEANINGS
 from vecbattle.view.state import PLACES, SideCondition, View, Volatile, member_at
 
+_ONCE = (Ability.INTREPID_SWORD, Ability.DAUNTLESS_SHIELD, Ability.SUPERSWEET_SYRUP)  # in order of their bits
+_ABSORBING = (
+    *(Ability.WATER_ABSORB, Ability.VOLT_ABSORB, Ability.EARTH_EATER, Ability.DRY_SKIN, Ability.FLASH_FIRE),
+    *(Ability.SAP_SIPPER, Ability.STORM_DRAIN, Ability.LIGHTNING_ROD, Ability.MOTOR_DRIVE, Ability.WELL_BAKED_BODY),
+    Ability.WIND_RIDER,
+)
+
 
 class Sign(IntEnum):
     """Bits for what a Pokémon has done that speaks against some items."""
@@ -32,9 +39,21 @@ class Sign(IntEnum):
     CHANGED_MOVES, DEALT_DAMAGE, ENDED_TURN_HURT, ENDED_TURN_HEALTHY, HIT_HAZARDS = 1, 2, 4, 8, 16
 
 
+class Loan(Struct):
+    """An ability that is not the Pokémon's own. All 0 for none."""
+
+    ability: I16
+    model: U8  # the member that it came from by Transform, counted from 1
+    model_side: U8
+
+
 class Stay(Struct):
     """Forgotten when the Pokémon in a place leaves."""
 
+    loan: Loan
+    member: U8
+    types: I16  # 0 unless they were changed
+    shown_types: I16  # lines also tell of types that it does not take on
     first_move: I16  # with its present item
     result: I16  # of this turn's move, as an outcome
     last_result: I16
@@ -49,6 +68,7 @@ class Stay(Struct):
     # This turn.
     has_moved: Flag
     was_hurt: Flag
+    face_takes_hit: Flag
     was_raised: Flag
     was_lowered: Flag
 
@@ -63,7 +83,10 @@ class Setter(Struct):
 
 class Career(Struct):
     stellar_spent: U32
+    parting_loan: Loan  # when it last left the field
+    tera_species: I16  # its forme when it terastallized
     signs: U8
+    once_used: U8  # as the engine counts them
 
 
 class Camp(Struct):
@@ -79,6 +102,8 @@ class Traces(Struct):
     terrain_setter: Setter
     fainted_this_turn: Annotated[Array[Flag], 2]
     fainted_last_turn: Annotated[Array[Flag], 2]
+    unmaskings: Annotated[Array[I16], 2]  # of each side's Illusions
+    actor: U8  # the place, counted from 1, whose move is under way
     turn_is_open: Flag  # it has begun, and its end has not come
 
 
@@ -106,7 +131,7 @@ def _begin_turn(traces: Traces, view: View) -> None:
 
 @compiled
 def _end_turn(traces: Traces, view: View) -> None:
-    traces.turn_is_open = False
+    traces.turn_is_open, traces.actor = False, 0
     for place in range(PLACES):
         stay = traces.stays[place]
         stay.toxic_stage, stay.cud_turns = min(15, stay.toxic_stage + 1), max(0, stay.cud_turns - 1)
@@ -117,9 +142,11 @@ def _end_turn(traces: Traces, view: View) -> None:
 
 
 @compiled
-def _arrive(stay: Stay, cause: int) -> None:
-    before = scratch(Stay)
+def _arrive(traces: Traces, place: int, cause: int) -> None:
+    stay, before = traces.stays[place], scratch(Stay)
     copy(before, stay)
+    if stay.member:
+        copy(traces.careers[place // MAX_SLOTS * TEAM_SIZE + stay.member - 1].parting_loan, stay.loan)
     clear(stay)
     stay.result, stay.last_result = UNSET, UNSET
     if cause in (Move.BATON_PASS, Move.SHED_TAIL):
@@ -166,6 +193,10 @@ def _about_field(traces: Traces, view: View, line: int, fields: Fields) -> None:
         _note_setter(traces.terrain_setter, view, fields)
     elif line in (Line.SIDESTART, Line.SIDEEND):
         _on_side_condition(traces.camps[fields.first[Token.SIDE] & 1], view, fields, line == Line.SIDESTART)
+    elif line == Line.MESSAGE and traces.actor:  # Sleep Clause
+        traces.stays[traces.actor - 1].result = FAILED
+    elif line == Line.BLANK:
+        traces.actor = 0
     elif line == Line.SWAPSIDECONDITIONS:
         held = scratch(Camp)
         copy(held, traces.camps[0])
@@ -181,7 +212,10 @@ def _try_to_move(stay: Stay, result: int) -> None:
 @compiled
 def _on_move(traces: Traces, view: View, place: int, fields: Fields) -> None:
     stay, move, cause = traces.stays[place], name_in(fields), cause_in(fields)
-    stay.result = OK
+    if cause != Ability.MAGIC_BOUNCE:
+        stay.result, traces.actor = OK, place + 1
+    elif traces.actor:
+        traces.stays[traces.actor - 1].result, stay.result, traces.actor = FAILED, OK, place + 1
     if cause in (0, Cond.LOCKED_MOVE):
         _try_to_move(stay, OK)
         stay.will_loaf = True
@@ -217,14 +251,16 @@ def _on_damage(traces: Traces, view: View, place: int, cause: int) -> None:
         if user.terastallized and user.tera_type == Type.STELLAR and not DEX.species[user.species].battle_only:
             is_blast = view.last_move == Move.TERA_BLAST
             career.stellar_spent |= 1 << (Type.STELLAR if is_blast else DEX.moves[view.last_move].type)
-    traces.stays[place].was_hurt = True
+    stay, is_cost = traces.stays[place], not cause and view.mover == place + 1
+    stay.was_hurt, stay.face_takes_hit = stay.was_hurt or not (is_cost or stay.face_takes_hit), False
 
 
 @compiled
 def _about_active(traces: Traces, view: View, place: int, record: Record, fields: Fields) -> None:
     stay, line, cause, effect = traces.stays[place], record.line, cause_in(fields), effect_in(fields)
     if line in (Line.SWITCH, Line.DRAG, Line.FAINT):
-        _arrive(stay, cause)
+        _arrive(traces, place, cause)
+        traces.actor = traces.actor if line == Line.FAINT else 0
         traces.fainted_this_turn[place // MAX_SLOTS] |= line == Line.FAINT
     elif line == Line.MOVE:
         _on_move(traces, view, place, fields)
@@ -250,23 +286,39 @@ def _about_active(traces: Traces, view: View, place: int, record: Record, fields
         stay.cud, stay.cud_turns = effect, 0 if stay.cud_turns else 1 + int(traces.turn_is_open)
     elif line == Line.ACTIVATE and effect == Move.SUBSTITUTE:
         stay.substitute_hit = True
-    elif view.mover:
-        _note_failure(traces.stays[view.mover - 1], line, effect, fields)
+    elif line == Line.ACTIVATE and effect in (Ability.DISGUISE, Ability.ICE_FACE):
+        stay.face_takes_hit = view.spots[place].species != Species.EISCUE_NOICE
+    elif line == Line.TERASTALLIZE:
+        _career_at(traces, view, place).tera_species = view.spots[place].species
+    elif line == Line.REPLACE:
+        traces.unmaskings[place // MAX_SLOTS] += 1
+    elif line == Line.ABILITY:
+        for bit in range(len(_ONCE)):
+            _career_at(traces, view, place).once_used |= int(effect == _ONCE[bit]) << bit
 
 
 @inlined
-def _note_failure(user: Stay, line: int, effect: int, fields: Fields) -> None:
-    if line == Line.ACTIVATE and effect == Move.PROTECT:
-        user.result = BLOCKED
-    elif line in (Line.MISS, Line.IMMUNE, Line.CANT) or (line == Line.FAIL and word_in(fields) != Word.UNBOOST):
+def _note_failure(user: Stay, line: int, fields: Fields, about_user: bool) -> None:
+    effect = effect_in(fields)
+    if line == Line.ACTIVATE and effect in (Move.PROTECT, Move.PSYCHIC_TERRAIN):
+        user.result = BLOCKED if effect == Move.PROTECT else FAILED
+    elif line in (Line.MISS, Line.IMMUNE) or (line == Line.FAIL and word_in(fields) != Word.UNBOOST):
         user.result = FAILED
-    elif line == Line.ACTIVATE and effect == Move.PSYCHIC_TERRAIN:
+    elif line == Line.CANT and fields.first[Token.OF]:
         user.result = FAILED
-    elif line == Line.HEAL and cause_in(fields) in _ABSORBING:
-        user.result = FAILED
+    elif not about_user and line in (Line.HEAL, Line.ABILITY, Line.START):
+        user.result = FAILED if (cause_in(fields) or effect) in _ABSORBING else user.result
 
 
-_ABSORBING = (Ability.WATER_ABSORB, Ability.VOLT_ABSORB, Ability.EARTH_EATER)
+@inlined
+def _keep_up(stay: Stay, view: View, place: int, record: Record) -> None:
+    spot = view.spots[place]
+    stay.member, stay.loan.ability = spot.member, spot.ability * int(spot.changed_ability)
+    stay.loan.model, stay.loan.model_side = spot.model, spot.model_side
+    only_said = record.line == Line.START and (has_word(record, Word.SILENT) or member_at(view, place).terastallized)
+    if spot.types != stay.shown_types and not only_said:
+        stay.types = spot.types
+    stay.shown_types = spot.types
 
 
 @compiled
@@ -275,7 +327,15 @@ def trace_record(traces: Traces, view: View, record: Record) -> None:
     fields = scratch(Fields)
     read_fields(fields, record)
     place = occupied_place(view, fields.subject)
-    if place != NOWHERE:
+    if place != NOWHERE and record.line == Line.SWAP and view.slots > 1:
+        held = scratch(Stay)
+        copy(held, traces.stays[place])
+        copy(traces.stays[place], traces.stays[place ^ 1])
+        copy(traces.stays[place ^ 1], held)
+    elif place != NOWHERE:
         _about_active(traces, view, place, record, fields)
+        _keep_up(traces.stays[place], view, place, record)
+        if traces.actor:
+            _note_failure(traces.stays[traces.actor - 1], record.line, fields, traces.actor == place + 1)
     elif not fields.subject:
         _about_field(traces, view, record.line, fields)

@@ -1,0 +1,43 @@
+"""The cost of a clone, and the speed of `mcts`, on one thread."""
+
+import time
+
+import numpy as np
+
+from vecbattle import Battles
+from vecbattle.search import MCTS
+
+
+def _midgames(count: int, seed: int) -> Battles:
+    """Random Battles after 20 steps of random play."""
+    battles = Battles("gen9randombattle", count, seed, threads=1)
+    for _ in range(20):
+        battles.step(battles.random_actions())
+    return battles
+
+
+def clone_nanoseconds(rows: int = 1024, sources: int = 1, repeats: int = 200, seed: int = 0) -> float:
+    """For each row of a `copy_from` that fills `rows` rows from `sources` positions; the median of the calls."""
+    source, target = _midgames(sources, seed), Battles("gen9randombattle", rows, seed, threads=1)
+    picks, times = np.arange(rows) * sources // rows, []
+    for _ in range(repeats):
+        started = time.perf_counter_ns()
+        target.copy_from(source, picks)
+        times.append(time.perf_counter_ns() - started)
+    return float(np.median(times)) / rows
+
+
+def mcts_iterations_per_second(positions: int = 200, iterations: int = 700, seed: int = 0) -> float:
+    """In CPU time, over whole decisions: following the view, building the roots and searching them."""
+    battles, player = _midgames(positions, seed), MCTS(iterations)
+    rows = np.flatnonzero(battles.to_act[:, 0]).tolist()
+    player.search((battles, rows[0], 0))
+    started = time.process_time()
+    done = sum(int(player.search((battles, row, 0)).visits.sum()) for row in rows)
+    return done / (time.process_time() - started)
+
+
+if __name__ == "__main__":
+    print(f"a clone of one position into 1,024 rows: {clone_nanoseconds():.0f} ns")
+    print(f"a clone of 1,024 positions: {clone_nanoseconds(sources=1024):.0f} ns")
+    print(f"mcts: {mcts_iterations_per_second():,.0f} iterations a second")
