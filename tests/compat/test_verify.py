@@ -59,7 +59,7 @@ class TestPlantedFaults:
         assert self.subject() == "log"
 
     def test_request(self, monkeypatch):
-        changed(monkeypatch, match, "request_json", lambda text: text.replace("canTerastallize", "canTera"))
+        changed(monkeypatch, match.RequestWriter, "text", lambda text: text.replace("canTerastallize", "canTera"))
         assert self.subject() == "request"
 
     def test_rng_state(self, monkeypatch):

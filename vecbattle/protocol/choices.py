@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from vecbattle.dex.ids import SHOWDOWN_IDS, to_id
 from vecbattle.dex.names import quoted
 from vecbattle.engine import choices as engine
 from vecbattle.engine.choices import Gimmick, Verdict
-from vecbattle.engine.groups import is_doubles, members, mon_of, party
+from vecbattle.engine.groups import is_doubles, members, mon_of
 from vecbattle.engine.requests import clear_choice
 from vecbattle.engine.state import Act, Action, Battle, Phase, Side, is_over
+from vecbattle.protocol import kernels
 from vecbattle.teams.builds import TEAM_SIZE
 
 CANT_UNDO = "The choice is final, since trying it has told you something about the foe."
@@ -35,9 +37,10 @@ _REASONS = {
 _TARGET = re.compile(r"\s([+-]?[1-3])$")
 _GIMMICK = re.compile(" (terastallize|terastal|mega|megax|megay|ultra|zmove|dynamax|gigantamax|max)$")
 _LEADING_NUMBER = re.compile(r"\s*\+?0*([1-9][0-9]{0,8})")
+_id_of = lru_cache(maxsize=4096)(to_id)
 
 
-class _MalformedError(Exception):
+class MalformedChoiceError(Exception):
     pass
 
 
@@ -59,7 +62,7 @@ def make_choice(battle: Battle, side: Side, text: str, nicknames: Sequence[str])
         verb, _, rest = part.partition(" ")
         try:
             verdict = _choose(battle, side, verb, rest.strip(), nicknames)
-        except _MalformedError as error:
+        except MalformedChoiceError as error:
             return [*reasons, f"{quoted(part)} is refused: {error}."]
         if verdict is None:  # Showdown goes on to the next slot after an unknown word
             reasons.append(f"{quoted(part)} is refused: a choice starts with move, switch, team, pass or default.")
@@ -67,7 +70,7 @@ def make_choice(battle: Battle, side: Side, text: str, nicknames: Sequence[str])
             return reasons
         elif verdict:
             return [*reasons, f"{quoted(part)} is refused: {_REASONS[Verdict(verdict)]}."]
-    if not reasons and not engine.has_chosen(battle, side):
+    if not reasons and not kernels.has_chosen(battle, side):
         reasons.append(f"{quoted(text)} is refused: another Pokémon still has to choose.")
     return reasons or None
 
@@ -84,10 +87,10 @@ def _choose(battle: Battle, side: Side, verb: str, rest: str, nicknames: Sequenc
             return _team(battle, side, rest)
         case "pass" | "skip":
             if rest:
-                raise _MalformedError(f"nothing may follow {verb}")
+                raise MalformedChoiceError(f"nothing may follow {verb}")
             return engine.choose_pass(battle, side)
         case "shift":
-            raise _MalformedError("shifting exists only in triples")
+            raise MalformedChoiceError("shifting exists only in triples")
         case "default" | "auto":
             engine.choose_default(battle, side)
             return Verdict.ACCEPTED
@@ -100,24 +103,25 @@ def _place(text: str) -> int:
     return int(number[1]) - 1 if number else -1
 
 
-def _move_parts(text: str) -> tuple[str, int, str]:
+@lru_cache(maxsize=4096)
+def move_parts(text: str) -> tuple[str, int, str]:
     """The move, its target and its gimmick. The last two may come in either order."""
     loc, gimmick = 0, ""
     while True:
         if (found := _TARGET.search(text)) and to_id(text) != "conversion2":
             if loc:
-                raise _MalformedError("it has two targets")
+                raise MalformedChoiceError("it has two targets")
             loc, text = int(found[1]), text[: found.start()].strip()
         elif found := _GIMMICK.search(text):
             if gimmick:
-                raise _MalformedError(f"it has both {found[1]} and {gimmick}")
+                raise MalformedChoiceError(f"it has both {found[1]} and {gimmick}")
             gimmick, text = found[1], text[: found.start()]
         else:
             return text, loc, gimmick
 
 
 def _move(battle: Battle, side: Side, text: str) -> int:
-    name, loc, word = _move_parts(text)
+    name, loc, word = move_parts(text)
     if side.request.phase != Phase.MOVE:
         return Verdict.WRONG_PHASE
     if word == "zmove" or word.endswith("max"):  # these fail before Showdown looks at locked and disabled moves
@@ -126,23 +130,26 @@ def _move(battle: Battle, side: Side, text: str) -> int:
     if not name:
         return engine.choose_first_move(battle, side, gimmick)
     if name.isascii() and name.isdigit():
-        return engine.choose_move(battle, side, _place(name), loc, gimmick)
+        return kernels.choose_move(battle, side, _place(name), loc, gimmick, False)
     offer = side.request.offers[engine.next_to_choose(battle, side).position]
     places = {SHOWDOWN_IDS[offer.moves[index]]: index for index in reversed(range(offer.count))}
     places["testfight"] = engine.TEST_MOVES
-    return engine.choose_move(battle, side, places.get(to_id(name), -1), loc, gimmick, by_name=True)
+    return kernels.choose_move(battle, side, places.get(_id_of(name), -1), loc, gimmick, True)
 
 
 def _switch(battle: Battle, side: Side, text: str, nicknames: Sequence[str]) -> int:
     if not text and side.request.phase == Phase.SWITCH:
         return engine.choose_first_switch(battle, side)
-    named = (
-        mon.position
-        for mon in party(battle, side)
-        if text.lower() == nicknames[mon.id - 1].lower() or to_id(text) == SHOWDOWN_IDS[mon.species]
-    )
     position = _place(text)
-    return engine.choose_switch(battle, side, position if position >= 0 else next(named, -1))
+    return kernels.choose_switch(battle, side, position if position >= 0 else _named(battle, side, text, nicknames))
+
+
+def _named(battle: Battle, side: Side, text: str, nicknames: Sequence[str]) -> int:
+    lowered, species, mons = text.lower(), _id_of(text), battle.mons
+    for position, mon_id in enumerate(side.party[: side.size]):
+        if lowered == nicknames[mon_id - 1].lower() or species == SHOWDOWN_IDS[mons[mon_id - 1].species]:
+            return position
+    return -1
 
 
 def _team(battle: Battle, side: Side, text: str) -> int:

@@ -1,11 +1,12 @@
 """The calls that play one battle and record its events."""
 
 from vecbattle.dex.formats import Rules
+from vecbattle.engine import choices
 from vecbattle.engine.fainting import end_battle
 from vecbattle.engine.records import Log
 from vecbattle.engine.setup import add_mon, new_battle, start_battle
 from vecbattle.engine.state import Battle, Side, Workspace, lend, take_back
-from vecbattle.engine.turn import commit_choices
+from vecbattle.engine.turn import both_have_chosen, commit_choices
 from vecbattle.jit import Array, address_of, kernel, scratch
 from vecbattle.teams.builds import Build
 
@@ -44,3 +45,26 @@ def finish(battle: Battle, log: Log, winner: int) -> None:
     lend(battle, scratch(Workspace), address_of(log))
     end_battle(battle, winner)
     take_back(battle)
+
+
+# The commonest checks of a choice, which would otherwise run interpreted.
+
+
+@kernel
+def choose_move(battle: Battle, side: Side, index: int, loc: int, gimmick: int, by_name: bool) -> int:
+    return choices.choose_move(battle, side, index, loc, gimmick, by_name)
+
+
+@kernel
+def choose_switch(battle: Battle, side: Side, position: int) -> int:
+    return choices.choose_switch(battle, side, position)
+
+
+@kernel
+def has_chosen(battle: Battle, side: Side) -> bool:
+    return choices.has_chosen(battle, side)
+
+
+@kernel
+def is_ready(battle: Battle) -> bool:
+    return both_have_chosen(battle)

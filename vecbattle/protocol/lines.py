@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from vecbattle.dex.ids import (
     FIRST_ABILITY,
@@ -25,6 +25,8 @@ _MASKED_FAMILIES = ("Greninja", "Gourgeist", "Pumpkaboo", "Xerneas", "Silvally",
 _MASKED_SPECIES = ("Zacian", "Zamazenta")
 _WORD_TEXTS = tuple(WORDS.values())
 _PAYLOAD_MASK = (1 << TOKEN_SHIFT) - 1
+_TIME, _HEALTH = int(Line.TIME), int(Token.HEALTH)
+_PLAYER_NAMES = {Token.SIDE, Token.PLAYER_NAME}  # a player may be renamed
 
 
 def full_name(effect: int) -> str:
@@ -41,6 +43,10 @@ def health_text(hp: int, max_hp: int, status: int, exact: bool = True) -> str:
     if not exact:
         hp, max_hp = min(-(-100 * hp // max_hp), 100 if hp == max_hp else 99), 100
     return f"{hp}/{max_hp} {NAMES[status]}" if status else f"{hp}/{max_hp}"
+
+
+def _health(token: int, exact: bool) -> str:
+    return health_text(token & 0xFFFFF, token >> 20 & 0xFFFFF, token >> 40 & 0x1FFF, exact)
 
 
 def details_text(name: str, level: int, gender: int, shiny: bool = False, tera_type: int = 0) -> str:
@@ -77,40 +83,46 @@ class Printer:
     nicknames: Sequence[str]  # by id, counted from 0
     exact_hp: bool
     timestamps: bool = False
+    _texts: dict[int, str] = field(default_factory=dict, init=False)  # of the tokens met so far
 
     def lines(self, log: Log) -> list[str]:
         """A line with HP in it comes as Showdown's three: `|split|`, the owner's version and everyone else's."""
         lines: list[str] = []
-        for index in range(log.count):
-            record = log.records[index]
-            if record.line == Line.TIME:
+        for record in log.records[: log.count]:
+            if (line := record.line) == _TIME:
                 lines += [f"|t:|{int(time.time())}"] if self.timestamps else []
-            elif record.line:
-                lines += self._print(LINE_NAMES[record.line], [record.tokens[i] for i in range(record.count)])
+            elif line:
+                lines += self._print(LINE_NAMES[line], record.tokens[: record.count])
         return lines
 
     def _print(self, name: str, tokens: list[int]) -> list[str]:
-        fields = ["", name, *map(self._field, tokens)]
-        for place, field in enumerate(tokens, 2):
-            if field >> TOKEN_SHIFT == Token.HEALTH:
-                secret = "|".join(fields)
-                fields[place] = self._field(field, self.exact_hp)
-                return [f"|split|p{(field >> 53 & 1) + 1}", secret, "|".join(fields)]
-        return ["|".join(fields)]
+        fields, health = ["", name], 0
+        for token in tokens:
+            if (text := self._texts.get(token)) is None:
+                kind = token >> TOKEN_SHIFT
+                if kind == _HEALTH:
+                    health, place, text = token, len(fields), _health(token, True)
+                else:
+                    text = self._field(token)
+                    if kind not in _PLAYER_NAMES:
+                        self._texts[token] = text
+            fields.append(text)
+        if not health:
+            return ["|".join(fields)]
+        secret, fields[place] = "|".join(fields), _health(health, self.exact_hp)
+        return [f"|split|p{(health >> 53 & 1) + 1}", secret, "|".join(fields)]
 
     def _ident(self, payload: int) -> str:
         index = (payload & 15) - 1
         return f"p{index // TEAM_SIZE + 1}{('', 'a', 'b')[payload >> 4]}: {self.nicknames[index]}"
 
-    def _field(self, field: int, exact_hp: bool = True) -> str:
-        payload = field & _PAYLOAD_MASK
-        match kind := field >> TOKEN_SHIFT:
+    def _field(self, token: int) -> str:
+        payload = token & _PAYLOAD_MASK
+        match kind := token >> TOKEN_SHIFT:
             case Token.MON:
                 return self._ident(payload)
             case Token.NAME:
                 return NAMES[payload]
-            case Token.HEALTH:
-                return health_text(payload & 0xFFFFF, payload >> 20 & 0xFFFFF, payload >> 40 & 0x1FFF, exact_hp)
             case Token.WORD:
                 return _WORD_TEXTS[payload]
             case Token.NUMBER:

@@ -1,8 +1,11 @@
 """One battle, with the names and text that the engine does not keep."""
 
 import json
+import threading
 import time
+from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from vecbattle.dex.formats import Format
 from vecbattle.dex.spreads import MAX_LEVEL
@@ -10,13 +13,13 @@ from vecbattle.engine.choices import undo_choice
 from vecbattle.engine.groups import party
 from vecbattle.engine.records import Log
 from vecbattle.engine.state import Battle, Phase, Side, Winner, is_over
-from vecbattle.engine.turn import both_have_chosen
+from vecbattle.jit import bound
 from vecbattle.protocol import kernels
 from vecbattle.protocol.announcements import format_lines, team_sheet_line
 from vecbattle.protocol.choices import CANT_UNDO, choice_text, make_choice
 from vecbattle.protocol.lines import Printer
 from vecbattle.protocol.options import PlayerOptions, to_json
-from vecbattle.protocol.requests import request_json
+from vecbattle.protocol.requests import RequestWriter
 from vecbattle.protocol.seeds import current_seed, set_seed
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.convert import to_builds
@@ -31,6 +34,7 @@ class Player:
     name: str
     avatar: str
     team: Team
+    requests: RequestWriter
     name_in_request: str = ""  # a request that is sent again keeps the name that it was made with
 
     def named_team(self) -> Team:
@@ -38,8 +42,30 @@ class Player:
         return tuple(replace(pokemon, name=pokemon.name or display_name(pokemon)) for pokemon in self.team)
 
 
+class News(NamedTuple):
+    """In the order in which it is sent. A line for one player comes with that player's index."""
+
+    refusals: list[tuple[int, str]]
+    lines: list[str]
+    requests: list[tuple[int, str]]
+
+
+def _side_updates(lines: list[tuple[int, str]]) -> list[str]:
+    return [f"sideupdate\np{index + 1}\n{line}" for index, line in lines]
+
+
+class _Scratch(threading.local):
+    """A log is large, and is read as soon as it is written, so a thread's matches share one."""
+
+    def __init__(self) -> None:
+        self.records = Log()
+
+
+_SCRATCH = _Scratch()
+
+
 class Match:
-    """Its methods change nothing when they raise ValueError. What they have to say waits for `messages`."""
+    """Its methods change nothing when they raise ValueError. What they have to say waits for `news`."""
 
     def __init__(self, battle_format: Format, seed: str, rated: str | bool, timestamps: bool) -> None:
         self.format, self.seed, self.rated = battle_format, seed, rated
@@ -53,8 +79,9 @@ class Match:
         self.lines.append(f"|gametype|{battle_format.game_type}")
         self._names, self._nicknames = ["", ""], [""] * (2 * TEAM_SIZE)
         self._printer = Printer(self._names, self._nicknames, battle_format.rules.exact_hp, timestamps)
-        self._records = Log()
-        self._refusals: list[str] = []
+        self._is_ready = bound(kernels.is_ready, self.battle)
+        self._requests = [side.request for side in self.battle.sides]
+        self._refusals: list[tuple[int, str]] = []
         self._end_sent = False
 
     def set_player(self, index: int, options: PlayerOptions) -> None:
@@ -64,7 +91,7 @@ class Match:
         if joining:
             team = bundled_pool(self.format.id).draw(options.seed) if options.team is None else options.team
             self._add_team(index, team)
-            self.players[index] = Player(f"Player {index + 1}", "", team)
+            self.players[index] = Player(f"Player {index + 1}", "", team, RequestWriter(self.battle, index, team))
             logged["team"] = pack_team(team)  # also a drawn one, which Showdown would not get from the seed
         elif options.team is not None:
             raise ValueError(f"p{index + 1} already has a team")
@@ -77,8 +104,7 @@ class Match:
         self.lines.append(f"|player|p{index + 1}|{name}|{avatar}|{options.rating}")
         if joining and len(self.players) == 2:
             self.lines += format_lines(self.format, self.rated)
-            kernels.start(self.battle, self._records)
-            self._print_records()
+            self._play(kernels.start)
 
     def _add_team(self, index: int, team: Team) -> None:
         # Only Showdown's validator knows a format's level limit; its simulator plays any.
@@ -99,11 +125,10 @@ class Match:
         reasons = make_choice(battle, side, text, self._nicknames)
         if reasons is not None:
             self._refuse(side, reasons)
-        elif both_have_chosen(battle):
+        elif self._is_ready():
             choices = [choice_text(battle, each) for each in battle.sides]
             self.input_log += [f">p{number} {choice}" for number, choice in enumerate(choices, 1) if choice]
-            kernels.commit(battle, self._records)
-            self._print_records()
+            self._play(kernels.commit)
 
     def undo(self, index: int) -> None:
         side = self._side(index)
@@ -113,13 +138,12 @@ class Match:
     def _refuse(self, side: Side, reasons: list[str]) -> None:
         for number, reason in enumerate(reasons, 1):
             kind = "Unavailable" if side.request.unsent and number == len(reasons) else "Invalid"
-            self._refusals.append(f"sideupdate\np{side.index + 1}\n|error|[{kind} choice] {reason}")
+            self._refusals.append((side.index, f"|error|[{kind} choice] {reason}"))
 
     def force_end(self, winner: int, line: str) -> None:
         self._side(0), self._side(1)
         self.input_log.append(line)
-        kernels.finish(self.battle, self._records, winner)
-        self._print_records()
+        self._play(kernels.finish, winner)
 
     def tiebreak(self) -> None:
         """More Pokémon left wins, then the larger share of HP, then more HP."""
@@ -144,25 +168,32 @@ class Match:
         if not self.battle.turn:
             self.lines += [team_sheet_line(self.battle, side, self.players[side.index].team) for side in sides]
 
-    def _print_records(self) -> None:
+    def _play(self, kernel: Callable[..., None], *arguments: int) -> None:
+        records = _SCRATCH.records
+        records.count, records.move_line = 0, 0
+        kernel(self.battle, records, *arguments)
         if not self.battle.fault:
-            self.lines += self._printer.lines(self._records)
-        self._records.count, self._records.move_line = 0, 0
+            self.lines += self._printer.lines(records)
         for player in self.players.values():
             player.name_in_request = player.name
 
-    def messages(self, *, update_only: bool = False) -> list[str]:
-        """What has happened since the last call, in Showdown's order."""
-        messages = [] if update_only else self._refusals
-        if self.lines:
-            messages.append("\n".join(["update", *self.lines]))
+    def news(self, requests_for: Container[int] = (0, 1)) -> News:
+        """What has happened since the last call. Other players' requests are dropped unwritten."""
+        news = News(self._refusals, self.lines, [])
         self._refusals, self.lines = [], []
-        for side in self.battle.sides:
-            if side.request.unsent and not update_only:
-                player = self.players[side.index]
-                request = request_json(self.battle, side.index, player.name_in_request, player.team)
-                messages.append(f"sideupdate\np{side.index + 1}\n|request|{request}")
-            side.request.unsent = False
+        for index, request in enumerate(self._requests):
+            if request.unsent and index in requests_for:
+                player = self.players[index]
+                news.requests.append((index, f"|request|{player.requests.text(player.name_in_request)}"))
+            request.unsent = False
+        return news
+
+    def messages(self, *, update_only: bool = False) -> list[str]:
+        """The news as Showdown's stream gives it."""
+        news = self.news(() if update_only else (0, 1))
+        messages = ["\n".join(["update", *news.lines])] if news.lines else []
+        if not update_only:
+            messages = [*_side_updates(news.refusals), *messages, *_side_updates(news.requests)]
         if is_over(self.battle) and not self._end_sent and not update_only:
             self._end_sent = True
             messages.append(f"end\n{to_json(self._summary())}")

@@ -1,104 +1,140 @@
 """A player's pending request, as Showdown's JSON."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
+from operator import attrgetter
 
 from vecbattle.dex.formats import Rules
-from vecbattle.dex.ids import NAMES, SHOWDOWN_IDS, STAT_IDS, TYPE_NAMES, Cond, Stat, to_id
+from vecbattle.dex.ids import NAMES, RECHARGE, SHOWDOWN_IDS, STAT_IDS, TYPE_NAMES, Cond, Stat, to_id
 from vecbattle.dex.layout import Target
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.groups import in_slot, party
+from vecbattle.engine.groups import in_slot
 from vecbattle.engine.lookup import has_volatile, is_reviving
-from vecbattle.engine.state import Battle, Mon, Offer, Phase, Side
+from vecbattle.engine.state import Battle, Mon, Offer, Phase
 from vecbattle.engine.stats import natural_stat
 from vecbattle.protocol.lines import details_text, health_text
 from vecbattle.protocol.options import to_json
-from vecbattle.teams.builds import TEAM_SIZE
+from vecbattle.teams.builds import TEAM_SIZE, Build
 from vecbattle.teams.sets import PokemonSet, Team, display_name
 
 TARGET_NAMES = tuple(re.sub("_(.)", lambda start: start[1].upper(), target.name.lower()) for target in Target)
+_BOOLEANS = ("false", "true")
+_lasting_facts = attrgetter(
+    "shown_species", "stats_species", "level", "gender", "base_ability", "ability", "item", "tera_type", "terastallized"
+)
 
 
-def request_json(battle: Battle, side_index: int, player: str, team: Team) -> str:
-    """`team` is in the order in which it was given. The battle must have begun, and not be over."""
-    side, slots = battle.sides[side_index], range(battle.rules.slots)
-    request = side.request
-    data: dict[str, Any]
-    if request.phase == Phase.MOVE:
-        data = {"active": [_offer_data(in_slot(battle, side, slot), request.offers[slot]) for slot in slots]}
-    elif request.phase == Phase.SWITCH:
-        data = {"forceSwitch": [request.offers[slot].must_switch for slot in slots]}
-    elif request.phase == Phase.TEAM_PREVIEW:
-        data = {"teamPreview": True} | _if_set(maxChosenTeamSize=battle.rules.picked_size)
-    else:
-        data = {"wait": True}
-    data["side"] = {"name": player, "id": f"p{side_index + 1}", "pokemon": []}
-    before, _, after = to_json(data | _if_set(noCancel=request.no_cancel, update=request.updated)).rpartition("[]")
-    return f"{before}[{','.join(_party_json(battle, side, team))}]{after}"
+class RequestWriter:
+    """Writes one side's requests. Little changes from one to the next, so each Pokémon's text is kept."""
+
+    def __init__(self, battle: Battle, side_index: int, team: Team) -> None:
+        """`team` is in the order in which it was given."""
+        self._battle, self._side, self._slots = battle, battle.sides[side_index], range(battle.rules.slots)
+        first = side_index * TEAM_SIZE
+        self._entries = {first + i + 1: _Entry(battle, battle.mons[first + i], each) for i, each in enumerate(team)}
+
+    def text(self, player: str) -> str:
+        """The battle must have begun, and not be over."""
+        side, request = self._side, self._side.request
+        pokemon = ",".join([self._entries[mon_id].text() for mon_id in side.party[: side.size]])
+        return (
+            f'{{{self._question()},"side":{{"name":{to_json(player)},"id":"p{side.index + 1}","pokemon":[{pokemon}]}}'
+            f"{_if_set(noCancel=request.no_cancel, update=request.updated)}}}"
+        )
+
+    def _question(self) -> str:
+        battle, side, offers = self._battle, self._side, self._side.request.offers
+        match side.request.phase:
+            case Phase.MOVE:
+                active = [_offer_text(in_slot(battle, side, slot), offers[slot]) for slot in self._slots]
+                return f'"active":[{",".join(active)}]'
+            case Phase.SWITCH:
+                return f'"forceSwitch":[{",".join([_BOOLEANS[offers[slot].must_switch] for slot in self._slots])}]'
+            case Phase.TEAM_PREVIEW:
+                return f'"teamPreview":true{_if_set(maxChosenTeamSize=battle.rules.picked_size)}'
+        return '"wait":true'
 
 
-def _if_set(**fields: object) -> dict[str, Any]:
-    return {key: value for key, value in fields.items() if value}
+@lru_cache(maxsize=256)
+def _if_set(**fields: object) -> str:
+    return "".join(f',"{key}":{to_json(value)}' for key, value in fields.items() if value)
 
 
-def _move_data(mon: Mon, offer: Offer, index: int) -> dict[str, Any]:
-    move = offer.moves[index]
-    data: dict[str, Any] = {"move": NAMES[move], "id": SHOWDOWN_IDS[move]}
+def _move_texts(mon: Mon, offer: Offer) -> list[str]:
     if offer.locked:
-        return data
-    if not offer.struggling:
-        data["pp"], data["maxpp"] = mon.moves[index].pp, mon.moves[index].max_pp
-    data["target"], data["disabled"] = TARGET_NAMES[offer.targets[index]], offer.disabled[index]
-    if offer.refused[index]:
-        data["disabledSource"] = ""  # Showdown adds the key after a refusal, and never has a value for it
-    return data
+        name = "Recharge" if (locked := offer.moves[0]) == RECHARGE else NAMES[locked]
+        return [f'{{"move":"{name}","id":"{SHOWDOWN_IDS[locked]}"}}']
+    texts = []
+    columns = offer.moves[: offer.count], mon.moves[:], offer.targets[:], offer.disabled[:], offer.refused[:]
+    for move, slot, target, disabled, refused in zip(*columns, strict=False):
+        pp = "" if offer.struggling else f',"pp":{slot.pp},"maxpp":{slot.max_pp}'
+        # Showdown adds this key after a refusal, and never has a value for it.
+        source = ',"disabledSource":""' if refused else ""
+        texts.append(
+            f'{{"move":"{NAMES[move]}","id":"{SHOWDOWN_IDS[move]}"{pp},'
+            f'"target":"{TARGET_NAMES[target]}","disabled":{_BOOLEANS[disabled]}{source}}}'
+        )
+    return texts
 
 
-def _offer_data(mon: Mon, offer: Offer) -> dict[str, Any] | None:
+def _offer_text(mon: Mon, offer: Offer) -> str:
     if not mon.id:
-        return None
-    return {"moves": [_move_data(mon, offer, index) for index in range(offer.count)]} | _if_set(
+        return "null"
+    flags = _if_set(
         maybeDisabled=offer.maybe_disabled,
         maybeLocked=offer.maybe_locked,
         trapped=offer.trapped,
         maybeTrapped=offer.maybe_trapped,
         canTerastallize=offer.can_tera and TYPE_NAMES[mon.tera_type],
     )
+    return f'{{"moves":[{",".join(_move_texts(mon, offer))}]{flags}}}'
 
 
-def _party_json(battle: Battle, side: Side, team: Team) -> Iterator[str]:
-    rules = bytes(battle.rules)
-    for mon in party(battle, side):
-        commanding = mon.is_active and has_volatile(battle, mon, Cond.COMMANDING)
-        reviving = mon.is_active and is_reviving(battle, mon)
-        yield _pokemon_json(rules, bytes(mon), team[(mon.id - 1) % TEAM_SIZE], commanding, reviving)
+@lru_cache(maxsize=8192)
+def _stats(rules: bytes, build: bytes, species: int) -> dict[str, int]:
+    given = Rules.from_buffer_copy(rules), Build.from_buffer_copy(build)
+    return {STAT_IDS[stat]: natural_stat(*given, species, stat) for stat in range(Stat.ATK, Stat.SPE + 1)}
 
 
-def _stats(rules: Rules, mon: Mon) -> dict[str, int]:
-    build, species = mon.build, mon.stats_species
-    return {STAT_IDS[stat]: natural_stat(rules, build, species, stat) for stat in range(Stat.ATK, Stat.SPE + 1)}
+class _Entry:
+    """One Pokémon's part of a request."""
 
+    def __init__(self, battle: Battle, mon: Mon, pokemon: PokemonSet) -> None:
+        self._battle, self._mon, self._slots = battle, mon, battle.rules.slots
+        self._move_slots = mon.moves[:]
+        self._ident = to_json(f"p{mon.side + 1}: {display_name(pokemon)}")
+        self._pokeball = to_id(pokemon.pokeball) if pokemon.pokeball else "pokeball"
+        self._state, self._text = b"", ""
+        self._facts: object = None
+        self._before = self._after = ""  # the text around its health, which changes most often
 
-@lru_cache(maxsize=256)  # most of a party is the same from one request to the next
-def _pokemon_json(rules_bytes: bytes, mon_bytes: bytes, pokemon: PokemonSet, commanding: bool, reviving: bool) -> str:
-    rules, mon = Rules.from_buffer_copy(rules_bytes), Mon.from_buffer_copy(mon_bytes)
-    species = NAMES[DEX.species[mon.shown_species].shown_as]
-    data = {
-        "ident": f"p{mon.side + 1}: {display_name(pokemon)}",
-        "details": details_text(species, mon.level, mon.gender, pokemon.shiny),
-        "condition": health_text(mon.hp, mon.max_hp, mon.status),
-        "active": mon.position < rules.slots,
-        "stats": _stats(rules, mon),
-        "moves": [SHOWDOWN_IDS[slot.move] for slot in mon.moves if slot.move],
-        "baseAbility": SHOWDOWN_IDS[mon.base_ability],
-        "item": SHOWDOWN_IDS[mon.item],
-        "pokeball": to_id(pokemon.pokeball) if pokemon.pokeball else "pokeball",
-        "ability": SHOWDOWN_IDS[mon.ability],
-        "commanding": commanding,
-        "reviving": reviving,
-        "teraType": TYPE_NAMES[mon.tera_type],
-        "terastallized": TYPE_NAMES[mon.terastallized],
-    }
-    return to_json(data)
+    def text(self) -> str:
+        battle, mon = self._battle, self._mon
+        state, is_active = bytes(mon), mon.is_active
+        if is_active or state != self._state:
+            moves = [slot.move for slot in self._move_slots]
+            commanding = is_active and has_volatile(battle, mon, Cond.COMMANDING)
+            reviving = is_active and is_reviving(battle, mon)
+            if (facts := (_lasting_facts(mon), moves, commanding, reviving)) != self._facts:
+                self._facts = facts
+                self._describe(moves, commanding, reviving)
+            health, active = health_text(mon.hp, mon.max_hp, mon.status), _BOOLEANS[mon.position < self._slots]
+            self._state, self._text = state, f'{self._before},"condition":"{health}","active":{active},{self._after}'
+        return self._text
+
+    def _describe(self, moves: list[int], commanding: bool, reviving: bool) -> None:
+        mon, build = self._mon, self._mon.build
+        details = details_text(NAMES[DEX.species[mon.shown_species].shown_as], mon.level, mon.gender, build.shiny)
+        rest = {
+            "stats": _stats(bytes(self._battle.rules), bytes(build), mon.stats_species),
+            "moves": [SHOWDOWN_IDS[move] for move in moves if move],
+            "baseAbility": SHOWDOWN_IDS[mon.base_ability],
+            "item": SHOWDOWN_IDS[mon.item],
+            "pokeball": self._pokeball,
+            "ability": SHOWDOWN_IDS[mon.ability],
+            "commanding": commanding,
+            "reviving": reviving,
+            "teraType": TYPE_NAMES[mon.tera_type],
+            "terastallized": TYPE_NAMES[mon.terastallized],
+        }
+        self._before, self._after = f'{{"ident":{self._ident},"details":{to_json(details)}', to_json(rest)[1:]
