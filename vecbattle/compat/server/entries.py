@@ -1,0 +1,62 @@
+"""A user, and what it enters a battle with."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from vecbattle.batch.dealing import Dealer
+from vecbattle.dex.formats import Format, find_format
+from vecbattle.dex.names import quoted
+from vecbattle.teams import Team, TeamError, parse_team
+from vecbattle.teams.pools import Pool
+
+if TYPE_CHECKING:
+    from vecbattle.compat.server.connection import Connection
+    from vecbattle.compat.server.room import Room
+
+_LONGEST_FORMAT = 100
+
+
+@dataclass(eq=False)
+class User:
+    connection: "Connection"
+    name: str = ""  # until it logs in
+    avatar: str = "1"
+    team: str = ""
+    rooms: set["Room"] = field(default_factory=set)
+
+    def tell(self, text: str) -> None:
+        self.connection.send(f"|popup|{one_field(text)}")
+
+
+def one_field(text: str) -> str:
+    """Text that holds a user's words, made unable to end its field or its line."""
+    return " ".join(text.replace("|", "¦").split())
+
+
+class Entry(NamedTuple):
+    user: User
+    label: str  # the format as the client spells it, which is how poke-env looks for it in rooms and challenges
+    format: Format | None
+    team: Team | None  # None plays a team from the format's pool
+    problem: str  # why it cannot play, if it cannot
+
+
+def make_entry(user: User, format_name: str) -> Entry:
+    label = one_field(format_name)[:_LONGEST_FORMAT]
+    try:
+        battle_format = find_format(label)
+    except ValueError as error:
+        return Entry(user, label, None, None, f"The battle cannot start: {error}.")
+    label = label if label.isascii() and label.isalnum() else battle_format.id
+    try:
+        team = None if battle_format.random_teams or not user.team else _playable(battle_format, user.team)
+    except TeamError as error:
+        return Entry(user, label, battle_format, None, f"Your team was rejected for {quoted(label)}: {error}.")
+    return Entry(user, label, battle_format, team, "")
+
+
+def _playable(battle_format: Format, text: str) -> Team:
+    """The team as a batch would play it, with the format's level."""
+    pool = Dealer(battle_format.id, [parse_team(text)], "choose").sources[0]
+    assert isinstance(pool, Pool)
+    return pool.team(0)
