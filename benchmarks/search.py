@@ -27,7 +27,7 @@ def clone_nanoseconds(rows: int = 1024, sources: int = 1, repeats: int = 200, se
     return float(np.median(times)) / rows
 
 
-def mcts_iterations_per_second(positions: int = 200, iterations: int = 700, seed: int = 0) -> float:
+def mcts_iterations_per_second(positions: int = 200, iterations: int = 1000, seed: int = 0) -> float:
     """In CPU time, over whole decisions: following the view, building the roots and searching them."""
     battles, player = _midgames(positions, seed), MCTS(iterations)
     rows = np.flatnonzero(battles.to_act[:, 0]).tolist()

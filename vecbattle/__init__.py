@@ -8,7 +8,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from vecbattle import calc, dex, envs, players, replay, teams, view
+    from vecbattle import calc, dex, envs, players, replay, search, teams, view
     from vecbattle.batch.battles import Battles
     from vecbattle.batch.checks import IllegalActionError
     from vecbattle.batch.rollouts import RolloutResult
@@ -41,6 +41,7 @@ __all__ = [
     "players",
     "replay",
     "rollout",
+    "search",
     "serve",
     "teams",
     "verify",

@@ -29,11 +29,14 @@ def test_a_step_leaves_its_parent_and_tells_what_happened():
     assert not np.array_equal(child.observation(), root.observation())
 
 
-@pytest.mark.parametrize("format_id", ["gen9randombattle", "gen9randomdoublesbattle"])
-def test_many_states_step_at_once_with_luck_of_their_own(format_id):
+@pytest.mark.parametrize(
+    ("format_id", "actions"), [("gen9customgame", (6, 6)), ("gen9doublescustomgame", ((10, 11), (10, 10)))]
+)
+def test_many_states_step_at_once_with_luck_of_their_own(format_id, actions):
+    team = "]".join([MUK.replace("Splash", "GunkShot")] * 2)
+
     def endings():
-        root = true_root(played(format_id, 0, seed=1))
-        actions = [max(options) for options in root.options]
+        root = true_root(staged(team, team, format_id=format_id))
         return [(child.hash, child.events) for child in search_step(np.full(600, root.id), [actions] * 600)]
 
     once = endings()

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from vecbattle.cli import calc, evaluate, formats, replay, rollout, serve, simulate, soak, teams, verify
+from vecbattle.cli import analyze, calc, evaluate, formats, replay, rollout, serve, simulate, soak, teams, verify
 
 
 class _Commands(click.Group):
@@ -28,6 +28,7 @@ for _command in (
     evaluate.evaluate,
     replay.replay,
     calc.calc,
+    analyze.analyze,
     simulate.simulate_battle,
     serve.serve,
     verify.verify,

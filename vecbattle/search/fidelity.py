@@ -12,6 +12,7 @@ from vecbattle.batch.checks import PLAYERS
 from vecbattle.batch.observing import Watched
 from vecbattle.batch.play import has_stopped
 from vecbattle.dex.ids import Ability, Cond, Item, Move
+from vecbattle.dex.tables import DEX
 from vecbattle.engine.groups import in_slot
 from vecbattle.engine.outcomes import FAILED, UNSET
 from vecbattle.engine.state import Act, Battle
@@ -72,7 +73,7 @@ def _blank_unread(mon: MonEssence) -> None:
         mon.move_result = 0
     mon.times_attacked *= int(has_move(mon.build, Move.RAGE_FIST))
     mon.last_type_used, mon.staleness, mon.damage_this_turn, mon.attackers_this_turn = 0, 0, 0, 0
-    mon.used_item_this_turn = False
+    mon.used_item_this_turn, mon.last_target_loc = False, 0
     if not _knows(mon, Move.LAST_RESORT):
         clear(mon.used)
     clear(mon.build)
@@ -80,7 +81,7 @@ def _blank_unread(mon: MonEssence) -> None:
 
 @compiled
 def _blank_mon(mon: MonEssence, true: MonEssence, is_foe: bool, slots: int, has_appeared: bool) -> None:
-    if mon.status == Cond.SLEEP and mon.slept_by_foe:
+    if mon.status == Cond.SLEEP and (mon.slept_by_foe or slots > 1):
         mon.status_count = 0
     if is_foe:
         regenerated = mon.position >= slots and mon.ability in (Ability.REGENERATOR, Ability.TRACE, Ability.IMPOSTER)
@@ -113,6 +114,8 @@ def _blank_conditions(essence: Essence, hit_substitutes: int, is_open: bool) -> 
         elif memory.effect == Cond.PARTIALLY_TRAPPED:
             binder = essence.mons[memory.source - 1]  # once it has left, the hold does nothing until it ends
             memory.duration, memory.effect = 0, memory.effect * int(binder.has_begun_a_turn)
+        elif DEX.moves[memory.move].charge:
+            memory.tally = 0
         elif is_open and memory.effect in _SET_BY_PENDING_MOVE:
             memory.effect = 0
     _drop_blank_conditions(essence)

@@ -56,7 +56,7 @@ class MCTS:
 
     def __init__(
         self,
-        iterations: int = 700,
+        iterations: int = 1000,
         samples: int = 16,
         *,
         seed: int = 0,

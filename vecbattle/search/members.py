@@ -9,7 +9,7 @@ from vecbattle.engine.formes import become_species, borrow_move, changes_on_tera
 from vecbattle.engine.groups import party, side_of
 from vecbattle.engine.lookup import family_of, slot_index
 from vecbattle.engine.matchups import force_types
-from vecbattle.engine.rng import draw_between
+from vecbattle.engine.rng import draw, draw_between
 from vecbattle.engine.state import MAX_SLOTS, Battle, Mon
 from vecbattle.engine.stats import natural_stat
 from vecbattle.engine.storage import restart_state
@@ -88,7 +88,7 @@ def restore_own(mon: Mon, known: Mon, knowledge: Knowledge) -> None:
 
 
 @compiled
-def settle_member(battle: Battle, mon: Mon, seen: Seen, used_tera: bool) -> None:
+def settle_member(battle: Battle, mon: Mon, seen: Seen, used_tera: bool, slept_by_ally: bool) -> None:
     mon.fainted, mon.faint_queued, mon.can_tera = not mon.hp, not mon.hp, mon.can_tera and not used_tera
     hangry = mon.species == Species.MORPEKO_HANGRY
     mon.reverts_on_faint = mon.terastallized != 0 and (changes_on_tera(mon.species) or hangry)
@@ -97,7 +97,7 @@ def settle_member(battle: Battle, mon: Mon, seen: Seen, used_tera: bool) -> None
     if mon.status == Cond.SLEEP:
         slept = seen.sleep_turns * (2 if mon.ability == Ability.EARLY_BIRD else 1)
         state.count = draw_left(battle, 3, 3, slept) if seen.rested else draw_left(battle, 2, 4, slept)
-        state.source = mon.id if seen.rested else (1 - mon.side) * TEAM_SIZE + 1
+        state.source = mon.id if seen.rested or slept_by_ally else (1 - mon.side) * TEAM_SIZE + 1
 
 
 @compiled
@@ -137,6 +137,7 @@ def _restore_looks(battle: Battle, casts: Casts, mon: Mon, spot: Spot, types: in
 def _restore_ability(battle: Battle, knowledge: Knowledge, mon: Mon, place: int) -> None:
     spot, stay, state = knowledge.public.spots[place], knowledge.traces.stays[place], mon.ability_state
     restart_state(battle, state, mon.ability)
+    state.age = stay.entry
     changes_type = mon.ability in (Ability.PROTEAN, Ability.LIBERO)
     state.flag = spot.changed_type_itself if changes_type else mon.ability in _ON_FROM_ENTRY
     if mon.ability == Ability.SUPREME_OVERLORD:
@@ -172,7 +173,7 @@ def restore_active(battle: Battle, knowledge: Knowledge, casts: Casts, mon: Mon,
                 mon.moves[index].pp, mon.moves[index].max_pp = known.moves[index].pp, known.moves[index].max_pp
     copy(mon.boosts, spot.boosts)
     mon.is_active, mon.last_move, mon.last_type_used = True, spot.last_move, DEX.moves[spot.last_move].type
-    aimed = spot.last_target - 1 if spot.last_target else (1 - mon.side) * MAX_SLOTS
+    aimed = spot.last_target - 1 if spot.last_target else (1 - mon.side) * MAX_SLOTS + draw(battle, battle.rules.slots)
     mon.last_target_loc = (aimed % MAX_SLOTS + 1) * (-1 if aimed // MAX_SLOTS == mon.side else 1)
     if mon.status == Cond.TOXIC:
         mon.status_state.count = max(0, stay.toxic_stage)

@@ -157,6 +157,8 @@ def _source_of(battle: Battle, mon: Mon, spot: Spot, kind: int) -> Mon:
 @compiled
 def _resume_volatile(battle: Battle, casts: Casts, mon: Mon, spot: Spot, stay: Stay, kind: int) -> None:
     clock, condition, source = spot.volatiles[kind], CONDITIONS.volatiles[kind], _source_of(battle, mon, spot, kind)
+    if kind == Volatile.SYRUP_BOMB:
+        source = _in_place(battle, stay.syruper, source)
     shield = DEX.moves[spot.last_move].impact.condition
     if kind in (Volatile.PROTECT, Volatile.FOLLOW_ME) and DEX.effects[shield].duration == 1:
         condition = shield

@@ -88,7 +88,7 @@ def _restore_team(battle: Battle, knowledge: Knowledge, casts: Casts, side: Side
             restore_seen(battle, casts, mon, seen, career)
         if told:
             restore_own(mon, known, knowledge)
-        settle_member(battle, mon, seen, team.used_tera)
+        settle_member(battle, mon, seen, team.used_tera, career.slept_by_ally)
         side.left += int(not mon.fainted)
     for slot in range(battle.rules.slots):
         side.active[slot] = side.party[slot]
@@ -218,6 +218,7 @@ def _follow_request(battle: Battle, knowledge: Knowledge) -> None:
 def _resume(battle: Battle, knowledge: Knowledge, casts: Casts) -> None:
     asks_for_moves = knowledge.side.request.phase == Phase.MOVE or not knowledge.has_request
     battle.turn, battle.mid_turn = min(knowledge.public.turn, _LAST_TURN), knowledge.traces.turn_is_open
+    battle.next_age += knowledge.traces.entries
     for index in range(2):
         _restore_team(battle, knowledge, casts, battle.sides[index])
     restore_field(battle, knowledge, casts)

@@ -52,6 +52,8 @@ class Stay(Struct):
 
     loan: Loan
     member: U8
+    entry: I16  # how many had come in before it
+    syruper: U8  # a place, counted from 1
     types: I16  # 0 unless they were changed
     shown_types: I16  # lines also tell of types that it does not take on
     first_move: I16  # with its present item
@@ -85,6 +87,7 @@ class Career(Struct):
     stellar_spent: U32
     parting_loan: Loan  # when it last left the field
     tera_species: I16  # its forme when it terastallized
+    slept_by_ally: Flag
     signs: U8
     once_used: U8  # as the engine counts them
 
@@ -103,6 +106,7 @@ class Traces(Struct):
     fainted_this_turn: Annotated[Array[Flag], 2]
     fainted_last_turn: Annotated[Array[Flag], 2]
     unmaskings: Annotated[Array[I16], 2]  # of each side's Illusions
+    entries: I16
     actor: U8  # the place, counted from 1, whose move is under way
     turn_is_open: Flag  # it has begun, and its end has not come
 
@@ -148,7 +152,8 @@ def _arrive(traces: Traces, place: int, cause: int) -> None:
     if stay.member:
         copy(traces.careers[place // MAX_SLOTS * TEAM_SIZE + stay.member - 1].parting_loan, stay.loan)
     clear(stay)
-    stay.result, stay.last_result = UNSET, UNSET
+    stay.result, stay.last_result, stay.entry = UNSET, UNSET, traces.entries
+    traces.entries += 1
     if cause in (Move.BATON_PASS, Move.SHED_TAIL):
         stay.substitute_maker, stay.substitute_hit = before.substitute_maker, before.substitute_hit
         copy(stay.extra_turns, before.extra_turns)
@@ -234,6 +239,8 @@ def _on_start(traces: Traces, view: View, place: int, fields: Fields) -> None:
         stay.substitute_maker, stay.substitute_hit = view.spots[place].member, False
     elif volatile in (Volatile.TAUNT, Volatile.ENCORE):
         stay.extra_turns[volatile] = int(not waiting and view.spots[place].turns > 0)
+    elif volatile == Volatile.SYRUP_BOMB:
+        stay.syruper = traces.actor
     elif volatile == Volatile.DISABLE:
         stay.extra_turns[volatile] = -int(waiting or view.mover == place + 1)
 
@@ -280,6 +287,7 @@ def _about_active(traces: Traces, view: View, place: int, record: Record, fields
         _on_start(traces, view, place, fields)
     elif line == Line.STATUS:
         stay.toxic_stage = -int(cause == Item.TOXIC_ORB)  # the orb acts after the turn's poison
+        _career_at(traces, view, place).slept_by_ally = cause != 0 and traces.actor == (place ^ 1) + 1
     elif line == Line.TRANSFORM or (line == Line.ITEM and cause not in (0, Ability.FRISK)):
         stay.first_move = 0
     elif line == Line.ENDITEM and has_word(record, Word.EAT) and is_berry(effect):

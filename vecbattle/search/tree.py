@@ -44,7 +44,7 @@ from vecbattle.view.vector import encode_vector
 OPTION_BITS = 48
 _MOST_STEPS = 10
 _EXPLORATION = 0.5
-_RIPE = 12  # the visits after which the search goes on from a turn's start
+_RIPE = 40  # the visits after which the search goes on from a turn's start
 _SCALE = 0.4  # of an appraisal, against a won battle's 1
 _ROOT_KEY = 1
 

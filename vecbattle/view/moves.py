@@ -63,7 +63,7 @@ def _pressure(view: View, place: int, move: MoveData, target: int) -> int:
         if spot.ability == Ability.PRESSURE and spot.standing and not spot.volatiles[Volatile.GASTRO_ACID]:
             spread = move.must_pressure or move.target in (Target.ALL_ADJACENT, Target.ALL_ADJACENT_FOES, Target.ALL)
             aimed = move.target <= Target.ADJACENT_FOE or move.target in (Target.RANDOM_NORMAL, Target.SCRIPTED)
-            extra += int(spread or (aimed and (target == foe or view.slots == 1)))
+            extra += int(spread or (aimed and (target == foe or (view.slots == 1 and target != place))))
     return extra
 
 
@@ -93,6 +93,7 @@ def on_move(view: View, place: int, fields: Fields) -> None:
             reveal_move(view, place, move, 1 + _pressure(view, place, data, target))
     elif cause == Move.SLEEP_TALK:  # it can only call one of the user's own
         reveal_move(view, place, move, 0)
+        reveal_move(view, place, cause, _pressure(view, place, data, target))
     if move in _UNANNOUNCED and target != NOWHERE:  # a move that fails at once shows no target
         _start_unannounced(view, place, move)
 
