@@ -75,7 +75,7 @@ function abilities(dex) {
 
 function items(dex) {
   return dex.items.all().map(item => [item.id, {
-    ...common(item), ...pick(item, ITEM_FIELDS), inedible: item.onEat === false,
+    ...common(item), ...pick(item, ITEM_FIELDS), inedible: item.onEat === false, flingable: !!item.fling,
     flingPower: item.fling?.basePower, flingCondition: item.fling?.status ?? item.fling?.volatileStatus, ...hooks(item),
   }]);
 }

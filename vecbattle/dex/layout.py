@@ -204,7 +204,8 @@ class EffectData(Struct):
     ignore_klutz: Flag
     inedible: Flag
     plate_type: U8
-    fling_power: U8
+    flingable: Flag
+    fling_power: U8  # Flower Sweet can be flung, with none
     fling_condition: I16
     stages: I64
 

@@ -143,7 +143,7 @@ def wind_up(battle: Battle, this: int, move: MoveData, attacker: Mon) -> int | N
     item, data = attacker.item, DEX.effects[attacker.item]
     if ignoring_item(battle, attacker) or has_ability(battle, attacker, Ability.KLUTZ):
         return FAILED
-    if not data.fling_power or not item_allows_transfer(battle, item, attacker, attacker):
+    if not data.flingable or not item_allows_transfer(battle, item, attacker, attacker):
         return FAILED
     move.power, move.flung_item = data.fling_power, item
     if data.is_berry and has_ability(battle, attacker, Ability.CUD_CHEW):
