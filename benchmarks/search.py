@@ -1,9 +1,12 @@
 """The cost of a clone, and the speed of `mcts`, on one thread."""
 
 import time
+from collections.abc import Iterator
 
 import numpy as np
 
+from benchmarks.engine import beside_showdown
+from benchmarks.timing import Figure
 from vecbattle import Battles
 from vecbattle.search import MCTS
 
@@ -37,7 +40,7 @@ def mcts_iterations_per_second(positions: int = 200, iterations: int = 1000, see
     return done / (time.process_time() - started)
 
 
-if __name__ == "__main__":
-    print(f"a clone of one position into 1,024 rows: {clone_nanoseconds():.0f} ns")
-    print(f"a clone of 1,024 positions: {clone_nanoseconds(sources=1024):.0f} ns")
-    print(f"mcts: {mcts_iterations_per_second():,.0f} iterations a second")
+def search() -> Iterator[Figure]:
+    yield Figure("a clone, one position into 1,024 rows", clone_nanoseconds(), "ns")
+    yield Figure("a clone, 1,024 positions", clone_nanoseconds(sources=1024), "ns")
+    yield beside_showdown("mcts", mcts_iterations_per_second(), unit="iterations/s")
