@@ -76,7 +76,8 @@ class Library(NamedTuple):
 
 
 def _listed(pool: Pool) -> NDArray[Any]:
-    return pool.builds.take(pool.teams[pool.teams != 0])
+    builds: NDArray[Any] = pool.builds[pool.teams[pool.teams != 0]]
+    return builds
 
 
 @lru_cache(maxsize=8)

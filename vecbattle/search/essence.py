@@ -205,6 +205,8 @@ def _distil_conditions(essence: Essence, battle: Battle, conditions: ConditionLi
             mon = mon_of(battle, holder)
             if not DEX.effects[mon.item].is_choice or not knows(mon, state.move):
                 continue  # it ends before it is next read
+        if state.effect == Cond.UNBURDEN and mon_of(battle, holder).item:
+            continue  # losing this item would bring it on again
         while index > first and essence.conditions[index - 1].effect > state.effect:
             copy(essence.conditions[index], essence.conditions[index - 1])
             index -= 1

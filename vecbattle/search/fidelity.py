@@ -15,7 +15,7 @@ from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.groups import in_slot
 from vecbattle.engine.outcomes import FAILED, UNSET
-from vecbattle.engine.state import Act, Battle
+from vecbattle.engine.state import Act, Battle, Phase
 from vecbattle.jit import as_numpy, clear, compiled, inlined, kernel
 from vecbattle.search.casting import has_move
 from vecbattle.search.essence import Essence, MonEssence, distil
@@ -106,7 +106,7 @@ def _drop_blank_conditions(essence: Essence) -> None:
 
 
 @compiled
-def _blank_conditions(essence: Essence, hit_substitutes: int, is_open: bool) -> None:
+def _blank_conditions(essence: Essence, hit_substitutes: int, movers: int, is_open: bool) -> None:
     for memory in essence.conditions:
         was_hit = memory.effect == Cond.SUBSTITUTE and hit_substitutes >> memory.holder & 1 != 0
         if was_hit or memory.effect in _DRAWN_COUNTS:
@@ -116,6 +116,8 @@ def _blank_conditions(essence: Essence, hit_substitutes: int, is_open: bool) -> 
             memory.duration, memory.effect = 0, memory.effect * int(binder.has_begun_a_turn)
         elif DEX.moves[memory.move].charge:
             memory.tally = 0
+        elif is_open and memory.effect == Cond.STALL and memory.duration == 1:
+            memory.effect *= movers >> memory.holder & 1  # otherwise it ends with the turn, unread
         elif is_open and memory.effect in _SET_BY_PENDING_MOVE:
             memory.effect = 0
     _drop_blank_conditions(essence)
@@ -127,12 +129,16 @@ def blank_hidden(essence: Essence, true: Essence, player: int, appeared: int, hi
     for index in range(2 * TEAM_SIZE):
         is_foe, has_appeared = index // TEAM_SIZE != player, appeared >> index + 1 & 1 != 0
         _blank_mon(essence.mons[index], true.mons[index], is_foe, essence.rules.slots, has_appeared)
+    copies = False
+    for mon in essence.mons:
+        copies = copies or _knows(mon, Move.COPYCAT)
+    essence.last_move *= int(copies)
     is_open = essence.queue[0].kind != Act.PASS
-    _blank_conditions(essence, hit_substitutes, is_open)
     movers = 0
     for deed in essence.queue:
         movers |= int(deed.kind == Act.MOVE and essence.mons[deed.mon - 1].hp > 0) << deed.mon
         clear(deed)
+    _blank_conditions(essence, hit_substitutes, movers, is_open)
     essence.queue[0].kind, essence.queue[0].move, essence.last_successful_move = int(is_open), movers, 0
     foe = essence.sides[1 - player]
     foe.picks = 0
@@ -191,7 +197,7 @@ class _Illusions:
 
     def __init__(self) -> None:
         self._ages: dict[int, int] = {}
-        self._entries = [0, 0]
+        self._entries, self._unmaskings = [0, 0], [0, 0]
 
     def deceiving(self, battle: Battle, knowledge: Knowledge) -> list[int]:
         standing, sides = [0, 0], []
@@ -199,12 +205,10 @@ class _Illusions:
             if mon.build.ability == Ability.ILLUSION:
                 entered = self._ages.get(mon.id, 0) != mon.ability_state.age
                 self._ages[mon.id] = mon.ability_state.age
-                self._entries[mon.side] += entered and (
-                    mon.illusion > 0
-                    or not mon.is_active
-                    or knowledge.traces.unmaskings[mon.side] > self._entries[mon.side]
-                )
+                was_broken = knowledge.traces.unmaskings[mon.side] > self._unmaskings[mon.side]
+                self._entries[mon.side] += entered and (mon.illusion > 0 or not mon.is_active or was_broken)
                 standing[mon.side] += mon.is_active and mon.illusion > 0
+        self._unmaskings = list(knowledge.traces.unmaskings)
         for side in range(2):
             seen_through = standing[side] * (side == knowledge.player)
             if self._entries[side] > knowledge.traces.unmaskings[side] + seen_through:
@@ -227,10 +231,15 @@ def _compare_states(
     distil(true, real)
     for essence in (built, true):
         blank_hidden(essence, true, knowledge.player, appeared, hit)
-        for slot in range(slots):
-            mon, place = in_slot(real, real.sides[foe], slot), 2 * foe + slot
-            if may_have_calmed(real, mon, knowledge.public.spots[place], knowledge.traces.stays[place]):
+        for side, slot in places:
+            mon, place = in_slot(real, real.sides[side], slot), 2 * side + slot
+            is_told = side != foe and real.phase == Phase.MOVE
+            if not is_told and may_have_calmed(real, mon, knowledge.public.spots[place], knowledge.traces.stays[place]):
                 blank_rampage(essence, mon.id, slot)
+        for side in range(2):
+            team_abilities = {mon.build.ability for mon in real.mons if mon.side == side}
+            if {Ability.ILLUSION, Ability.PRESSURE} <= team_abilities:
+                as_numpy(essence.mons)["pp"][(1 - side) * TEAM_SIZE : (2 - side) * TEAM_SIZE] = 0
         for side in deceiving:
             blank_deceived(essence, side, side == foe)
     if bytes(built) != bytes(true):

@@ -62,6 +62,7 @@ def restore_seen(battle: Battle, casts: Casts, mon: Mon, seen: Seen, career: Car
     if mon.hp and (parting or mon.ability) == Ability.REGENERATOR and mon.position >= battle.rules.slots:
         mon.hp = min(mon.max_hp, mon.hp + mon.max_hp // 3)  # no line tells of it
     mon.item, mon.stellar_spent = mon.item if seen.item == UNKNOWN_ITEM else seen.item, career.stellar_spent
+    mon.item = 0 if career.robbed_when_fainted else mon.item
     mon.build.item = mon.build.item if seen.first_item == UNKNOWN_ITEM else seen.first_item
     mon.last_item, mon.ate_berry, mon.times_attacked = seen.last_item, seen.ate_berry, seen.times_hit
     mon.terastallized = seen.tera_type if seen.terastallized else 0
@@ -172,6 +173,7 @@ def restore_active(battle: Battle, knowledge: Knowledge, casts: Casts, mon: Mon,
             if known.moves[index].max_pp:
                 mon.moves[index].pp, mon.moves[index].max_pp = known.moves[index].pp, known.moves[index].max_pp
     copy(mon.boosts, spot.boosts)
+    mon.known_type = not stay.hides_type or mon.terastallized != 0
     mon.is_active, mon.last_move, mon.last_type_used = True, spot.last_move, DEX.moves[spot.last_move].type
     aimed = spot.last_target - 1 if spot.last_target else (1 - mon.side) * MAX_SLOTS + draw(battle, battle.rules.slots)
     mon.last_target_loc = (aimed % MAX_SLOTS + 1) * (-1 if aimed // MAX_SLOTS == mon.side else 1)

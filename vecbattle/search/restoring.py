@@ -6,6 +6,7 @@ from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.groups import at_place, mon_of
 from vecbattle.engine.lookup import has_volatile, knows
+from vecbattle.engine.outcomes import FAILED
 from vecbattle.engine.rng import chance, draw_between
 from vecbattle.engine.state import MAX_SLOTS, NOBODY, Battle, ConditionList, EffectState, Mon
 from vecbattle.engine.storage import attach
@@ -223,13 +224,21 @@ def may_have_calmed(battle: Battle, mon: Mon, spot: Spot, stay: Stay) -> bool:
     return turns >= 2 and (unshaken or spot.volatiles[Volatile.CONFUSION] > 0)
 
 
+@inlined
+def _has_calmed(battle: Battle, mon: Mon, spot: Spot, stay: Stay) -> bool:
+    has_slept = mon.status == Cond.SLEEP and not (stay.has_moved and battle.mid_turn)
+    if has_slept or (stay.result if stay.has_moved else stay.last_result) == FAILED:
+        return True
+    return may_have_calmed(battle, mon, spot, stay) and chance(battle, 1, 2)
+
+
 @compiled
-def restore_volatiles(battle: Battle, casts: Casts, mon: Mon, spot: Spot, stay: Stay, player: int) -> None:
+def restore_volatiles(battle: Battle, casts: Casts, mon: Mon, spot: Spot, stay: Stay, has_offer: bool) -> None:
+    """`has_offer` is whether the player's request has settled if a rampage goes on."""
     for kind in range(len(spot.volatiles)):
         needs_move = kind in (Volatile.LOCKED_MOVE, Volatile.TWO_TURN_MOVE)
-        if kind == Volatile.LOCKED_MOVE and mon.side != player and may_have_calmed(battle, mon, spot, stay):
-            if chance(battle, 1, 2):
-                continue
+        if kind == Volatile.LOCKED_MOVE and not has_offer and _has_calmed(battle, mon, spot, stay):
+            continue
         if spot.volatiles[kind] and CONDITIONS.volatiles[kind] and (spot.last_move or not needs_move):
             _resume_volatile(battle, casts, mon, spot, stay, kind)
     _restore_unannounced(battle, mon, spot, stay)

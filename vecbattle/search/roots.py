@@ -105,7 +105,8 @@ def _restore_actives(battle: Battle, knowledge: Knowledge, casts: Casts) -> None
     for place in range(PLACES):
         mon, spot = at_place(battle, place), knowledge.public.spots[place]
         if mon.hp:
-            restore_volatiles(battle, casts, mon, spot, knowledge.traces.stays[place], knowledge.player)
+            has_offer = _is_told(knowledge, mon.side) and knowledge.side.request.phase == Phase.MOVE
+            restore_volatiles(battle, casts, mon, spot, knowledge.traces.stays[place], has_offer)
     for index in range(2):
         for mon in party(battle, battle.sides[index]):
             survey_mon(battle, mon)
@@ -145,8 +146,10 @@ def _draw_pending_move(battle: Battle, mon: Mon) -> None:
 
 @compiled
 def _mark_leaving(battle: Battle, knowledge: Knowledge, place: int) -> None:
-    mon, move = at_place(battle, place), knowledge.public.spots[place].last_move
-    by_move = knowledge.traces.stays[place].has_moved and battle.queue_length > 0 and DEX.moves[move].self_switch
+    mon, view = at_place(battle, place), knowledge.public
+    move = view.last_move if view.mover == place + 1 else view.spots[place].last_move  # it may have bounced one
+    has_moved = knowledge.traces.stays[place].has_moved or view.mover == place + 1
+    by_move = has_moved and battle.queue_length > 0 and DEX.moves[move].self_switch
     mon.switch_flag, mon.leaving_announced = move if by_move and mon.hp else PLAIN_SWITCH, mon.hp > 0
     if mon.switch_flag == Move.REVIVAL_BLESSING:
         attach(battle, battle.sides[mon.side].slot_conditions[mon.position], Cond.REVIVAL_BLESSING, mon, move)

@@ -4,6 +4,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Type
+from vecbattle.dex.layout import Category, Target
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.lookup import is_berry
 from vecbattle.engine.outcomes import BLOCKED, FAILED, OK, UNSET
@@ -66,6 +67,7 @@ class Stay(Struct):
     substitute_maker: U8  # a member, counted from 1
     substitute_hit: Flag
     has_tried: Flag  # to move
+    hides_type: Flag  # from Transform until it is attacked
     will_loaf: Flag  # if it has Truant
     # This turn.
     has_moved: Flag
@@ -88,6 +90,7 @@ class Career(Struct):
     parting_loan: Loan  # when it last left the field
     tera_species: I16  # its forme when it terastallized
     slept_by_ally: Flag
+    robbed_when_fainted: Flag
     signs: U8
     once_used: U8  # as the engine counts them
 
@@ -198,7 +201,9 @@ def _about_field(traces: Traces, view: View, line: int, fields: Fields) -> None:
         _note_setter(traces.terrain_setter, view, fields)
     elif line in (Line.SIDESTART, Line.SIDEEND):
         _on_side_condition(traces.camps[fields.first[Token.SIDE] & 1], view, fields, line == Line.SIDESTART)
-    elif line == Line.MESSAGE and traces.actor:  # Sleep Clause
+    elif (
+        line == Line.MESSAGE and traces.actor and DEX.moves[view.last_move].category == Category.STATUS
+    ):  # Sleep Clause
         traces.stays[traces.actor - 1].result = FAILED
     elif line == Line.BLANK:
         traces.actor = 0
@@ -216,7 +221,8 @@ def _try_to_move(stay: Stay, result: int) -> None:
 
 @compiled
 def _on_move(traces: Traces, view: View, place: int, fields: Fields) -> None:
-    stay, move, cause = traces.stays[place], name_in(fields), cause_in(fields)
+    stay, move = traces.stays[place], name_in(fields)
+    cause = cause_in(fields) or (Ability.DANCER if move != view.spots[place].last_move else 0)
     if cause != Ability.MAGIC_BOUNCE:
         stay.result, traces.actor = OK, place + 1
     elif traces.actor:
@@ -254,7 +260,7 @@ def _on_damage(traces: Traces, view: View, place: int, cause: int) -> None:
         traces.stays[place].will_loaf = True
     elif not cause and view.mover not in (0, place + 1) and view.spots[view.mover - 1].member:
         user, career = member_at(view, view.mover - 1), _career_at(traces, view, view.mover - 1)
-        career.signs |= Sign.DEALT_DAMAGE
+        career.signs, traces.stays[place].hides_type = career.signs | Sign.DEALT_DAMAGE, False
         if user.terastallized and user.tera_type == Type.STELLAR and not DEX.species[user.species].battle_only:
             is_blast = view.last_move == Move.TERA_BLAST
             career.stellar_spent |= 1 << (Type.STELLAR if is_blast else DEX.moves[view.last_move].type)
@@ -289,7 +295,10 @@ def _about_active(traces: Traces, view: View, place: int, record: Record, fields
         stay.toxic_stage = -int(cause == Item.TOXIC_ORB)  # the orb acts after the turn's poison
         _career_at(traces, view, place).slept_by_ally = cause != 0 and traces.actor == (place ^ 1) + 1
     elif line == Line.TRANSFORM or (line == Line.ITEM and cause not in (0, Ability.FRISK)):
-        stay.first_move = 0
+        stay.first_move, stay.hides_type = 0, stay.hides_type or line == Line.TRANSFORM
+        _career_at(traces, view, place).robbed_when_fainted, victim = False, view.spots[place].last_target - 1
+        if cause == Ability.MAGICIAN and victim != NOWHERE and view.spots[victim].member:
+            _career_at(traces, view, victim).robbed_when_fainted = not view.spots[victim].standing
     elif line == Line.ENDITEM and has_word(record, Word.EAT) and is_berry(effect):
         stay.cud, stay.cud_turns = effect, 0 if stay.cud_turns else 1 + int(traces.turn_is_open)
     elif line == Line.ACTIVATE and effect == Move.SUBSTITUTE:
@@ -306,9 +315,13 @@ def _about_active(traces: Traces, view: View, place: int, record: Record, fields
 
 
 @inlined
-def _note_failure(user: Stay, line: int, fields: Fields, about_user: bool) -> None:
-    effect = effect_in(fields)
-    if line == Line.ACTIVATE and effect in (Move.PROTECT, Move.PSYCHIC_TERRAIN):
+def _note_failure(user: Stay, view: View, line: int, fields: Fields, place: int, about_user: bool) -> None:
+    effect, move = effect_in(fields), DEX.moves[view.last_move]
+    has_decoy = view.slots == 1 and view.spots[place ^ MAX_SLOTS].volatiles[Volatile.SUBSTITUTE] > 0
+    hinders = move.category == Category.STATUS and move.target == Target.NORMAL and not move.bypass_sub
+    if line == Line.FAIL and about_user and has_decoy and hinders:
+        user.result = BLOCKED
+    elif line == Line.ACTIVATE and effect in (Move.PROTECT, Move.PSYCHIC_TERRAIN):
         user.result = BLOCKED if effect == Move.PROTECT else FAILED
     elif line in (Line.MISS, Line.IMMUNE) or (line == Line.FAIL and word_in(fields) != Word.UNBOOST):
         user.result = FAILED
@@ -344,6 +357,6 @@ def trace_record(traces: Traces, view: View, record: Record) -> None:
         _about_active(traces, view, place, record, fields)
         _keep_up(traces.stays[place], view, place, record)
         if traces.actor:
-            _note_failure(traces.stays[traces.actor - 1], record.line, fields, traces.actor == place + 1)
+            _note_failure(traces.stays[traces.actor - 1], view, record.line, fields, place, traces.actor == place + 1)
     elif not fields.subject:
         _about_field(traces, view, record.line, fields)

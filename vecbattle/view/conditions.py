@@ -219,6 +219,8 @@ def on_activate(view: View, place: int, record: Record, fields: Fields) -> None:
         fail_move(view.spots[view.mover - 1])
     elif effect in (Ability.PROTOSYNTHESIS, Ability.QUARK_DRIVE):
         spot.boosted_by_item = word_in(fields) == Word.FROMITEM
+    elif effect == Ability.DANCER:
+        spot.dancing = True
     elif effect == Move.POLTERGEIST:
         reveal_item(view, place, detail)
     elif effect in (Move.SPITE, Move.EERIE_SPELL):

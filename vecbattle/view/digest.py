@@ -77,6 +77,7 @@ _STAGE_LINES = (
 def _on_health(view: View, place: int, line: int, fields: Fields) -> None:
     spot, seen, cause = view.spots[place], member_at(view, place), cause_in(fields)
     if line == Line.DAMAGE:
+        spot.dancing = False  # it may have hit itself instead
         seen.times_hit = counted(seen.times_hit, int(not cause and view.mover != place + 1))
         spot.toxic_turns = counted(spot.toxic_turns, int(cause == Cond.POISON and seen.status == Status.TOXIC))
     elif cause in (Move.HEALING_WISH, Move.LUNAR_DANCE):

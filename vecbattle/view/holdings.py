@@ -129,6 +129,10 @@ def on_end_item(view: View, place: int, record: Record, fields: Fields) -> None:
     item, cause, seen = name_in(fields), cause_in(fields), member_at(view, place)
     reveal_item(view, place, item)
     give_item(view, place, 0)
+    if cause in (Move.TRICK, Move.SWITCHEROO) and view.mover:  # the other had nothing to give
+        other = view.spots[place].last_target - 1 if place == view.mover - 1 else view.mover - 1
+        if other != NOWHERE and view.spots[other].member and member_at(view, other).first_item == UNKNOWN_ITEM:
+            member_at(view, other).first_item = 0
     used_up = cause == Move.FLING or not (cause or has_word(record, Word.FROM_STEALEAT) or item == Item.AIR_BALLOON)
     if used_up and is_item(item):
         seen.last_item, seen.ate_berry = item, seen.ate_berry or has_word(record, Word.EAT)

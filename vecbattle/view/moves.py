@@ -81,7 +81,8 @@ def _start_unannounced(view: View, place: int, move: int) -> None:
 @inlined
 def on_move(view: View, place: int, fields: Fields) -> None:
     move, cause, spot = name_in(fields), cause_in(fields), view.spots[place]
-    if not is_listed_move(move):
+    refused, spot.dancing = spot.dancing and not cause, False
+    if not is_listed_move(move) or refused:
         return
     target, data = place_in(fields.first[Token.MON]), DEX.moves[move]
     view.mover, view.last_move, spot.last_target, spot.move_failed = place + 1, move, target + 1, False
@@ -108,7 +109,7 @@ def on_cant(view: View, place: int, reason: int, move: int) -> None:
     spot, seen = view.spots[place], member_at(view, place)
     _act(view, place)
     fail_move(spot)
-    spot.volatiles[Volatile.LOCKED_MOVE] = 0
+    spot.volatiles[Volatile.LOCKED_MOVE], spot.dancing = 0, False
     if reason == Cond.SLEEP and seen.status == Status.SLEEP:
         seen.sleep_turns = counted(seen.sleep_turns)
     reveal_move(view, place, move, 0)

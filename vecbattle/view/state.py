@@ -146,6 +146,7 @@ class Spot(Struct):
     changed_type_itself: Flag  # Protean and Libero work once a stay
     lost_item: Flag  # for Unburden
     move_failed: Flag
+    dancing: Flag  # its next move line is Dancer's, even one that names no cause since a Choice item refuses it
     species: I16  # as it looks now
     types: I16  # 0 unless they were changed
     ability: I16
