@@ -1,6 +1,6 @@
 """How fast each route from poke-env is. Every figure is by CPU time, under uniform random play of Random Battle.
 
-A step is one decision point of one battle, for one side or both. Run it to print them all.
+A step is one decision point of one battle, for one side or both.
 """
 
 import asyncio
@@ -21,6 +21,7 @@ from poke_env.environment import SinglesEnv
 from poke_env.player import RandomPlayer
 
 import vecbattle
+from benchmarks.timing import Figure
 from vecbattle.compat.server.address import LocalServer
 from vecbattle.compat.showdown_server import showdown_server
 
@@ -177,15 +178,19 @@ def views(battles: int = 256, sides: tuple[str, ...] = ("p1", "p2")) -> Cost:
     return Cost(steps, time.process_time() - start, 0.0)
 
 
-def main() -> None:
-    for name in ("showdown", "vecbattle"):
-        print(f"SinglesEnv on {name}'s server: {singles_env(name).steps_a_cpu_second:,.0f} steps a CPU second")
-        cost, memory = server_load(name)
-        print(f"{name}'s server, 64 battles at a time: {cost.server_microseconds_a_step:,.0f} µs of its CPU a step")
-        print("  MiB by battles finished:", ", ".join(f"{size:.0f} at {count}" for count, size in memory))
-    print(f"views of both sides: {views().steps_a_cpu_second:,.0f} steps a CPU second")
-    print(f"views of one side: {views(sides=('p1',)).steps_a_cpu_second:,.0f} steps a CPU second")
-
-
-if __name__ == "__main__":
-    main()
+def poke_env() -> Iterator[Figure]:
+    unit, against = "steps/CPU s", "SinglesEnv on Showdown"
+    baseline = singles_env("showdown").steps_a_cpu_second
+    yield Figure("poke-env's SinglesEnv on Showdown's server", baseline, unit)
+    for name, cost in (
+        ("poke-env's SinglesEnv on vecbattle serve", singles_env("vecbattle")),
+        ("Battle views, both sides", views()),
+        ("Battle views, one side", views(sides=("p1",))),
+    ):
+        yield Figure(name, cost.steps_a_cpu_second, unit, cost.steps_a_cpu_second / baseline, against)
+    theirs, (ours, memory) = server_load("showdown").cost.server_microseconds_a_step, server_load("vecbattle")
+    yield Figure("Showdown's server, 64 battles at a time", theirs, "CPU µs/step")
+    cost = ours.server_microseconds_a_step
+    yield Figure("vecbattle serve, 64 battles at a time", cost, "CPU µs/step", theirs / cost, "Showdown's server")
+    for battles, size in memory[::5]:
+        yield Figure(f"vecbattle serve's memory after {battles:,} battles", size, "MiB")

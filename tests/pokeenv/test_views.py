@@ -120,3 +120,10 @@ def test_moves_are_numbered_by_the_request_under_transform():
         move["id"] for move in view.last_request["active"][0]["moves"]
     ]
     assert len(view.available_moves) == 4
+
+
+def test_a_switch_to_the_species_that_ditto_has_become():
+    battles = Battles("gen9customgame", teams={"p1": f"{DITTO}]{MEW}", "p2": MEW})
+    battles.step([[1, 0]])
+    view = battles.view(0)
+    assert order_to_action(SingleBattleOrder(view.team["p1: Mew"]), view) == 2

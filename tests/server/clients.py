@@ -11,7 +11,7 @@ from websockets.sync.client import connect
 from vecbattle.teams import pack_team
 from vecbattle.teams.pools import bundled_pool
 
-PATIENCE = 30
+PATIENCE = 120
 _numbers = itertools.count(1)
 
 

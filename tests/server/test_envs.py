@@ -25,7 +25,8 @@ def make_env(kind, configuration, **settings):
 
 
 def make_wrapped(configuration):
-    return SingleAgentWrapper(make_env(SinglesEnv, configuration), RandomPlayer(start_listening=False))
+    env = make_env(SinglesEnv, configuration, battle_format="gen9randombattle")
+    return SingleAgentWrapper(env, RandomPlayer(start_listening=False))
 
 
 def any_action(mask, random, is_preview=False):

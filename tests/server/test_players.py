@@ -124,6 +124,12 @@ class TestRefusals:
         assert first.n_tied_battles == 2
         assert any("'gen9nonsense' is not supported" in text for text in complaints(caplog))
 
+    @pytest.mark.skipif(not hasattr(RandomPlayer, "format_is_bestof"), reason="poke-env 0.15 cannot be woken")
+    def test_a_format_with_no_generation(self, server, caplog):
+        first, second = (player(server, battle_format="[Gen X] What-ever") for _ in range(2))
+        run(first.battle_against(second))
+        assert any("is not supported" in text for text in complaints(caplog))
+
     def test_a_bad_challenge_that_nobody_accepts(self, server, caplog, monkeypatch):
         monkeypatch.setattr("vecbattle.compat.server.limits.DOOMED_CHALLENGE_SECONDS", 0)
         first, second = player(server, battle_format="gen9ou", team=self.bad_team()), player(server)

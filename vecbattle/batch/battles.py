@@ -4,7 +4,7 @@ import os
 import threading
 from functools import partial
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -30,6 +30,9 @@ from vecbattle.jit import bound
 from vecbattle.protocol.simulator import Viewer, battle_log
 from vecbattle.teams.pools import Pool
 from vecbattle.view.actions import DOUBLES_ACTIONS
+
+if TYPE_CHECKING:
+    from poke_env.battle import AbstractBattle
 
 Where = ArrayLike | slice | None
 
@@ -223,6 +226,14 @@ class Battles:
             raise ValueError(f"the viewer must be one of {', '.join(get_args(Viewer))}, not {viewer!r}")
         return battle_log(self.input_log(i), viewer)
 
+    def view(self, i: int, side: Literal["p1", "p2"] | int = "p1") -> "AbstractBattle":
+        """Row i as that player sees it, as a poke-env `Battle` or `DoubleBattle`. Each call brings it up to date."""
+        from vecbattle.compat.pokeenv.views import player_index, view_of  # poke-env is an extra
+
+        with self._lock:
+            self._settle()
+            return view_of(self._store, checked_row(i, len(self)), player_index(side))
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """An earlier file at the path is replaced only once the new one is whole."""
         with self._lock:
@@ -252,4 +263,6 @@ def _step_in_shares(store: Store, actions: NDArray[np.int64]) -> int:
 
 def store_of(battles: Battles) -> Store:
     """For the rest of the package: `store_of(battles).battle(i)` is row i's struct, with its `rng.state`."""
+    if not isinstance(battles, Battles):
+        raise TypeError(f"expected Battles, not {type(battles).__name__}")
     return battles._store

@@ -90,7 +90,7 @@ def _offer_text(mon: Mon, offer: Offer) -> str:
     return f'{{"moves":[{",".join(_move_texts(mon, offer))}]{flags}}}'
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def _stats(rules: bytes, build: bytes, species: int) -> dict[str, int]:
     given = Rules.from_buffer_copy(rules), Build.from_buffer_copy(build)
     return {STAT_IDS[stat]: natural_stat(*given, species, stat) for stat in range(Stat.ATK, Stat.SPE + 1)}

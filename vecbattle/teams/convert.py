@@ -43,7 +43,7 @@ def move_slots(pokemon: PokemonSet) -> tuple[str, ...]:
     return pokemon.moves + ("",) * (MOVE_SLOTS - len(pokemon.moves))
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=2048)  # small enough to fill early, so that a server's memory stays flat
 def _build_bytes(pokemon: PokemonSet, max_level: int) -> bytes:
     if not 1 <= len(pokemon.moves) <= MOVE_SLOTS:
         raise TeamError(f"a set needs 1 to {MOVE_SLOTS} moves, and this one has {len(pokemon.moves)}")

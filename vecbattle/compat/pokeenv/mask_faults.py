@@ -22,11 +22,11 @@ def mask_faults(view: AbstractBattle, mask: NDArray[np.bool_]) -> dict[str, list
     numbers = SinglesEnv.get_action_mask(view) if isinstance(view, Battle) else DoublesEnv.get_action_mask(view)
     theirs = np.array(numbers, np.bool_).reshape(ours.shape)
     places = np.argwhere(theirs != ours).tolist()
-    faults = [next(_faults(view, seat, slot, action, bool(theirs[slot, action])), "") for slot, action in places]
+    faults = [next(_faults(view, seat, slot, action), "") for slot, action in places]
     return dict.fromkeys(faults, np.argwhere(theirs).tolist())
 
 
-def _faults(view: AbstractBattle, seat: Seat, slot: int, action: int, is_extra: bool) -> Iterator[str]:
+def _faults(view: AbstractBattle, seat: Seat, slot: int, action: int) -> Iterator[str]:
     battle, request = seat.battle, seat.side.request
     offer, is_doubles = request.offers[slot], battle.rules.slots > 1
     idents = [f"p{seat.player + 1}: {name}" for name in seat.names]
@@ -39,5 +39,8 @@ def _faults(view: AbstractBattle, seat: Seat, slot: int, action: int, is_extra: 
             yield "targets of a locked move"
         if list(known) != view.last_request["side"]["pokemon"][slot]["moves"]:
             yield "order of moves"
-    elif list(view.team) != idents:
-        yield "order of the team"
+    else:
+        if list(view.team) != idents:
+            yield "order of the team"
+        if is_doubles and view.reviving:
+            yield "Revival Blessing"

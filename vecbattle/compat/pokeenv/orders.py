@@ -30,7 +30,7 @@ Action = int | NDArray[np.int64]
 _NO_ACTION = actions.DOUBLES_ACTIONS  # legal nowhere
 
 
-def _asked_seat(view: AbstractBattle) -> tuple[Seat, Options]:
+def _seat_and_options(view: AbstractBattle) -> tuple[Seat, Options]:
     if (seat := seat_of(view)) is None:
         raise ValueError("orders are converted on a view that `Battles.view` gave")
     return seat, seat.options()
@@ -45,7 +45,7 @@ def order_to_action(order: BattleOrder, view: AbstractBattle) -> Action:
 
     At team preview, a switch order picks that Pokémon. A player who is not asked gets 0 for any order.
     """
-    seat, options = _asked_seat(view)
+    seat, options = _seat_and_options(view)
     slots, text = seat.battle.rules.slots, order.message.removeprefix("/choose ").removeprefix("/")
     if not options.slots[0]:
         return as_action(seat, [PASS] * slots)
@@ -68,9 +68,10 @@ def _number(seat: Seat, options: Options, slot: int, text: str) -> int:
     if verb == "move" and seat.side.request.phase == Phase.MOVE:
         return _move_number(seat, options.slots[slot], slot, rest)
     if verb == "switch":
-        for place, mon in enumerate(party(seat.battle, seat.side), 1):
+        # From the back, since a Pokémon that is out may have transformed into the species that is meant.
+        for mon in reversed(list(party(seat.battle, seat.side))):
             name = seat.names[(mon.id - 1) % TEAM_SIZE]
-            if rest.lower() in (str(place), name.lower()) or to_id(rest) == SHOWDOWN_IDS[mon.species]:
+            if rest.lower() in (str(mon.position + 1), name.lower()) or to_id(rest) == SHOWDOWN_IDS[mon.species]:
                 return actions.switch_action(seat.battle, mon.id)
     if verb == "pass" and seat.battle.rules.slots > 1:
         return PASS
@@ -93,7 +94,7 @@ def _move_number(seat: Seat, options: int, slot: int, text: str) -> int:
 
 def action_to_order(action: ArrayLike, view: AbstractBattle) -> BattleOrder:
     """The order for a number in singles or a pair in doubles. An illegal one raises ValueError."""
-    seat, options = _asked_seat(view)
+    seat, options = _seat_and_options(view)
     given, slots = np.asarray(action), seat.battle.rules.slots
     if given.dtype.kind not in "iu" or given.size != slots:
         raise ValueError(f"an action here is {'one integer' if slots == 1 else 'two integers'}, not {quoted(action)}")
