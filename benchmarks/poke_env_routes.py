@@ -142,7 +142,7 @@ class BareEnv(SinglesEnv):
         return 0.0
 
 
-def singles_env(name: ServerName, battles: int = 100, warm_up: int = WARM_UP_BATTLES) -> Cost:
+def singles_env(name: ServerName, battles: int = 30, warm_up: int = WARM_UP_BATTLES) -> Cost:
     """poke-env's own `SinglesEnv`, one battle at a time. `steps_a_cpu_second` counts the client and the server."""
     with _running(name) as server:
         with _duel(server, 16) as warm:
@@ -188,7 +188,10 @@ def poke_env() -> Iterator[Figure]:
         ("Battle views, one side", views(sides=("p1",))),
     ):
         yield Figure(name, cost.steps_a_cpu_second, unit, cost.steps_a_cpu_second / baseline, against)
-    theirs, (ours, memory) = server_load("showdown").cost.server_microseconds_a_step, server_load("vecbattle")
+    theirs, (ours, memory) = (
+        server_load("showdown", battles=200).cost.server_microseconds_a_step,
+        server_load("vecbattle"),
+    )
     yield Figure("Showdown's server, 64 battles at a time", theirs, "CPU µs/step")
     cost = ours.server_microseconds_a_step
     yield Figure("vecbattle serve, 64 battles at a time", cost, "CPU µs/step", theirs / cost, "Showdown's server")

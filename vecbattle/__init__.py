@@ -1,6 +1,7 @@
 """Thousands of Pokémon battles a call, identical to Showdown's.
 
-The public interface is what `__all__` lists, here and in the modules that it names. Everything else is internal.
+The public interface is what `__all__` lists, here, in the modules that it names and in `compat.pokeenv`.
+Everything else is internal.
 """
 
 import importlib
