@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.batch.playing import SINGLES, play, state
-from vecbattle import Battles
+from vecbattle import Battles, rollout
 
 DIGEST = """
 import hashlib, pickle, sys
@@ -101,3 +101,23 @@ def test_ctrl_c_ends_a_long_rollout():
             assert "KeyboardInterrupt" in process.communicate(timeout=60)[1]
         finally:
             process.kill()
+
+
+CROWDED = """
+import mmap
+import vecbattle
+
+# Small holes on one side of a wide mapping, and room for anything large only on the other, as in a Ray worker.
+pieces = [mmap.mmap(-1, 16 * mmap.PAGESIZE) for _ in range(2000)]
+wall = mmap.mmap(-1, 8 << 30, mmap.MAP_PRIVATE, prot=0)
+for piece in pieces[::2]:
+    piece.close()
+print(vecbattle.rollout(battles=20).checksum)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="lays out Linux's address space")
+def test_code_loads_wherever_there_is_room():
+    expected = rollout(battles=20).checksum
+    run = subprocess.run([sys.executable, "-c", CROWDED], capture_output=True, text=True)
+    assert run.stdout.strip() == str(expected), run.stderr

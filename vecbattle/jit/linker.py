@@ -53,8 +53,8 @@ def link(function: Function) -> int:
 def _load(plan: Plan, objects: list[bytes]) -> None:
     for symbol, memory in list(SHARED.items()):
         llvm.add_symbol(symbol, ctypes.addressof(memory))
-    # One engine for each load: it assumes that its own objects lie within 2 GB of each other, and a later load may not.
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+    # An object's sections must lie within 2 GB of each other, which only llvmlite's own memory manager sees to.
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(), use_lmm=True)
     for data in objects:
         engine.add_object_file(llvm.ObjectFileRef.from_data(data))
     engine.finalize_object()

@@ -51,7 +51,9 @@ def function_type(kinds: Sequence[Kind], result: Kind) -> Any:
 
 def declare(module: Any, symbol: str, prototype: Any) -> Any:
     if symbol not in module.globals:
-        ir.Function(module, prototype, symbol).attributes.add("nounwind")
+        attributes = ir.Function(module, prototype, symbol).attributes
+        attributes.add("nounwind")
+        attributes.add("nonlazybind")  # called through a full address, since another unit may lie beyond 2 GB
     return module.globals[symbol]
 
 
