@@ -101,6 +101,8 @@ def _play_options(
 
 def _protocol_lines(log: str | os.PathLike[str]) -> Iterator[str]:
     """An input log is played first."""
+    if not isinstance(log, str | os.PathLike):
+        raise TypeError(f"the log must be a path or text, not {type(log).__name__}")
     if isinstance(log, os.PathLike) or "\n" not in log:
         with Path(log).open("rb") as file:
             log = text_stream(file).read()
