@@ -212,16 +212,20 @@ def copy_battle(target: Battle, source: Battle) -> None:
 
 @inlined
 def prefetch_header(battle: Battle) -> None:
-    """The first of two stages, two battles ahead."""
     for offset in range(0, size_of(_Header) + 2 * CACHE_LINE, CACHE_LINE):
         prefetch(address_of(battle) + offset)
 
 
 @inlined
-def prefetch_pokemon(battle: Battle) -> None:
-    """The second stage, one battle ahead: the active Pokémon, and the line of each other one that options read."""
+def prefetch_bench(battle: Battle) -> None:
+    """The line of each Pokémon that options read."""
     for mon in battle.mons:
         prefetch(address_of(mon) + _FAINTED)
+
+
+@inlined
+def prefetch_actives(battle: Battle) -> None:
+    """Reads the header, so it comes a while after `prefetch_header`."""
     for side in battle.sides:
         for mon_id in side.active:
             if mon_id:

@@ -12,8 +12,9 @@ from vecbattle.batch.play import (
     find_prompt,
     has_stopped,
     must_act,
+    prefetch_actives,
+    prefetch_bench,
     prefetch_header,
-    prefetch_pokemon,
     rolled,
 )
 from vecbattle.engine.state import MAX_SLOTS, Battle
@@ -152,6 +153,7 @@ def prefetch_rows(batch: Batch, row: int, stop: int) -> None:
         prefetch_header(battle_at(batch, row + 2))
         prefetch(address_of(history_at(batch, row + 2)))
     if row + 1 < stop:
-        prefetch_pokemon(battle_at(batch, row + 1))
+        prefetch_bench(battle_at(batch, row + 1))
+        prefetch_actives(battle_at(batch, row + 1))
         history = history_at(batch, row + 1)
         prefetch(address_of(history.words) + history.length * 4)

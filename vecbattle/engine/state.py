@@ -15,7 +15,7 @@ from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
 
 MAX_SLOTS = 2
 CONDITION_LIMIT = 63
-QUEUE_LIMIT = 24
+QUEUE_LIMIT = 25  # also makes `Battle.mons` start on a cache line
 MOVE_LIMIT = 16
 DRAW_LIMIT = 256
 PLAIN_SWITCH = -1  # as a switch flag, which is otherwise the move that asked for the switch
@@ -104,10 +104,16 @@ class Mon(Struct):
     hears: Annotated[Array[I64], EVENT_WORDS]
     overhears: Annotated[Array[I64], EVENT_WORDS]
     conditions_hear: Annotated[Array[I64], EVENT_WORDS]  # the part of `hears` that is not its status, ability or item
+    volatiles: ConditionList
+    boosts: Annotated[Array[I8], 8]
+
+    # Options and observations read only the next two cache lines of a benched Pokémon.
     hp: I32
     max_hp: I32
-    speed: I32  # as last worked out, which is what every sort reads
+    moves: Annotated[Array[MoveSlot], MOVE_SLOTS]
     species: I16
+    shown_species: I16  # in its details
+    level: I16
     ability: I16
     item: I16
     status: I16
@@ -123,12 +129,12 @@ class Mon(Struct):
     transformed: Flag
     force_switch: Flag
 
-    volatiles: ConditionList
-    boosts: Annotated[Array[I8], 8]
-    moves: Annotated[Array[MoveSlot], MOVE_SLOTS]
     stats: Annotated[Array[I32], 6]
-
-    level: I16
+    speed: I32  # as last worked out, which is what every sort reads
+    stats_altered: Flag
+    borrowed_slots: U8  # a bit for each slot that Transform or Mimic has filled
+    tera_type: U8
+    gender: U8
     switch_flag: I16
     last_move: I16
     move_result: I16  # an outcome
@@ -164,10 +170,6 @@ class Mon(Struct):
     leaving_announced: Flag
     can_tera: Flag
     tera_suspended: Flag
-    stats_altered: Flag
-    borrowed_slots: U8  # a bit for each slot that Transform or Mimic has filled
-    tera_type: U8
-    gender: U8
     staleness: U8
     volatile_staleness: U8
     base_ability: I16
@@ -179,7 +181,6 @@ class Mon(Struct):
 
     stellar_spent: U32  # a bit for each type
     last_item: I16
-    shown_species: I16  # in its details
     stats_species: I16  # whose stats its player is shown
     item_was_given: Flag
     ate_berry: Flag

@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from vecbattle.batch.history import History
-from vecbattle.batch.play import Prompt, Setup, hashed, prefetch_header, prefetch_pokemon
+from vecbattle.batch.play import Prompt, Setup, hashed
 from vecbattle.batch.rows import Batch, Masks
 from vecbattle.engine.state import Battle, lend, take_back
 from vecbattle.envs.episodes import (
@@ -12,13 +12,13 @@ from vecbattle.envs.episodes import (
     accepts_from,
     action_width,
     play_on,
-    prefetch_sight,
     refused_learner,
     restart,
     step_episode,
     take_from,
 )
 from vecbattle.envs.kernels import Room, empty_room
+from vecbattle.envs.lookahead import Upcoming
 from vecbattle.envs.state import Episode, Illegal, Outputs, Settings, Shorts, Stage
 from vecbattle.jit import (
     I32,
@@ -122,16 +122,10 @@ def _seal(program: Program, cell: Cell) -> int:
 
 
 @inlined
-def _prefetch_cells(at: Cursor, address: int, left: int) -> None:
-    if left > 2:
-        prefetch_header(view(Cell, address + 2 * CELL_STRIDE).battle)
-        prefetch(address_of(view(Cell, address + 2 * CELL_STRIDE).history))
-    if left > 1:
-        cell = view(Cell, address + CELL_STRIDE)
-        prefetch_pokemon(cell.battle)
-        prefetch_sight(at, cell.battle, cell.episode)
-        prefetch(address_of(cell.prompt) + size_of(Prompt) - 1)
-        prefetch(address_of(cell.history.words) + cell.history.length * 4)
+def _look_to(upcoming: Upcoming, cell: Cell) -> None:
+    upcoming.battle, upcoming.history = address_of(cell.battle), address_of(cell.history)
+    upcoming.episode = address_of(cell.episode)
+    prefetch(address_of(cell.prompt))
 
 
 @inlined
@@ -178,7 +172,7 @@ def run_cells(program: Program, call: Call) -> int:
     at.settings, at.outputs = address_of(program.settings), address_of(call.outputs)
     for place in range(call.count):
         cell, call.failed_row = view(Cell, call.cells + place * CELL_STRIDE), place
-        at.episode, at.place = address_of(cell.episode), place
+        at.episode, at.place, at.upcoming.battle = address_of(cell.episode), place, 0
         for index in range(width):
             inputs[index] = view(_Inputs, call.inputs + 4 * place * width).values[index]
         if call.operation == Operation.RESET:
@@ -186,8 +180,8 @@ def run_cells(program: Program, call: Call) -> int:
             cell.seed, cell.index, cell.history.episode = inputs[0] << 32 | inputs[1] & 0xFFFFFFFF, inputs[2], -1
         elif cell.seal != _seal(program, cell):
             return Problem.FOREIGN_STATE
-        else:
-            _prefetch_cells(at, address_of(cell), call.count - place)
+        elif place + 1 < call.count:
+            _look_to(at.upcoming, view(Cell, address_of(cell) + CELL_STRIDE))
         batch.battles, batch.histories = address_of(cell.battle), address_of(cell.history)
         batch.prompts, batch.first_index, setup.seed = address_of(cell.prompt), cell.index, cell.seed
         lend(cell.battle, room.workspace, address_of(room.log))

@@ -8,19 +8,14 @@ from vecbattle.batch.history import is_full
 from vecbattle.batch.play import Setup, has_stopped, hashed
 from vecbattle.batch.rows import Batch, battle_at, history_at, prompt_at, start_row, step_row
 from vecbattle.engine.records import Log
-from vecbattle.engine.state import Battle
+from vecbattle.envs.lookahead import Upcoming, before_digesting, before_encoding, before_playing
 from vecbattle.envs.results import put_byte, report_start, report_step, show_learners, show_seat
 from vecbattle.envs.seats import accepts, open_seat, take
 from vecbattle.envs.state import CHOSEN, OUTSIDE, Episode, Outputs, Restart, Settings, Stage
-from vecbattle.jit import I64, Array, Struct, address_of, compiled, inlined, prefetch, view
-from vecbattle.jit.structs import CACHE_LINE
+from vecbattle.jit import I64, Array, Struct, compiled, inlined, view
 from vecbattle.players.native import decide
 from vecbattle.view.actions import PASS
 from vecbattle.view.digest import digest_log, reset_views
-from vecbattle.view.ids import ids_size
-from vecbattle.view.own import prefetch_team
-from vecbattle.view.state import prefetch_views
-from vecbattle.view.vector_layout import vector_size
 
 
 class Cursor(Struct):
@@ -33,6 +28,7 @@ class Cursor(Struct):
     episode: I64
     row: I64  # in the batch
     place: I64  # in the actions and the outputs
+    upcoming: Upcoming
 
 
 @inlined
@@ -97,6 +93,7 @@ def _play_to_learners(at: Cursor) -> int:
                 return Stage.ASKING
             other.decision = decide(kind, episode.views.public, battle, 1, options, _noise(at, 1))
         step_row(batch, at.row, own.decision, other.decision)
+        before_digesting(at.upcoming)
         _catch_up(at)
     return Stage.STUCK if battle.fault else Stage.READY
 
@@ -122,6 +119,7 @@ def play_on(at: Cursor) -> None:
             episode.stage = Stage.DEALING
             return
         begin_episode(at)
+    before_encoding(at.upcoming, settings.learners, _batch(at).slots)
     show_learners(settings, battle, prompt, episode, out, at.place)
 
 
@@ -172,6 +170,7 @@ def step_episode(at: Cursor, actions: Array[I64], start: int) -> None:
     """With restarts disabled, an episode that is over stays so, and gives no more reward."""
     settings, episode = _settings(at), episode_of(at)
     is_ready, width = episode.stage == Stage.READY, action_width(settings, _batch(at).slots)
+    before_playing(at.upcoming, _outputs(at).now, at.place, settings.learners, _batch(at).slots)
     if not is_ready and settings.restart == Restart.NEXT_STEP:
         if settings.deals:
             episode.stage = Stage.DEALING
@@ -183,16 +182,3 @@ def step_episode(at: Cursor, actions: Array[I64], start: int) -> None:
         put_byte(_outputs(at).illegal, at.place * settings.learners + player, replaced)
     episode.steps += 1
     play_on(at)
-
-
-@inlined
-def prefetch_sight(at: Cursor, battle: Battle, episode: Episode) -> None:
-    """Asks for what observing the next row will read and write."""
-    learners, now = _settings(at).learners, _outputs(at).now
-    prefetch(address_of(episode))
-    prefetch_views(episode.views)
-    for player in range(learners):
-        prefetch_team(battle, player)
-    size = learners * (4 * vector_size(_batch(at).slots) if now.vector else 2 * ids_size(_batch(at).slots))
-    for offset in range(0, size, CACHE_LINE):
-        prefetch((now.vector or now.ids) + (at.place + 1) * size + offset)

@@ -1,7 +1,7 @@
 """The kernels behind the numpy environments. They take the batch first and `start, stop` last, to be shared out."""
 
 from vecbattle.batch.play import Setup
-from vecbattle.batch.rows import Batch, battle_at, prefetch_rows, prompt_at
+from vecbattle.batch.rows import Batch, battle_at, history_at, prompt_at
 from vecbattle.engine.records import Log
 from vecbattle.engine.state import Workspace, lend, take_back
 from vecbattle.envs.episodes import (
@@ -11,7 +11,6 @@ from vecbattle.envs.episodes import (
     begin_episode,
     episode_of,
     play_on,
-    prefetch_sight,
     refused_learner,
     restart,
     step_episode,
@@ -20,7 +19,7 @@ from vecbattle.envs.episodes import (
 from vecbattle.envs.results import show_learners
 from vecbattle.envs.seats import random_choice
 from vecbattle.envs.state import Episode, Outputs, Settings, Stage
-from vecbattle.jit import I64, Array, Struct, address_of, inlined, kernel, scratch, size_of, view
+from vecbattle.jit import I64, Array, Struct, address_of, inlined, kernel, scratch, size_of
 from vecbattle.view.actions import action_in
 
 
@@ -48,6 +47,7 @@ def empty_room(room: Room) -> Room:
 def _aim(at: Cursor, batch: Batch, env: Env, row: int) -> Cursor:
     at.batch, at.settings, at.setup = address_of(batch), address_of(env.settings), address_of(env.setup)
     at.outputs, at.episode, at.row, at.place = address_of(env.outputs), env.episodes + row * size_of(Episode), row, row
+    at.upcoming.battle = 0
     return at
 
 
@@ -72,9 +72,10 @@ def step_episodes(batch: Batch, env: Env, actions: Array[I64], start: int, stop:
     at, room, waiting = scratch(Cursor), empty_room(scratch(Room)), 0
     for row in range(start, stop):
         _aim(at, batch, env, row)
-        prefetch_rows(batch, row, stop)
         if row + 1 < stop:
-            prefetch_sight(at, battle_at(batch, row + 1), view(Episode, at.episode + size_of(Episode)))
+            at.upcoming.battle = address_of(battle_at(batch, row + 1))
+            at.upcoming.history = address_of(history_at(batch, row + 1))
+            at.upcoming.episode = at.episode + size_of(Episode)
         lend(battle_at(batch, row), room.workspace, address_of(room.log))
         step_episode(at, actions, row * _row_width(batch, env))
         take_back(battle_at(batch, row))

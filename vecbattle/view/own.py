@@ -18,8 +18,6 @@ from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.view.naming import MEANINGS
 from vecbattle.view.state import Spot, Status, Views
 
-_READ_AT = tuple(vars(Mon)[name].offset for name in ("hp", "moves", "level", "tera_type", "shown_species"))
-
 
 @inlined
 def own_species(mon: Mon) -> int:
@@ -124,7 +122,6 @@ def note_request(views: Views, battle: Battle, player: int) -> None:
 
 @inlined
 def prefetch_team(battle: Battle, player: int) -> None:
-    """Asks, a battle ahead, for what an encoder will read."""
+    """Asks, a battle ahead, for what an encoder reads and options do not."""
     for index in range(TEAM_SIZE):
-        for offset in _READ_AT:
-            prefetch(address_of(battle.mons[player * TEAM_SIZE + index]) + offset)
+        prefetch(address_of(battle.mons[player * TEAM_SIZE + index].stats))

@@ -266,7 +266,10 @@ def ticked(clock: int) -> int:
 
 
 @inlined
-def prefetch_views(views: Views) -> None:
+def prefetch_views(views: Views, slots: int) -> None:
     """Asks for them a battle ahead."""
-    for offset in range(0, size_of(Views), CACHE_LINE):
-        prefetch(address_of(views) + offset)
+    for address in range(address_of(views), address_of(views.public.spots), CACHE_LINE):
+        prefetch(address)
+    for place in range(0, PLACES, MAX_SLOTS // slots):
+        for offset in range(0, size_of(Spot), CACHE_LINE):
+            prefetch(address_of(views.public.spots[place]) + offset)
