@@ -26,6 +26,7 @@ def optimise(job: OptimiseJob) -> bytes:
             function.linkage = "internal"
     # Most loops here run once or twice, so set-up code for long ones costs more than it saves.
     llvm.set_option("", "-unroll-runtime=false")
+    llvm.set_option("", "-unroll-threshold=700")  # loops over a team, its moves or the 16 rolls
     tuning = llvm.create_pipeline_tuning_options(speed_level=OPTIMISATION_LEVEL)
     tuning.loop_vectorization, tuning.slp_vectorization = False, True
     passes = llvm.create_pass_builder(machine, tuning)
