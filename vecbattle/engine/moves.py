@@ -59,7 +59,7 @@ def locked_move(battle: Battle, mon: Mon) -> int:
 def _feel_pressure(battle: Battle, move: MoveData, user: Mon, targets: int) -> None:
     if move.cause and not is_move(move.cause):
         return
-    if move.must_pressure:
+    if move.must_pressure and targets:
         targets = standing_group(battle, foe_side(battle, user))
     elif move.target == Target.FOE_SIDE:
         return
