@@ -3,11 +3,11 @@
 from vecbattle.dex.ids import FIRST_ABILITY, Ability, Cond, Move
 from vecbattle.dex.layout import MoveData, Target
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.records import Token
+from vecbattle.engine.records import Token, Word
 from vecbattle.engine.state import MAX_SLOTS
 from vecbattle.jit import compiled, inlined
 from vecbattle.teams.builds import MOVE_SLOTS
-from vecbattle.view.fields import NOWHERE, Fields, cause_in, name_in, place_in
+from vecbattle.view.fields import NOWHERE, Fields, cause_in, name_in, place_in, word_in
 from vecbattle.view.naming import MEANINGS
 from vecbattle.view.roster import learn_move
 from vecbattle.view.state import PLACES, Spot, Status, View, Volatile, counted, member_at
@@ -85,16 +85,17 @@ def on_move(view: View, place: int, fields: Fields) -> None:
     if not is_listed_move(move) or refused:
         return
     target, data = place_in(fields.first[Token.MON]), DEX.moves[move]
+    extra = 0 if word_in(fields) == Word.NOTARGET else _pressure(view, place, data, target)
     view.mover, view.last_move, spot.last_target, spot.move_failed = place + 1, move, target + 1, False
     if not cause or cause == Cond.LOCKED_MOVE or cause in _JOINING_IN:
         _act(view, place)
         spot.streak, spot.last_move = counted(spot.streak) if move == spot.last_move else 1, move
         if cause != Cond.LOCKED_MOVE:
             spot.volatiles[Volatile.LOCKED_MOVE] = int(data.self_impact.condition == Cond.LOCKED_MOVE)
-            reveal_move(view, place, move, 1 + _pressure(view, place, data, target))
+            reveal_move(view, place, move, 1 + extra)
     elif cause == Move.SLEEP_TALK:  # it can only call one of the user's own
         reveal_move(view, place, move, 0)
-        reveal_move(view, place, cause, _pressure(view, place, data, target))
+        reveal_move(view, place, cause, extra)
     if move in _UNANNOUNCED and target != NOWHERE:  # a move that fails at once shows no target
         _start_unannounced(view, place, move)
 
