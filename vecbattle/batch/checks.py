@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from vecbattle.dex.names import quoted
 from vecbattle.jit import wrap64
 from vecbattle.protocol.simulator import BattleFaultError
 from vecbattle.view.actions import DEFAULT, DOUBLES_ACTIONS, Options, allows, second_options
@@ -44,6 +45,12 @@ def whole_number(name: str, value: Any, lowest: int, highest: int) -> int:
     if not lowest <= number <= highest:
         raise ValueError(f"{name} must be from {lowest:,} to {highest:,}, not {number:,}")
     return number
+
+
+def checked_flag(what: str, value: object) -> bool:
+    if value not in (False, True):
+        raise ValueError(f"{what} must be true or false, not {quoted(value)}")
+    return bool(value)
 
 
 def checked_seed(seed: Any) -> int:

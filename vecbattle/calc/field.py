@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from vecbattle.batch.checks import checked_flag
 from vecbattle.calc.layout import HIT_LIMIT, Order, Scene
-from vecbattle.calc.pokemon import checked_flag, named
+from vecbattle.calc.pokemon import named
 from vecbattle.dex.ids import Cond
 from vecbattle.dex.spreads import whole_number
 from vecbattle.teams.convert import NUMBERINGS

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import product
 from typing import Any, Self, TypeVar
 
+from vecbattle.batch.checks import checked_flag
 from vecbattle.calc.kernels import prepare_all
 from vecbattle.calc.layout import VOLATILE_LIMIT, Fighter, Recipe
 from vecbattle.dex.files import table
@@ -55,12 +56,6 @@ def named(what: str, name: object, options: Mapping[str, T]) -> T:
         hint = suggestion(str(name), options) or f"; the options are {', '.join(options)}"
         raise ValueError(f"unknown {what} {quoted(name)}{hint}")
     return options[key]
-
-
-def checked_flag(what: str, value: object) -> bool:
-    if value not in (False, True):
-        raise ValueError(f"{what} must be true or false, not {quoted(value)}")
-    return bool(value)
 
 
 @lru_cache(maxsize=4096)

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from vecbattle.batch.battles import Battles
-from vecbattle.batch.checks import checked_rows
+from vecbattle.batch.checks import checked_flag, checked_rows
 from vecbattle.calc import inputs, kernels
 from vecbattle.calc.field import Field
 from vecbattle.calc.inputs import parts_of
-from vecbattle.calc.pokemon import RULES, checked_flag
+from vecbattle.calc.pokemon import RULES
 from vecbattle.calc.results import QUERY_DTYPE, Damage, Inputs
 from vecbattle.dex.formats import find_format
 from vecbattle.teams.builds import MOVE_SLOTS

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from vecbattle.batch.battles import Battles, store_of
-from vecbattle.batch.checks import checked_row
+from vecbattle.batch.checks import checked_flag, checked_row
 from vecbattle.batch.observing import RowReplay
 from vecbattle.calc.candidates import fitting_sets, set_at
 from vecbattle.calc.field import Field
 from vecbattle.calc.inputs import FIGHTER_DTYPE, Prebuilt
 from vecbattle.calc.kernels import prepare_all, run
 from vecbattle.calc.layout import VOLATILE_LIMIT, Recipe
-from vecbattle.calc.pokemon import RULES, VOLATILES, checked_flag
+from vecbattle.calc.pokemon import RULES, VOLATILES
 from vecbattle.calc.questions import damage
 from vecbattle.calc.results import Damage
 from vecbattle.dex.formats import find_format

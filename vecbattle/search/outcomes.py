@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
 
-from vecbattle.batch.checks import whole_number
+from vecbattle.batch.checks import checked_flag, whole_number
 from vecbattle.search.manual import keep, play, prepared
 from vecbattle.search.scripts import RESULT_LIMIT, Leaf, Result, Walk, walk_step
 from vecbattle.search.states import POOL, State
@@ -53,7 +53,7 @@ def outcomes(
     below 16 lets the middle one of each run of damage rolls stand for the run, which is quicker and inexact. Only the
     likeliest `limit` results are kept, and the step is played in at most `max_paths` ways.
     """
-    walk = Walk(whole_number("rolls", rolls, 1, _ROLLS), not group_rolls)
+    walk = Walk(whole_number("rolls", rolls, 1, _ROLLS), not checked_flag("group_rolls", group_rolls))
     walk.play_limit = whole_number("max_paths", max_paths, 1, _MOST_PATHS)
     limit = whole_number("limit", limit, 1, RESULT_LIMIT)
     with POOL.lock:

@@ -11,6 +11,7 @@ from vecbattle.batch.checks import (
     PLAYERS,
     IllegalActionError,
     checked_actions,
+    checked_flag,
     checked_seed,
     illegal_action,
     whole_number,
@@ -70,17 +71,18 @@ def search_begin(
     sampled from `teams`, by default the format's pool. `format` is for text that does not name its own.
     """
     samples, key = whole_number("samples", samples, 1, STATE_LIMIT), hashed(checked_seed(seed), 0)
+    manual_chance = checked_flag("manual_chance", manual_chance)
     if isinstance(view, tuple) and view[2:] == ("omniscient",):
         if opponent_team is not None or teams is not None:
             raise ValueError("an omniscient view hides nothing, so it takes neither `opponent_team` nor `teams`")
         found, follower = follow_row(view)
-        with new_states([Search(0, "omniscient", found.rules.slots, bool(manual_chance), key)] * samples) as roots:
+        with new_states([Search(0, "omniscient", found.rules.slots, manual_chance, key)] * samples) as roots:
             for root in roots:
                 copy(root._position, follower.position)
         return Roots(roots)
     situation = situation_of(view, opponent_team, teams, format)
     player, slots = situation.knowledge.player, situation.format.rules.slots
-    with new_states([Search(player, _VIEWERS[player], slots, bool(manual_chance), key)] * samples) as roots:
+    with new_states([Search(player, _VIEWERS[player], slots, manual_chance, key)] * samples) as roots:
         for root in roots:
             situation.build(root._position, root._search.next_seed())
     return Roots(roots)
