@@ -1,7 +1,7 @@
 """Moves that restore HP or cure statuses."""
 
 from vecbattle.dex.events import Event
-from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat, Type
+from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Stat, Type
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.effects.common import log_activation, says
@@ -15,12 +15,12 @@ from vecbattle.engine.field import remove_slot_condition
 from vecbattle.engine.groups import actives, can_switch, is_ally, members, party, side_of, size_of
 from vecbattle.engine.health import heal, restore_hp
 from vecbattle.engine.log import log, log_failure, still_move
-from vecbattle.engine.lookup import has_volatile, move_slots, source_of
+from vecbattle.engine.lookup import family_of, has_volatile, move_slots, source_of
 from vecbattle.engine.matchups import replace_type
 from vecbattle.engine.outcomes import BLOCKED, FAILED, HANDLED, OK, ok_if
 from vecbattle.engine.records import Line, Token, Word, because, health, of, titled, token
 from vecbattle.engine.state import Battle, EffectState, Mon, Staleness
-from vecbattle.engine.stats import staged_stat
+from vecbattle.engine.stats import natural_stat, staged_stat
 from vecbattle.engine.suppression import has_ability, ignoring_ability, is_sun, mold_is_broken, weather, weather_for
 from vecbattle.jit import compiled
 
@@ -166,13 +166,18 @@ def fold_wings(state: EffectState, types: int) -> int:
 
 
 @on(Event.START, Cond.WISH)
-def make_wish(battle: Battle, state: EffectState) -> None:
+def make_wish(battle: Battle, state: EffectState, source: Mon) -> None:
+    """Its size is settled now, so `move` keeps the forme of the one wisher whose maximum HP can change."""
     state.count = turn_counter(battle) + 1
+    if family_of(source.base_species) == Species.TERAPAGOS:
+        state.move = source.base_species
 
 
 @on(Event.END, Cond.WISH)
 def grant_wish(battle: Battle, holder: Mon, state: EffectState) -> None:
-    if not holder.fainted and heal(battle, holder, source_of(battle, state).max_hp // 2, holder):
+    wisher = source_of(battle, state)
+    max_hp = natural_stat(battle.rules, wisher.build, state.move, Stat.HP) if state.move else wisher.max_hp
+    if not holder.fainted and heal(battle, holder, max_hp // 2, holder):
         log(battle, Line.HEAL, holder, health(holder), because(Move.WISH), token(Token.WISHER, state.source))
 
 
