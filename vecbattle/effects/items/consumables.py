@@ -18,7 +18,7 @@ from vecbattle.engine.events import run_event
 from vecbattle.engine.groups import actives, can_switch
 from vecbattle.engine.items import put_item, use_item
 from vecbattle.engine.log import log
-from vecbattle.engine.lookup import active_move, effectiveness_on, field_has, has_volatile
+from vecbattle.engine.lookup import active_move, effectiveness_on, field_has, has_volatile, source_of
 from vecbattle.engine.outcomes import FAILED, OK, ok_if, worked
 from vecbattle.engine.records import Line, Word, because, titled
 from vecbattle.engine.state import PLAIN_SWITCH, Battle, EffectState, Mon
@@ -175,14 +175,17 @@ def restore_stats(battle: Battle, holder: Mon) -> None:
 @on(Event.RESIDUAL, Item.MIRROR_HERB, Item.EJECT_PACK)
 @on(LULLS, Item.MIRROR_HERB, Item.EJECT_PACK, scope=Scope.ANY)
 @on(Event.AFTER_TERASTALLIZATION, Item.MIRROR_HERB, scope=Scope.ANY)
-def use_when_ready(battle: Battle, holder: Mon, state: EffectState) -> None:
+def use_when_ready(battle: Battle, holder: Mon, state: EffectState, target: Mon) -> None:
     if state.count:
+        state.source = target.id
         use_item(battle, holder)
+        state.source = 0
 
 
 @on(Event.USE, Item.MIRROR_HERB)
 def mirror_gains(battle: Battle, holder: Mon, state: EffectState) -> None:
-    boost(battle, holder, state.count, holder)
+    """Showdown credits whoever just acted, so Mist and Flower Veil can stop what Contrary turns into drops."""
+    boost(battle, holder, state.count, source_of(battle, state))
 
 
 @on(Event.AFTER_BOOST, Item.EJECT_PACK)
