@@ -8,12 +8,12 @@ from vecbattle.engine.boosts import boost
 from vecbattle.engine.events import run_event
 from vecbattle.engine.items import use_item
 from vecbattle.engine.log import log, tag_move
-from vecbattle.engine.lookup import has_volatile, is_semi_invulnerable
+from vecbattle.engine.lookup import has_volatile, is_move, is_semi_invulnerable
 from vecbattle.engine.matchups import has_type
 from vecbattle.engine.outcomes import FAILED
 from vecbattle.engine.records import Line, Word, who
 from vecbattle.engine.rng import Luck, chance
-from vecbattle.engine.state import Battle, Mon
+from vecbattle.engine.state import NOBODY, Battle, Mon
 from vecbattle.engine.stats import counted_stage
 from vecbattle.engine.suppression import has_item
 from vecbattle.jit import compiled, inlined
@@ -97,7 +97,8 @@ def passes_accuracy(battle: Battle, move: MoveData, user: Mon, target: Mon) -> b
         return True
     _miss(battle, move, user, target)
     if not move.ohko and has_item(battle, user, Item.BLUNDER_POLICY) and use_item(battle, user):
-        boost(battle, user, stages(Stat.SPE, 2), user)
+        # The change has a source only inside a calling move, which Flower Veil notices when Contrary makes it a drop.
+        boost(battle, user, stages(Stat.SPE, 2), user if is_move(battle.effect) else NOBODY)
     return False
 
 
