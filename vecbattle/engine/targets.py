@@ -27,7 +27,7 @@ from vecbattle.engine.state import MAX_SLOTS, NOBODY, Battle, Mon
 from vecbattle.engine.suppression import has_ability, has_item, in_rain, in_sun
 from vecbattle.jit import compiled, inlined
 
-_OWN_LOCS, _FOE_LOCS = 0b00011, 0b11000
+_OWN_LOCS, _FOE_LOCS, _NEAR_BENCH = 0b00011, 0b11000, 0b01001
 
 
 @inlined
@@ -50,12 +50,17 @@ def at_loc(battle: Battle, viewer: Mon, loc: int) -> Mon:
 @inlined
 def valid_locs(user: Mon, kind: int) -> int:
     """Bit `loc + 2` for each slot that a move with this kind of target may be aimed at."""
-    partner = 1 << user.position if user.position < MAX_SLOTS else _OWN_LOCS
+    near = 1 << user.position | _FOE_LOCS
+    if user.position >= MAX_SLOTS:
+        # Replaced with its move still queued. Showdown measures distance as if the bench continued the row.
+        near = _OWN_LOCS | _FOE_LOCS if kind == Target.ANY else _NEAR_BENCH if user.position == MAX_SLOTS else 0
+    elif kind == Target.ADJACENT_ALLY_OR_SELF:
+        return _OWN_LOCS
     if kind in (Target.NORMAL, Target.ANY, Target.RANDOM_NORMAL, Target.SCRIPTED):
-        return partner | _FOE_LOCS
-    if kind == Target.ADJACENT_ALLY:
-        return partner
-    return _OWN_LOCS if kind == Target.ADJACENT_ALLY_OR_SELF else _FOE_LOCS if kind == Target.ADJACENT_FOE else 0
+        return near
+    if kind in (Target.ADJACENT_ALLY, Target.ADJACENT_ALLY_OR_SELF):
+        return near & _OWN_LOCS
+    return near & _FOE_LOCS if kind == Target.ADJACENT_FOE else 0
 
 
 @inlined
