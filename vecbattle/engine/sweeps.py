@@ -58,21 +58,25 @@ def _expire(battle: Battle, condition: int, holder: Mon, state: EffectState) -> 
 
 
 @inlined
-def _take_turn(battle: Battle, listener: Listener, event: int) -> None:
+def _take_turn(battle: Battle, listener: Listener, event: int) -> bool:
+    """Says whether it had one."""
     holder, home = mon_of(battle, listener.holder), DEX.effects[listener.effect].home
     state = state_at(battle, holder, listener.place)
     if holder.fainted and home != Home.SLOT:
-        return
+        return False
     lent = holder.id != 0 and home >= Home.SIDE
     if event == Event.RESIDUAL and state.duration and not lent:
         state.duration -= 1
         if not state.duration:
             _expire(battle, listener.effect, holder, state)
-            return
-    if state.age != listener.age or not state.effect or (home == Home.SLOT and state.has_answered):
-        return
+            return True
+    # Showdown notices that a condition of the field is gone only if it has answered a broadcast.
+    gone = not state.effect and (home < Home.FIELD or state.has_answered)
+    if gone or state.age != listener.age or (home == Home.SLOT and state.has_answered):
+        return False
     call_hook(battle, listener.hook, listener.effect, event, state, holder, NOBODY, 0, OK)
     announce_faints(battle)
+    return True
 
 
 @compiled
@@ -82,8 +86,7 @@ def _sweep(battle: Battle, listeners: Listeners, event: int) -> None:
         listener.age = state_at(battle, mon_of(battle, listener.holder), listener.place).age
     sort_listeners(battle, listeners, event)
     for listener in in_order(listeners):
-        _take_turn(battle, listener, event)
-        if is_over(battle):
+        if _take_turn(battle, listener, event) and is_over(battle):
             return
 
 
