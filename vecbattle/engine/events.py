@@ -159,7 +159,7 @@ def _broadcast(battle: Battle, event: int, target: Mon, source: Mon, cause: int,
 @compiled
 def _tell(battle: Battle, event: int, target: Mon, source: Mon, cause: int, value: int) -> int:
     """A broadcast, with a short cut for a single listener."""
-    place = sole_listener(battle, target, event)
+    place = sole_listener(battle, target, source, event)
     if not place:
         return _broadcast(battle, event, target, source, cause, value, False)
     effect = target.item if place == ITEM_STATE else target.ability if place == ABILITY_STATE else target.status

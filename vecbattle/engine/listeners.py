@@ -139,10 +139,10 @@ def search_mon(battle: Battle, listeners: Listeners, mon: Mon, event: int, scope
 
 
 @inlined
-def sole_listener(battle: Battle, mon: Mon, event: int) -> int:
+def sole_listener(battle: Battle, mon: Mon, source: Mon, event: int) -> int:
     """The place of its state, in the usual case that just a status, an ability or an item listens. Otherwise 0."""
     word, bit = event // EVENTS_PER_WORD, event % EVENTS_PER_WORD
-    if (battle.overheard[word] | mon.conditions_hear[word]) >> bit & 1 or not mon.is_active:
+    if (battle.overheard[word] | source.overhears[word] | mon.conditions_hear[word]) >> bit & 1 or not mon.is_active:
         return 0
     status, ability = DEX.effects[mon.status].hears[word] >> bit & 1, DEX.effects[mon.ability].hears[word] >> bit & 1
     item = DEX.effects[mon.item].hears[word] >> bit & 1
@@ -183,7 +183,8 @@ def search_around(battle: Battle, listeners: Listeners, event: int, target: Mon,
     """The order of the search matters: ties are shuffled from it."""
     if target.is_active or source.is_active:
         search_mon(battle, listeners, target, event, Scope.SELF)
-    if in_mask(battle.overheard, event):
+    # The benched user of Future Sight has no say, but it still ties.
+    if in_mask(battle.overheard, event) or in_mask(source.overhears, event):
         _search_bystanders(battle, listeners, event, target, source)
 
 

@@ -53,7 +53,10 @@ def _call_back(battle: Battle, mon: Mon, successor: Mon, cause: int, dragged: bo
     cancel_actions(battle, mon)
     if cause in (Move.BATON_PASS, Move.SHED_TAIL):
         _pass_on(battle, mon, successor, cause)
+    regains_ability = mon.ability != mon.base_ability
     revert(battle, mon)
+    if regains_ability:
+        survey_mon(battle, mon)
     mon.switch_flag, mon.force_switch = 0, False
     return True
 
