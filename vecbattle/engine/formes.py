@@ -143,6 +143,7 @@ def transform(battle: Battle, mon: Mon, model: Mon, cause: int = 0) -> bool:
     for index in range(MOVE_SLOTS):
         move = model.moves[index].move
         borrow_move(mon, index, move, min(_TRANSFORMED_PP, DEX.moves[move].pp))
+        mon.moves[index].target = model.moves[index].target
     copy_focus(battle, mon, model)
     log(battle, Line.TRANSFORM, mon, who(model), because(cause))
     _keep_tera_typing(mon)
@@ -176,8 +177,7 @@ def terastallize(battle: Battle, mon: Mon) -> None:
 def forget_turns(mon: Mon) -> None:
     mon.last_move, mon.last_type_used, mon.move_result, mon.last_move_result = 0, 0, UNSET, UNSET
     mon.attackers, mon.hurt_by_this_turn, mon.hp_after_hurt = 0, 0, 0
-    clear(mon.foe_attack)
-    clear(mon.earlier_foe_attack)
+    mon.foe_attacks, mon.attacked_this_turn = 0, False
     mon.newly_switched, mon.being_called_back, mon.volatile_staleness = True, False, Staleness.FRESH
 
 

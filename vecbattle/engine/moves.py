@@ -234,6 +234,8 @@ def run_move(battle: Battle, action: Action, user: Mon) -> None:
         move.cause, move.ignore_ability = action.cause, action.ignore_ability
     free_to_choose = external and not has_volatile(battle, user, Cond.LOCKED_MOVE)
     succeeded = _use_move(battle, move, user, target, True)
+    if not external:
+        user.last_move_target = move.target
 
     # From here on Showdown goes by the latest move begun, even one that was called or bounced.
     move, battle.current_move = active_move(battle), battle.active_move

@@ -94,12 +94,6 @@ class MoveSlot(Struct):
     conditional: Flag  # whether it can be chosen, or its target, depends on the situation
 
 
-class Attack(Struct):
-    source: U8
-    place: U8
-    this_turn: Flag
-
-
 class Mon(Struct):
     hears: Annotated[Array[I64], EVENT_WORDS]
     overhears: Annotated[Array[I64], EVENT_WORDS]
@@ -150,10 +144,11 @@ class Mon(Struct):
     hp_at_start: I32  # of a switch-in or the end of the turn
     last_hit_damage: I32
     last_foe_damage: I32
-    foe_attack: Attack  # the latest damaging one
-    earlier_foe_attack: Attack
+    foe_attacks: I32  # see attackers.py
+    attacked_this_turn: Flag  # by a foe, with damage
     last_type_used: U8
     last_target_loc: I8
+    last_move_target: U8  # a Target, as it was once the move had been modified
     entry_rank: U8  # its place by speed when Pokémon last came in
     trapped: U8  # a Secrecy
     maybe_trapped: Flag

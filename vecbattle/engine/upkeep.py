@@ -3,6 +3,7 @@
 from vecbattle.dex.events import Event, Scope
 from vecbattle.dex.ids import Cond
 from vecbattle.dex.tables import DEX
+from vecbattle.engine.attackers import keep_attackers
 from vecbattle.engine.conditions import disable_move
 from vecbattle.engine.endless import has_run_too_long
 from vecbattle.engine.events import call_hook, move_event, run_event
@@ -17,7 +18,7 @@ from vecbattle.engine.outcomes import OK, UNSET
 from vecbattle.engine.records import Line, Word, number, typing
 from vecbattle.engine.requests import make_requests
 from vecbattle.engine.state import NOBODY, Battle, Mon, Phase, Secrecy
-from vecbattle.jit import clear, compiled, copy, inlined
+from vecbattle.jit import compiled, inlined
 from vecbattle.teams.builds import MOVE_SLOTS
 
 
@@ -29,12 +30,8 @@ def _forget_attacks(battle: Battle, mon: Mon) -> None:
     for other in actives(battle):
         present |= 1 << other.id
     mon.attackers &= present
-    mon.foe_attack.this_turn, mon.earlier_foe_attack.this_turn = False, False
-    if not present >> mon.earlier_foe_attack.source & 1:
-        clear(mon.earlier_foe_attack)
-    if not present >> mon.foe_attack.source & 1:
-        copy(mon.foe_attack, mon.earlier_foe_attack)
-        clear(mon.earlier_foe_attack)
+    keep_attackers(mon, present)
+    mon.attacked_this_turn = False
 
 
 @inlined

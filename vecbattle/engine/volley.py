@@ -4,9 +4,10 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.layout import MoveData
 from vecbattle.engine.accuracy import hits_again
+from vecbattle.engine.attackers import note_attacker
 from vecbattle.engine.events import Hits, run_spread_event, update_all
 from vecbattle.engine.fainting import announce_faints
-from vecbattle.engine.groups import includes, is_ally, member, members, mon_of, place_of, size_of
+from vecbattle.engine.groups import includes, is_ally, member, members, mon_of, size_of
 from vecbattle.engine.health import offer_emergency_exit, take_recoil
 from vecbattle.engine.log import log, retarget_move
 from vecbattle.engine.lookup import move_behind
@@ -17,7 +18,7 @@ from vecbattle.engine.rng import Luck, draw
 from vecbattle.engine.state import Battle, Mon
 from vecbattle.engine.strike import strike
 from vecbattle.engine.suppression import has_ability, has_item
-from vecbattle.jit import compiled, copy, inlined, scratch
+from vecbattle.jit import compiled, inlined, scratch
 
 
 @inlined
@@ -87,11 +88,8 @@ def _remember_attack(target: Mon, user: Mon, result: int, times: int) -> None:
     if result:
         target.hurt_by_this_turn |= 1 << user.id
     if not is_ally(target, user):
-        attack = target.foe_attack
-        if attack.source != user.id:
-            copy(target.earlier_foe_attack, attack)
-        attack.source, attack.place, attack.this_turn = user.id, place_of(user), True
-        target.last_foe_damage = result
+        note_attacker(target, user)
+        target.attacked_this_turn, target.last_foe_damage = True, result
 
 
 @inlined

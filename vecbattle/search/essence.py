@@ -181,6 +181,8 @@ def _distil_condition(memory: Memory, battle: Battle, conditions: ConditionList,
     memory.source = state.source if effect in _WITH_SOURCE else 0
     if effect in (Cond.WISH, Cond.FUTURE_MOVE):
         memory.count -= battle.turn & 255
+        if state.move == mon_of(battle, state.source).base_species:
+            memory.move = 0  # a wisher's forme matters only once it has changed
     elif DEX.moves[state.move].charge and not is_doubles(battle):
         memory.tally = 0  # where it was aimed
     elif effect == Cond.ROOST:
@@ -224,7 +226,7 @@ def _distil_turn(out: MonEssence, battle: Battle, mon: Mon) -> None:
         out.raised_this_turn, out.lowered_this_turn = mon.stats_raised_this_turn, mon.stats_lowered_this_turn
     if will_move(battle, mon):
         out.attackers_this_turn = mon.hurt_by_this_turn
-        out.damage_this_turn = mon.last_foe_damage + 1 if mon.foe_attack.this_turn else 0
+        out.damage_this_turn = mon.last_foe_damage + 1 if mon.attacked_this_turn else 0
     if battle.phase == Phase.MOVE:
         out.trapped = mon.trapped
         for index in range(MOVE_SLOTS):

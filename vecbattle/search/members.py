@@ -175,6 +175,7 @@ def restore_active(battle: Battle, knowledge: Knowledge, casts: Casts, mon: Mon,
     copy(mon.boosts, spot.boosts)
     mon.known_type = not stay.hides_type or mon.terastallized != 0
     mon.is_active, mon.last_move, mon.last_type_used = True, spot.last_move, DEX.moves[spot.last_move].type
+    mon.last_move_target = DEX.moves[spot.last_move].target
     aimed = spot.last_target - 1 if spot.last_target else (1 - mon.side) * MAX_SLOTS + draw(battle, battle.rules.slots)
     mon.last_target_loc = (aimed % MAX_SLOTS + 1) * (-1 if aimed // MAX_SLOTS == mon.side else 1)
     if mon.status == Cond.TOXIC:

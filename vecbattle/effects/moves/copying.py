@@ -53,3 +53,4 @@ def learn_last_move(battle: Battle, this: int, attacker: Mon, defender: Mon) -> 
     else:
         fill_slot(attacker.moves[index], move.id, move.pp)
         log_activation(battle, attacker, move.id)
+    attacker.moves[index].target = defender.last_move_target  # Showdown copies a target that changed in use

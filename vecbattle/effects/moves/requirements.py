@@ -6,6 +6,7 @@ from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import says
 from vecbattle.effects.registry import Setting, idle, on
+from vecbattle.engine.attackers import in_last_attackers_place
 from vecbattle.engine.conditions import add_volatile, inflict_status, remove_volatile
 from vecbattle.engine.groups import at_place, can_switch, is_ally, place_of
 from vecbattle.engine.health import hurt
@@ -147,12 +148,12 @@ def return_blow(battle: Battle, move: MoveData, attacker: Mon) -> int:
 
 @on(Event.MODIFY_TARGET, Move.METAL_BURST, Move.COMEUPPANCE)
 def aim_at_last_attacker(battle: Battle, attacker: Mon) -> int:
-    return at_place(battle, attacker.foe_attack.place).id if attacker.foe_attack.source else 0
+    return in_last_attackers_place(battle, attacker).id
 
 
 @on(Event.TRY, Move.METAL_BURST, Move.COMEUPPANCE)
 def need_fresh_wound(attacker: Mon) -> int:
-    return ok_if(attacker.foe_attack.this_turn)
+    return ok_if(attacker.attacked_this_turn)
 
 
 @on(Event.DAMAGE_CALLBACK, Move.METAL_BURST, Move.COMEUPPANCE)
