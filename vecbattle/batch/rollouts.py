@@ -145,6 +145,7 @@ def play_all(
     tallies = [array(Tally, 1)[0] for _ in range(threads)]  # on cache lines of their own
     chunks = _Chunks(play, dealer, seed, indexes)
     play(Setup(), Tally(), 0, 0)  # builds the kernel before the clock starts
+    report(0)
     started, helpers = time.perf_counter(), []
     try:
         for tally in tallies[1:]:

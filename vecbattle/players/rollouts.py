@@ -9,7 +9,7 @@ from typing import Any
 from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import INDEX_LIMIT, PLAYERS, checked_seed, whole_number
 from vecbattle.batch.dealing import Dealer, TeamPreview
-from vecbattle.batch.progress import battle_bar
+from vecbattle.batch.progress import battle_bar, reporter
 from vecbattle.batch.rollouts import RolloutResult, Tally, play_all, play_random_battles, result_of
 from vecbattle.batch.rows import Batch
 from vecbattle.batch.threads import thread_count
@@ -77,7 +77,7 @@ def rollout(
     threads, dealer = thread_count(threads), Dealer(format, teams, team_preview)
     lineups, indexes = (lineup_of(p1), lineup_of(p2)), range(first_index, first_index + battles)
     with battle_bar(battles, progress) as bar:
-        return play_pair(lineups, dealer, seed, indexes, threads, lambda ended: bar.update(ended - bar.n))
+        return play_pair(lineups, dealer, seed, indexes, threads, reporter(bar))
 
 
 def rollout_battle(
