@@ -17,6 +17,15 @@ def test_roots_match_random_battles():
     assert (check.refused, check.observations, check.states) == (0, 0, 0), check.examples
 
 
+RARE_EVENTS = {"Belly Drum": 81, "Bug Bite": 247, "a revived Regenerator": 1166, "Dancer with a Choice item": 1923}
+
+
+@pytest.mark.parametrize("index", RARE_EVENTS.values(), ids=RARE_EVENTS)
+def test_roots_match_after_rare_events(index):
+    check = check_roots(battles=1, seed=2231525475, first_index=index)
+    assert check.views and not check.examples
+
+
 @pytest.mark.parametrize("format_id", ["gen9ou", "gen9randomdoublesbattle", "gen9vgc2025regi"])
 def test_other_formats_give_the_same_observations(format_id):
     check = check_roots(format_id, battles=4)

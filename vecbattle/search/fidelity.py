@@ -279,11 +279,13 @@ def _check_row(check: RootCheck, battles: Battles, row: int, name: str) -> None:
         step += 1
 
 
-def check_roots(format: str = "gen9randombattle", battles: int = 2000, seed: int = 0, teams: Any = None) -> RootCheck:
+def check_roots(
+    format: str = "gen9randombattle", battles: int = 2000, seed: int = 0, teams: Any = None, first_index: int = 0
+) -> RootCheck:
     """Plays random battles, and at each decision builds each player's root with the true team as its prediction."""
-    check, batch = RootCheck(), Battles(format, battles, seed, teams=teams)
+    check, batch = RootCheck(), Battles(format, battles, seed, teams=teams, first_index=first_index)
     while not batch.done.all():
         batch.step(batch.random_actions())
     for row in range(battles):
-        _check_row(check, batch, row, str(row))
+        _check_row(check, batch, row, str(first_index + row))
     return check

@@ -59,7 +59,8 @@ def restore_seen(battle: Battle, casts: Casts, mon: Mon, seen: Seen, career: Car
     mon.hp, mon.status = _draw_hp(battle, mon, seen), CONDITIONS.statuses[seen.status]
     model = played_by(battle, casts, career.parting_loan.model_side, career.parting_loan.model)
     parting = model.build.ability if career.parting_loan.ability == UNKNOWN_ABILITY else career.parting_loan.ability
-    if mon.hp and (parting or mon.ability) == Ability.REGENERATOR and mon.position >= battle.rules.slots:
+    switched_out = mon.hp > 0 and mon.position >= battle.rules.slots and not career.left_by_fainting
+    if switched_out and (parting or mon.ability) == Ability.REGENERATOR:
         mon.hp = min(mon.max_hp, mon.hp + mon.max_hp // 3)  # no line tells of it
     mon.item, mon.stellar_spent = mon.item if seen.item == UNKNOWN_ITEM else seen.item, career.stellar_spent
     mon.item = 0 if career.robbed_when_fainted else mon.item

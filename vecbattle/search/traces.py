@@ -91,6 +91,7 @@ class Career(Struct):
     tera_species: I16  # its forme when it terastallized
     slept_by_ally: Flag
     robbed_when_fainted: Flag
+    left_by_fainting: Flag
     signs: U8
     once_used: U8  # as the engine counts them
 
@@ -234,7 +235,7 @@ def _on_move(traces: Traces, view: View, place: int, fields: Fields) -> None:
             stay.first_move = stay.first_move or move
             _career_at(traces, view, place).signs |= Sign.CHANGED_MOVES * int(move != stay.first_move)
     elif cause == Ability.DANCER:
-        stay.has_tried = True
+        stay.has_tried, stay.first_move = True, stay.first_move or move
 
 
 @compiled
@@ -273,6 +274,7 @@ def _about_active(traces: Traces, view: View, place: int, record: Record, fields
     stay, line, cause, effect = traces.stays[place], record.line, cause_in(fields), effect_in(fields)
     if line in (Line.SWITCH, Line.DRAG, Line.FAINT):
         _arrive(traces, place, cause)
+        _career_at(traces, view, place).left_by_fainting = line == Line.FAINT
         traces.actor = traces.actor if line == Line.FAINT else 0
         traces.fainted_this_turn[place // MAX_SLOTS] |= line == Line.FAINT
     elif line == Line.MOVE:
@@ -284,11 +286,9 @@ def _about_active(traces: Traces, view: View, place: int, record: Record, fields
             stay.will_loaf = effect != Ability.TRUANT and not recharging
     elif line == Line.DAMAGE:
         _on_damage(traces, view, place, cause)
-    elif line in (Line.BOOST, Line.UNBOOST) and fields.first[Token.NUMBER]:
-        stay.was_raised, stay.was_lowered = (
-            stay.was_raised or line == Line.BOOST,
-            stay.was_lowered or line != Line.BOOST,
-        )
+    elif line in (Line.BOOST, Line.SETBOOST, Line.UNBOOST) and fields.first[Token.NUMBER]:
+        stay.was_raised |= line != Line.UNBOOST
+        stay.was_lowered |= line == Line.UNBOOST
     elif line == Line.START:
         _on_start(traces, view, place, fields)
     elif line == Line.STATUS:

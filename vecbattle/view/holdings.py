@@ -1,6 +1,7 @@
 """What lines reveal of abilities and items."""
 
 from vecbattle.dex.ids import Ability, Item, Move, Species
+from vecbattle.dex.tables import DEX
 from vecbattle.engine.lookup import is_ability, is_berry, is_item
 from vecbattle.engine.records import Line, Record, Token, Word
 from vecbattle.jit import compiled, inlined
@@ -136,3 +137,5 @@ def on_end_item(view: View, place: int, record: Record, fields: Fields) -> None:
     used_up = cause == Move.FLING or not (cause or has_word(record, Word.FROM_STEALEAT) or item == Item.AIR_BALLOON)
     if used_up and is_item(item):
         seen.last_item, seen.ate_berry = item, seen.ate_berry or has_word(record, Word.EAT)
+    elif has_word(record, Word.FROM_STEALEAT) and (thief := occupied_place(view, fields.first[Token.OF])) != NOWHERE:
+        member_at(view, thief).ate_berry |= not DEX.effects[item].inedible
