@@ -1,6 +1,7 @@
 """Faints, and the end of the battle."""
 
 from vecbattle.dex.events import Event
+from vecbattle.dex.tables import DEX
 from vecbattle.engine.abilities import end_ability
 from vecbattle.engine.events import run_event, single_event
 from vecbattle.engine.formes import revert, update_max_hp
@@ -50,6 +51,9 @@ def _faint(battle: Battle, mon: Mon, source: Mon, cause: int) -> None:
     single_event(battle, mon.item, Event.END, mon.item_state, mon)
     if mon.reverts_on_faint and not mon.transformed:
         mon.base_species, mon.base_ability = mon.build.species, mon.build.ability
+    if mon.ability != mon.base_ability:
+        # If it is revived in its slot, its own ability ends on this state, and reads only Air Lock's flag as its own.
+        mon.ability_state.count, mon.ability_state.flag = 0, DEX.effects[mon.ability].suppress_weather
     revert(battle, mon)
     mon.fainted, mon.is_active, mon.illusion, mon.terastallized = True, False, 0, 0
     refresh(battle, mon)

@@ -108,7 +108,7 @@ def reveal_disabled(battle: Battle, mon: Mon) -> bool:
             index = slot_index(mon, offer.moves[i])
             offer.disabled[i] = offer.disabled[i] or (index >= 0 and mon.moves[index].disabled != Secrecy.NO)
     for i in range(offer.count):
-        if not offer.disabled[i]:
+        if not offer.disabled[i] and offer.moves[i] != Move.STRUGGLE:
             return changed
     changed, offer.can_tera = changed or offer.can_tera, False
     return changed

@@ -92,7 +92,8 @@ def greet_arrivals(battle: Battle, first: Mon) -> None:
 @compiled
 def switch_in(battle: Battle, mon: Mon, slot: int, cause: int = 0, dragged: bool = False) -> None:
     side = side_of(battle, mon)
-    if mon.is_active or slot >= battle.rules.slots:
+    # The one chosen can have come in by the other slot and fainted. Showdown then puts it in both, and breaks.
+    if mon.is_active or mon.fainted or slot >= battle.rules.slots:
         return
     leaving = in_slot(battle, side, slot)
     if leaving.hp and not _call_back(battle, leaving, mon, cause, dragged):

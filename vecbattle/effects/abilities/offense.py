@@ -200,8 +200,10 @@ def never_miss_either_way(holder: Mon, attacker: Mon, defender: Mon, sure: Setti
 
 
 @on(Event.BASE_POWER, {Ability.DARK_AURA: Type.DARK, Ability.FAIRY_AURA: Type.FAIRY}, scope=Scope.ANY)
-def radiate_aura(battle: Battle, holder: Mon, this: int, move: MoveData, favoured: Setting) -> None:
-    if move.type != favoured:
+def radiate_aura(
+    battle: Battle, holder: Mon, this: int, move: MoveData, attacker: Mon, defender: Mon, favoured: Setting
+) -> None:
+    if move.type != favoured or attacker == defender:
         return
     if not has_ability(battle, mon_of(battle, move.aura_holder), this):
         move.aura_holder = holder.id

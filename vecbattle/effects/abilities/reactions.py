@@ -183,11 +183,13 @@ _SHELL_CRACKS = pack_stages(atk=1, spa=1, spe=1, **{"def": -1}, spd=-1)
 
 
 @on(Event.AFTER_MOVE_SECONDARY, {Ability.BERSERK: stages(Stat.SPA, 1), Ability.ANGER_SHELL: _SHELL_CRACKS})
-def snap_at_half(battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData, changes: Setting) -> None:
+def snap_at_half(
+    battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData, attacker: Mon, changes: Setting
+) -> None:
     state.flag = False
     all_hits_count = move.min_hits and not (this == Ability.BERSERK and move.smart_target)
     damage = move.total_damage if all_hits_count else holder.last_hit_damage
-    if holder.hp and move.total_damage and fell_to_half(holder, holder.hp + damage):
+    if attacker != holder and holder.hp and move.total_damage and fell_to_half(holder, holder.hp + damage):
         boost(battle, holder, changes, holder)
 
 
