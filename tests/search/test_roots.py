@@ -17,12 +17,18 @@ def test_roots_match_random_battles():
     assert (check.refused, check.observations, check.states) == (0, 0, 0), check.examples
 
 
-RARE_EVENTS = {"Belly Drum": 81, "Bug Bite": 247, "a revived Regenerator": 1166, "Dancer with a Choice item": 1923}
+RARE_EVENTS = {
+    "Belly Drum": (2231525475, 81),
+    "Bug Bite": (2231525475, 247),
+    "a revived Regenerator": (2231525475, 1166),
+    "Dancer with a Choice item": (2231525475, 1923),
+    "a broken Protect": (3034310995, 108),
+}
 
 
-@pytest.mark.parametrize("index", RARE_EVENTS.values(), ids=RARE_EVENTS)
-def test_roots_match_after_rare_events(index):
-    check = check_roots(battles=1, seed=2231525475, first_index=index)
+@pytest.mark.parametrize(("seed", "index"), RARE_EVENTS.values(), ids=RARE_EVENTS)
+def test_roots_match_after_rare_events(seed, index):
+    check = check_roots(battles=1, seed=seed, first_index=index)
     assert check.views and not check.examples
 
 

@@ -40,3 +40,10 @@ def test_a_difference_is_reported(oracle):
     report = Report(0)
     compare_batch(Battles("gen9randombattle", 1, 0), forgetful, report)
     assert not report and "view of p1 differs" in str(report)
+
+
+def test_a_terapagos_that_faints_and_shrinks_is_observed_alike():
+    report = verify_observations(
+        "gen9ou", 8, teams="Terapagos|||TeraShift|Explosion|||||||,,,,,Stellar]Mew|||Synchronize|Pound|||||||"
+    )
+    assert report, str(report)

@@ -217,6 +217,8 @@ def on_activate(view: View, place: int, record: Record, fields: Fields) -> None:
         spot.confused_turns = counted(spot.confused_turns)
     elif effect == Move.PROTECT and view.mover:
         fail_move(view.spots[view.mover - 1])
+    elif effect == Move.FEINT or word_in(fields) == Word.BROKEN:
+        spot.volatiles[Volatile.PROTECT], spot.protects = 0, 0
     elif effect in (Ability.PROTOSYNTHESIS, Ability.QUARK_DRIVE):
         spot.boosted_by_item = word_in(fields) == Word.FROMITEM
     elif effect == Ability.DANCER:

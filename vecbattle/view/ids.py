@@ -190,7 +190,8 @@ def _write_side(out: SideIds, team: Team) -> None:
 def write_own(out: OwnIds, battle: Battle, mon: Mon) -> None:
     """All but the last three fields."""
     out.species, out.level, out.gender = own_species(mon) - FIRST_SPECIES, mon.level, mon.gender
-    out.hp, out.max_hp, out.status = min(mon.hp, LARGEST), min(mon.max_hp, LARGEST), own_status(mon)
+    out.hp, out.status = min(mon.hp, LARGEST), own_status(mon)
+    out.max_hp = min(mon.max_hp, LARGEST) if mon.hp else 0  # a request leaves it out then, and Terapagos's changes
     out.item, out.ability = max(0, mon.item - FIRST_ITEM), max(0, mon.ability - FIRST_ABILITY)
     out.tera_type, out.terastallized = mon.tera_type, int(mon.terastallized != 0)
     stats = own_stats(battle, mon, scratch(Stats))
