@@ -42,7 +42,7 @@ def test_a_difference_is_reported(oracle):
     assert not report and "view of p1 differs" in str(report)
 
 
-def test_a_terapagos_that_faints_and_shrinks_is_observed_alike():
+def test_a_terapagos_that_faints_and_shrinks_is_observed_alike(needs_node):
     report = verify_observations(
         "gen9ou", 8, teams="Terapagos|||TeraShift|Explosion|||||||,,,,,Stellar]Mew|||Synchronize|Pound|||||||"
     )
