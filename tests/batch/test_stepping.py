@@ -202,3 +202,13 @@ def test_a_fault_is_reported_once_and_ends_only_its_battle():
     battles.step([[6, 6], [6, 6]])
     battles.reset(battles.done)
     assert battles.turn.tolist() == [3, 1]
+
+
+def test_a_dead_end_of_showdowns_is_a_fault_and_not_a_battle_without_end():
+    reviver, leaver = "Mew|||honeygather|revivalblessing|||||||", "Mew|||honeygather|memento|||||||"
+    teams = {"p1": "]".join([reviver, leaver, reviver]), "p2": "]".join(["Mew|||honeygather|splash|||||||"] * 2)}
+    battles = Battles("gen9doublescustomgame", 2048, teams=teams, team_preview="auto")
+    with pytest.raises(BattleFaultError, match="no choice that Showdown accepts"):
+        for _ in range(8):
+            battles.step(battles.random_actions())
+    assert (battles.done | battles.to_act.any(axis=1)).all()

@@ -32,8 +32,8 @@ class IllegalActionError(ValueError):
 
 def fault_in(index: int, remedy: str) -> BattleFaultError:
     return BattleFaultError(
-        f"battle {index} overflowed a fixed buffer of the engine, or its effects set each other off without end; "
-        f"{remedy}"
+        f"battle {index} overflowed a fixed buffer of the engine, its effects set each other off without end, "
+        f"or it left a player with no choice that Showdown accepts; {remedy}"
     )
 
 

@@ -9,7 +9,7 @@ from vecbattle.engine.choices import choose_default
 from vecbattle.engine.fainting import end_battle
 from vecbattle.engine.rng import Source
 from vecbattle.engine.setup import add_mon, new_battle, start_battle
-from vecbattle.engine.state import Battle, Mon, Winner, is_over
+from vecbattle.engine.state import Battle, Mon, Phase, Winner, is_over
 from vecbattle.engine.turn import both_have_chosen, commit_choices
 from vecbattle.jit import (
     I32,
@@ -29,7 +29,7 @@ from vecbattle.jit import (
 )
 from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.teams.builds import TEAM_SIZE, Build
-from vecbattle.view.actions import Options, choose, find_options, forfeits, random_decision
+from vecbattle.view.actions import Options, choose, find_options, forfeits, is_asked, random_decision
 
 _GOLDEN_RATIO = wrap64(0x9E3779B97F4A7C15)
 _FIRST_MIXER, _SECOND_MIXER = wrap64(0xBF58476D1CE4E5B9), wrap64(0x94D049BB133111EB)
@@ -160,12 +160,20 @@ def has_stopped(battle: Battle) -> bool:
 
 
 @inlined
+def _has_options(battle: Battle, options: Options) -> bool:
+    return options.slots[0] != 0 and options.slots[battle.rules.slots - 1] != 0
+
+
+@inlined
 def find_prompt(battle: Battle, prompt: Prompt) -> None:
+    for player in range(0 if battle.fault else 2):
+        side, options = battle.sides[player], prompt.players[player]
+        find_options(battle, side, options)
+        # Showdown has a dead end: a Revival Blessing put off until a partner's has revived the last to have fainted.
+        if battle.phase == Phase.SWITCH and is_asked(battle, side) and not _has_options(battle, options):
+            battle.fault = True
     if battle.fault:
         clear(prompt)
-        return
-    for player in range(2):
-        find_options(battle, battle.sides[player], prompt.players[player])
 
 
 @inlined

@@ -300,7 +300,7 @@ class Battle(Struct):
     mid_turn: Flag
     drag_pending: Flag
     traps_suspected: Flag  # some species in the battle can have a trapping ability
-    fault: Flag  # a fixed buffer overflowed, or effects answered each other without end
+    fault: Flag  # a fixed buffer overflowed, effects answered each other without end, or a player has no choice
     queue_length: U8
     faint_count: U8
     weather: I16

@@ -60,7 +60,7 @@ MESSAGES = {
     Problem.FOREIGN_STATE: "the state did not come from this environment's reset or step, or was altered; at battle ",
     Problem.ILLEGAL_ACTION: "an action is illegal (follow action_mask, or pass illegal='default') in battle ",
     Problem.ILLEGAL_REPLY: "the opponent's action is illegal in battle ",
-    Problem.FAULT: "a fixed buffer of the engine overflowed, or effects set each other off without end, in battle ",
+    Problem.FAULT: "a fixed buffer overflowed, effects ran without end, or a player had no legal choice, in battle ",
 }
 
 

@@ -12,7 +12,7 @@ from vecbattle.batch.soak.battles import DEAL_SIZE, ENDLESS, FAULTED, FORMATS, D
 from vecbattle.jit import I64, Flag, Struct, bound
 
 _TROUBLES = {
-    FAULTED: "a fixed buffer overflowed, or effects set each other off without end",
+    FAULTED: "a fixed buffer overflowed, effects set each other off without end, or a player had no legal choice",
     ENDLESS: f"it had not ended after {STEP_LIMIT:,} steps",
 }
 
