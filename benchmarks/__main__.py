@@ -16,8 +16,8 @@ GROUPS = {
     "environments": "environments",
     "damage": "damage",
     "search": "search",
-    "poke_env": "poke_env_routes",
     "startup": "startup",
+    "poke_env": "poke_env_routes",
 }
 
 

@@ -21,6 +21,7 @@ from poke_env.environment import SinglesEnv
 from poke_env.player import RandomPlayer
 
 import vecbattle
+from benchmarks.engine import beside_showdown
 from benchmarks.timing import Figure
 from vecbattle.compat.server.address import LocalServer
 from vecbattle.compat.showdown_server import showdown_server
@@ -181,7 +182,7 @@ def views(battles: int = 256, sides: tuple[str, ...] = ("p1", "p2")) -> Cost:
 def poke_env() -> Iterator[Figure]:
     unit, against = "steps/CPU s", "SinglesEnv on Showdown"
     baseline = singles_env("showdown").steps_a_cpu_second
-    yield Figure("poke-env's SinglesEnv on Showdown's server", baseline, unit)
+    yield beside_showdown("poke-env's SinglesEnv on Showdown's server", baseline, unit=unit)
     for name, cost in (
         ("poke-env's SinglesEnv on vecbattle serve", singles_env("vecbattle")),
         ("Battle views, both sides", views()),
