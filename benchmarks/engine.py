@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import count
 from typing import NamedTuple
 
 import vecbattle
-from benchmarks.timing import Figure, rate
+from benchmarks.timing import Figure, rate, rates
 from vecbattle.batch.battles import store_of
 from vecbattle.compat.node import run_script
 from vecbattle.protocol.seeds import current_seed
@@ -47,22 +47,21 @@ def beside_showdown(name: str, value: float, format_id: str = SINGLES, unit: str
     return Figure(name, value, unit, value / showdown(format_id).steps_per_second, "Showdown")
 
 
-def _rollout_rate(format_id: str, threads: int) -> float:
+def _rollout(format_id: str, threads: int) -> Callable[[], int]:
     starts = count(0, 8192)
-    return rate(lambda: vecbattle.rollout(format_id, 8192, threads=threads, first_index=next(starts)).steps)
+    return lambda: vecbattle.rollout(format_id, 8192, threads=threads, first_index=next(starts)).steps
 
 
 def rollouts() -> Iterator[Figure]:
     for kind, format_id in (("singles", SINGLES), ("doubles", DOUBLES)):
         baseline = showdown(format_id)
         yield Figure(f"Showdown, {kind} (checksum {baseline.checksum} on both)", baseline.steps_per_second, "steps/s")
-        one = _rollout_rate(format_id, 1)
+        one, two = rates(_rollout(format_id, 1), _rollout(format_id, 2))
         yield beside_showdown(f"rollout, {kind}", one, format_id)
-        two = _rollout_rate(format_id, 2)
         yield Figure(f"rollout, {kind}, 2 threads", two, "steps/s", two / one, "1 thread")
 
 
-def _batch_rate(format_id: str, size: int, threads: int = 1) -> float:
+def _batch(format_id: str, size: int, threads: int = 1) -> Callable[[], int]:
     battles = vecbattle.Battles(format_id, size, threads=threads)
 
     def step() -> int:
@@ -73,18 +72,17 @@ def _batch_rate(format_id: str, size: int, threads: int = 1) -> float:
 
     for _ in range(SETTLING_STEPS):
         step()
-    return rate(step)
+    return step
 
 
 def batches() -> Iterator[Figure]:
-    rates = {}
-    for size in BATCH_SIZES:
-        rates[size] = _batch_rate(SINGLES, size)
-        yield beside_showdown(f"Battles, singles, {size:,}", rates[size])
-    yield Figure("Battles, 65,536 against 4,096", rates[65_536], "steps/s", rates[65_536] / rates[4096], "4,096")
-    two = _batch_rate(SINGLES, 4096, threads=2)
-    yield Figure("Battles, singles, 4,096, 2 threads", two, "steps/s", two / rates[4096], "1 thread")
-    yield beside_showdown("Battles, doubles, 4,096", _batch_rate(DOUBLES, 4096), DOUBLES)
+    *singles, two = rates(*(_batch(SINGLES, size) for size in BATCH_SIZES), _batch(SINGLES, 4096, threads=2))
+    by_size = dict(zip(BATCH_SIZES, singles, strict=True))
+    for size, value in by_size.items():
+        yield beside_showdown(f"Battles, singles, {size:,}", value)
+    yield Figure("Battles, 65,536 against 4,096", by_size[65_536], "steps/s", by_size[65_536] / by_size[4096], "4,096")
+    yield Figure("Battles, singles, 4,096, 2 threads", two, "steps/s", two / by_size[4096], "1 thread")
+    yield beside_showdown("Battles, doubles, 4,096", rate(_batch(DOUBLES, 4096)), DOUBLES)
     yield Figure("Battles.step alone, batch of 1", _lone_step_microseconds(), "µs")
 
 

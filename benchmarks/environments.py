@@ -1,6 +1,6 @@
 """Environment steps: the learner picks among its legal actions at random, against the random opponent."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import cycle
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 
 import vecbattle
 from benchmarks.engine import DOUBLES, SETTLING_STEPS, SINGLES, beside_showdown
-from benchmarks.timing import Figure, rate
+from benchmarks.timing import Figure, rates
 
 ENVS, SCAN_LENGTH = 4096, 32
 
@@ -18,7 +18,7 @@ def _noise(mask: Any) -> Any:
     return np.random.default_rng(0).integers(1, 256, (SCAN_LENGTH, *mask.shape), dtype=np.uint8)
 
 
-def _vector_rate(format_id: str, **options: Any) -> float:
+def _vector(format_id: str, **options: Any) -> Callable[[], int]:
     env = vecbattle.make_vec(format_id, ENVS, seed=0, threads=1, **options)
     seen = env.reset()[0]
     noises = cycle(_noise(seen["action_mask"]))
@@ -30,10 +30,10 @@ def _vector_rate(format_id: str, **options: Any) -> float:
 
     for _ in range(SETTLING_STEPS):
         step()
-    return rate(step)
+    return step
 
 
-def _scan_rate() -> float:
+def _scan() -> Callable[[], int]:
     import jax
 
     env = vecbattle.make_jax(SINGLES, ENVS)
@@ -52,12 +52,13 @@ def _scan_rate() -> float:
         return ENVS * SCAN_LENGTH
 
     steps()
-    return rate(steps)
+    return steps
 
 
 def environments() -> Iterator[Figure]:
-    yield beside_showdown("make_vec, integer observations", _vector_rate(SINGLES, observation="ids"))
-    yield beside_showdown("make_vec, float observations", _vector_rate(SINGLES))
-    yield beside_showdown("make_jax in a scan, float observations", _scan_rate())
-    pairs = _vector_rate(DOUBLES, illegal="random")  # the slots are sampled apart, so a few pairs are replaced
+    doubles = _vector(DOUBLES, illegal="random")  # the slots are sampled apart, so a few pairs are replaced
+    ids, floats, scanned, pairs = rates(_vector(SINGLES, observation="ids"), _vector(SINGLES), _scan(), doubles)
+    yield beside_showdown("make_vec, integer observations", ids)
+    yield beside_showdown("make_vec, float observations", floats)
+    yield beside_showdown("make_jax in a scan, float observations", scanned)
     yield beside_showdown("make_vec, doubles, float observations", pairs, DOUBLES)

@@ -17,12 +17,12 @@ vecbattle.make_vec().reset()
 vecbattle.damage("Garchomp", "Blissey", "Earthquake")
 vecbattle.Battles().log(0)
 """
-_PEAK_MEMORY = """
-import resource, sys, vecbattle
+_MEMORY = """
+import psutil, vecbattle
 battles = vecbattle.Battles("gen9randombattle", 65_536)
 while not battles.done.all():
     battles.step(battles.random_actions())
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+print(psutil.Process().memory_info().rss)
 """
 
 
@@ -41,4 +41,4 @@ def startup() -> Iterator[Figure]:
         rest = _python(["-c", _EVERYTHING], VECBATTLE_CACHE=cache)[0]
         yield Figure("cold compile, with environments, damage and search", cold + rest, "s")
         yield Figure("warm start, to a first rollout", _python(_FIRST_BATTLE, VECBATTLE_CACHE=cache)[0], "s")
-    yield Figure("peak memory, 65,536 battles played to the end", int(_python(["-c", _PEAK_MEMORY])[1]) / 1e6, "MB")
+    yield Figure("resident memory, 65,536 battles played to the end", int(_python(["-c", _MEMORY])[1]) / 1e6, "MB")

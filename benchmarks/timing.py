@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-ROUNDS = 5
+ROUNDS = 9
 ROUND_SECONDS = 0.6
 
 
@@ -25,14 +25,20 @@ class Figure(NamedTuple):
         return f"{self.name:<56}{value:>12} {self.unit:<14}{self.ratio_text:>7} {self.against}".rstrip()
 
 
+def _one_round(work: Callable[[], int]) -> float:
+    start, done = time.perf_counter(), 0
+    while (elapsed := time.perf_counter() - start) < ROUND_SECONDS:
+        done += work()
+    return done / elapsed
+
+
+def rates(*works: Callable[[], int]) -> list[float]:
+    """Units a wall-clock second: the median of some rounds, which take turns. A work says how many units it did."""
+    for work in works:
+        work()
+    rounds = [[_one_round(work) for work in works] for _ in range(ROUNDS)]
+    return [statistics.median(each) for each in zip(*rounds, strict=True)]
+
+
 def rate(work: Callable[[], int]) -> float:
-    """Units a wall-clock second: the median of some rounds, after one that warms up. `work` says how many it did."""
-
-    def one_round() -> float:
-        start, done = time.perf_counter(), 0
-        while (elapsed := time.perf_counter() - start) < ROUND_SECONDS:
-            done += work()
-        return done / elapsed
-
-    work()
-    return statistics.median([one_round() for _ in range(ROUNDS)])
+    return rates(work)[0]

@@ -1,10 +1,11 @@
 'use strict';
 // Times Showdown's Battle class, in process and warmed up, on the input logs that arrive as JSON on standard input.
-// Prints the seconds taken and how each battle ended.
+// Prints the seconds of the fastest pass, and how each battle ended.
 const fs = require('node:fs');
 const {Battle} = require('pokemon-showdown');
 
 const WARM_UP = 150;
+const PASSES = 3; // a slow moment of the machine would flatter every ratio
 
 function parse(lines) {
   const options = JSON.parse(lines[0].slice('>start '.length));
@@ -22,6 +23,10 @@ function play({options, choices}) {
 
 const battles = JSON.parse(fs.readFileSync(0, 'utf8')).map(parse);
 battles.slice(0, WARM_UP).forEach(play);
-const start = performance.now();
-const endings = battles.map(play);
-console.log(JSON.stringify({seconds: (performance.now() - start) / 1000, endings}));
+let seconds = Infinity, endings;
+for (let pass = 0; pass < PASSES; pass++) {
+  const start = performance.now();
+  endings = battles.map(play);
+  seconds = Math.min(seconds, (performance.now() - start) / 1000);
+}
+console.log(JSON.stringify({seconds, endings}));
