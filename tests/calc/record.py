@@ -35,6 +35,7 @@ CASES = {
     "draco -6": (NITE | {"boosts": {"spa": -6}}, SNORLAX, "Draco Meteor", {}),
     "five hits": (CLOYSTER, SNORLAX | {"hp_percent": 36}, "Icicle Spear", {}),
     "berry": (CLOYSTER, CHOMP | {"item": "Yache Berry"}, "Icicle Spear", {}),
+    "an explosion with two hits": (side("Mew", "Parental Bond"), SNORLAX, "Misty Explosion", {}),
     "weak armor": (CLOYSTER, side("Armarouge", "Weak Armor"), "Rock Blast", {}),
     "substitute": (CLOYSTER, NITE | {"volatiles": ["substitute"]}, "Rock Blast", {}),
     "disguise": (CHOMP, MIMIKYU, "Earthquake", {}),

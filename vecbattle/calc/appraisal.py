@@ -77,7 +77,7 @@ def _play_hits(lab: Lab, move: MoveData, count: int, roll: int, hits: Hits) -> N
     attacker, defender = mon_of(battle, lab.attacker), mon_of(battle, lab.defender)
     lab.workspace.script.fixed[Luck.DAMAGE_ROLL] = ROLLS - roll
     hits.count = 0
-    while hits.count < count and attacker.hp:
+    while hits.count < count and (attacker.hp or not hits.count):  # an explosion has cost its HP already
         move.hit = hits.count + 1
         copy(twin, battle)
         copy(lab.saved, move)
