@@ -40,6 +40,7 @@ CASES = {
     "substitute": (CLOYSTER, NITE | {"volatiles": ["substitute"]}, "Rock Blast", {}),
     "disguise": (CHOMP, MIMIKYU, "Earthquake", {}),
     "disguise, many hits": (CLOYSTER, MIMIKYU, "Icicle Spear", {}),
+    "disguise takes the last HP": (CLOYSTER, MIMIKYU | {"hp_percent": 12}, "Icicle Spear", {}),
     "ice face": (CHOMP, side("Eiscue", "Ice Face"), "Scale Shot", {}),
     "mold breaker": (side("Haxorus", "Mold Breaker"), side("Bronzong", "Levitate"), "Earthquake", {}),
     "levitate": (CHOMP, side("Bronzong", "Levitate"), "Earthquake", {}),

@@ -70,14 +70,15 @@ def _provokes(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> b
 
 @compiled
 def _play_hits(lab: Lab, move: MoveData, count: int, roll: int, hits: Hits) -> None:
-    """Each hit is weighed on a twin of the battle, and then really dealt. The defender never drops below 1 HP."""
+    """Each hit is weighed on a twin of the battle, and then really dealt. No hit takes the defender's last HP."""
     battle, twin, aimed = lab.played, lab.twin, scratch(events.Hits)
     copy(battle, lab.battle)
     copy(move, lab.readied)
     attacker, defender = mon_of(battle, lab.attacker), mon_of(battle, lab.defender)
     lab.workspace.script.fixed[Luck.DAMAGE_ROLL] = ROLLS - roll
     hits.count = 0
-    while hits.count < count and (attacker.hp or not hits.count):  # an explosion has cost its HP already
+    # An explosion has cost its user's HP before the first hit, and a broken Disguise can cost the defender's last.
+    while hits.count < count and (attacker.hp or not hits.count) and defender.hp:
         move.hit = hits.count + 1
         copy(twin, battle)
         copy(lab.saved, move)
