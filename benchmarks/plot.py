@@ -17,7 +17,7 @@ def save_plot(figures: list[Figure], path: Path) -> None:
     bars = axes.barh([figure.name for figure in shown], [figure.ratio for figure in shown], color=colours, log=True)
     axes.bar_label(bars, [figure.ratio_text for figure in shown], padding=3, fontsize=9)
     axes.axvline(1, color="black", linewidth=1)
-    axes.set_xlabel("speed on one thread, as a multiple of Showdown's simulator (damage: of @smogon/calc)")
+    axes.set_xlabel("one thread's speed, in multiples of Showdown (damage: of @smogon/calc)")
     axes.margins(x=0.12, y=0.01)
     axes.spines[["top", "right"]].set_visible(False)
     canvas.savefig(path, dpi=110)
