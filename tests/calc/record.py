@@ -41,6 +41,7 @@ CASES = {
     "disguise": (CHOMP, MIMIKYU, "Earthquake", {}),
     "disguise, many hits": (CLOYSTER, MIMIKYU, "Icicle Spear", {}),
     "disguise takes the last HP": (CLOYSTER, MIMIKYU | {"hp_percent": 12}, "Icicle Spear", {}),
+    "innards out": (CLOYSTER | {"hp_percent": 60}, side("Gabite", "Innards Out"), "Icicle Spear", {}),
     "ice face": (CHOMP, side("Eiscue", "Ice Face"), "Scale Shot", {}),
     "mold breaker": (side("Haxorus", "Mold Breaker"), side("Bronzong", "Levitate"), "Earthquake", {}),
     "levitate": (CHOMP, side("Bronzong", "Levitate"), "Earthquake", {}),

@@ -89,6 +89,7 @@ def _play_hits(lab: Lab, move: MoveData, count: int, roll: int, hits: Hits) -> N
             copy(move, lab.saved)
             aim(aimed, defender.id)
             strike(battle, move, attacker, aimed)
+            move.total_damage += max(0, aimed.results[0])
             defender.hp, defender.faint_queued, battle.faint_count = max(1, defender.hp), False, 0
             update_all(battle)
     lab.workspace.script.fixed[Luck.DAMAGE_ROLL] = LEAST_LUCK
