@@ -188,7 +188,9 @@ def is_shielded(battle: Battle, mon: Mon) -> bool:
 
 
 @on(Event.START, Cond.GASTRO_ACID)
-def dissolve_ability(battle: Battle, holder: Mon) -> None:
+def dissolve_ability(battle: Battle, holder: Mon) -> int | None:
+    if has_item(battle, holder, Item.ABILITY_SHIELD):
+        return FAILED
     log(battle, Line.ENDABILITY, holder)
     end_ability(battle, holder)
 
