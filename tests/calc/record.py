@@ -43,6 +43,12 @@ CASES = {
     "disguise takes the last HP": (CLOYSTER, MIMIKYU | {"hp_percent": 12}, "Icicle Spear", {}),
     "innards out": (CLOYSTER | {"hp_percent": 60}, side("Gabite", "Innards Out"), "Icicle Spear", {}),
     "shielded from acid": (CHOMP, NITE | {"item": "Ability Shield", "volatiles": ["gastroacid"]}, "Dragon Claw", {}),
+    "stellar spread": (
+        CHOMP | {"tera": True, "tera_type": "Stellar"},
+        SNORLAX,
+        "Earthquake",
+        DOUBLES | {"terrain": "grassyterrain"},
+    ),
     "ice face": (CHOMP, side("Eiscue", "Ice Face"), "Scale Shot", {}),
     "mold breaker": (side("Haxorus", "Mold Breaker"), side("Bronzong", "Levitate"), "Earthquake", {}),
     "levitate": (CHOMP, side("Bronzong", "Levitate"), "Earthquake", {}),

@@ -2,12 +2,13 @@
 
 from vecbattle.calc.layout import Order, Scene
 from vecbattle.dex.events import Event
-from vecbattle.dex.ids import Item, Move
+from vecbattle.dex.ids import Item, Move, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.accuracy import is_within_reach, passes_accuracy
+from vecbattle.engine.damage import Blow, weigh_hit
 from vecbattle.engine.events import move_event, run_event
-from vecbattle.engine.groups import includes, member, partner_of, size_of
+from vecbattle.engine.groups import includes, member, members, partner_of, size_of
 from vecbattle.engine.health import knock_out
 from vecbattle.engine.matchups import is_affected_by
 from vecbattle.engine.moves import activate, begin_move
@@ -17,7 +18,7 @@ from vecbattle.engine.state import Act, Battle, Mon
 from vecbattle.engine.stats import update_speeds
 from vecbattle.engine.suppression import has_item
 from vecbattle.engine.targets import all_targets
-from vecbattle.jit import compiled, inlined
+from vecbattle.jit import compiled, inlined, scratch
 
 # Their conditions are about choices, which a query does not know.
 _TAKEN_TO_WORK = (Move.SUCKER_PUNCH, Move.THUNDERCLAP, Move.UPPER_HAND, Move.LAST_RESORT)
@@ -100,6 +101,16 @@ def _hit_count(battle: Battle, move: MoveData, user: Mon, target: Mon, scene: Sc
     return _LOADED_HITS if has_item(battle, user, Item.LOADED_DICE) else _USUAL_HITS
 
 
+@compiled(cold=True)
+def _spend_stellar_boost(battle: Battle, move: MoveData, user: Mon, target: Mon, targets: int) -> None:
+    """Only the first target of a spread move gets the floor that Tera puts under its power."""
+    for other in members(battle, targets):
+        if other == target:
+            return
+        if _reaches(battle, move, user, other):
+            weigh_hit(battle, move, user, other, scratch(Blow))
+
+
 @compiled
 def deliver(battle: Battle, move: MoveData, user: Mon, target: Mon, scene: Scene) -> int:
     """The number of hits that the target is about to take."""
@@ -113,4 +124,6 @@ def deliver(battle: Battle, move: MoveData, user: Mon, target: Mon, scene: Scene
     move.spread = size_of(targets) > 1 and not move.smart_target and not scene.single_target
     if not _is_ready(battle, move, user, member(battle, targets, 0)) or not _reaches(battle, move, user, target):
         return 0
+    if move.spread and user.terastallized == Type.STELLAR:
+        _spend_stellar_boost(battle, move, user, target, targets)
     return _hit_count(battle, move, user, target, scene) if move.min_hits else 1
