@@ -2,6 +2,7 @@
 
 import json
 import operator
+import re
 from collections import defaultdict
 from typing import Any, Literal, SupportsIndex
 
@@ -18,6 +19,7 @@ from vecbattle.engine.state import Battle, Phase, Side
 from vecbattle.jit import clear
 from vecbattle.protocol.reading_lines import LINES, LineParser, ProtocolError, parse_details, side_named
 from vecbattle.protocol.reading_requests import RequestReader, side_of_request
+from vecbattle.protocol.rejoining import MissedRequests
 from vecbattle.teams.builds import TEAM_SIZE, Build
 from vecbattle.teams.convert import team_bytes
 from vecbattle.teams.packed import unpack_line
@@ -28,6 +30,11 @@ from vecbattle.view.roster import show_sheet
 from vecbattle.view.state import Views
 
 LINE_LIMIT = 100_000  # characters; a request has about 3,000
+
+
+def public_room(room: str) -> str:
+    """Showdown renames a battle's room when a player hides it, by adding a password."""
+    return re.sub(r"-[a-z0-9]+pw$", "", room)
 
 
 class Observer:
@@ -41,15 +48,24 @@ class Observer:
         self._player, self._player_given = None if player is None else side_named(player), player is not None
         self._views, self._requests = Views(), RequestReader(self._format.rules)
         self._parser, self._log, self._names = LineParser(self._format.rules.slots), Log(), Battle()
-        self._room = ""
+        self._room, self._turn_of_request = "", 0
         self._start_over()
 
     def _start_over(self) -> None:
+        """What earlier requests said is kept, since the server does not send those again."""
+        earlier = Views.from_buffer_copy(self._views)
         reset_views(self._views, self._format.rules)
+        self._views.notes = earlier.notes
+        self._missed = [MissedRequests(side) for side in range(2)]  # empty once a request has come
+        self._withdraw_request()
         self._species_by_name: defaultdict[str, dict[int, None]] = defaultdict(dict)
         self._lines: list[str] = []
         self._split: list[bool] = []  # for each line still to come of a `|split|`, whether to read it
         self._done = False
+
+    def _withdraw_request(self) -> None:
+        for side in self._requests.battle.sides:
+            clear(side.request)
 
     def __repr__(self) -> str:
         return f"<Observer {self._format.id}: {self.player or 'no request yet'}, turn {self.turn}>"
@@ -84,12 +100,14 @@ class Observer:
         for line in text.removeprefix("\ufeff").removesuffix("\n").split("\n"):
             line = line.removesuffix("\r")
             if line.startswith(">"):
-                self._room = self._room or (line if line.startswith(">battle-") else "")
-                elsewhere = line != self._room
+                self._room = self._room or (public_room(line) if line.startswith(">battle-") else "")
+                elsewhere = public_room(line) != self._room
             elif not elsewhere and (not self._split or self._split.pop(0)) and line.startswith("|"):
                 try:
                     self._read(line)
                 except ValueError as error:
+                    if line.startswith("|request|"):  # an earlier request's mask must not pass for this one's
+                        self._withdraw_request()
                     errors.append(f"cannot read the line {quoted(line)}: {error}")
         if errors:
             raise ProtocolError(errors[0])
@@ -112,8 +130,7 @@ class Observer:
             self._read_sheet(rest)
         elif kind in ("win", "tie"):
             self._done = True
-            for side in self._requests.battle.sides:
-                clear(side.request)
+            self._withdraw_request()
         elif kind in LINES:
             self._read_event(LINES[kind], rest.split("|") if rest else [])
         self._lines.append(line)
@@ -127,6 +144,8 @@ class Observer:
             self._name_benched(side_named(position), self._species_by_name[position + name], line == Line.CURESTATUS)
         self._log.count = 1
         kernels.run_digest_records(self._views.public, self._log, self._names)
+        for missed in self._missed:
+            missed.note(line, fields, self._views.public)
 
     def _name_benched(self, side: int, families: dict[int, None], is_cure: bool) -> None:
         """Where species share a nickname, the line is about one that it could be about."""
@@ -147,8 +166,16 @@ class Observer:
             if self._player_given:
                 return False
             raise ProtocolError(f"earlier requests were for {self.player}; give the Observer a `player`")
-        self._requests.read(request, player)
-        self._player = player
+        is_first = not self._requests.battle.sides[player].size
+        names = self._requests.read(request, player)
+        if self._missed:
+            missed, self._missed = self._missed[player], []
+            if is_first:
+                indexes = missed.team_indexes(self._requests.battle, names)
+                self._requests = RequestReader(self._format.rules, indexes)
+                self._requests.read(request, player)
+            missed.fill_in(self._views, self._requests.battle, names, self._turn_of_request)
+        self._player, self._turn_of_request = player, self.turn
         kernels.run_note_request(self._views, self._requests.battle, player)
         return True
 

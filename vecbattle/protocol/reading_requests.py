@@ -1,5 +1,6 @@
 """Fills a blank battle with what a player's requests say, for the encoders and masks to read as they do a real one."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import permutations
 from typing import Any, TypeVar
@@ -25,6 +26,7 @@ from vecbattle.view.state import COUNT_LIMIT
 T = TypeVar("T")
 
 _OFFERED_MOVES = MOVE_IDS | {"recharge": RECHARGE}
+_POWER_SUFFIX = re.compile(r"(?:(?<=^return)|(?<=^frustration)|(?<=^hiddenpower))\w+")  # as in return102
 
 
 def _field(holder: object, key: str, kind: type[T], default: T | None = None) -> T:
@@ -66,7 +68,7 @@ def _read_pokemon(mon: Mon, entry: object) -> None:
         mon.stats[stat] = _number(_field(entry, "stats", dict), STAT_IDS[stat], HP_LIMIT)
     clear(mon.moves)
     for slot, key in zip(mon.moves, _items(entry, "moves", MOVE_SLOTS), strict=False):
-        slot.move = _effect("move", MOVE_IDS, key)
+        slot.move = _effect("move", MOVE_IDS, _POWER_SUFFIX.sub("", key) if isinstance(key, str) else key)
     item, own_ability = _field(entry, "item", str), _field(entry, "baseAbility", str)
     mon.item = _effect("item", ITEM_IDS, item) if item else 0
     mon.base_ability, mon.ability = (
@@ -110,16 +112,17 @@ def _resemblance(old: Mon, new: Mon, position: int, expected: Sequence[int]) -> 
 
 
 class RequestReader:
-    """`battle` holds only the player's own side, with its Pokémon in the order of the first request."""
+    """`battle` holds only the player's own side, with its Pokémon numbered by `indexes` in the first request."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, indexes: Sequence[int] = range(TEAM_SIZE)) -> None:
         self.battle = Battle()
         self.battle.rules, self.battle.winner, self.battle.sides[1].index = rules, Winner.NOT_YET, 1
         self.expected: list[int] = []  # the party's next order, if the player's latest choice goes as planned
-        self._names: list[str] = []
+        self._indexes = indexes
+        self._names: dict[int, str] = {}  # by id
 
-    def read(self, request: dict[str, Any], player: int) -> None:
-        """Changes nothing when it raises."""
+    def read(self, request: dict[str, Any], player: int) -> list[str]:
+        """The party's names. Changes nothing when it raises."""
         battle = Battle.from_buffer_copy(self.battle)
         side, entries = battle.sides[player], _items(request["side"], "pokemon", TEAM_SIZE)
         names = [_field(entry, "ident", str).partition(": ")[2] for entry in entries]
@@ -141,18 +144,17 @@ class RequestReader:
                 if entry.get("reviving"):
                     attach(battle, side.slot_conditions[position], Cond.REVIVAL_BLESSING, NOBODY, 0)
         _read_question(battle, side, request)
-        self.battle, self._names, self.expected = battle, self._names or names, ids
+        self.battle, self.expected = battle, ids
+        self._names = self._names or dict(sorted(zip(ids, names, strict=True)))
+        return names
 
     def _identify(self, names: list[str], entries: list[Any], player: int) -> list[int]:
-        first = player * TEAM_SIZE + 1
         if not self._names:
-            return list(range(first, first + len(names)))
+            return [player * TEAM_SIZE + 1 + index for index in self._indexes[: len(names)]]
         ids, playing = [0] * len(names), list(self.battle.sides[player].party)
         for name in set(names):
             positions = [position for position, each in enumerate(names) if each == name]
-            known = [
-                first + index for index, each in enumerate(self._names) if each == name and first + index in playing
-            ]
+            known = [mon_id for mon_id, each in self._names.items() if each == name and mon_id in playing]
             if len(known) < len(positions):
                 raise ProtocolError(f"the request has {quoted(name)}, who was not in the team before")
             chosen = self._tell_apart(known, positions, entries) if len(known) > 1 else known
