@@ -144,8 +144,9 @@ class Dealer:
         for player, source in enumerate(self.sources):
             if isinstance(source, Pool):
                 builds, lineups = np.ascontiguousarray(source.builds), np.ascontiguousarray(source.teams, np.int32)
-                self._arrays += [builds, lineups]
-                self._setup.decks[player] = Deck(builds.ctypes.data, lineups.ctypes.data, len(source))
+                arrays = [builds, lineups, np.array([source.key], np.int64)]
+                self._arrays += arrays
+                self._setup.decks[player] = Deck(*(each.ctypes.data for each in arrays), len(source))
             else:
                 self._makers[player] = source
 
@@ -161,7 +162,9 @@ class Dealer:
             for player, maker in self._makers.items():
                 hand.pools[player].append(_made_pool(self.format.id, maker))
         for player, pools in hand.pools.items():
-            hand.arrays.extend(lay_out(hand.setup.decks[player], builds_of(((pool, 0) for pool in pools), count)))
+            deck, keys = hand.setup.decks[player], np.array([pool.key for pool in pools], np.int64)
+            hand.arrays.extend([keys, *lay_out(deck, builds_of(((pool, 0) for pool in pools), count))])
+            deck.keys = keys.ctypes.data
         return hand
 
     def deal_again(self, builds: Iterable[NDArray[np.void]]) -> Hand:

@@ -8,21 +8,21 @@ from typing import Annotated
 
 from vecbattle.batch.play import Origin, Prompt, advance, has_stopped, must_act, seed_battle
 from vecbattle.engine.state import Battle, is_over
-from vecbattle.jit import I32, I64, U32, Array, Flag, Struct, compiled, copy, inlined
+from vecbattle.jit import I32, I64, U32, Array, Struct, compiled, copy, inlined
 from vecbattle.view.actions import action_in, is_legal
 
 RESEED = 128  # followed by the seed's low word and its high word
 LONGEST_EVENT = 3
-WORD_LIMIT = 246  # makes a History 1 KiB; Python moves a longer battle's earlier words elsewhere
+WORD_LIMIT = 256  # Python moves a longer battle's earlier words elsewhere
 
 
 class History(Struct):
     length: I32
-    has_archive: Flag  # earlier words are in `Store.archives`
-    is_guest: Annotated[Array[Flag], 2]  # the side's pool is in `Store.guests`, and is not the batch's own
     dice: I64
     episode: I64
     origin: Origin
+    pools: Annotated[Array[I64], 2]  # each side's key in `Store.pools`
+    archive: I64  # the key of its earlier words in `Store.archives`, or 0
     words: Annotated[Array[U32], WORD_LIMIT]
 
 
@@ -62,8 +62,8 @@ def seed_after(words: Array[U32], place: int) -> int:
 @inlined
 def copy_history(target: History, source: History) -> None:
     """The target keeps its own dice and its count of episodes, which belong to the row."""
-    target.length, target.has_archive = source.length, source.has_archive
-    copy(target.is_guest, source.is_guest)
+    target.length, target.archive = source.length, source.archive
+    copy(target.pools, source.pools)
     copy(target.origin, source.origin)
     for place in range(source.length):
         target.words[place] = source.words[place]

@@ -46,6 +46,7 @@ class Deck(Struct):
 
     builds: I64
     lineups: I64
+    keys: I64  # the pool's key, or one for each battle about to start
     size: I64  # 0 if Python has dealt a team for each battle about to start, in order
 
 
@@ -56,6 +57,7 @@ class Setup(Struct):
     seed: I64
     decks: Annotated[Array[Deck], 2]
     skip_preview: Flag
+    starts_over: Flag  # rows go back to their first episode, and the batch takes the seed
 
 
 class Origin(Struct):

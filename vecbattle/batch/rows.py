@@ -38,6 +38,7 @@ class Batch(Struct):
     turns: I64
     first_index: I64
     slots: I64
+    seed: I64
     # Set for Python to see to before the next kernel runs: a history is full, or a battle has faulted.
     needs_care: Flag
     fault: I64  # one such row, counted from 1
@@ -55,6 +56,10 @@ class _Flags(Struct):
 
 class _Winner(Struct):
     value: I8
+
+
+class _Key(Struct):
+    value: I64
 
 
 class _Turn(Struct):
@@ -116,11 +121,14 @@ def update_row(batch: Batch, row: int) -> None:
 def start_row(batch: Batch, setup: Setup, row: int, dealt: int = 0) -> None:
     """Begins the row's next episode. Its battle has been lent a workspace."""
     history = history_at(batch, row)
+    if setup.starts_over:
+        batch.seed, history.episode = setup.seed, -1
     history.episode += 1
-    history.length, history.has_archive = 0, False
+    history.length, history.archive = 0, 0
     history.dice = draw_origin(history.origin, setup, batch.first_index + row, history.episode)
     for player in range(2):
-        history.is_guest[player] = not setup.decks[player].size
+        deck = setup.decks[player]
+        history.pools[player] = view(_Key, deck.keys + (0 if deck.size else dealt) * size_of(_Key)).value
     begin(battle_at(batch, row), setup, history.origin, dealt)
     update_row(batch, row)
 

@@ -64,9 +64,9 @@ def dump(store: Store) -> bytes:
     rows = np.zeros(store.count, _ROW)
     rows["episode"], rows["dice"], rows["fingerprint"] = histories["episode"], histories["dice"], _fingerprints(store)
     rows["seed"], rows["teams"] = histories["origin"]["seed"], histories["origin"]["teams"]
-    rows["length"], rows["pools"] = [len(each) // 4 for each in words], [source or 0 for source in sources]
-    for row, player in np.argwhere(histories["is_guest"]).tolist():
-        rows["pools"][row, player] = number(store.team_of(row, player)[0])
+    rows["length"] = [len(each) // 4 for each in words]
+    keys, places = np.unique(histories["pools"].ravel(), return_inverse=True)
+    rows["pools"] = np.array([number(store.pools[key]) for key in keys.tolist()])[places].reshape(-1, 2)
     header = {
         "format": store.dealer.format.id,
         "team_preview": store.dealer.team_preview,
@@ -108,15 +108,13 @@ def _missing_maker() -> NoReturn:
 def _place_teams(store: Store, rows: NDArray[np.void], pools: list[Pool]) -> list[NDArray[np.void]]:
     """Notes where each row's teams are, and returns their builds."""
     builds = [np.zeros((store.count, TEAM_SIZE), BUILD_DTYPE) for _ in PLAYERS]
-    for player, source in enumerate(store.dealer.sources):
+    for player in range(len(PLAYERS)):
         order = np.argsort(rows["pools"][:, player])
         numbers, starts = np.unique(rows["pools"][order, player], return_index=True)
         for number, users in zip(numbers.tolist(), np.split(order, starts[1:]), strict=True):
             pool = pools[number]
             builds[player][users] = pool.builds[pool.teams[rows["teams"][users, player]]]
-            if not isinstance(source, Pool) or source.digest != pool.digest:
-                store.guest_pools()[users, player] = pool
-                store.histories["is_guest"][users, player] = True
+            store.pools[pool.key], store.histories["pools"][users, player] = pool, pool.key
     return builds
 
 
@@ -132,8 +130,7 @@ def _replay(store: Store, rows: NDArray[np.void], words: NDArray[np.uint32], poo
     if misfits := misfits or np.flatnonzero(_fingerprints(store) != rows["fingerprint"]).tolist():
         raise ValueError(f"battle {misfits[0]} plays differently here; load it with the version that saved it")
     store.batch.needs_care, store.batch.fault = False, 0
-    histories["has_archive"] = rows["length"] > 0
-    store.archives.update((row, words[bounds[row] : bounds[row + 1]].tobytes()) for row in range(store.count))
+    histories["archive"] = [store.archive(each.tobytes()) for each in np.split(words, bounds[1:-1])]
 
 
 def restore(data: bytes, threads: int, teams: Any = None) -> Store:

@@ -1,16 +1,22 @@
-"""The memory of a batch, and the parts of its rows' histories that only Python holds."""
+"""The memory of a batch, and the parts of its rows' histories that only Python holds.
 
+Ctrl-C can stop Python between any two lines, but cannot stop a kernel. So a row changes only in one kernel call or one
+assignment. What it needs from Python, a pool or an archive, is stored beforehand under a key made from its content.
+The row takes that key as it changes, and nothing that a row refers to is ever overwritten.
+"""
+
+import hashlib
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Any, cast
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from vecbattle.batch import kernels
 from vecbattle.batch.checks import check_memory, fault_in
-from vecbattle.batch.dealing import Dealer, Hand, Source
+from vecbattle.batch.dealing import Dealer, Hand
 from vecbattle.batch.history import LONGEST_EVENT, WORD_LIMIT, History
 from vecbattle.batch.play import Prompt
 from vecbattle.batch.rows import BATTLE_STRIDE, Batch
@@ -21,6 +27,7 @@ from vecbattle.jit.structs import CACHE_LINE, dtype_of
 from vecbattle.teams.pools import Pool
 from vecbattle.view.actions import DOUBLES_ACTIONS, SINGLES_ACTIONS
 
+T = TypeVar("T")
 Rows = NDArray[np.int64]
 _ROW_SIZE = BATTLE_STRIDE + size_of(History) + 512  # the last for masks, actions and the like
 
@@ -36,8 +43,8 @@ def read_only(values: NDArray[Any]) -> NDArray[Any]:
     return np.frombuffer(values.data.toreadonly(), values.dtype).reshape(values.shape)
 
 
-def _same_pool(one: Source, other: Source) -> bool:
-    return isinstance(one, Pool) and isinstance(other, Pool) and one.digest == other.digest
+def _entries(table: dict[int, T], keys: NDArray[np.int64]) -> dict[int, T]:
+    return {key: table[key] for key in set(keys.ravel().tolist()) if key}
 
 
 class Store:
@@ -45,7 +52,7 @@ class Store:
 
     def __init__(self, dealer: Dealer, count: int, seed: int, first_index: int, threads: int) -> None:
         check_memory(count, _ROW_SIZE)
-        self.dealer, self.count, self.seed, self.threads = dealer, count, seed, threads
+        self.dealer, self.count, self.threads = dealer, count, threads
         slots = dealer.format.rules.slots
         self._battles = _zeros((count, BATTLE_STRIDE), np.uint8)
         self._prompts = _zeros((count, size_of(Prompt)), np.uint8)
@@ -54,10 +61,14 @@ class Store:
         self.to_act, self.done = _zeros((count, 2), np.bool_), _zeros((count,), np.bool_)
         self.winners, self.turns = _zeros((count,), np.int8), _zeros((count,), np.int32)
         arrays = (self._battles, self.histories, self._prompts, self.masks, self.to_act, self.done, self.winners)
-        self.batch = Batch(*(each.ctypes.data for each in (*arrays, self.turns)), first_index, slots)
-        # An entry counts only while the row's history says so, and is overwritten by the next.
+        self.batch = Batch(*(each.ctypes.data for each in (*arrays, self.turns)), first_index, slots, seed)
+        self._own_pools = {source.key: source for source in dealer.sources if isinstance(source, Pool)}
+        self.pools = dict(self._own_pools)
         self.archives: dict[int, bytes] = {}
-        self.guests: NDArray[np.object_] | None = None
+
+    @property
+    def seed(self) -> int:
+        return self.batch.seed
 
     def battle(self, row: int) -> Battle:
         """The live struct. Nothing but the batch's kernels may write to it."""
@@ -71,17 +82,23 @@ class Store:
 
     def words(self, row: int) -> bytes:
         history = self.history(row)
-        return (self.archives[row] if history.has_archive else b"") + bytes(as_numpy(history.words)[: history.length])
+        return self.archives.get(history.archive, b"") + bytes(as_numpy(history.words)[: history.length])
 
     def team_of(self, row: int, player: int) -> tuple[Pool, int]:
         history = self.history(row)
-        pool = self.guest_pools()[row, player] if history.is_guest[player] else self.dealer.sources[player]
-        return cast("Pool", pool), history.origin.teams[player]
+        return self.pools[history.pools[player]], history.origin.teams[player]
 
-    def guest_pools(self) -> NDArray[np.object_]:
-        if self.guests is None:
-            self.guests = np.empty((self.count, 2), object)
-        return self.guests
+    def archive(self, words: bytes) -> int:
+        """Stores the words, and returns their key."""
+        key = int(hashlib.sha256(words).hexdigest()[:15], 16)
+        self.archives[key] = words
+        return key
+
+    def _drop_unused(self) -> None:
+        """Waits until most entries are unused, so that the search costs little for each."""
+        if len(self.pools) + len(self.archives) > 8 * self.count + 64:
+            self.pools = self._own_pools | _entries(self.pools, self.histories["pools"])
+            self.archives = _entries(self.archives, self.histories["archive"])
 
     def run(self, kernel: Callable[..., Any], count: int, *arguments: object) -> list[Any]:
         """Shares out a kernel that takes the batch first and `start, stop` last."""
@@ -90,10 +107,10 @@ class Store:
     def deal(self, rows: Rows, seed: int | None = None) -> Hand:
         """For each row's next episode, or with a seed its first. The caller must then start them."""
         hand = self.dealer.deal(self.seed if seed is None else seed, len(rows))
-        if seed is not None:
-            self.seed, self.histories["episode"] = seed, -1
-        for player, pools in hand.pools.items():
-            self.guest_pools()[rows, player] = np.fromiter(pools, object, len(pools))
+        hand.setup.starts_over = seed is not None
+        self._drop_unused()
+        for pools in hand.pools.values():
+            self.pools.update({pool.key: pool for pool in pools})
         return hand
 
     def start(self, rows: Rows, seed: int | None = None) -> None:
@@ -102,24 +119,18 @@ class Store:
 
     def copy(self, source: "Store", sources: Rows, targets: Rows) -> None:
         """No row is both read and written."""
-        self.run(kernels.copy_rows, len(targets), source.batch, targets, sources)
+        self._drop_unused()
+        if not source.pools.keys() <= self._own_pools.keys():
+            self.pools.update(_entries(source.pools, source.histories["pools"][sources]))
         if source.archives:
-            archived = source.histories["has_archive"][sources]
-            for target, original in zip(targets[archived].tolist(), sources[archived].tolist(), strict=True):
-                self.archives[target] = source.archives[original]
-        for player, own in enumerate(source.dealer.sources):
-            if source.guests is not None:
-                self.guest_pools()[targets, player] = source.guests[sources, player]
-            if isinstance(own, Pool) and not _same_pool(own, self.dealer.sources[player]):
-                is_guest = self.histories["is_guest"][:, player]
-                self.guest_pools()[targets[~is_guest[targets]], player] = own
-                is_guest[targets] = True
+            self.archives.update(_entries(source.archives, source.histories["archive"][sources]))
+        self.run(kernels.copy_rows, len(targets), source.batch, targets, sources)
 
     def take_care(self) -> None:
         """Due whenever `batch.needs_care` is set. Archives full histories, and reports a fault."""
+        self._drop_unused()
         for row in np.flatnonzero(self.histories["length"] > WORD_LIMIT - LONGEST_EVENT).tolist():
-            history, self.archives[row] = self.history(row), self.words(row)
-            history.length, history.has_archive = 0, True
+            self.histories[["length", "archive"]][row] = 0, self.archive(self.words(row))
         self.batch.needs_care = False
         if fault := self.batch.fault:
             self.batch.fault = 0

@@ -83,7 +83,7 @@ def finish(jobs: list[Job[R]]) -> None:
     try:
         for job in jobs:
             job.complete()
-    except KeyboardInterrupt:
+    except BaseException:  # only a signal's handler raises here, since a job keeps its own error
         finish(jobs)
         raise
 
@@ -97,6 +97,8 @@ def in_shares(work: Callable[[int, int], R], count: int, threads: int) -> list[R
     try:
         for job in jobs[1:]:
             job.start()
-    finally:
         finish(jobs)
+    except BaseException:  # a `finally` could itself be interrupted before it began to wait
+        finish(jobs)
+        raise
     return [job.result() for job in jobs]

@@ -148,7 +148,7 @@ def _operate(operation: int, at: Cursor, program: Program, cell: Cell, inputs: A
         if cell.battle.fault:
             return Problem.FAULT
         # There is nowhere to archive a full history, so this battle can no longer be printed.
-        cell.history.length, cell.history.has_archive = 0, True
+        cell.history.length, cell.history.archive = 0, -1
         play_on(at)
     return Problem.NONE
 

@@ -177,7 +177,7 @@ class JaxEnv:
         """A batch with nothing but that row's history, which is all that printing reads."""
         self._check(state)
         history = Cell.from_buffer_copy(np.asarray(state.cells[checked_row(i, self.num_envs)])).history
-        if history.has_archive or not 0 <= history.length <= WORD_LIMIT:
+        if history.archive or not 0 <= history.length <= WORD_LIMIT:
             raise ValueError(f"battle {i} cannot be printed: a state keeps histories of up to {WORD_LIMIT - 2} steps")
         store = Store(self._options.dealer, 1, 0, 0, 1)
         copy(store.history(0), history)

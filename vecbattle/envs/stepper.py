@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NoReturn, Self
 
@@ -82,7 +83,7 @@ class Stepper:
         self._step_rows = bound(kernels.step_episodes, self._store.batch, env, self._actions)
         self._lock: threading.RLock = self.battles._lock
         self.now: Arrays = {}
-        self._is_whole = self._is_unused = False
+        self._is_whole = self._is_unused = self._was_interrupted = False
         self.reset(seed & 2**64 - 1)
         self._is_unused = True
 
@@ -107,16 +108,36 @@ class Stepper:
             elif self._is_unused:
                 self._is_unused = False
                 return
-            self._is_whole = self._is_unused = False
-            self._take_buffers()
+            self._change(self._reset_rows, seed, rows)
+
+    def _reset_rows(self, seed: int | None, rows: Rows | None) -> None:
+        self._take_buffers()
+        if rows is None:
             self._store.batch.fault = 0
-            self._start(np.arange(self.count, dtype=np.int64) if rows is None else rows, True, seed)
-            self._serve()
-            if rows is not None:
-                self._store.run(kernels.show_episodes, self.count, self._env)
+        self._start(np.arange(self.count, dtype=np.int64) if rows is None else rows, True, seed)
+        self._serve()
+        if rows is not None:
+            self._store.run(kernels.show_episodes, self.count, self._env)
+
+    def _change(self, change: Callable[..., None], *arguments: object) -> None:
+        """Makes a change that takes several kernel calls, and notes whether it got through."""
+        was_whole = self._is_whole or self._was_interrupted
+        try:
+            self._is_whole = self._is_unused = self._was_interrupted = False
+            change(*arguments)
             self._is_whole = True
+        except (KeyboardInterrupt, SystemExit):
+            self._was_interrupted = was_whole
+            raise
+
+    def recover(self) -> None:
+        """After Ctrl-C, finishes the rows that stopped half-way, and shows every row as it then stands."""
+        if self._was_interrupted:
+            with self._lock:
+                self._change(self._reset_rows, None, np.zeros(0, np.int64))
 
     def _check_whole(self) -> None:
+        self.recover()
         if not self._is_whole:
             raise ResetNeeded("an error stopped the last call half-way, so the environment needs a full reset()")
 
@@ -128,14 +149,15 @@ class Stepper:
             if options.settings.illegal == Illegal.RAISE and (seat := self._find_refused()) >= 0:
                 row, player = divmod(seat, 2)
                 raise self._refusal(row, player, self._actions[(row, player) if options.players else row])
-            self._is_whole = self._is_unused = False
-            before = (self.now[options.form], self._stages == Stage.OVER) if options.reward else None
-            self._take_buffers()
-            if any(in_shares(self._step_rows, self.count, self._store.threads)) or self._store.batch.needs_care:
-                self._serve()
-            if before is not None:
-                self._reward(*before)
-            self._is_whole = True
+            self._change(self._step_all)
+
+    def _step_all(self) -> None:
+        before = (self.now[self.options.form], self._stages == Stage.OVER) if self.options.reward else None
+        self._take_buffers()
+        if any(in_shares(self._step_rows, self.count, self._store.threads)) or self._store.batch.needs_care:
+            self._serve()
+        if before is not None:
+            self._reward(*before)
 
     def _refusal(self, row: int, player: int, actions: NDArray[np.int64]) -> Exception:
         seat, options = self._episodes[row].seats[player], self._store.prompt(row).players[player]
@@ -146,6 +168,7 @@ class Stepper:
         return ended
 
     def action_masks(self) -> NDArray[np.bool_]:
+        self.recover()
         return self.now["slot_mask" if self.options.by_slot else "action_mask"].copy()
 
     def full_state(self, row: int, player: int) -> NDArray[Any]:
@@ -163,8 +186,8 @@ class Stepper:
     def _start(self, rows: Rows, reports: bool, seed: int | None = None) -> None:
         store = self._store
         hand = store.deal(rows, seed)
-        self._env.setup = store.dealer.deal(store.seed, 0).setup
         store.run(kernels.start_episodes, len(rows), self._env, hand.setup, reports, rows)
+        self._env.setup = store.dealer.deal(store.seed, 0).setup
 
     def _serve(self) -> None:
         """Helps the rows that stopped in the middle of a step, until none is left."""
@@ -204,6 +227,7 @@ class Stepper:
         actions, seats = np.zeros_like(self._actions), self.count * self.options.settings.learners
         noise = random.integers(-(2**63), 2**63, seats, np.int64)
         with self._lock:
+            self.recover()
             kernels.draw_actions(self._store.batch, self._env, noise, actions, self.count)
         return actions
 

@@ -50,6 +50,11 @@ class Pool:
         digest = hashlib.sha256("\n".join(map(pack_team, given)).encode()).hexdigest()
         return cls(np.frombuffer(data, BUILD_DTYPE), places, list(rows), digest)
 
+    @property
+    def key(self) -> int:
+        """The start of the digest, as a number that a struct can hold."""
+        return int(self.digest[:15], 16)
+
     def __len__(self) -> int:
         return len(self.teams)
 
