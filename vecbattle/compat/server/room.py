@@ -85,7 +85,7 @@ class Room:
     def _choose(self, index: int, argument: str) -> None:
         match, (text, _, request_id) = self._match, argument.partition("|")
         if request_id and request_id != str(self._request_ids[index]):
-            self._send(News([(index, "|error|[Invalid choice] That request has been answered already.")], [], []))
+            self._send(News([(index, "|error|[Invalid choice] Sorry, too late: that request is over.")], [], []))
             return
         if len(text) > limits.CHOICE_LENGTH or not text.isprintable():
             self._send(News([(index, "|error|[Invalid choice] The choice is too long or not text.")], [], []))
