@@ -3,9 +3,9 @@ import json
 import numpy as np
 from click.testing import CliRunner
 
-from vecbattle.batch.rollouts import Tally, count_in, result_of
+from vecbattle.batch.rollouts import RolloutTotals, add_to_totals, result_of
 from vecbattle.batch.soak import running
-from vecbattle.batch.soak.battles import DEAL_SIZE, FORMATS, WATCH_EVERY
+from vecbattle.batch.soak.battles import BLOCK_SIZE, FORMATS, OBSERVE_EVERY
 from vecbattle.cli import main
 from vecbattle.dex import ids
 from vecbattle.protocol.simulator import Simulator
@@ -18,7 +18,7 @@ import ctypes
 from vecbattle.batch.soak import worker
 from vecbattle.jit import bound
 
-def sabotaged(kernel, setup, tally):
+def sabotaged(kernel, setup, totals):
     def play(index):
         if index == 1:
             ctypes.string_at(0)
@@ -30,7 +30,7 @@ def sabotaged(kernel, setup, tally):
             return worker.FAULTED
         if index == worker.DEAL_SIZE:
             worker.leak = b"x" * 2**25
-        return bound(kernel, setup, tally)(index)
+        return bound(kernel, setup, totals)(index)
     return play
 
 worker.bound = sabotaged
@@ -51,31 +51,31 @@ def test_wild_teams_use_all_of_gen_9_and_read_back_as_the_same_builds():
 
 
 def test_the_command_plays_the_same_battles_in_any_number_of_processes():
-    arguments = ["soak", "--battles", str(DEAL_SIZE + 50), "--seed", "3", "--json", "--threads"]
+    arguments = ["soak", "--battles", str(BLOCK_SIZE + 50), "--seed", "3", "--json", "--threads"]
     one, two = (CliRunner().invoke(main, [*arguments, threads]) for threads in "12")
     assert one.exit_code == two.exit_code == 0
     first, second = (json.loads(each.stdout) | {"seconds": 0, "memory_growth": 0} for each in (one, two))
-    assert first == second and first["passed"] and first["battles"] == DEAL_SIZE + 50
+    assert first == second and first["passed"] and first["battles"] == BLOCK_SIZE + 50
 
 
 def test_input_logs_are_the_battles_that_were_played():
-    count, tally = WATCH_EVERY + 1, Tally()
+    count, totals = OBSERVE_EVERY + 1, RolloutTotals()
     for index in range(count):
         simulator = Simulator()
         for line in CliRunner().invoke(main, ["soak", "--seed", "5", "--input-log", str(index)]).stdout.splitlines():
             simulator.write(line)
-        count_in(tally, simulator.battle, index)
-    assert running.soak(count, 5, threads=1).checksum == result_of([tally], 1).checksum
+        add_to_totals(totals, simulator.battle, index)
+    assert running.soak(count, 5, threads=1).checksum == result_of([totals], 1).checksum
 
 
 def test_each_kind_of_trouble_is_reported_with_its_battle_and_the_soak_goes_on(monkeypatch):
     monkeypatch.setattr(running, "PROGRAM", SABOTAGE)
     monkeypatch.setattr(running, "HANG_SECONDS", 1)
-    result = running.soak(DEAL_SIZE + 1, threads=1)
+    result = running.soak(BLOCK_SIZE + 1, threads=1)
     assert [(each.battle, each.format) for each in result.findings] == list(enumerate(FORMATS))[1:5]
     for finding, words in zip(result.findings, ["crashed", "outside an array", "stuck", "overflowed"], strict=True):
         assert words in finding.trouble
-    assert result.battles == DEAL_SIZE + 1 and result.memory_growth > running.MEMORY_ALLOWANCE
+    assert result.battles == BLOCK_SIZE + 1 and result.memory_growth > running.MEMORY_ALLOWANCE
     assert not result.passed and "FAILED" in str(result) and "--input-log" in str(result)
 
 

@@ -7,7 +7,7 @@ from vecbattle.teams import PokemonSet, TeamError, parse_team
 from vecbattle.teams.builds import Build
 from vecbattle.teams.convert import to_builds
 from vecbattle.teams.pool_file import PoolFile, encode_pool
-from vecbattle.teams.pools import Pool, bundled_pool, named_pool
+from vecbattle.teams.pools import TeamPool, bundled_pool, named_pool
 
 MEW = PokemonSet("Mew", ability="Synchronize", moves=("Surf",))
 
@@ -52,20 +52,20 @@ def test_what_a_battle_cannot_have_is_refused(text, message):
 
 def test_a_pool_keeps_each_set_once():
     teams = [(MEW, MEW), parse_team("Ditto|||H|Transform|||||||"), (MEW,)]
-    pool = Pool.from_teams(teams)
+    pool = TeamPool.from_teams(teams)
     assert pool.teams.tolist() == [[1, 1, 0, 0, 0, 0], [2, 0, 0, 0, 0, 0], [1, 0, 0, 0, 0, 0]]
     assert [pool.team(index) for index in range(len(pool))] == teams
-    assert pool.digest == Pool.from_teams(teams).digest != Pool.from_teams(teams[::-1]).digest
+    assert pool.digest == TeamPool.from_teams(teams).digest != TeamPool.from_teams(teams[::-1]).digest
 
 
 def test_a_pool_plays_what_its_packed_teams_say():
-    assert Pool.from_teams([parse_team("Mew\n- Surf")]).team(0) == (MEW,)
+    assert TeamPool.from_teams([parse_team("Mew\n- Surf")]).team(0) == (MEW,)
 
 
 @pytest.mark.parametrize("teams", [[], [()]])
 def test_an_empty_pool_or_team_is_refused(teams):
     with pytest.raises(TeamError):
-        Pool.from_teams(teams)
+        TeamPool.from_teams(teams)
 
 
 @pytest.mark.parametrize("format_id", table("formats"))
@@ -82,7 +82,7 @@ def test_every_format_has_a_pool_whose_numbers_match_its_sets(format_id):
 
 def test_a_bundled_pools_digest_is_that_of_its_teams():
     pool = bundled_pool("gen9ubers")
-    assert Pool.from_teams(map(pool.team, range(len(pool)))).digest == pool.digest
+    assert TeamPool.from_teams(map(pool.team, range(len(pool)))).digest == pool.digest
 
 
 def test_the_file_form_keeps_everything():

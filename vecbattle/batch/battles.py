@@ -22,13 +22,13 @@ from vecbattle.batch.checks import (
     illegal_action,
     whole_number,
 )
-from vecbattle.batch.dealing import Dealer, TeamPreview
+from vecbattle.batch.sampling import TeamPreview, TeamSampler
 from vecbattle.batch.store import Rows, Store, read_only
 from vecbattle.batch.threads import share_count, thread_count
 from vecbattle.batch.transcripts import input_lines
 from vecbattle.jit import bound
 from vecbattle.protocol.simulator import Viewer, battle_log
-from vecbattle.teams.pools import Pool
+from vecbattle.teams.pools import TeamPool
 from vecbattle.view.actions import DOUBLES_ACTIONS
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Battles:
     ) -> None:
         count, seed = whole_number("the number of battles", n, 1, INDEX_LIMIT), checked_seed(seed)
         first_index = whole_number("first_index", first_index, 0, INDEX_LIMIT)
-        self._adopt(Store(Dealer(format, teams, team_preview), count, seed, first_index, thread_count(threads)))
+        self._adopt(Store(TeamSampler(format, teams, team_preview), count, seed, first_index, thread_count(threads)))
         self._store.start(np.arange(count, dtype=np.int64), seed)
         self._settle()
 
@@ -77,8 +77,8 @@ class Battles:
 
     def _settle(self) -> None:
         """Comes before a kernel as well as after, since Ctrl-C may have come in between."""
-        if self._batch.needs_care:
-            self._store.take_care()
+        if self._batch.needs_attention:
+            self._store.attend()
 
     def __len__(self) -> int:
         return self._store.count
@@ -88,7 +88,7 @@ class Battles:
 
     @property
     def format(self) -> str:
-        return self._store.dealer.format.id
+        return self._store.sampler.format.id
 
     @property
     def mask(self) -> NDArray[np.bool_]:
@@ -126,7 +126,7 @@ class Battles:
 
     def _illegal(self, seat: int, actions: NDArray[np.int64]) -> IllegalActionError:
         row, player = divmod(seat, 2)
-        options = self._store.prompt(row).players[player]
+        options = self._store.legal(row).players[player]
         return illegal_action(row, player, options, actions[row, player].reshape(-1).tolist())
 
     def second_mask(self, first_actions: ArrayLike) -> NDArray[np.bool_]:
@@ -186,21 +186,21 @@ class Battles:
         store, sources = self._store, checked_rows(rows, len(self))
         if not len(sources):
             raise ValueError("a clone needs at least one row")
-        twin = Store(store.dealer, len(sources), store.seed, self._batch.first_index, store.threads)
+        twin = Store(store.sampler, len(sources), store.seed, self._batch.first_index, store.threads)
         with self._lock:
             self._settle()
             twin.copy(store, sources, np.arange(len(sources), dtype=np.int64))
             twin.histories["episode"] = store.histories["episode"][sources]
-            twin.histories["dice"] = store.histories["dice"][sources]
+            twin.histories["action_seed"] = store.histories["action_seed"][sources]
             if rows is not None:
-                kernels.roll_own_dice(twin.batch, twin.count)
+                kernels.split_action_seeds(twin.batch, twin.count)
         return object.__new__(type(self))._adopt(twin)
 
     def copy_from(self, other: "Battles", source_rows: Where = None, target_rows: Where = None) -> None:
         """Overwrites rows with copies of another batch's, or of this one's. One source may fill many targets."""
         if not isinstance(other, Battles):
             raise TypeError(f"rows are copied from Battles, not from {type(other).__name__}")
-        if (other.format, other._store.dealer.skips_preview) != (self.format, self._store.dealer.skips_preview):
+        if (other.format, other._store.sampler.skips_preview) != (self.format, self._store.sampler.skips_preview):
             raise ValueError("rows can be copied only between batches of one format and one `team_preview`")
         sources, targets = checked_rows(source_rows, len(other)), distinct_rows(target_rows, len(self))
         if len(sources) == 1:
@@ -245,8 +245,8 @@ class Battles:
         return object.__new__(cls)._adopt(saving.read(Path(path), thread_count(threads), teams))
 
     def __getstate__(self) -> tuple[bytes, int, Any]:
-        sources = self._store.dealer.sources
-        makers = {name: each for name, each in zip(PLAYERS, sources, strict=True) if not isinstance(each, Pool)}
+        sources = self._store.sampler.sources
+        makers = {name: each for name, each in zip(PLAYERS, sources, strict=True) if not isinstance(each, TeamPool)}
         with self._lock:
             return saving.dump(self._store), self._store.threads, makers
 

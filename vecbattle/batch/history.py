@@ -6,7 +6,7 @@ kind of event. These numbers are stored in saved batches, so they never change.
 
 from typing import Annotated
 
-from vecbattle.batch.play import Origin, Prompt, advance, has_stopped, must_act, seed_battle
+from vecbattle.batch.play import LegalActions, Origin, advance, has_stopped, must_act, seed_battle
 from vecbattle.engine.state import Battle, is_over
 from vecbattle.jit import I32, I64, U32, Array, Struct, compiled, copy, inlined
 from vecbattle.view.actions import action_in, is_legal
@@ -18,7 +18,7 @@ WORD_LIMIT = 256  # Python moves a longer battle's earlier words elsewhere
 
 class History(Struct):
     length: I32
-    dice: I64
+    action_seed: I64
     episode: I64
     origin: Origin
     pools: Annotated[Array[I64], 2]  # each side's key in `Store.pools`
@@ -61,7 +61,7 @@ def seed_after(words: Array[U32], place: int) -> int:
 
 @inlined
 def copy_history(target: History, source: History) -> None:
-    """The target keeps its own dice and its count of episodes, which belong to the row."""
+    """The target keeps its own action seed and its count of episodes, which belong to the row."""
     target.length, target.archive = source.length, source.archive
     copy(target.pools, source.pools)
     copy(target.origin, source.origin)
@@ -70,15 +70,15 @@ def copy_history(target: History, source: History) -> None:
 
 
 @inlined
-def _fits(battle: Battle, prompt: Prompt, player: int, decision: int) -> bool:
-    if not must_act(prompt, player):
+def _fits(battle: Battle, legal: LegalActions, player: int, decision: int) -> bool:
+    if not must_act(legal, player):
         return decision == 0
     first, second = action_in(decision, 0), action_in(decision, 1)
-    return (battle.rules.slots > 1 or second == 0) and is_legal(prompt.players[player], first, second)
+    return (battle.rules.slots > 1 or second == 0) and is_legal(legal.players[player], first, second)
 
 
 @compiled
-def replay_event(battle: Battle, prompt: Prompt, words: Array[U32], place: int, end: int) -> int:
+def replay_event(battle: Battle, legal: LegalActions, words: Array[U32], place: int, end: int) -> int:
     """Trusts nothing about the words. Returns the next event's place, or -1 if this one cannot have happened."""
     word = words[place]
     if word == RESEED:
@@ -87,7 +87,7 @@ def replay_event(battle: Battle, prompt: Prompt, words: Array[U32], place: int, 
         seed_battle(battle, seed_after(words, place))
         return place + LONGEST_EVENT
     first, second = decision_in(word, 0), decision_in(word, 1)
-    if has_stopped(battle) or not _fits(battle, prompt, 0, first) or not _fits(battle, prompt, 1, second):
+    if has_stopped(battle) or not _fits(battle, legal, 0, first) or not _fits(battle, legal, 1, second):
         return -1
-    advance(battle, prompt, first, second)
+    advance(battle, legal, first, second)
     return place + 1

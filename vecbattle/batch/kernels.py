@@ -2,13 +2,13 @@
 
 from vecbattle.batch.history import copy_history, is_full, record_reseed, replay_event
 from vecbattle.batch.play import (
+    LegalActions,
     Origin,
-    Prompt,
     Setup,
     battle_key,
     begin,
     copy_battle,
-    find_prompt,
+    find_legal_actions,
     fingerprint,
     has_stopped,
     hashed,
@@ -20,13 +20,13 @@ from vecbattle.batch.rows import (
     Batch,
     battle_at,
     history_at,
+    legal_actions_at,
     prefetch_rows,
-    prompt_at,
     read_decision,
-    show_row,
     start_row,
     step_row,
     update_row,
+    write_outputs,
 )
 from vecbattle.engine.state import Battle, Workspace, lend, take_back
 from vecbattle.jit import I64, U32, Array, Flag, copy, kernel, scratch
@@ -49,7 +49,7 @@ def start_rows(batch: Batch, setup: Setup, rows: Array[I64], start: int, stop: i
 def find_illegal(batch: Batch, actions: Array[I64], count: int) -> int:
     """The first illegal decision, as twice its row plus its player, or -1."""
     for seat in range(2 * count):
-        if read_decision(prompt_at(batch, seat >> 1), seat & 1, actions, seat * batch.slots, batch.slots) < 0:
+        if read_decision(legal_actions_at(batch, seat >> 1), seat & 1, actions, seat * batch.slots, batch.slots) < 0:
             return seat
     return -1
 
@@ -59,11 +59,11 @@ def step_rows(batch: Batch, actions: Array[I64], start: int, stop: int) -> None:
     """The actions are all legal."""
     workspace, slots = scratch(Workspace), batch.slots
     for row in range(start, stop):
-        battle, prompt = battle_at(batch, row), prompt_at(batch, row)
+        battle, legal = battle_at(batch, row), legal_actions_at(batch, row)
         prefetch_rows(batch, row, stop)
         if not has_stopped(battle):
-            first = read_decision(prompt, 0, actions, 2 * row * slots, slots)
-            second = read_decision(prompt, 1, actions, (2 * row + 1) * slots, slots)
+            first = read_decision(legal, 0, actions, 2 * row * slots, slots)
+            second = read_decision(legal, 1, actions, (2 * row + 1) * slots, slots)
             lend(battle, workspace)
             step_row(batch, row, first, second)
             take_back(battle)
@@ -82,7 +82,7 @@ def check_and_step(batch: Batch, actions: Array[I64], count: int) -> int:
 def sample_rows(batch: Batch, actions: Array[I64], count: int) -> None:
     for row in range(count):
         for player in range(2):
-            decision = random_decision_of(prompt_at(batch, row), player, history_at(batch, row).dice)
+            decision = random_decision_of(legal_actions_at(batch, row), player, history_at(batch, row).action_seed)
             for slot in range(batch.slots):
                 actions[(2 * row + player) * batch.slots + slot] = action_in(decision, slot)
 
@@ -91,9 +91,9 @@ def sample_rows(batch: Batch, actions: Array[I64], count: int) -> None:
 def write_second_masks(batch: Batch, firsts: Array[I64], masks: Array[Flag], count: int) -> int:
     """Returns as `find_illegal` does."""
     for seat in range(2 * count):
-        prompt, first = prompt_at(batch, seat >> 1), firsts[seat]
-        options = prompt.players[seat & 1]
-        if not must_act(prompt, seat & 1) or first == FORFEIT:
+        legal, first = legal_actions_at(batch, seat >> 1), firsts[seat]
+        options = legal.players[seat & 1]
+        if not must_act(legal, seat & 1) or first == FORFEIT:
             seconds = options.slots[1]
         elif first == DEFAULT or not allows(options.slots[0], first):
             return seat
@@ -110,16 +110,16 @@ def copy_rows(target: Batch, source: Batch, targets: Array[I64], sources: Array[
         row, original = targets[place], sources[place]
         copy_battle(battle_at(target, row), battle_at(source, original))
         copy_history(history_at(target, row), history_at(source, original))
-        copy(prompt_at(target, row), prompt_at(source, original))
-        show_row(target, row)
+        copy(legal_actions_at(target, row), legal_actions_at(source, original))
+        write_outputs(target, row)
 
 
 @kernel
-def roll_own_dice(batch: Batch, count: int) -> None:
+def split_action_seeds(batch: Batch, count: int) -> None:
     """So that copies of one row draw different random actions."""
     for row in range(count):
         history = history_at(batch, row)
-        history.dice = battle_key(history.dice, row, 0)
+        history.action_seed = battle_key(history.action_seed, row, 0)
 
 
 @kernel
@@ -137,7 +137,7 @@ def reseed_rows(batch: Batch, rows: Array[I64], seeds: Array[I64], count: int) -
             seed_battle(battle, seeds[place])
             record_reseed(history, seeds[place])
             if is_full(history):
-                batch.needs_care = True
+                batch.needs_attention = True
 
 
 @kernel
@@ -147,22 +147,22 @@ def fingerprint_rows(batch: Batch, fingerprints: Array[I64], count: int) -> None
 
 
 @kernel
-def begin_replay(battle: Battle, prompt: Prompt, setup: Setup, origin: Origin, dealt: int) -> None:
+def begin_replay(battle: Battle, legal: LegalActions, setup: Setup, origin: Origin, team_place: int) -> None:
     workspace = scratch(Workspace)
     lend(battle, workspace)
-    begin(battle, setup, origin, dealt)
+    begin(battle, setup, origin, team_place)
     take_back(battle)
-    find_prompt(battle, prompt)
+    find_legal_actions(battle, legal)
 
 
 @kernel
-def continue_replay(battle: Battle, prompt: Prompt, words: Array[U32], place: int, end: int) -> int:
+def continue_replay(battle: Battle, legal: LegalActions, words: Array[U32], place: int, end: int) -> int:
     """One event, as `replay_event`."""
     workspace = scratch(Workspace)
     lend(battle, workspace)
-    place = replay_event(battle, prompt, words, place, end)
+    place = replay_event(battle, legal, words, place, end)
     take_back(battle)
-    find_prompt(battle, prompt)
+    find_legal_actions(battle, legal)
     return place
 
 
@@ -170,11 +170,11 @@ def continue_replay(battle: Battle, prompt: Prompt, words: Array[U32], place: in
 def replay_rows(batch: Batch, setup: Setup, words: Array[U32], bounds: Array[I64], start: int, stop: int) -> int:
     """Row i's words run from `bounds[i]` to `bounds[i + 1]`. Returns the first row that they do not fit, or -1."""
     for row in range(start, stop):
-        battle, prompt = battle_at(batch, row), prompt_at(batch, row)
-        begin_replay(battle, prompt, setup, history_at(batch, row).origin, row)
+        battle, legal = battle_at(batch, row), legal_actions_at(batch, row)
+        begin_replay(battle, legal, setup, history_at(batch, row).origin, row)
         place = bounds[row]
         while place < bounds[row + 1]:
-            place = continue_replay(battle, prompt, words, place, bounds[row + 1])
+            place = continue_replay(battle, legal, words, place, bounds[row + 1])
             if place < 0:
                 return row
         update_row(batch, row)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vecbattle.batch.dealing import builds_of
 from vecbattle.batch.history import replay_event
-from vecbattle.batch.play import Origin, Prompt, Setup, begin, find_prompt
+from vecbattle.batch.play import LegalActions, Origin, Setup, begin, find_legal_actions
+from vecbattle.batch.sampling import builds_of
 from vecbattle.batch.store import Store
 from vecbattle.engine.records import Log
 from vecbattle.engine.state import Battle, Workspace, lend, take_back
@@ -19,9 +19,9 @@ from vecbattle.view.layouts import layout_for
 from vecbattle.view.state import Views
 
 
-class Watched(Struct):
+class ObservedBattle(Struct):
     battle: Battle
-    prompt: Prompt
+    legal: LegalActions
     views: Views
 
 
@@ -32,24 +32,24 @@ def lend_with_log(battle: Battle, workspace: Workspace, log: Log) -> None:
 
 
 @kernel
-def _begin(row: Watched, setup: Setup, origin: Origin) -> None:
+def _begin(row: ObservedBattle, setup: Setup, origin: Origin) -> None:
     log = scratch(Log)
     lend_with_log(row.battle, scratch(Workspace), log)
     reset_views(row.views, setup.rules)
     begin(row.battle, setup, origin)
     digest_log(row.views, row.battle, log)
-    find_prompt(row.battle, row.prompt)
+    find_legal_actions(row.battle, row.legal)
     take_back(row.battle)
 
 
 @kernel
-def _play(row: Watched, words: Array[U32], place: int, stop: int, end: int) -> int:
+def _play(row: ObservedBattle, words: Array[U32], place: int, stop: int, end: int) -> int:
     log = scratch(Log)
     lend_with_log(row.battle, scratch(Workspace), log)
     while 0 <= place < stop:
-        place = replay_event(row.battle, row.prompt, words, place, end)
+        place = replay_event(row.battle, row.legal, words, place, end)
         digest_log(row.views, row.battle, log)
-        find_prompt(row.battle, row.prompt)
+        find_legal_actions(row.battle, row.legal)
     take_back(row.battle)
     return place
 
@@ -58,11 +58,11 @@ class RowReplay:
     """One row's battle from its start, with its views. It does not follow the batch's later steps."""
 
     def __init__(self, store: Store, row: int) -> None:
-        self._row, self._place = Watched(), 0
-        self.battle, self.prompt, self.views = self._row.battle, self._row.prompt, self._row.views
+        self._row, self._place = ObservedBattle(), 0
+        self.battle, self.legal, self.views = self._row.battle, self._row.legal, self._row.views
         self.words = np.frombuffer(store.words(row), np.uint32)
-        hand = store.dealer.deal_again(builds_of([store.team_of(row, player)], 1) for player in range(2))
-        _begin(self._row, hand.setup, store.history(row).origin)
+        sampled = store.sampler.with_teams(builds_of([store.team_of(row, player)], 1) for player in range(2))
+        _begin(self._row, sampled.setup, store.history(row).origin)
 
     @property
     def next_word(self) -> int | None:
@@ -83,7 +83,7 @@ class RowReplay:
 
 def observe_rows(store: Store, rows: Iterable[int], form: str) -> NDArray[Any]:
     """[rows, 2, size]: both players' observations of checked rows, as they stand."""
-    layout, rows = layout_for(store.dealer.format.rules.slots, form), list(rows)
+    layout, rows = layout_for(store.sampler.format.rules.slots, form), list(rows)
     observations = np.empty((len(rows), 2, layout.size), layout.dtype)
     for place, row in enumerate(rows):
         replay = RowReplay(store, row)

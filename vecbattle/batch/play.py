@@ -33,21 +33,21 @@ from vecbattle.view.actions import Options, choose, find_options, forfeits, is_a
 
 _GOLDEN_RATIO = wrap64(0x9E3779B97F4A7C15)
 _FIRST_MIXER, _SECOND_MIXER = wrap64(0xBF58476D1CE4E5B9), wrap64(0x94D049BB133111EB)
-_SEED, _TEAMS, _DICE = 0, 1, 3  # places in a battle's stream of hashes
+_SEED, _TEAMS, _ACTION_SEED = 0, 1, 3  # places in a battle's stream of hashes
 _FAINTED, _MON_HOT_END = vars(Mon)["fainted"].offset, vars(Mon)["own_moves"].offset
 
 
-class Lineup(Struct):
+class _TeamBuilds(Struct):
     builds: Annotated[Array[I32], TEAM_SIZE]
 
 
-class Deck(Struct):
+class TeamPoolArrays(Struct):
     """The teams that one side plays with: the addresses of a pool's arrays."""
 
     builds: I64
-    lineups: I64
+    teams: I64
     keys: I64  # the pool's key, or one for each battle about to start
-    size: I64  # 0 if Python has dealt a team for each battle about to start, in order
+    size: I64  # 0 if Python has supplied a team for each battle about to start, in order
 
 
 class Setup(Struct):
@@ -55,7 +55,7 @@ class Setup(Struct):
 
     rules: Rules
     seed: I64
-    decks: Annotated[Array[Deck], 2]
+    pools: Annotated[Array[TeamPoolArrays], 2]
     skip_preview: Flag
     starts_over: Flag  # rows go back to their first episode, and the batch takes the seed
 
@@ -67,13 +67,13 @@ class Origin(Struct):
     teams: Annotated[Array[I32], 2]  # places in the sides' pools
 
 
-class Prompt(Struct):
+class LegalActions(Struct):
     """What both players may do."""
 
     players: Annotated[Array[Options], 2]
 
 
-class _Header(Struct):
+class _BattleHeader(Struct):
     """As large as the part of a battle that comes before its queue."""
 
     data: Annotated[Array[I64], -(-vars(Battle)["queue"].offset // 8)]
@@ -100,23 +100,23 @@ def battle_key(seed: int, index: int, episode: int) -> int:
 
 @inlined
 def draw_origin(origin: Origin, setup: Setup, index: int, episode: int) -> int:
-    """The battle that a row plays in one episode. Returns the dice for `random_decision_of`."""
+    """The battle that a row plays in one episode. Returns the seed for `random_decision_of`."""
     key = battle_key(setup.seed, index, episode)
     origin.seed = hashed(key, _SEED)
     for player in range(2):
-        origin.teams[player] = _shifted(hashed(key, _TEAMS + player), 1) % max(1, setup.decks[player].size)
-    return hashed(key, _DICE)
+        origin.teams[player] = _shifted(hashed(key, _TEAMS + player), 1) % max(1, setup.pools[player].size)
+    return hashed(key, _ACTION_SEED)
 
 
 @inlined
-def random_decision_of(prompt: Prompt, player: int, dice: int) -> int:
-    return random_decision(prompt.players[player], hashed(dice, player))
+def random_decision_of(legal: LegalActions, player: int, action_seed: int) -> int:
+    return random_decision(legal.players[player], hashed(action_seed, player))
 
 
 @inlined
-def rolled(dice: int) -> int:
-    """The dice for the next step."""
-    return wrap64(dice + 2 * _GOLDEN_RATIO)
+def next_action_seed(action_seed: int) -> int:
+    """The seed of the random actions of the next step."""
+    return wrap64(action_seed + 2 * _GOLDEN_RATIO)
 
 
 @inlined
@@ -125,29 +125,29 @@ def seed_battle(battle: Battle, seed: int) -> None:
 
 
 @inlined
-def _dealt_builds(setup: Setup, origin: Origin, player: int, dealt: int) -> Iterator[Build]:
-    deck = setup.decks[player]
-    lineup = view(Lineup, deck.lineups + (origin.teams[player] if deck.size else dealt) * size_of(Lineup))
-    for build in lineup.builds:
+def _team_builds(setup: Setup, origin: Origin, player: int, team_place: int) -> Iterator[Build]:
+    pool = setup.pools[player]
+    team = view(_TeamBuilds, pool.teams + (origin.teams[player] if pool.size else team_place) * size_of(_TeamBuilds))
+    for build in team.builds:
         if build:
-            yield view(Build, deck.builds + build * size_of(Build))
+            yield view(Build, pool.builds + build * size_of(Build))
 
 
 @compiled
-def begin(battle: Battle, setup: Setup, origin: Origin, dealt: int = 0) -> None:
-    """Plays up to the first decision. `dealt` is the battle's place in a deck that Python has dealt."""
+def begin(battle: Battle, setup: Setup, origin: Origin, team_place: int = 0) -> None:
+    """Plays up to the first decision. `team_place` is the battle's place among the teams that Python has supplied."""
     for player in range(2):
-        for build in _dealt_builds(setup, origin, player, dealt):
+        for build in _team_builds(setup, origin, player, team_place):
             prefetch(address_of(build))
     new_battle(battle, setup.rules)
     seed_battle(battle, origin.seed)
     for player in range(2):
-        for build in _dealt_builds(setup, origin, player, dealt):
+        for build in _team_builds(setup, origin, player, team_place):
             prefetch(address_of(DEX.species[build.species]))
             for move in build.moves:
                 prefetch(address_of(DEX.moves[move]))
     for player in range(2):
-        for build in _dealt_builds(setup, origin, player, dealt):
+        for build in _team_builds(setup, origin, player, team_place):
             add_mon(battle, battle.sides[player], build)
     start_battle(battle)
     if setup.skip_preview and setup.rules.team_preview:
@@ -167,30 +167,30 @@ def _has_options(battle: Battle, options: Options) -> bool:
 
 
 @inlined
-def find_prompt(battle: Battle, prompt: Prompt) -> None:
+def find_legal_actions(battle: Battle, legal: LegalActions) -> None:
     for player in range(0 if battle.fault else 2):
-        side, options = battle.sides[player], prompt.players[player]
+        side, options = battle.sides[player], legal.players[player]
         find_options(battle, side, options)
         # Showdown has a dead end: a Revival Blessing put off until a partner's has revived the last to have fainted.
         if battle.phase == Phase.SWITCH and is_asked(battle, side) and not _has_options(battle, options):
             battle.fault = True
     if battle.fault:
-        clear(prompt)
+        clear(legal)
 
 
 @inlined
-def must_act(prompt: Prompt, player: int) -> bool:
-    return prompt.players[player].slots[0] != 0
+def must_act(legal: LegalActions, player: int) -> bool:
+    return legal.players[player].slots[0] != 0
 
 
 @compiled
-def advance(battle: Battle, prompt: Prompt, first: int, second: int) -> None:
+def advance(battle: Battle, legal: LegalActions, first: int, second: int) -> None:
     """One step of a battle that has not stopped. Each decision is legal, or 0 for a player who is not asked."""
     if forfeits(first) or forfeits(second):
         end_battle(battle, Winner.P1 if not forfeits(first) else Winner.TIE if forfeits(second) else Winner.P2)
         return
     for player in range(2):
-        if must_act(prompt, player):
+        if must_act(legal, player):
             choose(battle, battle.sides[player], second if player else first)
     if both_have_chosen(battle):
         commit_choices(battle)
@@ -208,7 +208,7 @@ def fingerprint(battle: Battle) -> int:
 @inlined
 def copy_battle(target: Battle, source: Battle) -> None:
     """Leaves out the unused ends of the queue and of the conditions, which nothing reads."""
-    copy(view(_Header, address_of(target)), view(_Header, address_of(source)))
+    copy(view(_BattleHeader, address_of(target)), view(_BattleHeader, address_of(source)))
     for place in range(source.queue_length):
         copy(target.queue[place], source.queue[place])
     for place in range(source.faint_count):
@@ -222,7 +222,7 @@ def copy_battle(target: Battle, source: Battle) -> None:
 
 @inlined
 def prefetch_header(battle: Battle) -> None:
-    for offset in range(0, size_of(_Header) + 2 * CACHE_LINE, CACHE_LINE):
+    for offset in range(0, size_of(_BattleHeader) + 2 * CACHE_LINE, CACHE_LINE):
         prefetch(address_of(battle) + offset)
 
 

@@ -7,22 +7,22 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from vecbattle.batch.checks import fault_in
-from vecbattle.batch.dealing import Dealer, Hand
 from vecbattle.batch.play import (
+    LegalActions,
     Origin,
-    Prompt,
     Setup,
     advance,
     begin,
     draw_origin,
-    find_prompt,
+    find_legal_actions,
     fingerprint,
     has_stopped,
     hashed,
+    next_action_seed,
     random_decision_of,
-    rolled,
 )
 from vecbattle.batch.rows import Masks, write_masks
+from vecbattle.batch.sampling import SampledTeams, TeamSampler
 from vecbattle.batch.threads import finish, submit
 from vecbattle.engine.state import Battle, Winner, Workspace, lend
 from vecbattle.jit import I64, INTERPRETED, Array, Struct, array, compiled, inlined, kernel, local, scratch, wrap64
@@ -55,72 +55,72 @@ class RolloutResult:
         )
 
 
-class Tally(Struct):
+class RolloutTotals(Struct):
     steps: I64
     checksum: I64
     wins: Annotated[Array[I64], 3]  # by Winner
     masks: Masks  # written at every step, as a batch's are, so that timings count them
 
 
-# Takes a setup, a tally and a range of battles, and returns the index of one that has faulted, or -1.
-Play = Callable[[Setup, Tally, int, int], int]
+# Takes a setup, the totals and a range of battles, and returns the index of one that has faulted, or -1.
+Play = Callable[[Setup, RolloutTotals, int, int], int]
 
 
 @inlined
-def count_in(tally: Tally, battle: Battle, index: int) -> None:
-    tally.wins[battle.winner] += 1
-    tally.checksum = wrap64(tally.checksum + hashed(fingerprint(battle), index))
+def add_to_totals(totals: RolloutTotals, battle: Battle, index: int) -> None:
+    totals.wins[battle.winner] += 1
+    totals.checksum = wrap64(totals.checksum + hashed(fingerprint(battle), index))
 
 
 @compiled
-def _play_out(battle: Battle, dice: int, tally: Tally) -> None:
-    prompt = scratch(Prompt)
+def _play_out(battle: Battle, action_seed: int, totals: RolloutTotals) -> None:
+    legal = scratch(LegalActions)
     for _ in range(STEP_LIMIT):
         if has_stopped(battle):
             return
-        find_prompt(battle, prompt)
-        write_masks(prompt, tally.masks, battle.rules.slots)
-        advance(battle, prompt, random_decision_of(prompt, 0, dice), random_decision_of(prompt, 1, dice))
-        dice = rolled(dice)
-        tally.steps += 1
+        find_legal_actions(battle, legal)
+        write_masks(legal, totals.masks, battle.rules.slots)
+        advance(battle, legal, random_decision_of(legal, 0, action_seed), random_decision_of(legal, 1, action_seed))
+        action_seed = next_action_seed(action_seed)
+        totals.steps += 1
     battle.fault = True
 
 
 @kernel
-def play_random_battles(setup: Setup, tally: Tally, start: int, stop: int) -> int:
+def play_random_battles(setup: Setup, totals: RolloutTotals, start: int, stop: int) -> int:
     battle, origin = local(Battle), scratch(Origin)
     workspace = scratch(Workspace)
     lend(battle, workspace)
     for index in range(start, stop):
-        dice = draw_origin(origin, setup, index, 0)
+        action_seed = draw_origin(origin, setup, index, 0)
         begin(battle, setup, origin, index - start)
-        _play_out(battle, dice, tally)
+        _play_out(battle, action_seed, totals)
         if battle.fault:
             return index
-        count_in(tally, battle, index)
+        add_to_totals(totals, battle, index)
     return -1
 
 
 class _Chunks:
     """Hands the battles out in order, to whichever thread is free."""
 
-    def __init__(self, play: Play, dealer: Dealer, seed: int, indexes: range) -> None:
-        self._play, self._dealer, self._seed, self._left = play, dealer, seed, indexes
+    def __init__(self, play: Play, sampler: TeamSampler, seed: int, indexes: range) -> None:
+        self._play, self._sampler, self._seed, self._left = play, sampler, seed, indexes
         self._lock = threading.Lock()
 
-    def _take(self) -> tuple[range, Hand]:
+    def _take(self) -> tuple[range, SampledTeams]:
         with self._lock:
             chunk, self._left = self._left[:_CHUNK], self._left[_CHUNK:]
-            return chunk, self._dealer.deal(self._seed, len(chunk))
+            return chunk, self._sampler.sample(self._seed, len(chunk))
 
-    def play(self, tally: Tally, report: Callable[[], object]) -> None:
+    def play(self, totals: RolloutTotals, report: Callable[[], object]) -> None:
         """Until none are left. If it fails, the other threads stop too."""
         try:
             while True:
-                chunk, hand = self._take()
+                chunk, sampled = self._take()
                 if not chunk:
                     return
-                if (faulted := self._play(hand.setup, tally, chunk.start, chunk.stop)) >= 0:
+                if (faulted := self._play(sampled.setup, totals, chunk.start, chunk.stop)) >= 0:
                     raise fault_in(faulted, f"`vecbattle rollout --input-log {faulted}` shows how it got there")
                 report()
         finally:
@@ -131,30 +131,30 @@ class _Chunks:
             self._left = range(0)
 
 
-def result_of(tallies: list[Tally], seconds: float) -> RolloutResult:
-    wins = [sum(tally.wins[winner] for tally in tallies) for winner in (Winner.P1, Winner.P2, Winner.TIE)]
-    checksum = sum(tally.checksum for tally in tallies) % 2**64
-    steps = sum(tally.steps for tally in tallies)
+def result_of(thread_totals: list[RolloutTotals], seconds: float) -> RolloutResult:
+    wins = [sum(totals.wins[winner] for totals in thread_totals) for winner in (Winner.P1, Winner.P2, Winner.TIE)]
+    checksum = sum(totals.checksum for totals in thread_totals) % 2**64
+    steps = sum(totals.steps for totals in thread_totals)
     return RolloutResult(sum(wins), steps, seconds, wins[0], wins[1], wins[2], f"{checksum:016x}")
 
 
 def play_all(
-    play: Play, dealer: Dealer, seed: int, indexes: range, threads: int, report: Callable[[int], object]
+    play: Play, sampler: TeamSampler, seed: int, indexes: range, threads: int, report: Callable[[int], object]
 ) -> RolloutResult:
     """Takes only checked arguments. `report` is told how many battles have ended so far."""
-    tallies = [array(Tally, 1)[0] for _ in range(threads)]  # on cache lines of their own
-    chunks = _Chunks(play, dealer, seed, indexes)
-    play(Setup(), Tally(), 0, 0)  # builds the kernel before the clock starts
+    thread_totals = [array(RolloutTotals, 1)[0] for _ in range(threads)]  # on cache lines of their own
+    chunks = _Chunks(play, sampler, seed, indexes)
+    play(Setup(), RolloutTotals(), 0, 0)  # builds the kernel before the clock starts
     report(0)
     started, helpers = time.perf_counter(), []
     try:
-        for tally in tallies[1:]:
-            helpers.append(submit(chunks.play, tally, lambda: None))
-        chunks.play(tallies[0], lambda: report(sum(sum(tally.wins) for tally in tallies)))
+        for totals in thread_totals[1:]:
+            helpers.append(submit(chunks.play, totals, lambda: None))
+        chunks.play(thread_totals[0], lambda: report(sum(sum(totals.wins) for totals in thread_totals)))
     finally:
         chunks.stop()
         finish(helpers)
     seconds = time.perf_counter() - started
     for helper in helpers:
         helper.result()
-    return result_of(tallies, seconds)
+    return result_of(thread_totals, seconds)

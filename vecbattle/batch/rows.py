@@ -4,18 +4,18 @@ from typing import Annotated
 
 from vecbattle.batch.history import History, is_full, record_step
 from vecbattle.batch.play import (
-    Prompt,
+    LegalActions,
     Setup,
     advance,
     begin,
     draw_origin,
-    find_prompt,
+    find_legal_actions,
     has_stopped,
     must_act,
+    next_action_seed,
     prefetch_actives,
     prefetch_bench,
     prefetch_header,
-    rolled,
 )
 from vecbattle.engine.state import MAX_SLOTS, Battle
 from vecbattle.jit import I8, I32, I64, Array, Flag, Struct, address_of, compiled, inlined, prefetch, size_of, view
@@ -30,7 +30,7 @@ class Batch(Struct):
 
     battles: I64
     histories: I64
-    prompts: I64
+    legal_actions: I64
     masks: I64
     to_act: I64
     done: I64
@@ -40,7 +40,7 @@ class Batch(Struct):
     slots: I64
     seed: I64
     # Set for Python to see to before the next kernel runs: a history is full, or a battle has faulted.
-    needs_care: Flag
+    needs_attention: Flag
     fault: I64  # one such row, counted from 1
 
 
@@ -77,14 +77,14 @@ def history_at(batch: Batch, row: int) -> History:
 
 
 @inlined
-def prompt_at(batch: Batch, row: int) -> Prompt:
-    return view(Prompt, batch.prompts + row * size_of(Prompt))
+def legal_actions_at(batch: Batch, row: int) -> LegalActions:
+    return view(LegalActions, batch.legal_actions + row * size_of(LegalActions))
 
 
 @inlined
-def write_masks(prompt: Prompt, masks: Masks, slots: int) -> None:
+def write_masks(legal: LegalActions, masks: Masks, slots: int) -> None:
     for player in range(2):
-        options = prompt.players[player]
+        options = legal.players[player]
         if slots == 1:
             write_mask(options.slots[0], masks.flags, player * SINGLES_ACTIONS, False)
         else:
@@ -93,13 +93,13 @@ def write_masks(prompt: Prompt, masks: Masks, slots: int) -> None:
 
 
 @inlined
-def show_row(batch: Batch, row: int) -> None:
-    """Writes the arrays that users read, from the row's battle and its prompt."""
-    battle, prompt = battle_at(batch, row), prompt_at(batch, row)
+def write_outputs(batch: Batch, row: int) -> None:
+    """Writes the arrays that users read, from the row's battle and its legal actions."""
+    battle, legal = battle_at(batch, row), legal_actions_at(batch, row)
     width = SINGLES_ACTIONS if batch.slots == 1 else MAX_SLOTS * DOUBLES_ACTIONS
-    write_masks(prompt, view(Masks, batch.masks + 2 * width * row), batch.slots)
+    write_masks(legal, view(Masks, batch.masks + 2 * width * row), batch.slots)
     for player in range(2):
-        view(_Flags, batch.to_act + 2 * row).values[player] = must_act(prompt, player)
+        view(_Flags, batch.to_act + 2 * row).values[player] = must_act(legal, player)
     view(_Flags, batch.done + row).values[0] = has_stopped(battle)
     view(_Winner, batch.winners + row).value = battle.winner
     view(_Turn, batch.turns + row * size_of(_Turn)).value = battle.turn
@@ -109,27 +109,27 @@ def show_row(batch: Batch, row: int) -> None:
 def update_row(batch: Batch, row: int) -> None:
     """After its battle has played."""
     battle = battle_at(batch, row)
-    find_prompt(battle, prompt_at(batch, row))
-    show_row(batch, row)
+    find_legal_actions(battle, legal_actions_at(batch, row))
+    write_outputs(batch, row)
     if battle.fault:
         batch.fault = row + 1
     if battle.fault or is_full(history_at(batch, row)):
-        batch.needs_care = True
+        batch.needs_attention = True
 
 
 @inlined
-def start_row(batch: Batch, setup: Setup, row: int, dealt: int = 0) -> None:
+def start_row(batch: Batch, setup: Setup, row: int, team_place: int = 0) -> None:
     """Begins the row's next episode. Its battle has been lent a workspace."""
     history = history_at(batch, row)
     if setup.starts_over:
         batch.seed, history.episode = setup.seed, -1
     history.episode += 1
     history.length, history.archive = 0, 0
-    history.dice = draw_origin(history.origin, setup, batch.first_index + row, history.episode)
+    history.action_seed = draw_origin(history.origin, setup, batch.first_index + row, history.episode)
     for player in range(2):
-        deck = setup.decks[player]
-        history.pools[player] = view(_Key, deck.keys + (0 if deck.size else dealt) * size_of(_Key)).value
-    begin(battle_at(batch, row), setup, history.origin, dealt)
+        pool = setup.pools[player]
+        history.pools[player] = view(_Key, pool.keys + (0 if pool.size else team_place) * size_of(_Key)).value
+    begin(battle_at(batch, row), setup, history.origin, team_place)
     update_row(batch, row)
 
 
@@ -138,18 +138,18 @@ def step_row(batch: Batch, row: int, first: int, second: int) -> None:
     """As `advance`. The battle has been lent a workspace, and the history is not full."""
     history = history_at(batch, row)
     record_step(history, first, second)
-    history.dice = rolled(history.dice)
-    advance(battle_at(batch, row), prompt_at(batch, row), first, second)
+    history.action_seed = next_action_seed(history.action_seed)
+    advance(battle_at(batch, row), legal_actions_at(batch, row), first, second)
     update_row(batch, row)
 
 
 @inlined
-def read_decision(prompt: Prompt, player: int, actions: Array[I64], start: int, slots: int) -> int:
+def read_decision(legal: LegalActions, player: int, actions: Array[I64], start: int, slots: int) -> int:
     """The decision in a player's unchecked actions: 0 if it is not asked, and -1 if they are illegal."""
-    if not must_act(prompt, player):
+    if not must_act(legal, player):
         return 0
     first, second = actions[start], actions[start + 1] if slots > 1 else PASS
-    if not is_legal(prompt.players[player], first, second):
+    if not is_legal(legal.players[player], first, second):
         return -1
     return paired(FORFEIT) if first == FORFEIT or second == FORFEIT else paired(first, second)
 

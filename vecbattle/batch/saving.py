@@ -16,13 +16,13 @@ from numpy.typing import NDArray
 
 from vecbattle.batch import kernels
 from vecbattle.batch.checks import INDEX_LIMIT, PLAYERS, checked_seed, whole_number
-from vecbattle.batch.dealing import Dealer, Source, checked_pool, is_by_side
+from vecbattle.batch.sampling import TeamSampler, TeamSource, checked_pool, is_by_side
 from vecbattle.batch.store import Store
 from vecbattle.dex.formats import find_format
 from vecbattle.teams import TeamError, team_from_json, team_to_json
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.convert import BUILD_DTYPE
-from vecbattle.teams.pools import Pool, named_pool
+from vecbattle.teams.pools import TeamPool, named_pool
 
 MAGIC = b"vecbattle batch\n"
 VERSION = 1
@@ -31,7 +31,7 @@ _SIZE_LIMIT = 2**31  # of the unpacked data; over five million battles
 _ROW = np.dtype(
     [
         ("episode", "<i8"),
-        ("dice", "<i8"),
+        ("action_seed", "<i8"),
         ("seed", "<i8"),
         ("fingerprint", "<i8"),
         ("length", "<u4"),
@@ -47,29 +47,33 @@ def _fingerprints(store: Store) -> NDArray[np.int64]:
     return values
 
 
-def _pool_entry(pool: Pool) -> dict[str, Any]:
+def _pool_entry(pool: TeamPool) -> dict[str, Any]:
     if pool.name:
         return {"name": pool.name, "digest": pool.digest}
     return {"teams": [json.loads(team_to_json(pool.team(index))) for index in range(len(pool))]}
 
 
 def dump(store: Store) -> bytes:
-    pools: dict[str, tuple[int, Pool]] = {}
+    pools: dict[str, tuple[int, TeamPool]] = {}
 
-    def number(pool: Pool) -> int:
+    def number(pool: TeamPool) -> int:
         return pools.setdefault(pool.digest, (len(pools), pool))[0]
 
-    sources = [number(source) if isinstance(source, Pool) else None for source in store.dealer.sources]
+    sources = [number(source) if isinstance(source, TeamPool) else None for source in store.sampler.sources]
     histories, words = store.histories, [store.words(row) for row in range(store.count)]
     rows = np.zeros(store.count, _ROW)
-    rows["episode"], rows["dice"], rows["fingerprint"] = histories["episode"], histories["dice"], _fingerprints(store)
+    rows["episode"], rows["action_seed"], rows["fingerprint"] = (
+        histories["episode"],
+        histories["action_seed"],
+        _fingerprints(store),
+    )
     rows["seed"], rows["teams"] = histories["origin"]["seed"], histories["origin"]["teams"]
     rows["length"] = [len(each) // 4 for each in words]
     keys, places = np.unique(histories["pools"].ravel(), return_inverse=True)
     rows["pools"] = np.array([number(store.pools[key]) for key in keys.tolist()])[places].reshape(-1, 2)
     header = {
-        "format": store.dealer.format.id,
-        "team_preview": store.dealer.team_preview,
+        "format": store.sampler.format.id,
+        "team_preview": store.sampler.team_preview,
         "count": store.count,
         "seed": store.seed % 2**64,
         "first_index": store.batch.first_index,
@@ -93,9 +97,9 @@ def _unpacked(data: bytes) -> bytes:
     return packed
 
 
-def _read_pool(format_id: str, entry: dict[str, Any]) -> Pool:
+def _read_pool(format_id: str, entry: dict[str, Any]) -> TeamPool:
     if "name" not in entry:
-        pool = Pool.from_teams(map(team_from_json, entry["teams"]), max_level=find_format(format_id).max_level)
+        pool = TeamPool.from_teams(map(team_from_json, entry["teams"]), max_level=find_format(format_id).max_level)
     elif (pool := named_pool(entry["name"])).digest != entry["digest"]:
         raise ValueError(f"its pool {pool.name} has other teams than the one installed")
     return checked_pool(format_id, pool)
@@ -105,7 +109,7 @@ def _missing_maker() -> NoReturn:
     raise TeamError("this batch drew its teams from a callable, which a file cannot hold; give `load` its `teams=`")
 
 
-def _place_teams(store: Store, rows: NDArray[np.void], pools: list[Pool]) -> list[NDArray[np.void]]:
+def _place_teams(store: Store, rows: NDArray[np.void], pools: list[TeamPool]) -> list[NDArray[np.void]]:
     """Notes where each row's teams are, and returns their builds."""
     builds = [np.zeros((store.count, TEAM_SIZE), BUILD_DTYPE) for _ in PLAYERS]
     for player in range(len(PLAYERS)):
@@ -118,18 +122,18 @@ def _place_teams(store: Store, rows: NDArray[np.void], pools: list[Pool]) -> lis
     return builds
 
 
-def _replay(store: Store, rows: NDArray[np.void], words: NDArray[np.uint32], pools: list[Pool]) -> None:
+def _replay(store: Store, rows: NDArray[np.void], words: NDArray[np.uint32], pools: list[TeamPool]) -> None:
     bounds = np.concatenate([[0], np.cumsum(rows["length"], dtype=np.int64)])
     if bounds[-1] != len(words):
         raise ValueError("its histories have the wrong length")
     histories = store.histories
-    histories["episode"], histories["dice"] = rows["episode"].clip(0, INDEX_LIMIT), rows["dice"]
+    histories["episode"], histories["action_seed"] = rows["episode"].clip(0, INDEX_LIMIT), rows["action_seed"]
     histories["origin"]["seed"], histories["origin"]["teams"] = rows["seed"], rows["teams"]
-    hand = store.dealer.deal_again(_place_teams(store, rows, pools))
-    misfits = [row for row in store.run(kernels.replay_rows, store.count, hand.setup, words, bounds) if row >= 0]
+    sampled = store.sampler.with_teams(_place_teams(store, rows, pools))
+    misfits = [row for row in store.run(kernels.replay_rows, store.count, sampled.setup, words, bounds) if row >= 0]
     if misfits := misfits or np.flatnonzero(_fingerprints(store) != rows["fingerprint"]).tolist():
         raise ValueError(f"battle {misfits[0]} plays differently here; load it with the version that saved it")
-    store.batch.needs_care, store.batch.fault = False, 0
+    store.batch.needs_attention, store.batch.fault = False, 0
     histories["archive"] = [store.archive(each.tobytes()) for each in np.split(words, bounds[1:-1])]
 
 
@@ -143,9 +147,9 @@ def restore(data: bytes, threads: int, teams: Any = None) -> Store:
         rows = np.frombuffer(body, _ROW, count)
         words = np.frombuffer(body, "<u4", offset=rows.nbytes).astype(np.uint32)
         pools = [_read_pool(header["format"], entry) for entry in header["pools"]]
-        sources: list[Source] = [_missing_maker if place is None else pools[place] for place in header["sources"]]
+        sources: list[TeamSource] = [_missing_maker if place is None else pools[place] for place in header["sources"]]
         saved = dict(zip(PLAYERS, sources, strict=True))
-        dealer = Dealer(header["format"], saved, header["team_preview"])
+        sampler = TeamSampler(header["format"], saved, header["team_preview"])
         seed, first_index = (
             checked_seed(header["seed"]),
             whole_number("an index", header["first_index"], 0, INDEX_LIMIT),
@@ -153,8 +157,10 @@ def restore(data: bytes, threads: int, teams: Any = None) -> Store:
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError, zlib.error) as error:
         raise ValueError(f"the saved batch cannot be read: {error}") from None
     if teams is not None:
-        dealer = Dealer(dealer.format.id, {**saved, **teams} if is_by_side(teams) else teams, dealer.team_preview)
-    store = Store(dealer, count, seed, first_index, threads)
+        sampler = TeamSampler(
+            sampler.format.id, {**saved, **teams} if is_by_side(teams) else teams, sampler.team_preview
+        )
+    store = Store(sampler, count, seed, first_index, threads)
     try:
         _replay(store, rows, words, pools)
     except (ValueError, IndexError) as error:

@@ -16,15 +16,15 @@ from numpy.typing import DTypeLike, NDArray
 
 from vecbattle.batch import kernels
 from vecbattle.batch.checks import check_memory, fault_in
-from vecbattle.batch.dealing import Dealer, Hand
 from vecbattle.batch.history import LONGEST_EVENT, WORD_LIMIT, History
-from vecbattle.batch.play import Prompt
+from vecbattle.batch.play import LegalActions
 from vecbattle.batch.rows import BATTLE_STRIDE, Batch
+from vecbattle.batch.sampling import SampledTeams, TeamSampler
 from vecbattle.batch.threads import in_shares
 from vecbattle.engine.state import Battle
 from vecbattle.jit import as_numpy, size_of
 from vecbattle.jit.structs import CACHE_LINE, dtype_of
-from vecbattle.teams.pools import Pool
+from vecbattle.teams.pools import TeamPool
 from vecbattle.view.actions import DOUBLES_ACTIONS, SINGLES_ACTIONS
 
 T = TypeVar("T")
@@ -50,19 +50,19 @@ def _entries(table: dict[int, T], keys: NDArray[np.int64]) -> dict[int, T]:
 class Store:
     """Takes only checked arguments. Its rows hold no battles until they are started, copied to or replayed."""
 
-    def __init__(self, dealer: Dealer, count: int, seed: int, first_index: int, threads: int) -> None:
+    def __init__(self, sampler: TeamSampler, count: int, seed: int, first_index: int, threads: int) -> None:
         check_memory(count, _ROW_SIZE)
-        self.dealer, self.count, self.threads = dealer, count, threads
-        slots = dealer.format.rules.slots
+        self.sampler, self.count, self.threads = sampler, count, threads
+        slots = sampler.format.rules.slots
         self._battles = _zeros((count, BATTLE_STRIDE), np.uint8)
-        self._prompts = _zeros((count, size_of(Prompt)), np.uint8)
+        self._legal_actions = _zeros((count, size_of(LegalActions)), np.uint8)
         self.histories = _zeros((count,), dtype_of(History))
         self.masks = _zeros((count, 2, SINGLES_ACTIONS) if slots == 1 else (count, 2, 2, DOUBLES_ACTIONS), np.bool_)
         self.to_act, self.done = _zeros((count, 2), np.bool_), _zeros((count,), np.bool_)
         self.winners, self.turns = _zeros((count,), np.int8), _zeros((count,), np.int32)
-        arrays = (self._battles, self.histories, self._prompts, self.masks, self.to_act, self.done, self.winners)
+        arrays = (self._battles, self.histories, self._legal_actions, self.masks, self.to_act, self.done, self.winners)
         self.batch = Batch(*(each.ctypes.data for each in (*arrays, self.turns)), first_index, slots, seed)
-        self._own_pools = {source.key: source for source in dealer.sources if isinstance(source, Pool)}
+        self._own_pools = {source.key: source for source in sampler.sources if isinstance(source, TeamPool)}
         self.pools = dict(self._own_pools)
         self.archives: dict[int, bytes] = {}
 
@@ -74,8 +74,8 @@ class Store:
         """The live struct. Nothing but the batch's kernels may write to it."""
         return Battle.from_buffer(self._battles[row])
 
-    def prompt(self, row: int) -> Prompt:
-        return Prompt.from_buffer(self._prompts[row])
+    def legal(self, row: int) -> LegalActions:
+        return LegalActions.from_buffer(self._legal_actions[row])
 
     def history(self, row: int) -> History:
         return History.from_buffer(self.histories.view(np.uint8), row * size_of(History))
@@ -84,7 +84,7 @@ class Store:
         history = self.history(row)
         return self.archives.get(history.archive, b"") + bytes(as_numpy(history.words)[: history.length])
 
-    def team_of(self, row: int, player: int) -> tuple[Pool, int]:
+    def team_of(self, row: int, player: int) -> tuple[TeamPool, int]:
         history = self.history(row)
         return self.pools[history.pools[player]], history.origin.teams[player]
 
@@ -104,18 +104,18 @@ class Store:
         """Shares out a kernel that takes the batch first and `start, stop` last."""
         return in_shares(partial(kernel, self.batch, *arguments), count, self.threads)
 
-    def deal(self, rows: Rows, seed: int | None = None) -> Hand:
+    def sample(self, rows: Rows, seed: int | None = None) -> SampledTeams:
         """For each row's next episode, or with a seed its first. The caller must then start them."""
-        hand = self.dealer.deal(self.seed if seed is None else seed, len(rows))
-        hand.setup.starts_over = seed is not None
+        sampled = self.sampler.sample(self.seed if seed is None else seed, len(rows))
+        sampled.setup.starts_over = seed is not None
         self._drop_unused()
-        for pools in hand.pools.values():
+        for pools in sampled.pools.values():
             self.pools.update({pool.key: pool for pool in pools})
-        return hand
+        return sampled
 
     def start(self, rows: Rows, seed: int | None = None) -> None:
-        hand = self.deal(rows, seed)
-        self.run(kernels.start_rows, len(rows), hand.setup, rows)
+        sampled = self.sample(rows, seed)
+        self.run(kernels.start_rows, len(rows), sampled.setup, rows)
 
     def copy(self, source: "Store", sources: Rows, targets: Rows) -> None:
         """No row is both read and written."""
@@ -126,12 +126,12 @@ class Store:
             self.archives.update(_entries(source.archives, source.histories["archive"][sources]))
         self.run(kernels.copy_rows, len(targets), source.batch, targets, sources)
 
-    def take_care(self) -> None:
-        """Due whenever `batch.needs_care` is set. Archives full histories, and reports a fault."""
+    def attend(self) -> None:
+        """Due whenever `batch.needs_attention` is set. Archives full histories, and reports a fault."""
         self._drop_unused()
         for row in np.flatnonzero(self.histories["length"] > WORD_LIMIT - LONGEST_EVENT).tolist():
             self.histories[["length", "archive"]][row] = 0, self.archive(self.words(row))
-        self.batch.needs_care = False
+        self.batch.needs_attention = False
         if fault := self.batch.fault:
             self.batch.fault = 0
             raise fault_in(fault - 1, "it now counts as done, with no winner, and `input_log` shows how it got there")

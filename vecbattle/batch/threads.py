@@ -16,13 +16,13 @@ R = TypeVar("R")
 
 THREAD_LIMIT = 256
 _SMALLEST_SHARE = 128  # rows; fewer are played sooner than a thread wakes
-_idle: "list[SimpleQueue[Job[Any]]]" = []  # the inboxes of threads that have nothing to do
+_idle: "list[SimpleQueue[ThreadJob[Any]]]" = []  # the inboxes of threads that have nothing to do
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_idle.clear)  # a child has none of its parent's threads
 
 
-class Job(Generic[R]):
+class ThreadJob(Generic[R]):
     """One call, made by whichever thread comes to it first."""
 
     def __init__(self, work: Callable[..., R], *arguments: object) -> None:
@@ -55,7 +55,7 @@ class Job(Generic[R]):
         return self._value
 
 
-def _serve(inbox: "SimpleQueue[Job[Any]]") -> None:
+def _serve(inbox: "SimpleQueue[ThreadJob[Any]]") -> None:
     while True:
         inbox.get().complete()
         _idle.append(inbox)
@@ -72,13 +72,13 @@ def share_count(count: int, threads: int) -> int:
     return max(1, min(threads, count // _SMALLEST_SHARE))
 
 
-def submit(work: Callable[..., R], *arguments: object) -> Job[R]:
-    job = Job(work, *arguments)
+def submit(work: Callable[..., R], *arguments: object) -> ThreadJob[R]:
+    job = ThreadJob(work, *arguments)
     job.start()
     return job
 
 
-def finish(jobs: list[Job[R]]) -> None:
+def finish(jobs: list[ThreadJob[R]]) -> None:
     """Sees all of them through, even after Ctrl-C: their kernels write to memory that the caller may free."""
     try:
         for job in jobs:
@@ -93,7 +93,7 @@ def in_shares(work: Callable[[int, int], R], count: int, threads: int) -> list[R
     shares = share_count(count, threads)
     if shares == 1:
         return [work(0, count)]
-    jobs = [Job(work, count * share // shares, count * (share + 1) // shares) for share in range(shares)]
+    jobs = [ThreadJob(work, count * share // shares, count * (share + 1) // shares) for share in range(shares)]
     try:
         for job in jobs[1:]:
             job.start()

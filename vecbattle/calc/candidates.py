@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from vecbattle.dex.tables import DEX
 from vecbattle.jit import as_numpy
 from vecbattle.teams.builds import TEAM_SIZE
-from vecbattle.teams.pools import Pool
+from vecbattle.teams.pools import TeamPool
 from vecbattle.teams.sets import PokemonSet
 from vecbattle.view.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_MOVE, Seen
 
@@ -31,7 +31,7 @@ class _Census(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def _census(pool: Pool) -> _Census:
+def _census(pool: TeamPool) -> _Census:
     places = np.zeros(len(pool.builds), np.intp)
     places[pool.teams.reshape(-1)] = np.arange(pool.teams.size)
     counts = np.bincount(pool.teams.reshape(-1), minlength=len(pool.builds))
@@ -39,7 +39,7 @@ def _census(pool: Pool) -> _Census:
 
 
 @lru_cache(maxsize=4096)
-def _family_sets(pool: Pool, family: int) -> Candidates:
+def _family_sets(pool: TeamPool, family: int) -> Candidates:
     census = _census(pool)
     rows = np.flatnonzero((census.families == family) & (pool.builds["species"] != 0))
     builds = pool.builds[rows]
@@ -68,7 +68,7 @@ def _clues(builds: NDArray[np.void], seen: Seen) -> Iterator[NDArray[np.bool_]]:
             yield (builds["moves"] == move).any(axis=1)
 
 
-def fitting_sets(pool: Pool, seen: Seen) -> Candidates:
+def fitting_sets(pool: TeamPool, seen: Seen) -> Candidates:
     """The commonest first. There are none only if the pool lacks the species.
 
     A clue that would rule out every set is passed over: a pool is a sample, and Illusion and changes of forme mislead.
@@ -81,6 +81,6 @@ def fitting_sets(pool: Pool, seen: Seen) -> Candidates:
     return Candidates(rows[fitting], counts[fitting])
 
 
-def set_at(pool: Pool, row: int) -> PokemonSet:
+def set_at(pool: TeamPool, row: int) -> PokemonSet:
     team, place = divmod(int(_census(pool).places[row]), TEAM_SIZE)
     return pool.team(team)[place]

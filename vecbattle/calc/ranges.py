@@ -27,7 +27,7 @@ from vecbattle.jit import as_numpy
 from vecbattle.protocol.reading import Observer, state_of
 from vecbattle.protocol.reading_lines import side_named
 from vecbattle.teams.builds import TEAM_SIZE
-from vecbattle.teams.pools import Pool, bundled_pool
+from vecbattle.teams.pools import TeamPool, bundled_pool
 from vecbattle.teams.sets import PokemonSet
 from vecbattle.view.naming import condition_named
 from vecbattle.view.own import own_forme, own_stat
@@ -61,7 +61,7 @@ class Ranges:
     dealt: Damage
     taken: Damage
     weights: NDArray[np.float64]
-    _pool: Pool = field(repr=False)
+    _pool: TeamPool = field(repr=False)
     _rows: NDArray[np.intp] = field(repr=False)
 
     @cached_property

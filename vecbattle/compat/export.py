@@ -22,10 +22,10 @@ def write_pool(name: str, packed_teams: list[str]) -> None:
     # These read the tables on import, so they must come after the tables' export.
     from vecbattle.teams.packed import unpack_line
     from vecbattle.teams.pool_file import PoolFile, encode_pool
-    from vecbattle.teams.pools import Pool, pool_path
+    from vecbattle.teams.pools import TeamPool, pool_path
 
     teams = [unpack_line(line) for line in packed_teams]
-    digest = Pool.from_teams(teams).digest
+    digest = TeamPool.from_teams(teams).digest
     path = pool_path(name)
     if not path.exists():
         path.write_bytes(encode_pool(teams, digest))

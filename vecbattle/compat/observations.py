@@ -75,7 +75,7 @@ class RowComparison:
 
     def _answer(self, player: int, decision: int) -> str | None:
         replay, observer = self._replay, self._observers[player]
-        asked = must_act(replay.prompt, player)
+        asked = must_act(replay.legal, player)
         # A player who has answered while the other is asked again is told nothing new.
         if asked or replay.battle.sides[player].request.phase == Phase.WAIT:
             self._compare(player)

@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from vecbattle.batch.history import History
-from vecbattle.batch.play import Prompt, Setup, hashed
+from vecbattle.batch.play import LegalActions, Setup, hashed
 from vecbattle.batch.rows import Batch, Masks
 from vecbattle.engine.state import Battle, lend, take_back
 from vecbattle.envs.episodes import (
@@ -67,7 +67,7 @@ MESSAGES = {
 class Cell(Struct):
     battle: Battle
     episode: Episode
-    prompt: Prompt
+    legal: LegalActions
     seal: I64
     seed: I64
     index: I64
@@ -112,10 +112,10 @@ def _seal(program: Program, cell: Cell) -> int:
     battle, episode, value = cell.battle, cell.episode, program.identity
     for word in (cell.seed, cell.index, battle.rng.state, battle.turn, episode.steps, episode.opponent, episode.stage):
         value = wrap64(value * 9 + word)
-    for word in (episode.views.public.turn, cell.history.length, cell.history.dice, battle.rules.slots):
+    for word in (episode.views.public.turn, cell.history.length, cell.history.action_seed, battle.rules.slots):
         value = wrap64(value * 9 + word)
     for player in range(2):
-        options, seat = cell.prompt.players[player], episode.seats[player]
+        options, seat = cell.legal.players[player], episode.seats[player]
         for word in (options.slots[0], options.slots[1], seat.decision, seat.slot):
             value = wrap64(value * 9 + word)
     return hashed(value, 0)
@@ -125,7 +125,7 @@ def _seal(program: Program, cell: Cell) -> int:
 def _look_to(upcoming: Upcoming, cell: Cell) -> None:
     upcoming.battle, upcoming.history = address_of(cell.battle), address_of(cell.history)
     upcoming.episode = address_of(cell.episode)
-    prefetch(address_of(cell.prompt))
+    prefetch(address_of(cell.legal))
 
 
 @inlined
@@ -183,7 +183,7 @@ def run_cells(program: Program, call: Call) -> int:
         elif place + 1 < call.count:
             _look_to(at.upcoming, view(Cell, address_of(cell) + CELL_STRIDE))
         batch.battles, batch.histories = address_of(cell.battle), address_of(cell.history)
-        batch.prompts, batch.first_index, setup.seed = address_of(cell.prompt), cell.index, cell.seed
+        batch.legal_actions, batch.first_index, setup.seed = address_of(cell.legal), cell.index, cell.seed
         lend(cell.battle, room.workspace, address_of(room.log))
         if problem := _operate(call.operation, at, program, cell, inputs):
             return problem

@@ -6,7 +6,7 @@ which `play_on` continues.
 
 from vecbattle.batch.history import is_full
 from vecbattle.batch.play import Setup, has_stopped, hashed
-from vecbattle.batch.rows import Batch, battle_at, history_at, prompt_at, start_row, step_row
+from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at, start_row, step_row
 from vecbattle.engine.records import Log
 from vecbattle.envs.lookahead import Upcoming, before_digesting, before_encoding, before_playing
 from vecbattle.envs.results import put_byte, report_start, report_step, show_learners, show_seat
@@ -53,7 +53,7 @@ def episode_of(at: Cursor) -> Episode:
 
 @inlined
 def _noise(at: Cursor, player: int) -> int:
-    return hashed(history_at(_batch(at), at.row).dice, player)
+    return hashed(history_at(_batch(at), at.row).action_seed, player)
 
 
 @inlined
@@ -62,14 +62,14 @@ def _catch_up(at: Cursor) -> None:
     battle, episode = battle_at(_batch(at), at.row), episode_of(at)
     digest_log(episode.views, battle, view(Log, battle.log))
     for player in range(2):
-        open_seat(episode.seats[player], prompt_at(_batch(at), at.row).players[player])
+        open_seat(episode.seats[player], legal_actions_at(_batch(at), at.row).players[player])
 
 
 @compiled
-def begin_episode(at: Cursor, dealt: int = 0) -> None:
+def begin_episode(at: Cursor, team_place: int = 0) -> None:
     settings, setup, episode = _settings(at), view(Setup, at.setup), episode_of(at)
     reset_views(episode.views, setup.rules)
-    start_row(_batch(at), setup, at.row, dealt)
+    start_row(_batch(at), setup, at.row, team_place)
     draw = (hashed(history_at(_batch(at), at.row).origin.seed, 0) & 0xFFFFFFFF) / (1 << 32)
     episode.steps, episode.opponent = 0, 0
     while draw >= settings.opponents[episode.opponent].threshold:
@@ -88,7 +88,7 @@ def _play_to_learners(at: Cursor) -> int:
         if is_full(history_at(batch, at.row)):
             return Stage.STUCK
         if other.slot != CHOSEN:
-            kind, options = settings.opponents[episode.opponent].kind, prompt_at(batch, at.row).players[1]
+            kind, options = settings.opponents[episode.opponent].kind, legal_actions_at(batch, at.row).players[1]
             if kind == OUTSIDE:
                 return Stage.ASKING
             other.decision = decide(kind, episode.views.public, battle, 1, options, _noise(at, 1))
@@ -101,11 +101,11 @@ def _play_to_learners(at: Cursor) -> int:
 @compiled
 def play_on(at: Cursor) -> None:
     settings, episode, out = _settings(at), episode_of(at), _outputs(at)
-    battle, prompt = battle_at(_batch(at), at.row), prompt_at(_batch(at), at.row)
+    battle, legal = battle_at(_batch(at), at.row), legal_actions_at(_batch(at), at.row)
     while True:
         episode.stage = _play_to_learners(at)
         if episode.stage == Stage.ASKING:
-            show_seat(out.asked, at.place, battle, prompt, episode, 1)
+            show_seat(out.asked, at.place, battle, legal, episode, 1)
         if episode.stage != Stage.READY:
             return
         if not episode.steps or not report_step(settings, battle, episode, out, at.place):
@@ -114,19 +114,19 @@ def play_on(at: Cursor) -> None:
             episode.stage = Stage.OVER
             break
         for player in range(settings.learners):
-            show_seat(out.final, at.place * settings.learners + player, battle, prompt, episode, player)
-        if settings.deals:
-            episode.stage = Stage.DEALING
+            show_seat(out.final, at.place * settings.learners + player, battle, legal, episode, player)
+        if settings.has_team_maker:
+            episode.stage = Stage.NEEDS_TEAMS
             return
         begin_episode(at)
     before_encoding(at.upcoming, settings.learners, _batch(at).slots)
-    show_learners(settings, battle, prompt, episode, out, at.place)
+    show_learners(settings, battle, legal, episode, out, at.place)
 
 
 @compiled
-def restart(at: Cursor, dealt: int = 0) -> None:
+def restart(at: Cursor, team_place: int = 0) -> None:
     """Starts an episode in place of a step."""
-    begin_episode(at, dealt)
+    begin_episode(at, team_place)
     report_start(_settings(at), episode_of(at), _outputs(at), at.place)
     play_on(at)
 
@@ -138,7 +138,7 @@ def _second(at: Cursor, player: int, actions: Array[I64], start: int) -> int:
 
 @inlined
 def accepts_from(at: Cursor, player: int, actions: Array[I64], start: int) -> bool:
-    seat, options = episode_of(at).seats[player], prompt_at(_batch(at), at.row).players[player]
+    seat, options = episode_of(at).seats[player], legal_actions_at(_batch(at), at.row).players[player]
     return episode_of(at).stage == Stage.OVER or accepts(
         seat, options, actions[start], _second(at, player, actions, start)
     )
@@ -146,7 +146,7 @@ def accepts_from(at: Cursor, player: int, actions: Array[I64], start: int) -> bo
 
 @compiled
 def take_from(at: Cursor, player: int, actions: Array[I64], start: int) -> bool:
-    seat, options = episode_of(at).seats[player], prompt_at(_batch(at), at.row).players[player]
+    seat, options = episode_of(at).seats[player], legal_actions_at(_batch(at), at.row).players[player]
     second = _second(at, player, actions, start)
     return take(seat, options, actions[start], second, _settings(at).illegal, _noise(at, player))
 
@@ -172,8 +172,8 @@ def step_episode(at: Cursor, actions: Array[I64], start: int) -> None:
     is_ready, width = episode.stage == Stage.READY, action_width(settings, _batch(at).slots)
     before_playing(at.upcoming, _outputs(at).now, at.place, settings.learners, _batch(at).slots)
     if not is_ready and settings.restart == Restart.NEXT_STEP:
-        if settings.deals:
-            episode.stage = Stage.DEALING
+        if settings.has_team_maker:
+            episode.stage = Stage.NEEDS_TEAMS
         else:
             restart(at)
         return

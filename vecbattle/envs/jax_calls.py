@@ -33,16 +33,23 @@ def _target() -> str:
 
 def _identity(options: Options) -> int:
     """Of all that a cell's bytes depend on."""
-    dealer, settings = options.dealer, ctypes.string_at(address_of(options.settings), size_of(options.settings))
-    teams = [getattr(source, "digest", None) for source in dealer.sources]
-    facts = version("vecbattle"), as_numpy(Cell()).dtype.descr, dealer.format.id, dealer.skips_preview, teams, settings
+    sampler, settings = options.sampler, ctypes.string_at(address_of(options.settings), size_of(options.settings))
+    teams = [getattr(source, "digest", None) for source in sampler.sources]
+    facts = (
+        version("vecbattle"),
+        as_numpy(Cell()).dtype.descr,
+        sampler.format.id,
+        sampler.skips_preview,
+        teams,
+        settings,
+    )
     return int.from_bytes(hashlib.blake2b(repr(facts).encode(), digest_size=8).digest(), signed=True)
 
 
 class Runner:
     def __init__(self, options: Options, count: int, finals: bool, host_callback: bool) -> None:
-        self._hand = options.dealer.deal(0, 0)
-        self._program = Program(_identity(options), self._hand.setup, options.settings)
+        self._sampled = options.sampler.sample(0, 0)
+        self._program = Program(_identity(options), self._sampled.setup, options.settings)
         self._host_only = host_callback or INTERPRETED
         self._shapes = {"cells": Shape((CELL_WORDS,), np.uint32), "asking": Shape((), np.int16)} | options.shapes(
             finals
@@ -74,7 +81,7 @@ class Runner:
         return {path: result for path, result in zip(_PATHS, results, strict=True) if path in self._shapes}
 
     def _native(self, operation: Operation, places: list[int], inputs: jax.Array, *carried: jax.Array) -> Any:
-        ticket = np.frombuffer(as_numpy(xla.ticket_for(self._program, self._hand, operation)).tobytes(), np.uint32)
+        ticket = np.frombuffer(as_numpy(xla.ticket_for(self._program, self._sampled, operation)).tobytes(), np.uint32)
         aliases = {2 + index: place for index, place in enumerate(places)}
         call = jax.ffi.ffi_call(_target(), self._results, input_output_aliases=aliases, vmap_method="broadcast_all")
         return list(call(ticket, inputs, *carried))

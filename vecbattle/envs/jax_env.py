@@ -97,12 +97,12 @@ class JaxEnv:
         self.num_envs = whole_number("num_envs", num_envs, 1, 2**31 - 1)
         check_memory(self.num_envs, 2 * CELL_STRIDE)
         self._options = own = Options(format, opponent, **options)
-        if own.settings.deals:
+        if own.settings.has_team_maker:
             raise ValueError("pure functions cannot call a team maker or a Teambuilder: give make_jax a list of teams")
         self._policies = {index: each for index, each in own.outsiders.items() if isinstance(each, Policy)}
         if strangers := [each for each in own.outsiders.values() if not isinstance(each, Policy)]:
             raise ValueError(f"{type(strangers[0]).__name__} reads battles from Python, so it plays only in make_vec")
-        self.format, self.layout, self.num_actions = own.dealer.format.id, own.layout, own.action_count
+        self.format, self.layout, self.num_actions = own.sampler.format.id, own.layout, own.action_count
         self.action_shape = (self.num_envs, *own.players, *own.action_shape)
         self._shows_finals = one_of("final_observation", final_observation, (False, True))
         finals = self._shows_finals or own.reward is not None
@@ -179,7 +179,7 @@ class JaxEnv:
         history = Cell.from_buffer_copy(np.asarray(state.cells[checked_row(i, self.num_envs)])).history
         if history.archive or not 0 <= history.length <= WORD_LIMIT:
             raise ValueError(f"battle {i} cannot be printed: a state keeps histories of up to {WORD_LIMIT - 2} steps")
-        store = Store(self._options.dealer, 1, 0, 0, 1)
+        store = Store(self._options.sampler, 1, 0, 0, 1)
         copy(store.history(0), history)
         return object.__new__(Battles)._adopt(store)
 

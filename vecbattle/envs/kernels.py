@@ -1,7 +1,7 @@
 """The kernels behind the numpy environments. They take the batch first and `start, stop` last, to be shared out."""
 
 from vecbattle.batch.play import Setup
-from vecbattle.batch.rows import Batch, battle_at, history_at, prompt_at
+from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at
 from vecbattle.engine.records import Log
 from vecbattle.engine.state import Workspace, lend, take_back
 from vecbattle.envs.episodes import (
@@ -129,7 +129,7 @@ def show_episodes(batch: Batch, env: Env, start: int, stop: int) -> None:
     at = scratch(Cursor)
     for row in range(start, stop):
         episode = episode_of(_aim(at, batch, env, row))
-        show_learners(env.settings, battle_at(batch, row), prompt_at(batch, row), episode, env.outputs, row)
+        show_learners(env.settings, battle_at(batch, row), legal_actions_at(batch, row), episode, env.outputs, row)
 
 
 @kernel
@@ -139,6 +139,6 @@ def draw_actions(batch: Batch, env: Env, noise: Array[I64], actions: Array[I64],
     for index in range(count * env.settings.learners):
         row, player = index // env.settings.learners, index % env.settings.learners
         seat = episode_of(_aim(at, batch, env, row)).seats[player]
-        choice = random_choice(seat, prompt_at(batch, row).players[player], noise[index])
+        choice = random_choice(seat, legal_actions_at(batch, row).players[player], noise[index])
         for slot in range(width):
             actions[index * width + slot] = action_in(choice, slot)

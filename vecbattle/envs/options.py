@@ -8,11 +8,11 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from vecbattle.batch.checks import INDEX_LIMIT, whole_number
-from vecbattle.batch.dealing import Dealer, TeamPreview
+from vecbattle.batch.sampling import TeamPreview, TeamSampler
 from vecbattle.dex.names import quoted
 from vecbattle.envs.state import OPPONENT_LIMIT, OUTSIDE, Illegal, Opponent, Restart, Settings
 from vecbattle.players.lineups import Chooser, Kind, Member, Policy, lineup_of
-from vecbattle.teams.pools import Pool
+from vecbattle.teams.pools import TeamPool
 from vecbattle.view.actions import DOUBLES_ACTIONS, SINGLES_ACTIONS
 from vecbattle.view.layouts import layout_for
 
@@ -67,8 +67,8 @@ class Options:
     ) -> None:
         if unknown:
             raise TypeError(f"this environment has no option {quoted(next(iter(unknown)))}")
-        self.dealer = Dealer(format, teams, team_preview)
-        self.slots: int = self.dealer.format.rules.slots
+        self.sampler = TeamSampler(format, teams, team_preview)
+        self.slots: int = self.sampler.format.rules.slots
         self.form: str = one_of("observation", observation, ("vector", "ids"))
         self.layout = layout_for(self.slots, self.form)
         self.encoder, self.reward = _function("encoder", encoder), _function("reward", reward)
@@ -85,7 +85,7 @@ class Options:
             illegal=Illegal[one_of("illegal", illegal, ("raise", "default", "random")).upper()],
             restart=Restart.SAME_STEP,
             by_slot=self.by_slot,
-            deals=not all(isinstance(source, Pool) for source in self.dealer.sources),
+            has_team_maker=not all(isinstance(source, TeamPool) for source in self.sampler.sources),
         )
         self.players: tuple[int, ...] = (2,) if opponent is None else ()
         self.action_count = DOUBLES_ACTIONS if self.slots > 1 else SINGLES_ACTIONS

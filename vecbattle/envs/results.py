@@ -1,6 +1,6 @@
 """Writes one row's observations and rewards. A row's results go to one `place` in the outputs."""
 
-from vecbattle.batch.play import Prompt
+from vecbattle.batch.play import LegalActions
 from vecbattle.batch.rows import Masks
 from vecbattle.engine.state import MAX_SLOTS, Battle, Winner, is_over
 from vecbattle.envs.seats import slot_options
@@ -38,7 +38,7 @@ def _show_choices(sight: Sight, index: int, seat: Seat, options: Options, slots:
 
 
 @compiled
-def show_seat(sight: Sight, index: int, battle: Battle, prompt: Prompt, episode: Episode, player: int) -> None:
+def show_seat(sight: Sight, index: int, battle: Battle, legal: LegalActions, episode: Episode, player: int) -> None:
     slots = battle.rules.slots
     if sight.vector:
         encode_vector(
@@ -49,16 +49,16 @@ def show_seat(sight: Sight, index: int, battle: Battle, prompt: Prompt, episode:
     if sight.full_state:
         encode_full(battle, player, view(Shorts, sight.full_state + 2 * index * full_size(slots)).values, 0)
     if sight.action_mask or sight.slot_mask:
-        _show_choices(sight, index, episode.seats[player], prompt.players[player], slots)
+        _show_choices(sight, index, episode.seats[player], legal.players[player], slots)
 
 
 @inlined
 def show_learners(
-    settings: Settings, battle: Battle, prompt: Prompt, episode: Episode, out: Outputs, place: int
+    settings: Settings, battle: Battle, legal: LegalActions, episode: Episode, out: Outputs, place: int
 ) -> None:
     for player in range(settings.learners):
         index = place * settings.learners + player
-        show_seat(out.now, index, battle, prompt, episode, player)
+        show_seat(out.now, index, battle, legal, episode, player)
         put_byte(out.to_act, index, episode.seats[player].slot != CHOSEN)
 
 

@@ -27,8 +27,8 @@ class Stage(IntEnum):
     OVER = 1
     # A row in one of these has stopped in the middle of a step, for Python to help.
     ASKING = 2  # for the opponent's action
-    DEALING = 3  # for teams
-    STUCK = 4  # for `Store.take_care`
+    NEEDS_TEAMS = 3  # for teams
+    STUCK = 4  # for `Store.attend`
 
 
 class Opponent(Struct):
@@ -47,7 +47,7 @@ class Settings(Struct):
     illegal: U8
     restart: U8
     by_slot: Flag
-    deals: Flag  # Python makes some side's teams
+    has_team_maker: Flag  # Python makes some side's teams
     opponents: Annotated[Array[Opponent], OPPONENT_LIMIT]
 
 

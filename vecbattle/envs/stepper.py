@@ -62,7 +62,7 @@ class Stepper:
         check_memory(self.count, BATTLE_STRIDE + 2 * (size_of(Episode) + output_size))
         seed = secrets.randbits(63) if seed is None else checked_seed(seed)
         first_index = whole_number("first_index", first_index, 0, INDEX_LIMIT)
-        self._store = Store(options.dealer, self.count, seed, first_index, thread_count(threads))
+        self._store = Store(options.sampler, self.count, seed, first_index, thread_count(threads))
         self.battles: Battles = object.__new__(EnvBattles)._adopt(self._store)
         self._episodes = array(Episode, self.count)
         self._stages = as_numpy(self._episodes)["stage"]
@@ -154,13 +154,13 @@ class Stepper:
     def _step_all(self) -> None:
         before = (self.now[self.options.form], self._stages == Stage.OVER) if self.options.reward else None
         self._take_buffers()
-        if any(in_shares(self._step_rows, self.count, self._store.threads)) or self._store.batch.needs_care:
+        if any(in_shares(self._step_rows, self.count, self._store.threads)) or self._store.batch.needs_attention:
             self._serve()
         if before is not None:
             self._reward(*before)
 
     def _refusal(self, row: int, player: int, actions: NDArray[np.int64]) -> Exception:
-        seat, options = self._episodes[row].seats[player], self._store.prompt(row).players[player]
+        seat, options = self._episodes[row].seats[player], self._store.legal(row).players[player]
         return refusal(row, player, seat, options, actions, player < self.options.settings.learners)
 
     def ended(self) -> NDArray[np.bool_]:
@@ -185,22 +185,22 @@ class Stepper:
 
     def _start(self, rows: Rows, reports: bool, seed: int | None = None) -> None:
         store = self._store
-        hand = store.deal(rows, seed)
-        store.run(kernels.start_episodes, len(rows), self._env, hand.setup, reports, rows)
-        self._env.setup = store.dealer.deal(store.seed, 0).setup
+        sampled = store.sample(rows, seed)
+        store.run(kernels.start_episodes, len(rows), self._env, sampled.setup, reports, rows)
+        self._env.setup = store.sampler.sample(store.seed, 0).setup
 
     def _serve(self) -> None:
         """Helps the rows that stopped in the middle of a step, until none is left."""
         while True:
-            if self._store.batch.needs_care:
-                self._store.take_care()
+            if self._store.batch.needs_attention:
+                self._store.attend()
             rows = np.flatnonzero(self._stages >= Stage.ASKING)
             if not len(rows):
                 return
-            is_dealing = self._stages[rows] == Stage.DEALING
-            if is_dealing.any():
-                self._start(rows[is_dealing], reports=self._env.settings.restart != Restart.SAME_STEP)
-            rows = rows[~is_dealing]
+            needs_teams = self._stages[rows] == Stage.NEEDS_TEAMS
+            if needs_teams.any():
+                self._start(rows[needs_teams], reports=self._env.settings.restart != Restart.SAME_STEP)
+            rows = rows[~needs_teams]
             self._store.run(kernels.resume_episodes, len(rows), self._env, rows, self._replies(rows))
 
     def _replies(self, rows: Rows) -> NDArray[np.int64]:

@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import PLAYERS, IllegalActionError, checked_actions, illegal_action
-from vecbattle.batch.dealing import builds_of
 from vecbattle.batch.kernels import find_illegal
 from vecbattle.batch.play import battle_key, hashed
 from vecbattle.batch.rollouts import STEP_LIMIT
 from vecbattle.batch.rows import Batch, battle_at
+from vecbattle.batch.sampling import builds_of
 from vecbattle.batch.store import Rows
 from vecbattle.jit import F32, F64, I16, I64, Array, array, kernel
 from vecbattle.players import kernels
@@ -61,8 +61,8 @@ class Arena:
         for player, lineup in enumerate(lineups):
             self._seat(player, lineup)
         teams = (builds_of((store.team_of(row, player) for row in range(count)), count) for player in range(2))
-        hand = store.dealer.deal_again(teams)
-        store.run(kernels.watch_starts, count, hand.setup, self._views)
+        sampled = store.sampler.with_teams(teams)
+        store.run(kernels.watch_starts, count, sampled.setup, self._views)
 
     def _seat(self, player: int, lineup: Lineup) -> None:
         lots = np.empty(self._store.count)
@@ -93,10 +93,10 @@ class Arena:
         if (seat := find_illegal(store.batch, self._actions, store.count)) >= 0:
             row, player = divmod(seat, 2)
             actions = self._actions[row, player].reshape(-1).tolist()
-            raise illegal_action(store.batch.first_index + row, player, store.prompt(row).players[player], actions)
+            raise illegal_action(store.batch.first_index + row, player, store.legal(row).players[player], actions)
         store.run(kernels.step_in_view, store.count, self._views, self._actions)
-        if store.batch.needs_care:
-            store.take_care()
+        if store.batch.needs_attention:
+            store.attend()
 
     def _ask(self, guest: Policy | Chooser, rows: Rows, player: int) -> ArrayLike:
         if not isinstance(guest, Policy):

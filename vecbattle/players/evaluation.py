@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from vecbattle.batch.checks import INDEX_LIMIT, checked_seed, whole_number
-from vecbattle.batch.dealing import Dealer, TeamPreview
 from vecbattle.batch.progress import battle_bar
+from vecbattle.batch.sampling import TeamPreview, TeamSampler
 from vecbattle.batch.threads import thread_count
 from vecbattle.dex.names import quoted
 from vecbattle.players.lineups import BASELINES, Kind, Lineup, Policy, lineup_of
@@ -116,7 +116,7 @@ def cross_evaluate(
     """
 
     battles, key = whole_number("the number of battles", battles, 1, INDEX_LIMIT), checked_seed(seed)
-    threads, dealer, entrants = thread_count(threads), Dealer(format, teams, team_preview), _entrants(players)
+    threads, sampler, entrants = thread_count(threads), TeamSampler(format, teams, team_preview), _entrants(players)
     names, lineups = list(entrants), list(entrants.values())
     if len(names) < 2:
         raise ValueError(f"an evaluation needs at least 2 players, not {len(names)}")
@@ -134,7 +134,7 @@ def cross_evaluate(
         for number, (p1, p2) in enumerate(itertools.combinations(range(len(lineups)), 2)):
             for (first, second), half in zip(((p1, p2), (p2, p1)), halves, strict=True):
                 report = reporter(number * battles + half.start)
-                result = play_pair((lineups[first], lineups[second]), dealer, key, half, threads, report)
+                result = play_pair((lineups[first], lineups[second]), sampler, key, half, threads, report)
                 wins[first, second] += result.p1_wins
                 wins[second, first] += result.p2_wins
     ties = (battles - wins - wins.T) * (1 - np.eye(len(lineups), dtype=np.int64))
@@ -144,4 +144,4 @@ def cross_evaluate(
         for row, name in enumerate(names)
     }
     rated = {name: Rating(*ratings[row]) for row, name in enumerate(names)}
-    return Evaluation(dealer.format.id, battles, key % 2**64, scores, rated)
+    return Evaluation(sampler.format.id, battles, key % 2**64, scores, rated)

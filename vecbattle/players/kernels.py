@@ -2,20 +2,20 @@
 
 from vecbattle.batch.observing import lend_with_log
 from vecbattle.batch.play import (
+    LegalActions,
     Origin,
-    Prompt,
     Setup,
     advance,
     begin,
     draw_origin,
-    find_prompt,
+    find_legal_actions,
     has_stopped,
     hashed,
     must_act,
-    rolled,
+    next_action_seed,
 )
-from vecbattle.batch.rollouts import STEP_LIMIT, Tally, count_in
-from vecbattle.batch.rows import Batch, battle_at, history_at, prompt_at, read_decision, step_row
+from vecbattle.batch.rollouts import STEP_LIMIT, RolloutTotals, add_to_totals
+from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at, read_decision, step_row
 from vecbattle.engine.records import Log
 from vecbattle.engine.state import Battle, Workspace, take_back
 from vecbattle.jit import I64, Array, compiled, inlined, kernel, local, scratch
@@ -28,46 +28,46 @@ NOT_COMPILED = -1  # in place of a Kind
 
 
 @inlined
-def _decision(kind: int, views: Views, battle: Battle, prompt: Prompt, player: int, dice: int) -> int:
-    return decide(kind, views.public, battle, player, prompt.players[player], hashed(dice, player))
+def _decision(kind: int, views: Views, battle: Battle, legal: LegalActions, player: int, action_seed: int) -> int:
+    return decide(kind, views.public, battle, player, legal.players[player], hashed(action_seed, player))
 
 
 @inlined
-def _begin_in_view(views: Views, battle: Battle, log: Log, setup: Setup, origin: Origin, dealt: int) -> None:
+def _begin_in_view(views: Views, battle: Battle, log: Log, setup: Setup, origin: Origin, team_place: int) -> None:
     reset_views(views, setup.rules)
-    begin(battle, setup, origin, dealt)
+    begin(battle, setup, origin, team_place)
     digest_log(views, battle, log)
 
 
 @compiled
-def play_out(views: Views, battle: Battle, log: Log, first_kind: int, second_kind: int, dice: int) -> int:
+def play_out(views: Views, battle: Battle, log: Log, first_kind: int, second_kind: int, action_seed: int) -> int:
     """Plays a position to its end, and returns the steps that took. The battle has been lent `log`, which is empty."""
-    prompt = scratch(Prompt)
+    legal = scratch(LegalActions)
     for step in range(STEP_LIMIT):
         if has_stopped(battle):
             return step
-        find_prompt(battle, prompt)
-        first = _decision(first_kind, views, battle, prompt, 0, dice)
-        advance(battle, prompt, first, _decision(second_kind, views, battle, prompt, 1, dice))
+        find_legal_actions(battle, legal)
+        first = _decision(first_kind, views, battle, legal, 0, action_seed)
+        advance(battle, legal, first, _decision(second_kind, views, battle, legal, 1, action_seed))
         digest_log(views, battle, log)
-        dice = rolled(dice)
+        action_seed = next_action_seed(action_seed)
     battle.fault = True
     return STEP_LIMIT
 
 
 @kernel
-def play_battles(first_kind: int, second_kind: int, setup: Setup, tally: Tally, start: int, stop: int) -> int:
+def play_battles(first_kind: int, second_kind: int, setup: Setup, totals: RolloutTotals, start: int, stop: int) -> int:
     """Returns the index of a battle that has faulted, or -1."""
     battle, origin, views, log = local(Battle), scratch(Origin), scratch(Views), scratch(Log)
     workspace = scratch(Workspace)
     lend_with_log(battle, workspace, log)
     for index in range(start, stop):
-        dice = draw_origin(origin, setup, index, 0)
+        action_seed = draw_origin(origin, setup, index, 0)
         _begin_in_view(views, battle, log, setup, origin, index - start)
-        tally.steps += play_out(views, battle, log, first_kind, second_kind, dice)
+        totals.steps += play_out(views, battle, log, first_kind, second_kind, action_seed)
         if battle.fault:
             return index
-        count_in(tally, battle, index)
+        add_to_totals(totals, battle, index)
     return -1
 
 
@@ -88,10 +88,10 @@ def decide_rows(
     """Fills in the actions of the compiled players. `kinds` has one for each seat."""
     for seat in range(2 * start, 2 * stop):
         row, player = seat >> 1, seat & 1
-        prompt = prompt_at(batch, row)
-        if kinds[seat] != NOT_COMPILED and must_act(prompt, player):
-            dice = history_at(batch, row).dice
-            decision = _decision(kinds[seat], views[row], battle_at(batch, row), prompt, player, dice)
+        legal = legal_actions_at(batch, row)
+        if kinds[seat] != NOT_COMPILED and must_act(legal, player):
+            action_seed = history_at(batch, row).action_seed
+            decision = _decision(kinds[seat], views[row], battle_at(batch, row), legal, player, action_seed)
             for slot in range(batch.slots):
                 actions[seat * batch.slots + slot] = action_in(decision, slot)
 
@@ -101,10 +101,10 @@ def step_in_view(batch: Batch, views: Array[Views], actions: Array[I64], start: 
     """The actions are all legal."""
     workspace, log, slots = scratch(Workspace), scratch(Log), batch.slots
     for row in range(start, stop):
-        battle, prompt = battle_at(batch, row), prompt_at(batch, row)
+        battle, legal = battle_at(batch, row), legal_actions_at(batch, row)
         if not has_stopped(battle):
-            first = read_decision(prompt, 0, actions, 2 * row * slots, slots)
-            second = read_decision(prompt, 1, actions, (2 * row + 1) * slots, slots)
+            first = read_decision(legal, 0, actions, 2 * row * slots, slots)
+            second = read_decision(legal, 1, actions, (2 * row + 1) * slots, slots)
             lend_with_log(battle, workspace, log)
             step_row(batch, row, first, second)
             digest_log(views[row], battle, log)
@@ -112,7 +112,7 @@ def step_in_view(batch: Batch, views: Array[Views], actions: Array[I64], start: 
 
 
 @kernel
-def count_rows(batch: Batch, tally: Tally, count: int) -> None:
+def count_rows(batch: Batch, totals: RolloutTotals, count: int) -> None:
     """All have ended."""
     for row in range(count):
-        count_in(tally, battle_at(batch, row), batch.first_index + row)
+        add_to_totals(totals, battle_at(batch, row), batch.first_index + row)

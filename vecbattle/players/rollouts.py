@@ -8,10 +8,10 @@ from typing import Any
 
 from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import INDEX_LIMIT, PLAYERS, checked_seed, whole_number
-from vecbattle.batch.dealing import Dealer, TeamPreview
 from vecbattle.batch.progress import battle_bar, reporter
-from vecbattle.batch.rollouts import RolloutResult, Tally, play_all, play_random_battles, result_of
+from vecbattle.batch.rollouts import RolloutResult, RolloutTotals, play_all, play_random_battles, result_of
 from vecbattle.batch.rows import Batch
+from vecbattle.batch.sampling import TeamPreview, TeamSampler
 from vecbattle.batch.threads import thread_count
 from vecbattle.players.lineups import Kind, Lineup, lineup_of
 from vecbattle.protocol.simulator import BattleFaultError
@@ -22,36 +22,36 @@ Report = Callable[[int], object]
 
 
 def _play_in_batches(
-    lineups: tuple[Lineup, Lineup], dealer: Dealer, seed: int, indexes: range, threads: int, report: Report
+    lineups: tuple[Lineup, Lineup], sampler: TeamSampler, seed: int, indexes: range, threads: int, report: Report
 ) -> RolloutResult:
     from vecbattle.players.arena import Arena
     from vecbattle.players.kernels import count_rows
 
-    tally, teams = Tally(), dict(zip(PLAYERS, dealer.sources, strict=True))
-    batch_of = partial(Battles, dealer.format.id, threads=threads, teams=teams, team_preview=dealer.team_preview)
-    count_rows(Batch(), tally, 0)  # builds the kernels before the clock starts
+    totals, teams = RolloutTotals(), dict(zip(PLAYERS, sampler.sources, strict=True))
+    batch_of = partial(Battles, sampler.format.id, threads=threads, teams=teams, team_preview=sampler.team_preview)
+    count_rows(Batch(), totals, 0)  # builds the kernels before the clock starts
     started = time.perf_counter()
     for start in range(0, len(indexes), _BATCH_SIZE):
         battles = batch_of(min(_BATCH_SIZE, len(indexes) - start), seed % 2**64, first_index=indexes[start])
         for playing in Arena(battles, lineups).steps():
-            tally.steps += playing
+            totals.steps += playing
             report(start + len(battles) - playing)
-        count_rows(store_of(battles).batch, tally, len(battles))
-    return result_of([tally], time.perf_counter() - started)
+        count_rows(store_of(battles).batch, totals, len(battles))
+    return result_of([totals], time.perf_counter() - started)
 
 
 def play_pair(
-    lineups: tuple[Lineup, Lineup], dealer: Dealer, seed: int, indexes: range, threads: int, report: Report
+    lineups: tuple[Lineup, Lineup], sampler: TeamSampler, seed: int, indexes: range, threads: int, report: Report
 ) -> RolloutResult:
     """Takes only checked arguments. `report` is told how many battles have ended so far."""
     first, second = (lineup.only_kind for lineup in lineups)
     if first is None or second is None:
-        return _play_in_batches(lineups, dealer, seed, indexes, threads, report)
+        return _play_in_batches(lineups, sampler, seed, indexes, threads, report)
     if first == second == Kind.RANDOM:
-        return play_all(play_random_battles, dealer, seed, indexes, threads, report)
+        return play_all(play_random_battles, sampler, seed, indexes, threads, report)
     from vecbattle.players.kernels import play_battles
 
-    return play_all(partial(play_battles, first, second), dealer, seed, indexes, threads, report)
+    return play_all(partial(play_battles, first, second), sampler, seed, indexes, threads, report)
 
 
 def rollout(
@@ -74,10 +74,10 @@ def rollout(
 
     battles, seed = whole_number("the number of battles", battles, 1, INDEX_LIMIT), checked_seed(seed)
     first_index = whole_number("first_index", first_index, 0, INDEX_LIMIT - battles)
-    threads, dealer = thread_count(threads), Dealer(format, teams, team_preview)
+    threads, sampler = thread_count(threads), TeamSampler(format, teams, team_preview)
     lineups, indexes = (lineup_of(p1), lineup_of(p2)), range(first_index, first_index + battles)
     with battle_bar(battles, progress) as bar:
-        return play_pair(lineups, dealer, seed, indexes, threads, reporter(bar))
+        return play_pair(lineups, sampler, seed, indexes, threads, reporter(bar))
 
 
 def rollout_battle(

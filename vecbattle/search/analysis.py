@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from vecbattle.batch.checks import PLAYERS, checked_seed, whole_number
-from vecbattle.batch.observing import Watched, lend_with_log
+from vecbattle.batch.observing import ObservedBattle, lend_with_log
 from vecbattle.batch.play import advance, hashed, seed_battle
 from vecbattle.batch.threads import in_shares, thread_count
 from vecbattle.dex.formats import Format
@@ -82,17 +82,17 @@ def _play_options(
     stop: int,
 ) -> None:
     """Every option meets the same roots and the same luck, which makes their differences sharper."""
-    root, work, workspace, log = scratch(Watched), scratch(Watched), scratch(Workspace), scratch(Log)
+    root, work, workspace, log = scratch(ObservedBattle), scratch(ObservedBattle), scratch(Workspace), scratch(Log)
     player, foe = knowledge.player, 1 - knowledge.player
     for index in range(start, stop):
         key = hashed(seed, index)
         build_root(root, knowledge, casts, shelves, key)
-        reply = decide(Kind.HEURISTIC, root.views.public, root.battle, foe, root.prompt.players[foe], hashed(key, 2))
+        reply = decide(Kind.HEURISTIC, root.views.public, root.battle, foe, root.legal.players[foe], hashed(key, 2))
         for option in range(count):
             copy_position(work, root)
             lend_with_log(work.battle, workspace, log)
             advance(
-                work.battle, work.prompt, reply if player else decisions[option], decisions[option] if player else reply
+                work.battle, work.legal, reply if player else decisions[option], decisions[option] if player else reply
             )
             digest_log(work.views, work.battle, log)
             play_out(work.views, work.battle, log, Kind.HEURISTIC, Kind.HEURISTIC, hashed(key, 3))
@@ -145,7 +145,7 @@ def _guess_own_side(
 ) -> Knowledge:
     """What the player would have known, had its sets been these."""
     situation, hindsight = Situation(format, now.public_knowledge(player)), end.public_knowledge(player)
-    cast, dice, root, knowledge = situation.casts.sides[player], Battle(), Watched(), Knowledge()
+    cast, dice, root, knowledge = situation.casts.sides[player], Battle(), ObservedBattle(), Knowledge()
     if team is not None:
         predict(hindsight, player, cast, format.id, team)
     seed_battle(dice, seed)
@@ -157,7 +157,7 @@ def _guess_own_side(
 
 
 def _estimates(situation: Situation, playouts: int, seed: int, threads: int) -> Iterator[Estimate]:
-    root, player = Watched(), situation.knowledge.player
+    root, player = ObservedBattle(), situation.knowledge.player
     situation.build(root, seed)
     if not (options := option_texts(root, player)):
         raise ValueError(f"{PLAYERS[player]} is not asked for a choice at that point of the log")

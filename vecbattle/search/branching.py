@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from vecbattle.batch.battles import Battles, Where, store_of
 from vecbattle.batch.checks import checked_row, checked_rows, checked_seed, whole_number
-from vecbattle.batch.play import Prompt
+from vecbattle.batch.play import LegalActions
 from vecbattle.batch.rows import Batch, battle_at
 from vecbattle.batch.threads import in_shares, thread_count
 from vecbattle.dex.names import quoted
@@ -52,10 +52,10 @@ def _list_decisions(options: Options, decisions: Array[I64], start: int) -> int:
 
 
 @kernel
-def _list_pairs(prompt: Prompt, decisions: Array[I64], actions: Array[I64], slots: int, room: int) -> int:
+def _list_pairs(legal: LegalActions, decisions: Array[I64], actions: Array[I64], slots: int, room: int) -> int:
     """Returns how many there are, and writes those that there is room for."""
-    firsts = _list_decisions(prompt.players[0], decisions, 0)
-    seconds = _list_decisions(prompt.players[1], decisions, firsts)
+    firsts = _list_decisions(legal.players[0], decisions, 0)
+    seconds = _list_decisions(legal.players[1], decisions, firsts)
     for pair in range(min(room, firsts * seconds)):
         for slot in range(slots):
             actions[2 * pair * slots + slot] = action_in(decisions[pair // seconds], slot)
@@ -71,10 +71,10 @@ def expand(battles: Battles, row: int, *, seed: int | None = None) -> tuple[Batt
     store, row = store_of(battles), checked_row(row, len(battles))
     if battles.done[row]:
         raise ValueError(f"the battle in row {row} is over")
-    prompt, decisions = store.prompt(row), np.empty(2 * _MOST_DECISIONS, np.int64)
-    count = _list_pairs(prompt, decisions, decisions, store.batch.slots, 0)
+    legal, decisions = store.legal(row), np.empty(2 * _MOST_DECISIONS, np.int64)
+    count = _list_pairs(legal, decisions, decisions, store.batch.slots, 0)
     actions = np.empty((count, *battles.mask.shape[1:-1]), np.int64)
-    _list_pairs(prompt, decisions, actions, store.batch.slots, count)
+    _list_pairs(legal, decisions, actions, store.batch.slots, count)
     children = battles.clone(np.full(count, row))
     if seed is not None:
         children.reseed(seed)

@@ -33,7 +33,7 @@ from vecbattle.jit import view as struct_at
 from vecbattle.search.knowledge import Knowledge, origin_of, reveal_impostor
 from vecbattle.search.traces import Sign
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
-from vecbattle.teams.pools import Pool, bundled_pool
+from vecbattle.teams.pools import TeamPool, bundled_pool
 from vecbattle.view.naming import MEANINGS
 from vecbattle.view.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_MOVE, UNKNOWN_SPECIES, UNKNOWN_TYPE, Seen, Team
 
@@ -75,13 +75,13 @@ class Library(NamedTuple):
     builds: NDArray[Any]  # what the shelves point into
 
 
-def _listed(pool: Pool) -> NDArray[Any]:
+def _listed(pool: TeamPool) -> NDArray[Any]:
     builds: NDArray[Any] = pool.builds[pool.teams[pool.teams != 0]]
     return builds
 
 
 @lru_cache(maxsize=8)
-def library_of(pool: Pool) -> Library:
+def library_of(pool: TeamPool) -> Library:
     """A species that the pool lacks gets its Random Battle sets."""
     families, own, spare = as_numpy(DEX.species)["family"], _listed(pool), _listed(bundled_pool("gen9randombattle"))
     spare = spare[~np.isin(families[spare["species"]], families[own["species"]])]

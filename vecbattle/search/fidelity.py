@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import PLAYERS
-from vecbattle.batch.observing import Watched
+from vecbattle.batch.observing import ObservedBattle
 from vecbattle.batch.play import has_stopped
 from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.tables import DEX
@@ -25,7 +25,7 @@ from vecbattle.search.predictions import PredictionError
 from vecbattle.search.restoring import may_have_calmed
 from vecbattle.search.situations import Situation
 from vecbattle.teams.builds import TEAM_SIZE
-from vecbattle.teams.pools import Pool
+from vecbattle.teams.pools import TeamPool
 from vecbattle.view import kernels
 from vecbattle.view.roster import percent_of
 
@@ -248,15 +248,15 @@ def _compare_states(
             check.note(where, name, f"{path} is {got}, not {wanted}")
 
 
-def _observed(position: Watched, player: int) -> list[bytes]:
+def _observed(position: ObservedBattle, player: int) -> list[bytes]:
     forms = [kernels.observe(position.views, position.battle, player, form) for form in ("vector", "ids")]
     return [each.tobytes() for each in (*forms, kernels.masks(position.battle, player))]
 
 
 def _check_row(check: RootCheck, battles: Battles, row: int, name: str) -> None:
-    store, root = store_of(battles), Watched()
-    follower, format = RowFollower(store, row), store.dealer.format
-    teams = [Pool.from_teams([pool.team(index)]) for pool, index in (store.team_of(row, side) for side in range(2))]
+    store, root = store_of(battles), ObservedBattle()
+    follower, format = RowFollower(store, row), store.sampler.format
+    teams = [TeamPool.from_teams([pool.team(index)]) for pool, index in (store.team_of(row, side) for side in range(2))]
     real, step, illusions = follower.position, 0, _Illusions()
     while not has_stopped(real.battle):
         for player in range(2):

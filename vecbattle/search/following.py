@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from vecbattle.batch.dealing import builds_of
 from vecbattle.batch.history import replay_event
-from vecbattle.batch.observing import Watched, lend_with_log
-from vecbattle.batch.play import Origin, Setup, begin, find_prompt
+from vecbattle.batch.observing import ObservedBattle, lend_with_log
+from vecbattle.batch.play import Origin, Setup, begin, find_legal_actions
+from vecbattle.batch.sampling import builds_of
 from vecbattle.batch.store import Store
 from vecbattle.engine.records import Log, Record
 from vecbattle.engine.state import Workspace, take_back
@@ -18,7 +18,7 @@ from vecbattle.view.state import View
 
 
 @compiled
-def _digest(row: Watched, traces: Traces, log: Log) -> None:
+def _digest(row: ObservedBattle, traces: Traces, log: Log) -> None:
     one = scratch(Log)
     for index in range(log.count):
         one.count = 1
@@ -27,11 +27,11 @@ def _digest(row: Watched, traces: Traces, log: Log) -> None:
         trace_record(traces, row.views.public, log.records[index])
     log.count = 0
     digest_log(row.views, row.battle, log)
-    find_prompt(row.battle, row.prompt)
+    find_legal_actions(row.battle, row.legal)
 
 
 @kernel
-def _begin(row: Watched, traces: Traces, setup: Setup, origin: Origin) -> None:
+def _begin(row: ObservedBattle, traces: Traces, setup: Setup, origin: Origin) -> None:
     workspace, log = scratch(Workspace), scratch(Log)
     lend_with_log(row.battle, workspace, log)
     reset_views(row.views, setup.rules)
@@ -41,11 +41,11 @@ def _begin(row: Watched, traces: Traces, setup: Setup, origin: Origin) -> None:
 
 
 @kernel
-def _play(row: Watched, traces: Traces, words: Array[U32], place: int, stop: int, end: int) -> int:
+def _play(row: ObservedBattle, traces: Traces, words: Array[U32], place: int, stop: int, end: int) -> int:
     workspace, log = scratch(Workspace), scratch(Log)
     lend_with_log(row.battle, workspace, log)
     while 0 <= place < stop:
-        place = replay_event(row.battle, row.prompt, words, place, end)
+        place = replay_event(row.battle, row.legal, words, place, end)
         _digest(row, traces, log)
     take_back(row.battle)
     return place
@@ -60,10 +60,10 @@ class RowFollower:
     """One row's battle from its start. It does not follow the batch's later steps."""
 
     def __init__(self, store: Store, row: int) -> None:
-        self.position, self._traces, self._place = Watched(), Traces(), 0
+        self.position, self._traces, self._place = ObservedBattle(), Traces(), 0
         self._words = np.frombuffer(store.words(row), np.uint32)
-        hand = store.dealer.deal_again(builds_of([store.team_of(row, player)], 1) for player in range(2))
-        _begin(self.position, self._traces, hand.setup, store.history(row).origin)
+        sampled = store.sampler.with_teams(builds_of([store.team_of(row, player)], 1) for player in range(2))
+        _begin(self.position, self._traces, sampled.setup, store.history(row).origin)
 
     def step(self, count: int = 1) -> bool:
         """Whether there was a step left to play."""

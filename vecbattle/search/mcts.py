@@ -18,7 +18,7 @@ from vecbattle.search.following import RowFollower
 from vecbattle.search.predictions import pool_of
 from vecbattle.search.situations import Situation, knowledge_of, side_index
 from vecbattle.search.wording import Action
-from vecbattle.teams.pools import Pool
+from vecbattle.teams.pools import TeamPool
 from vecbattle.view.actions import DOUBLES_ACTIONS, SINGLES_ACTIONS, action_in
 from vecbattle.view.layouts import layout_for
 
@@ -73,7 +73,7 @@ class MCTS:
         if observation not in ("vector", "ids"):
             raise ValueError(f"a value function's observation is 'vector' or 'ids', not {quoted(observation)}")
         self._value, self._form, self._teams = value, observation, teams
-        self._pools: dict[str, Pool] = {}
+        self._pools: dict[str, TeamPool] = {}
         self._spare: list[_Ground] = []
 
     def __repr__(self) -> str:
@@ -95,7 +95,7 @@ class MCTS:
     def choose_actions(self, battles: Battles, rows: ArrayLike, side: int | str) -> NDArray[np.int64]:
         """Actions for one side of these rows, shared among the batch's threads: [rows], or [rows, 2] in doubles."""
         store, player, picked = store_of(battles), side_index(side), checked_rows(rows, len(battles)).tolist()
-        format, actions = store.dealer.format, np.zeros((len(picked), *battles.mask.shape[2:-1]), np.int64)
+        format, actions = store.sampler.format, np.zeros((len(picked), *battles.mask.shape[2:-1]), np.int64)
         pool, places, stop = self._pool(format.id), iter(range(len(picked))), threading.Event()
 
         def work() -> None:
@@ -117,7 +117,7 @@ class MCTS:
             helper.result()
         return actions
 
-    def _pool(self, format_id: str) -> Pool:
+    def _pool(self, format_id: str) -> TeamPool:
         if format_id not in self._pools:
             self._pools[format_id] = pool_of(format_id, self._teams)
         return self._pools[format_id]
@@ -129,7 +129,7 @@ class MCTS:
             ground = _Ground(self._iterations, self._samples)
         slots, knowledge = situation.format.rules.slots, situation.knowledge
         tree.plant(ground.tree, knowledge, situation.casts, situation.library.shelves, self._seed)
-        options = ground.samples[0].position.prompt.players[knowledge.player]
+        options = ground.samples[0].position.legal.players[knowledge.player]
         if not options.slots[0]:
             raise ValueError("the player is not asked for a choice")
         if even_if_forced or sum(bits.bit_count() for bits in options.slots) > slots:

@@ -1,7 +1,7 @@
 """Compiled steps on positions: a battle with its prompt and its views."""
 
-from vecbattle.batch.observing import Watched, lend_with_log
-from vecbattle.batch.play import advance, copy_battle, find_prompt, hashed, seed_battle
+from vecbattle.batch.observing import ObservedBattle, lend_with_log
+from vecbattle.batch.play import advance, copy_battle, find_legal_actions, hashed, seed_battle
 from vecbattle.batch.rows import read_decision
 from vecbattle.engine.records import RECORD_LIMIT, Log, Record
 from vecbattle.engine.state import Workspace, take_back
@@ -11,17 +11,17 @@ from vecbattle.view.digest import digest_log
 
 
 @inlined
-def copy_position(target: Watched, source: Watched) -> None:
+def copy_position(target: ObservedBattle, source: ObservedBattle) -> None:
     copy_battle(target.battle, source.battle)
-    copy(target.prompt, source.prompt)
+    copy(target.legal, source.legal)
     copy(target.views, source.views)
 
 
 @kernel
-def settle(position: Watched, log: Log, seed: int) -> None:
+def settle(position: ObservedBattle, log: Log, seed: int) -> None:
     """After a step. It empties the log, and gives the position luck of its own."""
     digest_log(position.views, position.battle, log)
-    find_prompt(position.battle, position.prompt)
+    find_legal_actions(position.battle, position.legal)
     seed_battle(position.battle, seed)
     take_back(position.battle)
 
@@ -31,7 +31,7 @@ def read_decisions(parents: Array[I64], actions: Array[I64], decisions: Array[I6
     """Returns the first illegal decision, as twice its place plus its player, or -1."""
     for seat in range(2 * count):
         decisions[seat] = read_decision(
-            view(Watched, parents[seat >> 1]).prompt, seat & 1, actions, seat * slots, slots
+            view(ObservedBattle, parents[seat >> 1]).legal, seat & 1, actions, seat * slots, slots
         )
         if decisions[seat] < 0:
             return seat
@@ -54,11 +54,11 @@ def step_positions(
     for index in range(count):
         if used + RECORD_LIMIT > room:
             return index
-        child = view(Watched, children[index])
-        copy_position(child, view(Watched, parents[index]))
+        child = view(ObservedBattle, children[index])
+        copy_position(child, view(ObservedBattle, parents[index]))
         lend_with_log(child.battle, workspace, log)
         seed_battle(child.battle, hashed(seeds[index], 0))
-        advance(child.battle, child.prompt, decisions[2 * index], decisions[2 * index + 1])
+        advance(child.battle, child.legal, decisions[2 * index], decisions[2 * index + 1])
         for place in range(log.count):
             copy(records[used + place], log.records[place])
         ends[index] = used = used + log.count
@@ -77,10 +77,10 @@ def play_to_end(
     start: int,
     stop: int,
 ) -> None:
-    work, workspace, log = scratch(Watched), scratch(Workspace), scratch(Log)
+    work, workspace, log = scratch(ObservedBattle), scratch(Workspace), scratch(Log)
     for index in range(start, stop):
         key = hashed(hashed(seed, index // repeats), index % repeats)
-        copy_position(work, view(Watched, positions[index // repeats]))
+        copy_position(work, view(ObservedBattle, positions[index // repeats]))
         lend_with_log(work.battle, workspace, log)
         seed_battle(work.battle, hashed(key, 0))
         play_out(work.views, work.battle, log, first_kind, second_kind, hashed(key, 1))

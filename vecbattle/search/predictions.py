@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from vecbattle.batch.dealing import Dealer, builds_of
+from vecbattle.batch.sampling import TeamSampler, builds_of
 from vecbattle.dex.files import table
 from vecbattle.dex.ids import GENDER_LETTERS, NAMES, TYPE_NAMES
 from vecbattle.jit import as_numpy, lowest_bit
 from vecbattle.search.casting import Cast, Fact, match_cast, team_size, unexplained
 from vecbattle.search.knowledge import Knowledge
 from vecbattle.teams.builds import Build
-from vecbattle.teams.pools import Pool
+from vecbattle.teams.pools import TeamPool
 from vecbattle.view.state import UNKNOWN_SPECIES, Seen
 
 
@@ -34,10 +34,10 @@ def _contradiction(seen: Seen, build: Build, fact: int) -> str:
     return f"{shown}, but the prediction says {predicted or 'its first type'}"
 
 
-def pool_of(format_id: str, teams: Any) -> Pool:
+def pool_of(format_id: str, teams: Any) -> TeamPool:
     """From anything that a batch takes as one side's teams, short of a callable. None is the format's own."""
-    pool = Dealer(format_id, {"p1": teams}, "choose").sources[0]
-    if not isinstance(pool, Pool):
+    pool = TeamSampler(format_id, {"p1": teams}, "choose").sources[0]
+    if not isinstance(pool, TeamPool):
         raise TypeError("search needs the teams themselves, not a callable that makes them")
     return pool
 

@@ -1,7 +1,7 @@
 """Builds a whole battle from one player's knowledge, drawing whatever is hidden."""
 
-from vecbattle.batch.observing import Watched
-from vecbattle.batch.play import find_prompt, hashed, seed_battle
+from vecbattle.batch.observing import ObservedBattle
+from vecbattle.batch.play import find_legal_actions, hashed, seed_battle
 from vecbattle.dex.ids import Cond, Move, Species
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.groups import at_place, bench_group, can_switch, mon_of, party
@@ -235,7 +235,7 @@ def _resume(battle: Battle, knowledge: Knowledge, casts: Casts) -> None:
 
 
 @kernel
-def build_root(root: Watched, knowledge: Knowledge, given: Casts, shelves: Shelves, seed: int) -> None:
+def build_root(root: ObservedBattle, knowledge: Knowledge, given: Casts, shelves: Shelves, seed: int) -> None:
     """`given` holds the sets that are known or predicted, matched to the view."""
     battle, casts, workspace = root.battle, scratch(Casts), scratch(Workspace)
     lend(battle, workspace)
@@ -256,6 +256,6 @@ def build_root(root: Watched, knowledge: Knowledge, given: Casts, shelves: Shelv
         _follow_request(battle, knowledge)
     seed_battle(battle, hashed(seed, 1))
     take_back(battle)
-    find_prompt(battle, root.prompt)
+    find_legal_actions(battle, root.legal)
     copy(root.views, knowledge.views)
     note_request(root.views, battle, 1 - knowledge.player)

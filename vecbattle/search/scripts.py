@@ -8,7 +8,7 @@ is played again with the tie turned round. Only if that ever changes a line, a l
 
 from typing import Annotated
 
-from vecbattle.batch.observing import Watched
+from vecbattle.batch.observing import ObservedBattle
 from vecbattle.batch.play import advance, copy_battle
 from vecbattle.engine.records import Log
 from vecbattle.engine.rng import Luck, Source
@@ -23,8 +23,8 @@ _TABLE_SIZE = 2 * RESULT_LIMIT
 class Step(Struct):
     """One step from one position, and the room to play it in."""
 
-    parent: Watched
-    child: Watched
+    parent: ObservedBattle
+    child: ObservedBattle
     decisions: Annotated[Array[I64], 2]
     workspace: Workspace
     log: Log
@@ -73,7 +73,7 @@ def _play(step: Step, log_address: int) -> None:
     lend(battle, step.workspace, log_address)
     clear(script.fixed)
     battle.rng.source, script.planned, script.count = Source.SCRIPT, DRAW_LIMIT, 0
-    advance(battle, step.parent.prompt, step.decisions[0], step.decisions[1])
+    advance(battle, step.parent.legal, step.decisions[0], step.decisions[1])
 
 
 @kernel

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import PLAYERS, checked_row
-from vecbattle.batch.observing import Watched
+from vecbattle.batch.observing import ObservedBattle
 from vecbattle.dex.formats import Format, find_format
 from vecbattle.dex.names import quoted
 from vecbattle.engine.state import MAX_SLOTS, Phase
@@ -19,7 +19,7 @@ from vecbattle.search.following import RowFollower, TextFollower
 from vecbattle.search.knowledge import Knowledge, gather
 from vecbattle.search.predictions import pool_of, predict
 from vecbattle.search.roots import build_root
-from vecbattle.teams.pools import Pool, bundled_pool
+from vecbattle.teams.pools import TeamPool, bundled_pool
 
 _TIER = re.compile(r"^\|tier\|([^\r\n]+)", re.MULTILINE)
 # Each observer's lines so far are read only once.
@@ -31,7 +31,7 @@ class Situation:
     """One player's knowledge, with the sets that it has and predicts, and a pool for the rest."""
 
     def __init__(
-        self, format: Format, knowledge: Knowledge, opponent_team: Any = None, pool: Pool | None = None
+        self, format: Format, knowledge: Knowledge, opponent_team: Any = None, pool: TeamPool | None = None
     ) -> None:
         _check_playable(knowledge)
         self.format, self.knowledge, self.casts = format, knowledge, Casts()
@@ -46,7 +46,7 @@ class Situation:
             foe = 1 - knowledge.player
             predict(knowledge, foe, self.casts.sides[foe], format.id, opponent_team)
 
-    def build(self, root: Watched, seed: int) -> None:
+    def build(self, root: ObservedBattle, seed: int) -> None:
         build_root(root, self.knowledge, self.casts, self.library.shelves, seed)
 
 
@@ -81,7 +81,7 @@ def follow_row(view: tuple[Any, ...]) -> tuple[Format, RowFollower]:
     if len(view) != 3 or not isinstance(view[0], Battles):
         raise TypeError("a row of a batch is given as (battles, row, side)")
     store = store_of(view[0])
-    return store.dealer.format, RowFollower(store, checked_row(view[1], store.count)).catch_up()
+    return store.sampler.format, RowFollower(store, checked_row(view[1], store.count)).catch_up()
 
 
 def _observed(observer: Observer) -> tuple[Format, Knowledge]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from vecbattle.batch.observing import Watched
+from vecbattle.batch.observing import ObservedBattle
 from vecbattle.batch.play import has_stopped, must_act
 from vecbattle.dex.names import quoted
 from vecbattle.jit import Array, address_of, array, size_of
@@ -70,8 +70,8 @@ class State:
         return f"<State {self._id}: turn {self.turn}, {stage}>"
 
     @property
-    def _position(self) -> Watched:
-        return Watched.from_address(POOL.find(self._id)._address)
+    def _position(self) -> ObservedBattle:
+        return ObservedBattle.from_address(POOL.find(self._id)._address)
 
     @property
     def id(self) -> int:
@@ -105,7 +105,7 @@ class State:
     @property
     def to_act(self) -> NDArray[np.bool_]:
         """[2]: whose actions the next step reads."""
-        return np.array([must_act(self._position.prompt, player) and not self._pause for player in range(2)])
+        return np.array([must_act(self._position.legal, player) and not self._pause for player in range(2)])
 
     @property
     def mask(self) -> NDArray[np.bool_]:
@@ -149,7 +149,7 @@ class _Pool:
         self.lock = threading.RLock()
         self.states: dict[int, State] = {}
         self._ids = itertools.count(1)
-        self._chunks: list[Array[Watched]] = []
+        self._chunks: list[Array[ObservedBattle]] = []
         self._free: list[int] = []
 
     def find(self, state: Any) -> State:
@@ -167,8 +167,8 @@ class _Pool:
                 f"{len(searches):,} more; free some with search_release or search_end"
             )
         while len(self._free) < len(searches):
-            self._chunks.append(chunk := array(Watched, _CHUNK))
-            self._free += range(address_of(chunk), address_of(chunk) + size_of(chunk), size_of(Watched))
+            self._chunks.append(chunk := array(ObservedBattle, _CHUNK))
+            self._free += range(address_of(chunk), address_of(chunk) + size_of(chunk), size_of(ObservedBattle))
         taken = [State(next(self._ids), search, self._free.pop()) for search in searches]
         for state in taken:
             self.states[state._id] = state

@@ -101,7 +101,7 @@ def decisions_for(parents: list[State], actions: Any) -> NDArray[np.int64]:
     if (seat := read_decisions(addresses(parents), given, decisions, len(parents), slots)) >= 0:
         parent, player = parents[seat // 2], seat % 2
         tried = given[seat // 2, player].reshape(-1).tolist()
-        error = illegal_action(parent.id, player, parent._position.prompt.players[player], tried)
+        error = illegal_action(parent.id, player, parent._position.legal.players[player], tried)
         fault = str(error).partition(": ")[2].replace("No battle has moved", "No state was made")
         raise IllegalActionError(
             f"state {parent.id}, player {PLAYERS[player]}: {fault}", parent.id, player, error.legal

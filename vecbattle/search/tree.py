@@ -8,8 +8,8 @@ who was then on the field.
 
 from typing import Annotated
 
-from vecbattle.batch.observing import Watched
-from vecbattle.batch.play import advance, copy_battle, find_prompt, has_stopped, hashed, must_act, seed_battle
+from vecbattle.batch.observing import ObservedBattle
+from vecbattle.batch.play import advance, copy_battle, find_legal_actions, has_stopped, hashed, must_act, seed_battle
 from vecbattle.engine.groups import in_slot
 from vecbattle.engine.records import Log
 from vecbattle.engine.state import MAX_SLOTS, Battle, Phase, Winner, Workspace, lend
@@ -65,7 +65,7 @@ class Node(Struct):
 
 
 class Sample(Struct):
-    position: Watched
+    position: ObservedBattle
     book: Book
     baseline: F32  # taken from every appraisal, so that an easy root does not flatter the actions tried in it
 
@@ -146,9 +146,9 @@ def _best_bit(node: Node, book: Book, battle: Battle, player: int, slot: int, op
 
 
 @compiled
-def _choose(tree: Tree, work: Watched, book: Book, path: Path, player: int, key: int) -> int:
+def _choose(tree: Tree, work: ObservedBattle, book: Book, path: Path, player: int, key: int) -> int:
     """Visits count at once and values later, which steers the other paths of a batch elsewhere."""
-    node, options, choice = _node_for(tree, key), work.prompt.players[player], path.choices[path.count]
+    node, options, choice = _node_for(tree, key), work.legal.players[player], path.choices[path.count]
     path.count += 1
     choice.node, choice.arms[1], choice.sign = address_of(node), 0, 1.0 if player == tree.player else -1.0
     first, second = PASS, PASS
@@ -175,21 +175,21 @@ def _scene(battle: Battle) -> int:
 
 
 @compiled
-def _descend(tree: Tree, work: Watched, path: Path, workspace: Workspace, log_address: int) -> Sample:
+def _descend(tree: Tree, work: ObservedBattle, path: Path, workspace: Workspace, log_address: int) -> Sample:
     """Plays one iteration's steps. With a log, the views are kept too."""
     index, battle, player = tree.iterations % tree.sample_count, work.battle, tree.player
     sample, own_key, foe_key = _sample_at(tree, index), _ROOT_KEY, hashed(_ROOT_KEY, index)
     copy_battle(battle, sample.position.battle)
-    copy(work.prompt, sample.position.prompt)
+    copy(work.legal, sample.position.legal)
     if log_address:
         copy(work.views, sample.position.views)
     lend(battle, workspace, log_address)
     seed_battle(battle, hashed(tree.seed, tree.iterations))
     tree.iterations, path.count = tree.iterations + 1, 0
     for _ in range(_MOST_STEPS):
-        own = _choose(tree, work, sample.book, path, player, own_key) if must_act(work.prompt, player) else 0
-        foe = _choose(tree, work, sample.book, path, 1 - player, foe_key) if must_act(work.prompt, 1 - player) else 0
-        advance(battle, work.prompt, foe if player else own, own if player else foe)
+        own = _choose(tree, work, sample.book, path, player, own_key) if must_act(work.legal, player) else 0
+        foe = _choose(tree, work, sample.book, path, 1 - player, foe_key) if must_act(work.legal, 1 - player) else 0
+        advance(battle, work.legal, foe if player else own, own if player else foe)
         tree.steps += 1
         if log_address:
             digest_log(work.views, battle, view(Log, log_address))
@@ -202,7 +202,7 @@ def _descend(tree: Tree, work: Watched, path: Path, workspace: Workspace, log_ad
             node.arrivals += 1
             if node.arrivals <= _RIPE:
                 break
-        find_prompt(battle, work.prompt)
+        find_legal_actions(battle, work.legal)
     return sample
 
 
@@ -236,7 +236,7 @@ def plant(tree: Tree, knowledge: Knowledge, casts: Casts, shelves: Shelves, seed
 
 @kernel
 def grow(tree: Tree, iterations: int) -> None:
-    work, path, workspace = scratch(Watched), scratch(Path), scratch(Workspace)
+    work, path, workspace = scratch(ObservedBattle), scratch(Path), scratch(Workspace)
     for _ in range(iterations):
         sample = _descend(tree, work, path, workspace, 0)
         value = _SCALE * (appraise(sample.book, work.battle, tree.player) - sample.baseline)
@@ -248,7 +248,7 @@ def gather_leaves(
     tree: Tree, paths: Array[Path], vectors: Array[F32], ids: Array[I16], as_ids: bool, iterations: int
 ) -> int:
     """Writes the observations of the leaves that need a value, and returns how many do."""
-    work, workspace, log, count = scratch(Watched), scratch(Workspace), scratch(Log), 0
+    work, workspace, log, count = scratch(ObservedBattle), scratch(Workspace), scratch(Log), 0
     log.count, log.move_line = 0, 0
     for _ in range(iterations):
         _descend(tree, work, paths[count], workspace, address_of(log))
@@ -273,7 +273,7 @@ def back_up_all(paths: Array[Path], values: Array[F32], count: int) -> None:
 def read_root(tree: Tree, visits: Array[F32], totals: Array[F32], width: int) -> int:
     """Fills both arrays, which are blank, by slot and action. Returns the decision tried most."""
     node, position = _node_for(tree, _ROOT_KEY), _sample_at(tree, 0).position
-    options, first, second = position.prompt.players[tree.player], PASS, PASS
+    options, first, second = position.legal.players[tree.player], PASS, PASS
     for slot in range(position.battle.rules.slots):
         allowed, rest = second_options(options, first) if slot else options.slots[0], node.primed[slot]
         best, most = lowest_bit(allowed), 0.0

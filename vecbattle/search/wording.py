@@ -1,6 +1,6 @@
 """A position's options, events and sets in readable form."""
 
-from vecbattle.batch.observing import Watched
+from vecbattle.batch.observing import ObservedBattle
 from vecbattle.dex.ids import GENDER_LETTERS, NAMES, NATURE_NAMES, TYPE_NAMES
 from vecbattle.engine.lookup import family_of
 from vecbattle.engine.records import Log, Record
@@ -40,14 +40,14 @@ def _slot_text(battle: Battle, side: Side, slot: int, action: int) -> str:
     return f"{verb} {NAMES[mon.shown_species]}"
 
 
-def option_texts(position: Watched, player: int) -> dict[Action, str]:
+def option_texts(position: ObservedBattle, player: int) -> dict[Action, str]:
     battle, side = position.battle, position.battle.sides[player]
     return {
         action: ", ".join(
             _slot_text(battle, side, slot, each)
             for slot, each in enumerate(action if isinstance(action, tuple) else (action,))
         )
-        for action in legal_actions(position.prompt.players[player])
+        for action in legal_actions(position.legal.players[player])
     }
 
 

@@ -21,7 +21,7 @@ from vecbattle.teams.sets import PokemonSet, Team, TeamError, located
 
 
 @dataclass(frozen=True, eq=False)
-class Pool:
+class TeamPool:
     """Teams in the engine's form, with each distinct set kept once."""
 
     builds: NDArray[np.void] = field(repr=False)  # row 0 is the empty Build
@@ -71,15 +71,15 @@ def pool_path(name: str) -> Path:
 
 
 @cache
-def named_pool(name: str) -> Pool:
+def named_pool(name: str) -> TeamPool:
     """A bundled pool by its versioned name, such as `gen9ou-v1`, which always stands for the same teams."""
     if name not in {path.stem for path in bundled("data/pools").glob("*.pool")}:
         raise TeamError(f"this version of vecbattle has no team pool named {quoted(name)}")
     file = PoolFile(pool_path(name).read_bytes())
-    return Pool(file.builds(), file.teams, file, file.digest, name)
+    return TeamPool(file.builds(), file.teams, file, file.digest, name)
 
 
-def bundled_pool(format_id: str) -> Pool:
+def bundled_pool(format_id: str) -> TeamPool:
     """The pool that a format plays with when it is given no teams."""
     index = table("pools/index")
     name = index["formats"].get(plain_spelling(format_id))

@@ -6,23 +6,23 @@ from typing import Annotated
 import numpy as np
 
 from vecbattle.batch.checks import INDEX_LIMIT, checked_seed, whole_number
-from vecbattle.batch.dealing import lay_out
 from vecbattle.batch.kernels import begin_replay, continue_replay
 from vecbattle.batch.observing import lend_with_log
 from vecbattle.batch.play import (
+    LegalActions,
     Origin,
-    Prompt,
     Setup,
     advance,
     begin,
     draw_origin,
-    find_prompt,
+    find_legal_actions,
     has_stopped,
+    next_action_seed,
     random_decision_of,
-    rolled,
 )
-from vecbattle.batch.rollouts import STEP_LIMIT, Tally, count_in
+from vecbattle.batch.rollouts import STEP_LIMIT, RolloutTotals, add_to_totals
 from vecbattle.batch.rows import write_masks
+from vecbattle.batch.sampling import point_at_teams
 from vecbattle.batch.transcripts import opening_lines, step_lines
 from vecbattle.dex.formats import find_format
 from vecbattle.engine.records import Log
@@ -44,12 +44,12 @@ FORMATS = (
     "gen9customgame",
     "gen9doublescustomgame",
 )
-DEAL_SIZE = 1024  # battles whose teams are made at once
-WATCH_EVERY = 19  # a prime, so that every format is watched
+BLOCK_SIZE = 1024  # battles whose teams are made at once
+OBSERVE_EVERY = 19  # a prime, so that every format is observed
 ENDED, FAULTED, ENDLESS = range(3)
 
 
-class _Watch(Struct):
+class _Observations(Struct):
     log: Log
     views: Views
     vector: Annotated[Array[F32], size_of(Vector) // 4]
@@ -57,38 +57,38 @@ class _Watch(Struct):
 
 
 @compiled
-def _observe(watch: _Watch, battle: Battle) -> None:
-    digest_log(watch.views, battle, watch.log)
+def _observe(observations: _Observations, battle: Battle) -> None:
+    digest_log(observations.views, battle, observations.log)
     for player in range(2):
-        encode_vector(watch.views, battle, player, watch.vector, 0)
-        encode_ids(watch.views, battle, player, watch.ids, 0)
+        encode_vector(observations.views, battle, player, observations.vector, 0)
+        encode_ids(observations.views, battle, player, observations.ids, 0)
 
 
 @kernel
-def play_battle(setup: Setup, tally: Tally, index: int) -> int:
-    """The setup comes from the deal that holds `index`. Only a battle that has ended is counted in."""
-    battle, origin, prompt, watch = local(Battle), scratch(Origin), scratch(Prompt), scratch(_Watch)
+def play_battle(setup: Setup, totals: RolloutTotals, index: int) -> int:
+    """The setup comes from the block that holds `index`. Only a battle that has ended is added to the totals."""
+    battle, origin, legal, observations = local(Battle), scratch(Origin), scratch(LegalActions), scratch(_Observations)
     workspace = scratch(Workspace)
-    if index % WATCH_EVERY:
+    if index % OBSERVE_EVERY:
         lend(battle, workspace)
     else:
-        lend_with_log(battle, workspace, watch.log)
-        reset_views(watch.views, setup.rules)
-    dice = draw_origin(origin, setup, index, 0)
-    begin(battle, setup, origin, index % DEAL_SIZE)
+        lend_with_log(battle, workspace, observations.log)
+        reset_views(observations.views, setup.rules)
+    action_seed = draw_origin(origin, setup, index, 0)
+    begin(battle, setup, origin, index % BLOCK_SIZE)
     for step in range(STEP_LIMIT):
         if battle.fault:
             return FAULTED
         if battle.log:
-            _observe(watch, battle)
+            _observe(observations, battle)
         if has_stopped(battle):
-            tally.steps += step
-            count_in(tally, battle, index)
+            totals.steps += step
+            add_to_totals(totals, battle, index)
             return ENDED
-        find_prompt(battle, prompt)
-        write_masks(prompt, tally.masks, battle.rules.slots)
-        advance(battle, prompt, random_decision_of(prompt, 0, dice), random_decision_of(prompt, 1, dice))
-        dice = rolled(dice)
+        find_legal_actions(battle, legal)
+        write_masks(legal, totals.masks, battle.rules.slots)
+        advance(battle, legal, random_decision_of(legal, 0, action_seed), random_decision_of(legal, 1, action_seed))
+        action_seed = next_action_seed(action_seed)
     return ENDLESS
 
 
@@ -96,14 +96,14 @@ def format_of(index: int) -> str:
     return FORMATS[index % len(FORMATS)]
 
 
-class Deal:
-    """The teams of `DEAL_SIZE` battles, among them battle `index`. Keep it while a kernel uses one of its setups."""
+class TeamBlock:
+    """The teams of `BLOCK_SIZE` battles, among them battle `index`. Keep it while a kernel uses one of its setups."""
 
     def __init__(self, seed: int, index: int) -> None:
-        rng = np.random.default_rng([seed % 2**64, index // DEAL_SIZE])
-        self.builds = [wild_builds(rng, DEAL_SIZE) for _ in range(2)]
+        rng = np.random.default_rng([seed % 2**64, index // BLOCK_SIZE])
+        self.builds = [wild_builds(rng, BLOCK_SIZE) for _ in range(2)]
         self._setup = Setup(seed=seed)
-        self._arrays = [lay_out(self._setup.decks[player], self.builds[player]) for player in range(2)]
+        self._arrays = [point_at_teams(self._setup.pools[player], self.builds[player]) for player in range(2)]
 
     def setup(self, format_id: str) -> Setup:
         setup = Setup.from_buffer_copy(self._setup)
@@ -114,15 +114,15 @@ class Deal:
 def input_lines(seed: int, index: int) -> Iterator[str]:
     """A battle's input log. Each line comes before it is played, so the log of a battle that crashes is whole."""
     seed, index = checked_seed(seed), whole_number("a battle's number", index, 0, INDEX_LIMIT)
-    deal, place = Deal(seed, index), index % DEAL_SIZE
-    setup, origin, battle, prompt = deal.setup(format_of(index)), Origin(), Battle(), Prompt()
-    dice = draw_origin(origin, setup, index, 0)
-    yield from opening_lines(format_of(index), origin.seed, (team_of(builds[place]) for builds in deal.builds))
-    begin_replay(battle, prompt, setup, origin, place)
+    block, place = TeamBlock(seed, index), index % BLOCK_SIZE
+    setup, origin, battle, legal = block.setup(format_of(index)), Origin(), Battle(), LegalActions()
+    action_seed = draw_origin(origin, setup, index, 0)
+    yield from opening_lines(format_of(index), origin.seed, (team_of(builds[place]) for builds in block.builds))
+    begin_replay(battle, legal, setup, origin, place)
     for _ in range(STEP_LIMIT):
         if has_stopped(battle):
             return
-        word = random_decision_of(prompt, 0, dice) | random_decision_of(prompt, 1, dice) << 16
-        yield from step_lines(battle, prompt, word)
-        continue_replay(battle, prompt, np.array([word], np.uint32), 0, 1)
-        dice = rolled(dice)
+        word = random_decision_of(legal, 0, action_seed) | random_decision_of(legal, 1, action_seed) << 16
+        yield from step_lines(battle, legal, word)
+        continue_replay(battle, legal, np.array([word], np.uint32), 0, 1)
+        action_seed = next_action_seed(action_seed)

@@ -28,7 +28,7 @@ def _identity(store: Store, row: int) -> object:
 class Seat:
     def __init__(self, store: Store, row: int, player: int) -> None:
         self.player, self._identity, self._words = player, _identity(store, row), b""
-        self.match = Match(store.dealer.format, _seed_text(store.history(row).origin.seed), False, timestamps=False)
+        self.match = Match(store.sampler.format, _seed_text(store.history(row).origin.seed), False, timestamps=False)
         for index in range(2):
             pool, place = store.team_of(row, index)
             self.match.set_player(index, PlayerOptions("", "", "", pool.team(place), None))
@@ -36,7 +36,7 @@ class Seat:
         self.lines: list[str] = []  # all that the player has been sent
         self._observed = 0
         self._listen()
-        if store.dealer.skips_preview:
+        if store.sampler.skips_preview:
             self._step([actions.paired(actions.DEFAULT, actions.DEFAULT)] * 2)
             self._listen()
 

@@ -35,7 +35,7 @@ def view_of(store: Store, row: int, player: int) -> AbstractBattle:
     known = len(seat.lines)
     seat.catch_up(words)
     _parse(view, seat.lines[known:])
-    if store.dealer.format.rules.team_preview:
+    if store.sampler.format.rules.team_preview:
         picked = {seat.names[place] for place in seat.picked()}
         for pokemon in view.team.values():
             pokemon._selected_in_teampreview = pokemon.name in picked

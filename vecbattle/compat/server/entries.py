@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from vecbattle.batch.dealing import Dealer
+from vecbattle.batch.sampling import TeamSampler
 from vecbattle.dex.formats import Format, find_format
 from vecbattle.dex.names import quoted
 from vecbattle.teams import Team, TeamError, parse_team
-from vecbattle.teams.pools import Pool
+from vecbattle.teams.pools import TeamPool
 
 if TYPE_CHECKING:
     from vecbattle.compat.server.connection import Connection
@@ -57,6 +57,6 @@ def make_entry(user: User, format_name: str) -> Entry:
 
 def _playable(battle_format: Format, text: str) -> Team:
     """The team as a batch would play it, with the format's level."""
-    pool = Dealer(battle_format.id, [parse_team(text)], "choose").sources[0]
-    assert isinstance(pool, Pool)
+    pool = TeamSampler(battle_format.id, [parse_team(text)], "choose").sources[0]
+    assert isinstance(pool, TeamPool)
     return pool.team(0)

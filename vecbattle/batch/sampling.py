@@ -1,4 +1,4 @@
-"""Turns the `teams=` argument into decks that compiled code draws from."""
+"""Turns the `teams=` argument into arrays that compiled code draws from."""
 
 import dataclasses
 import os
@@ -10,27 +10,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vecbattle.batch.checks import PLAYERS
-from vecbattle.batch.play import Deck, Setup
+from vecbattle.batch.play import Setup, TeamPoolArrays
 from vecbattle.dex.files import table
 from vecbattle.dex.formats import find_format
 from vecbattle.dex.names import quoted
 from vecbattle.teams import PokemonSet, Team, TeamError, parse_teams, read_teams, team_from_json
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.convert import BUILD_DTYPE
-from vecbattle.teams.pools import Pool, bundled_pool
+from vecbattle.teams.pools import TeamPool, bundled_pool
 from vecbattle.teams.sets import located
 
 TeamPreview = Literal["choose", "auto"]
 TeamMaker = Callable[[], object]
-Source = Pool | TeamMaker
+TeamSource = TeamPool | TeamMaker
 
 
-class Hand(NamedTuple):
-    """A setup for some battles. It points into `arrays`, so keep the hand while a kernel runs."""
+class SampledTeams(NamedTuple):
+    """A setup for some battles. It points into `arrays`, so keep this object while a kernel runs."""
 
     setup: Setup
     arrays: list[NDArray[Any]]
-    pools: dict[int, list[Pool]]  # for each side that has a maker, a pool of one team for each battle
+    pools: dict[int, list[TeamPool]]  # for each side that has a maker, a pool of one team for each battle
 
 
 def _teams_in(given: Any) -> list[Team]:
@@ -55,15 +55,15 @@ def _teams_in(given: Any) -> list[Team]:
     return [team for each in given for team in _teams_in(each)]
 
 
-def _pool_for(format_id: str, teams: Iterable[Team]) -> Pool:
+def _pool_for(format_id: str, teams: Iterable[Team]) -> TeamPool:
     """Sets levels as the format's validator would, since the simulator itself does not."""
     format = find_format(format_id)
     if level := table("formats")[format.id].get("adjustLevel"):
         teams = [tuple(dataclasses.replace(pokemon, level=level) for pokemon in team) for team in teams]
-    return checked_pool(format_id, Pool.from_teams(teams, max_level=format.max_level))
+    return checked_pool(format_id, TeamPool.from_teams(teams, max_level=format.max_level))
 
 
-def checked_pool(format_id: str, pool: Pool) -> Pool:
+def checked_pool(format_id: str, pool: TeamPool) -> TeamPool:
     format = find_format(format_id)
     if len(short := np.flatnonzero(pool.teams[:, format.rules.slots - 1] == 0)):
         raise TeamError(f"team {short[0] + 1}: a doubles team needs at least 2 Pokémon")
@@ -73,26 +73,26 @@ def checked_pool(format_id: str, pool: Pool) -> Pool:
 
 
 @lru_cache(maxsize=4096)
-def _pool_of_one(format_id: str, given: str | tuple[Team, ...]) -> Pool:
+def _pool_of_one(format_id: str, given: str | tuple[Team, ...]) -> TeamPool:
     teams = _teams_in(given)
     if len(teams) > 1:
         raise TeamError(f"expected one team, but found {len(teams)}")
     return _pool_for(format_id, teams)
 
 
-def _made_pool(format_id: str, maker: TeamMaker) -> Pool:
+def _made_pool(format_id: str, maker: TeamMaker) -> TeamPool:
     made = maker()
     with located("the team that the callable gave"):
         is_packed = isinstance(made, str) and "|" in made
         return _pool_of_one(format_id, made if is_packed else tuple(_teams_in(made)))
 
 
-def _source(format_id: str, given: Any) -> Source:
+def _source(format_id: str, given: Any) -> TeamSource:
     if given is None:
         return bundled_pool(format_id)
-    if isinstance(given, Pool):
+    if isinstance(given, TeamPool):
         return checked_pool(format_id, given)
-    maker: Source = getattr(given, "yield_team", given)
+    maker: TeamSource = getattr(given, "yield_team", given)
     return maker if callable(maker) else _pool_for(format_id, _teams_in(given))
 
 
@@ -100,7 +100,7 @@ def is_by_side(teams: Any) -> bool:
     return isinstance(teams, Mapping) and "species" not in teams
 
 
-def _sources(format_id: str, teams: Any) -> tuple[Source, Source]:
+def _sources(format_id: str, teams: Any) -> tuple[TeamSource, TeamSource]:
     if not is_by_side(teams):
         both = _source(format_id, teams)
         return both, both
@@ -113,22 +113,22 @@ def _sources(format_id: str, teams: Any) -> tuple[Source, Source]:
     return sources[0], sources[1]
 
 
-def lay_out(deck: Deck, builds: NDArray[np.void]) -> list[NDArray[Any]]:
-    """Points the deck at one team for each battle, given as [n, 6] builds. Returns the arrays to keep."""
+def point_at_teams(pool: TeamPoolArrays, builds: NDArray[np.void]) -> list[NDArray[Any]]:
+    """Points the struct at one team for each battle, given as [n, 6] builds. Returns the arrays to keep."""
     rows = np.concatenate([np.zeros(1, BUILD_DTYPE), builds.reshape(-1)], dtype=BUILD_DTYPE)
-    lineups = np.arange(1, len(rows), dtype=np.int32) * (rows["species"][1:] != 0)
-    deck.builds, deck.lineups, deck.size = rows.ctypes.data, lineups.ctypes.data, 0
-    return [rows, lineups]
+    teams = np.arange(1, len(rows), dtype=np.int32) * (rows["species"][1:] != 0)
+    pool.builds, pool.teams, pool.size = rows.ctypes.data, teams.ctypes.data, 0
+    return [rows, teams]
 
 
-def builds_of(teams: Iterable[tuple[Pool, int]], count: int) -> NDArray[np.void]:
+def builds_of(teams: Iterable[tuple[TeamPool, int]], count: int) -> NDArray[np.void]:
     builds = np.zeros((count, TEAM_SIZE), BUILD_DTYPE)
     for place, (pool, index) in enumerate(teams):
         builds[place] = pool.builds[pool.teams[index]]
     return builds
 
 
-class Dealer:
+class TeamSampler:
     """A format, its teams and the way it starts."""
 
     def __init__(self, format_id: str, teams: Any, team_preview: TeamPreview) -> None:
@@ -142,34 +142,34 @@ class Dealer:
         self._arrays: list[NDArray[Any]] = []
         self._makers: dict[int, TeamMaker] = {}
         for player, source in enumerate(self.sources):
-            if isinstance(source, Pool):
-                builds, lineups = np.ascontiguousarray(source.builds), np.ascontiguousarray(source.teams, np.int32)
-                arrays = [builds, lineups, np.array([source.key], np.int64)]
+            if isinstance(source, TeamPool):
+                builds, teams = np.ascontiguousarray(source.builds), np.ascontiguousarray(source.teams, np.int32)
+                arrays = [builds, teams, np.array([source.key], np.int64)]
                 self._arrays += arrays
-                self._setup.decks[player] = Deck(*(each.ctypes.data for each in arrays), len(source))
+                self._setup.pools[player] = TeamPoolArrays(*(each.ctypes.data for each in arrays), len(source))
             else:
                 self._makers[player] = source
 
-    def _hand(self, seed: int, pools: dict[int, list[Pool]]) -> Hand:
+    def _sampled(self, seed: int, pools: dict[int, list[TeamPool]]) -> SampledTeams:
         setup = Setup.from_buffer_copy(self._setup)
         setup.seed = seed
-        return Hand(setup, list(self._arrays), pools)
+        return SampledTeams(setup, list(self._arrays), pools)
 
-    def deal(self, seed: int, count: int) -> Hand:
+    def sample(self, seed: int, count: int) -> SampledTeams:
         """For starting `count` battles. Makers are called battle by battle, p1's first."""
-        hand = self._hand(seed, {player: [] for player in self._makers})
+        sampled = self._sampled(seed, {player: [] for player in self._makers})
         for _ in range(count if self._makers else 0):
             for player, maker in self._makers.items():
-                hand.pools[player].append(_made_pool(self.format.id, maker))
-        for player, pools in hand.pools.items():
-            deck, keys = hand.setup.decks[player], np.array([pool.key for pool in pools], np.int64)
-            hand.arrays.extend([keys, *lay_out(deck, builds_of(((pool, 0) for pool in pools), count))])
-            deck.keys = keys.ctypes.data
-        return hand
+                sampled.pools[player].append(_made_pool(self.format.id, maker))
+        for player, pools in sampled.pools.items():
+            target, keys = sampled.setup.pools[player], np.array([pool.key for pool in pools], np.int64)
+            sampled.arrays.extend([keys, *point_at_teams(target, builds_of(((pool, 0) for pool in pools), count))])
+            target.keys = keys.ctypes.data
+        return sampled
 
-    def deal_again(self, builds: Iterable[NDArray[np.void]]) -> Hand:
+    def with_teams(self, builds: Iterable[NDArray[np.void]]) -> SampledTeams:
         """For replaying battles, from each side's [n, 6] builds."""
-        hand = self._hand(0, {})
+        sampled = self._sampled(0, {})
         for player, teams in enumerate(builds):
-            hand.arrays.extend(lay_out(hand.setup.decks[player], teams))
-        return hand
+            sampled.arrays.extend(point_at_teams(sampled.setup.pools[player], teams))
+        return sampled
