@@ -64,8 +64,8 @@ def test_the_cpu_never_calls_back_into_python(env):
         jax.jit(each.step).lower(state, np.full(4, 6)).as_text()
         for each in (env, make_jax(SINGLES, 4, host_callback=True))
     )
-    assert ("vecbattle_run_cells" in native, "python_cpu_callback" in native) == (True, False)
-    assert ("vecbattle_run_cells" in hosted, "python_cpu_callback" in hosted) == (False, True)
+    assert ("vecbattle_run_rows" in native, "python_cpu_callback" in native) == (True, False)
+    assert ("vecbattle_run_rows" in hosted, "python_cpu_callback" in hosted) == (False, True)
 
 
 def test_a_state_can_be_used_again(env):

@@ -5,8 +5,8 @@ Importing this registers "vecbattle/Battle-v0" with Gymnasium.
 
 import gymnasium
 
+from vecbattle.envs.doubles import second_mask
 from vecbattle.envs.makers import make_jax, make_parallel, make_sb3, make_vec
-from vecbattle.envs.pairs import second_mask
 
 __all__ = ["make_jax", "make_parallel", "make_sb3", "make_vec", "second_mask"]
 

@@ -11,10 +11,10 @@ from vecbattle.batch.battles import Battles
 from vecbattle.batch.checks import check_memory, checked_row, whole_number
 from vecbattle.batch.history import WORD_LIMIT
 from vecbattle.batch.store import Store
-from vecbattle.envs.cells import CELL_STRIDE, NOT_ASKED, Cell, Operation
-from vecbattle.envs.jax_calls import CELL_WORDS, Arrays, Runner
-from vecbattle.envs.options import Options, is_twin, one_of
-from vecbattle.envs.pairs import second_mask
+from vecbattle.envs.doubles import second_mask
+from vecbattle.envs.step.options import EnvOptions, one_of, sees_as_learner
+from vecbattle.envs.xla.calls import ROW_WORDS, Arrays, XlaRunner
+from vecbattle.envs.xla.rows import NOT_ASKED, ROW_STRIDE, JaxRow, Operation
 from vecbattle.jit import copy
 from vecbattle.players.lineups import Policy
 from vecbattle.protocol.simulator import Viewer
@@ -95,18 +95,18 @@ class JaxEnv:
         **options: Any,
     ) -> None:
         self.num_envs = whole_number("num_envs", num_envs, 1, 2**31 - 1)
-        check_memory(self.num_envs, 2 * CELL_STRIDE)
-        self._options = own = Options(format, opponent, **options)
+        check_memory(self.num_envs, 2 * ROW_STRIDE)
+        self._options = own = EnvOptions(format, opponent, **options)
         if own.settings.has_team_maker:
             raise ValueError("pure functions cannot call a team maker or a Teambuilder: give make_jax a list of teams")
-        self._policies = {index: each for index, each in own.outsiders.items() if isinstance(each, Policy)}
-        if strangers := [each for each in own.outsiders.values() if not isinstance(each, Policy)]:
+        self._policies = {index: each for index, each in own.python_opponents.items() if isinstance(each, Policy)}
+        if strangers := [each for each in own.python_opponents.values() if not isinstance(each, Policy)]:
             raise ValueError(f"{type(strangers[0]).__name__} reads battles from Python, so it plays only in make_vec")
         self.format, self.layout, self.num_actions = own.sampler.format.id, own.layout, own.action_count
         self.action_shape = (self.num_envs, *own.players, *own.action_shape)
         self._shows_finals = one_of("final_observation", final_observation, (False, True))
         finals = self._shows_finals or own.reward is not None
-        self._run = Runner(own, self.num_envs, finals, one_of("host_callback", host_callback, (False, True)))
+        self._run = XlaRunner(own, self.num_envs, finals, one_of("host_callback", host_callback, (False, True)))
         self._reset, self._step = jax.jit(self._reset_traced), jax.jit(self._step_traced)
 
     def reset(self, key: jax.Array) -> tuple[State, TimeStep]:
@@ -127,9 +127,9 @@ class JaxEnv:
     def _check(self, state: State) -> None:
         if not isinstance(state, State):
             raise TypeError(f"expected the state that reset or step gave, not {type(state).__name__}")
-        if state.cells.shape != (self.num_envs, CELL_WORDS) or state.cells.dtype != np.uint32:
+        if state.cells.shape != (self.num_envs, ROW_WORDS) or state.cells.dtype != np.uint32:
             raise ValueError(
-                f"a state of {self.num_envs} battles has uint32 cells of shape {(self.num_envs, CELL_WORDS)}, "
+                f"a state of {self.num_envs} battles has uint32 cells of shape {(self.num_envs, ROW_WORDS)}, "
                 f"not {state.cells.dtype} of shape {state.cells.shape}"
             )
 
@@ -148,7 +148,7 @@ class JaxEnv:
         for index, policy in self._policies.items():
             seen = options.seen_by(policy, lambda name: arrays[f"asked.{name}"], jnp)
             seen["action_mask"] = seen["action_mask"].at[..., 0].max(~seen["action_mask"].any(axis=-1))
-            shape = (self.num_envs, *options.slot_axis(options.by_slot and is_twin(policy)))
+            shape = (self.num_envs, *options.slot_axis(options.by_slot and sees_as_learner(policy)))
             actions = _as_actions("the opponent's actions", _traced_or_on_host(policy.function, seen, shape), shape)
             replies = jnp.where((arrays["asking"] == index)[:, None], actions, replies)
         return self._run(Operation.REPLY, replies, arrays)
@@ -157,10 +157,14 @@ class JaxEnv:
         options = self._options
         if self._policies:
             arrays = jax.lax.while_loop(lambda each: (each["asking"] != NOT_ASKED).any(), self._reply, arrays)
-        now, final, reward = arrays[f"now.{options.form}"], arrays.get(f"final.{options.form}"), arrays["reward"]
+        now, final, reward = (
+            arrays[f"now.{options.observation}"],
+            arrays.get(f"final.{options.observation}"),
+            arrays["reward"],
+        )
         if options.reward is not None and before is not None:
             done = (arrays["terminated"] | arrays["truncated"]).reshape(-1, *[1] * (now.ndim - 1))
-            reward = options.rewarded(before, jnp.where(done, arrays[f"final.{options.form}"], now), reward, jnp)
+            reward = options.rewarded(before, jnp.where(done, arrays[f"final.{options.observation}"], now), reward, jnp)
         timestep = TimeStep(
             observation=options.encoded(now, jnp),
             action_mask=arrays["now.slot_mask" if options.by_slot else "now.action_mask"],
@@ -176,7 +180,7 @@ class JaxEnv:
     def _printable(self, state: State, i: int) -> Battles:
         """A batch with nothing but that row's history, which is all that printing reads."""
         self._check(state)
-        history = Cell.from_buffer_copy(np.asarray(state.cells[checked_row(i, self.num_envs)])).history
+        history = JaxRow.from_buffer_copy(np.asarray(state.cells[checked_row(i, self.num_envs)])).history
         if history.archive or not 0 <= history.length <= WORD_LIMIT:
             raise ValueError(f"battle {i} cannot be printed: a state keeps histories of up to {WORD_LIMIT - 2} steps")
         store = Store(self._options.sampler, 1, 0, 0, 1)

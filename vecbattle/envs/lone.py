@@ -6,9 +6,9 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from vecbattle.envs import spaces
-from vecbattle.envs.options import Options, one_of
-from vecbattle.envs.state import Restart
-from vecbattle.envs.stepper import Arrays, Stepper
+from vecbattle.envs.step.options import EnvOptions, one_of
+from vecbattle.envs.step.state import Autoreset
+from vecbattle.envs.step.stepper import Arrays, Stepper
 
 RENDER_MODES = ["ansi", "human"]
 
@@ -16,9 +16,9 @@ RENDER_MODES = ["ansi", "human"]
 class Lone:
     """A *seat* indexes the stepper's arrays: `(0,)` for one learner, and `(0, player)` for two."""
 
-    def __init__(self, options: Options, seed: int | None, render_mode: str | None) -> None:
+    def __init__(self, options: EnvOptions, seed: int | None, render_mode: str | None) -> None:
         self._options, self._prints = options, one_of("render_mode", render_mode, (*RENDER_MODES, None)) == "human"
-        self.stepper = Stepper(options, 1, seed, Restart.DISABLED, threads=1)
+        self.stepper = Stepper(options, 1, seed, Autoreset.DISABLED, threads=1)
         self._seen: Arrays = {}
 
     def sample(self, seat: tuple[int, ...], random: np.random.Generator) -> Any:

@@ -11,9 +11,9 @@ from vecbattle.batch.checks import PLAYERS, IllegalActionError
 from vecbattle.dex.names import quoted
 from vecbattle.envs import spaces
 from vecbattle.envs.lone import RENDER_MODES, Lone
-from vecbattle.envs.options import Options
-from vecbattle.envs.refusals import checked_actions
-from vecbattle.envs.stepper import Arrays
+from vecbattle.envs.step.errors import checked_actions
+from vecbattle.envs.step.options import EnvOptions
+from vecbattle.envs.step.stepper import Arrays
 from vecbattle.view.layouts import layout_for
 
 _SEATS = {agent: (0, player) for player, agent in enumerate(PLAYERS)}
@@ -37,7 +37,7 @@ class ParallelBattleEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         EzPickle.__init__(self, format, seed, render_mode=render_mode, slot_by_slot=slot_by_slot, **options)
         if "opponent" in options:
             raise TypeError("both players of a ParallelEnv are agents; for an opponent, use gymnasium.make or make_vec")
-        self._options = own = Options(format, None, slot_by_slot=slot_by_slot, **options)
+        self._options = own = EnvOptions(format, None, slot_by_slot=slot_by_slot, **options)
         self._lone = lone = Lone(own, seed, render_mode)
         self.render_mode, self.battles, self.layout = render_mode, lone.stepper.battles, own.layout
         self.possible_agents, self.agents = list(PLAYERS), list(PLAYERS)

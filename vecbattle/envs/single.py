@@ -9,9 +9,9 @@ from gymnasium.utils import EzPickle
 from vecbattle.batch.checks import IllegalActionError
 from vecbattle.envs import spaces
 from vecbattle.envs.lone import RENDER_MODES, Lone
-from vecbattle.envs.options import Options
-from vecbattle.envs.refusals import checked_actions
-from vecbattle.envs.stepper import Arrays
+from vecbattle.envs.step.errors import checked_actions
+from vecbattle.envs.step.options import EnvOptions
+from vecbattle.envs.step.stepper import Arrays
 from vecbattle.view.actions import DEFAULT
 
 _SEAT = (0,)
@@ -32,7 +32,7 @@ class BattleEnv(gymnasium.Env[Arrays, Any], EzPickle):
         EzPickle.__init__(self, format, opponent, seed, render_mode=render_mode, **options)
         if opponent is None:
             raise ValueError("a Gymnasium Env has one learner; for two, use make_parallel or make_vec")
-        self._options = Options(format, opponent, **options)
+        self._options = EnvOptions(format, opponent, **options)
         self._lone = Lone(self._options, seed, render_mode)
         self.render_mode, self.battles, self.layout = render_mode, self._lone.stepper.battles, self._options.layout
         self.observation_space = spaces.observation_space(self._lone.stepper, ())

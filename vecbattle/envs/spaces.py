@@ -7,8 +7,8 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from vecbattle.envs.options import Options
-from vecbattle.envs.stepper import Arrays, Stepper
+from vecbattle.envs.step.options import EnvOptions
+from vecbattle.envs.step.stepper import Arrays, Stepper
 from vecbattle.view.layouts import Layout
 
 Sampler = Callable[[np.random.Generator], Any]
@@ -44,16 +44,16 @@ class LegalMultiDiscrete(_SamplesLegally, spaces.MultiDiscrete):
     pass
 
 
-def action_space(options: Options, leading: tuple[int, ...], sampler: Sampler | None) -> spaces.Space[Any]:
+def action_space(options: EnvOptions, leading: tuple[int, ...], sampler: Sampler | None) -> spaces.Space[Any]:
     shape = (*leading, *options.action_shape)
     space = LegalMultiDiscrete(np.full(shape, options.action_count)) if shape else LegalDiscrete(options.action_count)
     space.sampler = sampler
     return space
 
 
-def observed(options: Options, arrays: Arrays) -> Arrays:
-    """The observation that users get, from a `Sight`'s arrays. Gymnasium's masks are int8."""
-    seen = {"observation": options.encoded(arrays[options.form], np)}
+def observed(options: EnvOptions, arrays: Arrays) -> Arrays:
+    """The observation that users get, from a `ObservationOutputs`'s arrays. Gymnasium's masks are int8."""
+    seen = {"observation": options.encoded(arrays[options.observation], np)}
     if options.by_slot:
         seen["action_mask"], seen["first_action"] = (
             arrays["slot_mask"].view(np.int8),

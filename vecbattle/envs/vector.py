@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 from vecbattle.batch.checks import checked_rows
 from vecbattle.dex.names import quoted
 from vecbattle.envs import spaces
+from vecbattle.envs.doubles import second_mask
 from vecbattle.envs.lone import RENDER_MODES
-from vecbattle.envs.options import Options, one_of
-from vecbattle.envs.pairs import second_mask
-from vecbattle.envs.state import Restart
-from vecbattle.envs.stepper import Arrays, Stepper
+from vecbattle.envs.step.options import EnvOptions, one_of
+from vecbattle.envs.step.state import Autoreset
+from vecbattle.envs.step.stepper import Arrays, Stepper
 
 
 def _autoreset_mode(given: Any) -> AutoresetMode:
@@ -48,8 +48,8 @@ class VectorBattleEnv(VectorEnv[Arrays, Any, NDArray[Any]], EzPickle):
         mode = _autoreset_mode(autoreset_mode)
         self.metadata = {**self.metadata, "autoreset_mode": mode}
         self.render_mode = one_of("render_mode", render_mode, (*RENDER_MODES, None))
-        self._options = own = Options(format, opponent, **options)
-        self._stepper = stepper = Stepper(own, num_envs, seed, Restart[mode.name], **batching)
+        self._options = own = EnvOptions(format, opponent, **options)
+        self._stepper = stepper = Stepper(own, num_envs, seed, Autoreset[mode.name], **batching)
         self.num_envs, self.battles, self.layout = stepper.count, stepper.battles, own.layout
         self.single_observation_space = spaces.observation_space(stepper, own.players)
         self.single_action_space = spaces.action_space(own, own.players, None)

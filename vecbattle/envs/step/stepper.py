@@ -15,12 +15,12 @@ from vecbattle.batch.checks import INDEX_LIMIT, check_memory, checked_seed, whol
 from vecbattle.batch.rows import BATTLE_STRIDE
 from vecbattle.batch.store import Rows, Store
 from vecbattle.batch.threads import in_shares, thread_count
-from vecbattle.envs import kernels
-from vecbattle.envs.buffers import Recycler
-from vecbattle.envs.options import Options, is_twin, one_of
-from vecbattle.envs.refusals import checked_actions, refusal
 from vecbattle.envs.rendering import describe
-from vecbattle.envs.state import Episode, Illegal, Restart, Stage
+from vecbattle.envs.step import kernels
+from vecbattle.envs.step.buffers import BufferPool
+from vecbattle.envs.step.errors import checked_actions, illegal_action
+from vecbattle.envs.step.options import EnvOptions, one_of, sees_as_learner
+from vecbattle.envs.step.state import Autoreset, Episode, OnIllegal, Stage
 from vecbattle.jit import array, as_numpy, bound, size_of
 from vecbattle.players.lineups import Policy
 from vecbattle.view.kernels import observe
@@ -47,17 +47,17 @@ class Stepper:
 
     def __init__(
         self,
-        options: Options,
+        options: EnvOptions,
         count: int,
         seed: int | None,
-        restart: Restart,
+        autoreset: Autoreset,
         *,
         threads: int | None = None,
         first_index: int = 0,
         copy: bool = True,
     ) -> None:
         self.options, self.count = options, whole_number("num_envs", count, 1, INDEX_LIMIT)
-        shapes = options.shapes(finals=restart == Restart.SAME_STEP)
+        shapes = options.shapes(finals=autoreset == Autoreset.SAME_STEP)
         output_size = sum(int(np.prod(each.dimensions)) * np.dtype(each.dtype).itemsize for each in shapes.values())
         check_memory(self.count, BATTLE_STRIDE + 2 * (size_of(Episode) + output_size))
         seed = secrets.randbits(63) if seed is None else checked_seed(seed)
@@ -66,18 +66,18 @@ class Stepper:
         self.battles: Battles = object.__new__(EnvBattles)._adopt(self._store)
         self._episodes = array(Episode, self.count)
         self._stages = as_numpy(self._episodes)["stage"]
-        self._env = env = kernels.Env(as_numpy(self._episodes).ctypes.data, settings=options.settings)
-        env.settings.restart = restart
+        self._env = env = kernels.EnvData(as_numpy(self._episodes).ctypes.data, settings=options.settings)
+        env.settings.autoreset = autoreset
         self.results: Arrays = {}
-        self._recyclers: dict[str, Recycler] = {}
+        self._buffers: dict[str, BufferPool] = {}
         for path, (dimensions, dtype) in shapes.items():
-            sight, _, name = path.rpartition(".")
-            if sight == "now":
+            outputs, _, name = path.rpartition(".")
+            if outputs == "now":
                 overwrites = not one_of("copy", copy, (True, False)) and options.reward is None
-                self._recyclers[name] = Recycler((self.count, *dimensions), dtype, overwrites)
+                self._buffers[name] = BufferPool((self.count, *dimensions), dtype, overwrites)
             else:
                 self.results[path] = np.zeros((self.count, *dimensions), dtype)
-                setattr(getattr(env.outputs, sight) if sight else env.outputs, name, self.results[path].ctypes.data)
+                setattr(getattr(env.outputs, outputs) if outputs else env.outputs, name, self.results[path].ctypes.data)
         self._actions = np.zeros((self.count, *options.players, *options.action_shape), np.int64)
         self._find_refused = bound(kernels.find_refused, self._store.batch, env, self._actions, self.count)
         self._step_rows = bound(kernels.step_episodes, self._store.batch, env, self._actions)
@@ -91,10 +91,10 @@ class Stepper:
         raise TypeError("episodes in progress cannot be pickled; pickle the environment, or its `battles`")
 
     def _take_buffers(self) -> None:
-        self.now, sight = {}, self._env.outputs.now
-        for name, recycler in self._recyclers.items():
-            self.now[name], address = recycler.take()
-            setattr(sight, name, address)
+        self.now, outputs = {}, self._env.outputs.now
+        for name, pool in self._buffers.items():
+            self.now[name], address = pool.take()
+            setattr(outputs, name, address)
 
     def reset(self, seed: int | None = None, rows: Rows | None = None) -> None:
         """The first reset with no seed keeps the battles that were made at the start."""
@@ -146,22 +146,22 @@ class Stepper:
         with self._lock:
             self._check_whole()
             self._actions[...] = given
-            if options.settings.illegal == Illegal.RAISE and (seat := self._find_refused()) >= 0:
+            if options.settings.illegal == OnIllegal.RAISE and (seat := self._find_refused()) >= 0:
                 row, player = divmod(seat, 2)
-                raise self._refusal(row, player, self._actions[(row, player) if options.players else row])
+                raise self._illegal_action(row, player, self._actions[(row, player) if options.players else row])
             self._change(self._step_all)
 
     def _step_all(self) -> None:
-        before = (self.now[self.options.form], self._stages == Stage.OVER) if self.options.reward else None
+        before = (self.now[self.options.observation], self._stages == Stage.OVER) if self.options.reward else None
         self._take_buffers()
         if any(in_shares(self._step_rows, self.count, self._store.threads)) or self._store.batch.needs_attention:
             self._serve()
         if before is not None:
             self._reward(*before)
 
-    def _refusal(self, row: int, player: int, actions: NDArray[np.int64]) -> Exception:
+    def _illegal_action(self, row: int, player: int, actions: NDArray[np.int64]) -> Exception:
         seat, options = self._episodes[row].seats[player], self._store.legal(row).players[player]
-        return refusal(row, player, seat, options, actions, player < self.options.settings.learners)
+        return illegal_action(row, player, seat, options, actions, player < self.options.settings.learners)
 
     def ended(self) -> NDArray[np.bool_]:
         ended: NDArray[np.bool_] = self.results["terminated"] | self.results["truncated"]
@@ -176,8 +176,8 @@ class Stepper:
             return observe(self._episodes[row].views, self._store.battle(row), player, "full")
 
     def _reward(self, before: NDArray[Any], was_over: NDArray[np.bool_]) -> None:
-        after, ended, reward = self.now[self.options.form], self.ended(), self.results["reward"]
-        if (final := self.results.get(f"final.{self.options.form}")) is not None and ended.any():
+        after, ended, reward = self.now[self.options.observation], self.ended(), self.results["reward"]
+        if (final := self.results.get(f"final.{self.options.observation}")) is not None and ended.any():
             after = after.copy()
             after[ended] = final[ended]
         reward[...] = self.options.rewarded(before, after, reward.copy(), np)
@@ -194,30 +194,30 @@ class Stepper:
         while True:
             if self._store.batch.needs_attention:
                 self._store.attend()
-            rows = np.flatnonzero(self._stages >= Stage.ASKING)
+            rows = np.flatnonzero(self._stages >= Stage.NEEDS_OPPONENT)
             if not len(rows):
                 return
             needs_teams = self._stages[rows] == Stage.NEEDS_TEAMS
             if needs_teams.any():
-                self._start(rows[needs_teams], reports=self._env.settings.restart != Restart.SAME_STEP)
+                self._start(rows[needs_teams], reports=self._env.settings.autoreset != Autoreset.SAME_STEP)
             rows = rows[~needs_teams]
             self._store.run(kernels.resume_episodes, len(rows), self._env, rows, self._replies(rows))
 
     def _replies(self, rows: Rows) -> NDArray[np.int64]:
         replies, options = np.zeros((len(rows), 2), np.int64), self.options
-        asked = np.where(self._stages[rows] == Stage.ASKING, as_numpy(self._episodes)["opponent"][rows], -1)
+        asked = np.where(self._stages[rows] == Stage.NEEDS_OPPONENT, as_numpy(self._episodes)["opponent"][rows], -1)
         for index in np.unique(asked[asked >= 0]).tolist():
-            member, own_rows = options.outsiders[index], rows[asked == index]
+            member, own_rows = options.python_opponents[index], rows[asked == index]
             if isinstance(member, Policy):
                 actions = member.function(options.seen_by(member, partial(self._asked, own_rows), np))
             else:
                 actions = member.choose_actions(self.battles, own_rows.copy(), 1)
-            shape = (len(own_rows), *options.slot_axis(options.by_slot and is_twin(member)))
+            shape = (len(own_rows), *options.slot_axis(options.by_slot and sees_as_learner(member)))
             given = checked_actions("the opponent's actions", actions, shape).reshape(len(own_rows), -1)
             replies[asked == index, : given.shape[1]] = given
-        if options.settings.illegal == Illegal.RAISE:
+        if options.settings.illegal == OnIllegal.RAISE:
             if (place := kernels.find_refused_reply(self._store.batch, self._env, rows, replies, len(rows))) >= 0:
-                raise self._refusal(int(rows[place]), 1, replies[place])
+                raise self._illegal_action(int(rows[place]), 1, replies[place])
         return replies
 
     def _asked(self, rows: Rows, name: str) -> NDArray[Any]:

@@ -1,4 +1,4 @@
-"""`run_cells` as a JAX operation: XLA calls it directly on the CPU, and through a host callback elsewhere."""
+"""`run_rows` as a JAX operation: XLA calls it directly on the CPU, and through a host callback elsewhere."""
 
 import ctypes
 import hashlib
@@ -10,34 +10,36 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from vecbattle.envs import xla
-from vecbattle.envs.cells import CELL_STRIDE, MESSAGES, Call, Cell, Operation, Problem, Program, run_cells
-from vecbattle.envs.options import Options, Shape
-from vecbattle.envs.state import Outputs, Sight
+from vecbattle.envs.step.options import EnvOptions, RowShape
+from vecbattle.envs.step.state import ObservationOutputs, StepOutputs
+from vecbattle.envs.xla import ffi
+from vecbattle.envs.xla.rows import MESSAGES, ROW_STRIDE, Failure, JaxCall, JaxConfig, JaxRow, Operation, run_rows
 from vecbattle.jit import INTERPRETED, address_of, as_numpy, size_of
 
 Arrays = dict[str, jax.Array]
-CELL_WORDS = CELL_STRIDE // 4
+ROW_WORDS = ROW_STRIDE // 4
 
-# In the order of `Call`'s addresses.
+# In the order of `JaxCall`'s addresses.
 _PATHS = ["cells", "asking"]
-for _name, _kind in Outputs.__annotations__.items():
-    _PATHS += [f"{_name}.{part}" for part in Sight.__annotations__] if _kind is Sight else [_name]
+for _name, _kind in StepOutputs.__annotations__.items():
+    _PATHS += (
+        [f"{_name}.{part}" for part in ObservationOutputs.__annotations__] if _kind is ObservationOutputs else [_name]
+    )
 
 
 @cache
 def _target() -> str:
-    jax.ffi.register_ffi_target(xla.TARGET, jax.ffi.pycapsule(xla.handler()), platform="cpu")
-    return xla.TARGET
+    jax.ffi.register_ffi_target(ffi.TARGET, jax.ffi.pycapsule(ffi.handler()), platform="cpu")
+    return ffi.TARGET
 
 
-def _identity(options: Options) -> int:
-    """Of all that a cell's bytes depend on."""
+def _identity(options: EnvOptions) -> int:
+    """Of all that a row's bytes depend on."""
     sampler, settings = options.sampler, ctypes.string_at(address_of(options.settings), size_of(options.settings))
     teams = [getattr(source, "digest", None) for source in sampler.sources]
     facts = (
         version("vecbattle"),
-        as_numpy(Cell()).dtype.descr,
+        as_numpy(JaxRow()).dtype.descr,
         sampler.format.id,
         sampler.skips_preview,
         teams,
@@ -46,17 +48,17 @@ def _identity(options: Options) -> int:
     return int.from_bytes(hashlib.blake2b(repr(facts).encode(), digest_size=8).digest(), signed=True)
 
 
-class Runner:
-    def __init__(self, options: Options, count: int, finals: bool, host_callback: bool) -> None:
+class XlaRunner:
+    def __init__(self, options: EnvOptions, count: int, finals: bool, host_callback: bool) -> None:
         self._sampled = options.sampler.sample(0, 0)
-        self._program = Program(_identity(options), self._sampled.setup, options.settings)
+        self._program = JaxConfig(_identity(options), self._sampled.setup, options.settings)
         self._host_only = host_callback or INTERPRETED
-        self._shapes = {"cells": Shape((CELL_WORDS,), np.uint32), "asking": Shape((), np.int16)} | options.shapes(
+        self._shapes = {"cells": RowShape((ROW_WORDS,), np.uint32), "asking": RowShape((), np.int16)} | options.shapes(
             finals
         )
         self._results = [
             jax.ShapeDtypeStruct((count, *shape.dimensions), shape.dtype)
-            for shape in (self._shapes.get(path, Shape((0,), bool)) for path in _PATHS)
+            for shape in (self._shapes.get(path, RowShape((0,), bool)) for path in _PATHS)
         ]
 
     def blanks(self, *sights: str) -> Arrays:
@@ -81,7 +83,7 @@ class Runner:
         return {path: result for path, result in zip(_PATHS, results, strict=True) if path in self._shapes}
 
     def _native(self, operation: Operation, places: list[int], inputs: jax.Array, *carried: jax.Array) -> Any:
-        ticket = np.frombuffer(as_numpy(xla.ticket_for(self._program, self._sampled, operation)).tobytes(), np.uint32)
+        ticket = np.frombuffer(as_numpy(ffi.ticket_for(self._program, self._sampled, operation)).tobytes(), np.uint32)
         aliases = {2 + index: place for index, place in enumerate(places)}
         call = jax.ffi.ffi_call(_target(), self._results, input_output_aliases=aliases, vmap_method="broadcast_all")
         return list(call(ticket, inputs, *carried))
@@ -93,7 +95,7 @@ class Runner:
             results[place][...] = array
         addresses = [result.ctypes.data if result.size else 0 for result in results]
         words = [operation, results[1].size, 0, inputs.ctypes.data, *addresses]
-        call = Call.from_buffer(np.array(words, np.int64))
-        if problem := run_cells(self._program, call):
-            raise ValueError(MESSAGES[Problem(problem)] + str(call.failed_row))
+        call = JaxCall.from_buffer(np.array(words, np.int64))
+        if failure := run_rows(self._program, call):
+            raise ValueError(MESSAGES[Failure(failure)] + str(call.failed_row))
         return results

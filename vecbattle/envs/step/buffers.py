@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 _SPARES = 3
 
 
-class Recycler:
+class BufferPool:
     """Gives arrays of one shape, using again the memory of those that nobody holds any more.
 
     The system clears fresh memory page by page, which for observations costs as much as writing them. Any view, tensor

@@ -7,7 +7,7 @@ parts, with a stretch of work after each.
 from vecbattle.batch.history import History
 from vecbattle.batch.play import prefetch_actives, prefetch_bench, prefetch_header
 from vecbattle.engine.state import Battle
-from vecbattle.envs.state import Episode, Sight
+from vecbattle.envs.step.state import Episode, ObservationOutputs
 from vecbattle.jit import I64, Struct, address_of, inlined, prefetch, view
 from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.view.ids import ids_size
@@ -16,7 +16,7 @@ from vecbattle.view.state import prefetch_views
 from vecbattle.view.vector_layout import vector_size
 
 
-class Upcoming(Struct):
+class NextRow(Struct):
     """The addresses of the next row's parts. `battle` is 0 where there is no next row."""
 
     battle: I64
@@ -25,18 +25,18 @@ class Upcoming(Struct):
 
 
 @inlined
-def before_playing(row: Upcoming, sight: Sight, place: int, learners: int, slots: int) -> None:
+def before_playing(row: NextRow, outputs: ObservationOutputs, place: int, learners: int, slots: int) -> None:
     """Also asks for the outputs of the row in hand, which is at `place`."""
     if row.battle:
         prefetch_header(view(Battle, row.battle))
         prefetch(row.history)
-        size = learners * (4 * vector_size(slots) if sight.vector else 2 * ids_size(slots))
+        size = learners * (4 * vector_size(slots) if outputs.vector else 2 * ids_size(slots))
         for offset in range(0, size, CACHE_LINE):
-            prefetch((sight.vector or sight.ids) + place * size + offset)
+            prefetch((outputs.vector or outputs.ids) + place * size + offset)
 
 
 @inlined
-def before_digesting(row: Upcoming) -> None:
+def before_digesting(row: NextRow) -> None:
     if row.battle:
         prefetch_bench(view(Battle, row.battle))
         prefetch_actives(view(Battle, row.battle))
@@ -45,7 +45,7 @@ def before_digesting(row: Upcoming) -> None:
 
 
 @inlined
-def before_encoding(row: Upcoming, learners: int, slots: int) -> None:
+def before_encoding(row: NextRow, learners: int, slots: int) -> None:
     if row.battle:
         prefetch(row.episode)
         prefetch_views(view(Episode, row.episode).views, slots)

@@ -10,14 +10,14 @@ import numpy as np
 from vecbattle.batch.checks import INDEX_LIMIT, whole_number
 from vecbattle.batch.sampling import TeamPreview, TeamSampler
 from vecbattle.dex.names import quoted
-from vecbattle.envs.state import OPPONENT_LIMIT, OUTSIDE, Illegal, Opponent, Restart, Settings
+from vecbattle.envs.step.state import OPPONENT_LIMIT, PYTHON_PLAYER, Autoreset, OnIllegal, OpponentEntry, StepSettings
 from vecbattle.players.lineups import Chooser, Kind, Member, Policy, lineup_of
 from vecbattle.teams.pools import TeamPool
 from vecbattle.view.actions import DOUBLES_ACTIONS, SINGLES_ACTIONS
 from vecbattle.view.layouts import layout_for
 
 
-class Shape(NamedTuple):
+class RowShape(NamedTuple):
     """Of one row of an array."""
 
     dimensions: tuple[int, ...]
@@ -42,7 +42,7 @@ def _function(name: str, value: Any) -> Callable[..., Any] | None:
     raise TypeError(f"{name} must be a batched function, not {quoted(value)}")
 
 
-class Options:
+class EnvOptions:
     """docs/environments.md describes each."""
 
     def __init__(
@@ -69,28 +69,28 @@ class Options:
             raise TypeError(f"this environment has no option {quoted(next(iter(unknown)))}")
         self.sampler = TeamSampler(format, teams, team_preview)
         self.slots: int = self.sampler.format.rules.slots
-        self.form: str = one_of("observation", observation, ("vector", "ids"))
-        self.layout = layout_for(self.slots, self.form)
+        self.observation: str = one_of("observation", observation, ("vector", "ids"))
+        self.layout = layout_for(self.slots, self.observation)
         self.encoder, self.reward = _function("encoder", encoder), _function("reward", reward)
         self.full_state: bool = one_of("full_state", full_state, (False, True))
         self.by_slot: bool = one_of("slot_by_slot", slot_by_slot, (False, True)) and self.slots > 1
         limit = INDEX_LIMIT if max_episode_steps is None else max_episode_steps
-        self.settings = Settings(
+        self.settings = StepSettings(
             fainted_value=_finite("fainted_value", fainted_value),
             hp_value=_finite("hp_value", hp_value),
             status_value=_finite("status_value", status_value),
             victory_value=_finite("victory_value", victory_value),
             step_limit=whole_number("max_episode_steps", limit, 1, INDEX_LIMIT),
             learners=2 if opponent is None else 1,
-            illegal=Illegal[one_of("illegal", illegal, ("raise", "default", "random")).upper()],
-            restart=Restart.SAME_STEP,
+            illegal=OnIllegal[one_of("illegal", illegal, ("raise", "default", "random")).upper()],
+            autoreset=Autoreset.SAME_STEP,
             by_slot=self.by_slot,
             has_team_maker=not all(isinstance(source, TeamPool) for source in self.sampler.sources),
         )
         self.players: tuple[int, ...] = (2,) if opponent is None else ()
         self.action_count = DOUBLES_ACTIONS if self.slots > 1 else SINGLES_ACTIONS
         self.action_shape = self.slot_axis(self.by_slot)
-        self.outsiders: dict[int, Policy | Chooser] = {}
+        self.python_opponents: dict[int, Policy | Chooser] = {}
         self._seat_opponents("random" if opponent is None else opponent)
         is_pool = self.settings.opponents[0].threshold < 1
         can_vary = {"illegal": illegal != "raise", "to_act": opponent is None, "opponent": is_pool}
@@ -102,38 +102,42 @@ class Options:
             raise ValueError(f"a pool of opponents holds at most {OPPONENT_LIMIT}, not {len(lineup.members)}")
         thresholds = [*np.cumsum(lineup.shares[:-1]), 1.0]
         for index, member in enumerate(lineup.members):
-            kind = member if isinstance(member, Kind) else OUTSIDE
-            self.settings.opponents[index] = Opponent(thresholds[index], kind, self.by_slot and is_twin(member))
+            kind = member if isinstance(member, Kind) else PYTHON_PLAYER
+            self.settings.opponents[index] = OpponentEntry(
+                thresholds[index], kind, self.by_slot and sees_as_learner(member)
+            )
             if not isinstance(member, Kind):
-                self.outsiders[index] = member
+                self.python_opponents[index] = member
 
     def slot_axis(self, by_slot: bool) -> tuple[int, ...]:
         return () if by_slot or self.slots == 1 else (self.slots,)
 
-    def _sight(self, form: str, by_slot: bool, players: tuple[int, ...]) -> dict[str, Shape]:
+    def _sight(self, form: str, by_slot: bool, players: tuple[int, ...]) -> dict[str, RowShape]:
         layout, mask = (
             layout_for(self.slots, form),
-            Shape((*players, *self.slot_axis(by_slot), self.action_count), bool),
+            RowShape((*players, *self.slot_axis(by_slot), self.action_count), bool),
         )
         masks = {"slot_mask": mask, "first_action": mask} if by_slot else {"action_mask": mask}
-        return {form: Shape((*players, layout.size), layout.dtype), **masks}
+        return {form: RowShape((*players, layout.size), layout.dtype), **masks}
 
-    def shapes(self, finals: bool) -> dict[str, Shape]:
-        """The arrays that the kernel writes, by their paths in `Outputs`."""
-        own = self._sight(self.form, self.by_slot, self.players)
+    def shapes(self, finals: bool) -> dict[str, RowShape]:
+        """The arrays that the kernel writes, by their paths in `StepOutputs`."""
+        own = self._sight(self.observation, self.by_slot, self.players)
         if self.full_state:
-            own["full_state"] = Shape((*self.players, layout_for(self.slots, "full").size), np.int16)
+            own["full_state"] = RowShape((*self.players, layout_for(self.slots, "full").size), np.int16)
         sights = {"now": own, "final": own if finals else {}, "asked": {}}
-        for member in self.outsiders.values():
+        for member in self.python_opponents.values():
             if isinstance(member, Policy):
-                sights["asked"] |= self._sight(member.observation or self.form, self.by_slot and is_twin(member), ())
+                sights["asked"] |= self._sight(
+                    member.observation or self.observation, self.by_slot and sees_as_learner(member), ()
+                )
         return {
-            **{f"{sight}.{name}": shape for sight, shapes in sights.items() for name, shape in shapes.items()},
-            "reward": Shape(self.players, np.float32),
-            **dict.fromkeys(("illegal", "to_act"), Shape(self.players, bool)),
-            **dict.fromkeys(("terminated", "truncated"), Shape((), bool)),
-            "winner": Shape((), np.int8),
-            "opponent": Shape((), np.int16),
+            **{f"{outputs}.{name}": shape for outputs, shapes in sights.items() for name, shape in shapes.items()},
+            "reward": RowShape(self.players, np.float32),
+            **dict.fromkeys(("illegal", "to_act"), RowShape(self.players, bool)),
+            **dict.fromkeys(("terminated", "truncated"), RowShape((), bool)),
+            "winner": RowShape((), np.int8),
+            "opponent": RowShape((), np.int16),
         }
 
     def encoded(self, observations: Any, xp: Any) -> Any:
@@ -151,9 +155,9 @@ class Options:
 
     def seen_by(self, policy: Policy, asked: Callable[[str], Any], xp: Any) -> dict[str, Any]:
         """An opponent's observation, from the arrays that `asked` gives by name."""
-        if not is_twin(policy):
-            return {"observation": asked(policy.observation or self.form), "action_mask": asked("action_mask")}
-        seen = {"observation": self.encoded(asked(self.form), xp)}
+        if not sees_as_learner(policy):
+            return {"observation": asked(policy.observation or self.observation), "action_mask": asked("action_mask")}
+        seen = {"observation": self.encoded(asked(self.observation), xp)}
         if self.by_slot:
             return seen | {"action_mask": asked("slot_mask"), "first_action": asked("first_action")}
         return seen | {"action_mask": asked("action_mask")}
@@ -169,6 +173,6 @@ def _per_seat(name: str, function: Any, arrays: list[Any], xp: Any) -> Any:
     return result.reshape(*seats, *result.shape[1:])
 
 
-def is_twin(member: Member) -> bool:
+def sees_as_learner(member: Member) -> bool:
     """Whether an opponent is given just what the learner is, as a frozen copy of the learner needs."""
     return isinstance(member, Policy) and member.observation is None

@@ -8,17 +8,17 @@ from vecbattle.batch.history import is_full
 from vecbattle.batch.play import Setup, has_stopped, hashed
 from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at, start_row, step_row
 from vecbattle.engine.records import Log
-from vecbattle.envs.lookahead import Upcoming, before_digesting, before_encoding, before_playing
-from vecbattle.envs.results import put_byte, report_start, report_step, show_learners, show_seat
-from vecbattle.envs.seats import accepts, open_seat, take
-from vecbattle.envs.state import CHOSEN, OUTSIDE, Episode, Outputs, Restart, Settings, Stage
+from vecbattle.envs.step.choices import accepts, open_choice, take
+from vecbattle.envs.step.outputs import put_byte, report_start, report_step, write_learners, write_observation
+from vecbattle.envs.step.prefetching import NextRow, before_digesting, before_encoding, before_playing
+from vecbattle.envs.step.state import CHOSEN, PYTHON_PLAYER, Autoreset, Episode, Stage, StepOutputs, StepSettings
 from vecbattle.jit import I64, Array, Struct, compiled, inlined, view
 from vecbattle.players.native import decide
 from vecbattle.view.actions import PASS
 from vecbattle.view.digest import digest_log, reset_views
 
 
-class Cursor(Struct):
+class RowContext(Struct):
     """The row that is being stepped, and what the whole call shares."""
 
     batch: I64
@@ -28,45 +28,45 @@ class Cursor(Struct):
     episode: I64
     row: I64  # in the batch
     place: I64  # in the actions and the outputs
-    upcoming: Upcoming
+    next_row: NextRow
 
 
 @inlined
-def _batch(at: Cursor) -> Batch:
+def _batch(at: RowContext) -> Batch:
     return view(Batch, at.batch)
 
 
 @inlined
-def _settings(at: Cursor) -> Settings:
-    return view(Settings, at.settings)
+def _settings(at: RowContext) -> StepSettings:
+    return view(StepSettings, at.settings)
 
 
 @inlined
-def _outputs(at: Cursor) -> Outputs:
-    return view(Outputs, at.outputs)
+def _outputs(at: RowContext) -> StepOutputs:
+    return view(StepOutputs, at.outputs)
 
 
 @inlined
-def episode_of(at: Cursor) -> Episode:
+def episode_of(at: RowContext) -> Episode:
     return view(Episode, at.episode)
 
 
 @inlined
-def _noise(at: Cursor, player: int) -> int:
+def _noise(at: RowContext, player: int) -> int:
     return hashed(history_at(_batch(at), at.row).action_seed, player)
 
 
 @inlined
-def _catch_up(at: Cursor) -> None:
+def _catch_up(at: RowContext) -> None:
     """After the battle has played."""
     battle, episode = battle_at(_batch(at), at.row), episode_of(at)
     digest_log(episode.views, battle, view(Log, battle.log))
     for player in range(2):
-        open_seat(episode.seats[player], legal_actions_at(_batch(at), at.row).players[player])
+        open_choice(episode.seats[player], legal_actions_at(_batch(at), at.row).players[player])
 
 
 @compiled
-def begin_episode(at: Cursor, team_place: int = 0) -> None:
+def begin_episode(at: RowContext, team_place: int = 0) -> None:
     settings, setup, episode = _settings(at), view(Setup, at.setup), episode_of(at)
     reset_views(episode.views, setup.rules)
     start_row(_batch(at), setup, at.row, team_place)
@@ -76,55 +76,55 @@ def begin_episode(at: Cursor, team_place: int = 0) -> None:
         episode.opponent += 1
     for player in range(2):
         seat, is_learner = episode.seats[player], player < settings.learners
-        seat.worth, seat.by_slot = 0.0, settings.by_slot if is_learner else settings.opponents[episode.opponent].by_slot
+        seat.value, seat.by_slot = 0.0, settings.by_slot if is_learner else settings.opponents[episode.opponent].by_slot
     _catch_up(at)
 
 
 @inlined
-def _play_to_learners(at: Cursor) -> int:
+def _play_to_learners(at: RowContext) -> int:
     batch, settings, episode = _batch(at), _settings(at), episode_of(at)
     battle, own, other = battle_at(batch, at.row), episode.seats[0], episode.seats[1]
     while not has_stopped(battle) and own.slot == CHOSEN and (settings.learners == 1 or other.slot == CHOSEN):
         if is_full(history_at(batch, at.row)):
-            return Stage.STUCK
+            return Stage.NEEDS_ATTENTION
         if other.slot != CHOSEN:
             kind, options = settings.opponents[episode.opponent].kind, legal_actions_at(batch, at.row).players[1]
-            if kind == OUTSIDE:
-                return Stage.ASKING
+            if kind == PYTHON_PLAYER:
+                return Stage.NEEDS_OPPONENT
             other.decision = decide(kind, episode.views.public, battle, 1, options, _noise(at, 1))
         step_row(batch, at.row, own.decision, other.decision)
-        before_digesting(at.upcoming)
+        before_digesting(at.next_row)
         _catch_up(at)
-    return Stage.STUCK if battle.fault else Stage.READY
+    return Stage.NEEDS_ATTENTION if battle.fault else Stage.READY
 
 
 @compiled
-def play_on(at: Cursor) -> None:
+def play_on(at: RowContext) -> None:
     settings, episode, out = _settings(at), episode_of(at), _outputs(at)
     battle, legal = battle_at(_batch(at), at.row), legal_actions_at(_batch(at), at.row)
     while True:
         episode.stage = _play_to_learners(at)
-        if episode.stage == Stage.ASKING:
-            show_seat(out.asked, at.place, battle, legal, episode, 1)
+        if episode.stage == Stage.NEEDS_OPPONENT:
+            write_observation(out.asked, at.place, battle, legal, episode, 1)
         if episode.stage != Stage.READY:
             return
         if not episode.steps or not report_step(settings, battle, episode, out, at.place):
             break
-        if settings.restart != Restart.SAME_STEP:
+        if settings.autoreset != Autoreset.SAME_STEP:
             episode.stage = Stage.OVER
             break
         for player in range(settings.learners):
-            show_seat(out.final, at.place * settings.learners + player, battle, legal, episode, player)
+            write_observation(out.final, at.place * settings.learners + player, battle, legal, episode, player)
         if settings.has_team_maker:
             episode.stage = Stage.NEEDS_TEAMS
             return
         begin_episode(at)
-    before_encoding(at.upcoming, settings.learners, _batch(at).slots)
-    show_learners(settings, battle, legal, episode, out, at.place)
+    before_encoding(at.next_row, settings.learners, _batch(at).slots)
+    write_learners(settings, battle, legal, episode, out, at.place)
 
 
 @compiled
-def restart(at: Cursor, team_place: int = 0) -> None:
+def restart(at: RowContext, team_place: int = 0) -> None:
     """Starts an episode in place of a step."""
     begin_episode(at, team_place)
     report_start(_settings(at), episode_of(at), _outputs(at), at.place)
@@ -132,12 +132,12 @@ def restart(at: Cursor, team_place: int = 0) -> None:
 
 
 @inlined
-def _second(at: Cursor, player: int, actions: Array[I64], start: int) -> int:
+def _second(at: RowContext, player: int, actions: Array[I64], start: int) -> int:
     return actions[start + 1] if _batch(at).slots > 1 and not episode_of(at).seats[player].by_slot else PASS
 
 
 @inlined
-def accepts_from(at: Cursor, player: int, actions: Array[I64], start: int) -> bool:
+def accepts_from(at: RowContext, player: int, actions: Array[I64], start: int) -> bool:
     seat, options = episode_of(at).seats[player], legal_actions_at(_batch(at), at.row).players[player]
     return episode_of(at).stage == Stage.OVER or accepts(
         seat, options, actions[start], _second(at, player, actions, start)
@@ -145,19 +145,19 @@ def accepts_from(at: Cursor, player: int, actions: Array[I64], start: int) -> bo
 
 
 @compiled
-def take_from(at: Cursor, player: int, actions: Array[I64], start: int) -> bool:
+def take_from(at: RowContext, player: int, actions: Array[I64], start: int) -> bool:
     seat, options = episode_of(at).seats[player], legal_actions_at(_batch(at), at.row).players[player]
     second = _second(at, player, actions, start)
     return take(seat, options, actions[start], second, _settings(at).illegal, _noise(at, player))
 
 
 @inlined
-def action_width(settings: Settings, slots: int) -> int:
+def action_width(settings: StepSettings, slots: int) -> int:
     return 1 if settings.by_slot else slots
 
 
 @inlined
-def refused_learner(at: Cursor, actions: Array[I64], start: int) -> int:
+def refused_learner(at: RowContext, actions: Array[I64], start: int) -> int:
     """The first whose actions are illegal, or -1. The row's actions begin at `start`."""
     for player in range(_settings(at).learners):
         if not accepts_from(at, player, actions, start + player * action_width(_settings(at), _batch(at).slots)):
@@ -166,12 +166,12 @@ def refused_learner(at: Cursor, actions: Array[I64], start: int) -> int:
 
 
 @compiled
-def step_episode(at: Cursor, actions: Array[I64], start: int) -> None:
+def step_episode(at: RowContext, actions: Array[I64], start: int) -> None:
     """With restarts disabled, an episode that is over stays so, and gives no more reward."""
     settings, episode = _settings(at), episode_of(at)
     is_ready, width = episode.stage == Stage.READY, action_width(settings, _batch(at).slots)
-    before_playing(at.upcoming, _outputs(at).now, at.place, settings.learners, _batch(at).slots)
-    if not is_ready and settings.restart == Restart.NEXT_STEP:
+    before_playing(at.next_row, _outputs(at).now, at.place, settings.learners, _batch(at).slots)
+    if not is_ready and settings.autoreset == Autoreset.NEXT_STEP:
         if settings.has_team_maker:
             episode.stage = Stage.NEEDS_TEAMS
         else:

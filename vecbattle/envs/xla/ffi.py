@@ -1,4 +1,4 @@
-"""Lets XLA call `run_cells` on the CPU through its foreign function interface, with no C compiler and no Python.
+"""Lets XLA call `run_rows` on the CPU through its foreign function interface, with no C compiler and no Python.
 
 The structs follow xla/ffi/api/c_api.h, which jaxlib ships, on 64-bit machines.
 """
@@ -11,8 +11,8 @@ from typing import Annotated, Any
 import llvmlite.binding as llvm
 from llvmlite import ir
 
-from vecbattle.envs.cells import CELL_STRIDE, MESSAGES, Call, Problem, Program, run_cells
-from vecbattle.envs.state import Outputs
+from vecbattle.envs.step.state import StepOutputs
+from vecbattle.envs.xla.rows import MESSAGES, ROW_STRIDE, Failure, JaxCall, JaxConfig, run_rows
 from vecbattle.jit import (
     I32,
     I64,
@@ -30,12 +30,12 @@ from vecbattle.jit import (
 )
 from vecbattle.jit.toolchain import target_machine
 
-TARGET = "vecbattle_run_cells"
+TARGET = "vecbattle_run_rows"
 _METADATA_EXTENSION, _INVALID_ARGUMENT = 1, 3
 _MINOR_VERSION = 1  # the oldest that has all that is used here
 _MESSAGE_LIMIT, _DIGIT_LIMIT = 160, 20
-_OUTPUT_COUNT = size_of(Outputs) // 8
-_FIRST_RESULT = vars(Call)["cells"].offset
+_OUTPUT_COUNT = size_of(StepOutputs) // 8
+_FIRST_RESULT = vars(JaxCall)["cells"].offset
 _kept: dict[bytes, Any] = {}  # a compiled function may outlive its environment, and holds the program's address
 
 
@@ -115,7 +115,7 @@ class Ticket(Struct):
 
 class _Process(Struct):
     number: I64
-    messages: Annotated[Array[Annotated[Array[U8], _MESSAGE_LIMIT]], len(Problem)]
+    messages: Annotated[Array[Annotated[Array[U8], _MESSAGE_LIMIT]], len(Failure)]
 
 
 _PROCESS = shared("xla.process", _Process(secrets.randbits(63)))
@@ -135,10 +135,10 @@ def _length(buffer: _Buffer) -> int:
 
 
 @inlined
-def _describe(error: _Error, problem: int, row: int) -> None:
+def _describe(error: _Error, failure: int, row: int) -> None:
     error.header.size, error.header.extension = address_of(error.text) - address_of(error), 0
     error.message, error.code, length, unit = address_of(error.text), _INVALID_ARGUMENT, 0, 1
-    while letter := _PROCESS.messages[problem][length]:
+    while letter := _PROCESS.messages[failure][length]:
         error.text[length], length = letter, length + 1
     while unit * 10 <= row:
         unit *= 10
@@ -155,8 +155,8 @@ def _answer(frame: _Frame, error: _Error) -> int:
         metadata.version.header.size, metadata.version.header.extension = size_of(_Version), 0
         metadata.version.major, metadata.version.minor, metadata.traits = 0, _MINOR_VERSION, 0
         return 0
-    call, ticket = local(Call), view(Ticket, _buffer(frame.arguments, 0).data)
-    call.count = 4 * _length(_buffer(frame.results, 0)) // CELL_STRIDE
+    call, ticket = local(JaxCall), view(Ticket, _buffer(frame.arguments, 0).data)
+    call.count = 4 * _length(_buffer(frame.results, 0)) // ROW_STRIDE
     if not call.count:
         return 0
     call.operation, call.inputs = ticket.operation, _buffer(frame.arguments, 1).data
@@ -164,10 +164,10 @@ def _answer(frame: _Frame, error: _Error) -> int:
         buffer = _buffer(frame.results, index)
         view(_Words, address_of(call) + _FIRST_RESULT).values[index] = buffer.data if _length(buffer) else 0
     is_ours = ticket.process == _PROCESS.number
-    problem = run_cells(view(Program, ticket.program), call) if is_ours else Problem.FOREIGN_PROGRAM
-    if not problem:
+    failure = run_rows(view(JaxConfig, ticket.program), call) if is_ours else Failure.FOREIGN_PROGRAM
+    if not failure:
         return 0
-    _describe(error, problem, call.failed_row)
+    _describe(error, failure, call.failed_row)
     return view(_Api, frame.api).create_error
 
 
@@ -188,15 +188,15 @@ def _handler_module() -> ir.Module:
 @cache
 def handler() -> Any:
     """The C function to register with XLA."""
-    for problem, message in MESSAGES.items():
-        ctypes.memmove(address_of(_PROCESS.messages[problem]), message.encode(), len(message))
+    for failure, message in MESSAGES.items():
+        ctypes.memmove(address_of(_PROCESS.messages[failure]), message.encode(), len(message))
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(str(_handler_module())), target_machine())
     engine.finalize_object()
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(engine))  # XLA may still be running it as Python exits
     return ctypes.CFUNCTYPE(None)(engine.get_function_address(TARGET))
 
 
-def ticket_for(program: Program, owner: object, operation: int) -> Ticket:
+def ticket_for(program: JaxConfig, owner: object, operation: int) -> Ticket:
     """`owner` holds the memory that the program points to. Both are kept for good."""
     kept, _ = _kept.setdefault(ctypes.string_at(address_of(program), size_of(program)), (program, owner))
     return Ticket(_PROCESS.number, address_of(kept), operation)

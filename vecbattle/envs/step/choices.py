@@ -1,6 +1,6 @@
 """How a player's actions become a decision, all at once or one slot a step."""
 
-from vecbattle.envs.state import CHOSEN, Illegal, Seat
+from vecbattle.envs.step.state import CHOSEN, EpisodePlayer, OnIllegal
 from vecbattle.jit import inlined
 from vecbattle.view.actions import (
     DEFAULT,
@@ -17,7 +17,7 @@ from vecbattle.view.actions import (
 
 
 @inlined
-def slot_options(seat: Seat, options: Options) -> int:
+def slot_options(seat: EpisodePlayer, options: Options) -> int:
     """For a seat that goes slot by slot: those of the slot that is next, or 0 if none is."""
     if seat.slot == CHOSEN:
         return 0
@@ -25,25 +25,25 @@ def slot_options(seat: Seat, options: Options) -> int:
 
 
 @inlined
-def _fill_slot(seat: Seat, action: int) -> None:
+def _fill_slot(seat: EpisodePlayer, action: int) -> None:
     seat.decision = paired(seat.decision, action) if seat.slot else action
     seat.slot += 1
 
 
 @inlined
-def _skip_passes(seat: Seat, options: Options) -> None:
+def _skip_passes(seat: EpisodePlayer, options: Options) -> None:
     while seat.by_slot and slot_options(seat, options) == 1 << PASS:
         _fill_slot(seat, PASS)
 
 
 @inlined
-def open_seat(seat: Seat, options: Options) -> None:
+def open_choice(seat: EpisodePlayer, options: Options) -> None:
     seat.decision, seat.slot = 0, 0 if options.slots[0] else CHOSEN
     _skip_passes(seat, options)
 
 
 @inlined
-def accepts(seat: Seat, options: Options, first: int, second: int) -> bool:
+def accepts(seat: EpisodePlayer, options: Options, first: int, second: int) -> bool:
     """Takes any numbers. `second` counts only where both slots are chosen at once."""
     if seat.slot == CHOSEN:
         return True
@@ -53,7 +53,7 @@ def accepts(seat: Seat, options: Options, first: int, second: int) -> bool:
 
 
 @inlined
-def _take_legal(seat: Seat, options: Options, first: int, second: int) -> None:
+def _take_legal(seat: EpisodePlayer, options: Options, first: int, second: int) -> None:
     if first == FORFEIT or second == FORFEIT:
         seat.decision, seat.slot = paired(FORFEIT), CHOSEN
     elif not seat.by_slot:
@@ -66,7 +66,7 @@ def _take_legal(seat: Seat, options: Options, first: int, second: int) -> None:
 
 
 @inlined
-def random_choice(seat: Seat, options: Options, noise: int) -> int:
+def random_choice(seat: EpisodePlayer, options: Options, noise: int) -> int:
     """What `take` accepts, paired, from 64 random bits."""
     if seat.by_slot:
         return random_action(slot_options(seat, options) or 1, noise >> 32 * (seat.slot & 1))
@@ -74,12 +74,12 @@ def random_choice(seat: Seat, options: Options, noise: int) -> int:
 
 
 @inlined
-def take(seat: Seat, options: Options, first: int, second: int, illegal: int, noise: int) -> bool:
+def take(seat: EpisodePlayer, options: Options, first: int, second: int, illegal: int, noise: int) -> bool:
     """Returns whether the actions were illegal, and so were replaced. `second` is a pass where there is none."""
     if seat.slot == CHOSEN:
         return False
     replaced = not accepts(seat, options, first, second)
-    if replaced and illegal == Illegal.RANDOM:
+    if replaced and illegal == OnIllegal.RANDOM:
         choice = random_choice(seat, options, noise)
         first, second = choice & 255, choice >> 8
     elif replaced:

@@ -10,15 +10,15 @@ from vecbattle.view.state import Views
 from vecbattle.view.vector_layout import vector_size
 
 OPPONENT_LIMIT = 1024
-OUTSIDE = -1  # as an opponent's kind: Python chooses for it
+PYTHON_PLAYER = -1  # as an opponent's kind: Python chooses for it
 CHOSEN = 2  # as a seat's slot
 
 
-class Illegal(IntEnum):
+class OnIllegal(IntEnum):
     RAISE, DEFAULT, RANDOM = range(3)
 
 
-class Restart(IntEnum):
+class Autoreset(IntEnum):
     SAME_STEP, NEXT_STEP, DISABLED = range(3)
 
 
@@ -26,18 +26,18 @@ class Stage(IntEnum):
     READY = 0  # for the learners' actions
     OVER = 1
     # A row in one of these has stopped in the middle of a step, for Python to help.
-    ASKING = 2  # for the opponent's action
+    NEEDS_OPPONENT = 2  # for the opponent's action
     NEEDS_TEAMS = 3  # for teams
-    STUCK = 4  # for `Store.attend`
+    NEEDS_ATTENTION = 4  # for `Store.attend`
 
 
-class Opponent(Struct):
+class OpponentEntry(Struct):
     threshold: F64  # the sum of the shares up to this one
     kind: I32
     by_slot: Flag
 
 
-class Settings(Struct):
+class StepSettings(Struct):
     fainted_value: F64
     hp_value: F64
     status_value: F64
@@ -45,30 +45,30 @@ class Settings(Struct):
     step_limit: I64
     learners: U8  # 1: p1 plays an opponent; 2: both players are the user's
     illegal: U8
-    restart: U8
+    autoreset: U8
     by_slot: Flag
     has_team_maker: Flag  # Python makes some side's teams
-    opponents: Annotated[Array[Opponent], OPPONENT_LIMIT]
+    opponents: Annotated[Array[OpponentEntry], OPPONENT_LIMIT]
 
 
-class Seat(Struct):
+class EpisodePlayer(Struct):
     """One player's part in an episode."""
 
-    worth: F64  # of its position when it was last rewarded
+    value: F64  # of its position when it was last rewarded
     decision: I32  # so far
     slot: U8  # the one that it chooses for next
     by_slot: Flag
 
 
 class Episode(Struct):
-    seats: Annotated[Array[Seat], 2]
+    seats: Annotated[Array[EpisodePlayer], 2]
     steps: I64
     opponent: I16
     stage: U8
     views: Views
 
 
-class Sight(Struct):
+class ObservationOutputs(Struct):
     """The addresses of arrays with an element for each seat. One that is 0 is not written."""
 
     vector: I64
@@ -79,12 +79,12 @@ class Sight(Struct):
     first_action: I64
 
 
-class Outputs(Struct):
+class StepOutputs(Struct):
     """The addresses of a step's results."""
 
-    now: Sight
-    final: Sight  # written only where one episode ends and the next starts in the same step
-    asked: Sight  # the opponent's, written only in rows that stop to ask it
+    now: ObservationOutputs
+    final: ObservationOutputs  # written only where one episode ends and the next starts in the same step
+    asked: ObservationOutputs  # the opponent's, written only in rows that stop to ask it
     reward: I64
     illegal: I64
     to_act: I64

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from vecbattle.batch import checks
 from vecbattle.batch.checks import IllegalActionError
 from vecbattle.dex.names import quoted
-from vecbattle.envs.seats import slot_options
-from vecbattle.envs.state import Seat
+from vecbattle.envs.step.choices import slot_options
+from vecbattle.envs.step.state import EpisodePlayer
 from vecbattle.view.actions import Options
 
 
@@ -21,7 +21,9 @@ def checked_actions(whose: str, actions: Any, shape: tuple[int, ...]) -> NDArray
         raise IllegalActionError(f"{whose} must be integers of shape {shape}, not {found}") from None
 
 
-def refusal(row: int, player: int, seat: Seat, options: Options, actions: ArrayLike, is_learner: bool) -> Exception:
+def illegal_action(
+    row: int, player: int, seat: EpisodePlayer, options: Options, actions: ArrayLike, is_learner: bool
+) -> Exception:
     if seat.by_slot:
         only_slot = slot_options(seat, options)
         options = Options()

@@ -1,0 +1,1 @@
+"""The shared step as a JAX operation."""

@@ -1,0 +1,198 @@
+"""The JAX environment's state, in which each row is one sealed `JaxRow`, and the kernel that steps it in place."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from vecbattle.batch.history import History
+from vecbattle.batch.play import LegalActions, Setup, hashed
+from vecbattle.batch.rows import Batch, Masks
+from vecbattle.engine.state import Battle, lend, take_back
+from vecbattle.envs.step.episodes import (
+    RowContext,
+    accepts_from,
+    action_width,
+    play_on,
+    refused_learner,
+    restart,
+    step_episode,
+    take_from,
+)
+from vecbattle.envs.step.kernels import ThreadScratch, emptied
+from vecbattle.envs.step.prefetching import NextRow
+from vecbattle.envs.step.state import Episode, OnIllegal, Shorts, Stage, StepOutputs, StepSettings
+from vecbattle.jit import (
+    I32,
+    I64,
+    Array,
+    Struct,
+    address_of,
+    clear,
+    copy,
+    inlined,
+    kernel,
+    local,
+    prefetch,
+    scratch,
+    size_of,
+    view,
+    wrap64,
+)
+from vecbattle.jit.structs import CACHE_LINE
+
+INPUT_LIMIT = 4
+NOT_ASKED = -1
+
+
+class Operation(IntEnum):
+    """Each takes a few numbers for each row."""
+
+    RESET = 0  # the seed's high and low words, and the row's index
+    STEP = 1  # the learners' actions
+    REPLY = 2  # two for the opponent, where it is asked
+
+
+class Failure(IntEnum):
+    NONE, FOREIGN_PROGRAM, FOREIGN_STATE, ILLEGAL_ACTION, ILLEGAL_REPLY, FAULT = range(6)
+
+
+MESSAGES = {
+    Failure.FOREIGN_PROGRAM: "this program was compiled in another process, and must be traced again here; at battle ",
+    Failure.FOREIGN_STATE: "the state did not come from this environment's reset or step, or was altered; at battle ",
+    Failure.ILLEGAL_ACTION: "an action is illegal (follow action_mask, or pass illegal='default') in battle ",
+    Failure.ILLEGAL_REPLY: "the opponent's action is illegal in battle ",
+    Failure.FAULT: "a fixed buffer overflowed, effects ran without end, or a player had no legal choice, in battle ",
+}
+
+
+class JaxRow(Struct):
+    battle: Battle
+    episode: Episode
+    legal: LegalActions
+    seal: I64
+    seed: I64
+    index: I64
+    history: History
+
+
+ROW_STRIDE = -(-size_of(JaxRow) // CACHE_LINE) * CACHE_LINE
+
+
+class JaxConfig(Struct):
+    identity: I64  # the same wherever states mean the same
+    setup: Setup
+    settings: StepSettings
+
+
+class JaxCall(Struct):
+    operation: I64
+    count: I64
+    failed_row: I64
+    # The rest are addresses.
+    inputs: I64
+    cells: I64
+    asking: I64  # for each row, the opponent that it waits for
+    outputs: StepOutputs
+
+
+class _PaddedCell(Struct):
+    words: Annotated[Array[I64], ROW_STRIDE // 8]
+
+
+class _Inputs(Struct):
+    values: Annotated[Array[I32], INPUT_LIMIT]
+
+
+class _Actions(Struct):
+    values: Annotated[Array[I64], INPUT_LIMIT]
+
+
+@inlined
+def _seal(program: JaxConfig, row: JaxRow) -> int:
+    """Samples every part of the row. A checksum would read all of it, which a step does not."""
+    battle, episode, value = row.battle, row.episode, program.identity
+    for word in (row.seed, row.index, battle.rng.state, battle.turn, episode.steps, episode.opponent, episode.stage):
+        value = wrap64(value * 9 + word)
+    for word in (episode.views.public.turn, row.history.length, row.history.action_seed, battle.rules.slots):
+        value = wrap64(value * 9 + word)
+    for player in range(2):
+        options, seat = row.legal.players[player], episode.seats[player]
+        for word in (options.slots[0], options.slots[1], seat.decision, seat.slot):
+            value = wrap64(value * 9 + word)
+    return hashed(value, 0)
+
+
+@inlined
+def _look_to(next_row: NextRow, row: JaxRow) -> None:
+    next_row.battle, next_row.history = address_of(row.battle), address_of(row.history)
+    next_row.episode = address_of(row.episode)
+    prefetch(address_of(row.legal))
+
+
+@inlined
+def _operate(operation: int, at: RowContext, program: JaxConfig, row: JaxRow, inputs: Array[I64]) -> int:
+    raises = program.settings.illegal == OnIllegal.RAISE
+    if operation == Operation.RESET:
+        restart(at)
+    elif operation == Operation.STEP:
+        if row.episode.stage != Stage.READY:
+            return Failure.FOREIGN_STATE
+        if raises and refused_learner(at, inputs, 0) >= 0:
+            return Failure.ILLEGAL_ACTION
+        step_episode(at, inputs, 0)
+    elif row.episode.stage == Stage.NEEDS_OPPONENT:
+        if raises and not accepts_from(at, 1, inputs, 0):
+            return Failure.ILLEGAL_REPLY
+        take_from(at, 1, inputs, 0)
+        play_on(at)
+    while row.episode.stage == Stage.NEEDS_ATTENTION:
+        if row.battle.fault:
+            return Failure.FAULT
+        # There is nowhere to archive a full history, so this battle can no longer be printed.
+        row.history.length, row.history.archive = 0, -1
+        play_on(at)
+    return Failure.NONE
+
+
+@inlined
+def _input_width(operation: int, program: JaxConfig) -> int:
+    if operation == Operation.STEP:
+        return program.settings.learners * action_width(program.settings, program.setup.rules.slots)
+    return 3 if operation == Operation.RESET else 2
+
+
+@kernel
+def run_rows(program: JaxConfig, call: JaxCall) -> int:
+    """Each row is played as a batch of one row. Returns a `Failure`."""
+    at, batch, setup, inputs = local(RowContext), local(Batch), scratch(Setup), scratch(_Actions).values
+    spare, unread, width = (
+        emptied(scratch(ThreadScratch)),
+        address_of(scratch(Masks)),
+        _input_width(call.operation, program),
+    )
+    copy(setup, program.setup)
+    batch.slots = setup.rules.slots
+    batch.masks = batch.to_act = batch.done = batch.winners = batch.turns = unread
+    at.batch, at.setup = address_of(batch), address_of(setup)
+    at.settings, at.outputs = address_of(program.settings), address_of(call.outputs)
+    for place in range(call.count):
+        row, call.failed_row = view(JaxRow, call.cells + place * ROW_STRIDE), place
+        at.episode, at.place, at.next_row.battle = address_of(row.episode), place, 0
+        for index in range(width):
+            inputs[index] = view(_Inputs, call.inputs + 4 * place * width).values[index]
+        if call.operation == Operation.RESET:
+            clear(view(_PaddedCell, address_of(row)))
+            row.seed, row.index, row.history.episode = inputs[0] << 32 | inputs[1] & 0xFFFFFFFF, inputs[2], -1
+        elif row.seal != _seal(program, row):
+            return Failure.FOREIGN_STATE
+        elif place + 1 < call.count:
+            _look_to(at.next_row, view(JaxRow, address_of(row) + ROW_STRIDE))
+        batch.battles, batch.histories = address_of(row.battle), address_of(row.history)
+        batch.legal_actions, batch.first_index, setup.seed = address_of(row.legal), row.index, row.seed
+        lend(row.battle, spare.workspace, address_of(spare.log))
+        if failure := _operate(call.operation, at, program, row, inputs):
+            return failure
+        take_back(row.battle)
+        row.seal = _seal(program, row)
+        asking = row.episode.opponent if row.episode.stage == Stage.NEEDS_OPPONENT else NOT_ASKED
+        view(Shorts, call.asking + 2 * place).values[0] = asking
+    return Failure.NONE
