@@ -6,7 +6,7 @@ from tests.batch.playing import DOUBLES, IDLE, PLAIN, SINGLES, choices, examples
 from vecbattle import Battles
 from vecbattle.batch.battles import store_of
 from vecbattle.batch.history import WORD_LIMIT
-from vecbattle.engine.state import Battle
+from vecbattle.engine.state.battle import Battle
 from vecbattle.protocol.simulator import Simulator
 
 

@@ -41,7 +41,7 @@ from vecbattle.jit import (
     shared,
     size_of,
     sqrt,
-    view,
+    struct_at,
     wrap64,
 )
 
@@ -179,7 +179,7 @@ def memory(board: Board, a: int, b: int) -> None:
     clear(board.mons[1])
     copy(board.mons[1].boosts, mon.boosts)
     prefetch(address_of(mon))
-    view(Mon, address_of(board.mons) + size_of(Mon)).hp = size_of(mon.boosts)
+    struct_at(Mon, address_of(board.mons) + size_of(Mon)).hp = size_of(mon.boosts)
     board.grid[2][1] = 9
     for low, high in board.grid:
         note(board, high - low)

@@ -15,7 +15,7 @@ from poke_env.player import MaxBasePowerPlayer, SimpleHeuristicsPlayer
 from poke_env.teambuilder import Teambuilder
 
 from vecbattle import Battles, Observer
-from vecbattle.engine.state import Battle
+from vecbattle.engine.state.battle import Battle
 from vecbattle.jit import kernel, local
 from vecbattle.players.lineups import Kind
 from vecbattle.players.native import decide

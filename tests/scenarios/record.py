@@ -17,7 +17,7 @@ from vecbattle.batch.battles import store_of
 from vecbattle.compat.input_logs import read_input_logs
 from vecbattle.compat.oracle import Oracle
 from vecbattle.dex.files import table
-from vecbattle.engine.state import Battle
+from vecbattle.engine.state.battle import Battle
 from vecbattle.teams import PokemonSet
 
 STEPS, ROWS = 5, 512

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from tests.view.record import FORMATS, showdown_text
 from vecbattle import Observer
 from vecbattle.dex.ids import NAMES
-from vecbattle.engine.records import WORDS
+from vecbattle.engine.state.records import WORDS
 from vecbattle.protocol.reading_lines import LINES
 from vecbattle.view import observation_layout
 

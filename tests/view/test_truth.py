@@ -7,8 +7,8 @@ from vecbattle import Battles
 from vecbattle.batch.battles import store_of
 from vecbattle.batch.observing import RowReplay, observe_rows
 from vecbattle.dex.ids import NAMES, Ability, Cond
-from vecbattle.engine.lookup import field_has, has_volatile, side_has
-from vecbattle.engine.state import Phase
+from vecbattle.engine.state.battle import Phase
+from vecbattle.engine.state.queries import field_has, has_volatile, side_has
 from vecbattle.view import observation_layout
 from vecbattle.view.naming import MEANINGS, condition_named
 from vecbattle.view.own import own_species, own_status

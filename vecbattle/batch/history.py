@@ -7,7 +7,7 @@ kind of event. These numbers are stored in saved batches, so they never change.
 from typing import Annotated
 
 from vecbattle.batch.play import LegalActions, Origin, advance, has_stopped, must_act, seed_battle
-from vecbattle.engine.state import Battle, is_over
+from vecbattle.engine.state.battle import Battle, is_over
 from vecbattle.jit import I32, I64, U32, Array, Struct, compiled, copy, inlined
 from vecbattle.view.actions import action_in, is_legal
 

@@ -28,7 +28,7 @@ from vecbattle.batch.rows import (
     update_row,
     write_outputs,
 )
-from vecbattle.engine.state import Battle, Workspace, lend, take_back
+from vecbattle.engine.state.battle import Battle, Workspace, attach_workspace, detach_workspace
 from vecbattle.jit import I64, U32, Array, Flag, copy, kernel, scratch
 from vecbattle.view.actions import DEFAULT, DOUBLES_ACTIONS, FORFEIT, action_in, allows, second_options, write_mask
 
@@ -40,9 +40,9 @@ def start_rows(batch: Batch, setup: Setup, rows: Array[I64], start: int, stop: i
     workspace = scratch(Workspace)
     for place in range(start, stop):
         battle = battle_at(batch, rows[place])
-        lend(battle, workspace)
+        attach_workspace(battle, workspace)
         start_row(batch, setup, rows[place], place)
-        take_back(battle)
+        detach_workspace(battle)
 
 
 @kernel
@@ -64,9 +64,9 @@ def step_rows(batch: Batch, actions: Array[I64], start: int, stop: int) -> None:
         if not has_stopped(battle):
             first = read_decision(legal, 0, actions, 2 * row * slots, slots)
             second = read_decision(legal, 1, actions, (2 * row + 1) * slots, slots)
-            lend(battle, workspace)
+            attach_workspace(battle, workspace)
             step_row(batch, row, first, second)
-            take_back(battle)
+            detach_workspace(battle)
 
 
 @kernel
@@ -149,9 +149,9 @@ def fingerprint_rows(batch: Batch, fingerprints: Array[I64], count: int) -> None
 @kernel
 def begin_replay(battle: Battle, legal: LegalActions, setup: Setup, origin: Origin, team_place: int) -> None:
     workspace = scratch(Workspace)
-    lend(battle, workspace)
+    attach_workspace(battle, workspace)
     begin(battle, setup, origin, team_place)
-    take_back(battle)
+    detach_workspace(battle)
     find_legal_actions(battle, legal)
 
 
@@ -159,9 +159,9 @@ def begin_replay(battle: Battle, legal: LegalActions, setup: Setup, origin: Orig
 def continue_replay(battle: Battle, legal: LegalActions, words: Array[U32], place: int, end: int) -> int:
     """One event, as `replay_event`."""
     workspace = scratch(Workspace)
-    lend(battle, workspace)
+    attach_workspace(battle, workspace)
     place = replay_event(battle, legal, words, place, end)
-    take_back(battle)
+    detach_workspace(battle)
     find_legal_actions(battle, legal)
     return place
 

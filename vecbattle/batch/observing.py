@@ -10,8 +10,8 @@ from vecbattle.batch.history import replay_event
 from vecbattle.batch.play import LegalActions, Origin, Setup, begin, find_legal_actions
 from vecbattle.batch.sampling import builds_of
 from vecbattle.batch.store import Store
-from vecbattle.engine.records import Log
-from vecbattle.engine.state import Battle, Workspace, lend, take_back
+from vecbattle.engine.state.battle import Battle, Workspace, attach_workspace, detach_workspace
+from vecbattle.engine.state.records import Log
 from vecbattle.jit import U32, Array, Struct, address_of, inlined, kernel, scratch
 from vecbattle.view.digest import digest_log, reset_views
 from vecbattle.view.kernels import observe
@@ -28,7 +28,7 @@ class ObservedBattle(Struct):
 @inlined
 def lend_with_log(battle: Battle, workspace: Workspace, log: Log) -> None:
     log.count, log.move_line = 0, 0
-    lend(battle, workspace, address_of(log))
+    attach_workspace(battle, workspace, address_of(log))
 
 
 @kernel
@@ -39,7 +39,7 @@ def _begin(row: ObservedBattle, setup: Setup, origin: Origin) -> None:
     begin(row.battle, setup, origin)
     digest_log(row.views, row.battle, log)
     find_legal_actions(row.battle, row.legal)
-    take_back(row.battle)
+    detach_workspace(row.battle)
 
 
 @kernel
@@ -50,7 +50,7 @@ def _play(row: ObservedBattle, words: Array[U32], place: int, stop: int, end: in
         place = replay_event(row.battle, row.legal, words, place, end)
         digest_log(row.views, row.battle, log)
         find_legal_actions(row.battle, row.legal)
-    take_back(row.battle)
+    detach_workspace(row.battle)
     return place
 
 

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.choices import choose_default
-from vecbattle.engine.fainting import end_battle
-from vecbattle.engine.rng import Source
-from vecbattle.engine.setup import add_mon, new_battle, start_battle
-from vecbattle.engine.state import Battle, Mon, Phase, Winner, is_over
-from vecbattle.engine.turn import both_have_chosen, commit_choices
+from vecbattle.engine.pokemon.fainting import end_battle
+from vecbattle.engine.state.battle import Battle, Mon, Phase, Winner, is_over
+from vecbattle.engine.state.rng import RngSource
+from vecbattle.engine.turn.choices import choose_default
+from vecbattle.engine.turn.loop import both_have_chosen, commit_choices
+from vecbattle.engine.turn.setup import add_mon, new_battle, start_battle
 from vecbattle.jit import (
     I32,
     I64,
@@ -24,7 +24,7 @@ from vecbattle.jit import (
     inlined,
     prefetch,
     size_of,
-    view,
+    struct_at,
     wrap64,
 )
 from vecbattle.jit.structs import CACHE_LINE
@@ -121,16 +121,18 @@ def next_action_seed(action_seed: int) -> int:
 
 @inlined
 def seed_battle(battle: Battle, seed: int) -> None:
-    battle.rng.source, battle.rng.state = Source.LCG, seed
+    battle.rng.source, battle.rng.state = RngSource.LCG, seed
 
 
 @inlined
 def _team_builds(setup: Setup, origin: Origin, player: int, team_place: int) -> Iterator[Build]:
     pool = setup.pools[player]
-    team = view(_TeamBuilds, pool.teams + (origin.teams[player] if pool.size else team_place) * size_of(_TeamBuilds))
+    team = struct_at(
+        _TeamBuilds, pool.teams + (origin.teams[player] if pool.size else team_place) * size_of(_TeamBuilds)
+    )
     for build in team.builds:
         if build:
-            yield view(Build, pool.builds + build * size_of(Build))
+            yield struct_at(Build, pool.builds + build * size_of(Build))
 
 
 @compiled
@@ -208,7 +210,7 @@ def fingerprint(battle: Battle) -> int:
 @inlined
 def copy_battle(target: Battle, source: Battle) -> None:
     """Leaves out the unused ends of the queue and of the conditions, which nothing reads."""
-    copy(view(_BattleHeader, address_of(target)), view(_BattleHeader, address_of(source)))
+    copy(struct_at(_BattleHeader, address_of(target)), struct_at(_BattleHeader, address_of(source)))
     for place in range(source.queue_length):
         copy(target.queue[place], source.queue[place])
     for place in range(source.faint_count):

@@ -24,7 +24,7 @@ from vecbattle.batch.play import (
 from vecbattle.batch.rows import Masks, write_masks
 from vecbattle.batch.sampling import SampledTeams, TeamSampler
 from vecbattle.batch.threads import finish, submit
-from vecbattle.engine.state import Battle, Winner, Workspace, lend
+from vecbattle.engine.state.battle import Battle, Winner, Workspace, attach_workspace
 from vecbattle.jit import I64, INTERPRETED, Array, Struct, array, compiled, inlined, kernel, local, scratch, wrap64
 
 _CHUNK = 1 if INTERPRETED else 256  # battles between looks at Ctrl-C
@@ -90,7 +90,7 @@ def _play_out(battle: Battle, action_seed: int, totals: RolloutTotals) -> None:
 def play_random_battles(setup: Setup, totals: RolloutTotals, start: int, stop: int) -> int:
     battle, origin = local(Battle), scratch(Origin)
     workspace = scratch(Workspace)
-    lend(battle, workspace)
+    attach_workspace(battle, workspace)
     for index in range(start, stop):
         action_seed = draw_origin(origin, setup, index, 0)
         begin(battle, setup, origin, index - start)

@@ -17,8 +17,8 @@ from vecbattle.batch.play import (
     prefetch_bench,
     prefetch_header,
 )
-from vecbattle.engine.state import MAX_SLOTS, Battle
-from vecbattle.jit import I8, I32, I64, Array, Flag, Struct, address_of, compiled, inlined, prefetch, size_of, view
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle
+from vecbattle.jit import I8, I32, I64, Array, Flag, Struct, address_of, compiled, inlined, prefetch, size_of, struct_at
 from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.view.actions import DOUBLES_ACTIONS, FORFEIT, PASS, SINGLES_ACTIONS, is_legal, paired, write_mask
 
@@ -68,17 +68,17 @@ class _Turn(Struct):
 
 @inlined
 def battle_at(batch: Batch, row: int) -> Battle:
-    return view(Battle, batch.battles + row * BATTLE_STRIDE)
+    return struct_at(Battle, batch.battles + row * BATTLE_STRIDE)
 
 
 @inlined
 def history_at(batch: Batch, row: int) -> History:
-    return view(History, batch.histories + row * size_of(History))
+    return struct_at(History, batch.histories + row * size_of(History))
 
 
 @inlined
 def legal_actions_at(batch: Batch, row: int) -> LegalActions:
-    return view(LegalActions, batch.legal_actions + row * size_of(LegalActions))
+    return struct_at(LegalActions, batch.legal_actions + row * size_of(LegalActions))
 
 
 @inlined
@@ -97,12 +97,12 @@ def write_outputs(batch: Batch, row: int) -> None:
     """Writes the arrays that users read, from the row's battle and its legal actions."""
     battle, legal = battle_at(batch, row), legal_actions_at(batch, row)
     width = SINGLES_ACTIONS if batch.slots == 1 else MAX_SLOTS * DOUBLES_ACTIONS
-    write_masks(legal, view(Masks, batch.masks + 2 * width * row), batch.slots)
+    write_masks(legal, struct_at(Masks, batch.masks + 2 * width * row), batch.slots)
     for player in range(2):
-        view(_Flags, batch.to_act + 2 * row).values[player] = must_act(legal, player)
-    view(_Flags, batch.done + row).values[0] = has_stopped(battle)
-    view(_Winner, batch.winners + row).value = battle.winner
-    view(_Turn, batch.turns + row * size_of(_Turn)).value = battle.turn
+        struct_at(_Flags, batch.to_act + 2 * row).values[player] = must_act(legal, player)
+    struct_at(_Flags, batch.done + row).values[0] = has_stopped(battle)
+    struct_at(_Winner, batch.winners + row).value = battle.winner
+    struct_at(_Turn, batch.turns + row * size_of(_Turn)).value = battle.turn
 
 
 @compiled
@@ -128,7 +128,7 @@ def start_row(batch: Batch, setup: Setup, row: int, team_place: int = 0) -> None
     history.action_seed = draw_origin(history.origin, setup, batch.first_index + row, history.episode)
     for player in range(2):
         pool = setup.pools[player]
-        history.pools[player] = view(_Key, pool.keys + (0 if pool.size else team_place) * size_of(_Key)).value
+        history.pools[player] = struct_at(_Key, pool.keys + (0 if pool.size else team_place) * size_of(_Key)).value
     begin(battle_at(batch, row), setup, history.origin, team_place)
     update_row(batch, row)
 

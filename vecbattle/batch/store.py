@@ -21,7 +21,7 @@ from vecbattle.batch.play import LegalActions
 from vecbattle.batch.rows import BATTLE_STRIDE, Batch
 from vecbattle.batch.sampling import SampledTeams, TeamSampler
 from vecbattle.batch.threads import in_shares
-from vecbattle.engine.state import Battle
+from vecbattle.engine.state.battle import Battle
 from vecbattle.jit import as_numpy, size_of
 from vecbattle.jit.structs import CACHE_LINE, dtype_of
 from vecbattle.teams.pools import TeamPool

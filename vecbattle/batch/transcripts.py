@@ -10,7 +10,7 @@ from vecbattle.batch.kernels import begin_replay, continue_replay
 from vecbattle.batch.play import LegalActions, must_act
 from vecbattle.batch.sampling import builds_of
 from vecbattle.batch.store import Store
-from vecbattle.engine.state import Battle
+from vecbattle.engine.state.battle import Battle
 from vecbattle.protocol.options import to_json
 from vecbattle.teams import Team, pack_team
 from vecbattle.view.actions import choice_text, forfeits

@@ -6,17 +6,17 @@ from vecbattle.calc.staging import LEAST_LUCK
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond
 from vecbattle.dex.layout import MoveData
-from vecbattle.engine import events
-from vecbattle.engine.damage import ROLLED, ROLLS, Blow, blow_damage, weigh_hit
-from vecbattle.engine.events import move_event, run_event, run_event_with_move, update_all
-from vecbattle.engine.groups import mon_of
-from vecbattle.engine.lookup import hits_substitute, volatile
-from vecbattle.engine.masks import is_heard
-from vecbattle.engine.outcomes import worked
-from vecbattle.engine.rng import Luck
-from vecbattle.engine.state import Battle, Mon
-from vecbattle.engine.strike import strike
-from vecbattle.engine.volley import aim
+from vecbattle.engine.events import dispatch as events
+from vecbattle.engine.events.dispatch import move_event, run_event, run_event_with_move, update_all
+from vecbattle.engine.moves.damage import ROLLED, ROLLS, DamageTerms, damage_at_roll, settle_damage_terms
+from vecbattle.engine.moves.hit import hit_once
+from vecbattle.engine.moves.hit_loop import aim
+from vecbattle.engine.state.battle import Battle, Mon
+from vecbattle.engine.state.groups import mon_of
+from vecbattle.engine.state.listener_masks import is_heard
+from vecbattle.engine.state.outcomes import worked
+from vecbattle.engine.state.queries import hits_substitute, volatile
+from vecbattle.engine.state.rng import DrawKind
 from vecbattle.jit import clear, compiled, copy, inlined, scratch
 
 _REACTIONS = (Event.TRY_PRIMARY_HIT, Event.DAMAGE, Event.HIT, Event.DAMAGING_HIT, Event.UPDATE)
@@ -43,11 +43,11 @@ def _weigh(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, hit: Hi
     bypasses, move.bypass_sub = move.bypass_sub, True  # or a Substitute would take the hit here and now
     run_event(battle, Event.TRY_PRIMARY_HIT, defender, attacker, move.id)
     move.bypass_sub, battle.active_target = bypasses, defender.id
-    blow = scratch(Blow)
-    damage = weigh_hit(battle, move, attacker, defender, blow)
+    terms = scratch(DamageTerms)
+    damage = settle_damage_terms(battle, move, attacker, defender, terms)
     if damage == ROLLED:
         for roll in range(ROLLS):
-            hit.rolls[roll] = blow_damage(battle, blow, ROLLS - 1 - roll)
+            hit.rolls[roll] = damage_at_roll(battle, terms, ROLLS - 1 - roll)
     elif damage >= 0:
         for roll in range(ROLLS):
             hit.rolls[roll] = damage
@@ -71,11 +71,11 @@ def _provokes(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> b
 @compiled
 def _play_hits(lab: Lab, move: MoveData, count: int, roll: int, hits: Hits) -> None:
     """Each hit is weighed on a twin of the battle, and then really dealt. No hit takes the defender's last HP."""
-    battle, twin, aimed = lab.played, lab.twin, scratch(events.Hits)
+    battle, twin, aimed = lab.played, lab.twin, scratch(events.TargetResults)
     copy(battle, lab.battle)
     copy(move, lab.readied)
     attacker, defender = mon_of(battle, lab.attacker), mon_of(battle, lab.defender)
-    lab.workspace.script.fixed[Luck.DAMAGE_ROLL] = ROLLS - roll
+    lab.workspace.script.fixed[DrawKind.DAMAGE_ROLL] = ROLLS - roll
     hits.count = 0
     # An explosion has cost its user's HP before the first hit, and a broken Disguise can cost the defender's last.
     while hits.count < count and (attacker.hp or not hits.count) and defender.hp:
@@ -88,11 +88,11 @@ def _play_hits(lab: Lab, move: MoveData, count: int, roll: int, hits: Hits) -> N
         if hits.count < count:
             copy(move, lab.saved)
             aim(aimed, defender.id)
-            strike(battle, move, attacker, aimed)
+            hit_once(battle, move, attacker, aimed)
             move.total_damage += max(0, aimed.results[0])
             defender.hp, defender.faint_queued, battle.faint_count = max(1, defender.hp), False, 0
             update_all(battle)
-    lab.workspace.script.fixed[Luck.DAMAGE_ROLL] = LEAST_LUCK
+    lab.workspace.script.fixed[DrawKind.DAMAGE_ROLL] = LEAST_LUCK
 
 
 @inlined
@@ -127,7 +127,7 @@ def appraise(lab: Lab, move_id: int, scene: Scene, summary: Summary) -> None:
     """Fills `lab.hits`, and leaves `lab.battle` in the middle of the move."""
     battle, hits = lab.battle, lab.hits
     attacker, defender = mon_of(battle, lab.attacker), mon_of(battle, lab.defender)
-    lab.workspace.script.fixed[Luck.CRITICAL_HIT] = 1 if scene.critical else LEAST_LUCK
+    lab.workspace.script.fixed[DrawKind.CRITICAL_HIT] = 1 if scene.critical else LEAST_LUCK
     summary.hp, summary.max_hp = defender.hp, defender.max_hp
     hits.count, summary.substitute = 0, 0
     move = choose_move(battle, move_id, attacker, defender, scene)

@@ -8,14 +8,14 @@ from vecbattle.calc.delivery import choose_move, deliver
 from vecbattle.calc.layout import Hit, Lab, Scene, Summary
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond
-from vecbattle.engine.boosts import boost
-from vecbattle.engine.conditions import drop_volatile
-from vecbattle.engine.damage import ROLLS
-from vecbattle.engine.events import move_event, run_event
-from vecbattle.engine.groups import mon_of
-from vecbattle.engine.outcomes import OK
-from vecbattle.engine.state import Battle
-from vecbattle.engine.volley import is_sheer_forced, volley
+from vecbattle.engine.events.dispatch import move_event, run_event
+from vecbattle.engine.moves.damage import ROLLS
+from vecbattle.engine.moves.hit_loop import hit_loop, is_sheer_forced
+from vecbattle.engine.pokemon.boosts import boost
+from vecbattle.engine.pokemon.conditions import drop_volatile
+from vecbattle.engine.state.battle import Battle
+from vecbattle.engine.state.groups import mon_of
+from vecbattle.engine.state.outcomes import OK
 from vecbattle.jit import F64, Array, compiled, copy, inlined, scratch
 
 
@@ -47,7 +47,7 @@ def _use_weakly(lab: Lab, battle: Battle, move_id: int, scene: Scene) -> bool:
     move = choose_move(battle, move_id, user, target, scene)
     if count := deliver(battle, move, user, target, scene):
         move.min_hits, move.max_hits, move.multi_accuracy = count, count, False
-        volley(battle, move, user, target.id)
+        hit_loop(battle, move, user, target.id)
         if move.stages_after and user.hp:
             boost(battle, user, move.stages_after, user, move_id, by_self=True)
         if not is_sheer_forced(battle, move, user):

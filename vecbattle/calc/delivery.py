@@ -5,19 +5,19 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Item, Move, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.accuracy import is_within_reach, passes_accuracy
-from vecbattle.engine.damage import Blow, weigh_hit
-from vecbattle.engine.events import move_event, run_event
-from vecbattle.engine.groups import includes, member, members, partner_of, size_of
-from vecbattle.engine.health import knock_out
-from vecbattle.engine.matchups import is_affected_by
-from vecbattle.engine.moves import activate, begin_move
-from vecbattle.engine.outcomes import BLOCKED, FAILED, OK, worked
+from vecbattle.engine.events.dispatch import move_event, run_event
+from vecbattle.engine.field.targets import all_targets
+from vecbattle.engine.moves.accuracy import is_within_reach, passes_accuracy
+from vecbattle.engine.moves.damage import DamageTerms, settle_damage_terms
+from vecbattle.engine.moves.using import activate, begin_move
+from vecbattle.engine.pokemon.health import knock_out
+from vecbattle.engine.pokemon.stats import update_speeds
+from vecbattle.engine.pokemon.types import is_affected_by
 from vecbattle.engine.queue import new_action
-from vecbattle.engine.state import Act, Battle, Mon
-from vecbattle.engine.stats import update_speeds
-from vecbattle.engine.suppression import has_item
-from vecbattle.engine.targets import all_targets
+from vecbattle.engine.state.battle import Act, Battle, Mon
+from vecbattle.engine.state.groups import includes, member, members, partner_of, size_of
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED, OK, worked
+from vecbattle.engine.state.suppression import has_item
 from vecbattle.jit import compiled, inlined, scratch
 
 # Their conditions are about choices, which a query does not know.
@@ -108,7 +108,7 @@ def _spend_stellar_boost(battle: Battle, move: MoveData, user: Mon, target: Mon,
         if other == target:
             return
         if _reaches(battle, move, user, other):
-            weigh_hit(battle, move, user, other, scratch(Blow))
+            settle_damage_terms(battle, move, user, other, scratch(DamageTerms))
 
 
 @compiled

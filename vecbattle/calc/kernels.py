@@ -10,10 +10,10 @@ from vecbattle.calc.layout import Fighter, Job, Lab, Query, Recipe, Scene, Summa
 from vecbattle.calc.staging import adopt, clear_bench, open_lab, prepare, stage
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.damage import ROLLS
-from vecbattle.engine.formes import terastallize
-from vecbattle.engine.groups import in_slot, mon_of
-from vecbattle.engine.state import Battle, Phase
+from vecbattle.engine.gimmicks.terastal import terastallize
+from vecbattle.engine.moves.damage import ROLLS
+from vecbattle.engine.state.battle import Battle, Phase
+from vecbattle.engine.state.groups import in_slot, mon_of
 from vecbattle.jit import (
     F64,
     I32,
@@ -28,7 +28,7 @@ from vecbattle.jit import (
     prefetch,
     scratch,
     size_of,
-    view,
+    struct_at,
 )
 from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.teams.builds import MOVE_SLOTS
@@ -52,22 +52,22 @@ def prepare_all(rules: Rules, recipes: Array[Recipe], fighters: Array[Fighter], 
 
 @inlined
 def _fighter(address: int, index: int) -> Fighter:
-    return view(Fighter, address + index * size_of(Fighter))
+    return struct_at(Fighter, address + index * size_of(Fighter))
 
 
 @compiled
 def _set_up(lab: Lab, job: Job, query: Query) -> Scene:
     if not job.battles:
-        scene = view(Scene, job.scenes + query.scene * size_of(Scene))
+        scene = struct_at(Scene, job.scenes + query.scene * size_of(Scene))
         stage(lab, _fighter(job.attackers, query.attacker), _fighter(job.defenders, query.defender), query.move, scene)
         return scene
     battle = lab.battle
-    copy(battle, view(Battle, job.battles + query.scene * BATTLE_STRIDE))
+    copy(battle, struct_at(Battle, job.battles + query.scene * BATTLE_STRIDE))
     adopt(lab, battle)
     lab.attacker, lab.defender = query.attacker, query.defender
     if job.terastallize and mon_of(battle, query.attacker).can_tera:
         terastallize(battle, mon_of(battle, query.attacker))
-    return view(Scene, job.scenes)
+    return struct_at(Scene, job.scenes)
 
 
 @compiled
@@ -137,10 +137,10 @@ def list_offers(job: Job, queries: Array[Query], count: int) -> None:
     """A query for each battle, player, slot, move and foe's slot."""
     index, slots = 0, job.rules.slots
     for row in range(count):
-        battle = view(Battle, job.battles + row * BATTLE_STRIDE)
+        battle = struct_at(Battle, job.battles + row * BATTLE_STRIDE)
         for seat in range(2 * slots):
             side, foes = battle.sides[seat // slots], battle.sides[1 - seat // slots]
-            mon, offer = in_slot(battle, side, seat % slots), side.request.offers[seat % slots]
+            mon, offer = in_slot(battle, side, seat % slots), side.request.slots[seat % slots]
             asked = side.request.phase == Phase.MOVE and mon.hp > 0
             forced = forced_slot(mon, offer)
             for option in range(MOVE_SLOTS * slots):

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.layout import MoveData
-from vecbattle.engine.damage import ROLLS
-from vecbattle.engine.state import Battle, Mon, Workspace
+from vecbattle.engine.moves.damage import ROLLS
+from vecbattle.engine.state.battle import Battle, Mon, Workspace
 from vecbattle.jit import I8, I16, I32, I64, U8, Array, Flag, Struct
 from vecbattle.teams.builds import TEAM_SIZE, Build
 

@@ -22,7 +22,7 @@ from vecbattle.dex.formats import find_format
 from vecbattle.dex.ids import NAMES, Cond, Stat
 from vecbattle.dex.lookups import stats
 from vecbattle.dex.spreads import whole_number
-from vecbattle.engine.state import MAX_SLOTS, Battle, Mon
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon
 from vecbattle.jit import as_numpy
 from vecbattle.protocol.reading import Observer, state_of
 from vecbattle.protocol.reading_lines import side_named
@@ -105,7 +105,7 @@ def _own_recipes(view: View, battle: Battle, mon: Mon, place: int, tera: bool) -
     build.species, build.level, build.gender = own_forme(mon, spot), mon.level, mon.gender
     build.ability, build.item, build.tera_type = mon.ability, mon.item, mon.tera_type
     recipe.hp, recipe.stats[Stat.HP], recipe.status = mon.hp, mon.max_hp, mon.status
-    recipe.terastallized = bool(mon.terastallized) or (tera and side.request.offers[mon.position].can_tera)
+    recipe.terastallized = bool(mon.terastallized) or (tera and side.request.slots[mon.position].can_tera)
     for stat in range(Stat.ATK, Stat.SPE + 1):
         recipe.stats[stat] = max(1, own_stat(battle, mon, stat))
     if spot.transformed:

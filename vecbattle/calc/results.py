@@ -12,7 +12,7 @@ from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import NAMES
 from vecbattle.dex.names import quoted
 from vecbattle.dex.spreads import whole_number
-from vecbattle.engine.damage import ROLLS
+from vecbattle.engine.moves.damage import ROLLS
 
 QUERY_DTYPE, _SUMMARY_DTYPE = (np.dtype(cast("DTypeLike", struct)) for struct in (Query, Summary))
 _MOST_USES, _MOST_USES_DESCRIBED = 100, 9

@@ -4,19 +4,20 @@ from vecbattle.calc.layout import VOLATILE_LIMIT, Extras, Fighter, Lab, Recipe, 
 from vecbattle.dex.events import Event
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import Ability, Cond, Gender, Item, Move, Species, Stat
-from vecbattle.dex.layout import Home
+from vecbattle.dex.layout import ConditionKind
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.abilities import start_ability
-from vecbattle.engine.conditions import add_volatile
-from vecbattle.engine.events import single_event
-from vecbattle.engine.formes import become_species, terastallize
-from vecbattle.engine.lookup import volatile
-from vecbattle.engine.masks import refresh, refresh_field, survey_mon
-from vecbattle.engine.outcomes import FAILED, UNSET
-from vecbattle.engine.rng import Luck, Source
-from vecbattle.engine.setup import add_mon, new_battle
-from vecbattle.engine.state import NOBODY, Battle, Mon, Side, lend
-from vecbattle.engine.storage import attach
+from vecbattle.engine.events.dispatch import single_event
+from vecbattle.engine.events.effect_states import attach
+from vecbattle.engine.gimmicks.terastal import terastallize
+from vecbattle.engine.pokemon.abilities import start_ability
+from vecbattle.engine.pokemon.conditions import add_volatile
+from vecbattle.engine.pokemon.formes import become_species
+from vecbattle.engine.state.battle import NOBODY, Battle, Mon, Side, attach_workspace
+from vecbattle.engine.state.listener_masks import refresh, refresh_field, refresh_listeners
+from vecbattle.engine.state.outcomes import FAILED, UNSET
+from vecbattle.engine.state.queries import volatile
+from vecbattle.engine.state.rng import DrawKind, RngSource
+from vecbattle.engine.turn.setup import add_mon, new_battle
 from vecbattle.jit import clear, compiled, copy, inlined, local
 from vecbattle.teams.builds import TEAM_SIZE
 
@@ -35,8 +36,8 @@ _STARTED_ITEMS = (Item.BOOSTER_ENERGY, Item.METRONOME)
 
 @inlined
 def adopt(lab: Lab, battle: Battle) -> None:
-    lend(battle, lab.workspace)
-    battle.rng.source = Source.SCRIPT
+    attach_workspace(battle, lab.workspace)
+    battle.rng.source = RngSource.SCRIPT
 
 
 @compiled
@@ -99,7 +100,7 @@ def open_lab(lab: Lab, rules: Rules) -> None:
     script = lab.workspace.script
     for luck in range(len(script.fixed)):
         script.fixed[luck] = LEAST_LUCK
-    script.fixed[Luck.ACCURACY] = 1
+    script.fixed[DrawKind.ACCURACY] = 1
     ally = local(Recipe)
     ally.build.species, ally.build.level = Species.SMEARGLE, 100
     prepare(lab, rules, ally, lab.ally)
@@ -126,7 +127,7 @@ def _line_up(lab: Lab, side: Side, fighter: Fighter, scene: Scene) -> Mon:
     if scene.doubles:
         ally = _seat(battle, side, 1, lab.ally.mon)
         side.active[1], ally.ability = ally.id, scene.allies[side.index]
-        survey_mon(battle, ally)
+        refresh_listeners(battle, ally)
     return mon
 
 
@@ -142,12 +143,12 @@ def _gather_party(lab: Lab, extras: Extras) -> None:
 
 @inlined
 def _lay_condition(battle: Battle, condition: int, side: Side) -> None:
-    home, conditions = DEX.effects[condition].home, battle.field_conditions
-    if home == Home.WEATHER:
+    home, conditions = DEX.effects[condition].kind, battle.field_conditions
+    if home == ConditionKind.WEATHER:
         battle.weather, conditions = condition, battle.weather_list
-    elif home == Home.TERRAIN:
+    elif home == ConditionKind.TERRAIN:
         battle.terrain, conditions = condition, battle.terrain_list
-    elif home == Home.SIDE:
+    elif home == ConditionKind.SIDE:
         conditions = side.conditions
     attach(battle, conditions, condition, NOBODY, 0).side = side.index
 

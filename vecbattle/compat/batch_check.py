@@ -12,7 +12,7 @@ from vecbattle.compat.comparison import comparable_log
 from vecbattle.compat.findings import Report
 from vecbattle.compat.legality import Decision, Question, playable_choices
 from vecbattle.compat.lockstep import Lockstep
-from vecbattle.engine.state import Winner
+from vecbattle.engine.state.battle import Winner
 from vecbattle.protocol.seeds import current_seed
 from vecbattle.protocol.simulator import SIDES, BattleFaultError, seen_by
 

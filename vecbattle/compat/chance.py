@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from vecbattle.batch.battles import Battles
 from vecbattle.compat.node import run_script
 from vecbattle.dex.ids import SHOWDOWN_IDS, Cond
-from vecbattle.engine.lookup import volatile
-from vecbattle.engine.state import Battle
+from vecbattle.engine.state.battle import Battle
+from vecbattle.engine.state.queries import volatile
 from vecbattle.search import outcomes, search_begin
 from vecbattle.search.scripts import RESULT_LIMIT
 

@@ -13,7 +13,7 @@ from vecbattle.batch.play import must_act
 from vecbattle.compat.findings import Difference, Report
 from vecbattle.compat.lockstep import DifferenceError, ShowdownFailedError
 from vecbattle.compat.oracle import Oracle
-from vecbattle.engine.state import Phase
+from vecbattle.engine.state.battle import Phase
 from vecbattle.jit import as_numpy
 from vecbattle.protocol.reading import Observer, state_of
 from vecbattle.protocol.simulator import SIDES, Viewer, seen_by

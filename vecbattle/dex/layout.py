@@ -37,13 +37,13 @@ class Target(IntEnum):
     ALLY_TEAM = auto()
 
 
-class Home(IntEnum):
+class ConditionKind(IntEnum):
     """Where a condition lives."""
 
     NONE, STATUS, VOLATILE, SLOT, SIDE, FIELD, WEATHER, TERRAIN = range(8)
 
 
-class Impact(Struct):
+class HitEffect(Struct):
     """What a move, or one of its secondary effects, does besides damage."""
 
     stages: I64
@@ -117,7 +117,7 @@ class MoveData(Struct):
     faints_if_hit: Flag
     force_switch: Flag
     has_crash_damage: Flag
-    has_self_impact: Flag
+    has_self_effect: Flag
     has_sheer_force_boost: Flag
     ignore_ability: Flag
     ignore_defensive: Flag
@@ -160,10 +160,10 @@ class MoveData(Struct):
     hit_targets: I32  # a group
     party_left: I32  # a group: who has yet to strike in Beat Up
 
-    impact: Impact
-    self_impact: Impact
+    hit_effect: HitEffect
+    self_effect: HitEffect
     stages_after: I64  # for the user, once all hits are over
-    secondaries: Annotated[Array[Impact], 3]
+    secondaries: Annotated[Array[HitEffect], 3]
 
 
 class Hook(Struct):
@@ -182,7 +182,7 @@ class EffectData(Struct):
     first_hook: I16
     hook_count: U8
 
-    home: U8
+    kind: U8
     immune_types: U32  # a bit for each type that the condition cannot touch
     duration: U8
     no_copy: Flag

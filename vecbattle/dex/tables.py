@@ -29,9 +29,9 @@ from vecbattle.dex.layout import (
     TYPE_BITS,
     TYPE_COUNT,
     Category,
+    ConditionKind,
     Dex,
-    Home,
-    Impact,
+    HitEffect,
     MoveData,
     Target,
 )
@@ -42,19 +42,29 @@ DEX = shared("dex", Dex())
 
 Entry = dict[str, Any]
 
-_IMPACT_HOMES = {
-    "status": Home.STATUS,
-    "volatileStatus": Home.VOLATILE,
-    "slotCondition": Home.SLOT,
-    "sideCondition": Home.SIDE,
-    "pseudoWeather": Home.FIELD,
-    "weather": Home.WEATHER,
-    "terrain": Home.TERRAIN,
+_CONDITION_FIELDS = {
+    "status": ConditionKind.STATUS,
+    "volatileStatus": ConditionKind.VOLATILE,
+    "slotCondition": ConditionKind.SLOT,
+    "sideCondition": ConditionKind.SIDE,
+    "pseudoWeather": ConditionKind.FIELD,
+    "weather": ConditionKind.WEATHER,
+    "terrain": ConditionKind.TERRAIN,
 }
 _SLOT_CONDITIONS = ("futuremove", "healingwish", "lunardance", "revivalblessing", "wish")
-_TIMER_EVENTS = {Home.SIDE: "SideResidual", Home.FIELD: "FieldResidual", Home.TERRAIN: "FieldResidual"}
+_TIMER_EVENTS = {
+    ConditionKind.SIDE: "SideResidual",
+    ConditionKind.FIELD: "FieldResidual",
+    ConditionKind.TERRAIN: "FieldResidual",
+}
 # Among listeners that are otherwise equal, Showdown goes by the kind of effect.
-_SUB_ORDERS = {Home.VOLATILE: 2, Home.SLOT: 3, Home.SIDE: 4, Home.FIELD: 2, Home.WEATHER: 5}
+_SUB_ORDERS = {
+    ConditionKind.VOLATILE: 2,
+    ConditionKind.SLOT: 3,
+    ConditionKind.SIDE: 4,
+    ConditionKind.FIELD: 2,
+    ConditionKind.WEATHER: 5,
+}
 _RULE_SUB_ORDER, _ABILITY_SUB_ORDER, _ITEM_SUB_ORDER = 5, 7, 8
 _SPECIAL_ABILITY_SUB_ORDERS = {"poisontouch": 6, "perishbody": 6, "stall": 9}
 
@@ -128,28 +138,28 @@ class _HookWriter:
             CALLBACKS[effect, Event.START, Scope.SELF].append(hook)
 
 
-def _home(key: str, entry: Entry) -> Home:
+def _kind(key: str, entry: Entry) -> ConditionKind:
     events = entry.get("events", ())
     if entry.get("effectType") in ("Status", "Weather", "Terrain"):
-        return Home[entry["effectType"].upper()]
+        return ConditionKind[entry["effectType"].upper()]
     if "SideStart" in events:
-        return Home.SIDE
+        return ConditionKind.SIDE
     if "FieldStart" in events or entry.get("effectType") == "Rule":
-        return Home.FIELD
-    return Home.SLOT if key in _SLOT_CONDITIONS else Home.VOLATILE
+        return ConditionKind.FIELD
+    return ConditionKind.SLOT if key in _SLOT_CONDITIONS else ConditionKind.VOLATILE
 
 
 def _fill_conditions(hooks: _HookWriter) -> None:
     for key, entry in CONDITION_DATA.items():
-        condition, home = CONDITION_IDS[key], _home(key, entry)
+        condition, kind = CONDITION_IDS[key], _kind(key, entry)
         data = DEX.effects[condition]
-        data.home, data.duration = home, int(entry.get("duration", 0))
+        data.kind, data.duration = kind, int(entry.get("duration", 0))
         _copy_flags(data, entry)
-        sub_order = _RULE_SUB_ORDER if entry.get("effectType") == "Rule" else _SUB_ORDERS.get(home, 0)
+        sub_order = _RULE_SUB_ORDER if entry.get("effectType") == "Rule" else _SUB_ORDERS.get(kind, 0)
         if key == "arceus":
             sub_order = 0
         # Counting down takes a place in the end-of-turn order, even with no handler.
-        timer = "FieldResidual" if home == Home.WEATHER else _TIMER_EVENTS.get(home, "Residual")
+        timer = "FieldResidual" if kind == ConditionKind.WEATHER else _TIMER_EVENTS.get(kind, "Residual")
         hooks.add(condition, entry, sub_order, timer if data.duration else None)
 
 
@@ -169,11 +179,11 @@ def _fill_abilities_and_items(hooks: _HookWriter) -> None:
             hooks.add_held_effect(ITEM_IDS[key], entry, _ITEM_SUB_ORDER)
 
 
-def _fill_impact(impact: Impact, entry: Entry) -> None:
-    impact.stages = pack_stages(**entry.get("boosts", {}))
-    impact.scripted = entry.get("scripted", False)
-    for field in _IMPACT_HOMES.keys() & entry.keys():
-        impact.condition = CONDITION_IDS[entry[field]]
+def _fill_hit_effect(hit_effect: HitEffect, entry: Entry) -> None:
+    hit_effect.stages = pack_stages(**entry.get("boosts", {}))
+    hit_effect.scripted = entry.get("scripted", False)
+    for field in _CONDITION_FIELDS.keys() & entry.keys():
+        hit_effect.condition = CONDITION_IDS[entry[field]]
 
 
 def _fill_move(move: MoveData, entry: Entry) -> None:
@@ -195,15 +205,15 @@ def _fill_move(move: MoveData, entry: Entry) -> None:
     move.level_damage, move.ohko, move.self_switch = "damage" in entry, "ohko" in entry, "selfSwitch" in entry
     move.faints_always, move.faints_if_hit = (entry.get("selfdestruct") == when for when in ("always", "ifHit"))
     move.stages_after = pack_stages(**entry.get("selfBoost", {}))
-    _fill_impact(move.impact, entry)
+    _fill_hit_effect(move.hit_effect, entry)
     if "self" in entry:
-        move.has_self_impact, move.self_impact.chance = True, entry["self"].get("chance", 0)
-        _fill_impact(move.self_impact, entry["self"])
+        move.has_self_effect, move.self_effect.chance = True, entry["self"].get("chance", 0)
+        _fill_hit_effect(move.self_effect, entry["self"])
     for secondary in entry.get("secondaries", ()):
-        impact = move.secondaries[move.secondary_count]
+        hit_effect = move.secondaries[move.secondary_count]
         move.secondary_count += 1
-        impact.chance, impact.on_self = secondary.get("chance", 0), "self" in secondary
-        _fill_impact(impact, secondary.get("self", secondary))
+        hit_effect.chance, hit_effect.on_self = secondary.get("chance", 0), "self" in secondary
+        _fill_hit_effect(hit_effect, secondary.get("self", secondary))
 
 
 def _fill_moves(hooks: _HookWriter) -> None:

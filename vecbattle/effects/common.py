@@ -2,20 +2,20 @@
 
 from vecbattle.dex.events import Event, Scope
 from vecbattle.dex.ids import Cond, Stat
-from vecbattle.dex.layout import Home, MoveData
+from vecbattle.dex.layout import ConditionKind, MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.registry import Events, Setting, on
-from vecbattle.engine.boosts import MAX_STAGE, boost
-from vecbattle.engine.events import ONE, multiply
-from vecbattle.engine.items import give_item, item_allows_transfer, put_item, take_item
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import is_ability, move_slots
-from vecbattle.engine.outcomes import FAILED
-from vecbattle.engine.records import Line, Word, because, of, on_side, titled
-from vecbattle.engine.rng import draw_bit
-from vecbattle.engine.state import NOBODY, Battle, EffectState, Mon, Secrecy
-from vecbattle.engine.suppression import has_item
+from vecbattle.engine.events.dispatch import ONE, multiply
+from vecbattle.engine.pokemon.boosts import MAX_STAGE, boost
+from vecbattle.engine.pokemon.items import give_item, item_allows_transfer, put_item, take_item
+from vecbattle.engine.state.battle import NOBODY, Battle, EffectState, Mon, Secrecy
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import FAILED
+from vecbattle.engine.state.queries import is_ability, move_slots
+from vecbattle.engine.state.records import Line, Word, because, of, on_side, titled
+from vecbattle.engine.state.rng import draw_bit
+from vecbattle.engine.state.suppression import has_item
 from vecbattle.jit import clear, compiled, inlined
 
 _LINE_SHIFT, _SILENT = 16, 1 << 24
@@ -24,7 +24,7 @@ _LABEL = ~(_SILENT | 255 << _LINE_SHIFT)
 
 def _announce(battle: Battle, holder: Mon, state: EffectState, this: int, message: Setting) -> None:
     line, label = message >> _LINE_SHIFT & 255, message & _LABEL
-    if DEX.effects[this].home == Home.SIDE:
+    if DEX.effects[this].kind == ConditionKind.SIDE:
         log(battle, line, NOBODY, on_side(state.side), label)
     else:
         log(battle, line, holder, label, Word.SILENT if message & _SILENT else 0)
@@ -114,9 +114,9 @@ def raise_random_stat(battle: Battle, mon: Mon, last_stat: int, source: Mon) -> 
 
 @compiled
 def add_secondary(move: MoveData, condition: int, percent: int) -> None:
-    impact = move.secondaries[move.secondary_count]
-    clear(impact)
-    impact.condition, impact.chance = condition, percent
+    hit_effect = move.secondaries[move.secondary_count]
+    clear(hit_effect)
+    hit_effect.condition, hit_effect.chance = condition, percent
     move.secondary_count += 1
 
 
@@ -125,7 +125,7 @@ def double_chances(move: MoveData, spare_flinch: bool) -> None:
     for i in range(move.secondary_count):
         if not (spare_flinch and move.secondaries[i].condition == Cond.FLINCH):
             move.secondaries[i].chance *= 2
-    move.self_impact.chance *= 2
+    move.self_effect.chance *= 2
 
 
 @compiled

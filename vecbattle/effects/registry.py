@@ -7,7 +7,7 @@ from typing import NewType, TypeVar
 from vecbattle.dex.events import Event, Scope
 from vecbattle.dex.ids import NAMES
 from vecbattle.dex.tables import CALLBACKS, DEX
-from vecbattle.engine.events import HANDLER_PARAMETERS, HANDLERS
+from vecbattle.engine.events.dispatch import HANDLER_PARAMETERS, HANDLERS
 from vecbattle.jit import compiled
 
 Setting = NewType("Setting", int)

@@ -5,15 +5,15 @@ from typing import Annotated
 from vecbattle.dex.events import Event
 from vecbattle.dex.layout import PAYLOAD_BITS
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.events import move_event, run_event
-from vecbattle.engine.groups import is_doubles, mon_of
-from vecbattle.engine.lookup import move_behind
-from vecbattle.engine.masks import in_mask
-from vecbattle.engine.ordering import PAYLOAD, SortKeys, speed_sort
-from vecbattle.engine.rng import Luck, draw
-from vecbattle.engine.state import NOBODY, QUEUE_LIMIT, Act, Action, Battle, Mon
-from vecbattle.engine.stats import action_speed, update_speeds
-from vecbattle.engine.targets import at_loc, find_target, loc_of, random_target
+from vecbattle.engine.events.dispatch import move_event, run_event
+from vecbattle.engine.events.speed_sort import PAYLOAD, SortKeys, speed_sort
+from vecbattle.engine.field.targets import at_loc, find_target, loc_of, random_target
+from vecbattle.engine.pokemon.stats import action_speed, update_speeds
+from vecbattle.engine.state.battle import NOBODY, QUEUE_LIMIT, Act, Action, Battle, Mon
+from vecbattle.engine.state.groups import is_doubles, mon_of
+from vecbattle.engine.state.listener_masks import in_mask
+from vecbattle.engine.state.queries import move_behind
+from vecbattle.engine.state.rng import DrawKind, draw
 from vecbattle.jit import I32, Array, Struct, clear, compiled, copy, inlined, local, scratch
 
 # By `Act`. Lower orders go first.
@@ -216,7 +216,7 @@ def insert_in_order(battle: Battle, kind: int, mon: Mon) -> None:
     while last < battle.queue_length and _key(battle.queue[last]) <= key:
         last += 1
     if last > first:
-        first += draw(battle, last - first + 1, Luck.SPEED_TIE)
+        first += draw(battle, last - first + 1, DrawKind.SPEED_TIE)
     insert_at(battle, first, action)
 
 

@@ -2,9 +2,9 @@
 
 from vecbattle.batch.checks import PLAYERS
 from vecbattle.dex.ids import NAMES, SHOWDOWN_IDS, STAT_IDS, TYPE_NAMES
-from vecbattle.engine.groups import party
-from vecbattle.engine.lookup import each_condition
-from vecbattle.engine.state import Battle, ConditionList, Mon, Winner, is_over
+from vecbattle.engine.state.battle import Battle, ConditionList, Mon, Winner, is_over
+from vecbattle.engine.state.groups import party
+from vecbattle.engine.state.queries import each_condition
 
 
 def _name(effect: int) -> str:

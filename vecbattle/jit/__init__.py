@@ -16,7 +16,7 @@ from vecbattle.jit.intrinsics import (
     scratch,
     size_of,
     sqrt,
-    view,
+    struct_at,
     wrap64,
 )
 from vecbattle.jit.kernels import bound, kernel, native_address
@@ -63,6 +63,6 @@ __all__ = [
     "shared",
     "size_of",
     "sqrt",
-    "view",
+    "struct_at",
     "wrap64",
 ]

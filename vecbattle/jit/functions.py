@@ -1,8 +1,11 @@
 """The decorators that mark functions for compiling. They only register: nothing is built at import."""
 
 import inspect
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
 from types import FunctionType
 from typing import Any, Literal, TypeVar, overload
 
@@ -10,6 +13,12 @@ from vecbattle.jit.statics import unused_symbol
 
 F = TypeVar("F", bound=Callable[..., Any])
 Inlining = Literal["always", "auto", "never"]
+
+
+@cache
+def _unit_package(package: str) -> str:
+    outer = accumulate(package.split("."), "{}.{}".format)
+    return next((name for name in outer if vars(sys.modules.get(name, sys)).get("ONE_UNIT")), package)
 
 
 @dataclass(eq=False)
@@ -20,7 +29,8 @@ class Function:
 
     @property
     def package(self) -> str:
-        return self.python.__globals__.get("__package__") or self.python.__module__
+        """The package whose unit it belongs to: its own, unless an outer one sets `ONE_UNIT`."""
+        return _unit_package(self.python.__globals__.get("__package__") or self.python.__module__)
 
     @property
     def is_generator(self) -> bool:

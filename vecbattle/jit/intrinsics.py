@@ -52,7 +52,7 @@ def size_of(value: type[Struct] | Struct | Array[Any]) -> int:
     return ctypes.sizeof(value)  # type: ignore[arg-type]
 
 
-def view(struct: type[S], address: int) -> S:
+def struct_at(struct: type[S], address: int) -> S:
     """The struct at an address. It does not keep that memory alive."""
     return struct.from_address(address)
 

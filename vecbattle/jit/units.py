@@ -111,9 +111,10 @@ class Plan:
 
 
 def _whole_package(package: str) -> list[Function]:
+    pattern = "**/[!_.]*.py" if vars(sys.modules[package]).get("ONE_UNIT") else "[!_.]*.py"
     for folder in sys.modules[package].__path__:
-        for path in sorted(Path(folder).glob("[!_.]*.py")):
-            module = f"{package}.{path.stem}"
+        for path in sorted(Path(folder).glob(pattern)):
+            module = ".".join((package, *path.relative_to(folder).with_suffix("").parts))
             if module not in sys.modules and _DEFINES_FUNCTIONS.search(path.read_bytes()):
                 importlib.import_module(module)
     return [each for each in list(FUNCTIONS.values()) if each.package == package and each.inlining != "always"]

@@ -4,8 +4,8 @@ That player means to use set-up moves, but its test for them never passes; so th
 """
 
 from vecbattle.dex.ids import Move, Stat
-from vecbattle.engine.groups import in_slot, is_doubles, party
-from vecbattle.engine.state import MAX_SLOTS, Battle, Mon, Side
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Side
+from vecbattle.engine.state.groups import in_slot, is_doubles, party
 from vecbattle.jit import F64, I64, Struct, compiled, inlined, scratch
 from vecbattle.players.impressions import (
     Impression,
@@ -92,7 +92,7 @@ def _is_chore(view: View, battle: Battle, side: Side, move: int) -> bool:
 def _plan_against(plan: _Plan, view: View, battle: Battle, side: Side, slot: int, options: int, foe_slot: int) -> None:
     """`plan` comes in as a random action, which stands if there is nothing to weigh."""
     place, foe_place = side.index * MAX_SLOTS + slot, (1 - side.index) * MAX_SLOTS + foe_slot
-    mon, spot, offer = in_slot(battle, side, slot), view.spots[place], side.request.offers[slot]
+    mon, spot, offer = in_slot(battle, side, slot), view.spots[place], side.request.slots[slot]
     if not view.spots[foe_place].member or (is_doubles(battle) and not (mon.hp and foe_stands(view, side, foe_slot))):
         return
     own, foe = of_active(scratch(Impression), mon, spot), of_foe(scratch(Impression), view, foe_place)

@@ -6,8 +6,8 @@ Sums and products keep poke-env's order, since its choices between equal scores 
 from vecbattle.dex.ids import Move, Stat, Type
 from vecbattle.dex.layout import ALWAYS_HITS, TYPE_BITS, Category
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.matchups import TYPE_MASK
-from vecbattle.engine.state import Mon
+from vecbattle.engine.pokemon.types import TYPE_MASK
+from vecbattle.engine.state.battle import Mon
 from vecbattle.jit import F64, I64, Struct, compiled, inlined, scratch
 from vecbattle.view.own import own_forme, own_species
 from vecbattle.view.state import Spot, View, member_at

@@ -16,8 +16,8 @@ from vecbattle.batch.play import (
 )
 from vecbattle.batch.rollouts import STEP_LIMIT, RolloutTotals, add_to_totals
 from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at, read_decision, step_row
-from vecbattle.engine.records import Log
-from vecbattle.engine.state import Battle, Workspace, take_back
+from vecbattle.engine.state.battle import Battle, Workspace, detach_workspace
+from vecbattle.engine.state.records import Log
 from vecbattle.jit import I64, Array, compiled, inlined, kernel, local, scratch
 from vecbattle.players.native import decide
 from vecbattle.view.actions import action_in
@@ -108,7 +108,7 @@ def step_in_view(batch: Batch, views: Array[Views], actions: Array[I64], start: 
             lend_with_log(battle, workspace, log)
             step_row(batch, row, first, second)
             digest_log(views[row], battle, log)
-            take_back(battle)
+            detach_workspace(battle)
 
 
 @kernel

@@ -2,8 +2,8 @@
 
 from vecbattle.dex.layout import Target
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.groups import is_doubles
-from vecbattle.engine.state import Battle, Phase, Side
+from vecbattle.engine.state.battle import Battle, Phase, Side
+from vecbattle.engine.state.groups import is_doubles
 from vecbattle.jit import compiled
 from vecbattle.players.offers import NO_MOVE, aimed, foe_stands, must_pass, usable_moves
 from vecbattle.view.actions import PASS, Options, paired, random_action, random_decision, second_options
@@ -14,7 +14,7 @@ from vecbattle.view.state import View
 def _strongest(view: View, battle: Battle, side: Side, slot: int, options: int, noise: int) -> int:
     if must_pass(battle, options):
         return PASS
-    offer, best, best_power = side.request.offers[slot], NO_MOVE, -1
+    offer, best, best_power = side.request.slots[slot], NO_MOVE, -1
     faces_two = foe_stands(view, side, 0) and foe_stands(view, side, 1)
     for index in usable_moves(side, offer):
         move = DEX.moves[offer.moves[index]]

@@ -1,6 +1,6 @@
 """The compiled players. Each reads only the public view and its own request, and never the battle's generator."""
 
-from vecbattle.engine.state import Battle, Phase
+from vecbattle.engine.state.battle import Battle, Phase
 from vecbattle.jit import compiled
 from vecbattle.players.heuristic import heuristic_decision
 from vecbattle.players.lineups import Kind

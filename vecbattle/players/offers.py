@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from vecbattle.engine.groups import in_slot, is_doubles, party
-from vecbattle.engine.state import MAX_SLOTS, Battle, Mon, Offer, Phase, Side
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, Side, SlotRequest
+from vecbattle.engine.state.groups import in_slot, is_doubles, party
 from vecbattle.jit import inlined
 from vecbattle.view.actions import PASS, allows, move_action, switch_action
 from vecbattle.view.own import forced_slot
@@ -13,7 +13,7 @@ NO_MOVE = -1
 
 
 @inlined
-def usable_moves(side: Side, offer: Offer) -> Iterator[int]:
+def usable_moves(side: Side, offer: SlotRequest) -> Iterator[int]:
     """Places in the offer."""
     for index in range(offer.count if side.request.phase == Phase.MOVE else 0):
         if not offer.disabled[index]:
@@ -40,7 +40,7 @@ def foe_stands(view: View, side: Side, slot: int) -> bool:
 @inlined
 def aimed(battle: Battle, side: Side, slot: int, options: int, index: int, foe_slot: int, tera: bool = False) -> int:
     """The action for a move of the offer: at that foe if it can be, or else at no one, at the ally or at the user."""
-    offer = side.request.offers[slot]
+    offer = side.request.slots[slot]
     move_slot = max(index, forced_slot(in_slot(battle, side, slot), offer))
     for loc in (foe_slot + 1, 0, slot - MAX_SLOTS):
         if allows(options, action := move_action(battle, move_slot, loc, tera)):

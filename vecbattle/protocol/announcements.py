@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from vecbattle.dex.formats import Format
 from vecbattle.dex.ids import GENDER_LETTERS, Gender
-from vecbattle.engine.groups import party
-from vecbattle.engine.state import Battle, Side
+from vecbattle.engine.state.battle import Battle, Side
+from vecbattle.engine.state.groups import party
 from vecbattle.teams.packed import pack_team
 from vecbattle.teams.sets import PokemonSet, Team
 

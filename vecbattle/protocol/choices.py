@@ -6,11 +6,11 @@ from functools import lru_cache
 
 from vecbattle.dex.ids import SHOWDOWN_IDS, to_id
 from vecbattle.dex.names import quoted
-from vecbattle.engine import choices as engine
-from vecbattle.engine.choices import Gimmick, Verdict
-from vecbattle.engine.groups import is_doubles, members, mon_of
-from vecbattle.engine.requests import clear_choice
-from vecbattle.engine.state import Act, Action, Battle, Phase, Side, is_over
+from vecbattle.engine.state.battle import Act, Action, Battle, Phase, Side, is_over
+from vecbattle.engine.state.groups import is_doubles, members, mon_of
+from vecbattle.engine.turn import choices as engine
+from vecbattle.engine.turn.choices import Gimmick, Verdict
+from vecbattle.engine.turn.requests import clear_choice
 from vecbattle.protocol import kernels
 from vecbattle.teams.builds import TEAM_SIZE
 
@@ -131,7 +131,7 @@ def _move(battle: Battle, side: Side, text: str) -> int:
         return engine.choose_first_move(battle, side, gimmick)
     if name.isascii() and name.isdigit():
         return kernels.choose_move(battle, side, _place(name), loc, gimmick, False)
-    offer = side.request.offers[engine.next_to_choose(battle, side).position]
+    offer = side.request.slots[engine.next_to_choose(battle, side).position]
     places = {SHOWDOWN_IDS[offer.moves[index]]: index for index in reversed(range(offer.count))}
     places["testfight"] = engine.TEST_MOVES
     return kernels.choose_move(battle, side, places.get(_id_of(name), -1), loc, gimmick, True)

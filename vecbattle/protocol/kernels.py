@@ -1,50 +1,50 @@
 """The calls that play one battle and record its events."""
 
 from vecbattle.dex.formats import Rules
-from vecbattle.engine import choices
-from vecbattle.engine.fainting import end_battle
-from vecbattle.engine.records import Log
-from vecbattle.engine.setup import add_mon, new_battle, start_battle
-from vecbattle.engine.state import Battle, Side, Workspace, lend, take_back
-from vecbattle.engine.turn import both_have_chosen, commit_choices
+from vecbattle.engine.pokemon.fainting import end_battle
+from vecbattle.engine.state.battle import Battle, Side, Workspace, attach_workspace, detach_workspace
+from vecbattle.engine.state.records import Log
+from vecbattle.engine.turn import choices
+from vecbattle.engine.turn.loop import both_have_chosen, commit_choices
+from vecbattle.engine.turn.setup import add_mon, new_battle, start_battle
 from vecbattle.jit import Array, address_of, kernel, scratch
 from vecbattle.teams.builds import Build
 
 
 @kernel
 def set_up(battle: Battle, rules: Rules) -> None:
-    lend(battle, scratch(Workspace))
+    attach_workspace(battle, scratch(Workspace))
     new_battle(battle, rules)
-    take_back(battle)
+    detach_workspace(battle)
 
 
 @kernel
 def add_team(battle: Battle, side: Side, builds: Array[Build], count: int) -> None:
-    lend(battle, scratch(Workspace))
+    attach_workspace(battle, scratch(Workspace))
     for index in range(count):
         add_mon(battle, side, builds[index])
-    take_back(battle)
+    detach_workspace(battle)
 
 
 @kernel
 def start(battle: Battle, log: Log) -> None:
-    lend(battle, scratch(Workspace), address_of(log))
+    attach_workspace(battle, scratch(Workspace), address_of(log))
     start_battle(battle)
-    take_back(battle)
+    detach_workspace(battle)
 
 
 @kernel
 def commit(battle: Battle, log: Log) -> None:
-    lend(battle, scratch(Workspace), address_of(log))
+    attach_workspace(battle, scratch(Workspace), address_of(log))
     commit_choices(battle)
-    take_back(battle)
+    detach_workspace(battle)
 
 
 @kernel
 def finish(battle: Battle, log: Log, winner: int) -> None:
-    lend(battle, scratch(Workspace), address_of(log))
+    attach_workspace(battle, scratch(Workspace), address_of(log))
     end_battle(battle, winner)
-    take_back(battle)
+    detach_workspace(battle)
 
 
 # The commonest checks of a choice, which would otherwise run interpreted.

@@ -17,7 +17,7 @@ from vecbattle.dex.ids import (
     Gender,
 )
 from vecbattle.dex.layout import TYPE_BITS
-from vecbattle.engine.records import LINE_NAMES, TOKEN_SHIFT, WORDS, Line, Log, Token
+from vecbattle.engine.state.records import LINE_NAMES, TOKEN_SHIFT, WORDS, Line, Log, Token
 from vecbattle.teams.builds import TEAM_SIZE
 
 # Team preview does not tell these species' formes apart.

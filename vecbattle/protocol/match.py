@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from vecbattle.dex.formats import Format
 from vecbattle.dex.spreads import MAX_LEVEL
-from vecbattle.engine.choices import undo_choice
-from vecbattle.engine.groups import party
-from vecbattle.engine.records import Log
-from vecbattle.engine.state import Battle, Phase, Side, Winner, is_over
+from vecbattle.engine.state.battle import Battle, Phase, Side, Winner, is_over
+from vecbattle.engine.state.groups import party
+from vecbattle.engine.state.records import Log
+from vecbattle.engine.turn.choices import undo_choice
 from vecbattle.jit import bound
 from vecbattle.protocol import kernels
 from vecbattle.protocol.announcements import format_lines, team_sheet_line

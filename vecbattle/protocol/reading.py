@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 from vecbattle.dex.formats import find_format
 from vecbattle.dex.names import quoted
 from vecbattle.dex.spreads import MAX_LEVEL
-from vecbattle.engine.groups import members
-from vecbattle.engine.lookup import family_of
-from vecbattle.engine.records import Line, Log
-from vecbattle.engine.state import Battle, Phase, Side
+from vecbattle.engine.state.battle import Battle, Phase, Side
+from vecbattle.engine.state.groups import members
+from vecbattle.engine.state.queries import family_of
+from vecbattle.engine.state.records import Line, Log
 from vecbattle.jit import clear
 from vecbattle.protocol.reading_lines import LINES, LineParser, ProtocolError, parse_details, side_named
 from vecbattle.protocol.reading_requests import RequestReader, side_of_request

@@ -19,7 +19,7 @@ from vecbattle.dex.ids import (
 from vecbattle.dex.names import quoted
 from vecbattle.dex.spreads import MAX_LEVEL
 from vecbattle.dex.tables import DEX, pack_types
-from vecbattle.engine.records import LINE_NAMES, TOKEN_LIMIT, WORDS, Line, Record, Token, Word, number, token
+from vecbattle.engine.state.records import LINE_NAMES, TOKEN_LIMIT, WORDS, Line, Record, Token, Word, number, token
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.view.naming import BY_NAME
 

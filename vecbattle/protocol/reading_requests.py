@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import ABILITY_IDS, ITEM_IDS, MOVE_IDS, RECHARGE, STAT_IDS, Cond, Move, Stat
 from vecbattle.dex.names import quoted
-from vecbattle.engine.state import NOBODY, Battle, Mon, Offer, Phase, Side, Winner
-from vecbattle.engine.storage import attach
+from vecbattle.engine.events.effect_states import attach
+from vecbattle.engine.state.battle import NOBODY, Battle, Mon, Phase, Side, SlotRequest, Winner
 from vecbattle.jit import clear
 from vecbattle.protocol.reading_lines import (
     HP_LIMIT,
@@ -80,7 +80,7 @@ def _read_pokemon(mon: Mon, entry: object) -> None:
     )
 
 
-def _read_offer(offer: Offer, mon: Mon, entry: object) -> None:
+def _read_offer(offer: SlotRequest, mon: Mon, entry: object) -> None:
     moves = _items(entry, "moves", MOVE_SLOTS)
     offer.count = len(moves)
     for index, move in enumerate(moves):
@@ -174,7 +174,7 @@ class RequestReader:
 
 
 def _read_question(battle: Battle, side: Side, request: dict[str, Any]) -> None:
-    offers, filled = side.request.offers, min(battle.rules.slots, side.size)
+    offers, filled = side.request.slots, min(battle.rules.slots, side.size)
     if request.get("teamPreview"):
         side.request.phase = Phase.TEAM_PREVIEW
     elif request.get("forceSwitch"):

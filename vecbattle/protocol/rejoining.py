@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from vecbattle.dex.ids import Ability
-from vecbattle.engine.lookup import family_of
-from vecbattle.engine.records import Line
-from vecbattle.engine.state import MAX_SLOTS, Battle, Mon
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon
+from vecbattle.engine.state.queries import family_of
+from vecbattle.engine.state.records import Line
 from vecbattle.protocol.reading_lines import parse_details, parse_health
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.view.state import COUNT_LIMIT, View, Views, Volatile

@@ -8,10 +8,10 @@ from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import NAMES, RECHARGE, SHOWDOWN_IDS, STAT_IDS, TYPE_NAMES, Cond, Stat, to_id
 from vecbattle.dex.layout import Target
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.groups import in_slot
-from vecbattle.engine.lookup import has_volatile, is_reviving
-from vecbattle.engine.state import Battle, Mon, Offer, Phase
-from vecbattle.engine.stats import natural_stat
+from vecbattle.engine.pokemon.stats import natural_stat
+from vecbattle.engine.state.battle import Battle, Mon, Phase, SlotRequest
+from vecbattle.engine.state.groups import in_slot
+from vecbattle.engine.state.queries import has_volatile, is_reviving
 from vecbattle.protocol.lines import details_text, health_text
 from vecbattle.protocol.options import to_json
 from vecbattle.teams.builds import TEAM_SIZE, Build
@@ -43,7 +43,7 @@ class RequestWriter:
         )
 
     def _question(self) -> str:
-        battle, side, offers = self._battle, self._side, self._side.request.offers
+        battle, side, offers = self._battle, self._side, self._side.request.slots
         match side.request.phase:
             case Phase.MOVE:
                 active = [_offer_text(in_slot(battle, side, slot), offers[slot]) for slot in self._slots]
@@ -60,7 +60,7 @@ def _if_set(**fields: object) -> str:
     return "".join(f',"{key}":{to_json(value)}' for key, value in fields.items() if value)
 
 
-def _move_texts(mon: Mon, offer: Offer) -> list[str]:
+def _move_texts(mon: Mon, offer: SlotRequest) -> list[str]:
     if offer.locked:
         name = "Recharge" if (locked := offer.moves[0]) == RECHARGE else NAMES[locked]
         return [f'{{"move":"{name}","id":"{SHOWDOWN_IDS[locked]}"}}']
@@ -77,7 +77,7 @@ def _move_texts(mon: Mon, offer: Offer) -> list[str]:
     return texts
 
 
-def _offer_text(mon: Mon, offer: Offer) -> str:
+def _offer_text(mon: Mon, offer: SlotRequest) -> str:
     if not mon.id:
         return "null"
     flags = _if_set(

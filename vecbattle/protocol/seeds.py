@@ -5,8 +5,8 @@ import secrets
 import struct
 
 from vecbattle.dex.names import quoted
-from vecbattle.engine.rng import Source
-from vecbattle.engine.state import Rng
+from vecbattle.engine.state.battle import Rng
+from vecbattle.engine.state.rng import RngSource
 
 _NUMBERS = re.compile(r"\d{1,5}(?:, *\d{1,5}){3}", re.ASCII)
 _GEN5 = re.compile("gen5,([0-9a-fA-F]{16})")
@@ -38,13 +38,13 @@ def set_seed(rng: Rng, seed: str) -> None:
             f"the seed {quoted(seed)} is not four numbers from 0 to 65535, "
             "`gen5,` and 16 hex digits, or `sodium,` and up to 64"
         )
-    rng.source, rng.state = Source.CHACHA if sodium else Source.LCG, int.from_bytes(state, signed=True)
+    rng.source, rng.state = RngSource.CHACHA if sodium else RngSource.LCG, int.from_bytes(state, signed=True)
     for place, word in enumerate(_KEY.unpack(key)):
         rng.key[place] = word
 
 
 def current_seed(rng: Rng) -> str:
     """The seed that continues from here, as Showdown's `prng.getSeed()` spells it."""
-    if rng.source == Source.CHACHA:
+    if rng.source == RngSource.CHACHA:
         return f"sodium,{_KEY.pack(*rng.key).hex()}"
     return ",".join(map(str, _WORDS.unpack(rng.state.to_bytes(_WORDS.size, signed=True))))

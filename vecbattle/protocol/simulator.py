@@ -5,7 +5,7 @@ from typing import Literal
 
 from vecbattle.dex.formats import find_format
 from vecbattle.dex.names import quoted
-from vecbattle.engine.state import Battle, Winner
+from vecbattle.engine.state.battle import Battle, Winner
 from vecbattle.protocol.match import Match
 from vecbattle.protocol.options import json_object, player_options, protocol_text
 from vecbattle.protocol.seeds import current_seed, fresh_seed, seed_text

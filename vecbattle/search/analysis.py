@@ -14,8 +14,8 @@ from vecbattle.batch.observing import ObservedBattle, lend_with_log
 from vecbattle.batch.play import advance, hashed, seed_battle
 from vecbattle.batch.threads import in_shares, thread_count
 from vecbattle.dex.formats import Format
-from vecbattle.engine.records import Log
-from vecbattle.engine.state import Battle, Workspace
+from vecbattle.engine.state.battle import Battle, Workspace
+from vecbattle.engine.state.records import Log
 from vecbattle.jit import I8, I64, Array, kernel, scratch
 from vecbattle.players.kernels import play_out
 from vecbattle.players.lineups import Kind

@@ -5,11 +5,11 @@ from typing import Annotated
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat, Type
 from vecbattle.dex.layout import ALWAYS_HITS, TYPE_BITS, Category, MoveData
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.groups import in_slot, mon_of, party
-from vecbattle.engine.lookup import each_condition, main_status
-from vecbattle.engine.matchups import TYPE_MASK, has_tera_typing, type_bits
-from vecbattle.engine.state import Battle, Mon, Phase, Side
-from vecbattle.engine.stats import at_stage
+from vecbattle.engine.pokemon.stats import at_stage
+from vecbattle.engine.pokemon.types import TYPE_MASK, has_tera_typing, type_bits
+from vecbattle.engine.state.battle import Battle, Mon, Phase, Side
+from vecbattle.engine.state.groups import in_slot, mon_of, party
+from vecbattle.engine.state.queries import each_condition, main_status
 from vecbattle.jit import F32, Array, Struct, compiled, inlined
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.view.actions import incoming, is_move, is_tera, move_slot_of, target_of
@@ -187,7 +187,7 @@ def appeal(book: Book, battle: Battle, player: int, slot: int, action: int) -> f
         edge = _duel(successor, foe, _booked(book, successor, foe), _booked(book, foe, successor))
         weight = max(0.1, 0.7 + edge)
         return 0.12 * weight * weight if side.request.phase == Phase.MOVE else weight * weight * weight
-    offer, loc = side.request.offers[slot], target_of(battle, action)
+    offer, loc = side.request.slots[slot], target_of(battle, action)
     if offer.locked or offer.moves[0] == Move.STRUGGLE or loc < 0:
         return 0.05
     aimed = mon_of(battle, foes.active[loc - 1]) if loc else foe

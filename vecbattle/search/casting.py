@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from vecbattle.dex.ids import EFFECT_LIMIT, Ability, Item, Move, Species
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.formes import changes_on_tera
-from vecbattle.engine.lookup import family_of
-from vecbattle.engine.matchups import TYPE_MASK
-from vecbattle.engine.rng import draw
-from vecbattle.engine.state import MAX_SLOTS, Battle
+from vecbattle.engine.pokemon.formes import changes_on_tera
+from vecbattle.engine.pokemon.types import TYPE_MASK
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle
+from vecbattle.engine.state.queries import family_of
+from vecbattle.engine.state.rng import draw
 from vecbattle.jit import (
     I32,
     I64,
@@ -29,7 +29,7 @@ from vecbattle.jit import (
     popcount,
     size_of,
 )
-from vecbattle.jit import view as struct_at
+from vecbattle.jit import struct_at as struct_at
 from vecbattle.search.knowledge import Knowledge, origin_of, reveal_impostor
 from vecbattle.search.traces import Sign
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build

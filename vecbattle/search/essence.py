@@ -5,13 +5,10 @@ from typing import Annotated
 from vecbattle.batch.play import hashed
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import Ability, Cond, Item, Species
-from vecbattle.dex.layout import Home
+from vecbattle.dex.layout import ConditionKind
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.groups import is_doubles, mon_of, party
-from vecbattle.engine.lookup import each_condition, knows
-from vecbattle.engine.outcomes import UNSET
 from vecbattle.engine.queue import will_move
-from vecbattle.engine.state import (
+from vecbattle.engine.state.battle import (
     CONDITION_LIMIT,
     MAX_SLOTS,
     QUEUE_LIMIT,
@@ -20,10 +17,13 @@ from vecbattle.engine.state import (
     ConditionList,
     EffectState,
     Mon,
-    Offer,
     Phase,
     Side,
+    SlotRequest,
 )
+from vecbattle.engine.state.groups import is_doubles, mon_of, party
+from vecbattle.engine.state.outcomes import UNSET
+from vecbattle.engine.state.queries import each_condition, knows
 from vecbattle.jit import (
     I8,
     I16,
@@ -42,7 +42,7 @@ from vecbattle.jit import (
     kernel,
     scratch,
     size_of,
-    view,
+    struct_at,
     wrap64,
 )
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
@@ -144,7 +144,7 @@ class MonEssence(Struct):
 class SideEssence(Struct):
     choice: Annotated[Array[Deed], MAX_SLOTS]
     picks: I32
-    offers: Annotated[Array[Offer], MAX_SLOTS]
+    offers: Annotated[Array[SlotRequest], MAX_SLOTS]
     phase: U8
     total_fainted: U8
     fainted_this_turn: Flag
@@ -191,9 +191,9 @@ def _distil_condition(memory: Memory, battle: Battle, conditions: ConditionList,
         memory.source = state.source_place if effect == Cond.LEECH_SEED else mon_of(battle, state.source).side
     if effect in (Cond.PARTIALLY_TRAPPED, Cond.FUTURE_MOVE) or state.cause == Item.BOOSTER_ENERGY:
         memory.cause = state.cause
-    if DEX.effects[effect].home == Home.SLOT:
+    if DEX.effects[effect].kind == ConditionKind.SLOT:
         memory.flag = state.has_answered
-    elif DEX.effects[effect].home == Home.SIDE and not state.duration:
+    elif DEX.effects[effect].kind == ConditionKind.SIDE and not state.duration:
         for place in each_condition(battle, conditions):
             memory.rank += int(not battle.conditions[place].duration and battle.conditions[place].age < state.age)
 
@@ -291,7 +291,7 @@ def _distil_side(essence: Essence, battle: Battle, side: Side) -> None:
     out.phase, out.picks, out.total_fainted = side.request.phase, side.choice.chosen_mons, side.total_fainted
     out.fainted_this_turn = side.fainted_this_turn
     out.fainted_last_turn = side.fainted_last_turn and (battle.phase == Phase.MOVE or battle.queue_length > 0)
-    copy(out.offers, side.request.offers)
+    copy(out.offers, side.request.slots)
     for slot in range(side.choice.count if out.phase == Phase.MOVE else 0):
         _distil_action(out.choice[slot], side.choice.actions[slot])
     for mon in party(battle, side):
@@ -338,5 +338,5 @@ def position_hash(battle: Battle, with_hp: bool) -> int:
             memory.count = 0 if memory.effect == Cond.SUBSTITUTE else memory.count
     value = 0
     for offset in range(0, size_of(Essence) - (CONDITION_LIMIT - essence.condition_count) * size_of(Memory), 8):
-        value = mixed(value, view(_Word, address_of(essence) + offset).value)
+        value = mixed(value, struct_at(_Word, address_of(essence) + offset).value)
     return hashed(value, 0)

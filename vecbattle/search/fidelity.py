@@ -13,9 +13,9 @@ from vecbattle.batch.observing import ObservedBattle
 from vecbattle.batch.play import has_stopped
 from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.groups import in_slot
-from vecbattle.engine.outcomes import FAILED, UNSET
-from vecbattle.engine.state import Act, Battle, Phase
+from vecbattle.engine.state.battle import Act, Battle, Phase
+from vecbattle.engine.state.groups import in_slot
+from vecbattle.engine.state.outcomes import FAILED, UNSET
 from vecbattle.jit import as_numpy, clear, compiled, inlined, kernel
 from vecbattle.search.casting import has_move
 from vecbattle.search.essence import Essence, MonEssence, distil

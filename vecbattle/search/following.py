@@ -7,8 +7,8 @@ from vecbattle.batch.observing import ObservedBattle, lend_with_log
 from vecbattle.batch.play import Origin, Setup, begin, find_legal_actions
 from vecbattle.batch.sampling import builds_of
 from vecbattle.batch.store import Store
-from vecbattle.engine.records import Log, Record
-from vecbattle.engine.state import Workspace, take_back
+from vecbattle.engine.state.battle import Workspace, detach_workspace
+from vecbattle.engine.state.records import Log, Record
 from vecbattle.jit import U32, Array, compiled, copy, kernel, scratch
 from vecbattle.protocol.reading import Observer
 from vecbattle.search.knowledge import Knowledge, gather, gather_public
@@ -37,7 +37,7 @@ def _begin(row: ObservedBattle, traces: Traces, setup: Setup, origin: Origin) ->
     reset_views(row.views, setup.rules)
     begin(row.battle, setup, origin)
     _digest(row, traces, log)
-    take_back(row.battle)
+    detach_workspace(row.battle)
 
 
 @kernel
@@ -47,7 +47,7 @@ def _play(row: ObservedBattle, traces: Traces, words: Array[U32], place: int, st
     while 0 <= place < stop:
         place = replay_event(row.battle, row.legal, words, place, end)
         _digest(row, traces, log)
-    take_back(row.battle)
+    detach_workspace(row.battle)
     return place
 
 

@@ -5,9 +5,9 @@ from typing import Annotated
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import Ability, Move, Species, Stat
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.lookup import family_of
-from vecbattle.engine.state import MAX_SLOTS, Battle, Mon, Phase, Side, is_over
-from vecbattle.engine.stats import natural_stat
+from vecbattle.engine.pokemon.stats import natural_stat
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, Side, is_over
+from vecbattle.engine.state.queries import family_of
 from vecbattle.jit import I16, U8, Array, Flag, Struct, clear, compiled, copy, inlined, kernel, scratch
 from vecbattle.search.traces import Traces
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
@@ -112,12 +112,12 @@ def _read_active(knowledge: Knowledge, battle: Battle, slot: int) -> None:
     side, place = battle.sides[knowledge.player], knowledge.player * MAX_SLOTS + slot
     mon, spot = battle.mons[side.active[slot] - 1], knowledge.public.spots[place]
     known = knowledge.team[(mon.id - 1) % TEAM_SIZE]
-    if shows_pp(side.request.offers[slot]):
+    if shows_pp(side.request.slots[slot]):
         for index in range(MOVE_SLOTS):
             known.moves[index].pp, known.moves[index].max_pp = mon.moves[index].pp, mon.moves[index].max_pp
     if not spot.standing:
         return
-    if side.request.phase == Phase.MOVE and not side.request.offers[slot].locked:
+    if side.request.phase == Phase.MOVE and not side.request.slots[slot].locked:
         spot.volatiles[Volatile.LOCKED_MOVE] = 0  # a rampage can end without a line
     if not spot.transformed and family_of(spot.species) != family_of(known.shown_species):
         reveal_impostor(knowledge, place, known.build)

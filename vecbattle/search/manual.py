@@ -6,8 +6,8 @@ from itertools import zip_longest
 from typing import Any, Literal
 
 from vecbattle.batch.checks import whole_number
-from vecbattle.engine.rng import Luck
-from vecbattle.engine.state import DRAW_LIMIT, Draw
+from vecbattle.engine.state.battle import DRAW_LIMIT, Draw
+from vecbattle.engine.state.rng import DrawKind
 from vecbattle.jit import as_numpy, copy
 from vecbattle.protocol.simulator import BattleFaultError
 from vecbattle.search.positions import settle
@@ -19,9 +19,9 @@ Kind = Literal["other", "accuracy", "critical_hit", "damage_roll", "secondary", 
 
 _KINDS: tuple[Kind, ...] = ("other", "accuracy", "critical_hit", "damage_roll", "secondary", "speed_tie", "hit_count")
 _TWO_WAYS = {
-    Luck.ACCURACY: ("hit", "miss"),
-    Luck.CRITICAL_HIT: ("critical hit", "no critical hit"),
-    Luck.SECONDARY: ("effect", "no effect"),
+    DrawKind.ACCURACY: ("hit", "miss"),
+    DrawKind.CRITICAL_HIT: ("critical hit", "no critical hit"),
+    DrawKind.SECONDARY: ("effect", "no effect"),
 }
 _HIT_COUNTS = (("2 hits", 0, 7), ("3 hits", 7, 7), ("4 hits", 14, 3), ("5 hits", 17, 3))
 
@@ -70,13 +70,13 @@ def keep(step: Step, child: State) -> None:
 def _ways(draw: Draw) -> Sequence[tuple[str, int, int]]:
     """Each option's text, its result, and how many of the draw's sides it stands for."""
     if draw.threshold:
-        yes, no = _TWO_WAYS.get(Luck(draw.luck), ("yes", "no"))
+        yes, no = _TWO_WAYS.get(DrawKind(draw.kind), ("yes", "no"))
         return (yes, 0, draw.threshold), (no, draw.threshold, draw.sides - draw.threshold)
-    if draw.luck == Luck.HIT_COUNT:
+    if draw.kind == DrawKind.HIT_COUNT:
         return _HIT_COUNTS
-    if draw.luck == Luck.DAMAGE_ROLL:
+    if draw.kind == DrawKind.DAMAGE_ROLL:
         return [(f"{100 - roll}%", roll, 1) for roll in reversed(range(draw.sides))]
-    noun = "order" if draw.luck == Luck.SPEED_TIE else "result"
+    noun = "order" if draw.kind == DrawKind.SPEED_TIE else "result"
     return [(f"{noun} {result + 1}", result, 1) for result in range(draw.sides)]
 
 
@@ -88,9 +88,9 @@ def _is_idle_tie(step: Step, decided: list[int], draws: list[Draw]) -> bool:
 
     own = endings(0)
     for later, draw in enumerate(draws[1:] if len(own) > 1 else (), 1):
-        if draw.luck != Luck.SPEED_TIE and branch_count(draw, draw.sides) > 1:
+        if draw.kind != DrawKind.SPEED_TIE and branch_count(draw, draw.sides) > 1:
             break
-        if draw.luck == Luck.SPEED_TIE and endings(later) == own:
+        if draw.kind == DrawKind.SPEED_TIE and endings(later) == own:
             return True
     return len(own) == 1
 
@@ -104,7 +104,7 @@ def _pause(step: Step, decided: list[int], draw: Draw, state: State) -> Pause:
     rows = list(zip_longest(*logs, fillvalue=""))
     fork = next((place for place, row in enumerate(rows) if len(set(row)) > 1), None)
     previews = ("",) * len(texts) if fork is None else rows[fork]
-    chance = Chance(_KINDS[draw.luck], texts, tuple(share / draw.sides for share in shares), previews)
+    chance = Chance(_KINDS[draw.kind], texts, tuple(share / draw.sides for share in shares), previews)
     return Pause((step.decisions[0], step.decisions[1]), tuple(decided), results, chance, tuple(logs[0][: fork or 0]))
 
 
@@ -124,7 +124,7 @@ def play_until_chance(parent: State, child: State, decisions: Sequence[int], dec
         raise BattleFaultError(f"the step draws more than the {DRAW_LIMIT} times that can be decided by hand")
     draws = [Draw.from_buffer_copy(draw) for draw in list(step.workspace.script.draws)[len(decided) : count]]
     for place, draw in enumerate(draws):
-        is_tie = draw.luck == Luck.SPEED_TIE
+        is_tie = draw.kind == DrawKind.SPEED_TIE
         if branch_count(draw, draw.sides) > 1 and not (is_tie and _is_idle_tie(step, decided, draws[place:])):
             copy(child._position, step.parent)
             child._pause = _pause(step, decided, draw, child)

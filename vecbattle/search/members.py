@@ -4,15 +4,15 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Stat
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.abilities.entry import Once
-from vecbattle.engine.events import single_event
-from vecbattle.engine.formes import become_species, borrow_move, changes_on_tera
-from vecbattle.engine.groups import party, side_of
-from vecbattle.engine.lookup import family_of, slot_index
-from vecbattle.engine.matchups import force_types
-from vecbattle.engine.rng import draw, draw_between
-from vecbattle.engine.state import MAX_SLOTS, Battle, Mon
-from vecbattle.engine.stats import natural_stat
-from vecbattle.engine.storage import restart_state
+from vecbattle.engine.events.dispatch import single_event
+from vecbattle.engine.events.effect_states import restart_state
+from vecbattle.engine.pokemon.formes import become_species, borrow_move, changes_on_tera
+from vecbattle.engine.pokemon.stats import natural_stat
+from vecbattle.engine.pokemon.types import force_types
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon
+from vecbattle.engine.state.groups import party, side_of
+from vecbattle.engine.state.queries import family_of, slot_index
+from vecbattle.engine.state.rng import draw, draw_between
 from vecbattle.jit import compiled, copy, inlined
 from vecbattle.search.casting import Casts
 from vecbattle.search.knowledge import Knowledge

@@ -3,9 +3,9 @@
 from vecbattle.batch.observing import ObservedBattle, lend_with_log
 from vecbattle.batch.play import advance, copy_battle, find_legal_actions, hashed, seed_battle
 from vecbattle.batch.rows import read_decision
-from vecbattle.engine.records import RECORD_LIMIT, Log, Record
-from vecbattle.engine.state import Workspace, take_back
-from vecbattle.jit import I8, I64, Array, copy, inlined, kernel, scratch, view
+from vecbattle.engine.state.battle import Workspace, detach_workspace
+from vecbattle.engine.state.records import RECORD_LIMIT, Log, Record
+from vecbattle.jit import I8, I64, Array, copy, inlined, kernel, scratch, struct_at
 from vecbattle.players.kernels import play_out
 from vecbattle.view.digest import digest_log
 
@@ -23,7 +23,7 @@ def settle(position: ObservedBattle, log: Log, seed: int) -> None:
     digest_log(position.views, position.battle, log)
     find_legal_actions(position.battle, position.legal)
     seed_battle(position.battle, seed)
-    take_back(position.battle)
+    detach_workspace(position.battle)
 
 
 @kernel
@@ -31,7 +31,7 @@ def read_decisions(parents: Array[I64], actions: Array[I64], decisions: Array[I6
     """Returns the first illegal decision, as twice its place plus its player, or -1."""
     for seat in range(2 * count):
         decisions[seat] = read_decision(
-            view(ObservedBattle, parents[seat >> 1]).legal, seat & 1, actions, seat * slots, slots
+            struct_at(ObservedBattle, parents[seat >> 1]).legal, seat & 1, actions, seat * slots, slots
         )
         if decisions[seat] < 0:
             return seat
@@ -54,8 +54,8 @@ def step_positions(
     for index in range(count):
         if used + RECORD_LIMIT > room:
             return index
-        child = view(ObservedBattle, children[index])
-        copy_position(child, view(ObservedBattle, parents[index]))
+        child = struct_at(ObservedBattle, children[index])
+        copy_position(child, struct_at(ObservedBattle, parents[index]))
         lend_with_log(child.battle, workspace, log)
         seed_battle(child.battle, hashed(seeds[index], 0))
         advance(child.battle, child.legal, decisions[2 * index], decisions[2 * index + 1])
@@ -80,7 +80,7 @@ def play_to_end(
     work, workspace, log = scratch(ObservedBattle), scratch(Workspace), scratch(Log)
     for index in range(start, stop):
         key = hashed(hashed(seed, index // repeats), index % repeats)
-        copy_position(work, view(ObservedBattle, positions[index // repeats]))
+        copy_position(work, struct_at(ObservedBattle, positions[index // repeats]))
         lend_with_log(work.battle, workspace, log)
         seed_battle(work.battle, hashed(key, 0))
         play_out(work.views, work.battle, log, first_kind, second_kind, hashed(key, 1))

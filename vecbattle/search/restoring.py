@@ -4,12 +4,12 @@ from typing import Annotated
 
 from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.groups import at_place, mon_of
-from vecbattle.engine.lookup import has_volatile, knows
-from vecbattle.engine.outcomes import FAILED
-from vecbattle.engine.rng import chance, draw_between
-from vecbattle.engine.state import MAX_SLOTS, NOBODY, Battle, ConditionList, EffectState, Mon
-from vecbattle.engine.storage import attach
+from vecbattle.engine.events.effect_states import attach
+from vecbattle.engine.state.battle import MAX_SLOTS, NOBODY, Battle, ConditionList, EffectState, Mon
+from vecbattle.engine.state.groups import at_place, mon_of
+from vecbattle.engine.state.outcomes import FAILED
+from vecbattle.engine.state.queries import has_volatile, knows
+from vecbattle.engine.state.rng import chance, draw_between
 from vecbattle.jit import I16, Array, Struct, compiled, inlined, kernel, shared
 from vecbattle.search.casting import Casts
 from vecbattle.search.knowledge import Knowledge
@@ -160,7 +160,7 @@ def _resume_volatile(battle: Battle, casts: Casts, mon: Mon, spot: Spot, stay: S
     clock, condition, source = spot.volatiles[kind], CONDITIONS.volatiles[kind], _source_of(battle, mon, spot, kind)
     if kind == Volatile.SYRUP_BOMB:
         source = _in_place(battle, stay.syruper, source)
-    shield = DEX.moves[spot.last_move].impact.condition
+    shield = DEX.moves[spot.last_move].hit_effect.condition
     if kind in (Volatile.PROTECT, Volatile.FOLLOW_ME) and DEX.effects[shield].duration == 1:
         condition = shield
     state = _resume(battle, mon.volatiles, condition, source, clock - stay.extra_turns[kind])

@@ -4,13 +4,10 @@ from vecbattle.batch.observing import ObservedBattle
 from vecbattle.batch.play import find_legal_actions, hashed, seed_battle
 from vecbattle.dex.ids import Cond, Move, Species
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.groups import at_place, bench_group, can_switch, mon_of, party
-from vecbattle.engine.masks import refresh, refresh_field, survey_mon
+from vecbattle.engine.events.effect_states import attach, recycle_states
+from vecbattle.engine.pokemon.stats import update_speeds
 from vecbattle.engine.queue import append_residual, enqueue, new_action, sort_queue
-from vecbattle.engine.requests import make_requests
-from vecbattle.engine.rng import draw_bit
-from vecbattle.engine.setup import add_mon, new_battle, start_battle
-from vecbattle.engine.state import (
+from vecbattle.engine.state.battle import (
     MAX_SLOTS,
     PLAIN_SWITCH,
     Act,
@@ -21,12 +18,15 @@ from vecbattle.engine.state import (
     Secrecy,
     Side,
     Workspace,
-    lend,
-    take_back,
+    attach_workspace,
+    detach_workspace,
 )
-from vecbattle.engine.stats import update_speeds
-from vecbattle.engine.storage import attach, recycle_states
-from vecbattle.engine.upkeep import begin_turn
+from vecbattle.engine.state.groups import at_place, bench_group, can_switch, mon_of, party
+from vecbattle.engine.state.listener_masks import refresh, refresh_field, refresh_listeners
+from vecbattle.engine.state.rng import draw_bit
+from vecbattle.engine.turn.next_turn import begin_turn
+from vecbattle.engine.turn.requests import make_requests
+from vecbattle.engine.turn.setup import add_mon, new_battle, start_battle
 from vecbattle.jit import compiled, copy, inlined, kernel, local, lowest_bit, popcount, scratch
 from vecbattle.search.casting import Cast, Casts, Shelves, complete_cast
 from vecbattle.search.knowledge import Knowledge
@@ -109,7 +109,7 @@ def _restore_actives(battle: Battle, knowledge: Knowledge, casts: Casts) -> None
             restore_volatiles(battle, casts, mon, spot, knowledge.traces.stays[place], has_offer)
     for index in range(2):
         for mon in party(battle, battle.sides[index]):
-            survey_mon(battle, mon)
+            refresh_listeners(battle, mon)
     refresh_field(battle)
     update_speeds(battle, battle.on_field)
 
@@ -136,7 +136,7 @@ def _restore_turn(battle: Battle, knowledge: Knowledge) -> None:
 
 @compiled
 def _draw_pending_move(battle: Battle, mon: Mon) -> None:
-    offer, usable, action = battle.sides[mon.side].request.offers[mon.position], 0, scratch(Action)
+    offer, usable, action = battle.sides[mon.side].request.slots[mon.position], 0, scratch(Action)
     for index in range(offer.count):
         usable |= int(not offer.disabled[index]) << index
     new_action(action, Act.MOVE, mon)
@@ -176,7 +176,7 @@ def _interrupt_turn(battle: Battle, knowledge: Knowledge) -> None:
     for place in range(PLACES):
         mon, side = at_place(battle, place), battle.sides[place // MAX_SLOTS]
         if _is_told(knowledge, side.index):
-            leaving |= int(mon.id != 0 and knowledge.side.request.offers[place % MAX_SLOTS].must_switch) << place
+            leaving |= int(mon.id != 0 and knowledge.side.request.slots[place % MAX_SLOTS].must_switch) << place
         else:
             leaving |= int(mon.fainted and not traces.turn_is_open and bench_group(battle, side) != 0) << place
     if not leaving:
@@ -203,7 +203,7 @@ def _follow_request(battle: Battle, knowledge: Knowledge) -> None:
     side.choice.terastallize = known.choice.terastallize
     copy(side.choice.actions, known.choice.actions)
     for slot in range(battle.rules.slots if known.request.phase == Phase.MOVE else 0):
-        mon, offer = mon_of(battle, side.active[slot]), known.request.offers[slot]
+        mon, offer = mon_of(battle, side.active[slot]), known.request.slots[slot]
         if offer.trapped:
             mon.trapped = mon.trapped or Secrecy.OPENLY
         elif can_switch(battle, mon) and (not offer.maybe_trapped or mon.trapped == Secrecy.OPENLY):
@@ -238,7 +238,7 @@ def _resume(battle: Battle, knowledge: Knowledge, casts: Casts) -> None:
 def build_root(root: ObservedBattle, knowledge: Knowledge, given: Casts, shelves: Shelves, seed: int) -> None:
     """`given` holds the sets that are known or predicted, matched to the view."""
     battle, casts, workspace = root.battle, scratch(Casts), scratch(Workspace)
-    lend(battle, workspace)
+    attach_workspace(battle, workspace)
     new_battle(battle, knowledge.rules)
     seed_battle(battle, hashed(seed, 0))
     copy(casts, given)
@@ -255,7 +255,7 @@ def build_root(root: ObservedBattle, knowledge: Knowledge, given: Casts, shelves
     if knowledge.has_request:
         _follow_request(battle, knowledge)
     seed_battle(battle, hashed(seed, 1))
-    take_back(battle)
+    detach_workspace(battle)
     find_legal_actions(battle, root.legal)
     copy(root.views, knowledge.views)
     note_request(root.views, battle, 1 - knowledge.player)

@@ -10,9 +10,9 @@ from typing import Annotated
 
 from vecbattle.batch.observing import ObservedBattle
 from vecbattle.batch.play import advance, copy_battle
-from vecbattle.engine.records import Log
-from vecbattle.engine.rng import Luck, Source
-from vecbattle.engine.state import DRAW_LIMIT, Draw, Script, Workspace, lend
+from vecbattle.engine.state.battle import DRAW_LIMIT, Draw, Script, Workspace, attach_workspace
+from vecbattle.engine.state.records import Log
+from vecbattle.engine.state.rng import DrawKind, RngSource
 from vecbattle.jit import F64, I16, I32, I64, Array, Flag, Struct, address_of, clear, compiled, copy, inlined, kernel
 from vecbattle.search.essence import mixed, position_hash
 
@@ -70,9 +70,9 @@ def _play(step: Step, log_address: int) -> None:
     battle, script = step.child.battle, step.workspace.script
     copy_battle(battle, step.parent.battle)
     step.log.count, step.log.move_line = 0, 0
-    lend(battle, step.workspace, log_address)
+    attach_workspace(battle, step.workspace, log_address)
     clear(script.fixed)
-    battle.rng.source, script.planned, script.count = Source.SCRIPT, DRAW_LIMIT, 0
+    battle.rng.source, script.planned, script.count = RngSource.SCRIPT, DRAW_LIMIT, 0
     advance(battle, step.parent.legal, step.decisions[0], step.decisions[1])
 
 
@@ -87,7 +87,7 @@ def play_logged(step: Step) -> int:
         for place in range(record.count):
             value = mixed(value, record.tokens[place])
     for index in range(min(script.count, DRAW_LIMIT)):
-        value = mixed(value, script.draws[index].luck | script.draws[index].sides << 16)
+        value = mixed(value, script.draws[index].kind | script.draws[index].sides << 16)
     return value
 
 
@@ -95,7 +95,7 @@ def play_logged(step: Step) -> int:
 def branch_count(draw: Draw, rolls: int) -> int:
     if draw.threshold:
         return 1 if draw.threshold >= draw.sides else 2
-    return min(rolls, draw.sides) if draw.luck == Luck.DAMAGE_ROLL else draw.sides
+    return min(rolls, draw.sides) if draw.kind == DrawKind.DAMAGE_ROLL else draw.sides
 
 
 @inlined
@@ -108,7 +108,7 @@ def _range_start(draw: Draw, rolls: int, branch: int, past: int) -> int:
         part = (branch if 2 * draw.threshold >= draw.sides else 1 - branch) + past
         return 0 if part == 0 else min(draw.threshold, draw.sides) if part == 1 else draw.sides
     count = branch_count(draw, rolls)
-    return ((branch + count // 2 * int(draw.luck == Luck.DAMAGE_ROLL)) % count + past) * draw.sides // count
+    return ((branch + count // 2 * int(draw.kind == DrawKind.DAMAGE_ROLL)) % count + past) * draw.sides // count
 
 
 @inlined
@@ -131,7 +131,7 @@ def _extend(walk: Walk, script: Script) -> bool:
     while walk.depth < min(script.count, DRAW_LIMIT):
         fork, noted = walk.forks[walk.depth], script.draws[walk.depth]
         copy(fork.draw, noted)
-        fork.branch, fork.first_leaf, fork.matters = 0, walk.leaf_count, noted.luck != Luck.SPEED_TIE
+        fork.branch, fork.first_leaf, fork.matters = 0, walk.leaf_count, noted.kind != DrawKind.SPEED_TIE
         walk.depth += 1
         noted.result = _result_of(fork, walk.rolls)
         if noted.result != fork.draw.result:
@@ -149,7 +149,7 @@ def _plan(walk: Walk, script: Script) -> None:
 def _test_ties(walk: Walk, step: Step, leaves: Array[Leaf]) -> None:
     script, usual, known = step.workspace.script, 0, False
     # Another damage roll cannot give effect to a tie that came before it.
-    tested = walk.turning if walk.forks[walk.turning].draw.luck == Luck.DAMAGE_ROLL and walk.leaf_count else 0
+    tested = walk.turning if walk.forks[walk.turning].draw.kind == DrawKind.DAMAGE_ROLL and walk.leaf_count else 0
     for index in range(tested, walk.depth):
         fork = walk.forks[index]
         for result in range(1, 0 if fork.matters else fork.draw.sides):

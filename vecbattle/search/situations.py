@@ -11,7 +11,7 @@ from vecbattle.batch.checks import PLAYERS, checked_row
 from vecbattle.batch.observing import ObservedBattle
 from vecbattle.dex.formats import Format, find_format
 from vecbattle.dex.names import quoted
-from vecbattle.engine.state import MAX_SLOTS, Phase
+from vecbattle.engine.state.battle import MAX_SLOTS, Phase
 from vecbattle.jit import copy
 from vecbattle.protocol.reading import Observer, state_of
 from vecbattle.search.casting import Casts, library_of, match_cast, team_size

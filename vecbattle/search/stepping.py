@@ -17,7 +17,7 @@ from vecbattle.batch.checks import (
     whole_number,
 )
 from vecbattle.batch.play import has_stopped, hashed
-from vecbattle.engine.records import RECORD_LIMIT, Record
+from vecbattle.engine.state.records import RECORD_LIMIT, Record
 from vecbattle.jit import copy
 from vecbattle.protocol.simulator import Viewer
 from vecbattle.search.manual import answered, play_until_chance

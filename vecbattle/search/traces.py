@@ -6,10 +6,10 @@ from typing import Annotated
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Type
 from vecbattle.dex.layout import Category, Target
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.lookup import is_berry
-from vecbattle.engine.outcomes import BLOCKED, FAILED, OK, UNSET
-from vecbattle.engine.records import Line, Record, Token, Word
-from vecbattle.engine.state import MAX_SLOTS
+from vecbattle.engine.state.battle import MAX_SLOTS
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED, OK, UNSET
+from vecbattle.engine.state.queries import is_berry
+from vecbattle.engine.state.records import Line, Record, Token, Word
 from vecbattle.jit import I8, I16, I32, U8, U32, Array, Flag, Struct, clear, compiled, copy, inlined, scratch
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.view.fields import (

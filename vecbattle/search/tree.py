@@ -10,9 +10,9 @@ from typing import Annotated
 
 from vecbattle.batch.observing import ObservedBattle
 from vecbattle.batch.play import advance, copy_battle, find_legal_actions, has_stopped, hashed, must_act, seed_battle
-from vecbattle.engine.groups import in_slot
-from vecbattle.engine.records import Log
-from vecbattle.engine.state import MAX_SLOTS, Battle, Phase, Winner, Workspace, lend
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Phase, Winner, Workspace, attach_workspace
+from vecbattle.engine.state.groups import in_slot
+from vecbattle.engine.state.records import Log
 from vecbattle.jit import (
     F32,
     I16,
@@ -29,7 +29,7 @@ from vecbattle.jit import (
     scratch,
     size_of,
     sqrt,
-    view,
+    struct_at,
 )
 from vecbattle.search.appraisal import Book, appeal, appraise, write_book
 from vecbattle.search.casting import Casts, Shelves
@@ -104,21 +104,21 @@ class _Entry(Struct):
 
 @inlined
 def _sample_at(tree: Tree, index: int) -> Sample:
-    return view(Sample, tree.samples + index * size_of(Sample))
+    return struct_at(Sample, tree.samples + index * size_of(Sample))
 
 
 @inlined
 def _node_for(tree: Tree, key: int) -> Node:
     """Once the nodes have run out, the last serves every new key afresh."""
     place = key & tree.table_size - 1
-    while number := view(_Entry, tree.table + 4 * place).node:
-        if view(Node, tree.nodes + (number - 1) * size_of(Node)).key == key:
-            return view(Node, tree.nodes + (number - 1) * size_of(Node))
+    while number := struct_at(_Entry, tree.table + 4 * place).node:
+        if struct_at(Node, tree.nodes + (number - 1) * size_of(Node)).key == key:
+            return struct_at(Node, tree.nodes + (number - 1) * size_of(Node))
         place = place + 1 & tree.table_size - 1
-    node = view(Node, tree.nodes + tree.node_count * size_of(Node))
+    node = struct_at(Node, tree.nodes + tree.node_count * size_of(Node))
     if tree.node_count + 1 < tree.node_limit:
         tree.node_count += 1
-        view(_Entry, tree.table + 4 * place).node = tree.node_count
+        struct_at(_Entry, tree.table + 4 * place).node = tree.node_count
     node.key, node.primed[0], node.primed[1], node.arrivals, node.visits, node.total = key, 0, 0, 0, 0.0, 0.0
     return node
 
@@ -183,7 +183,7 @@ def _descend(tree: Tree, work: ObservedBattle, path: Path, workspace: Workspace,
     copy(work.legal, sample.position.legal)
     if log_address:
         copy(work.views, sample.position.views)
-    lend(battle, workspace, log_address)
+    attach_workspace(battle, workspace, log_address)
     seed_battle(battle, hashed(tree.seed, tree.iterations))
     tree.iterations, path.count = tree.iterations + 1, 0
     for _ in range(_MOST_STEPS):
@@ -192,7 +192,7 @@ def _descend(tree: Tree, work: ObservedBattle, path: Path, workspace: Workspace,
         advance(battle, work.legal, foe if player else own, own if player else foe)
         tree.steps += 1
         if log_address:
-            digest_log(work.views, battle, view(Log, log_address))
+            digest_log(work.views, battle, struct_at(Log, log_address))
         if has_stopped(battle):
             break
         scene = _scene(battle)
@@ -210,10 +210,10 @@ def _descend(tree: Tree, work: ObservedBattle, path: Path, workspace: Workspace,
 def _back_up(path: Path, value: float) -> None:
     for index in range(path.count):
         choice = path.choices[index]
-        view(Node, choice.node).total += choice.sign * value
+        struct_at(Node, choice.node).total += choice.sign * value
         for address in choice.arms:
             if address:
-                view(Arm, address).total += choice.sign * value
+                struct_at(Arm, address).total += choice.sign * value
 
 
 @inlined
@@ -224,7 +224,7 @@ def _result(battle: Battle, player: int) -> float:
 @kernel
 def plant(tree: Tree, knowledge: Knowledge, casts: Casts, shelves: Shelves, seed: int) -> None:
     for place in range(tree.table_size):
-        view(_Entry, tree.table + 4 * place).node = 0
+        struct_at(_Entry, tree.table + 4 * place).node = 0
     tree.node_count, tree.iterations, tree.steps, tree.player = 0, 0, 0, knowledge.player
     tree.seed = hashed(seed, knowledge.public.turn)
     for index in range(tree.sample_count):

@@ -2,9 +2,9 @@
 
 from vecbattle.batch.observing import ObservedBattle
 from vecbattle.dex.ids import GENDER_LETTERS, NAMES, NATURE_NAMES, TYPE_NAMES
-from vecbattle.engine.lookup import family_of
-from vecbattle.engine.records import Log, Record
-from vecbattle.engine.state import Battle, Phase, Side
+from vecbattle.engine.state.battle import Battle, Phase, Side
+from vecbattle.engine.state.queries import family_of
+from vecbattle.engine.state.records import Log, Record
 from vecbattle.jit import size_of
 from vecbattle.protocol.lines import Printer
 from vecbattle.protocol.simulator import Viewer, seen_by
@@ -29,7 +29,7 @@ def legal_actions(options: Options) -> list[Action]:
 
 def _slot_text(battle: Battle, side: Side, slot: int, action: int) -> str:
     if actions.is_move(battle, action):
-        offer, loc = side.request.offers[slot], actions.target_of(battle, action)
+        offer, loc = side.request.slots[slot], actions.target_of(battle, action)
         move = NAMES[offer.moves[0 if offer.locked else actions.move_slot_of(battle, action)]]
         aim = f" at {'foe' if loc > 0 else 'ally'} {abs(loc)}" if loc else ""
         return f"move {move}{aim}" + " + Tera" * actions.is_tera(battle, action)

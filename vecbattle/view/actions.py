@@ -10,7 +10,11 @@ the player has answered, and holds its picks at team preview.
 
 from typing import Annotated
 
-from vecbattle.engine.choices import (
+from vecbattle.engine.field.targets import is_chosen_target, valid_locs
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, Side, SlotRequest
+from vecbattle.engine.state.groups import in_slot, is_doubles, joined, members, size_of
+from vecbattle.engine.state.queries import is_reviving, slot_index
+from vecbattle.engine.turn.choices import (
     Gimmick,
     Verdict,
     choose_default,
@@ -21,12 +25,20 @@ from vecbattle.engine.choices import (
     picked_size,
     sits_out,
 )
-from vecbattle.engine.groups import in_slot, is_doubles, joined, members, size_of
-from vecbattle.engine.lookup import is_reviving, slot_index
-from vecbattle.engine.requests import clear_choice
-from vecbattle.engine.state import MAX_SLOTS, Battle, Mon, Offer, Phase, Side
-from vecbattle.engine.targets import is_chosen_target, valid_locs
-from vecbattle.jit import I64, Array, Flag, Struct, address_of, compiled, inlined, lowest_bit, popcount, view, wrap64
+from vecbattle.engine.turn.requests import clear_choice
+from vecbattle.jit import (
+    I64,
+    Array,
+    Flag,
+    Struct,
+    address_of,
+    compiled,
+    inlined,
+    lowest_bit,
+    popcount,
+    struct_at,
+    wrap64,
+)
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 
 DEFAULT, FORFEIT, PASS = -2, -1, 0
@@ -143,7 +155,7 @@ def _aims(battle: Battle, mon: Mon, kind: int) -> int:
 
 
 @inlined
-def _move_options(battle: Battle, mon: Mon, offer: Offer) -> int:
+def _move_options(battle: Battle, mon: Mon, offer: SlotRequest) -> int:
     options = 0
     if offer.locked:
         return 1 << move_action(battle, max(0, slot_index(mon, offer.moves[0])))
@@ -163,7 +175,7 @@ def _move_options(battle: Battle, mon: Mon, offer: Offer) -> int:
 
 @compiled
 def _replacement_options(battle: Battle, side: Side, slot: int) -> int:
-    offers = side.request.offers
+    offers = side.request.slots
     if not offers[slot].must_switch:
         return _ONLY_PASS
     options = _party_options(battle, side, battle.rules.slots, False)
@@ -195,7 +207,7 @@ def _slot_options(battle: Battle, side: Side, slot: int) -> int:
         return _replacement_options(battle, side, slot)
     if side.request.phase == Phase.TEAM_PREVIEW:
         return _pick_options(battle, side, slot)
-    mon, offer = in_slot(battle, side, slot), side.request.offers[slot]
+    mon, offer = in_slot(battle, side, slot), side.request.slots[slot]
     if is_doubles(battle) and sits_out(battle, side, mon):
         return _ONLY_PASS
     switches = 0 if offer.trapped else _party_options(battle, side, battle.rules.slots, False)
@@ -249,7 +261,7 @@ class _Word(Struct):
 def _write_eight(bits: int, mask: Array[Flag], start: int) -> None:
     """Spreads the low eight bits over eight flags, in one store."""
     spread = wrap64((bits & 255) * 0x0101010101010101) & _DIAGONAL
-    view(_Word, address_of(mask) + start).flags = wrap64(spread + 0x7F7F7F7F7F7F7F7F) >> 7 & 0x0101010101010101
+    struct_at(_Word, address_of(mask) + start).flags = wrap64(spread + 0x7F7F7F7F7F7F7F7F) >> 7 & 0x0101010101010101
 
 
 @inlined
@@ -287,14 +299,14 @@ def random_decision(options: Options, noise: int) -> int:
 
 
 @inlined
-def _offer_index(battle: Battle, offer: Offer, action: int) -> int:
+def _offer_index(battle: Battle, offer: SlotRequest, action: int) -> int:
     return 0 if offer.locked else move_slot_of(battle, action)
 
 
 @inlined
 def _choose_action(battle: Battle, side: Side, slot: int, action: int) -> int:
     if is_move(battle, action):
-        index = _offer_index(battle, side.request.offers[slot], action)
+        index = _offer_index(battle, side.request.slots[slot], action)
         gimmick = Gimmick.TERA if is_tera(battle, action) else Gimmick.NONE
         return choose_move(battle, side, index, target_of(battle, action), gimmick)
     if action == DEFAULT:
@@ -344,7 +356,7 @@ def _position(side: Side, mon_id: int) -> int:
 
 def _action_text(battle: Battle, side: Side, slot: int, action: int) -> str:
     if is_move(battle, action):
-        index, loc = _offer_index(battle, side.request.offers[slot], action), target_of(battle, action)
+        index, loc = _offer_index(battle, side.request.slots[slot], action), target_of(battle, action)
         return f"move {index + 1}" + (f" {loc}" if loc else "") + " terastallize" * is_tera(battle, action)
     if action == DEFAULT:
         return "default"

@@ -1,6 +1,6 @@
 """The passing of turns."""
 
-from vecbattle.engine.state import MAX_SLOTS
+from vecbattle.engine.state.battle import MAX_SLOTS
 from vecbattle.jit import inlined
 from vecbattle.view.moves import forget_order
 from vecbattle.view.state import (

@@ -2,10 +2,10 @@
 
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.lookup import is_ability
-from vecbattle.engine.matchups import TYPE_MASK
-from vecbattle.engine.records import TOKEN_SHIFT, Line, Record, Token, Word
-from vecbattle.engine.state import MAX_SLOTS
+from vecbattle.engine.pokemon.types import TYPE_MASK
+from vecbattle.engine.state.battle import MAX_SLOTS
+from vecbattle.engine.state.queries import is_ability
+from vecbattle.engine.state.records import TOKEN_SHIFT, Line, Record, Token, Word
 from vecbattle.jit import clear, compiled, copy, inlined
 from vecbattle.teams.builds import MOVE_SLOTS
 from vecbattle.view.fields import (
@@ -200,7 +200,7 @@ def _activate_on_other(view: View, place: int, other: int, record: Record, field
         view.spots[place].volatiles[Volatile.COMMANDING], view.spots[other].volatiles[Volatile.COMMANDED] = 1, 1
     elif effect == Move.LOCK_ON:
         view.spots[place].volatiles[Volatile.LOCK_ON] = 1
-    elif is_listed_move(effect) and DEX.moves[effect].impact.condition == Cond.PARTIALLY_TRAPPED:
+    elif is_listed_move(effect) and DEX.moves[effect].hit_effect.condition == Cond.PARTIALLY_TRAPPED:
         spot = view.spots[place]
         spot.volatiles[Volatile.PARTIALLY_TRAPPED], spot.binder, spot.binding_move = 1, other + 1, effect
 

@@ -6,9 +6,9 @@ that and after each `commit_choices`. One log can serve every battle of a thread
 
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import FIRST_SPECIES, Cond, Move
-from vecbattle.engine.lookup import family_of
-from vecbattle.engine.records import Line, Log, Record, Token, Word
-from vecbattle.engine.state import MAX_SLOTS, Battle
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle
+from vecbattle.engine.state.queries import family_of
+from vecbattle.engine.state.records import Line, Log, Record, Token, Word
 from vecbattle.jit import clear, compiled, copy, inlined, scratch
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.view.clocks import begin_turn, end_turn

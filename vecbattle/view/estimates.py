@@ -4,7 +4,7 @@ from typing import Annotated
 
 from vecbattle.dex.ids import Ability, Cond, Move, Species, Stat, Type
 from vecbattle.dex.layout import TYPE_BITS
-from vecbattle.engine.matchups import TYPE_MASK, type_bits
+from vecbattle.engine.pokemon.types import TYPE_MASK, type_bits
 from vecbattle.jit import F64, Array, Struct, compiled, inlined, shared
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.view.fighters import Fighter, defending_types, is_grounded

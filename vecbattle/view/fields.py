@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from vecbattle.engine.records import TOKEN_SHIFT, Record, Token
-from vecbattle.engine.state import MAX_SLOTS
+from vecbattle.engine.state.battle import MAX_SLOTS
+from vecbattle.engine.state.records import TOKEN_SHIFT, Record, Token
 from vecbattle.jit import I64, Array, Struct, clear, compiled, inlined
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.view.naming import MEANINGS

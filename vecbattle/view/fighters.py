@@ -8,8 +8,8 @@ from typing import Annotated
 
 from vecbattle.dex.ids import Ability, Stat, Type
 from vecbattle.dex.layout import TYPE_BITS
-from vecbattle.engine.matchups import TYPE_MASK, type_bits
-from vecbattle.engine.state import MAX_SLOTS, Battle, Mon
+from vecbattle.engine.pokemon.types import TYPE_MASK, type_bits
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon
 from vecbattle.jit import F64, I64, Array, Struct, compiled, inlined, scratch
 from vecbattle.view.own import Stats, own_forme, own_stats, own_status
 from vecbattle.view.state import (

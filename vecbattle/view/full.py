@@ -4,11 +4,11 @@ from typing import Annotated
 
 from vecbattle.dex.ids import FIRST_SPECIES, Cond, Stat
 from vecbattle.dex.layout import TYPE_BITS
-from vecbattle.engine.lookup import each_condition
-from vecbattle.engine.matchups import TYPE_MASK, has_tera_typing
-from vecbattle.engine.state import MAX_SLOTS, Battle, EffectState, Mon, Side
+from vecbattle.engine.pokemon.types import TYPE_MASK, has_tera_typing
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, EffectState, Mon, Side
+from vecbattle.engine.state.queries import each_condition
 from vecbattle.jit import I16, Array, Struct, address_of, clear, compiled, inlined, size_of
-from vecbattle.jit import view as struct_at
+from vecbattle.jit import struct_at as struct_at
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.view.bounds import (
     LARGEST,

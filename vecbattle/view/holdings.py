@@ -2,8 +2,8 @@
 
 from vecbattle.dex.ids import Ability, Item, Move, Species
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.lookup import is_ability, is_berry, is_item
-from vecbattle.engine.records import Line, Record, Token, Word
+from vecbattle.engine.state.queries import is_ability, is_berry, is_item
+from vecbattle.engine.state.records import Line, Record, Token, Word
 from vecbattle.jit import compiled, inlined
 from vecbattle.view.fields import NOWHERE, Fields, cause_in, has_word, name_at, name_in, occupied_place, word_in
 from vecbattle.view.naming import MEANINGS

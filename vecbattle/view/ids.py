@@ -5,10 +5,10 @@ from typing import Annotated
 from vecbattle.dex.ids import FIRST_ABILITY, FIRST_ITEM, FIRST_SPECIES, Stat, Type
 from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.matchups import TYPE_MASK
-from vecbattle.engine.state import MAX_SLOTS, Battle, Mon, Offer, Phase
+from vecbattle.engine.pokemon.types import TYPE_MASK
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, SlotRequest
 from vecbattle.jit import I16, Array, Struct, address_of, clear, compiled, inlined, scratch, size_of
-from vecbattle.jit import view as struct_at
+from vecbattle.jit import struct_at as struct_at
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.view.bounds import (
     LARGEST,
@@ -240,7 +240,7 @@ def _write_spot(out: ActiveIds, view: View, place: int, species: int, tera_type:
 
 
 @inlined
-def _write_offer(out: OfferIds, mon: Mon, offer: Offer) -> None:
+def _write_offer(out: OfferIds, mon: Mon, offer: SlotRequest) -> None:
     forced = forced_slot(mon, offer)
     for index in range(MOVE_SLOTS):
         out.moves[index] = move_in_slot(mon, offer, index, forced)
@@ -253,14 +253,14 @@ def _write_offer(out: OfferIds, mon: Mon, offer: Offer) -> None:
 def _write_slot(out: SlotIds, view: View, battle: Battle, player: int, slot: int) -> None:
     side, own_place, foe_place = battle.sides[player], player * MAX_SLOTS + slot, (1 - player) * MAX_SLOTS + slot
     clear(out)
-    out.offer.must_switch = int(side.request.offers[slot].must_switch)
+    out.offer.must_switch = int(side.request.slots[slot].must_switch)
     if side.active[slot] and view.spots[own_place].member:
         mon, own = battle.mons[side.active[slot] - 1], out.own
         _write_spot(own, view, own_place, own_forme(mon, view.spots[own_place]), mon.terastallized)
         own.member, own.hp, own.status = index_of(mon) + 1, percent_of(mon.hp, mon.max_hp), own_status(mon)
         own.item, own.ability = max(0, mon.item - FIRST_ITEM), max(0, mon.ability - FIRST_ABILITY)
         if mon.hp:
-            _write_offer(out.offer, mon, side.request.offers[slot])
+            _write_offer(out.offer, mon, side.request.slots[slot])
     if view.spots[foe_place].member:
         spot, seen, foe = view.spots[foe_place], member_at(view, foe_place), out.foe
         _write_spot(foe, view, foe_place, spot.species, seen.tera_type if seen.terastallized else 0)

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vecbattle.engine.records import Log
-from vecbattle.engine.state import Battle
+from vecbattle.engine.state.battle import Battle
+from vecbattle.engine.state.records import Log
 from vecbattle.jit import F32, I16, Array, Flag, kernel, local
 from vecbattle.view.actions import DOUBLES_ACTIONS, SINGLES_ACTIONS, Options, find_options, second_options, write_mask
 from vecbattle.view.digest import digest_log, digest_records

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from vecbattle.dex.ids import Ability, Item, Stat
 from vecbattle.dex.layout import Target
-from vecbattle.engine.state import Battle, Mon, Offer
+from vecbattle.engine.state.battle import Battle, Mon, SlotRequest
 from vecbattle.jit import I64, Array, Struct, compiled, copy, inlined
 from vecbattle.teams.builds import MOVE_SLOTS
 from vecbattle.view.estimates import NEUTRAL, damage, is_blocked, stab_damage, steps_against, type_of, usefulness
@@ -128,7 +128,7 @@ def write_move(out: MoveVector, view: View, battle: Battle, user: Fighter, foe: 
 
 
 @inlined
-def write_offer(moves: Array[MoveVector], mon: Mon, offer: Offer, chosen: Array[I64]) -> None:
+def write_offer(moves: Array[MoveVector], mon: Mon, offer: SlotRequest, chosen: Array[I64]) -> None:
     """Also lists the move that each move action stands for."""
     forced = forced_slot(mon, offer)
     for index in range(MOVE_SLOTS):

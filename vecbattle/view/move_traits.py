@@ -7,7 +7,7 @@ from vecbattle.dex.ids import (
     Stat,
     Type,
 )
-from vecbattle.dex.layout import Category, Home, MoveData, Target
+from vecbattle.dex.layout import Category, ConditionKind, MoveData, Target
 from vecbattle.dex.stages import amount_of, each_change, stat_of
 from vecbattle.dex.tables import DEX
 from vecbattle.view.naming import ABSENT
@@ -64,13 +64,13 @@ def _fill_purpose(traits: MoveTraits, move: MoveData) -> int:
     """Gives the net stages that the user gains."""
     is_status, on_self = move.category == Category.STATUS, move.target in (Target.SELF, Target.ALLIES)
     side_effect = move.secondaries[0]
-    own = [move.impact.stages * on_self, move.self_impact.stages, move.stages_after]
+    own = [move.hit_effect.stages * on_self, move.self_effect.stages, move.stages_after]
     own.append(side_effect.stages * (side_effect.on_self and side_effect.chance in (0, 100)))
     changes = [change for stages in own if stages for change in each_change(stages)]
     net = sum(map(amount_of, changes))
-    traits.condition = _SCRIPTED_CONDITIONS.get(move.id) or move.impact.condition or side_effect.condition
-    home, traits.chance = DEX.effects[traits.condition].home, 100
-    if home == Home.STATUS:
+    traits.condition = _SCRIPTED_CONDITIONS.get(move.id) or move.hit_effect.condition or side_effect.condition
+    home, traits.chance = DEX.effects[traits.condition].kind, 100
+    if home == ConditionKind.STATUS:
         traits.purpose, traits.chance = Purpose.AFFLICT, side_effect.chance or 100
     elif traits.condition in _HAZARDS:
         traits.purpose = Purpose.HAZARD
@@ -102,7 +102,7 @@ def _fill_move(traits: MoveTraits, move: MoveData) -> None:
     traits.priority, traits.target, traits.pivots = move.priority, move.target, move.self_switch
     lost = max(0, -_fill_purpose(traits, move))
     slow = move.recharge or move.charge or move.future_move
-    hurts = move.recoil_parts or move.has_crash_damage or move.self_impact.condition == Cond.LOCKED_MOVE
+    hurts = move.recoil_parts or move.has_crash_damage or move.self_effect.condition == Cond.LOCKED_MOVE
     traits.drawback = 100 if move.faints_always or move.faints_if_hit else 60 if slow else 30 if hurts else 15 * lost
 
 

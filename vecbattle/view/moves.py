@@ -3,8 +3,8 @@
 from vecbattle.dex.ids import FIRST_ABILITY, Ability, Cond, Move
 from vecbattle.dex.layout import MoveData, Target
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.records import Token, Word
-from vecbattle.engine.state import MAX_SLOTS
+from vecbattle.engine.state.battle import MAX_SLOTS
+from vecbattle.engine.state.records import Token, Word
 from vecbattle.jit import compiled, inlined
 from vecbattle.teams.builds import MOVE_SLOTS
 from vecbattle.view.fields import NOWHERE, Fields, cause_in, name_in, place_in, word_in
@@ -91,7 +91,7 @@ def on_move(view: View, place: int, fields: Fields) -> None:
         _act(view, place)
         spot.streak, spot.last_move = counted(spot.streak) if move == spot.last_move else 1, move
         if cause != Cond.LOCKED_MOVE:
-            spot.volatiles[Volatile.LOCKED_MOVE] = int(data.self_impact.condition == Cond.LOCKED_MOVE)
+            spot.volatiles[Volatile.LOCKED_MOVE] = int(data.self_effect.condition == Cond.LOCKED_MOVE)
             reveal_move(view, place, move, 1 + extra)
     elif cause == Move.SLEEP_TALK:  # it can only call one of the user's own
         reveal_move(view, place, move, 0)

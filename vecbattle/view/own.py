@@ -9,10 +9,10 @@ from typing import Annotated
 
 from vecbattle.dex.ids import Stat
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.groups import members
-from vecbattle.engine.lookup import slot_index
-from vecbattle.engine.state import MAX_SLOTS, Battle, Mon, Offer, Phase, Side
-from vecbattle.engine.stats import natural_stat
+from vecbattle.engine.pokemon.stats import natural_stat
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, Side, SlotRequest
+from vecbattle.engine.state.groups import members
+from vecbattle.engine.state.queries import slot_index
 from vecbattle.jit import I32, Array, Struct, address_of, compiled, inlined, prefetch, scratch
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.view.naming import MEANINGS
@@ -81,12 +81,12 @@ def pick_order(battle: Battle, side: Side, mon: Mon) -> int:
 
 
 @inlined
-def shows_pp(offer: Offer) -> bool:
+def shows_pp(offer: SlotRequest) -> bool:
     return offer.count > 0 and not offer.locked and not offer.struggling
 
 
 @inlined
-def forced_slot(mon: Mon, offer: Offer) -> int:
+def forced_slot(mon: Mon, offer: SlotRequest) -> int:
     """The move slot whose action stands for the one move on offer, or -1 if the player has a choice."""
     if offer.locked:
         return max(0, slot_index(mon, offer.moves[0]))
@@ -94,12 +94,12 @@ def forced_slot(mon: Mon, offer: Offer) -> int:
 
 
 @inlined
-def move_in_slot(mon: Mon, offer: Offer, index: int, forced: int) -> int:
+def move_in_slot(mon: Mon, offer: SlotRequest, index: int, forced: int) -> int:
     return offer.moves[0] if index == forced else mon.moves[index].move
 
 
 @inlined
-def is_offered(offer: Offer, index: int, forced: int) -> bool:
+def is_offered(offer: SlotRequest, index: int, forced: int) -> bool:
     return index == forced if forced >= 0 else index < offer.count and not offer.disabled[index]
 
 
@@ -114,7 +114,7 @@ def note_request(views: Views, battle: Battle, player: int) -> None:
     side, spent = battle.sides[player], views.notes[player].pp_spent
     for slot in range(battle.rules.slots):
         spot = views.public.spots[player * MAX_SLOTS + slot]
-        if shows_pp(side.request.offers[slot]) and not spot.transformed and not spot.mimicked_move:
+        if shows_pp(side.request.slots[slot]) and not spot.transformed and not spot.mimicked_move:
             mon = battle.mons[side.active[slot] - 1]
             for index in range(MOVE_SLOTS):
                 spent[index_of(mon) * MOVE_SLOTS + index] = mon.moves[index].max_pp - mon.moves[index].pp

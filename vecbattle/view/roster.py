@@ -2,8 +2,8 @@
 
 from vecbattle.dex.ids import Ability, Move, Species
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.lookup import family_of
-from vecbattle.engine.state import MAX_SLOTS
+from vecbattle.engine.state.battle import MAX_SLOTS
+from vecbattle.engine.state.queries import family_of
 from vecbattle.jit import clear, compiled, copy, inlined, lowest_bit, popcount, scratch
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
 from vecbattle.view.naming import MEANINGS

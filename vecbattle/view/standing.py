@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from vecbattle.engine.groups import party
-from vecbattle.engine.state import Battle, Side
+from vecbattle.engine.state.battle import Battle, Side
+from vecbattle.engine.state.groups import party
 from vecbattle.jit import F32, U8, Array, Struct, compiled, inlined
 from vecbattle.view.state import Team, Views
 

@@ -12,9 +12,9 @@ from typing import Annotated
 
 from vecbattle.dex.ids import EFFECT_LIMIT, FIRST_CONDITION, FIRST_ITEM, RECHARGE
 from vecbattle.dex.layout import TYPE_COUNT
-from vecbattle.engine.state import MAX_SLOTS
+from vecbattle.engine.state.battle import MAX_SLOTS
 from vecbattle.jit import I8, I16, I32, I64, U8, Array, Flag, Struct, address_of, inlined, prefetch, size_of
-from vecbattle.jit import view as struct_at
+from vecbattle.jit import struct_at as struct_at
 from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 

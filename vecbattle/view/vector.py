@@ -4,10 +4,10 @@ from typing import Annotated
 
 from vecbattle.dex.ids import Item, Stat
 from vecbattle.dex.layout import TYPE_BITS
-from vecbattle.engine.matchups import TYPE_MASK
-from vecbattle.engine.state import MAX_SLOTS, Battle, Mon, Phase
+from vecbattle.engine.pokemon.types import TYPE_MASK
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase
 from vecbattle.jit import F32, I64, Array, Struct, address_of, clear, compiled, copy, inlined, scratch
-from vecbattle.jit import view as struct_at
+from vecbattle.jit import struct_at as struct_at
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.view.estimates import hazard_damage, usefulness
 from vecbattle.view.fighters import Fighter, defending_types, own_fighter
@@ -217,7 +217,7 @@ def _write_across(out: Vector, view: View, battle: Battle, cast: Cast, slot: int
 
 @inlined
 def _write_own_slot(out: Vector, view: View, battle: Battle, cast: Cast, slot: int, mon: Mon) -> None:
-    own, user, offer = out.slots[slot], cast.team[index_of(mon)], battle.sides[mon.side].request.offers[slot]
+    own, user, offer = out.slots[slot], cast.team[index_of(mon)], battle.sides[mon.side].request.slots[slot]
     tera = terastallized(cast.tera, user, mon.tera_type) if offer.can_tera else user
     # With nobody opposite, moves are weighed against the other foe, or else against the user itself.
     foe = cast.foes[slot] if cast.foes[slot].fighter.hp else cast.foes[slot ^ 1]
@@ -238,7 +238,7 @@ def _write_own_slot(out: Vector, view: View, battle: Battle, cast: Cast, slot: i
 @inlined
 def _write_slot(out: Vector, view: View, battle: Battle, player: int, cast: Cast, slot: int) -> None:
     side, foe = battle.sides[player], cast.foes[slot].fighter
-    out.slots[slot].must_switch = side.request.offers[slot].must_switch
+    out.slots[slot].must_switch = side.request.slots[slot].must_switch
     user = cast.team[(side.active[slot] - 1) % TEAM_SIZE] if side.active[slot] else cast.nobody
     if user.hp and user.place >= 0:
         _write_own_slot(out, view, battle, cast, slot, battle.mons[side.active[slot] - 1])

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from vecbattle.engine.state import MAX_SLOTS
+from vecbattle.engine.state.battle import MAX_SLOTS
 from vecbattle.jit import Array, Struct, inlined, size_of
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.view.bounds import Signed, Unit

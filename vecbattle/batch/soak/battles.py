@@ -25,8 +25,8 @@ from vecbattle.batch.rows import write_masks
 from vecbattle.batch.sampling import point_at_teams
 from vecbattle.batch.transcripts import opening_lines, step_lines
 from vecbattle.dex.formats import find_format
-from vecbattle.engine.records import Log
-from vecbattle.engine.state import Battle, Workspace, lend
+from vecbattle.engine.state.battle import Battle, Workspace, attach_workspace
+from vecbattle.engine.state.records import Log
 from vecbattle.jit import F32, I16, Array, Struct, compiled, kernel, local, scratch, size_of
 from vecbattle.teams.wild import team_of, wild_builds
 from vecbattle.view.digest import digest_log, reset_views
@@ -70,7 +70,7 @@ def play_battle(setup: Setup, totals: RolloutTotals, index: int) -> int:
     battle, origin, legal, observations = local(Battle), scratch(Origin), scratch(LegalActions), scratch(_Observations)
     workspace = scratch(Workspace)
     if index % OBSERVE_EVERY:
-        lend(battle, workspace)
+        attach_workspace(battle, workspace)
     else:
         lend_with_log(battle, workspace, observations.log)
         reset_views(observations.views, setup.rules)

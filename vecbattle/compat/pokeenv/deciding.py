@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vecbattle.engine.state import Battle
+from vecbattle.engine.state.battle import Battle
 from vecbattle.jit import kernel, scratch
 from vecbattle.players.lineups import Kind, Member, Policy
 from vecbattle.players.native import decide

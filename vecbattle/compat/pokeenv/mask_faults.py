@@ -9,7 +9,7 @@ from poke_env.environment import DoublesEnv, SinglesEnv
 
 from vecbattle.compat.pokeenv.seat import Seat
 from vecbattle.compat.pokeenv.views import seat_of
-from vecbattle.engine.state import Phase
+from vecbattle.engine.state.battle import Phase
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.view import actions
 
@@ -28,7 +28,7 @@ def mask_faults(view: AbstractBattle, mask: NDArray[np.bool_]) -> dict[str, list
 
 def _faults(view: AbstractBattle, seat: Seat, slot: int, action: int) -> Iterator[str]:
     battle, request = seat.battle, seat.side.request
-    offer, is_doubles = request.offers[slot], battle.rules.slots > 1
+    offer, is_doubles = request.slots[slot], battle.rules.slots > 1
     idents = [f"p{seat.player + 1}: {name}" for name in seat.names]
     if request.phase == Phase.TEAM_PREVIEW:
         if not is_doubles or not battle.rules.picked_size:

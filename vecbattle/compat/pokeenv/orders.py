@@ -19,8 +19,8 @@ from vecbattle.compat.pokeenv.seat import Seat
 from vecbattle.compat.pokeenv.views import seat_of
 from vecbattle.dex.ids import SHOWDOWN_IDS, to_id
 from vecbattle.dex.names import quoted
-from vecbattle.engine.groups import in_slot, party
-from vecbattle.engine.state import Phase
+from vecbattle.engine.state.battle import Phase
+from vecbattle.engine.state.groups import in_slot, party
 from vecbattle.protocol.choices import MalformedChoiceError, move_parts
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.view import actions
@@ -79,7 +79,7 @@ def _number(seat: Seat, options: Options, slot: int, text: str) -> int:
 
 
 def _move_number(seat: Seat, options: int, slot: int, text: str) -> int:
-    battle, offer = seat.battle, seat.side.request.offers[slot]
+    battle, offer = seat.battle, seat.side.request.slots[slot]
     try:
         name, target, gimmick = move_parts(text)
     except MalformedChoiceError:
@@ -119,7 +119,7 @@ def _order(seat: Seat, view: AbstractBattle, slot: int, action: int) -> SingleBa
         return PassBattleOrder()
     if not actions.is_move(battle, action):
         return SingleBattleOrder(view.team[_ident(seat, actions.incoming(battle, side, action).id)])
-    offer = side.request.offers[slot]
+    offer = side.request.slots[slot]
     move_id = SHOWDOWN_IDS[offer.moves[0 if offer.locked else actions.move_slot_of(battle, action)]]
     known = view.team[_ident(seat, in_slot(battle, side, slot).id)].moves
     move = known[move_id] if move_id in known else Move(move_id, view.gen)

@@ -6,8 +6,8 @@ import numpy as np
 
 from vecbattle.batch.history import LONGEST_EVENT, RESEED, decision_in, seed_after
 from vecbattle.batch.store import Store
-from vecbattle.engine.groups import members
-from vecbattle.engine.state import Phase, Winner
+from vecbattle.engine.state.battle import Phase, Winner
+from vecbattle.engine.state.groups import members
 from vecbattle.protocol.match import Match
 from vecbattle.protocol.options import PlayerOptions
 from vecbattle.protocol.reading import Observer

@@ -7,8 +7,8 @@ from vecbattle.compat.server import limits
 from vecbattle.compat.server.entries import Entry, User, one_field
 from vecbattle.dex.files import table
 from vecbattle.dex.formats import Format
-from vecbattle.engine.choices import has_chosen
-from vecbattle.engine.state import Phase, Winner, is_over
+from vecbattle.engine.state.battle import Phase, Winner, is_over
+from vecbattle.engine.turn.choices import has_chosen
 from vecbattle.protocol.match import Match, News
 from vecbattle.protocol.options import PlayerOptions
 from vecbattle.protocol.simulator import seen_by

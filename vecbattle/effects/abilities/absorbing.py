@@ -6,18 +6,18 @@ from vecbattle.dex.layout import ALWAYS_HITS, TYPE_BITS, MoveData, Target
 from vecbattle.dex.stages import stages
 from vecbattle.effects.common import log_activation, log_immunity, says
 from vecbattle.effects.registry import OFFENSE, Setting, on
-from vecbattle.engine.boosts import boost
-from vecbattle.engine.conditions import add_volatile, remove_volatile
-from vecbattle.engine.events import multiply
-from vecbattle.engine.groups import is_ally, side_of
-from vecbattle.engine.health import heal
-from vecbattle.engine.lookup import side_has
-from vecbattle.engine.matchups import TYPE_MASK
-from vecbattle.engine.outcomes import BLOCKED, OK
-from vecbattle.engine.records import Line, titled
-from vecbattle.engine.state import Battle, Mon
-from vecbattle.engine.suppression import has_ability
-from vecbattle.engine.targets import is_valid_loc, loc_of
+from vecbattle.engine.events.dispatch import multiply
+from vecbattle.engine.field.targets import is_valid_loc, loc_of
+from vecbattle.engine.pokemon.boosts import boost
+from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
+from vecbattle.engine.pokemon.health import heal
+from vecbattle.engine.pokemon.types import TYPE_MASK
+from vecbattle.engine.state.battle import Battle, Mon
+from vecbattle.engine.state.groups import is_ally, side_of
+from vecbattle.engine.state.outcomes import BLOCKED, OK
+from vecbattle.engine.state.queries import side_has
+from vecbattle.engine.state.records import Line, titled
+from vecbattle.engine.state.suppression import has_ability
 from vecbattle.jit import inlined
 
 

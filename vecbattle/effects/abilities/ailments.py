@@ -6,17 +6,17 @@ from vecbattle.dex.layout import MoveData
 from vecbattle.effects.common import is_plain_move, log_activation, log_immunity
 from vecbattle.effects.moves.requirements import is_asleep
 from vecbattle.effects.registry import Setting, on
-from vecbattle.engine.conditions import add_volatile, cure_status, inflict_status, remove_volatile
-from vecbattle.engine.groups import allies, foes, partner_of
-from vecbattle.engine.health import hurt
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import aims_at_status, has_volatile, is_move, is_poison
-from vecbattle.engine.matchups import has_type
-from vecbattle.engine.outcomes import BLOCKED, FAILED
-from vecbattle.engine.records import Line, because, of, titled
-from vecbattle.engine.rng import chance
-from vecbattle.engine.state import Battle, Mon
-from vecbattle.engine.suppression import in_rain, in_sun
+from vecbattle.engine.pokemon.conditions import add_volatile, cure_status, inflict_status, remove_volatile
+from vecbattle.engine.pokemon.health import hurt
+from vecbattle.engine.pokemon.types import has_type
+from vecbattle.engine.state.battle import Battle, Mon
+from vecbattle.engine.state.groups import allies, foes, partner_of
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED
+from vecbattle.engine.state.queries import aims_at_status, has_volatile, is_move, is_poison
+from vecbattle.engine.state.records import Line, because, of, titled
+from vecbattle.engine.state.rng import chance
+from vecbattle.engine.state.suppression import in_rain, in_sun
 from vecbattle.jit import compiled, inlined
 
 _WARDED_STATUSES = {
@@ -81,7 +81,7 @@ def ward_quietly(condition: int, warded: Setting) -> int | None:
 
 @on(Event.HIT, Ability.OWN_TEMPO)
 def show_tempo(battle: Battle, holder: Mon, this: int, move: MoveData) -> None:
-    if move.impact.condition == Cond.CONFUSION:
+    if move.hit_effect.condition == Cond.CONFUSION:
         log(battle, Line.IMMUNE, holder, Cond.CONFUSION, because(this))
 
 

@@ -9,19 +9,19 @@ from vecbattle.effects.conditions.terrain import terrain_type
 from vecbattle.effects.conditions.weather import is_strong_weather
 from vecbattle.effects.moves.identity import retype
 from vecbattle.effects.registry import X1_3, X1_33, Setting, idle, on
-from vecbattle.engine.conditions import add_volatile, drop_volatile, remove_volatile
-from vecbattle.engine.events import each_event, multiply
-from vecbattle.engine.field import clear_terrain, clear_weather, set_terrain, set_weather
-from vecbattle.engine.groups import actives
-from vecbattle.engine.health import heal, hurt
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import volatile
-from vecbattle.engine.matchups import set_types, types_of
-from vecbattle.engine.outcomes import FAILED, OK
-from vecbattle.engine.records import Line, Word, titled
-from vecbattle.engine.state import Battle, EffectState, Mon
-from vecbattle.engine.stats import best_stat
-from vecbattle.engine.suppression import has_ability, ignoring_ability, in_rain, in_sun, weather
+from vecbattle.engine.events.dispatch import each_event, multiply
+from vecbattle.engine.field.conditions import clear_terrain, clear_weather, set_terrain, set_weather
+from vecbattle.engine.pokemon.conditions import add_volatile, drop_volatile, remove_volatile
+from vecbattle.engine.pokemon.health import heal, hurt
+from vecbattle.engine.pokemon.stats import best_stat
+from vecbattle.engine.pokemon.types import set_types, types_of
+from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.groups import actives
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import FAILED, OK
+from vecbattle.engine.state.queries import volatile
+from vecbattle.engine.state.records import Line, Word, titled
+from vecbattle.engine.state.suppression import has_ability, ignoring_ability, in_rain, in_sun, weather
 from vecbattle.jit import inlined
 
 _STRONG_WEATHERS = {

@@ -5,16 +5,23 @@ from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat, Type
 from vecbattle.dex.layout import ALWAYS_HITS, Category, MoveData, Target
 from vecbattle.effects.common import always, log_activation, log_immunity, multiplies
 from vecbattle.effects.registry import OFFENSE, Setting, on
-from vecbattle.engine.events import multiply
-from vecbattle.engine.groups import is_ally
-from vecbattle.engine.health import heal, hurt
-from vecbattle.engine.log import log, still_move
-from vecbattle.engine.lookup import effectiveness_on, has_volatile, is_ability, is_move, is_poison, is_semi_invulnerable
-from vecbattle.engine.matchups import effectiveness, is_affected_by, type_shields_from
-from vecbattle.engine.moves import call_move
-from vecbattle.engine.outcomes import BLOCKED, FAILED
-from vecbattle.engine.records import Line, of, titled
-from vecbattle.engine.state import Battle, Mon
+from vecbattle.engine.events.dispatch import multiply
+from vecbattle.engine.moves.using import call_move
+from vecbattle.engine.pokemon.health import heal, hurt
+from vecbattle.engine.pokemon.types import effectiveness, is_affected_by, type_shields_from
+from vecbattle.engine.state.battle import Battle, Mon
+from vecbattle.engine.state.groups import is_ally
+from vecbattle.engine.state.log import log, still_move
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED
+from vecbattle.engine.state.queries import (
+    effectiveness_on,
+    has_volatile,
+    is_ability,
+    is_move,
+    is_poison,
+    is_semi_invulnerable,
+)
+from vecbattle.engine.state.records import Line, of, titled
 from vecbattle.jit import compiled, inlined
 
 multiplies(Event.MODIFY_DEF, 2, Ability.FUR_COAT)

@@ -12,11 +12,18 @@ from vecbattle.effects.moves.identity import is_shielded
 from vecbattle.effects.moves.sides import SCREENS
 from vecbattle.effects.moves.stats import copy_stages
 from vecbattle.effects.registry import Setting, on
-from vecbattle.engine.abilities import break_illusion, end_ability, is_permanent, set_ability, start_ability
-from vecbattle.engine.boosts import boost
-from vecbattle.engine.conditions import clear_status, try_trap
-from vecbattle.engine.field import remove_side_condition
-from vecbattle.engine.groups import (
+from vecbattle.engine.events.speed_sort import by_speed
+from vecbattle.engine.field.conditions import remove_side_condition
+from vecbattle.engine.field.targets import at_loc
+from vecbattle.engine.pokemon.abilities import break_illusion, end_ability, is_permanent, set_ability, start_ability
+from vecbattle.engine.pokemon.boosts import boost
+from vecbattle.engine.pokemon.conditions import clear_status, try_trap
+from vecbattle.engine.pokemon.health import heal, restore_hp
+from vecbattle.engine.pokemon.stats import staged_stat
+from vecbattle.engine.pokemon.types import each_type, grounding, has_type, type_bits, types_of
+from vecbattle.engine.queue import will_switch
+from vecbattle.engine.state.battle import Battle, EffectState, Mon, Secrecy
+from vecbattle.engine.state.groups import (
     actives,
     draw_member,
     foe_side,
@@ -28,19 +35,12 @@ from vecbattle.engine.groups import (
     slot_group,
     standing_group,
 )
-from vecbattle.engine.health import heal, restore_hp
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import has_volatile, move_slots, side_has
-from vecbattle.engine.matchups import each_type, footing, has_type, type_bits, types_of
-from vecbattle.engine.ordering import by_speed
-from vecbattle.engine.outcomes import OK
-from vecbattle.engine.queue import will_switch
-from vecbattle.engine.records import Line, Word, because, of, titled
-from vecbattle.engine.rng import draw_bit
-from vecbattle.engine.state import Battle, EffectState, Mon, Secrecy
-from vecbattle.engine.stats import staged_stat
-from vecbattle.engine.suppression import has_ability, has_item, is_ending, mold_is_broken
-from vecbattle.engine.targets import at_loc
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import OK
+from vecbattle.engine.state.queries import has_volatile, move_slots, side_has
+from vecbattle.engine.state.records import Line, Word, because, of, titled
+from vecbattle.engine.state.rng import draw_bit
+from vecbattle.engine.state.suppression import has_ability, has_item, is_ending, mold_is_broken
 from vecbattle.jit import clear, compiled, inlined
 from vecbattle.teams.builds import MOVE_SLOTS
 
@@ -285,7 +285,7 @@ def hide_which_was_cured(battle: Battle, holder: Mon, this: int) -> None:
 @inlined
 def _is_held_by(battle: Battle, mon: Mon, ability: int, type_known: bool) -> bool:
     if ability == Ability.ARENA_TRAP:
-        return footing(battle, mon, not type_known) == OK
+        return grounding(battle, mon, not type_known) == OK
     if ability == Ability.MAGNET_PULL:
         return not type_known or has_type(battle, mon, Type.STEEL)
     return not has_ability(battle, mon, Ability.SHADOW_TAG)

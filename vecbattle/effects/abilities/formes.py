@@ -8,20 +8,20 @@ from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import always, log_activation
 from vecbattle.effects.moves.sequences import catch_prey
 from vecbattle.effects.registry import Setting, idle, on
-from vecbattle.engine.boosts import boost
-from vecbattle.engine.conditions import add_volatile, inflict_status, remove_volatile
-from vecbattle.engine.formes import change_forme, change_forme_for_good, changes_on_tera, transform
-from vecbattle.engine.groups import is_doubles, partner_of, party, side_of
-from vecbattle.engine.health import at_half_or_less, hurt
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import family_of, has_volatile, hits_substitute, is_move, is_semi_invulnerable
-from vecbattle.engine.matchups import is_affected_by
-from vecbattle.engine.outcomes import FAILED
+from vecbattle.engine.field.targets import at_loc
+from vecbattle.engine.pokemon.boosts import boost
+from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status, remove_volatile
+from vecbattle.engine.pokemon.formes import change_forme, change_forme_for_good, changes_on_tera, transform
+from vecbattle.engine.pokemon.health import at_half_or_less, hurt
+from vecbattle.engine.pokemon.types import is_affected_by
 from vecbattle.engine.queue import cancel_actions, next_kind
-from vecbattle.engine.records import Line, details, of
-from vecbattle.engine.state import NOBODY, Act, Battle, EffectState, Mon, Secrecy
-from vecbattle.engine.suppression import weather
-from vecbattle.engine.targets import at_loc
+from vecbattle.engine.state.battle import NOBODY, Act, Battle, EffectState, Mon, Secrecy
+from vecbattle.engine.state.groups import is_doubles, partner_of, party, side_of
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import FAILED
+from vecbattle.engine.state.queries import family_of, has_volatile, hits_substitute, is_move, is_semi_invulnerable
+from vecbattle.engine.state.records import Line, details, of
+from vecbattle.engine.state.suppression import weather
 from vecbattle.jit import inlined
 
 # These act only for species that Gen 9 lacks.

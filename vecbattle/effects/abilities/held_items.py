@@ -7,20 +7,20 @@ from vecbattle.dex.stages import times
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import log_activation, says, steal_item
 from vecbattle.effects.registry import on
-from vecbattle.engine.conditions import add_volatile
-from vecbattle.engine.events import multiply, single_event
-from vecbattle.engine.groups import actives, draw_member, joined, members
-from vecbattle.engine.health import heal
-from vecbattle.engine.items import feed_berry, give_item
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import active_move, has_volatile, is_berry
-from vecbattle.engine.masks import in_mask
-from vecbattle.engine.ordering import by_speed
-from vecbattle.engine.outcomes import FAILED, ok_if
-from vecbattle.engine.records import Line, Word, because, of, titled
-from vecbattle.engine.rng import chance
-from vecbattle.engine.state import NOBODY, PLAIN_SWITCH, Battle, EffectState, Mon
-from vecbattle.engine.suppression import ignoring_ability, is_sun, weather
+from vecbattle.engine.events.dispatch import multiply, single_event
+from vecbattle.engine.events.speed_sort import by_speed
+from vecbattle.engine.pokemon.conditions import add_volatile
+from vecbattle.engine.pokemon.health import heal
+from vecbattle.engine.pokemon.items import feed_berry, give_item
+from vecbattle.engine.state.battle import NOBODY, PLAIN_SWITCH, Battle, EffectState, Mon
+from vecbattle.engine.state.groups import actives, draw_member, joined, members
+from vecbattle.engine.state.listener_masks import in_mask
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import FAILED, ok_if
+from vecbattle.engine.state.queries import active_move, has_volatile, is_berry
+from vecbattle.engine.state.records import Line, Word, because, of, titled
+from vecbattle.engine.state.rng import chance
+from vecbattle.engine.state.suppression import ignoring_ability, is_sun, weather
 
 _UNNERVING = (Ability.UNNERVE, Ability.AS_ONE_GLASTRIER, Ability.AS_ONE_SPECTRIER)
 

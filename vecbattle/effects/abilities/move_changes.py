@@ -13,15 +13,15 @@ from vecbattle.effects.common import (
 )
 from vecbattle.effects.moves.identity import retype
 from vecbattle.effects.registry import X1_2, X1_3, Setting, idle, on
-from vecbattle.engine.conditions import add_volatile, remove_volatile
-from vecbattle.engine.events import multiply
-from vecbattle.engine.log import log
-from vecbattle.engine.matchups import types_of
-from vecbattle.engine.outcomes import FAILED, UNSET
+from vecbattle.engine.events.dispatch import multiply
+from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
+from vecbattle.engine.pokemon.types import types_of
 from vecbattle.engine.queue import will_move
-from vecbattle.engine.records import Line, Word, titled
-from vecbattle.engine.rng import chance
-from vecbattle.engine.state import Battle, EffectState, Mon
+from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import FAILED, UNSET
+from vecbattle.engine.state.records import Line, Word, titled
+from vecbattle.engine.state.rng import chance
 
 _TYPE_SKINS = {
     Ability.AERILATE: Type.FLYING,
@@ -110,7 +110,7 @@ def add_flinch_chance(move: MoveData) -> None:
 @on(Event.MODIFY_MOVE, Ability.SHEER_FORCE)
 def give_up_secondaries(move: MoveData) -> None:
     if move.secondary_count and not move.has_sheer_force_boost:
-        move.secondary_count, move.has_self_impact, move.sheer_forced = 0, False, True
+        move.secondary_count, move.has_self_effect, move.sheer_forced = 0, False, True
 
 
 @on(Event.BASE_POWER, Ability.SHEER_FORCE)

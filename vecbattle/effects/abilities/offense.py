@@ -6,17 +6,17 @@ from vecbattle.dex.layout import ALWAYS_HITS, Category, MoveData
 from vecbattle.effects.common import log_activation, multiplies
 from vecbattle.effects.moves.stats import is_magnet
 from vecbattle.effects.registry import OFFENSE, X1_1, X1_2, X1_3, Setting, on
-from vecbattle.engine.damage import BOOSTED_STAB
-from vecbattle.engine.events import ONE, modified, multiply, scaled
-from vecbattle.engine.groups import actives, is_ally, mon_of, partner_of, side_of
-from vecbattle.engine.health import at_half_or_less
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import effectiveness_on, is_poison, was_critical
-from vecbattle.engine.matchups import has_type
+from vecbattle.engine.events.dispatch import ONE, modified, multiply, scaled
+from vecbattle.engine.moves.damage import BOOSTED_STAB
+from vecbattle.engine.pokemon.health import at_half_or_less
+from vecbattle.engine.pokemon.types import has_type
 from vecbattle.engine.queue import will_move
-from vecbattle.engine.records import Line, Word
-from vecbattle.engine.state import Battle, EffectState, Mon
-from vecbattle.engine.suppression import has_ability
+from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.groups import actives, is_ally, mon_of, partner_of, side_of
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.queries import effectiveness_on, is_poison, was_critical
+from vecbattle.engine.state.records import Line, Word
+from vecbattle.engine.state.suppression import has_ability
 
 multiplies(Event.MODIFY_ATK, 2, Ability.HUGE_POWER, Ability.PURE_POWER)
 multiplies(Event.MODIFY_ATK, 1.5, Ability.GORILLA_TACTICS)

@@ -9,24 +9,24 @@ from vecbattle.effects.abilities.entry import Once, use_once
 from vecbattle.effects.common import log_activation
 from vecbattle.effects.moves.identity import retype
 from vecbattle.effects.registry import Setting, idle, on
-from vecbattle.engine.abilities import is_permanent, set_ability, swap_abilities
-from vecbattle.engine.boosts import boost
-from vecbattle.engine.conditions import add_volatile, inflict_status
-from vecbattle.engine.field import add_side_condition
-from vecbattle.engine.groups import actives, can_switch, foe_side, is_ally, slotted
-from vecbattle.engine.health import fell_to_half, hurt
-from vecbattle.engine.items import RESTORATIVE_BERRIES, makes_contact
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import find_condition, has_volatile, is_move, was_critical
-from vecbattle.engine.matchups import can_suffer, has_type
-from vecbattle.engine.outcomes import FAILED
+from vecbattle.engine.field.conditions import add_side_condition
+from vecbattle.engine.moves.hit_loop import is_sheer_forced
+from vecbattle.engine.pokemon.abilities import is_permanent, set_ability, swap_abilities
+from vecbattle.engine.pokemon.boosts import boost
+from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status
+from vecbattle.engine.pokemon.health import fell_to_half, hurt
+from vecbattle.engine.pokemon.items import RESTORATIVE_BERRIES, makes_contact
+from vecbattle.engine.pokemon.stats import best_stat
+from vecbattle.engine.pokemon.types import can_suffer, has_type
 from vecbattle.engine.queue import queued_move
-from vecbattle.engine.records import Line
-from vecbattle.engine.rng import chance, draw
-from vecbattle.engine.state import NOBODY, PLAIN_SWITCH, Battle, EffectState, Mon
-from vecbattle.engine.stats import best_stat
-from vecbattle.engine.suppression import has_ability, has_item
-from vecbattle.engine.volley import is_sheer_forced
+from vecbattle.engine.state.battle import NOBODY, PLAIN_SWITCH, Battle, EffectState, Mon
+from vecbattle.engine.state.groups import actives, can_switch, foe_side, is_ally, slotted
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import FAILED
+from vecbattle.engine.state.queries import find_condition, has_volatile, is_move, was_critical
+from vecbattle.engine.state.records import Line
+from vecbattle.engine.state.rng import chance, draw
+from vecbattle.engine.state.suppression import has_ability, has_item
 
 
 @on(Event.DAMAGING_HIT, Ability.ROUGH_SKIN, Ability.IRON_BARBS)

@@ -18,13 +18,13 @@ from vecbattle.dex.stages import (
 from vecbattle.effects.abilities.ailments import log_veil
 from vecbattle.effects.common import stats_with_room
 from vecbattle.effects.registry import Setting, on
-from vecbattle.engine.boosts import MAX_STAGE, boost
-from vecbattle.engine.groups import is_ally
-from vecbattle.engine.log import log
-from vecbattle.engine.matchups import has_type
-from vecbattle.engine.records import Line, Word, because, of, stat_name
-from vecbattle.engine.rng import draw_bit
-from vecbattle.engine.state import Battle, EffectState, Mon
+from vecbattle.engine.pokemon.boosts import MAX_STAGE, boost
+from vecbattle.engine.pokemon.types import has_type
+from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.groups import is_ally
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.records import Line, Word, because, of, stat_name
+from vecbattle.engine.state.rng import draw_bit
 from vecbattle.jit import compiled
 
 

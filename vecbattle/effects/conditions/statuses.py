@@ -5,20 +5,20 @@ from vecbattle.dex.ids import Ability, Cond, Gender, Item, Move, Species, Stat, 
 from vecbattle.dex.layout import MoveData
 from vecbattle.effects.common import credit, credit_holder, log_activation, says
 from vecbattle.effects.registry import Setting, on
-from vecbattle.engine.conditions import clear_status, cure_status, remove_volatile
-from vecbattle.engine.damage import raw_damage, roll_damage
-from vecbattle.engine.events import ONE, modified, run_event
-from vecbattle.engine.formes import change_forme_for_good
-from vecbattle.engine.health import hurt
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import family_of, is_ability, is_move, source_of
-from vecbattle.engine.matchups import has_type
-from vecbattle.engine.outcomes import FAILED, ok_if
-from vecbattle.engine.records import Line, Word, because, of
-from vecbattle.engine.rng import chance, draw_between
-from vecbattle.engine.state import Battle, EffectState, Mon
-from vecbattle.engine.stats import fighting_stat
-from vecbattle.engine.suppression import has_ability
+from vecbattle.engine.events.dispatch import ONE, modified, run_event
+from vecbattle.engine.moves.damage import raw_damage, roll_damage
+from vecbattle.engine.pokemon.conditions import clear_status, cure_status, remove_volatile
+from vecbattle.engine.pokemon.formes import change_forme_for_good
+from vecbattle.engine.pokemon.health import hurt
+from vecbattle.engine.pokemon.stats import fighting_stat
+from vecbattle.engine.pokemon.types import has_type
+from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import FAILED, ok_if
+from vecbattle.engine.state.queries import family_of, is_ability, is_move, source_of
+from vecbattle.engine.state.records import Line, Word, because, of
+from vecbattle.engine.state.rng import chance, draw_between
+from vecbattle.engine.state.suppression import has_ability
 from vecbattle.jit import inlined
 
 

@@ -5,15 +5,15 @@ from vecbattle.dex.ids import Cond, Item, Move, Type
 from vecbattle.dex.layout import MoveData
 from vecbattle.effects.common import credit, credit_holder, extended_by, is_plain_move, log_activation, says
 from vecbattle.effects.registry import X1_3, Setting, on
-from vecbattle.engine.events import multiply
-from vecbattle.engine.groups import is_ally
-from vecbattle.engine.health import heal
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import aims_at_status, is_semi_invulnerable
-from vecbattle.engine.matchups import is_grounded
-from vecbattle.engine.outcomes import BLOCKED, FAILED
-from vecbattle.engine.records import Line, titled
-from vecbattle.engine.state import NOBODY, Battle, Mon
+from vecbattle.engine.events.dispatch import multiply
+from vecbattle.engine.pokemon.health import heal
+from vecbattle.engine.pokemon.types import is_grounded
+from vecbattle.engine.state.battle import NOBODY, Battle, Mon
+from vecbattle.engine.state.groups import is_ally
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED
+from vecbattle.engine.state.queries import aims_at_status, is_semi_invulnerable
+from vecbattle.engine.state.records import Line, titled
 from vecbattle.jit import compiled
 
 _TERRAINS = (Cond.ELECTRIC_TERRAIN, Cond.GRASSY_TERRAIN, Cond.MISTY_TERRAIN, Cond.PSYCHIC_TERRAIN)

@@ -5,15 +5,15 @@ from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.layout import MoveData
 from vecbattle.effects.common import log_activation, says
 from vecbattle.effects.registry import on
-from vecbattle.engine.conditions import drop_volatile, hold_in_place, try_trap
-from vecbattle.engine.health import hurt
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import has_volatile, source_of, volatile
-from vecbattle.engine.outcomes import BLOCKED, ok_if
-from vecbattle.engine.records import Line, Word, of, titled
-from vecbattle.engine.rng import draw_between
-from vecbattle.engine.state import Battle, EffectState, Mon
-from vecbattle.engine.suppression import has_item
+from vecbattle.engine.pokemon.conditions import drop_volatile, hold_in_place, try_trap
+from vecbattle.engine.pokemon.health import hurt
+from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import BLOCKED, ok_if
+from vecbattle.engine.state.queries import has_volatile, source_of, volatile
+from vecbattle.engine.state.records import Line, Word, of, titled
+from vecbattle.engine.state.rng import draw_between
+from vecbattle.engine.state.suppression import has_item
 from vecbattle.jit import compiled
 
 says(Event.START, Cond.TRAPPED, Line.ACTIVATE, Word.TRAPPED)
@@ -47,7 +47,7 @@ def shackle(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> Non
 @on(Event.TRY, Move.NO_RETREAT)
 def stand_ground_once(battle: Battle, move: MoveData, attacker: Mon) -> int:
     if has_volatile(battle, attacker, Cond.TRAPPED):
-        move.impact.condition = 0
+        move.hit_effect.condition = 0
     return ok_if(not has_volatile(battle, attacker, Cond.NO_RETREAT))
 
 

@@ -5,14 +5,14 @@ from vecbattle.dex.ids import Ability, Cond, Item, Move, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.effects.common import credit, credit_holder, extended_by
 from vecbattle.effects.registry import Setting, on
-from vecbattle.engine.events import each_event, multiply, scaled, update_all
-from vecbattle.engine.health import hurt
-from vecbattle.engine.log import log, log_failure
-from vecbattle.engine.matchups import can_suffer, has_type
-from vecbattle.engine.outcomes import BLOCKED, FAILED
-from vecbattle.engine.records import Line, Token, Word, token
-from vecbattle.engine.state import NOBODY, Battle, Mon
-from vecbattle.engine.suppression import in_sun, is_sun, weather, weather_for
+from vecbattle.engine.events.dispatch import each_event, multiply, scaled, update_all
+from vecbattle.engine.pokemon.health import hurt
+from vecbattle.engine.pokemon.types import can_suffer, has_type
+from vecbattle.engine.state.battle import NOBODY, Battle, Mon
+from vecbattle.engine.state.log import log, log_failure
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED
+from vecbattle.engine.state.records import Line, Token, Word, token
+from vecbattle.engine.state.suppression import in_sun, is_sun, weather, weather_for
 from vecbattle.jit import inlined
 
 _STRONG_WEATHERS = (Cond.DESOLATE_LAND, Cond.PRIMORDIAL_SEA, Cond.DELTA_STREAM)

@@ -7,17 +7,17 @@ from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import always, raise_random_stat
 from vecbattle.effects.registry import X1_2, Setting, on
-from vecbattle.engine.boosts import boost
-from vecbattle.engine.conditions import add_volatile, cure_status, remove_volatile
-from vecbattle.engine.events import multiply, run_event
-from vecbattle.engine.health import at_half_or_less, heal, hurt
-from vecbattle.engine.items import eat_item
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import effectiveness_on, has_volatile, hits_substitute, move_slots
-from vecbattle.engine.outcomes import FAILED, OK, ok_if, worked
-from vecbattle.engine.records import Line, Word, titled
-from vecbattle.engine.state import NOBODY, Battle, Mon
-from vecbattle.engine.suppression import has_ability
+from vecbattle.engine.events.dispatch import multiply, run_event
+from vecbattle.engine.pokemon.boosts import boost
+from vecbattle.engine.pokemon.conditions import add_volatile, cure_status, remove_volatile
+from vecbattle.engine.pokemon.health import at_half_or_less, heal, hurt
+from vecbattle.engine.pokemon.items import eat_item
+from vecbattle.engine.state.battle import NOBODY, Battle, Mon
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import FAILED, OK, ok_if, worked
+from vecbattle.engine.state.queries import effectiveness_on, has_volatile, hits_substitute, move_slots
+from vecbattle.engine.state.records import Line, Word, titled
+from vecbattle.engine.state.suppression import has_ability
 from vecbattle.jit import inlined
 
 _STAT_BERRIES = {

@@ -12,17 +12,17 @@ from vecbattle.effects.abilities.stages import LULLS
 from vecbattle.effects.moves.protection import can_hand_over
 from vecbattle.effects.moves.sequences import log_instant_release
 from vecbattle.effects.registry import Setting, on
-from vecbattle.engine.boosts import MAX_STAGE, boost
-from vecbattle.engine.conditions import add_volatile, mark_for_drag, remove_volatile
-from vecbattle.engine.events import run_event
-from vecbattle.engine.groups import actives, can_switch
-from vecbattle.engine.items import put_item, use_item
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import active_move, effectiveness_on, field_has, has_volatile, source_of
-from vecbattle.engine.outcomes import FAILED, OK, ok_if, worked
-from vecbattle.engine.records import Line, Word, because, titled
-from vecbattle.engine.state import PLAIN_SWITCH, Battle, EffectState, Mon
-from vecbattle.engine.suppression import ignoring_ability, ignoring_item
+from vecbattle.engine.events.dispatch import run_event
+from vecbattle.engine.pokemon.boosts import MAX_STAGE, boost
+from vecbattle.engine.pokemon.conditions import add_volatile, mark_for_drag, remove_volatile
+from vecbattle.engine.pokemon.items import put_item, use_item
+from vecbattle.engine.state.battle import PLAIN_SWITCH, Battle, EffectState, Mon
+from vecbattle.engine.state.groups import actives, can_switch
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import FAILED, OK, ok_if, worked
+from vecbattle.engine.state.queries import active_move, effectiveness_on, field_has, has_volatile, source_of
+from vecbattle.engine.state.records import Line, Word, because, titled
+from vecbattle.engine.state.suppression import ignoring_ability, ignoring_item
 from vecbattle.jit import compiled
 
 _HIT_ITEMS = {

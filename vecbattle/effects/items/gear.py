@@ -8,18 +8,18 @@ from vecbattle.effects.abilities.move_changes import GO_FIRST
 from vecbattle.effects.common import always, log_activation
 from vecbattle.effects.items.berries import in_a_pinch
 from vecbattle.effects.registry import X1_3_LOW, Setting, on
-from vecbattle.engine.conditions import add_volatile, inflict_status
-from vecbattle.engine.events import multiply, run_event
-from vecbattle.engine.health import heal, hurt
-from vecbattle.engine.items import eat_item, give_item, makes_contact, take_item
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import field_has, has_volatile, is_ability, is_berry, is_move
-from vecbattle.engine.matchups import has_type
-from vecbattle.engine.outcomes import BLOCKED, FAILED
-from vecbattle.engine.records import Line, Word, titled
-from vecbattle.engine.rng import chance
-from vecbattle.engine.state import Battle, EffectState, Mon, Secrecy
-from vecbattle.engine.suppression import has_ability, ignoring_item, is_rain, is_sun, weather
+from vecbattle.engine.events.dispatch import multiply, run_event
+from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status
+from vecbattle.engine.pokemon.health import heal, hurt
+from vecbattle.engine.pokemon.items import eat_item, give_item, makes_contact, take_item
+from vecbattle.engine.pokemon.types import has_type
+from vecbattle.engine.state.battle import Battle, EffectState, Mon, Secrecy
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED
+from vecbattle.engine.state.queries import field_has, has_volatile, is_ability, is_berry, is_move
+from vecbattle.engine.state.records import Line, Word, titled
+from vecbattle.engine.state.rng import chance
+from vecbattle.engine.state.suppression import has_ability, ignoring_item, is_rain, is_sun, weather
 from vecbattle.jit import compiled
 
 always(Event.NEGATE_IMMUNITY, FAILED, Item.RING_TARGET)

@@ -6,16 +6,16 @@ from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import forbid_all_but, multiplies, refuse_off_lock
 from vecbattle.effects.registry import OFFENSE, X1_1, X1_1_LOW, X1_2, X1_3, X1_3_LOW, Setting, idle, on
-from vecbattle.engine.conditions import add_volatile, remove_volatile
-from vecbattle.engine.events import multiply
-from vecbattle.engine.health import hurt
-from vecbattle.engine.items import use_item
-from vecbattle.engine.lookup import active_move, family_of, has_volatile, knows
-from vecbattle.engine.matchups import type_bits
-from vecbattle.engine.outcomes import FAILED, OK, ok_if
+from vecbattle.engine.events.dispatch import multiply
+from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
+from vecbattle.engine.pokemon.health import hurt
+from vecbattle.engine.pokemon.items import use_item
+from vecbattle.engine.pokemon.types import type_bits
 from vecbattle.engine.queue import will_move
-from vecbattle.engine.state import Battle, EffectState, Mon
-from vecbattle.engine.suppression import has_item, ignoring_item
+from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.outcomes import FAILED, OK, ok_if
+from vecbattle.engine.state.queries import active_move, family_of, has_volatile, knows
+from vecbattle.engine.state.suppression import has_item, ignoring_item
 
 _TYPE_ITEMS = {
     Item.BLACK_BELT: Type.FIGHTING,

@@ -6,17 +6,17 @@ from vecbattle.dex.layout import MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.effects.common import says
 from vecbattle.effects.registry import on
-from vecbattle.engine.boosts import boost
-from vecbattle.engine.conditions import add_volatile, inflict_status
-from vecbattle.engine.groups import at_place
-from vecbattle.engine.health import heal, hurt
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import source_of
-from vecbattle.engine.matchups import TYPE_MASK, can_suffer, has_type, types_of
-from vecbattle.engine.outcomes import FAILED, ok_if
-from vecbattle.engine.records import Line, Word, of, titled
-from vecbattle.engine.rng import draw
-from vecbattle.engine.state import Battle, EffectState, Mon
+from vecbattle.engine.pokemon.boosts import boost
+from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status
+from vecbattle.engine.pokemon.health import heal, hurt
+from vecbattle.engine.pokemon.types import TYPE_MASK, can_suffer, has_type, types_of
+from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.groups import at_place
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import FAILED, ok_if
+from vecbattle.engine.state.queries import source_of
+from vecbattle.engine.state.records import Line, Word, of, titled
+from vecbattle.engine.state.rng import draw
 
 
 @on(Event.SECONDARY_HIT, Move.TRI_ATTACK)

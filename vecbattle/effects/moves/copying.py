@@ -5,14 +5,14 @@ from vecbattle.dex.ids import Move
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import log_activation
 from vecbattle.effects.registry import on
-from vecbattle.engine.formes import borrow_move, fill_slot
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import knows, slot_index
-from vecbattle.engine.moves import call_move
-from vecbattle.engine.outcomes import FAILED
-from vecbattle.engine.records import Line
-from vecbattle.engine.rng import draw, draw_bit
-from vecbattle.engine.state import Battle, Mon
+from vecbattle.engine.moves.using import call_move
+from vecbattle.engine.pokemon.formes import borrow_move, fill_slot
+from vecbattle.engine.state.battle import Battle, Mon
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import FAILED
+from vecbattle.engine.state.queries import knows, slot_index
+from vecbattle.engine.state.records import Line
+from vecbattle.engine.state.rng import draw, draw_bit
 from vecbattle.teams.builds import MOVE_SLOTS
 
 

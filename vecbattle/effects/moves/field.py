@@ -5,20 +5,20 @@ from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat, Type
 from vecbattle.dex.layout import MoveData
 from vecbattle.effects.common import log_activation, multiplies, says
 from vecbattle.effects.registry import idle, on
-from vecbattle.engine.conditions import add_volatile, drop_volatile, remove_volatile
-from vecbattle.engine.events import run_event
-from vecbattle.engine.field import clear_terrain, remove_field_condition
-from vecbattle.engine.groups import actives, joined, members
-from vecbattle.engine.health import knock_out
-from vecbattle.engine.items import eat_item
-from vecbattle.engine.log import log, log_failure
-from vecbattle.engine.lookup import field_has, has_volatile, is_berry, source_of
-from vecbattle.engine.matchups import has_type
-from vecbattle.engine.outcomes import BLOCKED, FAILED, HANDLED, ok_if, worked
+from vecbattle.engine.events.dispatch import run_event
+from vecbattle.engine.field.conditions import clear_terrain, remove_field_condition
+from vecbattle.engine.pokemon.conditions import add_volatile, drop_volatile, remove_volatile
+from vecbattle.engine.pokemon.health import knock_out
+from vecbattle.engine.pokemon.items import eat_item
+from vecbattle.engine.pokemon.types import has_type
 from vecbattle.engine.queue import cancel_move
-from vecbattle.engine.records import Line, Word, of, titled, who
-from vecbattle.engine.state import NOBODY, Battle, EffectState, Mon
-from vecbattle.engine.suppression import has_ability, has_item
+from vecbattle.engine.state.battle import NOBODY, Battle, EffectState, Mon
+from vecbattle.engine.state.groups import actives, joined, members
+from vecbattle.engine.state.log import log, log_failure
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, ok_if, worked
+from vecbattle.engine.state.queries import field_has, has_volatile, is_berry, source_of
+from vecbattle.engine.state.records import Line, Word, of, titled, who
+from vecbattle.engine.state.suppression import has_ability, has_item
 from vecbattle.jit import compiled
 
 idle(

@@ -8,20 +8,33 @@ from vecbattle.effects.common import log_activation, says
 from vecbattle.effects.moves.requirements import is_asleep
 from vecbattle.effects.moves.sequences import turn_counter
 from vecbattle.effects.registry import on
-from vecbattle.engine.boosts import MAX_STAGE, boost
-from vecbattle.engine.conditions import clear_status, cure_status, drop_volatile, remove_volatile, replace_status
-from vecbattle.engine.events import scaled
-from vecbattle.engine.field import remove_slot_condition
-from vecbattle.engine.groups import actives, can_switch, is_ally, members, party, side_of, size_of
-from vecbattle.engine.health import heal, restore_hp
-from vecbattle.engine.log import log, log_failure, still_move
-from vecbattle.engine.lookup import family_of, has_volatile, move_slots, source_of
-from vecbattle.engine.matchups import replace_type
-from vecbattle.engine.outcomes import BLOCKED, FAILED, HANDLED, OK, ok_if
-from vecbattle.engine.records import Line, Token, Word, because, health, of, titled, token
-from vecbattle.engine.state import Battle, EffectState, Mon, Staleness
-from vecbattle.engine.stats import natural_stat, staged_stat
-from vecbattle.engine.suppression import has_ability, ignoring_ability, is_sun, mold_is_broken, weather, weather_for
+from vecbattle.engine.events.dispatch import scaled
+from vecbattle.engine.field.conditions import remove_slot_condition
+from vecbattle.engine.pokemon.boosts import MAX_STAGE, boost
+from vecbattle.engine.pokemon.conditions import (
+    clear_status,
+    cure_status,
+    drop_volatile,
+    remove_volatile,
+    replace_status,
+)
+from vecbattle.engine.pokemon.health import heal, restore_hp
+from vecbattle.engine.pokemon.stats import natural_stat, staged_stat
+from vecbattle.engine.pokemon.types import replace_type
+from vecbattle.engine.state.battle import Battle, EffectState, Mon, Staleness
+from vecbattle.engine.state.groups import actives, can_switch, is_ally, members, party, side_of, size_of
+from vecbattle.engine.state.log import log, log_failure, still_move
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, OK, ok_if
+from vecbattle.engine.state.queries import family_of, has_volatile, move_slots, source_of
+from vecbattle.engine.state.records import Line, Token, Word, because, health, of, titled, token
+from vecbattle.engine.state.suppression import (
+    has_ability,
+    ignoring_ability,
+    is_sun,
+    mold_is_broken,
+    weather,
+    weather_for,
+)
 from vecbattle.jit import compiled
 
 _TWO_THIRDS = 0.667

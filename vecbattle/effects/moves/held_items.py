@@ -7,16 +7,16 @@ from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import add_secondary, log_activation, steal_item
 from vecbattle.effects.registry import on
-from vecbattle.engine.boosts import boost
-from vecbattle.engine.conditions import add_volatile, disable_move, remove_volatile
-from vecbattle.engine.events import multiply, run_event, single_event
-from vecbattle.engine.items import eat_item, feed_berry, give_item, item_allows_transfer, put_item, take_item
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import has_volatile, is_berry
-from vecbattle.engine.outcomes import BLOCKED, FAILED, ok_if
-from vecbattle.engine.records import Line, Token, Word, because, of, titled, token
-from vecbattle.engine.state import Battle, Mon, Staleness
-from vecbattle.engine.suppression import has_ability, ignoring_item
+from vecbattle.engine.events.dispatch import multiply, run_event, single_event
+from vecbattle.engine.pokemon.boosts import boost
+from vecbattle.engine.pokemon.conditions import add_volatile, disable_move, remove_volatile
+from vecbattle.engine.pokemon.items import eat_item, feed_berry, give_item, item_allows_transfer, put_item, take_item
+from vecbattle.engine.state.battle import Battle, Mon, Staleness
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if
+from vecbattle.engine.state.queries import has_volatile, is_berry
+from vecbattle.engine.state.records import Line, Token, Word, because, of, titled, token
+from vecbattle.engine.state.suppression import has_ability, ignoring_item
 from vecbattle.jit import compiled
 
 

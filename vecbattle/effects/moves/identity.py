@@ -5,18 +5,18 @@ from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Type
 from vecbattle.dex.layout import TYPE_COUNT, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.registry import Setting, on
-from vecbattle.engine.abilities import end_ability, is_permanent, set_ability, swap_abilities
-from vecbattle.engine.conditions import cure_status, remove_volatile
-from vecbattle.engine.formes import change_forme, transform
-from vecbattle.engine.groups import allies, is_ally
-from vecbattle.engine.log import log, log_failure, still_move
-from vecbattle.engine.lookup import family_of
-from vecbattle.engine.matchups import has_type, main_types, replace_type, set_types, type_bits, types_of
-from vecbattle.engine.outcomes import BLOCKED, FAILED, HANDLED, OK, ok_if
-from vecbattle.engine.records import Line, Word, because, of, titled, typing
-from vecbattle.engine.rng import draw_bit
-from vecbattle.engine.state import Battle, Mon, Staleness
-from vecbattle.engine.suppression import has_item
+from vecbattle.engine.pokemon.abilities import end_ability, is_permanent, set_ability, swap_abilities
+from vecbattle.engine.pokemon.conditions import cure_status, remove_volatile
+from vecbattle.engine.pokemon.formes import change_forme, transform
+from vecbattle.engine.pokemon.types import has_type, main_types, replace_type, set_types, type_bits, types_of
+from vecbattle.engine.state.battle import Battle, Mon, Staleness
+from vecbattle.engine.state.groups import allies, is_ally
+from vecbattle.engine.state.log import log, log_failure, still_move
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, OK, ok_if
+from vecbattle.engine.state.queries import family_of
+from vecbattle.engine.state.records import Line, Word, because, of, titled, typing
+from vecbattle.engine.state.rng import draw_bit
+from vecbattle.engine.state.suppression import has_item
 from vecbattle.jit import compiled, inlined
 
 

@@ -6,21 +6,21 @@ from vecbattle.dex.layout import MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import log_activation
 from vecbattle.effects.registry import X1_33, Setting, idle, on
-from vecbattle.engine.conditions import add_volatile
-from vecbattle.engine.events import ONE, multiply, scaled
-from vecbattle.engine.field import add_field_condition
-from vecbattle.engine.groups import joined, member, party, side_of, size_of
-from vecbattle.engine.health import at_half_or_less, knock_out
-from vecbattle.engine.log import tag_move
-from vecbattle.engine.lookup import field_has, find_condition, has_volatile, is_poison, volatile
-from vecbattle.engine.matchups import effectiveness, is_grounded
-from vecbattle.engine.outcomes import FAILED, ok_if
+from vecbattle.engine.events.dispatch import ONE, multiply, scaled
+from vecbattle.engine.field.conditions import add_field_condition
+from vecbattle.engine.pokemon.conditions import add_volatile
+from vecbattle.engine.pokemon.health import at_half_or_less, knock_out
+from vecbattle.engine.pokemon.stats import speed_of, weight_of
+from vecbattle.engine.pokemon.types import effectiveness, is_grounded
 from vecbattle.engine.queue import will_move
-from vecbattle.engine.records import Word
-from vecbattle.engine.rng import chance
-from vecbattle.engine.state import Battle, EffectState, Mon
-from vecbattle.engine.stats import speed_of, weight_of
-from vecbattle.engine.suppression import has_ability
+from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.groups import joined, member, party, side_of, size_of
+from vecbattle.engine.state.log import tag_move
+from vecbattle.engine.state.outcomes import FAILED, ok_if
+from vecbattle.engine.state.queries import field_has, find_condition, has_volatile, is_poison, volatile
+from vecbattle.engine.state.records import Word
+from vecbattle.engine.state.rng import chance
+from vecbattle.engine.state.suppression import has_ability
 
 
 @on(Event.BASE_POWER_CALLBACK, Move.ACROBATICS)

@@ -7,20 +7,20 @@ from vecbattle.dex.stages import stages
 from vecbattle.effects.common import log_activation, says
 from vecbattle.effects.conditions.traps import slip_binding
 from vecbattle.effects.registry import idle, on
-from vecbattle.engine.boosts import boost
-from vecbattle.engine.conditions import add_volatile, drop_volatile, inflict_status, remove_volatile
-from vecbattle.engine.damage import move_damage
-from vecbattle.engine.events import move_event, run_event
-from vecbattle.engine.groups import can_switch
-from vecbattle.engine.health import heal, hurt, pay_hp, take_recoil
-from vecbattle.engine.items import makes_contact
-from vecbattle.engine.log import log, log_failure
-from vecbattle.engine.lookup import has_volatile, is_move, volatile
-from vecbattle.engine.outcomes import BLOCKED, FAILED, HANDLED, OK, ok_if
+from vecbattle.engine.events.dispatch import move_event, run_event
+from vecbattle.engine.moves.damage import move_damage
+from vecbattle.engine.pokemon.boosts import boost
+from vecbattle.engine.pokemon.conditions import add_volatile, drop_volatile, inflict_status, remove_volatile
+from vecbattle.engine.pokemon.health import heal, hurt, pay_hp, take_recoil
+from vecbattle.engine.pokemon.items import makes_contact
 from vecbattle.engine.queue import anyone_will_act
-from vecbattle.engine.records import Line, Word, because, titled
-from vecbattle.engine.rng import chance
-from vecbattle.engine.state import Battle, EffectState, Mon
+from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.groups import can_switch
+from vecbattle.engine.state.log import log, log_failure
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, OK, ok_if
+from vecbattle.engine.state.queries import has_volatile, is_move, volatile
+from vecbattle.engine.state.records import Line, Word, because, titled
+from vecbattle.engine.state.rng import chance
 from vecbattle.jit import compiled, inlined
 
 _SHIELD_MOVES = (

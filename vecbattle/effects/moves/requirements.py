@@ -6,18 +6,18 @@ from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import says
 from vecbattle.effects.registry import Setting, idle, on
-from vecbattle.engine.attackers import in_last_attackers_place
-from vecbattle.engine.conditions import add_volatile, inflict_status, remove_volatile
-from vecbattle.engine.groups import at_place, can_switch, is_ally, place_of
-from vecbattle.engine.health import hurt
-from vecbattle.engine.items import makes_contact
-from vecbattle.engine.log import log, log_failure
-from vecbattle.engine.lookup import family_of, has_volatile, knows, move_slots, volatile
-from vecbattle.engine.outcomes import BLOCKED, FAILED, ok_if
+from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status, remove_volatile
+from vecbattle.engine.pokemon.health import hurt
+from vecbattle.engine.pokemon.items import makes_contact
 from vecbattle.engine.queue import queued_move
-from vecbattle.engine.records import Line, Word, titled
-from vecbattle.engine.state import Battle, EffectState, Mon
-from vecbattle.engine.suppression import has_ability
+from vecbattle.engine.state.attackers import in_last_attackers_place
+from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.groups import at_place, can_switch, is_ally, place_of
+from vecbattle.engine.state.log import log, log_failure
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if
+from vecbattle.engine.state.queries import family_of, has_volatile, knows, move_slots, volatile
+from vecbattle.engine.state.records import Line, Word, titled
+from vecbattle.engine.state.suppression import has_ability
 from vecbattle.jit import compiled
 
 

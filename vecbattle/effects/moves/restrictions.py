@@ -6,13 +6,13 @@ from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import always, credit, credit_holder, forbid_all_but, says
 from vecbattle.effects.registry import Setting, idle, on
-from vecbattle.engine.conditions import add_volatile, disable_move, remove_volatile, spend_pp
-from vecbattle.engine.log import log, still_move
-from vecbattle.engine.lookup import active_move, knows, move_slots, pp_left
-from vecbattle.engine.outcomes import BLOCKED, FAILED, OK, ok_if
+from vecbattle.engine.pokemon.conditions import add_volatile, disable_move, remove_volatile, spend_pp
 from vecbattle.engine.queue import will_move
-from vecbattle.engine.records import Line, number, titled
-from vecbattle.engine.state import Battle, EffectState, Mon, Secrecy
+from vecbattle.engine.state.battle import Battle, EffectState, Mon, Secrecy
+from vecbattle.engine.state.log import log, still_move
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED, OK, ok_if
+from vecbattle.engine.state.queries import active_move, knows, move_slots, pp_left
+from vecbattle.engine.state.records import Line, number, titled
 from vecbattle.jit import inlined
 
 

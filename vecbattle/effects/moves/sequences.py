@@ -7,24 +7,24 @@ from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import always, says
 from vecbattle.effects.registry import idle, on
-from vecbattle.engine.approach import attack
-from vecbattle.engine.boosts import boost
-from vecbattle.engine.conditions import add_volatile, cure_status, drop_volatile, remove_volatile
-from vecbattle.engine.events import multiply, run_event, single_event
-from vecbattle.engine.fainting import check_win
-from vecbattle.engine.field import add_slot_condition, remove_slot_condition
-from vecbattle.engine.formes import change_forme
-from vecbattle.engine.groups import draw_member, foe_side, in_slot, slot_group
-from vecbattle.engine.health import at_half_or_less
-from vecbattle.engine.log import log, still_move
-from vecbattle.engine.lookup import has_volatile, source_of, volatile
-from vecbattle.engine.moves import activate, begin_move
-from vecbattle.engine.outcomes import BLOCKED, FAILED, HANDLED
-from vecbattle.engine.records import Line, Word, because, titled, who
-from vecbattle.engine.rng import draw_between
-from vecbattle.engine.state import Battle, EffectState, Mon
-from vecbattle.engine.suppression import has_ability, has_item, is_rain, weather_for
-from vecbattle.engine.targets import loc_of, skips_charging
+from vecbattle.engine.events.dispatch import multiply, run_event, single_event
+from vecbattle.engine.field.conditions import add_slot_condition, remove_slot_condition
+from vecbattle.engine.field.targets import loc_of, skips_charging
+from vecbattle.engine.moves.hit_checks import try_hit
+from vecbattle.engine.moves.using import activate, begin_move
+from vecbattle.engine.pokemon.boosts import boost
+from vecbattle.engine.pokemon.conditions import add_volatile, cure_status, drop_volatile, remove_volatile
+from vecbattle.engine.pokemon.fainting import check_win
+from vecbattle.engine.pokemon.formes import change_forme
+from vecbattle.engine.pokemon.health import at_half_or_less
+from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.groups import draw_member, foe_side, in_slot, slot_group
+from vecbattle.engine.state.log import log, still_move
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED
+from vecbattle.engine.state.queries import has_volatile, source_of, volatile
+from vecbattle.engine.state.records import Line, Word, because, titled, who
+from vecbattle.engine.state.rng import draw_between
+from vecbattle.engine.state.suppression import has_ability, has_item, is_rain, weather_for
 from vecbattle.jit import clear, compiled, inlined
 
 _HIDING_MOVES = (Move.BOUNCE, Move.DIG, Move.DIVE, Move.FLY, Move.PHANTOM_FORCE, Move.SHADOW_FORCE)
@@ -271,7 +271,7 @@ def strike_from_the_past(battle: Battle, holder: Mon, state: EffectState) -> Non
     if has_ability(battle, user, Ability.NORMALIZE):
         move.type = Type.NORMAL
     activate(battle, move, user, holder)
-    attack(battle, move, user, holder.id)
+    try_hit(battle, move, user, holder.id)
     if has_item(battle, user, Item.LIFE_ORB):
         single_event(battle, user.item, Event.AFTER_MOVE_SECONDARY_SELF, user.item_state, user, holder)
     battle.active_move, battle.current_move = 0, 0

@@ -8,16 +8,16 @@ from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import log_activation
 from vecbattle.effects.conditions.terrain import terrain_type
 from vecbattle.effects.registry import Setting, idle, on
-from vecbattle.engine.damage import raw_damage
-from vecbattle.engine.groups import is_ally
-from vecbattle.engine.log import tag_move
-from vecbattle.engine.lookup import family_of
-from vecbattle.engine.matchups import TYPE_MASK, is_grounded, types_of
-from vecbattle.engine.records import Token, Word, token
-from vecbattle.engine.rng import chance, draw
-from vecbattle.engine.state import Battle, Mon
-from vecbattle.engine.stats import staged_stat
-from vecbattle.engine.suppression import ignoring_item, in_rain, in_sun, is_rain, is_sun, weather, weather_for
+from vecbattle.engine.moves.damage import raw_damage
+from vecbattle.engine.pokemon.stats import staged_stat
+from vecbattle.engine.pokemon.types import TYPE_MASK, is_grounded, types_of
+from vecbattle.engine.state.battle import Battle, Mon
+from vecbattle.engine.state.groups import is_ally
+from vecbattle.engine.state.log import tag_move
+from vecbattle.engine.state.queries import family_of
+from vecbattle.engine.state.records import Token, Word, token
+from vecbattle.engine.state.rng import chance, draw
+from vecbattle.engine.state.suppression import ignoring_item, in_rain, in_sun, is_rain, is_sun, weather, weather_for
 from vecbattle.jit import compiled
 
 
@@ -74,7 +74,7 @@ def blast_with_best_stat(battle: Battle, move: MoveData, attacker: Mon) -> None:
     if attacker.terastallized and _hits_harder_physically(battle, attacker):
         move.category = Category.PHYSICAL
     if attacker.terastallized == Type.STELLAR:
-        move.has_self_impact, move.self_impact.stages = True, stages(Stat.ATK, -1, Stat.SPA, -1)
+        move.has_self_effect, move.self_effect.stages = True, stages(Stat.ATK, -1, Stat.SPA, -1)
 
 
 @on(Event.MODIFY_TYPE, Move.TERA_STARSTORM)

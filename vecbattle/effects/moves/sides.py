@@ -7,21 +7,21 @@ from vecbattle.dex.stages import drops_in, stages, without_drops
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import extended_by, is_plain_move, log_activation, multiplies, says
 from vecbattle.effects.registry import Setting, idle, on
-from vecbattle.engine.boosts import boost
-from vecbattle.engine.conditions import inflict_status, remove_volatile
-from vecbattle.engine.events import multiply
-from vecbattle.engine.field import add_side_condition, clear_terrain, remove_side_condition
-from vecbattle.engine.groups import actives, foe_side, is_ally, is_doubles, side_of
-from vecbattle.engine.health import hurt
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import each_condition, has_volatile, side_has, was_critical
-from vecbattle.engine.matchups import effectiveness, has_type, is_grounded
-from vecbattle.engine.outcomes import BLOCKED, FAILED, ok_if
-from vecbattle.engine.records import Line, because, of, on_side, titled
-from vecbattle.engine.state import NOBODY, Battle, ConditionList, EffectState, Mon, Side
-from vecbattle.engine.storage import link, unlink
-from vecbattle.engine.suppression import has_item, weather
-from vecbattle.engine.targets import at_loc
+from vecbattle.engine.events.dispatch import multiply
+from vecbattle.engine.events.effect_states import link, unlink
+from vecbattle.engine.field.conditions import add_side_condition, clear_terrain, remove_side_condition
+from vecbattle.engine.field.targets import at_loc
+from vecbattle.engine.pokemon.boosts import boost
+from vecbattle.engine.pokemon.conditions import inflict_status, remove_volatile
+from vecbattle.engine.pokemon.health import hurt
+from vecbattle.engine.pokemon.types import effectiveness, has_type, is_grounded
+from vecbattle.engine.state.battle import NOBODY, Battle, ConditionList, EffectState, Mon, Side
+from vecbattle.engine.state.groups import actives, foe_side, is_ally, is_doubles, side_of
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if
+from vecbattle.engine.state.queries import each_condition, has_volatile, side_has, was_critical
+from vecbattle.engine.state.records import Line, because, of, on_side, titled
+from vecbattle.engine.state.suppression import has_item, weather
 from vecbattle.jit import compiled, inlined, local
 
 _HAZARDS = (Cond.SPIKES, Cond.TOXIC_SPIKES, Cond.STEALTH_ROCK, Cond.STICKY_WEB)

@@ -5,16 +5,16 @@ from vecbattle.dex.ids import Ability, Cond, Move, Type
 from vecbattle.dex.layout import ALWAYS_HITS, MoveData
 from vecbattle.effects.common import always, credit, log_activation, multiplies, says
 from vecbattle.effects.registry import Setting, on
-from vecbattle.engine.conditions import add_volatile, remove_volatile
-from vecbattle.engine.events import multiply
-from vecbattle.engine.groups import is_ally
-from vecbattle.engine.health import knock_out
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import active_move, has_volatile, is_ability
-from vecbattle.engine.matchups import has_type
-from vecbattle.engine.outcomes import BLOCKED, FAILED, ok_if
-from vecbattle.engine.records import Line, Word, of, titled
-from vecbattle.engine.state import Battle, EffectState, Mon
+from vecbattle.engine.events.dispatch import multiply
+from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
+from vecbattle.engine.pokemon.health import knock_out
+from vecbattle.engine.pokemon.types import has_type
+from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.groups import is_ally
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if
+from vecbattle.engine.state.queries import active_move, has_volatile, is_ability
+from vecbattle.engine.state.records import Line, Word, of, titled
 
 
 @on((Event.START, Event.RESTART), Cond.CHARGE)

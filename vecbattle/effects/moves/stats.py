@@ -7,20 +7,20 @@ from vecbattle.dex.stages import drops_in, pack_stages, plus_change, stages, tim
 from vecbattle.effects.common import log_activation, raise_random_stat, stats_with_room
 from vecbattle.effects.moves.healing import heal_or_fail
 from vecbattle.effects.registry import Setting, on
-from vecbattle.engine.boosts import MAX_STAGE, boost
-from vecbattle.engine.conditions import remove_volatile
-from vecbattle.engine.events import scaled
-from vecbattle.engine.formes import copy_focus
-from vecbattle.engine.groups import actives, allies, is_ally
-from vecbattle.engine.health import at_half_or_less, pay_hp
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import has_volatile, volatile
-from vecbattle.engine.masks import remove_from_mask
-from vecbattle.engine.matchups import has_type
-from vecbattle.engine.outcomes import BLOCKED, FAILED, ok_if
-from vecbattle.engine.records import Line, Word, because, of, who
-from vecbattle.engine.state import Battle, EffectState, Mon
-from vecbattle.engine.suppression import has_ability, ignoring_ability, in_sun
+from vecbattle.engine.events.dispatch import scaled
+from vecbattle.engine.pokemon.boosts import MAX_STAGE, boost
+from vecbattle.engine.pokemon.conditions import remove_volatile
+from vecbattle.engine.pokemon.formes import copy_focus
+from vecbattle.engine.pokemon.health import at_half_or_less, pay_hp
+from vecbattle.engine.pokemon.types import has_type
+from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.groups import actives, allies, is_ally
+from vecbattle.engine.state.listener_masks import remove_from_mask
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if
+from vecbattle.engine.state.queries import has_volatile, volatile
+from vecbattle.engine.state.records import Line, Word, because, of, who
+from vecbattle.engine.state.suppression import has_ability, ignoring_ability, in_sun
 from vecbattle.jit import clear, compiled, copy
 
 _CURSE_STAGES = pack_stages(spe=-1, atk=1, **{"def": 1})
@@ -49,9 +49,9 @@ def afford_boosts(attacker: Mon, cost: Setting) -> int:
 
 @on(Event.TRY_HIT, *_COSTS_IN_PERCENT)
 def boost_before_paying(battle: Battle, move: MoveData, attacker: Mon) -> int | None:
-    if not boost(battle, attacker, move.impact.stages, attacker):
+    if not boost(battle, attacker, move.hit_effect.stages, attacker):
         return BLOCKED
-    move.impact.stages = 0
+    move.hit_effect.stages = 0
 
 
 @on(Event.HIT, _COSTS_IN_PERCENT)
@@ -71,7 +71,7 @@ def aim_curse(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> N
 def curse_or_brace(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> int | None:
     if has_type(battle, attacker, Type.GHOST):
         return ok_if(not has_volatile(battle, defender, Cond.CURSE))
-    move.impact.condition, move.has_self_impact, move.self_impact.stages = 0, True, _CURSE_STAGES
+    move.hit_effect.condition, move.has_self_effect, move.self_effect.stages = 0, True, _CURSE_STAGES
     remove_from_mask(move.hears, Event.HIT)
 
 
@@ -88,7 +88,7 @@ def become_cursed(battle: Battle, holder: Mon, this: int, source: Mon) -> None:
 @on(Event.MODIFY_MOVE, Move.GROWTH)
 def grow_in_sun(battle: Battle, move: MoveData, attacker: Mon) -> None:
     if in_sun(battle, attacker):
-        move.impact.stages = times(move.impact.stages, 2)
+        move.hit_effect.stages = times(move.hit_effect.stages, 2)
 
 
 @on(Event.AFTER_MOVE_SECONDARY_SELF, Move.FELL_STINGER)

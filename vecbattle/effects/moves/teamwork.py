@@ -8,21 +8,21 @@ from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import double_chances, log_activation, multiplies, says
 from vecbattle.effects.moves.protection import beat_the_odds, lengthen_odds
 from vecbattle.effects.registry import on
-from vecbattle.engine.boosts import boost
-from vecbattle.engine.conditions import add_volatile
-from vecbattle.engine.events import ONE, multiply
-from vecbattle.engine.groups import in_slot, is_ally, is_doubles, mon_of, side_of
-from vecbattle.engine.health import hurt
-from vecbattle.engine.log import log, log_failure
-from vecbattle.engine.lookup import family_of, has_volatile, knows, pp_left, source_of, volatile
-from vecbattle.engine.matchups import can_suffer, has_type
-from vecbattle.engine.outcomes import BLOCKED, FAILED, HANDLED, ok_if
+from vecbattle.engine.events.dispatch import ONE, multiply
+from vecbattle.engine.field.targets import is_valid_loc, loc_of
+from vecbattle.engine.pokemon.boosts import boost
+from vecbattle.engine.pokemon.conditions import add_volatile
+from vecbattle.engine.pokemon.health import hurt
+from vecbattle.engine.pokemon.types import can_suffer, has_type
 from vecbattle.engine.queue import QUASHED_ORDER, enqueue, new_action, put_first, queued_move, will_move
-from vecbattle.engine.records import Line, of, titled, who
-from vecbattle.engine.state import Act, Action, Battle, EffectState, Mon
-from vecbattle.engine.suppression import has_ability
-from vecbattle.engine.switching import swap_places
-from vecbattle.engine.targets import is_valid_loc, loc_of
+from vecbattle.engine.state.battle import Act, Action, Battle, EffectState, Mon
+from vecbattle.engine.state.groups import in_slot, is_ally, is_doubles, mon_of, side_of
+from vecbattle.engine.state.log import log, log_failure
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, ok_if
+from vecbattle.engine.state.queries import family_of, has_volatile, knows, pp_left, source_of, volatile
+from vecbattle.engine.state.records import Line, of, titled, who
+from vecbattle.engine.state.suppression import has_ability
+from vecbattle.engine.turn.switching import swap_places
 from vecbattle.jit import inlined, scratch
 
 _PLEDGES = (Move.FIRE_PLEDGE, Move.GRASS_PLEDGE, Move.WATER_PLEDGE)
@@ -144,11 +144,11 @@ def combine_pledges(this: int, move: MoveData) -> None:
         return
     move.force_stab = True
     if Move.GRASS_PLEDGE not in (this, move.cause):
-        move.type, move.has_self_impact, move.self_impact.condition = Type.WATER, True, Cond.WATER_PLEDGE
+        move.type, move.has_self_effect, move.self_effect.condition = Type.WATER, True, Cond.WATER_PLEDGE
     elif Move.FIRE_PLEDGE in (this, move.cause):
-        move.type, move.impact.condition = Type.FIRE, Cond.FIRE_PLEDGE
+        move.type, move.hit_effect.condition = Type.FIRE, Cond.FIRE_PLEDGE
     else:
-        move.type, move.impact.condition = Type.GRASS, Cond.GRASS_PLEDGE
+        move.type, move.hit_effect.condition = Type.GRASS, Cond.GRASS_PLEDGE
 
 
 @on(Event.BASE_POWER_CALLBACK, *_PLEDGES)

@@ -3,12 +3,12 @@
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond
 from vecbattle.effects.registry import on
-from vecbattle.engine.groups import is_ally, party, side_of
-from vecbattle.engine.log import log
-from vecbattle.engine.lookup import source_of
-from vecbattle.engine.outcomes import FAILED
-from vecbattle.engine.records import Line, Word
-from vecbattle.engine.state import NOBODY, Battle, Mon
+from vecbattle.engine.state.battle import NOBODY, Battle, Mon
+from vecbattle.engine.state.groups import is_ally, party, side_of
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import FAILED
+from vecbattle.engine.state.queries import source_of
+from vecbattle.engine.state.records import Line, Word
 
 
 @on(Event.SET_STATUS, Cond.SLEEP_CLAUSE_MOD)

@@ -4,10 +4,10 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Type
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.registry import Setting, on
-from vecbattle.engine.abilities import force_ability
-from vecbattle.engine.formes import become_species, fill_slot
-from vecbattle.engine.lookup import slot_index
-from vecbattle.engine.state import Battle, Mon
+from vecbattle.engine.pokemon.abilities import force_ability
+from vecbattle.engine.pokemon.formes import become_species, fill_slot
+from vecbattle.engine.state.battle import Battle, Mon
+from vecbattle.engine.state.queries import slot_index
 
 
 @on(Event.TYPE, Cond.ARCEUS)

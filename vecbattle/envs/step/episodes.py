@@ -7,12 +7,12 @@ which `play_on` continues.
 from vecbattle.batch.history import is_full
 from vecbattle.batch.play import Setup, has_stopped, hashed
 from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at, start_row, step_row
-from vecbattle.engine.records import Log
+from vecbattle.engine.state.records import Log
 from vecbattle.envs.step.choices import accepts, open_choice, take
 from vecbattle.envs.step.outputs import put_byte, report_start, report_step, write_learners, write_observation
 from vecbattle.envs.step.prefetching import NextRow, before_digesting, before_encoding, before_playing
 from vecbattle.envs.step.state import CHOSEN, PYTHON_PLAYER, Autoreset, Episode, Stage, StepOutputs, StepSettings
-from vecbattle.jit import I64, Array, Struct, compiled, inlined, view
+from vecbattle.jit import I64, Array, Struct, compiled, inlined, struct_at
 from vecbattle.players.native import decide
 from vecbattle.view.actions import PASS
 from vecbattle.view.digest import digest_log, reset_views
@@ -33,22 +33,22 @@ class RowContext(Struct):
 
 @inlined
 def _batch(at: RowContext) -> Batch:
-    return view(Batch, at.batch)
+    return struct_at(Batch, at.batch)
 
 
 @inlined
 def _settings(at: RowContext) -> StepSettings:
-    return view(StepSettings, at.settings)
+    return struct_at(StepSettings, at.settings)
 
 
 @inlined
 def _outputs(at: RowContext) -> StepOutputs:
-    return view(StepOutputs, at.outputs)
+    return struct_at(StepOutputs, at.outputs)
 
 
 @inlined
 def episode_of(at: RowContext) -> Episode:
-    return view(Episode, at.episode)
+    return struct_at(Episode, at.episode)
 
 
 @inlined
@@ -60,14 +60,14 @@ def _noise(at: RowContext, player: int) -> int:
 def _catch_up(at: RowContext) -> None:
     """After the battle has played."""
     battle, episode = battle_at(_batch(at), at.row), episode_of(at)
-    digest_log(episode.views, battle, view(Log, battle.log))
+    digest_log(episode.views, battle, struct_at(Log, battle.log))
     for player in range(2):
         open_choice(episode.seats[player], legal_actions_at(_batch(at), at.row).players[player])
 
 
 @compiled
 def begin_episode(at: RowContext, team_place: int = 0) -> None:
-    settings, setup, episode = _settings(at), view(Setup, at.setup), episode_of(at)
+    settings, setup, episode = _settings(at), struct_at(Setup, at.setup), episode_of(at)
     reset_views(episode.views, setup.rules)
     start_row(_batch(at), setup, at.row, team_place)
     draw = (hashed(history_at(_batch(at), at.row).origin.seed, 0) & 0xFFFFFFFF) / (1 << 32)

@@ -2,8 +2,8 @@
 
 from vecbattle.batch.play import Setup
 from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at
-from vecbattle.engine.records import Log
-from vecbattle.engine.state import Workspace, lend, take_back
+from vecbattle.engine.state.battle import Workspace, attach_workspace, detach_workspace
+from vecbattle.engine.state.records import Log
 from vecbattle.envs.step.choices import random_choice
 from vecbattle.envs.step.episodes import (
     RowContext,
@@ -76,9 +76,9 @@ def step_episodes(batch: Batch, env: EnvData, actions: Array[I64], start: int, s
             at.next_row.battle = address_of(battle_at(batch, row + 1))
             at.next_row.history = address_of(history_at(batch, row + 1))
             at.next_row.episode = at.episode + size_of(Episode)
-        lend(battle_at(batch, row), spare.workspace, address_of(spare.log))
+        attach_workspace(battle_at(batch, row), spare.workspace, address_of(spare.log))
         step_episode(at, actions, row * _row_width(batch, env))
-        take_back(battle_at(batch, row))
+        detach_workspace(battle_at(batch, row))
         waiting += int(episode_of(at).stage >= Stage.NEEDS_OPPONENT)
     return waiting
 
@@ -91,13 +91,13 @@ def start_episodes(
     at, spare = scratch(RowContext), emptied(scratch(ThreadScratch))
     for place in range(start, stop):
         _point_at(at, batch, env, rows[place]).setup = address_of(setup)
-        lend(battle_at(batch, at.row), spare.workspace, address_of(spare.log))
+        attach_workspace(battle_at(batch, at.row), spare.workspace, address_of(spare.log))
         if reports:
             restart(at, place)
         else:
             begin_episode(at, place)
             play_on(at)
-        take_back(battle_at(batch, at.row))
+        detach_workspace(battle_at(batch, at.row))
 
 
 @kernel
@@ -117,11 +117,11 @@ def resume_episodes(batch: Batch, env: EnvData, rows: Array[I64], replies: Array
     at, spare = scratch(RowContext), emptied(scratch(ThreadScratch))
     for place in range(start, stop):
         _point_at(at, batch, env, rows[place])
-        lend(battle_at(batch, at.row), spare.workspace, address_of(spare.log))
+        attach_workspace(battle_at(batch, at.row), spare.workspace, address_of(spare.log))
         if episode_of(at).stage == Stage.NEEDS_OPPONENT:
             take_from(at, 1, replies, 2 * place)
         play_on(at)
-        take_back(battle_at(batch, at.row))
+        detach_workspace(battle_at(batch, at.row))
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from vecbattle.batch.play import LegalActions
 from vecbattle.batch.rows import Masks
-from vecbattle.engine.state import MAX_SLOTS, Battle, Winner, is_over
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Winner, is_over
 from vecbattle.envs.step.choices import slot_options
 from vecbattle.envs.step.state import (
     CHOSEN,
@@ -15,7 +15,7 @@ from vecbattle.envs.step.state import (
     StepOutputs,
     StepSettings,
 )
-from vecbattle.jit import compiled, inlined, scratch, view
+from vecbattle.jit import compiled, inlined, scratch, struct_at
 from vecbattle.view.actions import DOUBLES_ACTIONS, SINGLES_ACTIONS, Options, write_mask
 from vecbattle.view.full import encode_full, full_size
 from vecbattle.view.ids import encode_ids, ids_size
@@ -26,23 +26,25 @@ from vecbattle.view.vector_layout import vector_size
 
 @inlined
 def put_byte(array: int, index: int, value: int) -> None:
-    view(Bytes, array + index).values[0] = value
+    struct_at(Bytes, array + index).values[0] = value
 
 
 @inlined
 def _write_masks(outputs: ObservationOutputs, index: int, seat: EpisodePlayer, options: Options, slots: int) -> None:
     if slots == 1:
-        mask = view(Masks, outputs.action_mask + index * SINGLES_ACTIONS)
+        mask = struct_at(Masks, outputs.action_mask + index * SINGLES_ACTIONS)
         write_mask(options.slots[0] * int(seat.slot != CHOSEN), mask.flags, 0, False)
     elif seat.by_slot:
-        write_mask(slot_options(seat, options), view(Masks, outputs.slot_mask + index * DOUBLES_ACTIONS).flags, 0, True)
-        flags = view(Masks, outputs.first_action + index * DOUBLES_ACTIONS).flags
+        write_mask(
+            slot_options(seat, options), struct_at(Masks, outputs.slot_mask + index * DOUBLES_ACTIONS).flags, 0, True
+        )
+        flags = struct_at(Masks, outputs.first_action + index * DOUBLES_ACTIONS).flags
         for action in range(DOUBLES_ACTIONS):
             flags[action] = False
         if seat.slot == 1:
             flags[seat.decision] = True
     else:
-        mask = view(Masks, outputs.action_mask + index * MAX_SLOTS * DOUBLES_ACTIONS)
+        mask = struct_at(Masks, outputs.action_mask + index * MAX_SLOTS * DOUBLES_ACTIONS)
         for slot in range(MAX_SLOTS):
             write_mask(options.slots[slot], mask.flags, slot * DOUBLES_ACTIONS, True)
 
@@ -54,12 +56,14 @@ def write_observation(
     slots = battle.rules.slots
     if outputs.vector:
         encode_vector(
-            episode.views, battle, player, view(Floats, outputs.vector + 4 * index * vector_size(slots)).values, 0
+            episode.views, battle, player, struct_at(Floats, outputs.vector + 4 * index * vector_size(slots)).values, 0
         )
     if outputs.ids:
-        encode_ids(episode.views, battle, player, view(Shorts, outputs.ids + 2 * index * ids_size(slots)).values, 0)
+        encode_ids(
+            episode.views, battle, player, struct_at(Shorts, outputs.ids + 2 * index * ids_size(slots)).values, 0
+        )
     if outputs.full_state:
-        encode_full(battle, player, view(Shorts, outputs.full_state + 2 * index * full_size(slots)).values, 0)
+        encode_full(battle, player, struct_at(Shorts, outputs.full_state + 2 * index * full_size(slots)).values, 0)
     if outputs.action_mask or outputs.slot_mask:
         _write_masks(outputs, index, episode.seats[player], legal.players[player], slots)
 
@@ -99,7 +103,7 @@ def _report_ending(out: StepOutputs, place: int, winner: int, truncated: bool, o
     put_byte(out.terminated, place, winner != Winner.NOT_YET)
     put_byte(out.truncated, place, truncated)
     put_byte(out.winner, place, winner)
-    view(Shorts, out.opponent + 2 * place).values[0] = opponent
+    struct_at(Shorts, out.opponent + 2 * place).values[0] = opponent
 
 
 @inlined
@@ -107,7 +111,7 @@ def report_step(settings: StepSettings, battle: Battle, episode: Episode, out: S
     """Returns whether the episode has ended."""
     for player in range(settings.learners):
         seat, value = episode.seats[player], _position_value(settings, battle, episode, player)
-        view(Floats, out.reward + 4 * (place * settings.learners + player)).values[0] = value - seat.value
+        struct_at(Floats, out.reward + 4 * (place * settings.learners + player)).values[0] = value - seat.value
         seat.value = value
     truncated = not is_over(battle) and episode.steps >= settings.step_limit
     _report_ending(out, place, battle.winner, truncated, episode.opponent)
@@ -117,6 +121,6 @@ def report_step(settings: StepSettings, battle: Battle, episode: Episode, out: S
 @inlined
 def report_start(settings: StepSettings, episode: Episode, out: StepOutputs, place: int) -> None:
     for index in range(place * settings.learners, (place + 1) * settings.learners):
-        view(Floats, out.reward + 4 * index).values[0] = 0.0
+        struct_at(Floats, out.reward + 4 * index).values[0] = 0.0
         put_byte(out.illegal, index, False)
     _report_ending(out, place, Winner.NOT_YET, False, episode.opponent)

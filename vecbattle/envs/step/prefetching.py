@@ -6,9 +6,9 @@ parts, with a stretch of work after each.
 
 from vecbattle.batch.history import History
 from vecbattle.batch.play import prefetch_actives, prefetch_bench, prefetch_header
-from vecbattle.engine.state import Battle
+from vecbattle.engine.state.battle import Battle
 from vecbattle.envs.step.state import Episode, ObservationOutputs
-from vecbattle.jit import I64, Struct, address_of, inlined, prefetch, view
+from vecbattle.jit import I64, Struct, address_of, inlined, prefetch, struct_at
 from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.view.ids import ids_size
 from vecbattle.view.own import prefetch_team
@@ -28,7 +28,7 @@ class NextRow(Struct):
 def before_playing(row: NextRow, outputs: ObservationOutputs, place: int, learners: int, slots: int) -> None:
     """Also asks for the outputs of the row in hand, which is at `place`."""
     if row.battle:
-        prefetch_header(view(Battle, row.battle))
+        prefetch_header(struct_at(Battle, row.battle))
         prefetch(row.history)
         size = learners * (4 * vector_size(slots) if outputs.vector else 2 * ids_size(slots))
         for offset in range(0, size, CACHE_LINE):
@@ -38,9 +38,9 @@ def before_playing(row: NextRow, outputs: ObservationOutputs, place: int, learne
 @inlined
 def before_digesting(row: NextRow) -> None:
     if row.battle:
-        prefetch_bench(view(Battle, row.battle))
-        prefetch_actives(view(Battle, row.battle))
-        history = view(History, row.history)
+        prefetch_bench(struct_at(Battle, row.battle))
+        prefetch_actives(struct_at(Battle, row.battle))
+        history = struct_at(History, row.history)
         prefetch(address_of(history.words) + history.length * 4)
 
 
@@ -48,6 +48,6 @@ def before_digesting(row: NextRow) -> None:
 def before_encoding(row: NextRow, learners: int, slots: int) -> None:
     if row.battle:
         prefetch(row.episode)
-        prefetch_views(view(Episode, row.episode).views, slots)
+        prefetch_views(struct_at(Episode, row.episode).views, slots)
         for player in range(learners):
-            prefetch_team(view(Battle, row.battle), player)
+            prefetch_team(struct_at(Battle, row.battle), player)

@@ -26,7 +26,7 @@ from vecbattle.jit import (
     native_address,
     shared,
     size_of,
-    view,
+    struct_at,
 )
 from vecbattle.jit.toolchain import target_machine
 
@@ -123,14 +123,14 @@ _PROCESS = shared("xla.process", _Process(secrets.randbits(63)))
 
 @inlined
 def _buffer(buffers: _Buffers, index: int) -> _Buffer:
-    return view(_Buffer, view(_Words, buffers.buffers).values[index])
+    return struct_at(_Buffer, struct_at(_Words, buffers.buffers).values[index])
 
 
 @inlined
 def _length(buffer: _Buffer) -> int:
     length = 1
     for axis in range(buffer.rank):
-        length *= view(_Words, buffer.dimensions + 8 * axis).values[0]
+        length *= struct_at(_Words, buffer.dimensions + 8 * axis).values[0]
     return length
 
 
@@ -150,25 +150,28 @@ def _describe(error: _Error, failure: int, row: int) -> None:
 @kernel
 def _answer(frame: _Frame, error: _Error) -> int:
     """Returns 0, or else the function that makes an XLA error of `error`. Under `vmap` the rows are simply more."""
-    if frame.header.extension and (extension := view(_Extension, frame.header.extension)).type == _METADATA_EXTENSION:
-        metadata = view(_Metadata, extension.metadata)
+    if (
+        frame.header.extension
+        and (extension := struct_at(_Extension, frame.header.extension)).type == _METADATA_EXTENSION
+    ):
+        metadata = struct_at(_Metadata, extension.metadata)
         metadata.version.header.size, metadata.version.header.extension = size_of(_Version), 0
         metadata.version.major, metadata.version.minor, metadata.traits = 0, _MINOR_VERSION, 0
         return 0
-    call, ticket = local(JaxCall), view(Ticket, _buffer(frame.arguments, 0).data)
+    call, ticket = local(JaxCall), struct_at(Ticket, _buffer(frame.arguments, 0).data)
     call.count = 4 * _length(_buffer(frame.results, 0)) // ROW_STRIDE
     if not call.count:
         return 0
     call.operation, call.inputs = ticket.operation, _buffer(frame.arguments, 1).data
     for index in range(_OUTPUT_COUNT + 2):
         buffer = _buffer(frame.results, index)
-        view(_Words, address_of(call) + _FIRST_RESULT).values[index] = buffer.data if _length(buffer) else 0
+        struct_at(_Words, address_of(call) + _FIRST_RESULT).values[index] = buffer.data if _length(buffer) else 0
     is_ours = ticket.process == _PROCESS.number
-    failure = run_rows(view(JaxConfig, ticket.program), call) if is_ours else Failure.FOREIGN_PROGRAM
+    failure = run_rows(struct_at(JaxConfig, ticket.program), call) if is_ours else Failure.FOREIGN_PROGRAM
     if not failure:
         return 0
     _describe(error, failure, call.failed_row)
-    return view(_Api, frame.api).create_error
+    return struct_at(_Api, frame.api).create_error
 
 
 def _handler_module() -> ir.Module:

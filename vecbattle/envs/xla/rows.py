@@ -6,7 +6,7 @@ from typing import Annotated
 from vecbattle.batch.history import History
 from vecbattle.batch.play import LegalActions, Setup, hashed
 from vecbattle.batch.rows import Batch, Masks
-from vecbattle.engine.state import Battle, lend, take_back
+from vecbattle.engine.state.battle import Battle, attach_workspace, detach_workspace
 from vecbattle.envs.step.episodes import (
     RowContext,
     accepts_from,
@@ -34,7 +34,7 @@ from vecbattle.jit import (
     prefetch,
     scratch,
     size_of,
-    view,
+    struct_at,
     wrap64,
 )
 from vecbattle.jit.structs import CACHE_LINE
@@ -175,24 +175,24 @@ def run_rows(program: JaxConfig, call: JaxCall) -> int:
     at.batch, at.setup = address_of(batch), address_of(setup)
     at.settings, at.outputs = address_of(program.settings), address_of(call.outputs)
     for place in range(call.count):
-        row, call.failed_row = view(JaxRow, call.cells + place * ROW_STRIDE), place
+        row, call.failed_row = struct_at(JaxRow, call.cells + place * ROW_STRIDE), place
         at.episode, at.place, at.next_row.battle = address_of(row.episode), place, 0
         for index in range(width):
-            inputs[index] = view(_Inputs, call.inputs + 4 * place * width).values[index]
+            inputs[index] = struct_at(_Inputs, call.inputs + 4 * place * width).values[index]
         if call.operation == Operation.RESET:
-            clear(view(_PaddedCell, address_of(row)))
+            clear(struct_at(_PaddedCell, address_of(row)))
             row.seed, row.index, row.history.episode = inputs[0] << 32 | inputs[1] & 0xFFFFFFFF, inputs[2], -1
         elif row.seal != _seal(program, row):
             return Failure.FOREIGN_STATE
         elif place + 1 < call.count:
-            _look_to(at.next_row, view(JaxRow, address_of(row) + ROW_STRIDE))
+            _look_to(at.next_row, struct_at(JaxRow, address_of(row) + ROW_STRIDE))
         batch.battles, batch.histories = address_of(row.battle), address_of(row.history)
         batch.legal_actions, batch.first_index, setup.seed = address_of(row.legal), row.index, row.seed
-        lend(row.battle, spare.workspace, address_of(spare.log))
+        attach_workspace(row.battle, spare.workspace, address_of(spare.log))
         if failure := _operate(call.operation, at, program, row, inputs):
             return failure
-        take_back(row.battle)
+        detach_workspace(row.battle)
         row.seal = _seal(program, row)
         asking = row.episode.opponent if row.episode.stage == Stage.NEEDS_OPPONENT else NOT_ASKED
-        view(Shorts, call.asking + 2 * place).values[0] = asking
+        struct_at(Shorts, call.asking + 2 * place).values[0] = asking
     return Failure.NONE

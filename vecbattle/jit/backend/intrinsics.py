@@ -153,5 +153,5 @@ ON_CLASSES: dict[str, Callable[[StructKind], Operation]] = {
     "local": lambda struct: _on_stack(struct, zeroed=True),
     "scratch": lambda struct: _on_stack(struct, zeroed=False),
     "size_of": lambda struct: lambda: Typed("int", (), lambda builder: INT(struct.size)),
-    "view": lambda struct: _simple("view", "int", struct, lambda builder, x: builder.inttoptr(x, POINTER)),
+    "struct_at": lambda struct: _simple("struct_at", "int", struct, lambda builder, x: builder.inttoptr(x, POINTER)),
 }

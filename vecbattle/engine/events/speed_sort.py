@@ -1,0 +1,122 @@
+"""Sorting by speed, with Showdown's draws for ties."""
+
+from typing import Annotated
+
+from vecbattle.dex.layout import PAYLOAD_BITS
+from vecbattle.engine.state.battle import Battle
+from vecbattle.engine.state.groups import member, size_of
+from vecbattle.engine.state.rng import DrawKind, draw
+from vecbattle.jit import I64, Array, Struct, compiled, inlined, scratch
+
+PAYLOAD = (1 << PAYLOAD_BITS) - 1
+SPEED_LIMIT = (1 << 17) - 1
+_LAST = 1 << 62
+
+
+class SortKeys(Struct):
+    """The smallest goes first. The low bits say what a key stands for, and take no part in the order."""
+
+    keys: Annotated[Array[I64], PAYLOAD + 1]
+
+
+@compiled(cold=True)
+def _sort_and_shuffle(battle: Battle, keys: Array[I64], count: int) -> None:
+    """A selection sort that shuffles each run of ties. Its swaps decide the order that a shuffle starts from."""
+    done = 0
+    while done + 1 < count:
+        best = keys[done] >> PAYLOAD_BITS
+        for i in range(done + 1, count):
+            best = min(best, keys[i] >> PAYLOAD_BITS)
+        end = done
+        for i in range(done, count):
+            if keys[i] >> PAYLOAD_BITS == best:
+                keys[end], keys[i] = keys[i], keys[end]
+                end += 1
+        for i in range(done, end - 1):
+            other = i + draw(battle, end - i, DrawKind.SPEED_TIE)
+            keys[i], keys[other] = keys[other], keys[i]
+        done = end
+
+
+@inlined
+def _order_pair(keys: Array[I64], first: int, second: int) -> None:
+    keys[first], keys[second] = min(keys[first], keys[second]), max(keys[first], keys[second])
+
+
+@compiled
+def speed_sort(battle: Battle, keys: Array[I64], count: int) -> bool:
+    """Says whether it met a tie. Without one there is only one order, which needs no branch to find."""
+    tied = 0
+    for i in range(1, count):
+        for j in range(i):
+            tied |= int((keys[i] ^ keys[j]) >> PAYLOAD_BITS == 0)
+    if tied:
+        _sort_and_shuffle(battle, keys, count)
+        return True
+    for i in range(1, count):
+        for j in range(i):
+            _order_pair(keys, j, i)
+    return False
+
+
+@compiled
+def stable_sort(keys: Array[I64], count: int) -> None:
+    """Ties go by payload, with no draw."""
+    for i in range(1, count):
+        key, place = keys[i], i
+        while place and keys[place - 1] > key:
+            keys[place] = keys[place - 1]
+            place -= 1
+        keys[place] = key
+
+
+@compiled
+def _sort_group(battle: Battle, group: int) -> int:
+    """Of three or four. An absent fourth has id 0, and goes last."""
+    order = scratch(SortKeys)
+    for i in range(4):
+        mon = member(battle, group, i)
+        order.keys[i] = -mon.speed << PAYLOAD_BITS | mon.id if mon.id else _LAST
+    if has_speed_tie(battle, group):
+        _sort_and_shuffle(battle, order.keys, size_of(group))
+    else:
+        for pair in (0x01, 0x23, 0x02, 0x13, 0x12):
+            _order_pair(order.keys, pair >> 4, pair & 15)
+    ordered = 0
+    for i in range(4):
+        ordered |= (order.keys[i] & PAYLOAD) << 4 * i
+    return ordered
+
+
+@inlined
+def _speed_at(battle: Battle, group: int, place: int) -> int:
+    """An empty place ties with nothing."""
+    mon_id = group >> 4 * place & 15
+    return battle.mons[mon_id - 1].speed if mon_id else _LAST + place
+
+
+@compiled
+def _any_speeds_equal(battle: Battle, group: int) -> bool:
+    a, b = _speed_at(battle, group, 0), _speed_at(battle, group, 1)
+    c, d = _speed_at(battle, group, 2), _speed_at(battle, group, 3)
+    return int(a == b) | int(a == c) | int(a == d) | int(b == c) | int(b == d) | int(c == d) != 0
+
+
+@inlined
+def has_speed_tie(battle: Battle, group: int) -> bool:
+    if 16 <= group < 256:
+        return battle.mons[(group & 15) - 1].speed == battle.mons[(group >> 4) - 1].speed
+    return _any_speeds_equal(battle, group)
+
+
+@inlined
+def by_speed(battle: Battle, group: int) -> int:
+    if group < 16:
+        return group
+    if group >= 256:
+        return _sort_group(battle, group)
+    first, second = group & 15, group >> 4
+    lead = battle.mons[first - 1].speed - battle.mons[second - 1].speed
+    if lead == 0:
+        lead = -draw(battle, 2, DrawKind.SPEED_TIE)
+    return group if lead >= 0 else second | first << 4

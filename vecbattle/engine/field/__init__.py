@@ -1,0 +1,1 @@
+"""Targets, conditions of sides and the field, and the events that pass over the whole field."""

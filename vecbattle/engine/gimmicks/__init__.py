@@ -1,0 +1,1 @@
+"""The changes that a player may ask for along with a move."""

@@ -1,0 +1,1 @@
+"""What can happen to one Pokémon: its HP, stats, types, conditions, ability, item and forme."""

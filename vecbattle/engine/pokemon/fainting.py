@@ -1,0 +1,88 @@
+"""Faints, and the end of the battle."""
+
+from vecbattle.dex.events import Event
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.events.dispatch import run_event, single_event
+from vecbattle.engine.pokemon.abilities import end_ability
+from vecbattle.engine.pokemon.formes import revert, update_max_hp
+from vecbattle.engine.state.battle import NOBODY, Battle, Faint, Mon, Phase, Winner, is_over
+from vecbattle.engine.state.groups import mon_of, side_of
+from vecbattle.engine.state.listener_masks import refresh
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.records import Line, Token, Word, details, token
+from vecbattle.jit import clear, compiled, copy, inlined, scratch
+
+
+@compiled
+def end_battle(battle: Battle, winner: int) -> None:
+    if is_over(battle):
+        return
+    log(battle, Line.BLANK)
+    if winner == Winner.TIE:
+        log(battle, Line.TIE)
+    else:
+        log(battle, Line.WIN, NOBODY, token(Token.PLAYER_NAME, winner))
+    battle.winner, battle.phase = winner, Phase.WAIT
+    for index in range(2):
+        clear(battle.sides[index].request)
+
+
+@inlined
+def check_win(battle: Battle, last_to_faint: Mon = NOBODY) -> bool:
+    """If both sides run out at once, the one whose Pokémon fainted last wins."""
+    first, second = battle.sides[0].left, battle.sides[1].left
+    if first and second:
+        return False
+    if first or second:
+        end_battle(battle, Winner.P1 if first else Winner.P2)
+    else:
+        end_battle(battle, last_to_faint.side if last_to_faint.id else Winner.TIE)
+    return True
+
+
+@compiled
+def _faint(battle: Battle, mon: Mon, source: Mon, cause: int) -> None:
+    log(battle, Line.FAINT, mon)
+    side = side_of(battle, mon)
+    side.left -= 1
+    side.total_fainted = min(100, side.total_fainted + 1)
+    run_event(battle, Event.FAINT, mon, source, cause)
+    end_ability(battle, mon)
+    single_event(battle, mon.item, Event.END, mon.item_state, mon)
+    if mon.reverts_on_faint and not mon.transformed:
+        mon.base_species, mon.base_ability = mon.build.species, mon.build.ability
+    if mon.ability != mon.base_ability:
+        # If it is revived in its slot, its own ability ends on this state, and reads only Air Lock's flag as its own.
+        mon.ability_state.count, mon.ability_state.flag = 0, DEX.effects[mon.ability].suppress_weather
+    revert(battle, mon)
+    mon.fainted, mon.is_active, mon.illusion, mon.terastallized = True, False, 0, 0
+    refresh(battle, mon)
+    if mon.reverts_on_faint:
+        mon.shown_species, mon.reverts_on_faint = mon.species, False
+        log(battle, Line.DETAILSCHANGE, mon, details(mon, mon.species, mon.level), Word.SILENT)
+        update_max_hp(battle, mon)
+    side.fainted_this_turn = True
+
+
+@compiled
+def _announce(battle: Battle, may_end: bool) -> bool:
+    count, faint = battle.faint_count, scratch(Faint)
+    while battle.faint_count:
+        copy(faint, battle.faints[0])
+        battle.faint_count -= 1
+        waiting = battle.faint_count
+        for i in range(waiting):
+            copy(battle.faints[i], battle.faints[i + 1])
+        _faint(battle, mon_of(battle, faint.mon), mon_of(battle, faint.source), faint.cause)
+        may_end = may_end or battle.faint_count > waiting
+    last = mon_of(battle, faint.mon)
+    if may_end and check_win(battle, last):
+        return True
+    run_event(battle, Event.AFTER_FAINT, last, mon_of(battle, faint.source), faint.cause, count)
+    return False
+
+
+@inlined
+def announce_faints(battle: Battle, may_end: bool = True) -> bool:
+    """Whether these faints ended the battle."""
+    return battle.faint_count > 0 and not is_over(battle) and _announce(battle, may_end)

@@ -1,0 +1,111 @@
+"""Stats, from the formula to the number that a battle uses."""
+
+from vecbattle.dex.events import Event
+from vecbattle.dex.formats import Rules
+from vecbattle.dex.ids import Cond, Stat
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.events.dispatch import run_event
+from vecbattle.engine.events.speed_sort import has_speed_tie
+from vecbattle.engine.state.battle import NOBODY, Battle, Mon
+from vecbattle.engine.state.groups import members
+from vecbattle.engine.state.listener_masks import in_mask, is_heard
+from vecbattle.engine.state.outcomes import FAILED
+from vecbattle.engine.state.queries import field_has
+from vecbattle.jit import compiled, inlined
+from vecbattle.teams.builds import Build
+
+_SPEED_CAP = 10000
+_PLAIN_SPEEDS = 8191  # up to here neither the cap nor the cartridge's 13 bits change a speed
+
+
+@inlined
+def natural_stat(rules: Rules, build: Build, species: int, stat: int) -> int:
+    points = 2 * DEX.species[species].base_stats[stat] + build.ivs[stat] + (build.evs[stat] >> 2)
+    if stat == Stat.HP:
+        return (points + 100) * build.level // 100 + 10
+    value = points * build.level // 100 + 5
+    nature = DEX.natures[build.nature]
+    if nature.plus == stat:
+        return ((min(value, 595) if rules.overflow_stat_mod else value) * 110 & rules.short_mask) // 100
+    if nature.minus == stat:
+        return ((min(value, 728) if rules.overflow_stat_mod else value) * 90 & rules.short_mask) // 100
+    return value
+
+
+@inlined
+def at_stage(value: int, stage: int) -> int:
+    return value * (2 + stage) >> 1 if stage >= 0 else value * 2 // (2 - stage)
+
+
+@inlined
+def counted_stage(battle: Battle, owner: Mon, stat: int, stage: int) -> int:
+    """The stage, unless something such as Unaware ignores it."""
+    return 0 if run_event(battle, Event.MODIFY_BOOST, owner, NOBODY, 0, stat) == FAILED else stage
+
+
+@inlined
+def _in_wonder_room(battle: Battle, stat: int) -> int:
+    swapped = stat in (Stat.DEF, Stat.SPD) and field_has(battle, Cond.WONDER_ROOM)
+    return Stat.DEF + Stat.SPD - stat if swapped else stat
+
+
+@inlined
+def fighting_stat(battle: Battle, mon: Mon, stat: int, stage: int, owner: Mon) -> int:
+    """For the damage formula. `owner` is who wields the stat: Foul Play's user wields its target's."""
+    return at_stage(mon.stats[_in_wonder_room(battle, stat)], counted_stage(battle, owner, stat, stage))
+
+
+@compiled
+def staged_stat(battle: Battle, mon: Mon, stat: int) -> int:
+    """With its stage and no other modifier. Here Showdown lets Wonder Room swap the stages, not the stats."""
+    return at_stage(mon.stats[stat], mon.boosts[_in_wonder_room(battle, stat)])
+
+
+@compiled
+def best_stat(battle: Battle, mon: Mon, staged: bool) -> int:
+    best, highest = Stat.ATK, 0
+    for stat in range(Stat.ATK, Stat.SPE + 1):
+        value = staged_stat(battle, mon, stat) if staged else mon.stats[stat]
+        if value > highest:
+            best, highest = stat, value
+    return best
+
+
+@inlined
+def speed_of(battle: Battle, mon: Mon) -> int:
+    speed = at_stage(mon.stats[Stat.SPE], counted_stage(battle, mon, Stat.SPE, mon.boosts[Stat.SPE]))
+    speed = run_event(battle, Event.MODIFY_SPE, mon, NOBODY, 0, speed)
+    return min(speed, _SPEED_CAP) if battle.rules.speed_mask > 0 else speed
+
+
+@compiled(cold=True)
+def _modified_action_speed(battle: Battle, mon: Mon) -> int:
+    speed = speed_of(battle, mon)
+    return (_SPEED_CAP - speed if field_has(battle, Cond.TRICK_ROOM) else speed) & battle.rules.speed_mask
+
+
+@inlined
+def action_speed(battle: Battle, mon: Mon) -> int:
+    speed = at_stage(mon.stats[Stat.SPE], mon.boosts[Stat.SPE])
+    modified = is_heard(battle, mon, Event.MODIFY_SPE) or is_heard(battle, mon, Event.MODIFY_BOOST)
+    if modified or speed > _PLAIN_SPEEDS or field_has(battle, Cond.TRICK_ROOM):
+        return _modified_action_speed(battle, mon)
+    return speed
+
+
+@compiled
+def update_speeds(battle: Battle, group: int) -> bool:
+    """Says whether they are settled: working them out again at once would give the same, and draw nothing."""
+    battle.listeners_tied = False
+    for mon in members(battle, group):
+        mon.speed = action_speed(battle, mon)
+    settled = not battle.listeners_tied and not (
+        in_mask(battle.heard, Event.MODIFY_BOOST) and has_speed_tie(battle, battle.slotted)
+    )
+    battle.listeners_tied = False
+    return settled
+
+
+@compiled
+def weight_of(battle: Battle, mon: Mon) -> int:
+    return max(1, run_event(battle, Event.MODIFY_WEIGHT, mon, NOBODY, 0, mon.weight))

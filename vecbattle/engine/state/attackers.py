@@ -1,0 +1,36 @@
+"""The last four foes to damage a Pokémon, which Metal Burst aims by.
+
+`Mon.foe_attacks` has an entry for each, the latest lowest: the foe's id, then its place from 1, or 0 for the bench.
+"""
+
+from vecbattle.engine.state.battle import MAX_SLOTS, NOBODY, Battle, Mon
+from vecbattle.engine.state.groups import at_place, place_of
+from vecbattle.jit import inlined
+
+_ID_BITS, _ENTRY_BITS = 4, 7
+_ID_MASK, _ENTRY_MASK, _THREE_ENTRIES = (1 << _ID_BITS) - 1, (1 << _ENTRY_BITS) - 1, (1 << 3 * _ENTRY_BITS) - 1
+
+
+@inlined
+def keep_attackers(mon: Mon, ids: int) -> None:
+    """Forgets those that have no bit in `ids`."""
+    entries, kept, shift = mon.foe_attacks, 0, 0
+    while entries:
+        if ids >> (entries & _ID_MASK) & 1:
+            kept |= (entries & _ENTRY_MASK) << shift
+            shift += _ENTRY_BITS
+        entries >>= _ENTRY_BITS
+    mon.foe_attacks = kept
+
+
+@inlined
+def note_attacker(mon: Mon, attacker: Mon) -> None:
+    keep_attackers(mon, ~(1 << attacker.id))
+    place = place_of(attacker) + 1 if attacker.position < MAX_SLOTS else 0
+    mon.foe_attacks = (mon.foe_attacks & _THREE_ENTRIES) << _ENTRY_BITS | place << _ID_BITS | attacker.id
+
+
+@inlined
+def in_last_attackers_place(battle: Battle, mon: Mon) -> Mon:
+    place = (mon.foe_attacks & _ENTRY_MASK) >> _ID_BITS
+    return at_place(battle, place - 1) if place else NOBODY

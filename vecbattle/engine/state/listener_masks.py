@@ -1,0 +1,96 @@
+"""Keeps track of which events anything listens to, so that the others cost one bit test."""
+
+from vecbattle.dex.events import EVENT_WORDS, EVENTS_PER_WORD
+from vecbattle.dex.ids import Ability, Cond
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.state.battle import Battle, ConditionList, Mon
+from vecbattle.engine.state.queries import each_condition, has_volatile, slot_conditions
+from vecbattle.jit import I64, Array, clear, compiled, copy, inlined
+
+
+@inlined
+def in_mask(mask: Array[I64], event: int) -> bool:
+    return mask[event // EVENTS_PER_WORD] >> event % EVENTS_PER_WORD & 1 != 0
+
+
+@inlined
+def remove_from_mask(mask: Array[I64], event: int) -> None:
+    mask[event // EVENTS_PER_WORD] &= ~(1 << event % EVENTS_PER_WORD)
+
+
+@inlined
+def is_heard(battle: Battle, target: Mon, event: int) -> bool:
+    word = event // EVENTS_PER_WORD
+    return (target.hears[word] | battle.overheard[word]) >> event % EVENTS_PER_WORD & 1 != 0
+
+
+@inlined
+def _listen(mon: Mon, effect: int) -> None:
+    data = DEX.effects[effect]
+    for word in range(EVENT_WORDS):
+        mon.hears[word] |= data.hears[word]
+        mon.overhears[word] |= data.overhears[word]
+
+
+@compiled
+def refresh_actives(battle: Battle) -> None:
+    """Follows any change in who is on the field."""
+    everyone, standing, muted = 0, 0, False
+    copy(battle.overheard, battle.field_hears)
+    copy(battle.heard, battle.field_hears)
+    for place in (3, 2, 1, 0):
+        if mon_id := battle.sides[place >> 1].active[place & 1]:
+            mon = battle.mons[mon_id - 1]
+            everyone = everyone << 4 | mon_id
+            standing = standing if mon.fainted else standing << 4 | mon_id
+            for word in range(EVENT_WORDS):
+                battle.overheard[word] |= mon.overhears[word]
+                battle.heard[word] |= mon.overhears[word] | mon.hears[word]
+            if (
+                mon.transformed
+                or mon.ability == Ability.NEUTRALIZING_GAS
+                or has_volatile(battle, mon, Cond.GASTRO_ACID)
+            ):
+                muted = True
+    battle.slotted, battle.on_field, battle.abilities_muted = everyone, standing, muted
+
+
+@compiled
+def refresh_listeners(battle: Battle, mon: Mon) -> None:
+    copy(mon.hears, DEX.effects[DEX.species[mon.base_species].condition].hears)
+    clear(mon.overhears)
+    for place in each_condition(battle, mon.volatiles):
+        _listen(mon, battle.conditions[place].effect)
+    if mon.position < battle.rules.slots:
+        for place in each_condition(battle, slot_conditions(battle, mon)):
+            _listen(mon, battle.conditions[place].effect)
+    copy(mon.conditions_hear, mon.hears)
+    for effect in (mon.status, mon.ability, mon.item):
+        _listen(mon, effect)
+
+
+@compiled
+def refresh(battle: Battle, mon: Mon) -> None:
+    """Follows any change to a Pokémon's status, volatiles, ability, item or slot."""
+    refresh_listeners(battle, mon)
+    refresh_actives(battle)
+
+
+@compiled
+def _hear_conditions(battle: Battle, conditions: ConditionList) -> None:
+    for place in each_condition(battle, conditions):
+        data = DEX.effects[battle.conditions[place].effect]
+        for word in range(EVENT_WORDS):
+            battle.field_hears[word] |= data.hears[word] | data.overhears[word]
+
+
+@compiled
+def refresh_field(battle: Battle) -> None:
+    """Follows any change to the conditions of a side or the field."""
+    clear(battle.field_hears)
+    _hear_conditions(battle, battle.sides[0].conditions)
+    _hear_conditions(battle, battle.sides[1].conditions)
+    _hear_conditions(battle, battle.field_conditions)
+    _hear_conditions(battle, battle.weather_list)
+    _hear_conditions(battle, battle.terrain_list)
+    refresh_actives(battle)

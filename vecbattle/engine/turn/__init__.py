@@ -1,0 +1,1 @@
+"""Requests, choices, switching and the loop that plays a turn."""

@@ -1,0 +1,285 @@
+"""A player's answer to a request, one slot at a time: `clear_choice`, then a `choose_` call for each slot."""
+
+from enum import IntEnum, auto
+
+from vecbattle.dex.ids import Cond, Move
+from vecbattle.dex.layout import Target
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.field.targets import is_chosen_target, is_valid_loc
+from vecbattle.engine.queue import new_action
+from vecbattle.engine.state.battle import NOBODY, Act, Action, Battle, Mon, MoveSlot, Phase, Secrecy, Side, SlotRequest
+from vecbattle.engine.state.groups import in_slot, includes, is_doubles, joined, mon_of, party, size_of
+from vecbattle.engine.state.queries import has_volatile, is_reviving, move_slots, slot_index, volatile
+from vecbattle.engine.turn.requests import clear_choice, reveal_disabled, send_again
+from vecbattle.jit import compiled, inlined
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
+
+
+class Verdict(IntEnum):
+    ACCEPTED = 0
+    WRONG_PHASE = auto()
+    TOO_MANY = auto()
+    NO_SUCH_MOVE = auto()
+    NEEDS_TARGET = auto()
+    BAD_TARGET = auto()
+    TAKES_NO_TARGET = auto()
+    DISABLED = auto()
+    NO_GIMMICK = auto()
+    NO_SUCH_POKEMON = auto()
+    ALREADY_ACTIVE = auto()
+    ALREADY_CHOSEN = auto()
+    NOT_FAINTED = auto()
+    FAINTED = auto()
+    TRAPPED = auto()
+    CANT_PASS = auto()
+    NOTHING_TO_TEST = auto()
+    TESTED = auto()  # not accepted, and no error: the request is sent again
+
+
+class Gimmick(IntEnum):
+    NONE, TERA, ABSENT = range(3)  # the last stands for those of other generations
+
+
+TEST_MOVES = -2  # as a move index: asks whether the moves on offer are really usable
+
+
+@inlined
+def picked_size(battle: Battle, side: Side) -> int:
+    return min(side.size, battle.rules.picked_size or TEAM_SIZE)
+
+
+@inlined
+def _add_action(side: Side, kind: int, mon: Mon) -> Action:
+    action = side.choice.actions[side.choice.count]
+    side.choice.count += 1
+    new_action(action, kind, mon)
+    return action
+
+
+@inlined
+def sits_out(battle: Battle, side: Side, mon: Mon) -> bool:
+    if side.request.phase == Phase.SWITCH:
+        return not mon.switch_flag
+    return not mon.id or mon.fainted or has_volatile(battle, mon, Cond.COMMANDING)
+
+
+@inlined
+def next_to_choose(battle: Battle, side: Side) -> Mon:
+    """Passes for the slots that have nothing to choose. Nobody, once all have chosen."""
+    while side.choice.count < battle.rules.slots:
+        mon = in_slot(battle, side, side.choice.count)
+        if not sits_out(battle, side, mon):
+            return mon
+        _add_action(side, Act.PASS, NOBODY)
+    return NOBODY
+
+
+@compiled
+def has_chosen(battle: Battle, side: Side) -> bool:
+    if side.request.phase == Phase.WAIT:
+        return True
+    if side.request.phase == Phase.TEAM_PREVIEW:
+        return size_of(side.choice.chosen_mons) >= picked_size(battle, side)
+    return not side.choice.switches_left and not next_to_choose(battle, side).id
+
+
+@inlined
+def is_usable(slot: MoveSlot) -> bool:
+    return slot.pp > 0 and slot.disabled == Secrecy.NO
+
+
+@compiled
+def _can_use(mon: Mon, move: int) -> bool:
+    """With move 0: whether it can use any."""
+    for slot in move_slots(mon):
+        if is_usable(slot) and move in (0, slot.move):
+            return True
+    return False
+
+
+@inlined
+def _check_target(battle: Battle, mon: Mon, kind: int, loc: int) -> int:
+    if not is_chosen_target(kind):
+        return Verdict.TAKES_NO_TARGET if loc else Verdict.ACCEPTED
+    if not loc:
+        return Verdict.NEEDS_TARGET if is_doubles(battle) else Verdict.ACCEPTED
+    return Verdict.ACCEPTED if is_valid_loc(battle, mon, loc, kind) else Verdict.BAD_TARGET
+
+
+@compiled(cold=True)
+def _refuse_disabled(battle: Battle, side: Side, mon: Mon, move: int) -> int:
+    request = side.request.slots[mon.position]
+    changed = reveal_disabled(battle, mon)
+    index = slot_index(mon, move)
+    if changed or not request.refused[index]:
+        request.disabled[index], request.refused[index] = True, True
+        send_again(side)
+    return Verdict.DISABLED
+
+
+@compiled(cold=True)
+def _add_forced_move(battle: Battle, side: Side, mon: Mon, request: SlotRequest) -> None:
+    action = _add_action(side, Act.MOVE, mon)
+    action.move = request.moves[0] if request.locked else Move.STRUGGLE
+    if request.locked:
+        charge = volatile(battle, mon, DEX.moves[action.move].own_condition or Cond.CHARGING)
+        action.target_loc = (charge.tally if DEX.moves[action.move].charge else 0) or mon.last_target_loc
+    side.choice.cant_undo = side.choice.cant_undo or mon.maybe_locked
+
+
+@compiled
+def _accept_move(battle: Battle, side: Side, mon: Mon, index: int, loc: int, gimmick: int) -> int:
+    request, choice = side.request.slots[mon.position], side.choice
+    mon.maybe_locked = mon.maybe_locked or mon.maybe_disabled
+    usable = index >= 0 and not request.locked and not request.struggling and is_usable(mon.moves[index])
+    if not usable:
+        if request.locked or not _can_use(mon, 0):
+            _add_forced_move(battle, side, mon, request)
+            return Verdict.ACCEPTED
+        if index == TEST_MOVES:
+            if not mon.maybe_locked:
+                return Verdict.NOTHING_TO_TEST
+            reveal_disabled(battle, mon)
+            send_again(side)
+            return Verdict.TESTED
+        if not _can_use(mon, request.moves[index]):
+            return _refuse_disabled(battle, side, mon, request.moves[index])
+    if gimmick and (gimmick == Gimmick.ABSENT or not mon.can_tera or choice.terastallize):
+        return Verdict.NO_GIMMICK
+    action = _add_action(side, Act.MOVE, mon)
+    action.move, action.target_loc, action.terastallize = request.moves[index], loc, gimmick == Gimmick.TERA
+    choice.terastallize = choice.terastallize or action.terastallize
+    choice.cant_undo = choice.cant_undo or (mon.maybe_disabled and not is_doubles(battle))
+    return Verdict.ACCEPTED
+
+
+@compiled
+def choose_move(battle: Battle, side: Side, index: int, loc: int, gimmick: int, by_name: bool = False) -> int:
+    """`index` counts the moves on offer from 0. A locked move needs a target only when it is chosen by name."""
+    if side.request.phase != Phase.MOVE:
+        return Verdict.WRONG_PHASE
+    mon = next_to_choose(battle, side)
+    if not mon.id:
+        return Verdict.TOO_MANY
+    if index != TEST_MOVES:
+        request = side.request.slots[mon.position]
+        if not 0 <= index < request.count:
+            return Verdict.NO_SUCH_MOVE
+        verdict = _check_target(
+            battle, mon, Target.NORMAL if request.locked and by_name else request.targets[index], loc
+        )
+        if verdict:
+            return verdict
+    return _accept_move(battle, side, mon, index, loc, gimmick)
+
+
+@compiled(cold=True)
+def _refuse_trapped(side: Side, mon: Mon) -> int:
+    request = side.request.slots[mon.position]
+    if request.maybe_trapped or not request.trapped:
+        request.maybe_trapped, request.trapped = False, True
+        send_again(side)
+    return Verdict.TRAPPED
+
+
+@compiled
+def choose_switch(battle: Battle, side: Side, position: int) -> int:
+    """`position` counts the party as it stands now, from 0."""
+    phase, choice = side.request.phase, side.choice
+    if phase not in (Phase.MOVE, Phase.SWITCH):
+        return Verdict.WRONG_PHASE
+    mon = next_to_choose(battle, side)
+    if not mon.id:
+        return Verdict.TOO_MANY
+    if not 0 <= position < side.size:
+        return Verdict.NO_SUCH_POKEMON
+    successor, reviving = mon_of(battle, side.party[position]), is_reviving(battle, mon)
+    if position < battle.rules.slots and not reviving:
+        return Verdict.ALREADY_ACTIVE
+    if includes(choice.chosen_mons, successor):
+        return Verdict.ALREADY_CHOSEN
+    if successor.fainted != reviving:
+        return Verdict.NOT_FAINTED if reviving else Verdict.FAINTED
+    if phase == Phase.MOVE and mon.trapped and not reviving:
+        return _refuse_trapped(side, mon)
+    choice.switches_left = max(0, choice.switches_left - 1)
+    if reviving:
+        mon.switch_flag = 0
+    else:
+        choice.cant_undo = choice.cant_undo or (phase == Phase.MOVE and mon.maybe_trapped)
+        choice.chosen_mons = joined(choice.chosen_mons, successor)
+    kind = Act.REVIVE if reviving else Act.SWITCH if phase == Phase.MOVE else Act.INSTANT_SWITCH
+    _add_action(side, kind, mon).target = successor.id
+    return Verdict.ACCEPTED
+
+
+@compiled
+def choose_pass(battle: Battle, side: Side) -> int:
+    choice = side.choice
+    if choice.count >= battle.rules.slots:
+        return Verdict.TOO_MANY
+    if side.request.phase not in (Phase.MOVE, Phase.SWITCH):
+        return Verdict.WRONG_PHASE
+    if not sits_out(battle, side, in_slot(battle, side, choice.count)):
+        if not choice.passes_left:
+            return Verdict.CANT_PASS
+        choice.passes_left -= 1
+    _add_action(side, Act.PASS, NOBODY)
+    return Verdict.ACCEPTED
+
+
+@compiled
+def choose_team(battle: Battle, side: Side, order: int) -> None:
+    """`order` is a group of the side's own Pokémon, each at most once. The rest follow in team order."""
+    for mon in party(battle, side):
+        if not includes(order, mon):
+            order = joined(order, mon)
+    side.choice.chosen_mons = order & (1 << 4 * picked_size(battle, side)) - 1
+
+
+@compiled
+def choose_first_switch(battle: Battle, side: Side) -> int:
+    mon = next_to_choose(battle, side)
+    if not mon.id:
+        return Verdict.TOO_MANY
+    reviving = is_reviving(battle, mon)
+    if not reviving and not side.choice.switches_left:
+        return choose_pass(battle, side)
+    for position in range(side.size):
+        if choose_switch(battle, side, position) == Verdict.ACCEPTED:
+            return Verdict.ACCEPTED
+    return Verdict.NO_SUCH_POKEMON
+
+
+@compiled
+def choose_first_move(battle: Battle, side: Side, gimmick: int = Gimmick.NONE) -> int:
+    mon = next_to_choose(battle, side)
+    if not mon.id:
+        return Verdict.TOO_MANY
+    index = 0
+    while index < MOVE_SLOTS - 1 and not is_usable(mon.moves[index]):
+        index += 1
+    return _accept_move(battle, side, mon, index, 0, gimmick)
+
+
+@compiled
+def choose_default(battle: Battle, side: Side) -> None:
+    """The first legal choice for each slot that has none yet."""
+    while not has_chosen(battle, side):
+        if side.request.phase == Phase.TEAM_PREVIEW:
+            choose_team(battle, side, 0)
+        elif choose_first_move(battle, side) if side.request.phase == Phase.MOVE else choose_first_switch(battle, side):
+            return
+
+
+@compiled
+def undo_choice(battle: Battle, side: Side) -> bool:
+    """Refused where trying a choice has already told the player something."""
+    if side.choice.cant_undo:
+        return False
+    for i in range(side.choice.count):
+        action = side.choice.actions[i]
+        if action.kind == Act.MOVE and reveal_disabled(battle, mon_of(battle, action.mon)):
+            send_again(side)
+    clear_choice(battle, side)
+    return True

@@ -1,0 +1,78 @@
+"""The turn limit, and Endless Battle Clause."""
+
+from vecbattle.dex.ids import Ability, Move
+from vecbattle.engine.pokemon.fainting import end_battle
+from vecbattle.engine.pokemon.items import RESTORATIVE_BERRIES
+from vecbattle.engine.state.battle import NOBODY, Battle, Mon, Side, Staleness, Winner, is_over
+from vecbattle.engine.state.groups import members, party, slot_group
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.records import Line, Word
+from vecbattle.jit import compiled, inlined
+from vecbattle.teams.builds import MOVE_SLOTS
+
+TURN_LIMIT = 1000
+_CLAUSE_TURN = 100
+
+
+@inlined
+def _staleness(mon: Mon) -> int:
+    return mon.volatile_staleness or mon.staleness
+
+
+@compiled
+def _side_staleness(battle: Battle, side: Side) -> int:
+    stalest = 0
+    for mon in members(battle, slot_group(side)):
+        if not mon.fainted:
+            stalest = max(stalest, _staleness(mon))
+    return stalest
+
+
+@compiled
+def _has_way_out(battle: Battle, side: Side) -> bool:
+    free, fresh = False, False
+    for mon in party(battle, side):
+        if not mon.fainted:
+            free = free or (mon.position < battle.rules.slots and not mon.trapped)
+            fresh = fresh or not _staleness(mon)
+    return free and fresh
+
+
+@compiled
+def _brought_berry_cycle(battle: Battle, side: Side) -> bool:
+    """A restorative berry, and at or before that place in the party a way to get it back."""
+    regrows = False
+    for mon in party(battle, side):
+        build = mon.build
+        regrows = regrows or build.ability in (Ability.HARVEST, Ability.PICKUP)
+        for index in range(MOVE_SLOTS):
+            regrows = regrows or build.moves[index] == Move.RECYCLE
+        if regrows and build.item in RESTORATIVE_BERRIES:
+            return True
+    return False
+
+
+@compiled(cold=True)
+def _apply_limits(battle: Battle) -> None:
+    if battle.turn > TURN_LIMIT:
+        log(battle, Line.MESSAGE, NOBODY, Word.TURN_LIMIT)
+        end_battle(battle, Winner.TIE)
+        return
+    first, second = battle.sides[0], battle.sides[1]
+    if not battle.rules.endless_battle_clause or (_has_way_out(battle, first) and _has_way_out(battle, second)):
+        return
+    one, other = _side_staleness(battle, first), _side_staleness(battle, second)
+    if one and other and max(one, other) == Staleness.EXTERNAL:
+        log(battle, Line.MESSAGE, NOBODY, Word.ENDLESS_BATTLE)
+        first_to_blame = _brought_berry_cycle(battle, first)
+        if first_to_blame == _brought_berry_cycle(battle, second):
+            end_battle(battle, Winner.TIE)
+        else:
+            end_battle(battle, Winner.P2 if first_to_blame else Winner.P1)
+
+
+@inlined
+def has_run_too_long(battle: Battle) -> bool:
+    if battle.turn > _CLAUSE_TURN:
+        _apply_limits(battle)
+    return is_over(battle)

@@ -1,0 +1,264 @@
+"""Plays from one decision to the next."""
+
+from vecbattle.dex.events import Event
+from vecbattle.dex.ids import Ability, Cond, Move
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.events.dispatch import each_event, move_event, run_event, single_event, update_all
+from vecbattle.engine.events.effect_states import recycle_states
+from vecbattle.engine.events.speed_sort import has_speed_tie
+from vecbattle.engine.field.field_events import residual_event
+from vecbattle.engine.field.targets import find_target
+from vecbattle.engine.gimmicks.terastal import terastallize
+from vecbattle.engine.moves.using import deactivate, run_move
+from vecbattle.engine.pokemon.fainting import announce_faints
+from vecbattle.engine.pokemon.health import offer_emergency_exit
+from vecbattle.engine.pokemon.stats import update_speeds
+from vecbattle.engine.queue import (
+    Actions,
+    append,
+    append_residual,
+    enqueue,
+    insert_in_order,
+    new_action,
+    next_kind,
+    resort_queue,
+    sort_queue,
+    take_next,
+)
+from vecbattle.engine.state.battle import NOBODY, PLAIN_SWITCH, Act, Action, Battle, Mon, Phase, Side, is_over
+from vecbattle.engine.state.groups import (
+    actives,
+    bench_group,
+    is_doubles,
+    members,
+    mon_of,
+    party,
+    side_of,
+    slot_group,
+    slotted,
+)
+from vecbattle.engine.state.listener_masks import in_mask
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.queries import is_reviving
+from vecbattle.engine.state.records import Line, Token, number, token
+from vecbattle.engine.turn.choices import has_chosen
+from vecbattle.engine.turn.next_turn import begin_turn
+from vecbattle.engine.turn.requests import make_requests
+from vecbattle.engine.turn.switching import drag_out, revive, run_switch_in, switch_in
+from vecbattle.jit import compiled, copy, inlined, scratch
+
+
+@compiled
+def _send_out_leads(battle: Battle) -> None:
+    for index in range(2):
+        side = battle.sides[index]
+        side.left = side.size
+        log(battle, Line.TEAMSIZE, NOBODY, token(Token.PLAYER_ID, index), number(side.size))
+    log(battle, Line.BATTLE_START)
+    for index in range(2):
+        for mon in party(battle, battle.sides[index]):
+            single_event(battle, DEX.species[mon.species].condition, Event.BATTLE_START, battle.conditions[0], mon)
+    for index in range(2):
+        side = battle.sides[index]
+        for slot in range(min(side.size, battle.rules.slots)):
+            switch_in(battle, mon_of(battle, side.party[slot]), slot)
+
+
+@compiled(cold=True)
+def _line_up(battle: Battle, mon: Mon, position: int) -> None:
+    side = side_of(battle, mon)
+    side.party[position], side.size, mon.position = mon.id, position + 1, position
+
+
+@compiled(cold=True)
+def _get_ready(battle: Battle, action: Action, mon: Mon) -> bool:
+    move = DEX.moves[action.move]
+    if action.kind == Act.PRIORITY_CHARGE:
+        move_event(battle, move, Event.PRIORITY_CHARGE_CALLBACK, mon)
+        return True
+    target = find_target(battle, mon, move, action.target_loc)
+    if target.id:
+        move_event(battle, move, Event.BEFORE_TURN_CALLBACK, mon, target)
+    return target.id != 0
+
+
+@inlined
+def _perform(battle: Battle, action: Action, mon: Mon) -> bool:
+    """Whether anything happened that the battle has to catch up with."""
+    kind = action.kind
+    if kind == Act.MOVE:
+        if not mon.is_active:
+            return False
+        run_move(battle, action, mon)
+    elif kind == Act.BEFORE_TURN:
+        each_event(battle, Event.BEFORE_TURN)
+    elif kind == Act.RESIDUAL:
+        log(battle, Line.BLANK)
+        deactivate(battle, True)
+        update_speeds(battle, battle.on_field)
+        for active in actives(battle):
+            active.hp_at_start = active.hp
+        residual_event(battle)
+        if not is_over(battle):
+            log(battle, Line.UPKEEP)
+    elif kind in (Act.SWITCH, Act.INSTANT_SWITCH):
+        if kind == Act.SWITCH and mon.status and is_doubles(battle):
+            single_event(battle, Ability.NATURAL_CURE, Event.CHECK_SHOW, battle.conditions[0], mon)
+        switch_in(battle, mon_of(battle, action.target), mon.position, action.cause)
+    elif kind == Act.RUN_SWITCH:
+        mon.hp_at_start = mon.hp
+        run_switch_in(battle, mon)
+    elif kind == Act.TERASTALLIZE:
+        terastallize(battle, mon)
+    elif kind == Act.START:
+        _send_out_leads(battle)
+    elif kind == Act.REVIVE:
+        revive(battle, mon, mon_of(battle, action.target))
+    elif kind == Act.TEAM:
+        _line_up(battle, mon, -action.priority)
+        return False
+    else:
+        return mon.is_active and _get_ready(battle, action, mon)
+    return True
+
+
+@compiled
+def _needs_switch(battle: Battle, side: Side) -> bool:
+    """For a side on which someone is marked to leave."""
+    replaceable = bench_group(battle, side) != 0
+    needed = replaceable
+    for mon in members(battle, slot_group(side)):
+        if replaceable:
+            if mon.hp and mon.switch_flag and mon.switch_flag != Move.REVIVAL_BLESSING and not mon.leaving_announced:
+                run_event(battle, Event.BEFORE_SWITCH_OUT, mon)
+                mon.leaving_announced = True
+                announce_faints(battle)
+        elif is_reviving(battle, mon):
+            needed = True
+        else:
+            mon.switch_flag = 0
+    return needed
+
+
+@inlined
+def _is_switch_needed(battle: Battle) -> bool:
+    marked_sides = 0
+    for mon in slotted(battle):
+        marked_sides |= int(mon.switch_flag != 0) << mon.side
+    if not marked_sides:
+        return False
+    first = marked_sides & 1 != 0 and _needs_switch(battle, battle.sides[0])
+    return (marked_sides & 2 != 0 and _needs_switch(battle, battle.sides[1])) or first
+
+
+@compiled(cold=True)
+def _drag_out_marked(battle: Battle) -> None:
+    battle.drag_pending = False
+    for mon in slotted(battle):
+        if mon.force_switch:
+            if mon.hp:
+                drag_out(battle, mon)
+            mon.force_switch = False
+
+
+@inlined
+def _settle(battle: Battle) -> bool:
+    """Drags and faints. Says whether the battle goes on to its usual checks."""
+    if battle.drag_pending:
+        _drag_out_marked(battle)
+    deactivate(battle)
+    announce_faints(battle)
+    if is_over(battle):
+        return False
+    if not battle.queue_length:
+        for mon in slotted(battle):
+            if mon.fainted:
+                mon.status, mon.switch_flag = Cond.FAINTED, PLAIN_SWITCH
+    return next_kind(battle) != Act.INSTANT_SWITCH
+
+
+@inlined
+def _run_action(battle: Battle, action: Action) -> None:
+    mon = mon_of(battle, action.mon)
+    watched = battle.on_field if action.kind == Act.RESIDUAL else mon.id if action.kind == Act.RUN_SWITCH else 0
+    if not _perform(battle, action, mon) or not _settle(battle):
+        return
+    if action.kind != Act.START:
+        update_all(battle)
+    if in_mask(battle.heard, Event.EMERGENCY_EXIT):
+        for hurt_mon in members(battle, watched):
+            if hurt_mon.hp:
+                offer_emergency_exit(battle, hurt_mon, hurt_mon.hp_at_start)
+    if _is_switch_needed(battle):
+        if not is_over(battle):
+            make_requests(battle, Phase.SWITCH)
+    elif next_kind(battle) == Act.MOVE:
+        resort_queue(battle)
+
+
+@inlined
+def _starts_quietly(battle: Battle) -> bool:
+    """Whether the action that opens a turn, and the sort after it, would change nothing and draw nothing."""
+    if is_doubles(battle) or in_mask(battle.heard, Event.UPDATE) or in_mask(battle.heard, Event.BEFORE_TURN):
+        return False
+    return not has_speed_tie(battle, battle.on_field)
+
+
+@compiled
+def play_on(battle: Battle, settled: bool = False) -> None:
+    log(battle, Line.BLANK)
+    log(battle, Line.TIME)
+    battle.phase = Phase.WAIT
+    action = scratch(Action)
+    if not battle.mid_turn:
+        battle.mid_turn = True
+        if not (settled and _starts_quietly(battle)):
+            insert_in_order(battle, Act.BEFORE_TURN, NOBODY)
+        append_residual(battle)
+    while battle.queue_length:
+        take_next(battle, action)
+        _run_action(battle, action)
+        battle.active_move, battle.current_move, battle.moves_in_use = 0, 0, 0
+        recycle_states(battle)
+        if battle.phase != Phase.WAIT or is_over(battle):
+            return
+    begin_turn(battle)
+    battle.mid_turn = False
+
+
+@inlined
+def both_have_chosen(battle: Battle) -> bool:
+    return has_chosen(battle, battle.sides[0]) and has_chosen(battle, battle.sides[1])
+
+
+@compiled(cold=True)
+def _enqueue_team(battle: Battle, side: Side) -> None:
+    action, position = scratch(Action), 0
+    for mon in members(battle, side.choice.chosen_mons):
+        new_action(action, Act.TEAM, mon)
+        action.priority = -position
+        enqueue(battle, action)
+        position += 1
+
+
+@compiled
+def commit_choices(battle: Battle) -> None:
+    """Once both have chosen: plays until the next request or the end."""
+    # A Custap Berry eaten in choosing can set off Unburden.
+    settled = update_speeds(battle, battle.on_field) and not in_mask(battle.heard, Event.FRACTIONAL_PRIORITY)
+    interrupted = scratch(Actions)
+    interrupted.count = battle.queue_length
+    for i in range(interrupted.count):
+        copy(interrupted.items[i], battle.queue[i])
+    battle.queue_length = 0
+    for index in range(2):
+        side = battle.sides[index]
+        if battle.phase == Phase.TEAM_PREVIEW:
+            _enqueue_team(battle, side)
+        for i in range(side.choice.count):
+            if side.choice.actions[i].kind != Act.PASS:
+                enqueue(battle, side.choice.actions[i], settled)
+    sort_queue(battle)
+    for i in range(interrupted.count):
+        append(battle, interrupted.items[i])
+    play_on(battle, settled)

@@ -1,0 +1,137 @@
+"""What each player is asked, and told about its options. A request leaves out what the player could not know."""
+
+from vecbattle.dex.ids import Cond, Move, Species, Type
+from vecbattle.dex.layout import Target
+from vecbattle.engine.moves.using import locked_move
+from vecbattle.engine.pokemon.types import has_type
+from vecbattle.engine.state.battle import NOBODY, Battle, Mon, MoveSlot, Phase, Secrecy, Side, SlotRequest
+from vecbattle.engine.state.groups import (
+    bench_group,
+    can_switch,
+    in_slot,
+    is_doubles,
+    members,
+    side_of,
+    size_of,
+    slot_group,
+)
+from vecbattle.engine.state.queries import has_volatile, slot_index
+from vecbattle.jit import clear, compiled, inlined
+from vecbattle.teams.builds import MOVE_SLOTS
+
+
+@compiled(cold=True)
+def _offered_target(battle: Battle, mon: Mon, slot: MoveSlot) -> int:
+    if slot.move == Move.CURSE and not has_type(battle, mon, Type.GHOST):
+        return Target.SELF
+    if slot.move == Move.POLLEN_PUFF and has_volatile(battle, mon, Cond.HEAL_BLOCK):
+        return Target.ADJACENT_FOE
+    if slot.move == Move.TERA_STARSTORM and mon.species == Species.TERAPAGOS_STELLAR:
+        return Target.ALL_ADJACENT_FOES
+    return slot.target
+
+
+@inlined
+def _offer_moves(battle: Battle, mon: Mon, request: SlotRequest, discreet: bool) -> None:
+    count, usable, conditional = 0, 0, 0
+    hidden = Secrecy.SECRETLY if discreet else Secrecy.NO
+    for index in range(MOVE_SLOTS):
+        slot = mon.moves[index]
+        enabled = int(slot.pp != 0) & int(slot.disabled & ~hidden == 0)
+        request.moves[index], request.targets[index], request.disabled[index] = (
+            slot.move,
+            slot.target,
+            not enabled,
+        )
+        count, usable, conditional = count + int(slot.move != 0), usable | enabled, conditional | int(slot.conditional)
+    request.count, request.can_tera = count, mon.can_tera
+    if not usable:
+        clear(request)
+        request.count, request.struggling, request.moves[0], request.targets[0] = (
+            1,
+            True,
+            Move.STRUGGLE,
+            Target.RANDOM_NORMAL,
+        )
+    elif conditional:
+        for index in range(count):
+            request.targets[index] = _offered_target(battle, mon, mon.moves[index])
+
+
+@inlined
+def _make_slot_request(battle: Battle, side: Side, mon: Mon, request: SlotRequest) -> None:
+    locked = locked_move(battle, mon)
+    # Only the last Pokémon to choose is kept in the dark: for an earlier one a refusal would tell all the same.
+    next_up = in_slot(battle, side, 1) if mon.position == 0 else NOBODY
+    discreet = mon.is_active and not locked and (not next_up.id or next_up.fainted)
+    if locked:
+        mon.trapped = Secrecy.OPENLY
+        request.count, request.moves[0], request.locked = 1, locked, True
+    else:
+        _offer_moves(battle, mon, request, discreet)
+    if not discreet:
+        mon.maybe_disabled, mon.maybe_locked, mon.maybe_trapped = False, False, False
+        request.trapped = mon.trapped != Secrecy.NO and (locked != 0 or can_switch(battle, mon))
+        return
+    mon.maybe_locked = mon.maybe_disabled
+    request.maybe_disabled, request.maybe_locked = mon.maybe_disabled, mon.maybe_locked
+    if (mon.trapped or mon.maybe_trapped) and can_switch(battle, mon):
+        request.trapped = mon.trapped == Secrecy.OPENLY
+        request.maybe_trapped = mon.maybe_trapped and not request.trapped
+
+
+@inlined
+def clear_choice(battle: Battle, side: Side) -> None:
+    choice = side.choice
+    choice.count, choice.switches_left, choice.passes_left = 0, 0, 0
+    choice.terastallize, choice.cant_undo, choice.chosen_mons = False, False, 0
+    if battle.phase == Phase.SWITCH:
+        leaving = 0
+        for mon in members(battle, slot_group(side)):
+            leaving += int(mon.switch_flag != 0)
+        choice.switches_left = min(leaving, size_of(bench_group(battle, side))) if leaving else 0
+        choice.passes_left = leaving - choice.switches_left
+
+
+@compiled
+def make_requests(battle: Battle, phase: int) -> None:
+    battle.phase = phase
+    for index in range(2):
+        side = battle.sides[index]
+        request = side.request
+        clear(request)
+        clear_choice(battle, side)
+        request.unsent = True
+        request.phase = Phase.WAIT if phase == Phase.SWITCH else phase
+        for mon in members(battle, slot_group(side)):
+            if phase == Phase.MOVE:
+                _make_slot_request(battle, side, mon, request.slots[mon.position])
+            elif mon.switch_flag:
+                request.phase, request.slots[mon.position].must_switch = phase, True
+    for index in range(2):
+        request = battle.sides[index].request
+        request.no_cancel = request.phase != Phase.WAIT and battle.sides[1 - index].request.phase == Phase.WAIT
+
+
+@compiled
+def reveal_disabled(battle: Battle, mon: Mon) -> bool:
+    """Brings the request up to date once a player has tried a move. Says whether it changed."""
+    request = side_of(battle, mon).request.slots[mon.position]
+    changed = mon.maybe_locked
+    if changed:
+        mon.maybe_locked, request.maybe_locked = False, False
+    if mon.maybe_disabled and is_doubles(battle):
+        mon.maybe_disabled, request.maybe_disabled, changed = False, False, True
+        for i in range(request.count):
+            index = slot_index(mon, request.moves[i])
+            request.disabled[i] = request.disabled[i] or (index >= 0 and mon.moves[index].disabled != Secrecy.NO)
+    for i in range(request.count):
+        if not request.disabled[i] and request.moves[i] != Move.STRUGGLE:
+            return changed
+    changed, request.can_tera = changed or request.can_tera, False
+    return changed
+
+
+@inlined
+def send_again(side: Side) -> None:
+    side.request.updated, side.request.unsent = True, True

@@ -1,0 +1,81 @@
+"""A battle begins with `new_battle`, then its seed, `add_mon` for each Pokémon, and `start_battle`."""
+
+from vecbattle.dex.formats import Rules
+from vecbattle.dex.ids import Cond, Gender, Stat
+from vecbattle.dex.tables import DEX
+from vecbattle.engine.events.dispatch import ONE
+from vecbattle.engine.events.effect_states import attach
+from vecbattle.engine.pokemon.formes import become_species, fill_slot, forget_turns
+from vecbattle.engine.pokemon.stats import natural_stat
+from vecbattle.engine.pokemon.types import TYPE_MASK
+from vecbattle.engine.queue import enqueue, new_action
+from vecbattle.engine.state.battle import NOBODY, Act, Action, Battle, Mon, Phase, Side, Winner
+from vecbattle.engine.state.groups import party
+from vecbattle.engine.state.listener_masks import refresh_field
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.records import Line, Token, Word, details, number, token
+from vecbattle.engine.state.rng import draw
+from vecbattle.engine.turn.loop import play_on
+from vecbattle.engine.turn.requests import make_requests
+from vecbattle.jit import clear, compiled, copy, scratch
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
+
+
+@compiled
+def new_battle(battle: Battle, rules: Rules) -> None:
+    """Keeps what is lent to the battle."""
+    workspace, log_address = battle.workspace, battle.log
+    clear(battle)
+    battle.workspace, battle.log = workspace, log_address
+    copy(battle.rules, rules)
+    battle.winner, battle.modifier, battle.conditions_taken = Winner.NOT_YET, ONE, 1
+    battle.sides[1].index = 1
+    if rules.sleep_clause:
+        attach(battle, battle.field_conditions, Cond.SLEEP_CLAUSE_MOD, NOBODY, 0)
+        refresh_field(battle)
+
+
+@compiled
+def add_mon(battle: Battle, side: Side, build: Build) -> Mon:
+    """An unstated gender is drawn here, so the order in which the teams arrive matters."""
+    mon = battle.mons[side.index * TEAM_SIZE + side.size]
+    mon.id, mon.side, mon.position = side.index * TEAM_SIZE + side.size + 1, side.index, side.size
+    side.party[side.size] = mon.id
+    side.size += 1
+    side.left += 1
+    copy(mon.build, build)
+    species = DEX.species[build.species]
+    mon.gender = build.gender or species.gender or Gender.MALE + draw(battle, 2)
+    mon.base_species, mon.shown_species, mon.level = build.species, build.species, build.level
+    mon.ability, mon.base_ability, mon.item = build.ability, build.ability, build.item
+    mon.tera_type, mon.can_tera = build.tera_type or species.types & TYPE_MASK, not battle.rules.terastal_clause
+    mon.max_hp = natural_stat(battle.rules, build, build.species, Stat.HP)
+    mon.hp = mon.max_hp
+    for index in range(MOVE_SLOTS):
+        fill_slot(mon.moves[index], build.moves[index], DEX.moves[build.moves[index]].max_pp)
+    forget_turns(mon)
+    become_species(battle, mon, build.species)
+    return mon
+
+
+@compiled(cold=True)
+def _preview_teams(battle: Battle) -> None:
+    log(battle, Line.CLEARPOKE)
+    for index in range(2):
+        for mon in party(battle, battle.sides[index]):
+            looks = details(mon, mon.species, mon.level, 0, Token.PREVIEW)
+            log(battle, Line.POKE, NOBODY, token(Token.PLAYER_ID, index), looks, Word.EMPTY)
+    log(battle, Line.TEAMPREVIEW, NOBODY, number(battle.rules.picked_size) if battle.rules.picked_size else 0)
+    make_requests(battle, Phase.TEAM_PREVIEW)
+
+
+@compiled
+def start_battle(battle: Battle) -> None:
+    action = scratch(Action)
+    new_action(action, Act.START)
+    enqueue(battle, action)
+    battle.mid_turn = True
+    if battle.rules.team_preview:
+        _preview_teams(battle)
+    else:
+        play_on(battle)
