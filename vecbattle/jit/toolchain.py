@@ -27,9 +27,18 @@ def _host() -> tuple[str, str, str]:
 
 
 def target_machine() -> Any:
+    """Its code may lie at any distance from other units, from shared memory and from the C library.
+
+    On Linux the small code model reaches those through full addresses that the loader stores beside the code.
+    Elsewhere it assumes a linker that puts everything close together, so the large model is used.
+    """
     triple, cpu, features = _host()
+    model = "small" if "-linux" in triple else "large"
+    if "-windows" in triple:  # LLVM's loader gives COFF code a jump stub in the place of far data
+        triple += "-elf"
+    relocation = "static" if "-windows" in triple else "pic"
     target = llvm.Target.from_triple(triple)
-    return target.create_target_machine(cpu, features, OPTIMISATION_LEVEL, reloc="pic", codemodel="small", jit=True)
+    return target.create_target_machine(cpu, features, OPTIMISATION_LEVEL, reloc=relocation, codemodel=model, jit=True)
 
 
 def _numba_version() -> bytes:
