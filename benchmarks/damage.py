@@ -7,8 +7,8 @@ from typing import Any
 
 from benchmarks.timing import Figure
 from vecbattle import calc, dex
-from vecbattle.compat.damage import smogon_rate
-from vecbattle.compat.damage_matchups import Matchup, random_matchup
+from vecbattle.compat.verify.damage import smogon_rate
+from vecbattle.compat.verify.damage_matchups import Matchup, random_matchup
 from vecbattle.teams.pools import bundled_pool
 
 

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from vecbattle.compat.node import node_available
-from vecbattle.compat.oracle import Oracle
+from vecbattle.compat.verify.oracle import Oracle
 
 
 @pytest.fixture(scope="session")

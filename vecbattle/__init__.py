@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from vecbattle.calc.questions import damage
     from vecbattle.compat.pokeenv import PolicyPlayer
     from vecbattle.compat.server.running import serve
-    from vecbattle.compat.verification import verify
+    from vecbattle.compat.verify.battles import verify
     from vecbattle.envs import make_jax, make_parallel, make_sb3, make_vec
     from vecbattle.players.evaluation import cross_evaluate
     from vecbattle.players.rollouts import rollout
@@ -65,7 +65,7 @@ _HOMES: dict[str, str] = {
     "cross_evaluate": "players.evaluation",
     "rollout": "players.rollouts",
     "serve": "compat.server.running",
-    "verify": "compat.verification",
+    "verify": "compat.verify.battles",
 }
 
 

@@ -4,8 +4,8 @@ import json
 import random
 from pathlib import Path
 
-from vecbattle.compat.damage import showdown_hits
-from vecbattle.compat.damage_matchups import random_matchup
+from vecbattle.compat.verify.damage import showdown_hits
+from vecbattle.compat.verify.damage_matchups import random_matchup
 
 RECORD = Path(__file__).with_name("showdown.json")
 RANDOM_COUNT = 1000

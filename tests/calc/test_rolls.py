@@ -11,7 +11,7 @@ import vecbattle
 from tests.calc.record import CASES, matchups, recorded
 from vecbattle.cli.verify import verify
 from vecbattle.compat import damage as comparison
-from vecbattle.compat.damage import our_damage, our_hits
+from vecbattle.compat.verify.damage import our_damage, our_hits
 
 SHOWDOWN = recorded()
 
@@ -35,7 +35,7 @@ def test_every_hit_equals_showdowns_in_either_order():
 
 def test_interpreted_code_gives_the_same():
     program = (
-        "from tests.calc.record import *; from vecbattle.compat.damage import *\n"
+        "from tests.calc.record import *; from vecbattle.compat.verify.damage import *\n"
         "asked = list(matchups().values())[:60]; result = our_damage(asked)\n"
         "print(our_hits(result), result[:12].ko_chance(2).tolist())"
     )

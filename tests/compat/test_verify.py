@@ -11,8 +11,8 @@ from tests.protocol.record import FOLDER, input_of
 from vecbattle.batch.battles import Battles
 from vecbattle.cli import main
 from vecbattle.compat import batch_check, verification
-from vecbattle.compat.input_logs import read_input_logs
-from vecbattle.compat.legality import playable_choices
+from vecbattle.compat.verify.input_logs import read_input_logs
+from vecbattle.compat.verify.legality import playable_choices
 from vecbattle.protocol import kernels, lines, match
 
 TEAM = "]".join(f"{name}|||RunAway|Tackle,Surf|||||||" for name in ("Eevee", "Meowth", "Psyduck"))

@@ -9,7 +9,7 @@ from tests.envs.acting import play_out, trace, transitions
 from vecbattle import Battles, Observer, make_vec
 from vecbattle.batch.battles import store_of
 from vecbattle.batch.observing import observe_rows
-from vecbattle.compat.observations import showdown_server, told_to
+from vecbattle.compat.verify.observations import showdown_server, told_to
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -10,7 +10,7 @@ from poke_env.player.battle_order import DefaultBattleOrder, ForfeitBattleOrder,
 
 from vecbattle import Battles
 from vecbattle.compat.pokeenv import action_to_order, order_to_action
-from vecbattle.compat.pokeenv.checking import verify_views
+from vecbattle.compat.verify.views import verify_views
 
 DITTO = "Chansey|||NaturalCure|SoftBoiled|||||||]Ditto||ChoiceScarf|Imposter|Transform|||||||"
 MEW = "Mew|||Synchronize|Splash,Harden,Growl,Amnesia|||||||"

@@ -5,8 +5,8 @@ Write or change the input lines, then fill in the answers with `python -m tests.
 
 from pathlib import Path
 
-from vecbattle.compat.comparison import comparable
-from vecbattle.compat.oracle import Oracle
+from vecbattle.compat.verify.comparable import comparable
+from vecbattle.compat.verify.oracle import Oracle
 
 FOLDER = Path(__file__).with_name("transcripts")
 TRANSCRIPTS = sorted(FOLDER.glob("*.txt"))

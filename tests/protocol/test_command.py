@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from tests.protocol.record import FOLDER, input_of, recorded
 from vecbattle.cli import main
-from vecbattle.compat.comparison import comparable
+from vecbattle.compat.verify.comparable import comparable
 from vecbattle.dex.formats import format_ids
 from vecbattle.protocol.piping import LINE_LIMIT
 from vecbattle.protocol.simulator import Simulator, battle_log

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.protocol.record import TRANSCRIPTS, input_of, recorded, showdowns_transcript, transcript, viewer_of
-from vecbattle.compat.comparison import comparable
+from vecbattle.compat.verify.comparable import comparable
 from vecbattle.dex.formats import format_ids
 from vecbattle.protocol.seeds import current_seed
 from vecbattle.protocol.simulator import Simulator

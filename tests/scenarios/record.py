@@ -14,8 +14,8 @@ import numpy as np
 from tests.scenarios.scenario import FOLDER, load, on_showdown, on_vecbattle, save
 from vecbattle import Battles
 from vecbattle.batch.battles import store_of
-from vecbattle.compat.input_logs import read_input_logs
-from vecbattle.compat.oracle import Oracle
+from vecbattle.compat.verify.input_logs import read_input_logs
+from vecbattle.compat.verify.oracle import Oracle
 from vecbattle.dex.files import table
 from vecbattle.engine.state.battle import Battle
 from vecbattle.teams import PokemonSet

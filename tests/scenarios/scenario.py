@@ -4,7 +4,7 @@ import hashlib
 import json
 from pathlib import Path
 
-from vecbattle.compat.comparison import comparable
+from vecbattle.compat.verify.comparable import comparable
 from vecbattle.protocol.seeds import current_seed
 from vecbattle.protocol.simulator import Simulator
 

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from tests.search.positions import staged, true_root
-from vecbattle.compat.chance import check_outcomes, staged_positions
+from vecbattle.compat.verify.chance import check_outcomes, staged_positions
 from vecbattle.search import outcomes, search_step
 
 HEATRAN, SNORLAX = "Heatran|||FlashFire|FireBlast|||M||||", "Snorlax|||Immunity|Splash|||M||||"

@@ -11,9 +11,9 @@ from websockets.sync.client import connect
 
 import vecbattle
 from tests.server.clients import PATIENCE, Client, player, pool_team, run, start_battle
-from vecbattle.compat.comparison import comparable_log
-from vecbattle.compat.observations import showdown_server, told_to
 from vecbattle.compat.server import limits
+from vecbattle.compat.verify.comparable import comparable_log
+from vecbattle.compat.verify.observations import showdown_server, told_to
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ import numpy as np
 from vecbattle import Battles, Observer
 from vecbattle.batch.battles import store_of
 from vecbattle.batch.observing import observe_rows
-from vecbattle.compat.observations import showdown_server, told_to
-from vecbattle.compat.oracle import Oracle
+from vecbattle.compat.verify.observations import showdown_server, told_to
+from vecbattle.compat.verify.oracle import Oracle
 from vecbattle.view import observation_layout
 
 FOLDER = Path(__file__).parent / "recorded"

@@ -1,8 +1,8 @@
 import pytest
 
 from vecbattle import Battles
-from vecbattle.compat.findings import Report
-from vecbattle.compat.observations import compare_batch, showdown_server, verify_observations
+from vecbattle.compat.verify.observations import compare_batch, showdown_server, verify_observations
+from vecbattle.compat.verify.reports import Report
 
 TWINS = "]".join(
     [

@@ -5,7 +5,7 @@ import pytest
 
 from tests.view.record import showdown_text
 from vecbattle import Observer
-from vecbattle.compat.observations import told_to
+from vecbattle.compat.verify.observations import told_to
 from vecbattle.dex.ids import FIRST_ABILITY, FIRST_ITEM, FIRST_SPECIES, Ability, Item, Move, Species, Type
 from vecbattle.protocol.simulator import Simulator
 from vecbattle.view import observation_layout

@@ -35,7 +35,7 @@ def verify(
     there is one, and then exits with status 1.
     """
     from vecbattle.compat.node import NodeError
-    from vecbattle.compat.verification import verify as compare
+    from vecbattle.compat.verify.battles import verify as compare
     from vecbattle.protocol.piping import text_stream
 
     given = [context.get_parameter_source(name) != ParameterSource.DEFAULT for name in ("format_id", "battles")]
@@ -48,7 +48,7 @@ def verify(
     report: object
     try:
         if damage is not None:
-            from vecbattle.compat.damage import verify_damage
+            from vecbattle.compat.verify.damage import verify_damage
 
             report = verify_damage(damage, seed=seed, threads=threads, progress=True)
         else:

@@ -13,8 +13,8 @@ from vecbattle.batch.checks import checked_seed, whole_number
 from vecbattle.batch.threads import thread_count
 from vecbattle.calc.questions import damage
 from vecbattle.calc.results import Damage
-from vecbattle.compat.damage_matchups import Matchup, random_matchup
 from vecbattle.compat.node import run_script
+from vecbattle.compat.verify.damage_matchups import Matchup, random_matchup
 
 _ROUND = 10_000  # match-ups for one Node process, which takes some seconds to warm up
 _MOST_MATCHUPS = 10**8

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from vecbattle.compat.oracle import Oracle
+from vecbattle.compat.verify.oracle import Oracle
 from vecbattle.dex.formats import find_format
 from vecbattle.protocol.options import json_object, to_json
 from vecbattle.protocol.piping import checked_line, text_stream

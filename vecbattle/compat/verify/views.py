@@ -14,13 +14,13 @@ from poke_env.battle.move import MoveSet
 from poke_env.player import BattleOrder, Player
 
 from vecbattle.batch.battles import Battles
-from vecbattle.compat.comparison import comparable_log
-from vecbattle.compat.findings import Difference, Report
-from vecbattle.compat.lockstep import DifferenceError, ShowdownFailedError
-from vecbattle.compat.observations import showdown_server, told_to
-from vecbattle.compat.oracle import Oracle
-from vecbattle.compat.pokeenv.mask_faults import mask_faults
 from vecbattle.compat.pokeenv.views import LOGGER
+from vecbattle.compat.verify.comparable import comparable_log
+from vecbattle.compat.verify.lockstep import DifferenceError, ShowdownFailedError
+from vecbattle.compat.verify.mask_faults import mask_faults
+from vecbattle.compat.verify.observations import showdown_server, told_to
+from vecbattle.compat.verify.oracle import Oracle
+from vecbattle.compat.verify.reports import Difference, Report
 from vecbattle.protocol.simulator import Viewer
 
 _SIDES: tuple[Viewer, Viewer] = ("p1", "p2")

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vecbattle.batch.battles import Battles, store_of
-from vecbattle.compat.comparison import comparable_log
-from vecbattle.compat.findings import Report
-from vecbattle.compat.legality import Decision, Question, playable_choices
-from vecbattle.compat.lockstep import Lockstep
+from vecbattle.compat.verify.comparable import comparable_log
+from vecbattle.compat.verify.legality import Decision, Question, playable_choices
+from vecbattle.compat.verify.lockstep import Lockstep
+from vecbattle.compat.verify.reports import Report
 from vecbattle.engine.state.battle import Winner
 from vecbattle.protocol.seeds import current_seed
 from vecbattle.protocol.simulator import SIDES, BattleFaultError, seen_by

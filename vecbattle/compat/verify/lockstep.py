@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
 
-from vecbattle.compat.comparison import comparable
-from vecbattle.compat.findings import Difference
-from vecbattle.compat.oracle import Oracle, Reply
+from vecbattle.compat.verify.comparable import comparable
+from vecbattle.compat.verify.oracle import Oracle, Reply
+from vecbattle.compat.verify.reports import Difference
 from vecbattle.protocol.seeds import current_seed
 from vecbattle.protocol.simulator import Simulator
 

@@ -10,9 +10,9 @@ from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.history import decision_in
 from vecbattle.batch.observing import RowReplay
 from vecbattle.batch.play import must_act
-from vecbattle.compat.findings import Difference, Report
-from vecbattle.compat.lockstep import DifferenceError, ShowdownFailedError
-from vecbattle.compat.oracle import Oracle
+from vecbattle.compat.verify.lockstep import DifferenceError, ShowdownFailedError
+from vecbattle.compat.verify.oracle import Oracle
+from vecbattle.compat.verify.reports import Difference, Report
 from vecbattle.engine.state.battle import Phase
 from vecbattle.jit import as_numpy
 from vecbattle.protocol.reading import Observer, state_of

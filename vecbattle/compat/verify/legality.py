@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from vecbattle.compat.oracle import Oracle
+from vecbattle.compat.verify.oracle import Oracle
 
 Decision = tuple[int, ...]  # an action for each slot
 

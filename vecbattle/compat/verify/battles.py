@@ -13,11 +13,11 @@ from tqdm import tqdm
 
 from vecbattle.batch.battles import Battles
 from vecbattle.batch.checks import INDEX_LIMIT, checked_seed, whole_number
-from vecbattle.compat.batch_check import Moment, RowCheck, play_out
-from vecbattle.compat.findings import Report
-from vecbattle.compat.input_logs import InputLog, read_input_logs
-from vecbattle.compat.lockstep import DifferenceError, Lockstep, ShowdownFailedError
-from vecbattle.compat.oracle import Oracle
+from vecbattle.compat.verify.input_logs import InputLog, read_input_logs
+from vecbattle.compat.verify.lockstep import DifferenceError, Lockstep, ShowdownFailedError
+from vecbattle.compat.verify.oracle import Oracle
+from vecbattle.compat.verify.reports import Report
+from vecbattle.compat.verify.rows import Moment, RowCheck, play_out
 from vecbattle.dex.formats import find_format
 
 _BATCH_SIZE = 512

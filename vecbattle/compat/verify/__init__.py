@@ -1,0 +1,1 @@
+"""Checks against the real Showdown; docs/verifying.md is the manual."""
