@@ -5,8 +5,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.view.record import FORMATS, fixture_path, observations
-from vecbattle.view import observation_layout
+from tests.view.record import FOLDER, FORMATS, fixture_path, observations
+from vecbattle.dex import ids
+from vecbattle.engine.state.battle import Phase
+from vecbattle.view import observation_layout, state
 
 EVERY_LAYOUT = [(format_id, form) for format_id in FORMATS for form in ("vector", "ids", "full")]
 
@@ -46,3 +48,16 @@ def test_bad_names_are_refused():
         observation_layout(form="pixels")
     with pytest.raises(ValueError, match="has shape"):
         observation_layout().describe([1, 2])
+
+
+def test_the_numbers_in_version_1_keep_their_meanings():
+    kinds = vars(state) | vars(ids) | {"Phase": Phase}
+    for kind, numbers in json.loads((FOLDER / "numbers-v1.json").read_text(encoding="utf-8")).items():
+        assert {name: getattr(kinds[kind], name) for name in numbers} == numbers
+    assert ids.RECHARGE == 1279
+
+
+def test_the_dex_leaves_the_numbers_for_unknowns_free():
+    unknowns = (state.UNKNOWN_MOVE, state.UNKNOWN_ABILITY, state.UNKNOWN_ITEM, state.UNKNOWN_SPECIES)
+    assert not any(ids.SHOWDOWN_IDS[number] for number in unknowns)
+    assert state.UNKNOWN_TYPE not in ids.TYPE_IDS.values()

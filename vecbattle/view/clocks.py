@@ -28,7 +28,7 @@ def _age_spot(spot: Spot) -> None:
         return
     for volatile in range(len(clocks)):
         clocks[volatile] = ticked(clocks[volatile])
-    for volatile in range(Volatile.PROTECT, len(clocks)):
+    for volatile in range(Volatile.PROTECT, Volatile.FOLLOW_ME + 1):
         clocks[volatile] = 0
     # These end without a line.
     if clocks[Volatile.LOCKED_MOVE] and (spot.move_failed or clocks[Volatile.LOCKED_MOVE] > 3):

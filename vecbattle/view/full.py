@@ -5,13 +5,18 @@ from typing import Annotated
 from vecbattle.dex.ids import FIRST_SPECIES, Cond, Stat
 from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.engine.pokemon.types import TYPE_MASK, has_tera_typing
-from vecbattle.engine.state.battle import MAX_SLOTS, Battle, EffectState, Mon, Side
+from vecbattle.engine.state.battle import Battle, EffectState, Mon, Side
 from vecbattle.engine.state.queries import each_condition
 from vecbattle.jit import I16, Array, Struct, address_of, clear, compiled, inlined, size_of
 from vecbattle.jit import struct_at as struct_at
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.view.bounds import (
     LARGEST,
+    MEMBERS,
+    ROOMS,
+    SIDE_CONDITIONS,
+    SLOTS,
+    VOLATILES,
     Amount,
     Bit,
     Count,
@@ -24,9 +29,9 @@ from vecbattle.view.bounds import (
     WeatherId,
 )
 from vecbattle.view.ids import OwnIds, write_own
-from vecbattle.view.naming import ABSENT, MEANINGS
+from vecbattle.view.naming import MEANINGS
 from vecbattle.view.own import index_of, playing
-from vecbattle.view.state import Room, SideCondition, Volatile, counted
+from vecbattle.view.state import Volatile, counted
 
 
 class FullField(Struct):
@@ -35,14 +40,14 @@ class FullField(Struct):
     weather_left: Count
     terrain: TerrainId
     terrain_left: Count
-    rooms: Annotated[Array[Count], len(Room)]
+    rooms: Annotated[Array[Count], ROOMS]
 
 
 class FullSide(Struct):
     phase: Small
-    conditions: Annotated[Array[Count], len(SideCondition)]
-    team: Annotated[Array[OwnIds], TEAM_SIZE]
-    status_counters: Annotated[Array[Count], TEAM_SIZE]
+    conditions: Annotated[Array[Count], SIDE_CONDITIONS]
+    team: Annotated[Array[OwnIds], MEMBERS]
+    status_counters: Annotated[Array[Count], MEMBERS]
 
 
 class FullActive(Struct):
@@ -50,7 +55,7 @@ class FullActive(Struct):
     species: SpeciesId
     types: Annotated[Array[TypeId], 3]
     boosts: Annotated[Array[Stage], 7]
-    volatiles: Annotated[Array[Count], len(Volatile)]
+    volatiles: Annotated[Array[Count], VOLATILES]
     substitute_hp: Amount
     last_move: MoveId
     turns: Count
@@ -72,12 +77,12 @@ class Full(Struct):
     field: FullField
     own: FullSide
     foe: FullSide
-    slots: Annotated[Array[FullSlot], MAX_SLOTS]
+    slots: Annotated[Array[FullSlot], SLOTS]
 
 
 @inlined
 def full_size(slots: int) -> int:
-    return (size_of(Full) - (MAX_SLOTS - slots) * size_of(FullSlot)) // 2
+    return (size_of(Full) - (SLOTS - slots) * size_of(FullSlot)) // 2
 
 
 @inlined
@@ -96,7 +101,7 @@ def _write_field(out: FullField, battle: Battle) -> None:
         out.terrain_left = _left(battle.conditions[place])
     for place in each_condition(battle, battle.field_conditions):
         state = battle.conditions[place]
-        if MEANINGS.of[state.effect].room != ABSENT:
+        if 0 <= MEANINGS.of[state.effect].room < ROOMS:
             out.rooms[MEANINGS.of[state.effect].room] = _left(state)
 
 
@@ -106,7 +111,7 @@ def _write_side(out: FullSide, battle: Battle, side: Side) -> None:
     for place in each_condition(battle, side.conditions):
         state = battle.conditions[place]
         condition = MEANINGS.of[state.effect].side_condition
-        if condition != ABSENT:
+        if 0 <= condition < SIDE_CONDITIONS:
             out.conditions[condition] = _left(state) if state.duration else max(1, counted(state.count, 0))
     for index in range(TEAM_SIZE):
         mon, member = battle.mons[side.index * TEAM_SIZE + index], out.team[index]
@@ -128,7 +133,7 @@ def _write_active(out: FullActive, battle: Battle, side: Side, slot: int) -> Non
         out.boosts[stat - 1] = mon.boosts[stat]
     for place in each_condition(battle, mon.volatiles):
         state = battle.conditions[place]
-        if MEANINGS.of[state.effect].volatile != ABSENT:
+        if 0 <= MEANINGS.of[state.effect].volatile < VOLATILES:
             out.volatiles[MEANINGS.of[state.effect].volatile] = _left(state)
         if state.effect == Cond.SUBSTITUTE:
             out.substitute_hp = max(0, min(state.count // 2, LARGEST))

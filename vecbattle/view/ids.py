@@ -12,6 +12,12 @@ from vecbattle.jit import struct_at as struct_at
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.view.bounds import (
     LARGEST,
+    MEMBERS,
+    MOVES,
+    ROOMS,
+    SIDE_CONDITIONS,
+    SLOTS,
+    VOLATILES,
     AbilityId,
     Amount,
     Bit,
@@ -48,13 +54,10 @@ from vecbattle.view.state import (
     UNKNOWN_MOVE,
     UNKNOWN_SPECIES,
     UNKNOWN_TYPE,
-    Room,
     Seen,
-    SideCondition,
     Team,
     View,
     Views,
-    Volatile,
     has_volatiles,
     member_at,
 )
@@ -69,11 +72,11 @@ class FieldIds(Struct):
     weather_clock: Count
     terrain: TerrainId
     terrain_clock: Count
-    rooms: Annotated[Array[Count], len(Room)]
+    rooms: Annotated[Array[Count], ROOMS]
 
 
 class SideIds(Struct):
-    conditions: Annotated[Array[Count], len(SideCondition)]
+    conditions: Annotated[Array[Count], SIDE_CONDITIONS]
     size: Small
     fainted: Small
     used_tera: Bit
@@ -91,8 +94,8 @@ class OwnIds(Struct):
     tera_type: TypeId
     terastallized: Bit
     stats: Annotated[Array[Amount], 5]
-    moves: Annotated[Array[MoveId], MOVE_SLOTS]
-    pp_spent: Annotated[Array[Count], MOVE_SLOTS]
+    moves: Annotated[Array[MoveId], MOVES]
+    pp_spent: Annotated[Array[Count], MOVES]
     plays: Bit
     pick: Small
 
@@ -108,8 +111,8 @@ class FoeIds(Struct):
     ability: AbilityId
     tera_type: TypeId
     terastallized: Bit
-    moves: Annotated[Array[MoveId], MOVE_SLOTS]
-    pp_spent: Annotated[Array[Count], MOVE_SLOTS]
+    moves: Annotated[Array[MoveId], MOVES]
+    pp_spent: Annotated[Array[Count], MOVES]
     appeared: Bit
 
 
@@ -122,7 +125,7 @@ class ActiveIds(Struct):
     ability: AbilityId
     types: Annotated[Array[TypeId], 3]
     boosts: Annotated[Array[Stage], 7]
-    volatiles: Annotated[Array[Count], len(Volatile)]
+    volatiles: Annotated[Array[Count], VOLATILES]
     last_move: MoveId
     disabled_move: MoveId
     order: Count
@@ -140,9 +143,9 @@ class ActiveIds(Struct):
 
 
 class OfferIds(Struct):
-    moves: Annotated[Array[MoveId], MOVE_SLOTS]
-    pp: Annotated[Array[Count], MOVE_SLOTS]
-    usable: Annotated[Array[Bit], MOVE_SLOTS]
+    moves: Annotated[Array[MoveId], MOVES]
+    pp: Annotated[Array[Count], MOVES]
+    usable: Annotated[Array[Bit], MOVES]
     can_tera: Bit
     trapped: Bit
     maybe_trapped: Bit
@@ -159,14 +162,14 @@ class Ids(Struct):
     field: FieldIds
     own_side: SideIds
     foe_side: SideIds
-    team: Annotated[Array[OwnIds], TEAM_SIZE]
-    foes: Annotated[Array[FoeIds], TEAM_SIZE]
-    slots: Annotated[Array[SlotIds], MAX_SLOTS]
+    team: Annotated[Array[OwnIds], MEMBERS]
+    foes: Annotated[Array[FoeIds], MEMBERS]
+    slots: Annotated[Array[SlotIds], SLOTS]
 
 
 @inlined
 def ids_size(slots: int) -> int:
-    return (size_of(Ids) - (MAX_SLOTS - slots) * size_of(SlotIds)) // 2
+    return (size_of(Ids) - (SLOTS - slots) * size_of(SlotIds)) // 2
 
 
 @inlined
@@ -175,13 +178,13 @@ def _write_field(out: FieldIds, view: View, player: int, phase: int) -> None:
     out.first_to_act = (view.first_side - 1 ^ player) + 1 if view.first_side else 0
     out.weather, out.weather_clock = view.weather, view.weather_clock
     out.terrain, out.terrain_clock = view.terrain, view.terrain_clock
-    for room in range(len(view.rooms)):
+    for room in range(ROOMS):
         out.rooms[room] = view.rooms[room]
 
 
 @inlined
 def _write_side(out: SideIds, team: Team) -> None:
-    for condition in range(len(team.conditions)):
+    for condition in range(SIDE_CONDITIONS):
         out.conditions[condition] = team.conditions[condition]
     out.size, out.fainted, out.used_tera = team.size, team.fainted, int(team.used_tera)
 
@@ -228,7 +231,7 @@ def _write_spot(out: ActiveIds, view: View, place: int, species: int, tera_type:
     for stat in range(Stat.ATK, Stat.EVASION + 1):
         out.boosts[stat - 1] = spot.boosts[stat]
     if has_volatiles(spot):
-        for volatile in range(len(spot.volatiles)):
+        for volatile in range(VOLATILES):
             out.volatiles[volatile] = spot.volatiles[volatile]
     out.last_move, out.disabled_move, out.order, out.turns = spot.last_move, spot.disabled_move, spot.order, spot.turns
     out.protects, out.toxic_turns = spot.protects, spot.toxic_turns

@@ -7,25 +7,24 @@ A *place* is a spot on the field: `side * MAX_SLOTS + slot`. A *clock* is 0 whil
 started, and one more after each end of turn.
 """
 
-from enum import IntEnum, auto
+from enum import IntEnum
 from typing import Annotated
 
-from vecbattle.dex.ids import EFFECT_LIMIT, FIRST_CONDITION, FIRST_ITEM, RECHARGE
-from vecbattle.dex.layout import TYPE_COUNT
+from vecbattle.dex.ids import FIRST_ABILITY, FIRST_ITEM, FIRST_SPECIES
 from vecbattle.engine.state.battle import MAX_SLOTS
 from vecbattle.jit import I8, I16, I32, I64, U8, Array, Flag, Struct, address_of, inlined, prefetch, size_of
 from vecbattle.jit import struct_at as struct_at
 from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 
-# The last free number of each kind stands for "not revealed". 0 is "none".
-UNKNOWN_MOVE, UNKNOWN_ABILITY, UNKNOWN_ITEM = RECHARGE - 1, FIRST_ITEM - 1, FIRST_CONDITION - 1
-UNKNOWN_SPECIES, UNKNOWN_TYPE = EFFECT_LIMIT - 1, TYPE_COUNT
+# These stand for "not revealed", and 0 for "none". Observations hold them, so the dex must leave them free.
+UNKNOWN_MOVE, UNKNOWN_ABILITY, UNKNOWN_ITEM = 1278, FIRST_ABILITY + 511, FIRST_ITEM + 767
+UNKNOWN_SPECIES, UNKNOWN_TYPE = FIRST_SPECIES + 2047, 21
 PLACES = 2 * MAX_SLOTS
 COUNT_LIMIT = 99  # clocks and counters stop here
 
 
-# Observations hold these numbers: a change is a new version of every layout.
+# Observations hold these numbers, so none may change. A new member goes last, where version 1 layouts do not read.
 class Status(IntEnum):
     NONE, BURN, FREEZE, PARALYSIS, POISON, TOXIC, SLEEP = range(7)
 
@@ -52,56 +51,16 @@ MOST_LAYERS = (1, 3, 2, 1)
 
 
 class Volatile(IntEnum):
-    SUBSTITUTE = 0
-    CONFUSION = auto()
-    LEECH_SEED = auto()
-    TAUNT = auto()
-    ENCORE = auto()
-    DISABLE = auto()
-    YAWN = auto()
-    CURSE = auto()
-    SALT_CURE = auto()
-    HEAL_BLOCK = auto()
-    PARTIALLY_TRAPPED = auto()
-    TRAPPED = auto()
-    LOCKED_MOVE = auto()
-    TORMENT = auto()
-    THROAT_CHOP = auto()
-    SYRUP_BOMB = auto()
-    NO_RETREAT = auto()
-    ATTRACT = auto()
-    AQUA_RING = auto()
-    INGRAIN = auto()
-    MAGNET_RISE = auto()
-    SMACK_DOWN = auto()
-    TAR_SHOT = auto()
-    FOCUS_ENERGY = auto()
-    DRAGON_CHEER = auto()
-    CHARGE = auto()
-    FLASH_FIRE = auto()
-    SLOW_START = auto()
-    PROTOSYNTHESIS = auto()
-    QUARK_DRIVE = auto()
-    IMPRISON = auto()
-    GASTRO_ACID = auto()
-    POWER_TRICK = auto()
-    UPROAR = auto()
-    LOCK_ON = auto()
-    MINIMIZE = auto()
-    DEFENSE_CURL = auto()
-    COMMANDING = auto()
-    COMMANDED = auto()
-    # These last until the Pokémon next acts.
-    DESTINY_BOND = auto()
-    GLAIVE_RUSH = auto()
-    MUST_RECHARGE = auto()
-    TWO_TURN_MOVE = auto()
-    # These last until the end of the turn.
-    PROTECT = auto()
-    ENDURE = auto()
-    ROOST = auto()
-    HELPING_HAND = auto()
-    FOLLOW_ME = auto()
+    SUBSTITUTE, CONFUSION, LEECH_SEED, TAUNT, ENCORE = range(0, 5)
+    DISABLE, YAWN, CURSE, SALT_CURE, HEAL_BLOCK = range(5, 10)
+    PARTIALLY_TRAPPED, TRAPPED, LOCKED_MOVE, TORMENT, THROAT_CHOP = range(10, 15)
+    SYRUP_BOMB, NO_RETREAT, ATTRACT, AQUA_RING, INGRAIN = range(15, 20)
+    MAGNET_RISE, SMACK_DOWN, TAR_SHOT, FOCUS_ENERGY, DRAGON_CHEER = range(20, 25)
+    CHARGE, FLASH_FIRE, SLOW_START, PROTOSYNTHESIS, QUARK_DRIVE = range(25, 30)
+    IMPRISON, GASTRO_ACID, POWER_TRICK, UPROAR, LOCK_ON = range(30, 35)
+    MINIMIZE, DEFENSE_CURL, COMMANDING, COMMANDED = range(35, 39)
+    DESTINY_BOND, GLAIVE_RUSH, MUST_RECHARGE, TWO_TURN_MOVE = range(39, 43)  # until the Pokémon next acts
+    PROTECT, ENDURE, ROOST, HELPING_HAND, FOLLOW_ME = range(43, 48)  # until the end of the turn
 
 
 class Seen(Struct):
@@ -243,7 +202,7 @@ def member_at(view: View, place: int) -> Seen:
 
 
 class _Words(Struct):
-    values: Annotated[Array[I64], len(Volatile) // 8]
+    values: Annotated[Array[I64], (len(Volatile) + 7) // 8]
 
 
 @inlined

@@ -2,15 +2,11 @@
 
 from typing import Annotated
 
-from vecbattle.engine.state.battle import MAX_SLOTS
 from vecbattle.jit import Array, Struct, inlined, size_of
-from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
-from vecbattle.view.bounds import Signed, Unit
-from vecbattle.view.state import SideCondition, Status, Volatile
-from vecbattle.view.trait_layout import Purpose
+from vecbattle.view.bounds import MEMBERS, MOVES, SLOTS, Signed, Unit
 
-SHOWN_VOLATILES = Volatile.LOCKED_MOVE + 1
-SHOWN_SIDE_CONDITIONS = SideCondition.TAILWIND + 1
+SHOWN_VOLATILES = 13
+SHOWN_SIDE_CONDITIONS = 8
 BATTLE_TYPES = 19
 
 
@@ -52,7 +48,7 @@ class FoeVector(Struct):
 
 class ActiveVector(Struct):
     hp: Unit
-    status: Annotated[Array[Unit], len(Status) - 1]
+    status: Annotated[Array[Unit], 6]
     status_turns: Unit
     boosts: Annotated[Array[Signed], 7]
     stats: Annotated[Array[Unit], 6]
@@ -95,7 +91,7 @@ class MoveVector(Struct):
     spread: Unit
     pivots: Unit
     drawback: Unit
-    purposes: Annotated[Array[Unit], len(Purpose)]
+    purposes: Annotated[Array[Unit], 9]
     hit: HitVector
 
 
@@ -128,29 +124,29 @@ class SlotVector(Struct):
     must_switch: Unit
     tera_danger: Unit
     duel: MatchupVector
-    moves: Annotated[Array[MoveVector], MOVE_SLOTS]
-    matchups: Annotated[Array[MatchupVector], TEAM_SIZE]
-    foe_moves: Annotated[Array[FoeMoveVector], MOVE_SLOTS]
+    moves: Annotated[Array[MoveVector], MOVES]
+    matchups: Annotated[Array[MatchupVector], MEMBERS]
+    foe_moves: Annotated[Array[FoeMoveVector], MOVES]
 
 
 class CrossVector(Struct):
     """What doubles adds for one slot."""
 
     duel: MatchupVector
-    hits: Annotated[Array[HitVector], MOVE_SLOTS]
-    ally_damage: Annotated[Array[Unit], MOVE_SLOTS]
+    hits: Annotated[Array[HitVector], MOVES]
+    ally_damage: Annotated[Array[Unit], MOVES]
 
 
 class Vector(Struct):
     field: FieldVector
     own_side: SideVector
     foe_side: SideVector
-    team: Annotated[Array[MemberVector], TEAM_SIZE]
-    foes: Annotated[Array[FoeVector], TEAM_SIZE]
-    slots: Annotated[Array[SlotVector], MAX_SLOTS]
-    across: Annotated[Array[CrossVector], MAX_SLOTS]
+    team: Annotated[Array[MemberVector], MEMBERS]
+    foes: Annotated[Array[FoeVector], MEMBERS]
+    slots: Annotated[Array[SlotVector], SLOTS]
+    across: Annotated[Array[CrossVector], SLOTS]
 
 
 @inlined
 def vector_size(slots: int) -> int:
-    return (size_of(Vector) - (MAX_SLOTS - slots) * (size_of(SlotVector) + MAX_SLOTS * size_of(CrossVector))) // 4
+    return (size_of(Vector) - (SLOTS - slots) * (size_of(SlotVector) + SLOTS * size_of(CrossVector))) // 4
