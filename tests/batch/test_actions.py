@@ -9,9 +9,9 @@ from hypothesis import given
 
 from tests.batch.playing import DOUBLES, FORMATS, PLAIN, SINGLES, VGC, choices, examples, legal, play, seeds
 from vecbattle import Battles, IllegalActionError
+from vecbattle.actions.numbering import choice_text, paired
 from vecbattle.batch.battles import store_of
 from vecbattle.protocol.seeds import current_seed
-from vecbattle.view.actions import choice_text, paired
 
 TRAPPER = "Magnezone|||magnetpull|splash|||||||"
 STEEL = "Skarmory|||sturdy|splash|||||||]Mew|||synchronize|splash|||||||"

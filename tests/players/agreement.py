@@ -15,14 +15,14 @@ from poke_env.player import MaxBasePowerPlayer, SimpleHeuristicsPlayer
 from poke_env.teambuilder import Teambuilder
 
 from vecbattle import Battles, Observer
+from vecbattle.actions.numbering import Options, action_in, choice_text, find_options
 from vecbattle.engine.state.battle import Battle
 from vecbattle.jit import kernel, local
 from vecbattle.players.lineups import Kind
 from vecbattle.players.native import decide
 from vecbattle.protocol.reading import state_of
 from vecbattle.protocol.simulator import SIDES, Simulator, seen_by
-from vecbattle.view.actions import Options, action_in, choice_text, find_options
-from vecbattle.view.state import Views
+from vecbattle.tracking.state import Views
 
 TRIES = 16  # a choice that this many tries agree on is taken as not random
 UNREAD = ("", "t:", "error", "win", "tie")

@@ -8,7 +8,8 @@ import pytest
 from tests.view.record import FOLDER, FORMATS, fixture_path, observations
 from vecbattle.dex import ids
 from vecbattle.engine.state.battle import Phase
-from vecbattle.view import observation_layout, state
+from vecbattle.tracking import state
+from vecbattle.view import observation_layout
 
 EVERY_LAYOUT = [(format_id, form) for format_id in FORMATS for form in ("vector", "ids", "full")]
 

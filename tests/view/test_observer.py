@@ -8,8 +8,8 @@ from vecbattle import Observer
 from vecbattle.compat.verify.observations import told_to
 from vecbattle.dex.ids import FIRST_ABILITY, FIRST_ITEM, FIRST_SPECIES, Ability, Item, Move, Species, Type
 from vecbattle.protocol.simulator import Simulator
+from vecbattle.tracking.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_MOVE, SideCondition, Volatile
 from vecbattle.view import observation_layout
-from vecbattle.view.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_MOVE, SideCondition, Volatile
 
 DUMMY = "Blissey|||NaturalCure|Splash,KnockOff,Taunt,SeismicToss|||F||||"
 

@@ -10,8 +10,8 @@ from vecbattle.batch.battles import store_of
 from vecbattle.batch.observing import RowReplay
 from vecbattle.dex.ids import Move
 from vecbattle.jit import as_numpy, size_of
+from vecbattle.observations import kernels
 from vecbattle.teams import parse_team
-from vecbattle.view import kernels
 
 
 def played(format_id, seed, steps):

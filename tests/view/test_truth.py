@@ -9,12 +9,12 @@ from vecbattle.batch.observing import RowReplay, observe_rows
 from vecbattle.dex.ids import NAMES, Ability, Cond
 from vecbattle.engine.state.battle import Phase
 from vecbattle.engine.state.queries import field_has, has_volatile, side_has
+from vecbattle.tracking.effect_ids import MEANINGS, condition_named
+from vecbattle.tracking.own_team import own_species, own_status
+from vecbattle.tracking.roster import percent_of
+from vecbattle.tracking.standing import Standings, find_standings
+from vecbattle.tracking.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_MOVE, Room, SideCondition, Volatile
 from vecbattle.view import observation_layout
-from vecbattle.view.naming import MEANINGS, condition_named
-from vecbattle.view.own import own_species, own_status
-from vecbattle.view.roster import percent_of
-from vecbattle.view.standing import Standings, find_standings
-from vecbattle.view.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_MOVE, Room, SideCondition, Volatile
 
 # Showdown does not announce every end of these, or not the start.
 UNANNOUNCED = {

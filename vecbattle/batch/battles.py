@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from vecbattle.actions.numbering import DOUBLES_ACTIONS
 from vecbattle.batch import kernels, saving
 from vecbattle.batch.checks import (
     INDEX_LIMIT,
@@ -29,7 +30,6 @@ from vecbattle.batch.transcripts import input_lines
 from vecbattle.jit import bound
 from vecbattle.protocol.simulator import Viewer, battle_log
 from vecbattle.teams.pools import TeamPool
-from vecbattle.view.actions import DOUBLES_ACTIONS
 
 if TYPE_CHECKING:
     from poke_env.battle import AbstractBattle

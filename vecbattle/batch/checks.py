@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from vecbattle.actions.numbering import DEFAULT, DOUBLES_ACTIONS, Options, allows, second_options
 from vecbattle.dex.names import quoted
 from vecbattle.jit import wrap64
 from vecbattle.protocol.simulator import BattleFaultError
-from vecbattle.view.actions import DEFAULT, DOUBLES_ACTIONS, Options, allows, second_options
 
 PLAYERS = ("p1", "p2")
 INDEX_LIMIT = 2**62

@@ -6,10 +6,10 @@ kind of event. These numbers are stored in saved batches, so they never change.
 
 from typing import Annotated
 
+from vecbattle.actions.numbering import action_in, is_legal
 from vecbattle.batch.play import LegalActions, Origin, advance, has_stopped, must_act, seed_battle
 from vecbattle.engine.state.battle import Battle, is_over
 from vecbattle.jit import I32, I64, U32, Array, Struct, compiled, copy, inlined
-from vecbattle.view.actions import action_in, is_legal
 
 RESEED = 128  # followed by the seed's low word and its high word
 LONGEST_EVENT = 3

@@ -1,5 +1,6 @@
 """The kernels behind `Battles`. Those that end in `start, stop` do that share of the work, on any thread."""
 
+from vecbattle.actions.numbering import DEFAULT, DOUBLES_ACTIONS, FORFEIT, action_in, allows, second_options, write_mask
 from vecbattle.batch.history import copy_history, is_full, record_reseed, replay_event
 from vecbattle.batch.play import (
     LegalActions,
@@ -30,7 +31,6 @@ from vecbattle.batch.rows import (
 )
 from vecbattle.engine.state.battle import Battle, Workspace, attach_workspace, detach_workspace
 from vecbattle.jit import I64, U32, Array, Flag, copy, kernel, scratch
-from vecbattle.view.actions import DEFAULT, DOUBLES_ACTIONS, FORFEIT, action_in, allows, second_options, write_mask
 
 _RESEEDING = -2  # as an episode, so that the stream is no battle's
 

@@ -13,10 +13,10 @@ from vecbattle.batch.store import Store
 from vecbattle.engine.state.battle import Battle, Workspace, attach_workspace, detach_workspace
 from vecbattle.engine.state.records import Log
 from vecbattle.jit import U32, Array, Struct, address_of, inlined, kernel, scratch
-from vecbattle.view.digest import digest_log, reset_views
-from vecbattle.view.kernels import observe
-from vecbattle.view.layouts import layout_for
-from vecbattle.view.state import Views
+from vecbattle.observations.kernels import observe
+from vecbattle.observations.layouts import layout_for
+from vecbattle.tracking.state import Views
+from vecbattle.tracking.tracker import digest_log, reset_views
 
 
 class ObservedBattle(Struct):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+from vecbattle.actions.numbering import Options, choose, find_options, forfeits, is_asked, random_decision
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.pokemon.fainting import end_battle
@@ -29,7 +30,6 @@ from vecbattle.jit import (
 )
 from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.teams.builds import TEAM_SIZE, Build
-from vecbattle.view.actions import Options, choose, find_options, forfeits, is_asked, random_decision
 
 _GOLDEN_RATIO = wrap64(0x9E3779B97F4A7C15)
 _FIRST_MIXER, _SECOND_MIXER = wrap64(0xBF58476D1CE4E5B9), wrap64(0x94D049BB133111EB)

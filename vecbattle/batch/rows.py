@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from vecbattle.actions.numbering import DOUBLES_ACTIONS, FORFEIT, PASS, SINGLES_ACTIONS, is_legal, paired, write_mask
 from vecbattle.batch.history import History, is_full, record_step
 from vecbattle.batch.play import (
     LegalActions,
@@ -20,7 +21,6 @@ from vecbattle.batch.play import (
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle
 from vecbattle.jit import I8, I32, I64, Array, Flag, Struct, address_of, compiled, inlined, prefetch, size_of, struct_at
 from vecbattle.jit.structs import CACHE_LINE
-from vecbattle.view.actions import DOUBLES_ACTIONS, FORFEIT, PASS, SINGLES_ACTIONS, is_legal, paired, write_mask
 
 BATTLE_STRIDE = -(-size_of(Battle) // CACHE_LINE) * CACHE_LINE
 

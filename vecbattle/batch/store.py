@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from vecbattle.actions.numbering import DOUBLES_ACTIONS, SINGLES_ACTIONS
 from vecbattle.batch import kernels
 from vecbattle.batch.checks import check_memory, fault_in
 from vecbattle.batch.history import LONGEST_EVENT, WORD_LIMIT, History
@@ -25,7 +26,6 @@ from vecbattle.engine.state.battle import Battle
 from vecbattle.jit import as_numpy, size_of
 from vecbattle.jit.structs import CACHE_LINE, dtype_of
 from vecbattle.teams.pools import TeamPool
-from vecbattle.view.actions import DOUBLES_ACTIONS, SINGLES_ACTIONS
 
 T = TypeVar("T")
 Rows = NDArray[np.int64]

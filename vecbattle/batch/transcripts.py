@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from vecbattle.actions.numbering import choice_text, forfeits
 from vecbattle.batch.checks import PLAYERS
 from vecbattle.batch.history import RESEED, decision_in, seed_after
 from vecbattle.batch.kernels import begin_replay, continue_replay
@@ -13,7 +14,6 @@ from vecbattle.batch.store import Store
 from vecbattle.engine.state.battle import Battle
 from vecbattle.protocol.options import to_json
 from vecbattle.teams import Team, pack_team
-from vecbattle.view.actions import choice_text, forfeits
 
 
 def _seed_numbers(seed: int) -> list[int]:

@@ -12,7 +12,7 @@ from vecbattle.jit import as_numpy
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.pools import TeamPool
 from vecbattle.teams.sets import PokemonSet
-from vecbattle.view.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_MOVE, Seen
+from vecbattle.tracking.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_MOVE, Seen
 
 _SPECIES = as_numpy(DEX.species)
 

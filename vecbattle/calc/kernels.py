@@ -32,7 +32,7 @@ from vecbattle.jit import (
 )
 from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.teams.builds import MOVE_SLOTS
-from vecbattle.view.own import forced_slot, is_offered, move_in_slot
+from vecbattle.tracking.own_team import forced_slot, is_offered, move_in_slot
 
 Rolls = Annotated[Array[I32], ROLLS]
 

@@ -29,9 +29,9 @@ from vecbattle.protocol.reading_lines import side_named
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.pools import TeamPool, bundled_pool
 from vecbattle.teams.sets import PokemonSet
-from vecbattle.view.naming import condition_named
-from vecbattle.view.own import own_forme, own_stat
-from vecbattle.view.state import (
+from vecbattle.tracking.effect_ids import condition_named
+from vecbattle.tracking.own_team import own_forme, own_stat
+from vecbattle.tracking.state import (
     UNKNOWN_ABILITY,
     UNKNOWN_ITEM,
     Room,

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from vecbattle.actions.numbering import DOUBLES_ACTIONS, PASS
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
-from vecbattle.view.actions import DOUBLES_ACTIONS, PASS
 
 _ACTIONS = np.arange(DOUBLES_ACTIONS)
 _FIRST_TERA = DOUBLES_ACTIONS - 5 * MOVE_SLOTS

@@ -7,6 +7,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from vecbattle.actions.numbering import DOUBLES_ACTIONS, FORFEIT
 from vecbattle.batch.battles import Battles
 from vecbattle.batch.checks import check_memory, checked_row, whole_number
 from vecbattle.batch.history import WORD_LIMIT
@@ -18,7 +19,6 @@ from vecbattle.envs.xla.rows import NOT_ASKED, ROW_STRIDE, JaxRow, Operation
 from vecbattle.jit import copy
 from vecbattle.players.lineups import Policy
 from vecbattle.protocol.simulator import Viewer
-from vecbattle.view.actions import DOUBLES_ACTIONS, FORFEIT
 
 if TYPE_CHECKING:  # chex ships no types
     from dataclasses import dataclass

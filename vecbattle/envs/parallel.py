@@ -14,7 +14,7 @@ from vecbattle.envs.lone import RENDER_MODES, Lone
 from vecbattle.envs.step.errors import checked_actions
 from vecbattle.envs.step.options import EnvOptions
 from vecbattle.envs.step.stepper import Arrays
-from vecbattle.view.layouts import layout_for
+from vecbattle.observations.layouts import layout_for
 
 _SEATS = {agent: (0, player) for player, agent in enumerate(PLAYERS)}
 _ByAgent = dict[str, Any]

@@ -6,13 +6,13 @@ import gymnasium
 import numpy as np
 from gymnasium.utils import EzPickle
 
+from vecbattle.actions.numbering import DEFAULT
 from vecbattle.batch.checks import IllegalActionError
 from vecbattle.envs import spaces
 from vecbattle.envs.lone import RENDER_MODES, Lone
 from vecbattle.envs.step.errors import checked_actions
 from vecbattle.envs.step.options import EnvOptions
 from vecbattle.envs.step.stepper import Arrays
-from vecbattle.view.actions import DEFAULT
 
 _SEAT = (0,)
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from vecbattle.envs.step.options import EnvOptions
 from vecbattle.envs.step.stepper import Arrays, Stepper
-from vecbattle.view.layouts import Layout
+from vecbattle.observations.layouts import Layout
 
 Sampler = Callable[[np.random.Generator], Any]
 

@@ -15,13 +15,13 @@ from vecbattle.batch.rows import Batch, battle_at
 from vecbattle.batch.sampling import builds_of
 from vecbattle.batch.store import Rows
 from vecbattle.jit import F32, F64, I16, I64, Array, array, kernel
+from vecbattle.observations.ids import encode_ids
+from vecbattle.observations.layouts import layout_for
+from vecbattle.observations.vector import encode_vector
 from vecbattle.players import kernels
 from vecbattle.players.lineups import Chooser, Kind, Lineup, Policy
 from vecbattle.protocol.simulator import BattleFaultError
-from vecbattle.view.ids import encode_ids
-from vecbattle.view.layouts import layout_for
-from vecbattle.view.state import Views
-from vecbattle.view.vector import encode_vector
+from vecbattle.tracking.state import Views
 
 _SEATING = -3  # as an episode, so that the stream is no battle's
 

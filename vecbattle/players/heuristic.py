@@ -3,6 +3,16 @@
 That player means to use set-up moves, but its test for them never passes; so this one has none.
 """
 
+from vecbattle.actions.numbering import (
+    DEFAULT,
+    PASS,
+    Options,
+    allows,
+    paired,
+    random_action,
+    second_options,
+    switch_action,
+)
 from vecbattle.dex.ids import Move, Stat
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Side
 from vecbattle.engine.state.groups import in_slot, is_doubles, party
@@ -18,18 +28,8 @@ from vecbattle.players.impressions import (
 )
 from vecbattle.players.offers import NO_MOVE, aimed, foe_stands, must_pass, substitutes, usable_moves
 from vecbattle.teams.builds import TEAM_SIZE
-from vecbattle.view.actions import (
-    DEFAULT,
-    PASS,
-    Options,
-    allows,
-    paired,
-    random_action,
-    second_options,
-    switch_action,
-)
-from vecbattle.view.own import Stats, own_stats
-from vecbattle.view.state import UNKNOWN_TYPE, SideCondition, Spot, View, member_at
+from vecbattle.tracking.own_team import Stats, own_stats
+from vecbattle.tracking.state import UNKNOWN_TYPE, SideCondition, Spot, View, member_at
 
 _HAZARDS = (Move.STEALTH_ROCK, Move.SPIKES, Move.TOXIC_SPIKES, Move.STICKY_WEB)  # in SideCondition's order
 _HOPELESS_MATCHUP = -2

@@ -9,8 +9,8 @@ from vecbattle.dex.tables import DEX
 from vecbattle.engine.pokemon.types import TYPE_MASK
 from vecbattle.engine.state.battle import Mon
 from vecbattle.jit import F64, I64, Struct, compiled, inlined, scratch
-from vecbattle.view.own import own_forme, own_species
-from vecbattle.view.state import Spot, View, member_at
+from vecbattle.tracking.own_team import own_forme, own_species
+from vecbattle.tracking.state import Spot, View, member_at
 
 _SPEED_WORTH, _HP_WORTH = 0.1, 0.4
 _RISING_HITS = 1 + 2 * 0.9 + 3 * 0.81  # Triple Axel's, in units of its first

@@ -1,5 +1,6 @@
 """Battles in which the players' views are kept, so that someone other than `random` can play."""
 
+from vecbattle.actions.numbering import action_in
 from vecbattle.batch.observing import lend_with_log
 from vecbattle.batch.play import (
     LegalActions,
@@ -20,9 +21,8 @@ from vecbattle.engine.state.battle import Battle, Workspace, detach_workspace
 from vecbattle.engine.state.records import Log
 from vecbattle.jit import I64, Array, compiled, inlined, kernel, local, scratch
 from vecbattle.players.native import decide
-from vecbattle.view.actions import action_in
-from vecbattle.view.digest import digest_log, reset_views
-from vecbattle.view.state import Views
+from vecbattle.tracking.state import Views
+from vecbattle.tracking.tracker import digest_log, reset_views
 
 NOT_COMPILED = -1  # in place of a Kind
 

@@ -1,13 +1,13 @@
 """`max_base_power`, which behaves as poke-env's MaxBasePowerPlayer."""
 
+from vecbattle.actions.numbering import PASS, Options, paired, random_action, random_decision, second_options
 from vecbattle.dex.layout import Target
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.state.battle import Battle, Phase, Side
 from vecbattle.engine.state.groups import is_doubles
 from vecbattle.jit import compiled
 from vecbattle.players.offers import NO_MOVE, aimed, foe_stands, must_pass, usable_moves
-from vecbattle.view.actions import PASS, Options, paired, random_action, random_decision, second_options
-from vecbattle.view.state import View
+from vecbattle.tracking.state import View
 
 
 @compiled

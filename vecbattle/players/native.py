@@ -1,12 +1,12 @@
 """The compiled players. Each reads only the public view and its own request, and never the battle's generator."""
 
+from vecbattle.actions.numbering import Options, random_decision
 from vecbattle.engine.state.battle import Battle, Phase
 from vecbattle.jit import compiled
 from vecbattle.players.heuristic import heuristic_decision
 from vecbattle.players.lineups import Kind
 from vecbattle.players.max_base_power import max_base_power_decision
-from vecbattle.view.actions import Options, random_decision
-from vecbattle.view.state import View
+from vecbattle.tracking.state import View
 
 
 @compiled

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from vecbattle.actions.numbering import PASS, allows, move_action, switch_action
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, Side, SlotRequest
 from vecbattle.engine.state.groups import in_slot, is_doubles, party
 from vecbattle.jit import inlined
-from vecbattle.view.actions import PASS, allows, move_action, switch_action
-from vecbattle.view.own import forced_slot
-from vecbattle.view.state import View
+from vecbattle.tracking.own_team import forced_slot
+from vecbattle.tracking.state import View
 
 NO_MOVE = -1
 

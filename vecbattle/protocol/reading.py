@@ -9,6 +9,8 @@ from typing import Any, Literal, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from vecbattle.actions import numbering as actions
+from vecbattle.actions.numbering import FORFEIT, PASS, Options
 from vecbattle.dex.formats import find_format
 from vecbattle.dex.names import quoted
 from vecbattle.dex.spreads import MAX_LEVEL
@@ -17,17 +19,16 @@ from vecbattle.engine.state.groups import members
 from vecbattle.engine.state.queries import family_of
 from vecbattle.engine.state.records import Line, Log
 from vecbattle.jit import clear
+from vecbattle.observations import kernels
 from vecbattle.protocol.reading_lines import LINES, LineParser, ProtocolError, parse_details, side_named
 from vecbattle.protocol.reading_requests import RequestReader, side_of_request
 from vecbattle.protocol.rejoining import MissedRequests
 from vecbattle.teams.builds import TEAM_SIZE, Build
 from vecbattle.teams.convert import team_bytes
 from vecbattle.teams.packed import unpack_line
-from vecbattle.view import actions, kernels
-from vecbattle.view.actions import FORFEIT, PASS, Options
-from vecbattle.view.digest import reset_views
-from vecbattle.view.roster import show_sheet
-from vecbattle.view.state import Views
+from vecbattle.tracking.roster import show_sheet
+from vecbattle.tracking.state import Views
+from vecbattle.tracking.tracker import reset_views
 
 LINE_LIMIT = 100_000  # characters; a request has about 3,000
 

@@ -21,7 +21,7 @@ from vecbattle.dex.spreads import MAX_LEVEL
 from vecbattle.dex.tables import DEX, pack_types
 from vecbattle.engine.state.records import LINE_NAMES, TOKEN_LIMIT, WORDS, Line, Record, Token, Word, number, token
 from vecbattle.teams.builds import TEAM_SIZE
-from vecbattle.view.naming import BY_NAME
+from vecbattle.tracking.effect_ids import BY_NAME
 
 LINES = {name: line for line, name in enumerate(LINE_NAMES) if line > Line.TIME and line != Line.MESSAGE}
 HP_LIMIT = (1 << 20) - 1

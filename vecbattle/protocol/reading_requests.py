@@ -21,7 +21,7 @@ from vecbattle.protocol.reading_lines import (
 )
 from vecbattle.protocol.requests import TARGET_NAMES
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
-from vecbattle.view.state import COUNT_LIMIT
+from vecbattle.tracking.state import COUNT_LIMIT
 
 T = TypeVar("T")
 

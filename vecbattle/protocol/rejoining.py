@@ -9,7 +9,7 @@ from vecbattle.engine.state.queries import family_of
 from vecbattle.engine.state.records import Line
 from vecbattle.protocol.reading_lines import parse_details, parse_health
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
-from vecbattle.view.state import COUNT_LIMIT, View, Views, Volatile
+from vecbattle.tracking.state import COUNT_LIMIT, View, Views, Volatile
 
 _NO_PP_SHOWN = (Volatile.LOCKED_MOVE, Volatile.TWO_TURN_MOVE, Volatile.MUST_RECHARGE, Volatile.UPROAR)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from vecbattle.actions.numbering import paired
 from vecbattle.batch.checks import PLAYERS, checked_seed, whole_number
 from vecbattle.batch.observing import ObservedBattle, lend_with_log
 from vecbattle.batch.play import advance, hashed, seed_battle
@@ -31,8 +32,7 @@ from vecbattle.search.predictions import predict
 from vecbattle.search.roots import build_root
 from vecbattle.search.situations import Situation, format_in, knowledge_of, side_index
 from vecbattle.search.wording import Action, option_texts
-from vecbattle.view.actions import paired
-from vecbattle.view.digest import digest_log
+from vecbattle.tracking.tracker import digest_log
 
 _MOST_PLAYOUTS = 10**7
 

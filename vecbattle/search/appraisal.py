@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from vecbattle.actions.numbering import incoming, is_move, is_tera, move_slot_of, target_of
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat, Type
 from vecbattle.dex.layout import ALWAYS_HITS, TYPE_BITS, Category, MoveData
 from vecbattle.dex.tables import DEX
@@ -12,7 +13,6 @@ from vecbattle.engine.state.groups import in_slot, mon_of, party
 from vecbattle.engine.state.queries import each_condition, main_status
 from vecbattle.jit import F32, Array, Struct, compiled, inlined
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
-from vecbattle.view.actions import incoming, is_move, is_tera, move_slot_of, target_of
 
 _ALIVE, _HEALTH, _TERA, _DUEL = 0.45, 0.75, 0.3, 0.35
 _STAGES = (0.0, 0.1, 0.06, 0.1, 0.06, 0.06)  # by stat, beyond what they do for the duel at hand

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from vecbattle.actions.numbering import PASS, Options, action_in, action_of, paired, second_options
 from vecbattle.batch.battles import Battles, Where, store_of
 from vecbattle.batch.checks import checked_row, checked_rows, checked_seed, whole_number
 from vecbattle.batch.play import LegalActions
@@ -19,7 +20,6 @@ from vecbattle.search.following import RowFollower
 from vecbattle.search.positions import play_to_end
 from vecbattle.search.states import POOL, addresses
 from vecbattle.search.stepping import is_many
-from vecbattle.view.actions import PASS, Options, action_in, action_of, paired, second_options
 
 _MOST_DECISIONS = 64 * 64  # an option is a bit of a word
 _MOST_PLAYOUTS = 2**31

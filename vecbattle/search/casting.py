@@ -34,8 +34,16 @@ from vecbattle.search.knowledge import Knowledge, origin_of, reveal_impostor
 from vecbattle.search.traces import Sign
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
 from vecbattle.teams.pools import TeamPool, bundled_pool
-from vecbattle.view.naming import MEANINGS
-from vecbattle.view.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_MOVE, UNKNOWN_SPECIES, UNKNOWN_TYPE, Seen, Team
+from vecbattle.tracking.effect_ids import MEANINGS
+from vecbattle.tracking.state import (
+    UNKNOWN_ABILITY,
+    UNKNOWN_ITEM,
+    UNKNOWN_MOVE,
+    UNKNOWN_SPECIES,
+    UNKNOWN_TYPE,
+    Seen,
+    Team,
+)
 
 _TRIES = 24  # random sets to try before reading all of a species'
 _ANNOUNCED = (

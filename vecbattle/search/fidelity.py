@@ -17,6 +17,7 @@ from vecbattle.engine.state.battle import Act, Battle, Phase
 from vecbattle.engine.state.groups import in_slot
 from vecbattle.engine.state.outcomes import FAILED, UNSET
 from vecbattle.jit import as_numpy, clear, compiled, inlined, kernel
+from vecbattle.observations import kernels
 from vecbattle.search.casting import has_move
 from vecbattle.search.essence import Essence, MonEssence, distil
 from vecbattle.search.following import RowFollower
@@ -26,8 +27,7 @@ from vecbattle.search.restoring import may_have_calmed
 from vecbattle.search.situations import Situation
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.pools import TeamPool
-from vecbattle.view import kernels
-from vecbattle.view.roster import percent_of
+from vecbattle.tracking.roster import percent_of
 
 _EXAMPLES = 20
 _DRAWN_COUNTS = (Cond.CONFUSION, Cond.LOCKED_MOVE)

@@ -13,8 +13,8 @@ from vecbattle.jit import U32, Array, compiled, copy, kernel, scratch
 from vecbattle.protocol.reading import Observer
 from vecbattle.search.knowledge import Knowledge, gather, gather_public
 from vecbattle.search.traces import Traces, trace_record
-from vecbattle.view.digest import digest_log, digest_records, reset_views
-from vecbattle.view.state import View
+from vecbattle.tracking.state import View
+from vecbattle.tracking.tracker import digest_log, digest_records, reset_views
 
 
 @compiled

@@ -11,9 +11,9 @@ from vecbattle.engine.state.queries import family_of
 from vecbattle.jit import I16, U8, Array, Flag, Struct, clear, compiled, copy, inlined, kernel, scratch
 from vecbattle.search.traces import Traces
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
-from vecbattle.view.own import Stats, own_species, own_stats, shows_pp
-from vecbattle.view.roster import learn_move, unmask
-from vecbattle.view.state import PLACES, UNKNOWN_MOVE, Seen, Spot, View, Views, Volatile, member_at
+from vecbattle.tracking.own_team import Stats, own_species, own_stats, shows_pp
+from vecbattle.tracking.roster import learn_move, unmask
+from vecbattle.tracking.state import PLACES, UNKNOWN_MOVE, Seen, Spot, View, Views, Volatile, member_at
 
 _MOST_POINTS, _MOST_IV = 94, 31  # a stat's points are its IV plus a quarter of its EVs
 _USUAL_POINTS = (52, 31, 94, 0)  # Random Battle's, then those of most other teams

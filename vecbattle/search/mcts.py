@@ -8,19 +8,19 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from vecbattle.actions.numbering import DOUBLES_ACTIONS, SINGLES_ACTIONS, action_in
 from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import checked_rows, checked_seed, whole_number
 from vecbattle.batch.threads import finish, submit
 from vecbattle.dex.names import quoted
 from vecbattle.jit import INTERPRETED, array, as_numpy
+from vecbattle.observations.layouts import layout_for
 from vecbattle.search import tree
 from vecbattle.search.following import RowFollower
 from vecbattle.search.predictions import pool_of
 from vecbattle.search.situations import Situation, knowledge_of, side_index
 from vecbattle.search.wording import Action
 from vecbattle.teams.pools import TeamPool
-from vecbattle.view.actions import DOUBLES_ACTIONS, SINGLES_ACTIONS, action_in
-from vecbattle.view.layouts import layout_for
 
 _MOST_ITERATIONS, _MOST_SAMPLES, _MOST_NODES = 2**24, 4096, 2**17  # visits are counted in 32-bit floats
 _CHUNK = 16 if INTERPRETED else 2**14  # iterations between looks at Ctrl-C

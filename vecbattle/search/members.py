@@ -19,7 +19,7 @@ from vecbattle.search.knowledge import Knowledge
 from vecbattle.search.restoring import CONDITIONS, draw_left, played_by
 from vecbattle.search.traces import Career
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
-from vecbattle.view.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_SPECIES, Seen, Spot, Volatile
+from vecbattle.tracking.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_SPECIES, Seen, Spot, Volatile
 
 _BORROWED_PP, _SLOW_TURNS = 5, 5
 _ON_FROM_ENTRY = (

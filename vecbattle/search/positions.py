@@ -7,7 +7,7 @@ from vecbattle.engine.state.battle import Workspace, detach_workspace
 from vecbattle.engine.state.records import RECORD_LIMIT, Log, Record
 from vecbattle.jit import I8, I64, Array, copy, inlined, kernel, scratch, struct_at
 from vecbattle.players.kernels import play_out
-from vecbattle.view.digest import digest_log
+from vecbattle.tracking.tracker import digest_log
 
 
 @inlined

@@ -10,7 +10,7 @@ from vecbattle.search.casting import Cast, Fact, match_cast, team_size, unexplai
 from vecbattle.search.knowledge import Knowledge
 from vecbattle.teams.builds import Build
 from vecbattle.teams.pools import TeamPool
-from vecbattle.view.state import UNKNOWN_SPECIES, Seen
+from vecbattle.tracking.state import UNKNOWN_SPECIES, Seen
 
 
 class PredictionError(ValueError):

@@ -15,8 +15,8 @@ from vecbattle.search.casting import Casts
 from vecbattle.search.knowledge import Knowledge
 from vecbattle.search.traces import Setter, Stay
 from vecbattle.teams.builds import TEAM_SIZE
-from vecbattle.view.naming import condition_named
-from vecbattle.view.state import UNKNOWN_ITEM, Room, SideCondition, Spot, Status, Terrain, Volatile, Weather
+from vecbattle.tracking.effect_ids import condition_named
+from vecbattle.tracking.state import UNKNOWN_ITEM, Room, SideCondition, Spot, Status, Terrain, Volatile, Weather
 
 _USUAL_TURNS, _EXTENDED_TURNS = 5, 8
 _ROCKS = (0, Item.HEAT_ROCK, Item.DAMP_ROCK, Item.SMOOTH_ROCK, Item.ICY_ROCK, 0, 0, 0)  # by Weather

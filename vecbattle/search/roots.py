@@ -34,8 +34,8 @@ from vecbattle.search.members import restore_active, restore_own, restore_seen, 
 from vecbattle.search.restoring import restore_field, restore_volatiles
 from vecbattle.search.traces import is_yet_to_move
 from vecbattle.teams.builds import TEAM_SIZE
-from vecbattle.view.own import note_request, shows_pp
-from vecbattle.view.state import PLACES, Seen
+from vecbattle.tracking.own_team import note_request, shows_pp
+from vecbattle.tracking.state import PLACES, Seen
 
 _LAST_TURN = 1000
 

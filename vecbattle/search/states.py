@@ -13,13 +13,13 @@ from vecbattle.batch.observing import ObservedBattle
 from vecbattle.batch.play import has_stopped, must_act
 from vecbattle.dex.names import quoted
 from vecbattle.jit import Array, address_of, array, size_of
+from vecbattle.observations import kernels
 from vecbattle.protocol.simulator import Viewer
 from vecbattle.search.essence import position_hash
 from vecbattle.search.situations import side_index
 from vecbattle.search.wording import Action, event_lines, option_texts, set_of
 from vecbattle.teams import Team
 from vecbattle.teams.builds import TEAM_SIZE
-from vecbattle.view import kernels
 
 if TYPE_CHECKING:
     from vecbattle.search.manual import Chance, Pause

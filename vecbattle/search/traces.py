@@ -12,7 +12,8 @@ from vecbattle.engine.state.queries import is_berry
 from vecbattle.engine.state.records import Line, Record, Token, Word
 from vecbattle.jit import I8, I16, I32, U8, U32, Array, Flag, Struct, clear, compiled, copy, inlined, scratch
 from vecbattle.teams.builds import TEAM_SIZE
-from vecbattle.view.fields import (
+from vecbattle.tracking.effect_ids import ABSENT, MEANINGS
+from vecbattle.tracking.fields import (
     NOWHERE,
     Fields,
     cause_in,
@@ -23,8 +24,7 @@ from vecbattle.view.fields import (
     read_fields,
     word_in,
 )
-from vecbattle.view.naming import ABSENT, MEANINGS
-from vecbattle.view.state import PLACES, SideCondition, View, Volatile, member_at
+from vecbattle.tracking.state import PLACES, SideCondition, View, Volatile, member_at
 
 _ONCE = (Ability.INTREPID_SWORD, Ability.DAUNTLESS_SHIELD, Ability.SUPERSWEET_SYRUP)  # in order of their bits
 _ABSORBING = (

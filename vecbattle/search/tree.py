@@ -8,6 +8,7 @@ who was then on the field.
 
 from typing import Annotated
 
+from vecbattle.actions.numbering import PASS, action_of, paired, second_options
 from vecbattle.batch.observing import ObservedBattle
 from vecbattle.batch.play import advance, copy_battle, find_legal_actions, has_stopped, hashed, must_act, seed_battle
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Phase, Winner, Workspace, attach_workspace
@@ -31,15 +32,14 @@ from vecbattle.jit import (
     sqrt,
     struct_at,
 )
+from vecbattle.observations.ids import encode_ids
+from vecbattle.observations.vector import encode_vector
 from vecbattle.search.appraisal import Book, appeal, appraise, write_book
 from vecbattle.search.casting import Casts, Shelves
 from vecbattle.search.essence import mixed
 from vecbattle.search.knowledge import Knowledge
 from vecbattle.search.roots import build_root
-from vecbattle.view.actions import PASS, action_of, paired, second_options
-from vecbattle.view.digest import digest_log
-from vecbattle.view.ids import encode_ids
-from vecbattle.view.vector import encode_vector
+from vecbattle.tracking.tracker import digest_log
 
 OPTION_BITS = 48
 _MOST_STEPS = 10

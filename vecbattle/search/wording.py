@@ -1,5 +1,7 @@
 """A position's options, events and sets in readable form."""
 
+from vecbattle.actions import numbering as actions
+from vecbattle.actions.numbering import DOUBLES_ACTIONS, PASS, Options
 from vecbattle.batch.observing import ObservedBattle
 from vecbattle.dex.ids import GENDER_LETTERS, NAMES, NATURE_NAMES, TYPE_NAMES
 from vecbattle.engine.state.battle import Battle, Phase, Side
@@ -10,8 +12,6 @@ from vecbattle.protocol.lines import Printer
 from vecbattle.protocol.simulator import Viewer, seen_by
 from vecbattle.teams import PokemonSet
 from vecbattle.teams.builds import Build
-from vecbattle.view import actions
-from vecbattle.view.actions import DOUBLES_ACTIONS, PASS, Options
 
 Action = int | tuple[int, int]
 

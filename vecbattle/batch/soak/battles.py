@@ -28,12 +28,12 @@ from vecbattle.dex.formats import find_format
 from vecbattle.engine.state.battle import Battle, Workspace, attach_workspace
 from vecbattle.engine.state.records import Log
 from vecbattle.jit import F32, I16, Array, Struct, compiled, kernel, local, scratch, size_of
+from vecbattle.observations.ids import Ids, encode_ids
+from vecbattle.observations.vector import encode_vector
+from vecbattle.observations.vector_layout import Vector
 from vecbattle.teams.wild import team_of, wild_builds
-from vecbattle.view.digest import digest_log, reset_views
-from vecbattle.view.ids import Ids, encode_ids
-from vecbattle.view.state import Views
-from vecbattle.view.vector import encode_vector
-from vecbattle.view.vector_layout import Vector
+from vecbattle.tracking.state import Views
+from vecbattle.tracking.tracker import digest_log, reset_views
 
 # Battles take these in turn: singles and doubles alternate, and most rules occur.
 FORMATS = (

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from vecbattle.actions.numbering import Options, action_in, find_options
 from vecbattle.engine.state.battle import Battle
 from vecbattle.jit import kernel, scratch
 from vecbattle.players.lineups import Kind, Member, Policy
 from vecbattle.players.native import decide
 from vecbattle.protocol.reading import Observer, state_of
-from vecbattle.view.actions import Options, action_in, find_options
-from vecbattle.view.state import Views
+from vecbattle.tracking.state import Views
 
 Decider = Callable[[Observer], ArrayLike]
 

@@ -12,13 +12,13 @@ from numpy.typing import ArrayLike, NDArray
 from poke_env.battle import AbstractBattle
 from poke_env.player import BattleOrder, Player
 
+from vecbattle.actions.numbering import DEFAULT, FORFEIT, PASS
 from vecbattle.batch.battles import Battles
 from vecbattle.batch.checks import checked_rows
 from vecbattle.compat.pokeenv.orders import Action, as_action, order_to_action
 from vecbattle.compat.pokeenv.seat import Seat
 from vecbattle.compat.pokeenv.views import player_index, seat_of
 from vecbattle.dex.names import quoted
-from vecbattle.view.actions import DEFAULT, FORFEIT, PASS
 
 TRIES = 20  # as a server would, it asks again after an illegal order; after this many it takes the default choice
 

@@ -15,6 +15,8 @@ from poke_env.player.battle_order import (
     SingleBattleOrder,
 )
 
+from vecbattle.actions import numbering as actions
+from vecbattle.actions.numbering import DEFAULT, FORFEIT, PASS, Options
 from vecbattle.compat.pokeenv.seat import Seat
 from vecbattle.compat.pokeenv.views import seat_of
 from vecbattle.dex.ids import SHOWDOWN_IDS, to_id
@@ -23,8 +25,6 @@ from vecbattle.engine.state.battle import Phase
 from vecbattle.engine.state.groups import in_slot, party
 from vecbattle.protocol.choices import MalformedChoiceError, move_parts
 from vecbattle.teams.builds import TEAM_SIZE
-from vecbattle.view import actions
-from vecbattle.view.actions import DEFAULT, FORFEIT, PASS, Options
 
 Action = int | NDArray[np.int64]
 _NO_ACTION = actions.DOUBLES_ACTIONS  # legal nowhere

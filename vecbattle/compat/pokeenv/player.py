@@ -13,13 +13,13 @@ from poke_env.battle import AbstractBattle
 from poke_env.player import BattleOrder, Player
 from poke_env.player.battle_order import SingleBattleOrder
 
+from vecbattle.actions.numbering import FORFEIT
 from vecbattle.compat.pokeenv.deciding import Decider, decider_for
 from vecbattle.compat.pokeenv.views import seat_of
 from vecbattle.dex.formats import find_format
 from vecbattle.dex.names import quoted
 from vecbattle.players.lineups import lineup_of
 from vecbattle.protocol.reading import Observer, public_room
-from vecbattle.view.actions import FORFEIT
 
 SHEET_SECONDS = 30.0  # for the foe to answer about open team sheets; the server's timer gives team preview 90
 _DEFAULT = "/choose default"

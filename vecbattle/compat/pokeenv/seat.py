@@ -4,17 +4,18 @@ from functools import cached_property
 
 import numpy as np
 
+from vecbattle.actions import numbering as actions
 from vecbattle.batch.history import LONGEST_EVENT, RESEED, decision_in, seed_after
 from vecbattle.batch.store import Store
 from vecbattle.engine.state.battle import Phase, Winner
 from vecbattle.engine.state.groups import members
+from vecbattle.observations import kernels
 from vecbattle.protocol.match import Match
 from vecbattle.protocol.options import PlayerOptions
 from vecbattle.protocol.reading import Observer
 from vecbattle.protocol.simulator import BattleFaultError, seen_by
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.sets import display_name
-from vecbattle.view import actions, kernels
 
 
 def _seed_text(seed: int) -> str:

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 from poke_env.battle import AbstractBattle, Battle, DoubleBattle
 from poke_env.environment import DoublesEnv, SinglesEnv
 
+from vecbattle.actions import numbering as actions
 from vecbattle.compat.pokeenv.seat import Seat
 from vecbattle.compat.pokeenv.views import seat_of
 from vecbattle.engine.state.battle import Phase
 from vecbattle.teams.builds import TEAM_SIZE
-from vecbattle.view import actions
 
 
 def mask_faults(view: AbstractBattle, mask: NDArray[np.bool_]) -> dict[str, list[list[int]]]:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from vecbattle.actions.numbering import action_in
 from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.history import decision_in
 from vecbattle.batch.observing import RowReplay
@@ -15,11 +16,10 @@ from vecbattle.compat.verify.oracle import Oracle
 from vecbattle.compat.verify.reports import Difference, Report
 from vecbattle.engine.state.battle import Phase
 from vecbattle.jit import as_numpy
+from vecbattle.observations import kernels
+from vecbattle.observations.layouts import layout_for
 from vecbattle.protocol.reading import Observer, state_of
 from vecbattle.protocol.simulator import SIDES, Viewer, seen_by
-from vecbattle.view import kernels
-from vecbattle.view.actions import action_in
-from vecbattle.view.layouts import layout_for
 
 Server = Callable[[list[str]], Iterable[str]]  # input lines to the simulator's messages
 

@@ -1,8 +1,6 @@
 """How a player's actions become a decision, all at once or one slot a step."""
 
-from vecbattle.envs.step.state import CHOSEN, EpisodePlayer, OnIllegal
-from vecbattle.jit import inlined
-from vecbattle.view.actions import (
+from vecbattle.actions.numbering import (
     DEFAULT,
     FORFEIT,
     PASS,
@@ -14,6 +12,8 @@ from vecbattle.view.actions import (
     random_decision,
     second_options,
 )
+from vecbattle.envs.step.state import CHOSEN, EpisodePlayer, OnIllegal
+from vecbattle.jit import inlined
 
 
 @inlined

@@ -4,6 +4,7 @@ A step runs on until a learner has something to choose. Where it needs Python, i
 which `play_on` continues.
 """
 
+from vecbattle.actions.numbering import PASS
 from vecbattle.batch.history import is_full
 from vecbattle.batch.play import Setup, has_stopped, hashed
 from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at, start_row, step_row
@@ -14,8 +15,7 @@ from vecbattle.envs.step.prefetching import NextRow, before_digesting, before_en
 from vecbattle.envs.step.state import CHOSEN, PYTHON_PLAYER, Autoreset, Episode, Stage, StepOutputs, StepSettings
 from vecbattle.jit import I64, Array, Struct, compiled, inlined, struct_at
 from vecbattle.players.native import decide
-from vecbattle.view.actions import PASS
-from vecbattle.view.digest import digest_log, reset_views
+from vecbattle.tracking.tracker import digest_log, reset_views
 
 
 class RowContext(Struct):

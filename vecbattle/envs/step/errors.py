@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from vecbattle.actions.numbering import Options
 from vecbattle.batch import checks
 from vecbattle.batch.checks import IllegalActionError
 from vecbattle.dex.names import quoted
 from vecbattle.envs.step.choices import slot_options
 from vecbattle.envs.step.state import EpisodePlayer
-from vecbattle.view.actions import Options
 
 
 def checked_actions(whose: str, actions: Any, shape: tuple[int, ...]) -> NDArray[Any]:

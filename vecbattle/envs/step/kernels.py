@@ -1,5 +1,6 @@
 """The kernels behind the numpy environments. They take the batch first and `start, stop` last, to be shared out."""
 
+from vecbattle.actions.numbering import action_in
 from vecbattle.batch.play import Setup
 from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at
 from vecbattle.engine.state.battle import Workspace, attach_workspace, detach_workspace
@@ -20,7 +21,6 @@ from vecbattle.envs.step.episodes import (
 from vecbattle.envs.step.outputs import write_learners
 from vecbattle.envs.step.state import Episode, Stage, StepOutputs, StepSettings
 from vecbattle.jit import I64, Array, Struct, address_of, inlined, kernel, scratch, size_of
-from vecbattle.view.actions import action_in
 
 
 class EnvData(Struct):

@@ -7,14 +7,14 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from vecbattle.actions.numbering import DOUBLES_ACTIONS, SINGLES_ACTIONS
 from vecbattle.batch.checks import INDEX_LIMIT, whole_number
 from vecbattle.batch.sampling import TeamPreview, TeamSampler
 from vecbattle.dex.names import quoted
 from vecbattle.envs.step.state import OPPONENT_LIMIT, PYTHON_PLAYER, Autoreset, OnIllegal, OpponentEntry, StepSettings
+from vecbattle.observations.layouts import layout_for
 from vecbattle.players.lineups import Chooser, Kind, Member, Policy, lineup_of
 from vecbattle.teams.pools import TeamPool
-from vecbattle.view.actions import DOUBLES_ACTIONS, SINGLES_ACTIONS
-from vecbattle.view.layouts import layout_for
 
 
 class RowShape(NamedTuple):

@@ -1,5 +1,6 @@
 """Writes one row's observations and rewards. A row's results go to one `place` in the outputs."""
 
+from vecbattle.actions.numbering import DOUBLES_ACTIONS, SINGLES_ACTIONS, Options, write_mask
 from vecbattle.batch.play import LegalActions
 from vecbattle.batch.rows import Masks
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Winner, is_over
@@ -16,12 +17,11 @@ from vecbattle.envs.step.state import (
     StepSettings,
 )
 from vecbattle.jit import compiled, inlined, scratch, struct_at
-from vecbattle.view.actions import DOUBLES_ACTIONS, SINGLES_ACTIONS, Options, write_mask
-from vecbattle.view.full import encode_full, full_size
-from vecbattle.view.ids import encode_ids, ids_size
-from vecbattle.view.standing import Standing, Standings, find_standings
-from vecbattle.view.vector import encode_vector
-from vecbattle.view.vector_layout import vector_size
+from vecbattle.observations.full import encode_full, full_size
+from vecbattle.observations.ids import encode_ids, ids_size
+from vecbattle.observations.vector import encode_vector
+from vecbattle.observations.vector_layout import vector_size
+from vecbattle.tracking.standing import Standing, Standings, find_standings
 
 
 @inlined

@@ -10,10 +10,10 @@ from vecbattle.engine.state.battle import Battle
 from vecbattle.envs.step.state import Episode, ObservationOutputs
 from vecbattle.jit import I64, Struct, address_of, inlined, prefetch, struct_at
 from vecbattle.jit.structs import CACHE_LINE
-from vecbattle.view.ids import ids_size
-from vecbattle.view.own import prefetch_team
-from vecbattle.view.state import prefetch_views
-from vecbattle.view.vector_layout import vector_size
+from vecbattle.observations.ids import ids_size
+from vecbattle.observations.vector_layout import vector_size
+from vecbattle.tracking.own_team import prefetch_team
+from vecbattle.tracking.state import prefetch_views
 
 
 class NextRow(Struct):

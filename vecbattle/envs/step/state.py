@@ -4,10 +4,10 @@ from enum import IntEnum
 from typing import Annotated
 
 from vecbattle.jit import F32, F64, I8, I16, I32, I64, U8, Array, Flag, Struct
-from vecbattle.view.full import full_size
-from vecbattle.view.ids import ids_size
-from vecbattle.view.state import Views
-from vecbattle.view.vector_layout import vector_size
+from vecbattle.observations.full import full_size
+from vecbattle.observations.ids import ids_size
+from vecbattle.observations.vector_layout import vector_size
+from vecbattle.tracking.state import Views
 
 OPPONENT_LIMIT = 1024
 PYTHON_PLAYER = -1  # as an opponent's kind: Python chooses for it

@@ -22,8 +22,8 @@ from vecbattle.envs.step.errors import checked_actions, illegal_action
 from vecbattle.envs.step.options import EnvOptions, one_of, sees_as_learner
 from vecbattle.envs.step.state import Autoreset, Episode, OnIllegal, Stage
 from vecbattle.jit import array, as_numpy, bound, size_of
+from vecbattle.observations.kernels import observe
 from vecbattle.players.lineups import Policy
-from vecbattle.view.kernels import observe
 
 Arrays = dict[str, NDArray[Any]]
 

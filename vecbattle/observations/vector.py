@@ -8,10 +8,9 @@ from vecbattle.engine.pokemon.types import TYPE_MASK
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase
 from vecbattle.jit import F32, I64, Array, Struct, address_of, clear, compiled, copy, inlined, scratch
 from vecbattle.jit import struct_at as struct_at
-from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
-from vecbattle.view.estimates import hazard_damage, usefulness
-from vecbattle.view.fighters import Fighter, defending_types, own_fighter
-from vecbattle.view.matchups import (
+from vecbattle.observations.estimates import hazard_damage, usefulness
+from vecbattle.observations.fighters import Fighter, defending_types, own_fighter
+from vecbattle.observations.matchups import (
     Foe,
     add_matchup,
     dealt,
@@ -23,9 +22,23 @@ from vecbattle.view.matchups import (
     write_move,
     write_offer,
 )
-from vecbattle.view.own import index_of, pick_order, playing
-from vecbattle.view.standing import Standing, seen_standing
-from vecbattle.view.state import (
+from vecbattle.observations.trait_layout import Tag
+from vecbattle.observations.traits import TRAITS
+from vecbattle.observations.vector_layout import (
+    BATTLE_TYPES,
+    SHOWN_SIDE_CONDITIONS,
+    SHOWN_VOLATILES,
+    ActiveVector,
+    FieldVector,
+    HitVector,
+    SideVector,
+    Vector,
+    vector_size,
+)
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
+from vecbattle.tracking.own_team import index_of, pick_order, playing
+from vecbattle.tracking.standing import Standing, seen_standing
+from vecbattle.tracking.state import (
     UNKNOWN_ABILITY,
     UNKNOWN_ITEM,
     UNKNOWN_MOVE,
@@ -38,19 +51,6 @@ from vecbattle.view.state import (
     Volatile,
     has_volatiles,
     member_at,
-)
-from vecbattle.view.trait_layout import Tag
-from vecbattle.view.traits import TRAITS
-from vecbattle.view.vector_layout import (
-    BATTLE_TYPES,
-    SHOWN_SIDE_CONDITIONS,
-    SHOWN_VOLATILES,
-    ActiveVector,
-    FieldVector,
-    HitVector,
-    SideVector,
-    Vector,
-    vector_size,
 )
 
 _WEATHER_COLUMNS = (0, 0, 1, 2, 3, 0, 1, 3)

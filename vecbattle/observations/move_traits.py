@@ -10,8 +10,7 @@ from vecbattle.dex.ids import (
 from vecbattle.dex.layout import Category, ConditionKind, MoveData, Target
 from vecbattle.dex.stages import amount_of, each_change, stat_of
 from vecbattle.dex.tables import DEX
-from vecbattle.view.naming import ABSENT
-from vecbattle.view.trait_layout import (
+from vecbattle.observations.trait_layout import (
     FLAT_PART,
     TAGGED_FLAGS,
     TRAITS,
@@ -20,6 +19,7 @@ from vecbattle.view.trait_layout import (
     Tag,
     named,
 )
+from vecbattle.tracking.effect_ids import ABSENT
 
 _IRREGULAR = named(
     Move,

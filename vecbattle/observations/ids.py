@@ -9,8 +9,7 @@ from vecbattle.engine.pokemon.types import TYPE_MASK
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, SlotRequest
 from vecbattle.jit import I16, Array, Struct, address_of, clear, compiled, inlined, scratch, size_of
 from vecbattle.jit import struct_at as struct_at
-from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
-from vecbattle.view.bounds import (
+from vecbattle.observations.bounds import (
     LARGEST,
     MEMBERS,
     MOVES,
@@ -33,7 +32,8 @@ from vecbattle.view.bounds import (
     TypeId,
     WeatherId,
 )
-from vecbattle.view.own import (
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
+from vecbattle.tracking.own_team import (
     Stats,
     forced_slot,
     index_of,
@@ -47,8 +47,8 @@ from vecbattle.view.own import (
     playing,
     shows_pp,
 )
-from vecbattle.view.roster import percent_of
-from vecbattle.view.state import (
+from vecbattle.tracking.roster import percent_of
+from vecbattle.tracking.state import (
     UNKNOWN_ABILITY,
     UNKNOWN_ITEM,
     UNKNOWN_MOVE,

@@ -19,7 +19,7 @@ from vecbattle.dex.ids import (
 )
 from vecbattle.dex.tables import DEX
 from vecbattle.jit import I8, I16, Array, Flag, Struct, as_numpy, shared
-from vecbattle.view.state import Room, SideCondition, Status, Terrain, Volatile, Weather
+from vecbattle.tracking.state import Room, SideCondition, Status, Terrain, Volatile, Weather
 
 ABSENT = -1
 

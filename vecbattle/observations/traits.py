@@ -11,10 +11,8 @@ from vecbattle.dex.ids import (
 )
 from vecbattle.dex.layout import TYPE_COUNT
 from vecbattle.dex.tables import DEX
-from vecbattle.view.move_traits import fill_moves
-from vecbattle.view.naming import condition_named
-from vecbattle.view.state import Status, Weather
-from vecbattle.view.trait_layout import (
+from vecbattle.observations.move_traits import fill_moves
+from vecbattle.observations.trait_layout import (
     STEP_BITS,
     TRAITS,
     Tag,
@@ -23,6 +21,8 @@ from vecbattle.view.trait_layout import (
     named,
     trait_of,
 )
+from vecbattle.tracking.effect_ids import condition_named
+from vecbattle.tracking.state import Status, Weather
 
 __all__ = ["TRAITS"]
 

@@ -5,9 +5,9 @@ from vecbattle.dex.tables import DEX
 from vecbattle.engine.state.queries import is_ability, is_berry, is_item
 from vecbattle.engine.state.records import Line, Record, Token, Word
 from vecbattle.jit import compiled, inlined
-from vecbattle.view.fields import NOWHERE, Fields, cause_in, has_word, name_at, name_in, occupied_place, word_in
-from vecbattle.view.naming import MEANINGS
-from vecbattle.view.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, View, member_at
+from vecbattle.tracking.effect_ids import MEANINGS
+from vecbattle.tracking.fields import NOWHERE, Fields, cause_in, has_word, name_at, name_in, occupied_place, word_in
+from vecbattle.tracking.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, View, member_at
 
 _AS_ONE = (Ability.AS_ONE_GLASTRIER, Ability.AS_ONE_SPECTRIER)
 _ONCE_A_BATTLE = (

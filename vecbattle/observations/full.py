@@ -9,8 +9,7 @@ from vecbattle.engine.state.battle import Battle, EffectState, Mon, Side
 from vecbattle.engine.state.queries import each_condition
 from vecbattle.jit import I16, Array, Struct, address_of, clear, compiled, inlined, size_of
 from vecbattle.jit import struct_at as struct_at
-from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
-from vecbattle.view.bounds import (
+from vecbattle.observations.bounds import (
     LARGEST,
     MEMBERS,
     ROOMS,
@@ -28,10 +27,11 @@ from vecbattle.view.bounds import (
     TypeId,
     WeatherId,
 )
-from vecbattle.view.ids import OwnIds, write_own
-from vecbattle.view.naming import MEANINGS
-from vecbattle.view.own import index_of, playing
-from vecbattle.view.state import Volatile, counted
+from vecbattle.observations.ids import OwnIds, write_own
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
+from vecbattle.tracking.effect_ids import MEANINGS
+from vecbattle.tracking.own_team import index_of, playing
+from vecbattle.tracking.state import Volatile, counted
 
 
 class FullField(Struct):

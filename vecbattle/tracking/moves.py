@@ -7,10 +7,10 @@ from vecbattle.engine.state.battle import MAX_SLOTS
 from vecbattle.engine.state.records import Token, Word
 from vecbattle.jit import compiled, inlined
 from vecbattle.teams.builds import MOVE_SLOTS
-from vecbattle.view.fields import NOWHERE, Fields, cause_in, name_in, place_in, word_in
-from vecbattle.view.naming import MEANINGS
-from vecbattle.view.roster import learn_move
-from vecbattle.view.state import PLACES, Spot, Status, View, Volatile, counted, member_at
+from vecbattle.tracking.effect_ids import MEANINGS
+from vecbattle.tracking.fields import NOWHERE, Fields, cause_in, name_in, place_in, word_in
+from vecbattle.tracking.roster import learn_move
+from vecbattle.tracking.state import PLACES, Spot, Status, View, Volatile, counted, member_at
 
 # These name a cause and are still the user's own choice.
 _JOINING_IN = (Move.ROUND, Move.FIRE_PLEDGE, Move.GRASS_PLEDGE, Move.WATER_PLEDGE)

@@ -5,17 +5,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from vecbattle.actions.numbering import (
+    DOUBLES_ACTIONS,
+    SINGLES_ACTIONS,
+    Options,
+    find_options,
+    second_options,
+    write_mask,
+)
 from vecbattle.engine.state.battle import Battle
 from vecbattle.engine.state.records import Log
 from vecbattle.jit import F32, I16, Array, Flag, kernel, local
-from vecbattle.view.actions import DOUBLES_ACTIONS, SINGLES_ACTIONS, Options, find_options, second_options, write_mask
-from vecbattle.view.digest import digest_log, digest_records
-from vecbattle.view.full import encode_full
-from vecbattle.view.ids import encode_ids
-from vecbattle.view.layouts import layout_for
-from vecbattle.view.own import note_request
-from vecbattle.view.state import View, Views
-from vecbattle.view.vector import encode_vector
+from vecbattle.observations.full import encode_full
+from vecbattle.observations.ids import encode_ids
+from vecbattle.observations.layouts import layout_for
+from vecbattle.observations.vector import encode_vector
+from vecbattle.tracking.own_team import note_request
+from vecbattle.tracking.state import View, Views
+from vecbattle.tracking.tracker import digest_log, digest_records
 
 
 @kernel

@@ -8,7 +8,9 @@ from vecbattle.engine.state.queries import is_ability
 from vecbattle.engine.state.records import TOKEN_SHIFT, Line, Record, Token, Word
 from vecbattle.jit import clear, compiled, copy, inlined
 from vecbattle.teams.builds import MOVE_SLOTS
-from vecbattle.view.fields import (
+from vecbattle.tracking.abilities_items import change_ability, give_item, reveal_effect, reveal_item, swap_abilities
+from vecbattle.tracking.effect_ids import ABSENT, MEANINGS
+from vecbattle.tracking.fields import (
     NOWHERE,
     Fields,
     cause_in,
@@ -19,10 +21,8 @@ from vecbattle.view.fields import (
     occupied_place,
     word_in,
 )
-from vecbattle.view.holdings import change_ability, give_item, reveal_effect, reveal_item, swap_abilities
-from vecbattle.view.moves import fail_move, is_listed_move, reveal_move
-from vecbattle.view.naming import ABSENT, MEANINGS
-from vecbattle.view.state import MOST_LAYERS, SideCondition, Spot, Team, View, Volatile, counted, member_at
+from vecbattle.tracking.moves import fail_move, is_listed_move, reveal_move
+from vecbattle.tracking.state import MOST_LAYERS, SideCondition, Spot, Team, View, Volatile, counted, member_at
 
 _STAGE_LIMIT = 6
 _LEPPA_PP = 10

@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from vecbattle.dex.formats import find_format
 from vecbattle.jit import Array, Struct
-from vecbattle.view.bounds import Bounds
-from vecbattle.view.full import Full, full_size
-from vecbattle.view.ids import Ids, ids_size
-from vecbattle.view.vector_layout import Vector, vector_size
+from vecbattle.observations.bounds import Bounds
+from vecbattle.observations.full import Full, full_size
+from vecbattle.observations.ids import Ids, ids_size
+from vecbattle.observations.vector_layout import Vector, vector_size
 
 Form = Literal["vector", "ids", "full"]
 

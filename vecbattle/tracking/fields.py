@@ -6,8 +6,8 @@ from vecbattle.engine.state.battle import MAX_SLOTS
 from vecbattle.engine.state.records import TOKEN_SHIFT, Record, Token
 from vecbattle.jit import I64, Array, Struct, clear, compiled, inlined
 from vecbattle.teams.builds import TEAM_SIZE
-from vecbattle.view.naming import MEANINGS
-from vecbattle.view.state import View
+from vecbattle.tracking.effect_ids import MEANINGS
+from vecbattle.tracking.state import View
 
 NOWHERE = -1
 _PAYLOAD_MASK = (1 << TOKEN_SHIFT) - 1

@@ -6,8 +6,8 @@ from vecbattle.engine.state.battle import MAX_SLOTS
 from vecbattle.engine.state.queries import family_of
 from vecbattle.jit import clear, compiled, copy, inlined, lowest_bit, popcount, scratch
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
-from vecbattle.view.naming import MEANINGS
-from vecbattle.view.state import (
+from vecbattle.tracking.effect_ids import MEANINGS
+from vecbattle.tracking.state import (
     PLACES,
     UNKNOWN_ABILITY,
     UNKNOWN_ITEM,

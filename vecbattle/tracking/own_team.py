@@ -15,8 +15,8 @@ from vecbattle.engine.state.groups import members
 from vecbattle.engine.state.queries import slot_index
 from vecbattle.jit import I32, Array, Struct, address_of, compiled, inlined, prefetch, scratch
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
-from vecbattle.view.naming import MEANINGS
-from vecbattle.view.state import Spot, Status, Views
+from vecbattle.tracking.effect_ids import MEANINGS
+from vecbattle.tracking.state import Spot, Status, Views
 
 
 @inlined

@@ -5,7 +5,7 @@ from typing import Annotated
 from vecbattle.engine.state.battle import Battle, Side
 from vecbattle.engine.state.groups import party
 from vecbattle.jit import F32, U8, Array, Struct, compiled, inlined
-from vecbattle.view.state import Team, Views
+from vecbattle.tracking.state import Team, Views
 
 
 class Standing(Struct):

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from vecbattle.jit import Array, Struct, inlined, size_of
-from vecbattle.view.bounds import MEMBERS, MOVES, SLOTS, Signed, Unit
+from vecbattle.observations.bounds import MEMBERS, MOVES, SLOTS, Signed, Unit
 
 SHOWN_VOLATILES = 13
 SHOWN_SIDE_CONDITIONS = 8

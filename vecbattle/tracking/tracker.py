@@ -11,8 +11,8 @@ from vecbattle.engine.state.queries import family_of
 from vecbattle.engine.state.records import Line, Log, Record, Token, Word
 from vecbattle.jit import clear, compiled, copy, inlined, scratch
 from vecbattle.teams.builds import TEAM_SIZE
-from vecbattle.view.clocks import begin_turn, end_turn
-from vecbattle.view.conditions import (
+from vecbattle.tracking.abilities_items import on_ability, on_end_item, on_item, reveal_cause, reveal_effect
+from vecbattle.tracking.conditions import (
     number_in,
     on_activate,
     on_end,
@@ -23,7 +23,8 @@ from vecbattle.view.conditions import (
     on_transform,
     set_stage,
 )
-from vecbattle.view.fields import (
+from vecbattle.tracking.effect_ids import MEANINGS
+from vecbattle.tracking.fields import (
     NOWHERE,
     Fields,
     cause_in,
@@ -36,11 +37,9 @@ from vecbattle.view.fields import (
     side_in,
     word_in,
 )
-from vecbattle.view.holdings import on_ability, on_end_item, on_item, reveal_cause, reveal_effect
-from vecbattle.view.moves import fail_move, on_cant, on_move
-from vecbattle.view.naming import MEANINGS
-from vecbattle.view.own import note_request
-from vecbattle.view.roster import (
+from vecbattle.tracking.moves import fail_move, on_cant, on_move
+from vecbattle.tracking.own_team import note_request
+from vecbattle.tracking.roster import (
     add_member,
     faint,
     find_benched,
@@ -51,7 +50,7 @@ from vecbattle.view.roster import (
     switch_in,
     unmask,
 )
-from vecbattle.view.state import (
+from vecbattle.tracking.state import (
     PLACES,
     UNKNOWN_ABILITY,
     Spot,
@@ -62,6 +61,7 @@ from vecbattle.view.state import (
     counted,
     member_at,
 )
+from vecbattle.tracking.turns import begin_turn, end_turn
 
 _STAGE_LINES = (
     Line.SETBOOST,

@@ -2,8 +2,8 @@
 
 from vecbattle.engine.state.battle import MAX_SLOTS
 from vecbattle.jit import inlined
-from vecbattle.view.moves import forget_order
-from vecbattle.view.state import (
+from vecbattle.tracking.moves import forget_order
+from vecbattle.tracking.state import (
     PLACES,
     Pending,
     Room,

@@ -6,15 +6,23 @@ from vecbattle.dex.ids import Ability, Item, Stat
 from vecbattle.dex.layout import Target
 from vecbattle.engine.state.battle import Battle, Mon, SlotRequest
 from vecbattle.jit import I64, Array, Struct, compiled, copy, inlined
+from vecbattle.observations.estimates import (
+    NEUTRAL,
+    damage,
+    is_blocked,
+    stab_damage,
+    steps_against,
+    type_of,
+    usefulness,
+)
+from vecbattle.observations.fighters import Fighter, seen_fighter, take_types
+from vecbattle.observations.trait_layout import Purpose, Tag
+from vecbattle.observations.traits import TRAITS
+from vecbattle.observations.vector_layout import FoeMoveVector, HitVector, MatchupVector, MoveVector
 from vecbattle.teams.builds import MOVE_SLOTS
-from vecbattle.view.estimates import NEUTRAL, damage, is_blocked, stab_damage, steps_against, type_of, usefulness
-from vecbattle.view.fighters import Fighter, seen_fighter, take_types
-from vecbattle.view.naming import ABSENT
-from vecbattle.view.own import forced_slot, is_offered, move_in_slot, shows_pp
-from vecbattle.view.state import UNKNOWN_MOVE, Room, Seen, View, Volatile
-from vecbattle.view.trait_layout import Purpose, Tag
-from vecbattle.view.traits import TRAITS
-from vecbattle.view.vector_layout import FoeMoveVector, HitVector, MatchupVector, MoveVector
+from vecbattle.tracking.effect_ids import ABSENT
+from vecbattle.tracking.own_team import forced_slot, is_offered, move_in_slot, shows_pp
+from vecbattle.tracking.state import UNKNOWN_MOVE, Room, Seen, View, Volatile
 
 _GUESSED_POWER = 85.0
 _SPREAD = (Target.ALL_ADJACENT, Target.ALL_ADJACENT_FOES)

@@ -6,12 +6,22 @@ from vecbattle.dex.ids import Ability, Cond, Move, Species, Stat, Type
 from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.engine.pokemon.types import TYPE_MASK, type_bits
 from vecbattle.jit import F64, Array, Struct, compiled, inlined, shared
+from vecbattle.observations.fighters import Fighter, defending_types, is_grounded
+from vecbattle.observations.trait_layout import FLAT_PART, STEP_BITS, MoveTraits, Purpose, Tag, trait_of
+from vecbattle.observations.traits import TRAITS
 from vecbattle.teams.builds import TEAM_SIZE
-from vecbattle.view.fighters import Fighter, defending_types, is_grounded
-from vecbattle.view.naming import ABSENT, MEANINGS
-from vecbattle.view.state import MOST_LAYERS, SideCondition, Spot, Status, Terrain, View, Volatile, Weather, member_at
-from vecbattle.view.trait_layout import FLAT_PART, STEP_BITS, MoveTraits, Purpose, Tag, trait_of
-from vecbattle.view.traits import TRAITS
+from vecbattle.tracking.effect_ids import ABSENT, MEANINGS
+from vecbattle.tracking.state import (
+    MOST_LAYERS,
+    SideCondition,
+    Spot,
+    Status,
+    Terrain,
+    View,
+    Volatile,
+    Weather,
+    member_at,
+)
 
 NEUTRAL = 3  # steps, from three types
 _WEATHER_TYPES = (Type.NORMAL, Type.FIRE, Type.WATER, Type.ROCK, Type.ICE, Type.FIRE, Type.WATER, Type.NORMAL)

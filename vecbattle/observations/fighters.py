@@ -11,8 +11,10 @@ from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.engine.pokemon.types import TYPE_MASK, type_bits
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon
 from vecbattle.jit import F64, I64, Array, Struct, compiled, inlined, scratch
-from vecbattle.view.own import Stats, own_forme, own_stats, own_status
-from vecbattle.view.state import (
+from vecbattle.observations.trait_layout import ALL_TYPES, Tag, trait_of
+from vecbattle.observations.traits import TRAITS
+from vecbattle.tracking.own_team import Stats, own_forme, own_stats, own_status
+from vecbattle.tracking.state import (
     UNKNOWN_ABILITY,
     Room,
     Seen,
@@ -24,8 +26,6 @@ from vecbattle.view.state import (
     Volatile,
     Weather,
 )
-from vecbattle.view.trait_layout import ALL_TYPES, Tag, trait_of
-from vecbattle.view.traits import TRAITS
 
 _MEAN_ROLL = 0.925
 _TYPICAL_POINTS = 31 + 84 // 4

@@ -1,0 +1,1 @@
+"""The numbering of actions, and which of them are legal."""

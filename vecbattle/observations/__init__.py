@@ -1,0 +1,1 @@
+"""The layouts of observations, and the encoders that write them."""
