@@ -6,6 +6,8 @@ from vecbattle.calc.staging import LEAST_LUCK
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond
 from vecbattle.dex.layout import MoveData
+from vecbattle.effects.abilities.formes import took_hit_on_face
+from vecbattle.effects.moves.protection import substitute_hp
 from vecbattle.engine.events import dispatch as events
 from vecbattle.engine.events.dispatch import move_event, run_event, run_event_with_move, update_all
 from vecbattle.engine.moves.damage import ROLLED, ROLLS, DamageTerms, damage_at_roll, settle_damage_terms
@@ -26,7 +28,7 @@ _REACTIONS = (Event.TRY_PRIMARY_HIT, Event.DAMAGE, Event.HIT, Event.DAMAGING_HIT
 def _note_guard(battle: Battle, move: MoveData, defender: Mon, hit: Hit) -> None:
     """Something has softened a fatal blow. If that costs the defender its forme, it would have taken any blow."""
     species, hp = defender.species, defender.hp
-    if defender.ability_state.flag:
+    if took_hit_on_face(defender.ability_state):
         update_all(battle)
     hit.absorbed = defender.species != species
     hit.endured, hit.cost = not hit.absorbed, max(0, hp - defender.hp)
@@ -134,7 +136,7 @@ def appraise(lab: Lab, move_id: int, scene: Scene, summary: Summary) -> None:
     count = deliver(battle, move, attacker, defender, scene)
     summary.type, summary.category = move.type, move.category
     if count and hits_substitute(battle, move, defender):
-        summary.substitute = (volatile(battle, defender, Cond.SUBSTITUTE).count + 1) // 2
+        summary.substitute = int(substitute_hp(volatile(battle, defender, Cond.SUBSTITUTE)) + 0.5)
     if count > 1 and _provokes(battle, move, attacker, defender):
         _weigh_provoking_hits(lab, move, count)
     else:

@@ -6,6 +6,8 @@ from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import Ability, Cond, Gender, Item, Move, Species, Stat
 from vecbattle.dex.layout import ConditionKind
 from vecbattle.dex.tables import DEX
+from vecbattle.effects.abilities.climate import set_boosted_stat
+from vecbattle.effects.abilities.move_changes import SLOW_START_TURNS, set_slow_turns
 from vecbattle.engine.events.dispatch import single_event
 from vecbattle.engine.events.effect_states import attach
 from vecbattle.engine.gimmicks.terastal import terastallize
@@ -22,7 +24,6 @@ from vecbattle.jit import clear, compiled, copy, inlined, local
 from vecbattle.teams.builds import TEAM_SIZE
 
 LEAST_LUCK = 9999  # as a fixed draw: the highest result, with which nothing that is left to chance happens
-SLOW_START_TURNS = 5
 # What these do on entry changes nobody's stat stages, nor the field.
 _STARTED_ABILITIES = (
     Ability.PROTOSYNTHESIS,
@@ -85,7 +86,7 @@ def prepare(lab: Lab, rules: Rules, recipe: Recipe, fighter: Fighter) -> None:
     mon.newly_switched, mon.active_turns = recipe.switching_in, int(not recipe.switching_in)
     mon.move_actions, mon.last_move_result = recipe.actions, FAILED if recipe.last_move_failed else UNSET
     if recipe.slow_start and mon.ability == Ability.SLOW_START:
-        mon.ability_state.count = SLOW_START_TURNS
+        set_slow_turns(mon.ability_state, SLOW_START_TURNS)
     copy(mon.boosts, recipe.boosts)
     refresh(battle, mon)
     copy(fighter.mon, mon)
@@ -163,7 +164,7 @@ def _start(battle: Battle, mon: Mon, fighter: Fighter) -> None:
     if extras.boosted_stat and mon.ability in (Ability.PROTOSYNTHESIS, Ability.QUARK_DRIVE):
         condition = Cond.PROTOSYNTHESIS if mon.ability == Ability.PROTOSYNTHESIS else Cond.QUARK_DRIVE
         add_volatile(battle, mon, condition, mon, Item.BOOSTER_ENERGY)
-        volatile(battle, mon, condition).tally = extras.boosted_stat
+        set_boosted_stat(volatile(battle, mon, condition), extras.boosted_stat)
     elif mon.ability in _STARTED_ABILITIES:
         start_ability(battle, mon)
     if mon.item in _STARTED_ITEMS:

@@ -152,3 +152,25 @@ def refuse_off_lock(battle: Battle, move: MoveData, user: Mon) -> int:
     log(battle, Line.MOVE, user, move.id, Word.EMPTY, Word.STILL)
     log(battle, Line.FAIL, user)
     return FAILED
+
+
+@inlined
+def has_started(state: EffectState) -> bool:
+    """For effects that work only once they have started: Booster Energy, Embody Aspect, Gluttony, Trace, Unnerve."""
+    return state.flag
+
+
+@inlined
+def set_started(state: EffectState, started: bool) -> None:
+    state.flag = started
+
+
+@inlined
+def chosen_move(state: EffectState) -> int:
+    """The move that a Choice item or Gorilla Tactics holds its Pokémon to."""
+    return state.move
+
+
+@inlined
+def set_chosen_move(state: EffectState, move: int) -> None:
+    state.move = move

@@ -4,6 +4,9 @@ from typing import Annotated
 
 from vecbattle.dex.ids import FIRST_SPECIES, Cond, Stat
 from vecbattle.dex.layout import TYPE_BITS
+from vecbattle.effects.conditions.statuses import confusion_turns, status_counter
+from vecbattle.effects.moves.protection import substitute_hp
+from vecbattle.effects.moves.sides import hazard_layers
 from vecbattle.engine.pokemon.types import TYPE_MASK, has_tera_typing
 from vecbattle.engine.state.battle import Battle, EffectState, Mon, Side
 from vecbattle.engine.state.queries import each_condition
@@ -112,7 +115,7 @@ def _write_side(out: FullSide, battle: Battle, side: Side) -> None:
         state = battle.conditions[place]
         condition = MEANINGS.of[state.effect].side_condition
         if 0 <= condition < SIDE_CONDITIONS:
-            out.conditions[condition] = _left(state) if state.duration else max(1, counted(state.count, 0))
+            out.conditions[condition] = _left(state) if state.duration else max(1, counted(hazard_layers(state), 0))
     for index in range(TEAM_SIZE):
         mon, member = battle.mons[side.index * TEAM_SIZE + index], out.team[index]
         if mon.id:
@@ -120,7 +123,7 @@ def _write_side(out: FullSide, battle: Battle, side: Side) -> None:
             for move in range(MOVE_SLOTS):
                 member.pp_spent[move] = mon.moves[move].max_pp - mon.moves[move].pp
             member.plays = plays >> index & 1
-            out.status_counters[index] = counted(mon.status_state.count, 0) if member.status else 0
+            out.status_counters[index] = counted(status_counter(mon.status_state), 0) if member.status else 0
 
 
 @compiled
@@ -136,9 +139,9 @@ def _write_active(out: FullActive, battle: Battle, side: Side, slot: int) -> Non
         if 0 <= MEANINGS.of[state.effect].volatile < VOLATILES:
             out.volatiles[MEANINGS.of[state.effect].volatile] = _left(state)
         if state.effect == Cond.SUBSTITUTE:
-            out.substitute_hp = max(0, min(state.count // 2, LARGEST))
+            out.substitute_hp = max(0, min(int(substitute_hp(state)), LARGEST))
         elif state.effect == Cond.CONFUSION:
-            out.volatiles[Volatile.CONFUSION] = max(1, counted(state.count, 0))
+            out.volatiles[Volatile.CONFUSION] = max(1, counted(confusion_turns(state), 0))
         elif state.effect == Cond.PERISH_SONG:
             out.perish_left = _left(state)
     for place in each_condition(battle, side.slot_conditions[slot]):

@@ -6,6 +6,7 @@ from vecbattle.actions.numbering import incoming, is_move, is_tera, move_slot_of
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat, Type
 from vecbattle.dex.layout import ALWAYS_HITS, TYPE_BITS, Category, MoveData
 from vecbattle.dex.tables import DEX
+from vecbattle.effects.moves.sides import hazard_layers
 from vecbattle.engine.pokemon.stats import at_stage
 from vecbattle.engine.pokemon.types import TYPE_MASK, has_tera_typing, type_bits
 from vecbattle.engine.state.battle import Battle, Mon, Phase, Side
@@ -149,7 +150,9 @@ def _side_value(book: Book, battle: Battle, side: Side) -> float:
         if state.duration:
             value += 0.035 * state.duration
         else:
-            value -= exposed * (0.11 if state.effect == Cond.STEALTH_ROCK else 0.03 + 0.035 * max(1, state.count))
+            value -= exposed * (
+                0.11 if state.effect == Cond.STEALTH_ROCK else 0.03 + 0.035 * max(1, hazard_layers(state))
+            )
     return value + _TERA * int(can_tera) * min(3, side.left - 1) / 3
 
 

@@ -7,7 +7,12 @@ from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import Ability, Cond, Item, Species
 from vecbattle.dex.layout import ConditionKind
 from vecbattle.dex.tables import DEX
+from vecbattle.effects.common import chosen_move
+from vecbattle.effects.conditions.statuses import status_counter
+from vecbattle.effects.moves.healing import set_wisher_forme, wisher_forme
+from vecbattle.effects.moves.sequences import due_turn, set_due_turn
 from vecbattle.engine.queue import will_move
+from vecbattle.engine.state.accessors import charged_move, copy_memory, forget, set_charge
 from vecbattle.engine.state.battle import (
     CONDITION_LIMIT,
     MAX_SLOTS,
@@ -55,22 +60,7 @@ _WITH_SOURCE = (
     *(Cond.TRAPPED, Cond.PARTIALLY_TRAPPED, Cond.ATTRACT, Cond.SYRUP_BOMB, Cond.LOCK_ON, Cond.WISH, Cond.FUTURE_MOVE),
     *(Cond.DESOLATE_LAND, Cond.PRIMORDIAL_SEA, Cond.DELTA_STREAM),
 )
-_FLAG_OUTLIVES_USE = (Ability.DISGUISE, Ability.ICE_FACE, Ability.TERA_SHELL)
-
-
-class Memory(Struct):
-    """Of a condition, an ability or an item."""
-
-    count: I64
-    effect: I16
-    cause: I16
-    move: I16
-    holder: U8
-    source: U8
-    duration: I8
-    tally: I8
-    rank: U8  # hazards act oldest first
-    flag: Flag
+_REMEMBERING_PAST_USE = (Ability.DISGUISE, Ability.ICE_FACE, Ability.TERA_SHELL)
 
 
 class Deed(Struct):
@@ -88,8 +78,8 @@ class Deed(Struct):
 
 
 class MonEssence(Struct):
-    ability_state: Memory
-    item_state: Memory
+    ability_state: EffectState
+    item_state: EffectState
     build: Build
     hp: I32
     max_hp: I32
@@ -161,41 +151,37 @@ class Essence(Struct):
     sides: Annotated[Array[SideEssence], 2]
     queue: Annotated[Array[Deed], QUEUE_LIMIT]
     mons: Annotated[Array[MonEssence], 2 * TEAM_SIZE]
-    conditions: Annotated[Array[Memory], CONDITION_LIMIT]  # by holder, then effect
+    # By holder, then effect. Here `side` is the holder, and `age` is a hazard's rank, since the oldest acts first.
+    conditions: Annotated[Array[EffectState], CONDITION_LIMIT]
 
 
 class _Word(Struct):
     value: I64
 
 
-@inlined
-def _remember(memory: Memory, state: EffectState) -> None:
-    memory.count, memory.move, memory.tally, memory.flag = state.count, state.move, state.tally, state.flag
-
-
 @compiled
-def _distil_condition(memory: Memory, battle: Battle, conditions: ConditionList, state: EffectState) -> None:
+def _distil_condition(memory: EffectState, battle: Battle, conditions: ConditionList, state: EffectState) -> None:
     effect = state.effect
-    _remember(memory, state)
+    copy_memory(memory, state)
     memory.effect, memory.duration = effect, state.duration
     memory.source = state.source if effect in _WITH_SOURCE else 0
     if effect in (Cond.WISH, Cond.FUTURE_MOVE):
-        memory.count -= battle.turn & 255
-        if state.move == mon_of(battle, state.source).base_species:
-            memory.move = 0  # a wisher's forme matters only once it has changed
-    elif DEX.moves[state.move].charge and not is_doubles(battle):
-        memory.tally = 0  # where it was aimed
+        set_due_turn(memory, due_turn(state) - (battle.turn & 255))
+        if wisher_forme(state) == mon_of(battle, state.source).base_species:
+            set_wisher_forme(memory, 0)  # a wisher's forme matters only once it has changed
+    elif DEX.moves[charged_move(state)].charge and not is_doubles(battle):
+        set_charge(memory, charged_move(state), 0)
     elif effect == Cond.ROOST:
-        memory.count = 0
+        forget(memory)
     elif effect in (Cond.LEECH_SEED, Cond.YAWN):
         memory.source = state.source_place if effect == Cond.LEECH_SEED else mon_of(battle, state.source).side
     if effect in (Cond.PARTIALLY_TRAPPED, Cond.FUTURE_MOVE) or state.cause == Item.BOOSTER_ENERGY:
         memory.cause = state.cause
     if DEX.effects[effect].kind == ConditionKind.SLOT:
-        memory.flag = state.has_answered
+        memory.has_answered = state.has_answered
     elif DEX.effects[effect].kind == ConditionKind.SIDE and not state.duration:
         for place in each_condition(battle, conditions):
-            memory.rank += int(not battle.conditions[place].duration and battle.conditions[place].age < state.age)
+            memory.age += int(not battle.conditions[place].duration and battle.conditions[place].age < state.age)
 
 
 @compiled
@@ -205,7 +191,7 @@ def _distil_conditions(essence: Essence, battle: Battle, conditions: ConditionLi
         state, index = battle.conditions[place], essence.condition_count
         if state.effect == Cond.CHOICE_LOCK:
             mon = mon_of(battle, holder)
-            if not DEX.effects[mon.item].is_choice or not knows(mon, state.move):
+            if not DEX.effects[mon.item].is_choice or not knows(mon, chosen_move(state)):
                 continue  # it ends before it is next read
         if state.effect == Cond.UNBURDEN and mon_of(battle, holder).item:
             continue  # losing this item would bring it on again
@@ -214,7 +200,7 @@ def _distil_conditions(essence: Essence, battle: Battle, conditions: ConditionLi
             index -= 1
         clear(essence.conditions[index])
         _distil_condition(essence.conditions[index], battle, conditions, state)
-        essence.conditions[index].holder = holder
+        essence.conditions[index].side = holder
         essence.condition_count += 1
 
 
@@ -237,16 +223,17 @@ def _distil_turn(out: MonEssence, battle: Battle, mon: Mon) -> None:
 
 @compiled
 def _distil_active(out: MonEssence, battle: Battle, mon: Mon) -> None:
-    _remember(out.ability_state, mon.ability_state)
-    _remember(out.item_state, mon.item_state)
-    out.ability_state.flag = out.ability_state.flag and mon.ability not in _FLAG_OUTLIVES_USE
-    out.item_state.flag = out.item_state.flag and mon.item != 0
-    out.ability_state.tally = out.ability_state.tally if out.ability_state.count else 0
+    copy_memory(out.ability_state, mon.ability_state)
+    copy_memory(out.item_state, mon.item_state)
+    if mon.ability in _REMEMBERING_PAST_USE:
+        forget(out.ability_state)
+    if not mon.item:
+        forget(out.item_state)
     copy(out.boosts, mon.boosts)
     out.added_type, out.illusion, out.transformed = mon.added_type, mon.illusion, mon.transformed
     out.last_move, out.last_type_used = mon.last_move, mon.last_type_used
     out.has_tried_to_move, out.has_begun_a_turn = mon.move_actions > 0, mon.active_turns > 0
-    out.status_count = mon.status_state.count if mon.status in (Cond.SLEEP, Cond.TOXIC) else 0
+    out.status_count = status_counter(mon.status_state) if mon.status in (Cond.SLEEP, Cond.TOXIC) else 0
     for index in range(MOVE_SLOTS):
         out.used[index] = mon.moves[index].used
         out.own_pp[index] = mon.own_moves[index].pp if mon.borrowed_slots >> index & 1 else 0
@@ -270,7 +257,7 @@ def _distil_mon(out: MonEssence, battle: Battle, mon: Mon) -> None:
     out.hero_announced = mon.hero_announced and mon.base_species == Species.PALAFIN_HERO
     out.switch_flag = mon.switch_flag if mon.position < battle.rules.slots else 0
     if out.status == Cond.SLEEP:
-        out.status_count = mon.status_state.count
+        out.status_count = status_counter(mon.status_state)
         out.slept_by_foe = mon_of(battle, mon.status_state.source).side != mon.side
     for index in range(MOVE_SLOTS):
         out.moves[index], out.pp[index] = mon.moves[index].move, mon.moves[index].pp
@@ -335,8 +322,9 @@ def position_hash(battle: Battle, with_hp: bool) -> int:
         for mon in essence.mons:
             mon.hp, mon.damage_this_turn = min(1, mon.hp), min(1, mon.damage_this_turn)
         for memory in essence.conditions:
-            memory.count = 0 if memory.effect == Cond.SUBSTITUTE else memory.count
+            if memory.effect == Cond.SUBSTITUTE:
+                forget(memory)
     value = 0
-    for offset in range(0, size_of(Essence) - (CONDITION_LIMIT - essence.condition_count) * size_of(Memory), 8):
+    for offset in range(0, size_of(Essence) - (CONDITION_LIMIT - essence.condition_count) * size_of(EffectState), 8):
         value = mixed(value, struct_at(_Word, address_of(essence) + offset).value)
     return hashed(value, 0)

@@ -108,7 +108,7 @@ def _drop_blank_conditions(essence: Essence) -> None:
 @compiled
 def _blank_conditions(essence: Essence, hit_substitutes: int, movers: int, is_open: bool) -> None:
     for memory in essence.conditions:
-        was_hit = memory.effect == Cond.SUBSTITUTE and hit_substitutes >> memory.holder & 1 != 0
+        was_hit = memory.effect == Cond.SUBSTITUTE and hit_substitutes >> memory.side & 1 != 0
         if was_hit or memory.effect in _DRAWN_COUNTS:
             memory.count = 0
         elif memory.effect == Cond.PARTIALLY_TRAPPED:
@@ -117,7 +117,7 @@ def _blank_conditions(essence: Essence, hit_substitutes: int, movers: int, is_op
         elif DEX.moves[memory.move].charge:
             memory.tally = 0
         elif is_open and memory.effect == Cond.STALL and memory.duration == 1:
-            memory.effect *= movers >> memory.holder & 1  # otherwise it ends with the turn, unread
+            memory.effect *= movers >> memory.side & 1  # otherwise it ends with the turn, unread
         elif is_open and memory.effect in _SET_BY_PENDING_MOVE:
             memory.effect = 0
     _drop_blank_conditions(essence)
@@ -165,7 +165,7 @@ def _differences(one: NDArray[Any], other: NDArray[Any], name: str = "") -> Iter
 @kernel
 def blank_rampage(essence: Essence, mon_id: int, slot: int) -> None:
     for memory in essence.conditions:
-        if memory.holder == mon_id and memory.effect == Cond.LOCKED_MOVE:
+        if memory.side == mon_id and memory.effect == Cond.LOCKED_MOVE:
             memory.effect = 0
     _drop_blank_conditions(essence)
     clear(essence.sides[(mon_id - 1) // TEAM_SIZE].offers[slot])
@@ -187,7 +187,7 @@ def blank_deceived(essence: Essence, side: int, is_foe: bool) -> None:
         essence.queue[0].move = 0
         for memory in essence.conditions:
             memory.source = 0
-            if 0 < memory.holder - side * TEAM_SIZE <= TEAM_SIZE:
+            if 0 < memory.side - side * TEAM_SIZE <= TEAM_SIZE:
                 memory.effect = 0
         _drop_blank_conditions(essence)
 

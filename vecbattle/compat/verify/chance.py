@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from vecbattle.batch.battles import Battles
 from vecbattle.compat.node import run_script
 from vecbattle.dex.ids import SHOWDOWN_IDS, Cond
+from vecbattle.effects.conditions.statuses import confusion_turns, status_counter
 from vecbattle.engine.state.battle import Battle
 from vecbattle.engine.state.queries import volatile
 from vecbattle.search import outcomes, search_begin
@@ -109,8 +110,8 @@ def _result(battle: Battle) -> str:
     mons = [mon for mon in battle.mons if mon.id]
     states = [
         [
-            *(mon.position, SHOWDOWN_IDS[mon.status], mon.status_state.count * (mon.status == Cond.SLEEP)),
-            *(SHOWDOWN_IDS[mon.item], volatile(battle, mon, Cond.CONFUSION).count, *list(mon.boosts)[1:]),
+            *(mon.position, SHOWDOWN_IDS[mon.status], status_counter(mon.status_state) * (mon.status == Cond.SLEEP)),
+            *(SHOWDOWN_IDS[mon.item], confusion_turns(volatile(battle, mon, Cond.CONFUSION)), *list(mon.boosts)[1:]),
         ]
         * bool(mon.hp)
         for mon in mons

@@ -15,6 +15,7 @@ from vecbattle.engine.pokemon.conditions import add_volatile, drop_volatile, rem
 from vecbattle.engine.pokemon.health import heal, hurt
 from vecbattle.engine.pokemon.stats import best_stat
 from vecbattle.engine.pokemon.types import set_types, types_of
+from vecbattle.engine.state.accessors import set_ending
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
 from vecbattle.engine.state.groups import actives
 from vecbattle.engine.state.log import log
@@ -58,7 +59,7 @@ def take_weather_along(battle: Battle, holder: Mon, this: int) -> None:
 @on(Event.START, Ability.AIR_LOCK, Ability.CLOUD_NINE)
 @on(Event.END, {Ability.AIR_LOCK: True, Ability.CLOUD_NINE: True})
 def still_the_weather(battle: Battle, state: EffectState, ending: Setting) -> None:
-    state.flag = bool(ending)
+    set_ending(state, bool(ending))
     each_event(battle, Event.WEATHER_CHANGE)
 
 
@@ -198,6 +199,11 @@ def draw_on_climate(battle: Battle, holder: Mon, condition: Setting) -> None:
 def power_down(battle: Battle, holder: Mon, condition: Setting) -> None:
     drop_volatile(battle, holder, condition)
     log(battle, Line.END, holder, condition, Word.SILENT)
+
+
+@inlined
+def set_boosted_stat(state: EffectState, stat: int) -> None:
+    state.tally = stat
 
 
 @on(Event.START, {Cond.PROTOSYNTHESIS: Word.PROTOSYNTHESIS_HP, Cond.QUARK_DRIVE: Word.QUARK_DRIVE_HP})

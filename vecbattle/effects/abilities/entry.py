@@ -7,7 +7,7 @@ from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
-from vecbattle.effects.common import are_adjacent, log_activation, says
+from vecbattle.effects.common import are_adjacent, has_started, log_activation, says, set_started
 from vecbattle.effects.moves.identity import is_shielded
 from vecbattle.effects.moves.sides import SCREENS
 from vecbattle.effects.moves.stats import copy_stages
@@ -22,6 +22,7 @@ from vecbattle.engine.pokemon.health import heal, restore_hp
 from vecbattle.engine.pokemon.stats import staged_stat
 from vecbattle.engine.pokemon.types import each_type, grounding, has_type, type_bits, types_of
 from vecbattle.engine.queue import will_switch
+from vecbattle.engine.state.accessors import is_ending, set_ending
 from vecbattle.engine.state.battle import Battle, EffectState, Mon, Secrecy
 from vecbattle.engine.state.groups import (
     actives,
@@ -40,7 +41,7 @@ from vecbattle.engine.state.outcomes import OK
 from vecbattle.engine.state.queries import has_volatile, move_slots, side_has
 from vecbattle.engine.state.records import Line, Word, because, of, titled
 from vecbattle.engine.state.rng import draw_bit
-from vecbattle.engine.state.suppression import has_ability, has_item, is_ending, mold_is_broken
+from vecbattle.engine.state.suppression import has_ability, has_item, mold_is_broken
 from vecbattle.jit import clear, compiled, inlined
 from vecbattle.teams.builds import MOVE_SLOTS
 
@@ -199,7 +200,7 @@ def welcome_partner(battle: Battle, holder: Mon) -> None:
 
 @on(Event.START, Ability.TRACE)
 def start_tracing(battle: Battle, holder: Mon, state: EffectState) -> None:
-    state.flag = not is_shielded(battle, holder)
+    set_started(state, not is_shielded(battle, holder))
     trace(battle, holder, state)
 
 
@@ -207,7 +208,7 @@ def start_tracing(battle: Battle, holder: Mon, state: EffectState) -> None:
 def trace(battle: Battle, holder: Mon, state: EffectState) -> None:
     models = 0
     for foe in foes(battle, holder):
-        if state.flag and not DEX.effects[foe.ability].no_trace:
+        if has_started(state) and not DEX.effects[foe.ability].no_trace:
             models = joined(models, foe)
     if models:
         model = draw_member(battle, models)
@@ -232,14 +233,14 @@ def clear_the_air(battle: Battle, holder: Mon, state: EffectState, this: int) ->
         if mon != holder and has_ability(battle, mon, this):
             return
     log(battle, Line.END, holder, titled(this))
-    if is_ending(holder):
+    if is_ending(holder.ability_state):
         return
-    state.flag = True
+    set_ending(state, True)
     for mon in members(battle, by_speed(battle, battle.on_field)):
         if mon != holder and not is_permanent(mon.ability) and not has_item(battle, mon, Item.ABILITY_SHIELD):
             start_ability(battle, mon)
             if mon.ability == Ability.GLUTTONY:
-                mon.ability_state.flag = False
+                set_started(mon.ability_state, False)
 
 
 @on(Event.SWITCH_OUT, Ability.REGENERATOR)

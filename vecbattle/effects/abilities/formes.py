@@ -5,7 +5,7 @@ from vecbattle.dex.ids import Ability, Cond, Move, Species, Stat
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.stages import pack_stages, stages
 from vecbattle.dex.tables import DEX
-from vecbattle.effects.common import always, log_activation
+from vecbattle.effects.common import always, has_started, log_activation, set_started
 from vecbattle.effects.moves.sequences import catch_prey
 from vecbattle.effects.registry import Setting, idle, on
 from vecbattle.engine.field.targets import at_loc
@@ -38,6 +38,12 @@ _INTACT_FORMES = {Ability.DISGUISE: Species.MIMIKYU, Ability.ICE_FACE: Species.E
 @inlined
 def _face_takes(ability: int, move: MoveData) -> bool:
     return move.category == Category.PHYSICAL if ability == Ability.ICE_FACE else move.category != Category.STATUS
+
+
+@inlined
+def took_hit_on_face(state: EffectState) -> bool:
+    """Disguise or Ice Face has taken a hit, and breaks at the next update."""
+    return state.flag
 
 
 @on(Event.DAMAGE, _INTACT_FORMES)
@@ -156,8 +162,8 @@ _ASPECTS = {
 
 @on(Event.START, _ASPECTS)
 def embody_aspect(battle: Battle, holder: Mon, state: EffectState, this: int, stat: Setting) -> None:
-    if DEX.species[holder.base_species].abilities[0] == this and holder.terastallized and not state.flag:
-        state.flag = True
+    if DEX.species[holder.base_species].abilities[0] == this and holder.terastallized and not has_started(state):
+        set_started(state, True)
         boost(battle, holder, stages(stat, 1), holder)
 
 

@@ -5,7 +5,7 @@ from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.stages import times
 from vecbattle.dex.tables import DEX
-from vecbattle.effects.common import log_activation, says, steal_item
+from vecbattle.effects.common import has_started, log_activation, says, set_started, steal_item
 from vecbattle.effects.registry import on
 from vecbattle.engine.events.dispatch import multiply, single_event
 from vecbattle.engine.events.speed_sort import by_speed
@@ -21,32 +21,33 @@ from vecbattle.engine.state.queries import active_move, has_volatile, is_berry
 from vecbattle.engine.state.records import Line, Word, because, of, titled
 from vecbattle.engine.state.rng import chance
 from vecbattle.engine.state.suppression import ignoring_ability, is_sun, weather
+from vecbattle.jit import inlined
 
 _UNNERVING = (Ability.UNNERVE, Ability.AS_ONE_GLASTRIER, Ability.AS_ONE_SPECTRIER)
 
 
 @on(Event.START, *_UNNERVING)
 def unnerve(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
-    if not state.flag:
+    if not has_started(state):
         if this != Ability.UNNERVE:
             log(battle, Line.ABILITY, holder, Word.AS_ONE)
         log(battle, Line.ABILITY, holder, Ability.UNNERVE)
-        state.flag = True
+        set_started(state, True)
 
 
 @on(Event.END, *_UNNERVING)
 def stop_unnerving(state: EffectState) -> None:
-    state.flag = False
+    set_started(state, False)
 
 
 @on(Event.TRY_EAT_ITEM, *_UNNERVING, scope=Scope.FOE)
 def spoil_appetite(state: EffectState) -> int:
-    return ok_if(not state.flag)
+    return ok_if(not has_started(state))
 
 
 @on((Event.START, Event.DAMAGE), Ability.GLUTTONY)
 def get_hungry(state: EffectState) -> None:
-    state.flag = True
+    set_started(state, True)
 
 
 @on(Event.EAT_ITEM, Ability.CHEEK_POUCH)
@@ -54,10 +55,15 @@ def savour(battle: Battle, holder: Mon, source: Mon) -> None:
     heal(battle, holder, holder.max_hp // 3, source)
 
 
+@inlined
+def set_cud(state: EffectState, berry: int, turns_left: int) -> None:
+    state.count, state.tally = berry, turns_left
+
+
 @on(Event.EAT_ITEM, Ability.CUD_CHEW)
 def keep_cud(battle: Battle, state: EffectState, cause: int, berry: int) -> None:
     if cause not in (Move.BUG_BITE, Move.PLUCK):
-        state.count, state.tally = berry, 2 if battle.queue_length else 1
+        set_cud(state, berry, 2 if battle.queue_length else 1)
 
 
 @on(Event.RESIDUAL, Ability.CUD_CHEW)

@@ -6,10 +6,12 @@ from vecbattle.dex.layout import Category, MoveData, Target
 from vecbattle.effects.common import (
     add_secondary,
     always,
+    chosen_move,
     double_chances,
     forbid_all_but,
     log_activation,
     refuse_off_lock,
+    set_chosen_move,
 )
 from vecbattle.effects.moves.identity import retype
 from vecbattle.effects.registry import X1_2, X1_3, Setting, idle, on
@@ -22,6 +24,7 @@ from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, UNSET
 from vecbattle.engine.state.records import Line, Word, titled
 from vecbattle.engine.state.rng import chance
+from vecbattle.jit import inlined
 
 _TYPE_SKINS = {
     Ability.AERILATE: Type.FLYING,
@@ -129,6 +132,11 @@ def hit_twice(move: MoveData) -> None:
 idle(Event.MODIFY_SECONDARIES, Ability.PARENTAL_BOND, scope=Scope.SOURCE)  # for Secret Power
 
 
+@inlined
+def set_type_changed(state: EffectState, changed: bool) -> None:
+    state.flag = changed
+
+
 @on(Event.PREPARE_HIT, Ability.PROTEAN, Ability.LIBERO)
 def take_move_type(battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData) -> None:
     if state.flag or move.bounced or move.future_move or move.calls_move:
@@ -173,25 +181,25 @@ def draw_first(battle: Battle, holder: Mon, move: MoveData) -> int | None:
 
 @on((Event.START, Event.END), Ability.GORILLA_TACTICS)
 def forget_tactic(state: EffectState) -> None:
-    state.move = 0
+    set_chosen_move(state, 0)
 
 
 @on(Event.MODIFY_MOVE, Ability.GORILLA_TACTICS)
 def settle_on_tactic(state: EffectState, move: MoveData) -> None:
-    if not state.move and move.id != Move.STRUGGLE:
-        state.move = move.id
+    if not chosen_move(state) and move.id != Move.STRUGGLE:
+        set_chosen_move(state, move.id)
 
 
 @on(Event.BEFORE_MOVE, Ability.GORILLA_TACTICS)
 def stick_to_tactic(battle: Battle, holder: Mon, state: EffectState, move: MoveData) -> int | None:
-    if state.move and move.id not in (state.move, Move.STRUGGLE):
+    if chosen_move(state) and move.id not in (chosen_move(state), Move.STRUGGLE):
         return refuse_off_lock(battle, move, holder)
 
 
 @on(Event.DISABLE_MOVE, Ability.GORILLA_TACTICS)
 def allow_only_tactic(holder: Mon, state: EffectState) -> None:
-    if state.move:
-        forbid_all_but(holder, state.move)
+    if chosen_move(state):
+        forbid_all_but(holder, chosen_move(state))
 
 
 @on(Event.START, Ability.TRUANT)
@@ -209,10 +217,18 @@ def loaf_every_other_turn(battle: Battle, holder: Mon, this: int) -> int | None:
     add_volatile(battle, holder, Cond.TRUANT)
 
 
+SLOW_START_TURNS = 5
+
+
+@inlined
+def set_slow_turns(state: EffectState, turns_left: int) -> None:
+    state.count = turns_left
+
+
 @on(Event.START, Ability.SLOW_START)
 def start_slowly(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
     log(battle, Line.START, holder, titled(this))
-    state.count = 5
+    set_slow_turns(state, SLOW_START_TURNS)
 
 
 @on(Event.RESIDUAL, Ability.SLOW_START)

@@ -17,6 +17,7 @@ from vecbattle.engine.state.log import log
 from vecbattle.engine.state.queries import effectiveness_on, is_poison, was_critical
 from vecbattle.engine.state.records import Line, Word
 from vecbattle.engine.state.suppression import has_ability
+from vecbattle.jit import inlined
 
 multiplies(Event.MODIFY_ATK, 2, Ability.HUGE_POWER, Ability.PURE_POWER)
 multiplies(Event.MODIFY_ATK, 1.5, Ability.GORILLA_TACTICS)
@@ -130,6 +131,11 @@ def size_up_rival(battle: Battle, holder: Mon, defender: Mon) -> None:
 def empower_partner(battle: Battle, holder: Mon, this: int, move: MoveData, attacker: Mon) -> None:
     if attacker != holder and (this == Ability.POWER_SPOT or move.category == Category.SPECIAL):
         multiply(battle, X1_3)
+
+
+@inlined
+def set_fallen(state: EffectState, allies: int) -> None:
+    state.count = allies
 
 
 @on(Event.START, Ability.SUPREME_OVERLORD)

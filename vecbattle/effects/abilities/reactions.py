@@ -8,6 +8,7 @@ from vecbattle.dex.tables import DEX
 from vecbattle.effects.abilities.entry import Once, use_once
 from vecbattle.effects.common import log_activation
 from vecbattle.effects.moves.identity import retype
+from vecbattle.effects.moves.sides import hazard_layers
 from vecbattle.effects.registry import Setting, idle, on
 from vecbattle.engine.field.conditions import add_side_condition
 from vecbattle.engine.moves.hit_loop import is_sheer_forced
@@ -119,7 +120,7 @@ def swap_on_contact(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) 
 @on(Event.DAMAGING_HIT, Ability.TOXIC_DEBRIS)
 def scatter_toxic_spikes(battle: Battle, holder: Mon, move: MoveData) -> None:
     side = foe_side(battle, holder)
-    layers = battle.conditions[find_condition(battle, side.conditions, Cond.TOXIC_SPIKES)].count
+    layers = hazard_layers(battle.conditions[find_condition(battle, side.conditions, Cond.TOXIC_SPIKES)])
     if move.category == Category.PHYSICAL and layers < 2:
         log_activation(battle, holder)
         add_side_condition(battle, side, Cond.TOXIC_SPIKES, holder)

@@ -22,6 +22,17 @@ from vecbattle.engine.state.suppression import has_ability
 from vecbattle.jit import inlined
 
 
+@inlined
+def status_counter(state: EffectState) -> int:
+    """The turns of sleep that are left, or the stage that bad poison has reached."""
+    return state.count
+
+
+@inlined
+def set_status_counter(state: EffectState, count: int) -> None:
+    state.count = count
+
+
 @on(Event.START, Cond.BURN, Cond.PARALYSIS, Cond.SLEEP, Cond.FREEZE, Cond.POISON, Cond.TOXIC)
 def begin_status(battle: Battle, holder: Mon, state: EffectState, this: int, source: Mon, cause: int) -> None:
     named = is_ability(cause) or cause in (Item.FLAME_ORB, Item.TOXIC_ORB) or (this == Cond.SLEEP and is_move(cause))
@@ -103,6 +114,16 @@ def thaw_by_steam(battle: Battle, holder: Mon, move: MoveData) -> None:
 def thaw_by_fire(battle: Battle, holder: Mon, move: MoveData) -> None:
     if move.type == Type.FIRE:
         cure_status(battle, holder)
+
+
+@inlined
+def confusion_turns(state: EffectState) -> int:
+    return state.count
+
+
+@inlined
+def set_confusion_turns(state: EffectState, turns: int) -> None:
+    state.count = turns
 
 
 @on(Event.START, Cond.CONFUSION)

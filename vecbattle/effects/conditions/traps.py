@@ -14,7 +14,7 @@ from vecbattle.engine.state.queries import has_volatile, source_of, volatile
 from vecbattle.engine.state.records import Line, Word, of, titled
 from vecbattle.engine.state.rng import draw_between
 from vecbattle.engine.state.suppression import has_item
-from vecbattle.jit import compiled
+from vecbattle.jit import compiled, inlined
 
 says(Event.START, Cond.TRAPPED, Line.ACTIVATE, Word.TRAPPED)
 says(Event.START, Cond.INGRAIN, Line.START, titled(Cond.INGRAIN))
@@ -62,10 +62,15 @@ def binding_turns(battle: Battle, source: Mon) -> int:
     return 8 if has_item(battle, source, Item.GRIP_CLAW) else draw_between(battle, 5, 6)
 
 
+@inlined
+def set_binding_band(state: EffectState, held: bool) -> None:
+    state.count = 6 if held else 8
+
+
 @on(Event.START, Cond.PARTIALLY_TRAPPED)
 def bind(battle: Battle, holder: Mon, state: EffectState, source: Mon, cause: int) -> None:
     log(battle, Line.ACTIVATE, holder, titled(cause), of(source))
-    state.count = 6 if has_item(battle, source, Item.BINDING_BAND) else 8
+    set_binding_band(state, has_item(battle, source, Item.BINDING_BAND))
 
 
 @compiled

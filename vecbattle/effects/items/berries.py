@@ -5,7 +5,7 @@ from vecbattle.dex.ids import Ability, Cond, Item, Stat, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
-from vecbattle.effects.common import always, raise_random_stat
+from vecbattle.effects.common import always, has_started, raise_random_stat
 from vecbattle.effects.registry import X1_2, Setting, on
 from vecbattle.engine.events.dispatch import multiply, run_event
 from vecbattle.engine.pokemon.boosts import boost
@@ -73,7 +73,7 @@ always(Event.EAT, FAILED, Item.POMEG_BERRY, Item.QUALOT_BERRY, Item.TAMATO_BERRY
 
 @inlined
 def in_a_pinch(battle: Battle, mon: Mon) -> bool:
-    greedy = mon.ability_state.flag and has_ability(battle, mon, Ability.GLUTTONY)
+    greedy = has_started(mon.ability_state) and has_ability(battle, mon, Ability.GLUTTONY)
     return mon.hp * (2 if greedy else 4) <= mon.max_hp
 
 

@@ -9,6 +9,7 @@ from vecbattle.effects.abilities.ailments import MENTAL_CONDITIONS
 from vecbattle.effects.abilities.climate import powers_paradox
 from vecbattle.effects.abilities.defense import is_one_hit_knockout
 from vecbattle.effects.abilities.stages import LULLS
+from vecbattle.effects.common import has_started, set_started
 from vecbattle.effects.moves.protection import can_hand_over
 from vecbattle.effects.moves.sequences import log_instant_release
 from vecbattle.effects.registry import Setting, on
@@ -105,7 +106,7 @@ def pop(battle: Battle, holder: Mon, this: int) -> None:
 
 @on(Event.START, Item.BOOSTER_ENERGY)
 def arm_booster(battle: Battle, holder: Mon, state: EffectState) -> None:
-    state.flag = True
+    set_started(state, True)
     boost_paradox(battle, holder, state)
 
 
@@ -113,7 +114,7 @@ def arm_booster(battle: Battle, holder: Mon, state: EffectState) -> None:
 def boost_paradox(battle: Battle, holder: Mon, state: EffectState) -> None:
     if (
         holder.ability in (Ability.PROTOSYNTHESIS, Ability.QUARK_DRIVE)
-        and state.flag
+        and has_started(state)
         and not ignoring_ability(battle, holder)
     ):
         condition = Cond.PROTOSYNTHESIS if holder.ability == Ability.PROTOSYNTHESIS else Cond.QUARK_DRIVE

@@ -4,7 +4,7 @@ from vecbattle.dex.events import Event, Scope
 from vecbattle.dex.ids import ITEM_IDS, Cond, Item, Move, Species, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
-from vecbattle.effects.common import forbid_all_but, multiplies, refuse_off_lock
+from vecbattle.effects.common import chosen_move, forbid_all_but, multiplies, refuse_off_lock, set_chosen_move
 from vecbattle.effects.registry import OFFENSE, X1_1, X1_1_LOW, X1_2, X1_3, X1_3_LOW, Setting, idle, on
 from vecbattle.engine.events.dispatch import multiply
 from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
@@ -16,6 +16,7 @@ from vecbattle.engine.state.battle import Battle, EffectState, Mon
 from vecbattle.engine.state.outcomes import FAILED, OK, ok_if
 from vecbattle.engine.state.queries import active_move, family_of, has_volatile, knows
 from vecbattle.engine.state.suppression import has_item, ignoring_item
+from vecbattle.jit import inlined
 
 _TYPE_ITEMS = {
     Item.BLACK_BELT: Type.FIGHTING,
@@ -161,7 +162,7 @@ def commit_to_move(battle: Battle, holder: Mon) -> None:
 
 @on(Event.START, Cond.CHOICE_LOCK)
 def remember_choice(battle: Battle, state: EffectState) -> int:
-    state.move = active_move(battle).id
+    set_chosen_move(state, active_move(battle).id)
     return ok_if(not active_move(battle).bounced)
 
 
@@ -169,16 +170,16 @@ def remember_choice(battle: Battle, state: EffectState) -> int:
 def hold_to_choice(battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData) -> int | None:
     if not DEX.effects[holder.item].is_choice:
         remove_volatile(battle, holder, this)
-    elif move.id not in (state.move, Move.STRUGGLE) and not ignoring_item(battle, holder):
+    elif move.id not in (chosen_move(state), Move.STRUGGLE) and not ignoring_item(battle, holder):
         return refuse_off_lock(battle, move, holder)
 
 
 @on(Event.DISABLE_MOVE, Cond.CHOICE_LOCK)
 def allow_only_choice(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
-    if not DEX.effects[holder.item].is_choice or not knows(holder, state.move):
+    if not DEX.effects[holder.item].is_choice or not knows(holder, chosen_move(state)):
         remove_volatile(battle, holder, this)
     elif not ignoring_item(battle, holder):
-        forbid_all_but(holder, state.move)
+        forbid_all_but(holder, chosen_move(state))
 
 
 @on(Event.START, Item.METRONOME)
@@ -189,6 +190,11 @@ def start_ticking(battle: Battle, holder: Mon) -> None:
 idle(Event.START, Cond.METRONOME)  # a new state is blank already
 
 
+@inlined
+def set_metronome(state: EffectState, move: int, repeats: int) -> None:
+    state.move, state.count = move, min(5, repeats)
+
+
 @on(Event.TRY_MOVE, Cond.METRONOME)
 def count_repeats(battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData) -> None:
     if not has_item(battle, holder, Item.METRONOME):
@@ -196,7 +202,7 @@ def count_repeats(battle: Battle, holder: Mon, state: EffectState, this: int, mo
     elif not move.calls_move:
         charged = has_volatile(battle, holder, Cond.TWO_TURN_MOVE)
         repeated = state.move == move.id and (charged or holder.last_move_result == OK)
-        state.count, state.move = min(5, state.count + 1) if repeated else int(charged), move.id
+        set_metronome(state, move.id, state.count + 1 if repeated else int(charged))
 
 
 @on(Event.MODIFY_DAMAGE, Cond.METRONOME)

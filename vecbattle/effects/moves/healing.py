@@ -5,8 +5,9 @@ from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Stat, Type
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.effects.common import log_activation, says
+from vecbattle.effects.conditions.statuses import set_status_counter
 from vecbattle.effects.moves.requirements import is_asleep
-from vecbattle.effects.moves.sequences import turn_counter
+from vecbattle.effects.moves.sequences import set_due_turn, turn_counter
 from vecbattle.effects.registry import on
 from vecbattle.engine.events.dispatch import scaled
 from vecbattle.engine.field.conditions import remove_slot_condition
@@ -21,6 +22,7 @@ from vecbattle.engine.pokemon.conditions import (
 from vecbattle.engine.pokemon.health import heal, restore_hp
 from vecbattle.engine.pokemon.stats import natural_stat, staged_stat
 from vecbattle.engine.pokemon.types import replace_type
+from vecbattle.engine.state.accessors import set_types_before_roost
 from vecbattle.engine.state.battle import Battle, EffectState, Mon, Staleness
 from vecbattle.engine.state.groups import actives, can_switch, is_ally, members, party, side_of, size_of
 from vecbattle.engine.state.log import log, log_failure, still_move
@@ -35,7 +37,7 @@ from vecbattle.engine.state.suppression import (
     weather,
     weather_for,
 )
-from vecbattle.jit import compiled
+from vecbattle.jit import compiled, inlined
 
 _TWO_THIRDS = 0.667
 
@@ -115,7 +117,7 @@ def need_rest(battle: Battle, attacker: Mon) -> int | None:
 def rest(battle: Battle, attacker: Mon) -> int:
     result = replace_status(battle, attacker, Cond.SLEEP, attacker)
     if result == OK:
-        attacker.status_state.count = 3
+        set_status_counter(attacker.status_state, 3)
         heal(battle, attacker, attacker.max_hp, attacker)
     return result
 
@@ -174,16 +176,26 @@ def land(battle: Battle, holder: Mon, this: int) -> int | None:
 
 @on(Event.TYPE, Cond.ROOST)
 def fold_wings(state: EffectState, types: int) -> int:
-    state.count = types  # for Transform, which copies them as they were
+    set_types_before_roost(state, types)  # for Transform, which copies them as they were
     return replace_type(types, Type.FLYING, 0)
+
+
+@inlined
+def wisher_forme(state: EffectState) -> int:
+    """A Wish's size is settled when it is made, so it keeps the forme of the one wisher whose maximum HP can change."""
+    return state.move
+
+
+@inlined
+def set_wisher_forme(state: EffectState, species: int) -> None:
+    state.move = species
 
 
 @on(Event.START, Cond.WISH)
 def make_wish(battle: Battle, state: EffectState, source: Mon) -> None:
-    """Its size is settled now, so `move` keeps the forme of the one wisher whose maximum HP can change."""
-    state.count = turn_counter(battle) + 1
+    set_due_turn(state, turn_counter(battle) + 1)
     if family_of(source.base_species) == Species.TERAPAGOS:
-        state.move = source.base_species
+        set_wisher_forme(state, source.base_species)
 
 
 @on(Event.END, Cond.WISH)

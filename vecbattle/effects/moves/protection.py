@@ -145,11 +145,21 @@ def pay_for_substitute(battle: Battle, this: int, attacker: Mon) -> None:
     pay_hp(battle, attacker, _substitute_cost(this, attacker))
 
 
+@inlined
+def substitute_hp(state: EffectState) -> float:
+    """Showdown lets a Substitute keep half a point."""
+    return state.count / 2
+
+
+@inlined
+def set_substitute_hp(state: EffectState, hp: int) -> None:
+    state.count = 2 * hp
+
+
 @on(Event.START, Cond.SUBSTITUTE)
 def raise_substitute(battle: Battle, holder: Mon, state: EffectState, this: int, cause: int) -> None:
-    """`count` is its HP in half points."""
     log(battle, Line.START, holder, this, because(cause) if cause == Move.SHED_TAIL else 0)
-    state.count = 2 * (holder.max_hp // 4)
+    set_substitute_hp(state, holder.max_hp // 4)
     slip_binding(battle, holder)
 
 

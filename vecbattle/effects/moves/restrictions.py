@@ -83,6 +83,12 @@ def need_last_move(defender: Mon) -> int:
     return ok_if(defender.last_move not in (0, Move.STRUGGLE))
 
 
+@inlined
+def set_restricted_move(state: EffectState, move: int) -> None:
+    """The move that Disable forbids, or that Encore repeats."""
+    state.move = move
+
+
 @on(Event.START, Cond.DISABLE)
 def disable(battle: Battle, holder: Mon, state: EffectState, this: int, source: Mon, cause: int) -> int | None:
     moving = holder.id == battle.active_user and battle.active_move != 0 and not active_move(battle).is_external

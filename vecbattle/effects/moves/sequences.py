@@ -17,6 +17,7 @@ from vecbattle.engine.pokemon.conditions import add_volatile, cure_status, drop_
 from vecbattle.engine.pokemon.fainting import check_win
 from vecbattle.engine.pokemon.formes import change_forme
 from vecbattle.engine.pokemon.health import at_half_or_less
+from vecbattle.engine.state.accessors import charged_move, set_charge
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
 from vecbattle.engine.state.groups import draw_member, foe_side, in_slot, slot_group
 from vecbattle.engine.state.log import log, still_move
@@ -52,9 +53,8 @@ def log_instant_release(battle: Battle, move: MoveData, attacker: Mon, defender:
 
 @on(Event.TRY_MOVE, *_HIDING_MOVES, *_GLOWING_MOVES, Move.METEOR_BEAM, Move.ELECTRO_SHOT)
 def charge_first(battle: Battle, this: int, move: MoveData, attacker: Mon, defender: Mon) -> int | None:
-    if volatile(battle, attacker, _charge_of(this)).move == this and remove_volatile(
-        battle, attacker, _charge_of(this)
-    ):
+    charge = _charge_of(this)
+    if charged_move(volatile(battle, attacker, charge)) == this and remove_volatile(battle, attacker, charge):
         return None
     if this == Move.DIVE and not attacker.transformed:
         catch_prey(battle, attacker, this)
@@ -77,7 +77,7 @@ def start_charging(battle: Battle, holder: Mon, state: EffectState, move: MoveDa
         loc = loc_of(holder, source)
     charge = volatile(battle, holder, _charge_of(move.id))
     if charge.effect:
-        charge.move, charge.tally = move.id, loc
+        set_charge(charge, move.id, loc)
     still_move(battle)
     run_event(battle, Event.PREPARE_HIT, holder, source, move.id)
 
@@ -127,10 +127,15 @@ def caught_hiding(battle: Battle, this: int, move: MoveData) -> None:
 always(Event.INVULNERABILITY, FAILED, Cond.PHANTOM_FORCE, Cond.SHADOW_FORCE)
 
 
+@inlined
+def set_rampage(state: EffectState, move: int, turns_left: int) -> None:
+    """Its `duration` is another matter: that runs out when a turn is missed."""
+    state.move, state.count = move, turns_left
+
+
 @on(Event.START, Cond.LOCKED_MOVE)
 def start_rampage(battle: Battle, state: EffectState, cause: int) -> None:
-    """`duration` runs out when a turn is missed; `count` is the turns that the rampage has left."""
-    state.count, state.move = draw_between(battle, 2, 3), cause
+    set_rampage(state, cause, draw_between(battle, 2, 3))
 
 
 @on(Event.RESTART, Cond.LOCKED_MOVE)
@@ -246,14 +251,25 @@ def foresee(battle: Battle, this: int, attacker: Mon, defender: Mon) -> int:
     return HANDLED
 
 
+@inlined
+def due_turn(state: EffectState) -> int:
+    """When a Wish or a future move lands."""
+    return state.count
+
+
+@inlined
+def set_due_turn(state: EffectState, turn: int) -> None:
+    state.count = turn
+
+
 @on(Event.START, Cond.FUTURE_MOVE)
 def set_date(battle: Battle, state: EffectState) -> None:
-    state.count = battle.turn + 1
+    set_due_turn(state, battle.turn + 1)
 
 
 @on(Event.RESIDUAL, Cond.FUTURE_MOVE, Cond.WISH)
 def come_due(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
-    if turn_counter(battle) >= state.count:
+    if turn_counter(battle) >= due_turn(state):
         remove_slot_condition(battle, holder, this)
 
 

@@ -41,6 +41,17 @@ multiplies(Event.MODIFY_SPE, 2, Cond.TAILWIND)
 idle(Event.DURATION_CALLBACK, Cond.TAILWIND, Cond.SAFEGUARD)  # for a fan-made ability
 
 
+@inlined
+def hazard_layers(state: EffectState) -> int:
+    """Of Spikes and Toxic Spikes. Any other side condition has 0."""
+    return state.count
+
+
+@inlined
+def set_hazard_layers(state: EffectState, layers: int) -> None:
+    state.count = layers
+
+
 @on((Event.SIDE_START, Event.SIDE_RESTART), {Cond.SPIKES: 3, Cond.TOXIC_SPIKES: 2})
 def add_layer(battle: Battle, state: EffectState, this: int, most: Setting) -> int | None:
     if state.count == most:

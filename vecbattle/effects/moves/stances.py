@@ -9,6 +9,7 @@ from vecbattle.engine.events.dispatch import multiply
 from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
 from vecbattle.engine.pokemon.health import knock_out
 from vecbattle.engine.pokemon.types import has_type
+from vecbattle.engine.state.accessors import critical_stages, set_critical_stages
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
 from vecbattle.engine.state.groups import is_ally
 from vecbattle.engine.state.log import log
@@ -43,12 +44,12 @@ def get_pumped(battle: Battle, holder: Mon, state: EffectState, this: int, cause
         return FAILED
     copied = cause in (Ability.COSTAR, Ability.IMPOSTER, Move.PSYCH_UP, Move.TRANSFORM)
     log(battle, Line.START, holder, titled(this), Word.SILENT if copied else 0)
-    state.tally = 2 if this == Cond.FOCUS_ENERGY or has_type(battle, holder, Type.DRAGON) else 1
+    set_critical_stages(state, 2 if this == Cond.FOCUS_ENERGY or has_type(battle, holder, Type.DRAGON) else 1)
 
 
 @on(Event.MODIFY_CRIT_RATIO, Cond.FOCUS_ENERGY, Cond.DRAGON_CHEER)
 def aim_for_weak_spots(state: EffectState, ratio: int) -> int:
-    return ratio + state.tally
+    return ratio + critical_stages(state)
 
 
 says(Event.START, Cond.DESTINY_BOND, Line.SINGLEMOVE)

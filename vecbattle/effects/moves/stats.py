@@ -21,7 +21,7 @@ from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if
 from vecbattle.engine.state.queries import has_volatile, volatile
 from vecbattle.engine.state.records import Line, Word, because, of, who
 from vecbattle.engine.state.suppression import has_ability, ignoring_ability, in_sun
-from vecbattle.jit import clear, compiled, copy
+from vecbattle.jit import clear, compiled, copy, inlined
 
 _CURSE_STAGES = pack_stages(spe=-1, atk=1, **{"def": 1})
 
@@ -186,6 +186,11 @@ def trade_attack_for_defense(battle: Battle, holder: Mon, this: int, line: Setti
 @on(Event.RESTART, *_STAT_TRICKS)
 def trade_back(battle: Battle, holder: Mon, this: int) -> None:
     remove_volatile(battle, holder, this)
+
+
+@inlined
+def set_stockpile_layers(state: EffectState, layers: int) -> None:
+    state.tally = layers
 
 
 @on(Event.TRY, Move.STOCKPILE, Move.SPIT_UP, Move.SWALLOW)

@@ -99,9 +99,14 @@ def need_ally_yet_to_move(battle: Battle, defender: Mon) -> int:
     return ok_if(defender.newly_switched or will_move(battle, defender))
 
 
+@inlined
+def add_helping_hand(state: EffectState) -> None:
+    state.count = (state.count or ONE) * 3 // 2
+
+
 @on((Event.START, Event.RESTART), Cond.HELPING_HAND)
 def accept_help(battle: Battle, holder: Mon, state: EffectState, this: int, source: Mon) -> None:
-    state.count = (state.count or ONE) * 3 // 2
+    add_helping_hand(state)
     log(battle, Line.SINGLETURN, holder, this, of(source))
 
 

@@ -5,6 +5,7 @@ from vecbattle.dex.tables import DEX
 from vecbattle.engine.events.dispatch import run_event, single_event
 from vecbattle.engine.pokemon.abilities import end_ability
 from vecbattle.engine.pokemon.formes import revert, update_max_hp
+from vecbattle.engine.state.accessors import forget, set_ending
 from vecbattle.engine.state.battle import NOBODY, Battle, Faint, Mon, Phase, Winner, is_over
 from vecbattle.engine.state.groups import mon_of, side_of
 from vecbattle.engine.state.listener_masks import refresh
@@ -53,7 +54,8 @@ def _faint(battle: Battle, mon: Mon, source: Mon, cause: int) -> None:
         mon.base_species, mon.base_ability = mon.build.species, mon.build.ability
     if mon.ability != mon.base_ability:
         # If it is revived in its slot, its own ability ends on this state, and reads only Air Lock's flag as its own.
-        mon.ability_state.count, mon.ability_state.flag = 0, DEX.effects[mon.ability].suppress_weather
+        forget(mon.ability_state)
+        set_ending(mon.ability_state, DEX.effects[mon.ability].suppress_weather)
     revert(battle, mon)
     mon.fainted, mon.is_active, mon.illusion, mon.terastallized = True, False, 0, 0
     refresh(battle, mon)

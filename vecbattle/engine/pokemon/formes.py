@@ -8,6 +8,7 @@ from vecbattle.engine.pokemon.abilities import force_ability, is_permanent, put_
 from vecbattle.engine.pokemon.conditions import add_volatile, release_holds, remove_volatile
 from vecbattle.engine.pokemon.stats import natural_stat
 from vecbattle.engine.pokemon.types import force_types, natural_types
+from vecbattle.engine.state.accessors import critical_stages, set_critical_stages, types_before_roost
 from vecbattle.engine.state.battle import Battle, Mon, MoveSlot, Secrecy, Staleness
 from vecbattle.engine.state.groups import is_ally
 from vecbattle.engine.state.listener_masks import in_mask, refresh_actives
@@ -117,7 +118,7 @@ def copy_focus(battle: Battle, mon: Mon, model: Mon) -> None:
     remove_volatile(battle, mon, Cond.FOCUS_ENERGY)
     for condition in (Cond.DRAGON_CHEER, Cond.FOCUS_ENERGY):
         if has_volatile(battle, model, condition) and add_volatile(battle, mon, condition) == OK:
-            volatile(battle, mon, condition).tally = volatile(battle, model, condition).tally
+            set_critical_stages(volatile(battle, mon, condition), critical_stages(volatile(battle, model, condition)))
 
 
 @compiled
@@ -133,7 +134,7 @@ def transform(battle: Battle, mon: Mon, model: Mon, cause: int = 0) -> bool:
     mon.stats_species, mon.transformed, mon.stats_altered = own_stats, True, True
     refresh_actives(battle)
     types = natural_types(battle, model)
-    mon.types = volatile(battle, model, Cond.ROOST).count or types
+    mon.types = types_before_roost(volatile(battle, model, Cond.ROOST)) or types
     mon.added_type, mon.apparent_types = model.added_type, model.apparent_types
     mon.known_type = is_ally(mon, model) and model.known_type
     mon.weight, mon.times_attacked = model.weight, model.times_attacked

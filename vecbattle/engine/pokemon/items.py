@@ -7,6 +7,7 @@ from vecbattle.dex.tables import DEX
 from vecbattle.engine.events.dispatch import run_event, single_event
 from vecbattle.engine.events.effect_states import restart_state
 from vecbattle.engine.pokemon.boosts import boost
+from vecbattle.engine.state.accessors import forget
 from vecbattle.engine.state.battle import NOBODY, Battle, EffectState, Mon, Staleness
 from vecbattle.engine.state.listener_masks import refresh
 from vecbattle.engine.state.log import log
@@ -25,8 +26,7 @@ RESTORATIVE_BERRIES = (
 @compiled
 def put_item(battle: Battle, mon: Mon, item: int) -> None:
     """With no event and no message. The state keeps its age, so a listener that was already found still answers."""
-    state = mon.item_state
-    state.count, state.flag = 0, False
+    forget(mon.item_state)
     mon.item = item
     refresh(battle, mon)
 

@@ -7,6 +7,7 @@ from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Type
 from vecbattle.dex.layout import TYPE_BITS, Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.events.dispatch import move_event, run_event
+from vecbattle.engine.state.accessors import is_resisting, set_resisting
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, OK, ok_if, worked
@@ -136,19 +137,18 @@ def is_affected_by(battle: Battle, mon: Mon, move: MoveData, announce: bool = Fa
 
 @compiled(cold=True)
 def _through_tera_shell(battle: Battle, mon: Mon, move: MoveData, steps: int) -> int:
-    """The shell's flag keeps every hit of one move resisted."""
     if not has_ability(battle, mon, Ability.TERA_SHELL) or mold_is_broken(battle, mon):
         return steps
     shell = mon.ability_state
     if move.hit == 1:
-        shell.flag = False
-    if not shell.flag:
+        set_resisting(shell, False)
+    if not is_resisting(shell):
         if move.category == Category.STATUS or move.id == Move.STRUGGLE or not is_affected_by(battle, mon, move):
             return steps
         if steps < 0 or mon.hp < mon.max_hp:
             return steps
         log(battle, Line.ACTIVATE, mon, titled(Ability.TERA_SHELL))
-        shell.flag = True
+        set_resisting(shell, True)
     return -1
 
 

@@ -2,6 +2,7 @@
 
 from vecbattle.dex.ids import Ability, Cond, Item
 from vecbattle.dex.tables import DEX
+from vecbattle.engine.state.accessors import is_ending
 from vecbattle.engine.state.battle import Battle, Mon
 from vecbattle.engine.state.groups import actives, mon_of
 from vecbattle.engine.state.queries import active_move, field_has, has_volatile
@@ -22,16 +23,10 @@ def _is_muted(battle: Battle, mon: Mon) -> bool:
     if mon.item == Item.ABILITY_SHIELD and not field_has(battle, Cond.MAGIC_ROOM):
         return False
     for other in actives(battle):
-        leaking = other.ability == Ability.NEUTRALIZING_GAS and not is_ending(other)
+        leaking = other.ability == Ability.NEUTRALIZING_GAS and not is_ending(other.ability_state)
         if leaking and not other.transformed and not has_volatile(battle, other, Cond.GASTRO_ACID):
             return True
     return False
-
-
-@inlined
-def is_ending(mon: Mon) -> bool:
-    """Neutralizing Gas, Air Lock and Cloud Nine raise their flag as they leave."""
-    return mon.ability_state.flag
 
 
 @inlined
@@ -67,7 +62,11 @@ def mold_is_broken(battle: Battle, mon: Mon) -> bool:
 @compiled
 def weather_is_suppressed(battle: Battle) -> bool:
     for mon in actives(battle):
-        if DEX.effects[mon.ability].suppress_weather and not is_ending(mon) and not ignoring_ability(battle, mon):
+        if (
+            DEX.effects[mon.ability].suppress_weather
+            and not is_ending(mon.ability_state)
+            and not ignoring_ability(battle, mon)
+        ):
             return True
     return False
 

@@ -7,6 +7,7 @@ from vecbattle.dex.layout import Target
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.field.targets import is_chosen_target, is_valid_loc
 from vecbattle.engine.queue import new_action
+from vecbattle.engine.state.accessors import charge_target
 from vecbattle.engine.state.battle import NOBODY, Act, Action, Battle, Mon, MoveSlot, Phase, Secrecy, Side, SlotRequest
 from vecbattle.engine.state.groups import in_slot, includes, is_doubles, joined, mon_of, party, size_of
 from vecbattle.engine.state.queries import has_volatile, is_reviving, move_slots, slot_index, volatile
@@ -123,7 +124,7 @@ def _add_forced_move(battle: Battle, side: Side, mon: Mon, request: SlotRequest)
     action.move = request.moves[0] if request.locked else Move.STRUGGLE
     if request.locked:
         charge = volatile(battle, mon, DEX.moves[action.move].own_condition or Cond.CHARGING)
-        action.target_loc = (charge.tally if DEX.moves[action.move].charge else 0) or mon.last_target_loc
+        action.target_loc = (charge_target(charge) if DEX.moves[action.move].charge else 0) or mon.last_target_loc
     side.choice.cant_undo = side.choice.cant_undo or mon.maybe_locked
 
 
