@@ -10,7 +10,7 @@ from click.testing import CliRunner
 import vecbattle
 from tests.calc.record import CASES, matchups, recorded
 from vecbattle.cli.verify import verify
-from vecbattle.compat import damage as comparison
+from vecbattle.compat.verify import damage as comparison
 from vecbattle.compat.verify.damage import our_damage, our_hits
 
 SHOWDOWN = recorded()

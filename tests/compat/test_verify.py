@@ -10,7 +10,8 @@ import vecbattle
 from tests.protocol.record import FOLDER, input_of
 from vecbattle.batch.battles import Battles
 from vecbattle.cli import main
-from vecbattle.compat import batch_check, verification
+from vecbattle.compat.verify import battles as verification
+from vecbattle.compat.verify import rows as row_checks
 from vecbattle.compat.verify.input_logs import read_input_logs
 from vecbattle.compat.verify.legality import playable_choices
 from vecbattle.protocol import kernels, lines, match
@@ -71,7 +72,7 @@ class TestPlantedFaults:
         assert self.subject() == "RNG state"
 
     def test_batchs_rng_state(self, monkeypatch):
-        changed(monkeypatch, batch_check, "current_seed", lambda seed: seed + "0")
+        changed(monkeypatch, row_checks, "current_seed", lambda seed: seed + "0")
         assert self.subject() == "batch's RNG state"
 
     def test_mask(self, monkeypatch):
@@ -84,7 +85,7 @@ class TestPlantedFaults:
         assert self.subject("gen9doublesou") == "joint mask of p1"
 
     def test_choices_that_showdown_takes(self, monkeypatch):
-        changed(monkeypatch, batch_check, "playable_choices", lambda playable: playable | {"dance": "dance"})
+        changed(monkeypatch, row_checks, "playable_choices", lambda playable: playable | {"dance": "dance"})
         assert self.subject(judge=1).startswith("set of choices")
 
     def test_batchs_input_log(self, monkeypatch):

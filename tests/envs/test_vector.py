@@ -9,7 +9,7 @@ from tests.envs.acting import play_out, trace, transitions
 from vecbattle import Battles, Observer, make_vec
 from vecbattle.batch.battles import store_of
 from vecbattle.batch.observing import observe_rows
-from vecbattle.compat.verify.observations import showdown_server, told_to
+from vecbattle.compat.verify.observations import told_to
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -43,7 +43,7 @@ def test_the_learner_sees_what_showdown_tells_p1(format, oracle):
     (seen, _), observer, sent = env.reset(), Observer(format), 0
     for _ in range(1000):
         lines = env.battles.input_log(0).split("\n")
-        observer.feed(told_to("p1", showdown_server(oracle)(lines[sent:])))
+        observer.feed(told_to("p1", oracle.messages(lines[sent:])))
         if env.battles.done[0]:
             break
         assert np.array_equal(seen["observation"][0], observer.observation())

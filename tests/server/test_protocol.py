@@ -13,7 +13,7 @@ import vecbattle
 from tests.server.clients import PATIENCE, Client, player, pool_team, run, start_battle
 from vecbattle.compat.server import limits
 from vecbattle.compat.verify.comparable import comparable_log
-from vecbattle.compat.verify.observations import showdown_server, told_to
+from vecbattle.compat.verify.observations import told_to
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def test_showdown_plays_the_input_logs_as_the_players_heard_them(oracle, tmp_pat
     for side, each in (("p1", first), ("p2", second)):
         for tag, battle in each.battles.items():
             lines = (tmp_path / "logs" / f"{tag}.txt").read_text(encoding="utf-8").splitlines()
-            told = told_to(side, showdown_server(oracle)(lines)).split("\n")
+            told = told_to(side, oracle.messages(lines)).split("\n")
             events = [line for line in told if not line.startswith(("|request|", "|error|"))]
             heard = ["|".join(line) for line in battle._replay_data[2:] if line[1] != "deinit"]
             assert list(comparable_log(heard)) == list(comparable_log(events))

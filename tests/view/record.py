@@ -8,7 +8,7 @@ import numpy as np
 from vecbattle import Battles, Observer
 from vecbattle.batch.battles import store_of
 from vecbattle.batch.observing import observe_rows
-from vecbattle.compat.verify.observations import showdown_server, told_to
+from vecbattle.compat.verify.observations import told_to
 from vecbattle.compat.verify.oracle import Oracle
 from vecbattle.view import observation_layout
 
@@ -48,7 +48,7 @@ def main():
     for format_id in FORMATS:
         if not (path := FOLDER / f"{format_id}.txt").exists():
             with Oracle() as oracle:
-                messages = showdown_server(oracle)(played(format_id).input_log(0).split("\n"))
+                messages = oracle.messages(played(format_id).input_log(0).split("\n"))
                 path.write_text(told_to("p1", messages), encoding="utf-8")
         for form in ("vector", "ids", "full"):
             layout = observation_layout(format_id, form)

@@ -1,7 +1,7 @@
 import pytest
 
 from vecbattle import Battles
-from vecbattle.compat.verify.observations import compare_batch, showdown_server, verify_observations
+from vecbattle.compat.verify.observations import compare_batch, verify_observations
 from vecbattle.compat.verify.reports import Report
 
 TWINS = "]".join(
@@ -28,17 +28,17 @@ def test_observations_and_masks_equal_those_from_showdowns_text(needs_node, form
 @pytest.mark.parametrize("format_id", ["gen9customgame", "gen9doublescustomgame"])
 def test_twins_shared_nicknames_and_illusion(oracle, format_id):
     report = Report(2)
-    compare_batch(Battles(format_id, 3, 2, teams=TWINS), showdown_server(oracle), report)
+    compare_batch(Battles(format_id, 3, 2, teams=TWINS), list("abc"), oracle.messages, report)
     assert report, str(report)
 
 
 def test_a_difference_is_reported(oracle):
     def forgetful(lines):
-        messages = showdown_server(oracle)(lines)
+        messages = oracle.messages(lines)
         return ["\n".join(line for line in each.split("\n") if line != "|upkeep") for each in messages]
 
     report = Report(0)
-    compare_batch(Battles("gen9randombattle", 1, 0), forgetful, report)
+    compare_batch(Battles("gen9randombattle", 1, 0), ["a"], forgetful, report)
     assert not report and "view of p1 differs" in str(report)
 
 

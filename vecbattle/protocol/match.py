@@ -28,6 +28,8 @@ from vecbattle.teams.packed import pack_team
 from vecbattle.teams.pools import bundled_pool
 from vecbattle.teams.sets import Team, display_name
 
+OPENING_LINES = 3  # of an input log: `>start` and the two players
+
 
 @dataclass
 class Player:

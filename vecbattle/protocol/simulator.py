@@ -13,7 +13,7 @@ from vecbattle.teams.packed import pack_team
 
 Viewer = Literal["omniscient", "spectator", "p1", "p2"]
 
-SIDES = ("p1", "p2")
+SIDES: tuple[Viewer, Viewer] = ("p1", "p2")
 _UNSUPPORTED_OPTIONS = ("p3", "p4", "format", "prng", "forceRandomChance", "deserialized")
 
 

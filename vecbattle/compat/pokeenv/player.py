@@ -30,7 +30,7 @@ _REQUEST_ID = re.compile(r'"rqid":(\d+)}$')
 
 
 @dataclass
-class _Room:
+class _LiveBattle:
     tag: str
     observer: Observer
     order: asyncio.Condition = field(default_factory=asyncio.Condition)  # held while a message is dealt with
@@ -59,7 +59,7 @@ class PolicyPlayer(Player):
         self._lineup, self._random = lineup_of(policy), np.random.default_rng(seed)
         self._deciders = [decider_for(member, self._random) for member in self._lineup.members]
         self._drawn: WeakKeyDictionary[AbstractBattle, Decider] = WeakKeyDictionary()
-        self._rooms: dict[str, _Room] = {}
+        self._rooms: dict[str, _LiveBattle] = {}
         self.invalid_choices = 0
         Observer(battle_format).feed("|turn|1")  # compiles now, and not on the server's clock
         super().__init__(account_configuration, battle_format=battle_format, **settings)
@@ -120,36 +120,36 @@ class PolicyPlayer(Player):
             else:
                 await self._answer(room)
 
-    def _new_room(self, tag: str) -> _Room:
-        room = _Room(tag, Observer(self.format))
+    def _new_room(self, tag: str) -> _LiveBattle:
+        room = _LiveBattle(tag, Observer(self.format))
         if self.accept_open_team_sheet and "vgc" in self.format:  # where poke-env agrees to them
             room.sheet_timer = asyncio.create_task(self._wait_for_sheets(room))
         return room
 
-    async def _wait_for_sheets(self, room: _Room) -> None:
+    async def _wait_for_sheets(self, room: _LiveBattle) -> None:
         await asyncio.sleep(SHEET_SECONDS)
         async with room.order:
             room.sheet_timer = None
             await self._answer(room)
 
-    def _stop_waiting(self, room: _Room) -> None:
+    def _stop_waiting(self, room: _LiveBattle) -> None:
         if room.sheet_timer:
             room.sheet_timer.cancel()
         room.sheet_timer = None
 
-    def _rename(self, room: _Room, tag: str) -> None:
+    def _rename(self, room: _LiveBattle, tag: str) -> None:
         if room.tag != tag and room.tag in self._battles:
             self._battles[tag] = self._battles.pop(room.tag)
             self._battles[tag]._battle_tag = tag
         room.tag = tag
 
-    async def _repeat(self, room: _Room) -> None:
+    async def _repeat(self, room: _LiveBattle) -> None:
         """The server drops what was on its way to the room's old name."""
         if room.sheet_timer:
             await self.ps_client.send_message("/acceptopenteamsheets", room.tag)
         await self._send_answer(room)
 
-    def _read(self, room: _Room, line: str) -> bool:
+    def _read(self, room: _LiveBattle, line: str) -> bool:
         """Whether poke-env should read it too."""
         if _TOO_LATE.match(line):
             return False
@@ -178,7 +178,7 @@ class PolicyPlayer(Player):
             except Exception as error:
                 self.logger.warning("poke-env cannot read the line %s: %r", quoted(line), error)
 
-    async def _answer(self, room: _Room) -> None:
+    async def _answer(self, room: _LiveBattle) -> None:
         if not room.due or room.sheet_timer:
             return
         room.due = False
@@ -195,7 +195,7 @@ class PolicyPlayer(Player):
         order = await order if isinstance(order, Awaitable) else order
         return order if isinstance(order, str) else str(order.message)
 
-    async def _send_answer(self, room: _Room) -> None:
+    async def _send_answer(self, room: _LiveBattle) -> None:
         """With the request's number, so that the server never takes it for an answer to a later one."""
         if room.answer:
             number = room.request_id if room.answer.startswith(("/choose ", "/team ")) else None

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from http import HTTPStatus
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request
@@ -13,11 +13,8 @@ from websockets.server import ServerProtocol
 
 from vecbattle.compat.server import limits
 from vecbattle.compat.server.address import HOST
+from vecbattle.compat.server.lobby import LOGGER, Lobby
 
-if TYPE_CHECKING:
-    from vecbattle.compat.server.lobby import Lobby
-
-LOGGER = logging.getLogger("vecbattle.server")
 _PROTOCOL_LOGGER = logging.Logger("vecbattle.server.websockets", logging.CRITICAL)  # a client's rubbish is no news
 _READ_BYTES = 16_384  # at a time, so that a client's flood waits its turn
 _BUSY_BATTLES, _PAUSE_A_BATTLE, _LONGEST_PAUSE = 8, 0.0002, 0.02  # pauses are in seconds
@@ -26,7 +23,7 @@ _BUSY_BATTLES, _PAUSE_A_BATTLE, _LONGEST_PAUSE = 8, 0.0002, 0.02  # pauses are i
 class Connection(asyncio.BufferedProtocol):
     """Sending never waits, so a client that does not read holds nobody up."""
 
-    def __init__(self, lobby: "Lobby") -> None:
+    def __init__(self, lobby: Lobby) -> None:
         self._lobby, self._fragments = lobby, bytearray()
         self._buffer = memoryview(bytearray(_READ_BYTES))
         self.opened_at = time.monotonic()
@@ -105,7 +102,7 @@ class Connection(asyncio.BufferedProtocol):
                 self._protocol.send_text(message.encode(errors="replace"))
             self._lobby.unflushed.add(self)
 
-    def close(self, code: CloseCode, reason: str) -> None:
+    def close(self, code: int, reason: str) -> None:
         """Says why, if the client can still be told, and does not wait for its answer."""
         if self._protocol.state is State.OPEN:
             self._protocol.send_close(code, reason)

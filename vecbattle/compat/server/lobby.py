@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import logging
 import math
 import secrets
 import time
@@ -11,53 +12,53 @@ from typing import NamedTuple
 from websockets.frames import CloseCode
 
 from vecbattle.compat.server import limits
-from vecbattle.compat.server.connection import LOGGER, Connection
-from vecbattle.compat.server.entries import Entry, User, make_entry, one_field
-from vecbattle.compat.server.room import Room, call_off
+from vecbattle.compat.server.entrants import Client, Entrant, User, make_entrant, one_field
+from vecbattle.compat.server.room import BattleRoom, call_off
 from vecbattle.dex.ids import to_id
 from vecbattle.dex.names import quoted
 
+LOGGER = logging.getLogger("vecbattle.server")
 _NOT_IN_NAMES = ("|", ",", ";", "[", "]", ">", " vs. ")  # each would break a line that the other player has to read
 
 
 class Challenge(NamedTuple):
-    entry: Entry
+    entrant: Entrant
     deadline: float
 
 
 class Lobby:
     def __init__(self, seed: int | None, log_folder: Path | None, patience: float) -> None:
         self._seed, self._log_folder, self._patience = seed, log_folder, patience
-        self.connections: set[Connection] = set()
-        self.unflushed: set[Connection] = set()
-        self.rooms: dict[str, Room] = {}
+        self.connections: set[Client] = set()
+        self.unflushed: set[Client] = set()
+        self.rooms: dict[str, BattleRoom] = {}
         self.finished = 0
-        self._users: dict[Connection, User] = {}
+        self._users: dict[Client, User] = {}
         self._named: dict[str, User] = {}
         self._challenges: dict[tuple[User, User], Challenge] = {}  # by sender and receiver
-        self._searches: dict[str, Entry] = {}  # by format
+        self._searches: dict[str, Entrant] = {}  # by format
         self._numbers = itertools.count(1)
 
     def flush(self) -> None:
         while self.unflushed:
             self.unflushed.pop().flush()
 
-    def battles_of(self, connection: Connection) -> int:
+    def battles_of(self, connection: Client) -> int:
         return len(self._users[connection].rooms) if connection in self._users else 0
 
-    def enter(self, connection: Connection) -> None:
+    def enter(self, connection: Client) -> None:
         self._users[connection] = User(connection)
         connection.send(f"|challstr|4|{secrets.token_hex(16)}")
 
-    def leave(self, connection: Connection) -> None:
+    def leave(self, connection: Client) -> None:
         if (user := self._users.pop(connection, None)) is None:
             return
         self._named.pop(to_id(user.name), None)
         self._stop_searching(user)
         for pair in [pair for pair in self._challenges if user in pair]:
             self._withdraw(pair, f"{user.name} has left")
-        for room in list(user.rooms):
-            self._abandon(room, user)
+        for room_id in list(user.rooms):
+            self._abandon(self.rooms[room_id], user)
 
     def check_clocks(self) -> None:
         now = time.monotonic()
@@ -80,14 +81,14 @@ class Lobby:
         for connection in list(self.connections):
             connection.close(CloseCode.NORMAL_CLOSURE, "the server has stopped")
 
-    def receive(self, connection: Connection, message: str) -> None:
+    def receive(self, connection: Client, message: str) -> None:
         user = self._users[connection]
         room_id, _, text = message.partition("|")
         if not text.startswith("/"):
             return  # chat is not passed on
         name, _, argument = text[1:].partition(" ")
         room = self.rooms.get(room_id)
-        if room is not None and room in user.rooms and room.command(user, name, argument):
+        if room is not None and room_id in user.rooms and room.command(user, name, argument):
             self._free_if_over(room)
         elif name == "leave":
             self._leave_room(user, one_field(argument or room_id))
@@ -108,7 +109,7 @@ class Lobby:
                 user.tell("Log in first, with /trn NAME.")
             case "challenge":
                 target, _, format_name = argument.partition(",")
-                self._challenge(make_entry(user, format_name), target)
+                self._challenge(make_entrant(user, format_name), target)
             case "accept":
                 self._accept(user, argument)
             case "reject" | "cancelchallenge":
@@ -116,7 +117,7 @@ class Lobby:
                 if (pair := (other, user) if name == "reject" else (user, other)) in self._challenges:
                     self._withdraw(pair, f"{user.name} has rejected the challenge" if name == "reject" else "")
             case "search":
-                self._search(make_entry(user, argument))
+                self._search(make_entrant(user, argument))
             case "cancelsearch":
                 self._stop_searching(user)
             case _:
@@ -137,86 +138,86 @@ class Lobby:
             return
         user.connection.send(f"|nametaken|{one_field(name)[: limits.NAME_LENGTH]}|{one_field(problem)}")
 
-    def _challenge(self, entry: Entry, target_name: str) -> None:
-        user, target = entry.user, self._named.get(to_id(target_name))
-        if entry.problem:
-            user.tell(entry.problem)
+    def _challenge(self, entrant: Entrant, target_name: str) -> None:
+        user, target = entrant.user, self._named.get(to_id(target_name))
+        if entrant.problem:
+            user.tell(entrant.problem)
         if target is None or target is user:
-            self._call_off([entry], f"The battle cannot start: no other user is named {quoted(target_name)}.")
+            self._call_off([entrant], f"The battle cannot start: no other user is named {quoted(target_name)}.")
         elif (user, target) in self._challenges:
             user.tell(f"You are already challenging {target.name}.")
         else:
-            deadline = time.monotonic() + limits.DOOMED_CHALLENGE_SECONDS if entry.problem else math.inf
-            self._challenges[user, target] = Challenge(entry, deadline)
-            target.connection.send(f"|pm| {user.name}| {target.name}|/challenge {entry.label}|{entry.label}|||")
+            deadline = time.monotonic() + limits.DOOMED_CHALLENGE_SECONDS if entrant.problem else math.inf
+            self._challenges[user, target] = Challenge(entrant, deadline)
+            target.connection.send(f"|pm| {user.name}| {target.name}|/challenge {entrant.label}|{entrant.label}|||")
 
     def _accept(self, user: User, sender_name: str) -> None:
         challenge = self._challenges.pop((self._named.get(to_id(sender_name), user), user), None)
         if challenge is None:
             user.tell(f"{quoted(sender_name)} is not challenging you.")
             return
-        entry = make_entry(user, challenge.entry.label)
-        if entry.problem:
-            user.tell(entry.problem)
-        self._start([challenge.entry, entry])
+        entrant = make_entrant(user, challenge.entrant.label)
+        if entrant.problem:
+            user.tell(entrant.problem)
+        self._start([challenge.entrant, entrant])
 
     def _withdraw(self, pair: tuple[User, User], why: str) -> None:
-        entry = self._challenges.pop(pair).entry
+        entrant = self._challenges.pop(pair).entrant
         if why:
-            self._call_off([entry], f"The battle cannot start: {why}.")
+            self._call_off([entrant], f"The battle cannot start: {why}.")
 
-    def _search(self, entry: Entry) -> None:
-        if entry.problem or entry.format is None:
-            entry.user.tell(entry.problem)
-            self._call_off([entry])
-        elif (waiting := self._searches.pop(entry.format.id, entry)).user is entry.user:
-            self._searches[entry.format.id] = entry
+    def _search(self, entrant: Entrant) -> None:
+        if entrant.problem or entrant.format is None:
+            entrant.user.tell(entrant.problem)
+            self._call_off([entrant])
+        elif (waiting := self._searches.pop(entrant.format.id, entrant)).user is entrant.user:
+            self._searches[entrant.format.id] = entrant
         else:
-            self._start([waiting, entry])
+            self._start([waiting, entrant])
 
     def _stop_searching(self, user: User) -> None:
-        self._searches = {key: entry for key, entry in self._searches.items() if entry.user is not user}
+        self._searches = {key: entrant for key, entrant in self._searches.items() if entrant.user is not user}
 
-    def _call_off(self, entries: list[Entry], problem: str = "") -> None:
-        call_off(next(self._numbers), entries, problem)
+    def _call_off(self, entrants: list[Entrant], problem: str = "") -> None:
+        call_off(next(self._numbers), entrants, problem)
 
-    def _start(self, entries: list[Entry]) -> None:
-        battle_format = entries[0].format
-        if battle_format is None or any(entry.problem for entry in entries):
-            self._call_off(entries)
+    def _start(self, entrants: list[Entrant]) -> None:
+        battle_format = entrants[0].format
+        if battle_format is None or any(entrant.problem for entrant in entrants):
+            self._call_off(entrants)
         elif len(self.rooms) >= limits.ROOMS:
-            self._call_off(entries, f"The battle cannot start: the server has its limit of {limits.ROOMS} battles.")
+            self._call_off(entrants, f"The battle cannot start: the server has its limit of {limits.ROOMS} battles.")
         else:
             number = next(self._numbers)
             key = secrets.token_hex() if self._seed is None else f"{self._seed}/{number}"
-            room = Room(number, battle_format, entries, hashlib.sha256(key.encode()).hexdigest(), self._patience)
+            room = BattleRoom(number, battle_format, entrants, hashlib.sha256(key.encode()).hexdigest(), self._patience)
             self.rooms[room.id] = room
             for user in room.users:
-                user.rooms.add(room)
+                user.rooms.add(room.id)
             room.open()
             self._free_if_over(room)
 
     def _leave_room(self, user: User, room_id: str) -> None:
-        if (room := self.rooms.get(room_id)) is not None and room in user.rooms:
-            self._abandon(room, user)
+        if room_id in user.rooms:
+            self._abandon(self.rooms[room_id], user)
         user.connection.send(f">{room_id}\n|deinit")
 
-    def _abandon(self, room: Room, user: User) -> None:
+    def _abandon(self, room: BattleRoom, user: User) -> None:
         room.give_up([room.users.index(user)], "left the battle")
         self._free_if_over(room)
 
-    def _free_if_over(self, room: Room) -> None:
+    def _free_if_over(self, room: BattleRoom) -> None:
         if not room.is_over:
             return
         del self.rooms[room.id]
         for user in room.users:
-            user.rooms.remove(room)
+            user.rooms.remove(room.id)
         self.finished += 1
         if self._log_folder is not None:
             _write_log(self._log_folder, room)
 
 
-def _write_log(folder: Path, room: Room) -> None:
+def _write_log(folder: Path, room: BattleRoom) -> None:
     """Rooms are numbered from 1 in every run, so an earlier run's file may have the name."""
     names = (f"{room.id}{f'.{copy}' if copy > 1 else ''}.txt" for copy in itertools.count(1))
     path = next(folder / name for name in names if not (folder / name).exists())

@@ -4,47 +4,45 @@ import time
 from collections.abc import Sequence
 
 from vecbattle.compat.server import limits
-from vecbattle.compat.server.entries import Entry, User, one_field
+from vecbattle.compat.server.entrants import Entrant, User, one_field
 from vecbattle.dex.files import table
 from vecbattle.dex.formats import Format
 from vecbattle.engine.state.battle import Phase, Winner, is_over
 from vecbattle.engine.turn.choices import has_chosen
-from vecbattle.protocol.match import Match, News
+from vecbattle.protocol.match import OPENING_LINES, Match, News
 from vecbattle.protocol.options import PlayerOptions
 from vecbattle.protocol.simulator import seen_by
-
-_OPENING_LINES = 3  # `>start` and the two players
 
 
 def _opening(room_id: str, users: Sequence[User]) -> str:
     return f">{room_id}\n|init|battle\n|title|{users[0].name} vs. {users[-1].name}"
 
 
-def call_off(number: int, entries: Sequence[Entry], problem: str = "") -> None:
+def call_off(number: int, entrants: Sequence[Entrant], problem: str = "") -> None:
     """Tells each entrant why there is no battle, in a room that ends at once in a tie.
 
     A popup alone, which is Showdown's answer, leaves poke-env waiting for ever.
     """
-    for entry in entries:
-        reason = entry.problem or problem or "The battle cannot start: the other player's team was rejected."
+    for entrant in entrants:
+        reason = entrant.problem or problem or "The battle cannot start: the other player's team was rejected."
         # poke-env reads a generation from a battle room's name, but counts a best-of room without reading anything.
-        has_gen = entry.label.isalnum() and entry.label.startswith(tuple(f"gen{gen}" for gen in range(1, 10)))
-        room_id = f"battle-{entry.label}-{number}" if has_gen else f"game-refused-{number}"
-        if not entry.problem:  # or else it has been told already
-            entry.user.tell(reason)
-        opening = _opening(room_id, [each.user for each in entries])
-        entry.user.connection.send(opening, f">{room_id}\n|bigerror|{one_field(reason)}\n|tie")
+        has_gen = entrant.label.isalnum() and entrant.label.startswith(tuple(f"gen{gen}" for gen in range(1, 10)))
+        room_id = f"battle-{entrant.label}-{number}" if has_gen else f"game-refused-{number}"
+        if not entrant.problem:  # or else it has been told already
+            entrant.user.tell(reason)
+        opening = _opening(room_id, [each.user for each in entrants])
+        entrant.user.connection.send(opening, f">{room_id}\n|bigerror|{one_field(reason)}\n|tie")
 
 
-class Room:
-    def __init__(self, number: int, battle_format: Format, entries: Sequence[Entry], seed: str, patience: float):
+class BattleRoom:
+    def __init__(self, number: int, battle_format: Format, entrants: Sequence[Entrant], seed: str, patience: float):
         """`patience` is how many seconds a player may take over a choice."""
-        self.id, self.users = f"battle-{entries[0].label}-{number}", [entry.user for entry in entries]
+        self.id, self.users = f"battle-{entrants[0].label}-{number}", [entrant.user for entrant in entrants]
         self._match = Match(battle_format, f"sodium,{seed}", rated=False, timestamps=True)
-        for index, (user, _, _, team, _) in enumerate(entries):
+        for index, (user, _, _, team, _) in enumerate(entrants):
             self._match.set_player(index, PlayerOptions(user.name, user.avatar, "", team, f"{seed}/{index}"))
         # Showdown's own spelling of a choice does not always replay, so the log holds the players' words.
-        self.input_log = self._match.input_log[:_OPENING_LINES]
+        self.input_log = self._match.input_log[:OPENING_LINES]
         self._choices: dict[int, str] = {}
         self._patience, self._deadline = patience, 0.0
         self._request_count, self._request_ids = 0, [0, 0]

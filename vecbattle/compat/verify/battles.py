@@ -1,26 +1,21 @@
-"""Cross-validation against the real Showdown; docs/verifying.md is the manual."""
+"""`verify`: random battles or input logs, played here and on the real Showdown."""
 
 import os
 import random
 import secrets
 import shlex
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
-from vecbattle.batch.battles import Battles
 from vecbattle.batch.checks import INDEX_LIMIT, checked_seed, whole_number
+from vecbattle.batch.progress import battle_bar
+from vecbattle.compat.verify.batches import random_batches
 from vecbattle.compat.verify.input_logs import InputLog, read_input_logs
-from vecbattle.compat.verify.lockstep import DifferenceError, Lockstep, ShowdownFailedError
+from vecbattle.compat.verify.lockstep import Lockstep
 from vecbattle.compat.verify.oracle import Oracle
-from vecbattle.compat.verify.reports import Report
-from vecbattle.compat.verify.rows import Moment, RowCheck, play_out
+from vecbattle.compat.verify.reports import Report, counted_in
+from vecbattle.compat.verify.rows import RowCheck, RowState, play_out
 from vecbattle.dex.formats import find_format
-
-_BATCH_SIZE = 512
 
 
 def verify(
@@ -59,31 +54,14 @@ def verify(
     return report
 
 
-def _progress_bar(total: int, shown: bool) -> "tqdm[Any]":
-    return tqdm(total=total, desc="Verifying", unit="battle", leave=False, disable=None if shown else True)
-
-
-@contextmanager
-def _counted(report: Report, oracle: Oracle, name: str) -> Iterator[Lockstep]:
-    """Files the outcome of one battle's comparison."""
-    try:
-        yield Lockstep(oracle, name)
-    except ShowdownFailedError as error:
-        report.left_out.append(f"{name} is left out: {error}")
-        return
-    except DifferenceError as error:
-        report.differences.append(error.difference)
-    report.battles += 1
-
-
 def _verify_logs(source: InputLog, progress: bool) -> Report:
     report = Report()
     with Oracle() as oracle:
         logs = read_input_logs(source, oracle)
-        with _progress_bar(len(logs), progress) as bar:
+        with battle_bar(len(logs), progress) as bar:
             for name, lines in logs:
-                with _counted(report, oracle, name) as lockstep:
-                    lockstep.write(lines)
+                with counted_in(report, name):
+                    Lockstep(oracle, name).write(lines)
                 bar.update()
     return report
 
@@ -92,26 +70,24 @@ def _verify_batches(
     format_id: str, count: int, seed: int, teams: Any, threads: int | None, judge: int, progress: bool
 ) -> Report:
     report, sampler = Report(seed), random.Random(seed)
-    with Oracle() as oracle, _progress_bar(count, progress) as bar:
-        for first in range(0, count, _BATCH_SIZE):
-            size, source = min(_BATCH_SIZE, count - first), teams
-            if isinstance(teams, str) and teams == "wild":
-                source = iter(oracle.wild_teams(format_id, f"{seed}/{first}", 2 * size)).__next__
-            batch = Battles(format_id, size, seed, threads=threads, teams=source, first_index=first)
-            for row, moments in enumerate(play_out(batch)):
-                share = -((report.judged - judge) // (count - first - row))
-                with _counted(report, oracle, f"{format_id}-{seed}-{first + row}") as lockstep:
-                    RowCheck(lockstep, report).run(batch, row, moments, _sampled(moments, share, sampler))
+    with Oracle() as oracle, battle_bar(count, progress) as bar:
+        for batch, names in random_batches(oracle, format_id, count, seed, teams, threads):
+            for row, states in enumerate(play_out(batch)):
+                share = -((report.judged - judge) // (count - report.battles - len(report.left_out)))
+                with counted_in(report, names[row]):
+                    RowCheck(Lockstep(oracle, names[row]), report).run(
+                        batch, row, states, _sampled(states, share, sampler)
+                    )
                 bar.update()
     return report
 
 
-def _sampled(moments: list[Moment], count: int, sampler: random.Random) -> set[tuple[int, int]]:
+def _sampled(states: list[RowState], count: int, sampler: random.Random) -> set[tuple[int, int]]:
     """Up to `count` of a battle's decisions after team preview, as (step, side)."""
     decisions = [
         (step, side)
-        for step, moment in enumerate(moments)
-        for side, seat in enumerate(moment.seats)
-        if seat.to_act and moment.turn
+        for step, state in enumerate(states)
+        for side, player in enumerate(state.players)
+        if player.to_act and state.turn
     ]
     return set(sampler.sample(decisions, min(count, len(decisions))))

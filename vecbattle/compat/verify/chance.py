@@ -19,13 +19,13 @@ from vecbattle.search.scripts import RESULT_LIMIT
 _SMALLEST_BIN = 10  # expected results, for the chi-squared test to hold
 
 
-class Position(NamedTuple):
+class StepToCompare(NamedTuple):
     name: str
     battles: Battles  # of one row
     actions: Any
 
 
-class Comparison(NamedTuple):
+class FrequencyTest(NamedTuple):
     name: str
     results: int
     total: float  # of our probabilities
@@ -79,17 +79,17 @@ def _packed(team: str) -> str:
     return "]".join(f"{species}||{item}|{ability}|{moves}|||||||" for species, item, ability, moves in sets)
 
 
-def staged_positions() -> Iterator[Position]:
+def staged_positions() -> Iterator[StepToCompare]:
     """One for each kind of chance."""
     for name, (first, second, steps) in _STAGED.items():
         format_id = "gen9doublescustomgame" if name.startswith("doubles") else "gen9customgame"
         battles = Battles(format_id, teams={"p1": _packed(first), "p2": _packed(second)}, team_preview="auto")
         for actions in steps[:-1]:
             battles.step([actions])
-        yield Position(name, battles, steps[-1])
+        yield StepToCompare(name, battles, steps[-1])
 
 
-def random_positions(count: int, seed: int = 0) -> Iterator[Position]:
+def random_positions(count: int, seed: int = 0) -> Iterator[StepToCompare]:
     """From the first turns of Random Battles, with both players attacking, where every result can be listed."""
     index = 0
     while count:
@@ -102,7 +102,7 @@ def random_positions(count: int, seed: int = 0) -> Iterator[Position]:
                 found = outcomes(root, actions, max_paths=50_000)
             if len(found) > 1 and not found.left_out:
                 count -= 1
-                yield Position(f"random battle {index - 1}", battles, actions)
+                yield StepToCompare(f"random battle {index - 1}", battles, actions)
 
 
 def _result(battle: Battle) -> str:
@@ -119,7 +119,7 @@ def _result(battle: Battle) -> str:
     return json.dumps([states, [mon.hp for mon in mons]], separators=(",", ":"))
 
 
-def _probabilities(position: Position) -> dict[str, float]:
+def _probabilities(position: StepToCompare) -> dict[str, float]:
     probabilities: dict[str, float] = {}
     with search_begin((position.battles, 0, "omniscient")) as (root,):
         for probability, state in outcomes(root, position.actions, limit=RESULT_LIMIT, max_paths=2_000_000):
@@ -144,14 +144,16 @@ def _p_value(probabilities: dict[str, float], counts: Counter[str]) -> float:
     return 1 - NormalDist(1 - spread, spread**0.5).cdf((statistic / freedom) ** (1 / 3))
 
 
-def _question(position: Position, samples: int, dice: random.Random) -> dict[str, list[str]]:
+def _question(position: StepToCompare, samples: int, dice: random.Random) -> dict[str, list[str]]:
     log, after = position.battles.input_log(0).split("\n"), position.battles.clone()
     after.step([position.actions])
     seeds = [",".join(str(dice.getrandbits(16)) for _ in range(4)) for _ in range(samples)]
     return {"log": log, "step": after.input_log(0).split("\n")[len(log) :], "seeds": seeds}
 
 
-def check_outcomes(positions: Sequence[Position] | None = None, samples: int = 1000, seed: int = 0) -> list[Comparison]:
+def check_outcomes(
+    positions: Sequence[StepToCompare] | None = None, samples: int = 1000, seed: int = 0
+) -> list[FrequencyTest]:
     """Showdown plays each position's step with `samples` seeds. By default: the staged ones and ten at random."""
     positions = [*staged_positions(), *random_positions(10, seed)] if positions is None else positions
     dice = random.Random(seed)
@@ -160,5 +162,7 @@ def check_outcomes(positions: Sequence[Position] | None = None, samples: int = 1
     for position, answer in zip(positions, json.loads(answers), strict=True):
         ours, counts = _probabilities(position), Counter(dict(answer))
         impossible = sum(count for key, count in counts.items() if key not in ours)
-        comparisons.append(Comparison(position.name, len(ours), sum(ours.values()), impossible, _p_value(ours, counts)))
+        comparisons.append(
+            FrequencyTest(position.name, len(ours), sum(ours.values()), impossible, _p_value(ours, counts))
+        )
     return comparisons

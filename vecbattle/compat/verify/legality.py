@@ -36,7 +36,7 @@ def _move_text(index: int, target: int, gimmick: int) -> str:
     return f"move {index + 1}{f' {target}' if target else ''}{_GIMMICKS[gimmick]}"
 
 
-class Question:
+class ShowdownRequest:
     """One request. `party` gives each of its Pokémon's place in the team, and `picks` are those made at preview."""
 
     def __init__(self, request: dict[str, Any], party: list[int], slots: int, picks: list[int]) -> None:

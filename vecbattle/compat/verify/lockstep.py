@@ -7,23 +7,13 @@ from itertools import zip_longest
 from typing import Any
 
 from vecbattle.compat.verify.comparable import comparable
-from vecbattle.compat.verify.oracle import Oracle, Reply
-from vecbattle.compat.verify.reports import Difference
+from vecbattle.compat.verify.oracle import Oracle, Reply, ShowdownFailedError
+from vecbattle.compat.verify.reports import Difference, DifferenceError
 from vecbattle.protocol.seeds import current_seed
 from vecbattle.protocol.simulator import Simulator
 
 _CONTEXT_LINES = 6
 _NOTHING = "(nothing)"
-
-
-class DifferenceError(Exception):
-    def __init__(self, difference: Difference) -> None:
-        super().__init__(difference)
-        self.difference = difference
-
-
-class ShowdownFailedError(Exception):
-    """Showdown threw, so there is nothing to compare with."""
 
 
 class Lockstep:

@@ -11,20 +11,19 @@ from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.history import decision_in
 from vecbattle.batch.observing import RowReplay
 from vecbattle.batch.play import must_act
-from vecbattle.compat.verify.lockstep import DifferenceError, ShowdownFailedError
+from vecbattle.compat.verify.batches import random_batches
 from vecbattle.compat.verify.oracle import Oracle
-from vecbattle.compat.verify.reports import Difference, Report
+from vecbattle.compat.verify.reports import Difference, DifferenceError, Report, counted_in
 from vecbattle.engine.state.battle import Phase
 from vecbattle.jit import as_numpy
 from vecbattle.observations import kernels
 from vecbattle.observations.layouts import layout_for
+from vecbattle.protocol.match import OPENING_LINES
 from vecbattle.protocol.reading import Observer, state_of
 from vecbattle.protocol.simulator import SIDES, Viewer, seen_by
 
-Server = Callable[[list[str]], Iterable[str]]  # input lines to the simulator's messages
+Showdown = Callable[[list[str]], Iterable[str]]  # input lines to the simulator's messages
 
-_BATCH_SIZE = 512
-_OPENING_LINES = 3  # `>start` and the two players
 _CONTEXT_LINES = 12
 
 
@@ -51,11 +50,11 @@ def _differing_fields(one: NDArray[Any], other: NDArray[Any], path: str = "") ->
 class RowComparison:
     """The server is sent the Observers' words for the batch's actions, so those are checked too."""
 
-    def __init__(self, battles: Battles, row: int, server: Server, name: str) -> None:
+    def __init__(self, battles: Battles, row: int, server: Showdown, name: str) -> None:
         self._replay, self._server, self._name = RowReplay(store_of(battles), row), server, name
         self._observers = [Observer(battles.format) for _ in SIDES]
         self._slots, self._input_log = self._replay.battle.rules.slots, list[str]()
-        self._opening = battles.input_log(row).split("\n")[:_OPENING_LINES]
+        self._opening = battles.input_log(row).split("\n")[:OPENING_LINES]
 
     def run(self) -> int:
         """Raises at the first difference. Gives the number of steps."""
@@ -111,30 +110,13 @@ class RowComparison:
             raise DifferenceError(Difference(self._name, subject, str(theirs), str(ours), context, (*self._input_log,)))
 
 
-def compare_batch(batch: Battles, server: Server, report: Report, first_index: int = 0) -> None:
+def compare_batch(batch: Battles, names: list[str], server: Showdown, report: Report) -> None:
     """Plays the batch out at random, and adds each of its battles to the report."""
     while not batch.done.all():
         batch.step(batch.random_actions())
-    for row in range(len(batch)):
-        name = f"{batch.format}-{report.seed}-{first_index + row}"
-        try:
+    for row, name in enumerate(names):
+        with counted_in(report, name):
             report.steps += RowComparison(batch, row, server, name).run()
-        except ShowdownFailedError as error:
-            report.left_out.append(f"{name} is left out: {error}")
-            continue
-        except DifferenceError as error:
-            report.differences.append(error.difference)
-        report.battles += 1
-
-
-def showdown_server(oracle: Oracle) -> Server:
-    def answer(lines: list[str]) -> Iterator[str]:
-        for reply in oracle.write(lines):
-            if reply.error is not None:
-                raise ShowdownFailedError(f"Showdown failed: {reply.error}")
-            yield from reply.messages
-
-    return answer
 
 
 def verify_observations(
@@ -146,10 +128,6 @@ def verify_observations(
     """
     report = Report(seed)
     with Oracle() as oracle:
-        for first in range(0, battles, _BATCH_SIZE):
-            size, source = min(_BATCH_SIZE, battles - first), teams
-            if isinstance(teams, str) and teams == "wild":
-                source = iter(oracle.wild_teams(format, f"{seed}/{first}", 2 * size)).__next__
-            batch = Battles(format, size, seed, teams=source, first_index=first)
-            compare_batch(batch, showdown_server(oracle), report, first)
+        for batch, names in random_batches(oracle, format, battles, seed, teams):
+            compare_batch(batch, names, oracle.messages, report)
     return report

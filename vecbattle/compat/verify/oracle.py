@@ -8,6 +8,10 @@ from typing import Any, Literal, NamedTuple, Self
 from vecbattle.compat.node import NodeError, start_script
 
 
+class ShowdownFailedError(Exception):
+    """Showdown threw, so there is nothing to compare with."""
+
+
 class Reply(NamedTuple):
     """What one input line brought about."""
 
@@ -40,6 +44,13 @@ class Oracle:
     def write(self, lines: Iterable[str], *, replay: bool | Literal["spectator"] = False) -> list[Reply]:
         """A reply for each line. A `>start` begins a new battle, with `replay` as its stream's option."""
         return [Reply(**reply) for reply in self._ask("write", list(lines), {"replay": replay})]
+
+    def messages(self, lines: Iterable[str]) -> list[str]:
+        """All that Showdown says to these lines."""
+        replies = self.write(lines)
+        if failure := next((reply.error for reply in replies if reply.error is not None), None):
+            raise ShowdownFailedError(f"Showdown failed: {failure}")
+        return [message for reply in replies for message in reply.messages]
 
     def judge(self, side_index: int, choices: Iterable[str]) -> list[Judgement]:
         """What Showdown would make of each as an answer to the pending request. The battle stays as it is.

@@ -1,10 +1,13 @@
 """What a comparison with Showdown found."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count, zip_longest
 from pathlib import Path
+
+from vecbattle.compat.verify.oracle import ShowdownFailedError
 
 _SHOWN_WIDTH = 160
 _LEAD_IN = 60
@@ -45,6 +48,10 @@ class Difference:
         return path
 
 
+class DifferenceError(Exception):
+    """Ends one battle's comparison. Its argument is the `Difference`."""
+
+
 def _excerpt(text: str, start: int) -> str:
     end = start + _SHOWN_WIDTH
     return ("…" if start else "") + text[start:end] + ("…" if len(text) > end else "")
@@ -78,3 +85,16 @@ class Report:
                 f"{exact}/{self.battles} battles identical to Showdown's" + "".join(f"; {each}" for each in details),
             ]
         )
+
+
+@contextmanager
+def counted_in(report: Report, name: str) -> Iterator[None]:
+    """Goes around one battle's comparison, and adds its outcome to the report."""
+    try:
+        yield
+    except ShowdownFailedError as error:
+        report.left_out.append(f"{name} is left out: {error}")
+        return
+    except DifferenceError as error:
+        report.differences += error.args
+    report.battles += 1

@@ -15,15 +15,14 @@ from poke_env.player import BattleOrder, Player
 
 from vecbattle.batch.battles import Battles
 from vecbattle.compat.pokeenv.views import LOGGER
+from vecbattle.compat.verify.batches import random_batches
 from vecbattle.compat.verify.comparable import comparable_log
-from vecbattle.compat.verify.lockstep import DifferenceError, ShowdownFailedError
 from vecbattle.compat.verify.mask_faults import mask_faults
-from vecbattle.compat.verify.observations import showdown_server, told_to
-from vecbattle.compat.verify.oracle import Oracle
-from vecbattle.compat.verify.reports import Difference, Report
-from vecbattle.protocol.simulator import Viewer
+from vecbattle.compat.verify.observations import told_to
+from vecbattle.compat.verify.oracle import Oracle, ShowdownFailedError
+from vecbattle.compat.verify.reports import Difference, DifferenceError, Report, counted_in
+from vecbattle.protocol.simulator import SIDES
 
-_SIDES: tuple[Viewer, Viewer] = ("p1", "p2")
 # Prose is compared apart. Which Pokémon were picked is the player's own note, and no line from the server sets it.
 _NOT_FROM_EVENTS = {"_battle_tag", "logger", "_replay_data", "rules", "_selected_in_teampreview"}
 _COMPOUND = (AbstractBattle, Pokemon, Move, MoveSet)
@@ -32,19 +31,11 @@ _COMPOUND = (AbstractBattle, Pokemon, Move, MoveSet)
 @dataclass
 class ViewReport(Report):
     masks: int = 0  # compared
-    mask_faults: Counter[str] = field(
-        default_factory=Counter
-    )  # masks that differ, by the fault of poke-env's behind it
+    mask_faults: Counter[str] = field(default_factory=Counter)  # masks that differ, by poke-env's fault
 
     def __str__(self) -> str:
         faults = [f"  {count:,} differ by poke-env's fault: {name}" for name, count in self.mask_faults.most_common()]
         return "\n".join([super().__str__(), f"{self.masks:,} masks compared", *faults])
-
-
-class _Silence(BattleOrder):
-    @property
-    def message(self) -> str:
-        return ""
 
 
 class _Listener(Player):
@@ -62,7 +53,7 @@ class _Listener(Player):
         pass
 
     def choose_move(self, battle: AbstractBattle) -> BattleOrder:
-        return _Silence()
+        return self.choose_default_move()
 
     async def hear(self, text: str) -> AbstractBattle:
         tag = f"battle-{self.format}-1"
@@ -99,7 +90,7 @@ def _differences(theirs: Any, ours: Any, path: str, seen: set[tuple[int, int]]) 
 
 class _Comparison:
     def __init__(self, battles: Battles, oracle: Oracle, report: ViewReport, name: str) -> None:
-        self._battles, self._server, self._report, self._name = battles, showdown_server(oracle), report, name
+        self._battles, self._oracle, self._report, self._name = battles, oracle, report, name
         self._listeners = [_Listener(f"Player {number}", battles.format) for number in (1, 2)]
         self._input_log: list[str] = []
 
@@ -113,8 +104,8 @@ class _Comparison:
     async def _compare(self) -> bool:
         """Whether the battle goes on."""
         known, self._input_log = len(self._input_log), self._battles.input_log(0).split("\n")
-        messages = list(self._server(self._input_log[known:]))
-        for player, side in enumerate(_SIDES):
+        messages = self._oracle.messages(self._input_log[known:])
+        for player, side in enumerate(SIDES):
             try:
                 theirs = await self._listeners[player].hear(told_to(side, messages))
             except Exception as error:
@@ -135,7 +126,7 @@ class _Comparison:
         mask = self._battles.mask[0, player]
         for fault, theirs in mask_faults(view, mask).items():
             if not fault:
-                self._fail(f"mask of {_SIDES[player]}", theirs, np.argwhere(np.atleast_2d(mask)).tolist())
+                self._fail(f"mask of {SIDES[player]}", theirs, np.argwhere(np.atleast_2d(mask)).tolist())
             self._report.mask_faults[fault] += 1
 
     def _fail(self, subject: str, theirs: object, ours: object) -> None:
@@ -149,16 +140,9 @@ def _events(battle: AbstractBattle) -> list[str]:
 async def _verify(format_id: str, count: int, seed: int, teams: Any) -> ViewReport:
     report = ViewReport(seed)
     with Oracle() as oracle:
-        for index in range(count):
-            name, battles = f"{format_id}-{seed}-{index}", Battles(format_id, 1, seed, teams=teams, first_index=index)
-            try:
-                await _Comparison(battles, oracle, report, name).run()
-            except ShowdownFailedError as error:
-                report.left_out.append(f"{name} is left out: {error}")
-                continue
-            except DifferenceError as error:
-                report.differences.append(error.difference)
-            report.battles += 1
+        for batch, (name,) in random_batches(oracle, format_id, count, seed, teams, size=1):
+            with counted_in(report, name):
+                await _Comparison(batch, oracle, report, name).run()
     return report
 
 

@@ -1,7 +1,7 @@
 """A user, and what it enters a battle with."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from vecbattle.batch.sampling import TeamSampler
 from vecbattle.dex.formats import Format, find_format
@@ -9,20 +9,26 @@ from vecbattle.dex.names import quoted
 from vecbattle.teams import Team, TeamError, parse_team
 from vecbattle.teams.pools import TeamPool
 
-if TYPE_CHECKING:
-    from vecbattle.compat.server.connection import Connection
-    from vecbattle.compat.server.room import Room
-
 _LONGEST_FORMAT = 100
+
+
+class Client(Protocol):
+    """What the lobby needs of a connection."""
+
+    opened_at: float
+
+    def send(self, *messages: str) -> None: ...
+    def flush(self) -> None: ...
+    def close(self, code: int, reason: str) -> None: ...
 
 
 @dataclass(eq=False)
 class User:
-    connection: "Connection"
+    connection: Client
     name: str = ""  # until it logs in
     avatar: str = "1"
     team: str = ""
-    rooms: set["Room"] = field(default_factory=set)
+    rooms: set[str] = field(default_factory=set)  # ids
 
     def tell(self, text: str) -> None:
         self.connection.send(f"|popup|{one_field(text)}")
@@ -33,7 +39,7 @@ def one_field(text: str) -> str:
     return " ".join(text.replace("|", "¦").split())
 
 
-class Entry(NamedTuple):
+class Entrant(NamedTuple):
     user: User
     label: str  # the format as the client spells it, which is how poke-env looks for it in rooms and challenges
     format: Format | None
@@ -41,18 +47,18 @@ class Entry(NamedTuple):
     problem: str  # why it cannot play, if it cannot
 
 
-def make_entry(user: User, format_name: str) -> Entry:
+def make_entrant(user: User, format_name: str) -> Entrant:
     label = one_field(format_name)[:_LONGEST_FORMAT]
     try:
         battle_format = find_format(label)
     except ValueError as error:
-        return Entry(user, label, None, None, f"The battle cannot start: {error}.")
+        return Entrant(user, label, None, None, f"The battle cannot start: {error}.")
     label = label if label.isascii() and label.isalnum() else battle_format.id
     try:
         team = None if battle_format.random_teams or not user.team else _playable(battle_format, user.team)
     except TeamError as error:
-        return Entry(user, label, battle_format, None, f"Your team was rejected for {quoted(label)}: {error}.")
-    return Entry(user, label, battle_format, team, "")
+        return Entrant(user, label, battle_format, None, f"Your team was rejected for {quoted(label)}: {error}.")
+    return Entrant(user, label, battle_format, team, "")
 
 
 def _playable(battle_format: Format, text: str) -> Team:
