@@ -5,7 +5,7 @@ from hypothesis import given
 from tests.batch.playing import DOUBLES, IDLE, PLAIN, SINGLES, choices, examples, formats, play, seeds, state
 from vecbattle import Battles
 from vecbattle.batch.battles import store_of
-from vecbattle.batch.history import WORD_LIMIT
+from vecbattle.batch.history import FULL
 from vecbattle.engine.state.battle import Battle
 from vecbattle.protocol.simulator import Simulator
 
@@ -61,7 +61,7 @@ def test_rows_may_be_copied_within_a_batch_even_over_each_other():
 
 
 def test_copies_bring_their_teams_and_long_histories_and_can_be_saved(tmp_path):
-    long = play(Battles(SINGLES, 2, teams={"p1": IDLE, "p2": lambda: IDLE}), WORD_LIMIT + 9)
+    long = play(Battles(SINGLES, 2, teams={"p1": IDLE, "p2": lambda: IDLE}), FULL // 2 + 9)
     middle, last = Battles(SINGLES, 3, teams=PLAIN), Battles(SINGLES, 3)
     middle.copy_from(long, [1], [2])
     last.copy_from(middle, [0, 2], [1, 0])
@@ -85,9 +85,9 @@ def test_reseeding_changes_the_luck_and_stays_in_the_history(tmp_path):
 
 def test_any_number_of_reseeds_fits():
     battles = Battles(SINGLES, 2)
-    for seed in range(WORD_LIMIT):
+    for seed in range(FULL // 3):
         battles.reseed([seed, seed])
-    assert len(choices(battles)) == WORD_LIMIT and replays(play(battles, 3), 0)
+    assert len(choices(battles)) == FULL // 3 and replays(play(battles, 3), 0)
 
 
 @pytest.mark.parametrize(

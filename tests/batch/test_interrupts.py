@@ -4,6 +4,8 @@ A timer would rarely hit the narrow gaps between two lines. So the interrupt is 
 where Python looks for signals: where a function starts and where a call returns.
 """
 
+import gc
+import inspect
 import itertools
 import random
 import sys
@@ -15,7 +17,7 @@ from tests.batch.playing import DOUBLES, IDLE, PLAIN, SINGLES, play, state
 from vecbattle import Battles, make_vec
 from vecbattle.batch import threads
 from vecbattle.batch.battles import store_of
-from vecbattle.batch.observing import observe_rows
+from vecbattle.batch.replaying import observe_rows
 from vecbattle.jit import INTERPRETED
 
 pytestmark = [
@@ -31,15 +33,17 @@ def moments_in(call, interrupted_at=-1):
     moments = itertools.count()
 
     def profile(frame, event, _):
-        is_finalizer = frame.f_code.co_flags & 0x20 or frame.f_code.co_name == "__del__"  # these swallow errors
-        if event in ("call", "return", "c_return") and not is_finalizer and next(moments) == interrupted_at:
+        is_generator = frame.f_code.co_flags & inspect.CO_GENERATOR  # one that is being closed swallows errors
+        if event in ("call", "return", "c_return") and not is_generator and next(moments) == interrupted_at:
             raise KeyboardInterrupt
 
+    gc.disable()  # finalizers swallow errors too
     sys.setprofile(profile)
     try:
         call()
     finally:
         sys.setprofile(None)
+        gc.enable()
     return next(moments)
 
 
@@ -60,7 +64,7 @@ def rows_of(battles):
     """Each row's state, teams and history."""
     store = store_of(battles)
     teams = [[store.team_of(row, player)[0].digest for player in range(2)] for row in range(len(battles))]
-    return [(each, teams[row], store.words(row)) for row, each in enumerate(state(battles))]
+    return [(each, teams[row], store.history_data(row)) for row, each in enumerate(state(battles))]
 
 
 def changing_teams():

@@ -5,7 +5,7 @@ from hypothesis import given
 from tests.batch.playing import DOUBLES, IDLE, PLAIN, SINGLES, choices, examples, formats, legal, play, seeds, state
 from vecbattle import BattleFaultError, Battles, IllegalActionError
 from vecbattle.batch.battles import store_of
-from vecbattle.batch.history import WORD_LIMIT
+from vecbattle.batch.history import FULL
 from vecbattle.protocol.simulator import Simulator
 
 
@@ -186,8 +186,8 @@ def test_logs_hide_what_the_viewer_may_not_see():
 
 
 def test_a_long_battle_keeps_its_whole_history_until_it_is_reset():
-    battles = play(Battles(SINGLES, 2, teams=IDLE), 2 * WORD_LIMIT + 20)
-    assert len(choices(battles, 1)) == 2 * (2 * WORD_LIMIT + 20)
+    battles = play(Battles(SINGLES, 2, teams=IDLE), FULL // 2 + 20)
+    assert len(choices(battles, 1)) == 2 * (FULL // 2 + 20)
     assert battles.log(1).endswith(f"|turn|{battles.turn[1]}")
     battles.reset()
     assert len(choices(play(battles, 3), 1)) == 6

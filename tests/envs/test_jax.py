@@ -131,7 +131,7 @@ def test_shapes_and_dtypes_are_checked(env):
 
 def test_a_long_battle_plays_on_but_cannot_be_printed():
     env, expected = make_jax("gen9customgame", 1, teams=IDLE), make_vec("gen9customgame", 1, seed=0, teams=IDLE)
-    steps = list(transitions(expected, 300))
+    steps = list(transitions(expected, 520))
     state, timesteps = jax.lax.scan(env.step, env.reset(jax.random.key(0))[0], np.array([each[0] for each in steps]))
     assert np.array_equal(timesteps.observation[-1], steps[-1][1]["observation"])
     with pytest.raises(ValueError, match="cannot be printed"):

@@ -6,7 +6,7 @@ from tests.batch.playing import DOUBLES, IDLE, SINGLES, VGC
 from tests.envs.acting import last_legal, play_out, trace, transitions
 from vecbattle import IllegalActionError, make_vec
 from vecbattle.batch.battles import store_of
-from vecbattle.batch.observing import observe_rows
+from vecbattle.batch.replaying import observe_rows
 from vecbattle.players import Policy
 
 

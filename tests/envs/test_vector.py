@@ -8,7 +8,7 @@ from tests.batch.playing import DOUBLES, FORMATS, IDLE, PLAIN, SINGLES, VGC
 from tests.envs.acting import play_out, trace, transitions
 from vecbattle import Battles, Observer, make_vec
 from vecbattle.batch.battles import store_of
-from vecbattle.batch.observing import observe_rows
+from vecbattle.batch.replaying import observe_rows
 from vecbattle.compat.verify.observations import told_to
 
 

@@ -28,7 +28,7 @@ def sabotaged(kernel, setup, totals):
             pass
         if index == 4:
             return worker.FAULTED
-        if index == worker.DEAL_SIZE:
+        if index == worker.BLOCK_SIZE:
             worker.leak = b"x" * 2**25
         return bound(kernel, setup, totals)(index)
     return play

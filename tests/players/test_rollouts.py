@@ -121,5 +121,5 @@ def test_the_command_prints_the_battles_that_it_counts():
     assert sum("|win|Player 2" in log for log in logs) == counted["p2_wins"] > 6
     alone = rollout(battles=1, first_index=4, p1="max_base_power", p2="heuristic")
     history = rollout_battle("gen9randombattle", 4, 0, "max_base_power", "heuristic")
-    assert len(store_of(history).words(0)) == 4 * alone.steps
+    assert len(store_of(history).history_data(0)) == 2 * alone.steps
     assert history.log(0) == logs[4].rstrip("\n")

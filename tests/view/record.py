@@ -7,7 +7,7 @@ import numpy as np
 
 from vecbattle import Battles, Observer
 from vecbattle.batch.battles import store_of
-from vecbattle.batch.observing import observe_rows
+from vecbattle.batch.replaying import observe_rows
 from vecbattle.compat.verify.observations import told_to
 from vecbattle.compat.verify.oracle import Oracle
 from vecbattle.view import observation_layout

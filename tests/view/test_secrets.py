@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from vecbattle import Battles
 from vecbattle.batch.battles import store_of
-from vecbattle.batch.observing import RowReplay
+from vecbattle.batch.replaying import RowReplay
 from vecbattle.dex.ids import Move
 from vecbattle.jit import as_numpy, size_of
 from vecbattle.observations import kernels

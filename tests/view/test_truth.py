@@ -5,7 +5,7 @@ import pytest
 
 from vecbattle import Battles
 from vecbattle.batch.battles import store_of
-from vecbattle.batch.observing import RowReplay, observe_rows
+from vecbattle.batch.replaying import RowReplay, observe_rows
 from vecbattle.dex.ids import NAMES, Ability, Cond
 from vecbattle.engine.state.battle import Phase
 from vecbattle.engine.state.queries import field_has, has_volatile, side_has
@@ -31,10 +31,7 @@ def moments(format_id, count, seed=0, teams=None):
     while not battles.done.all():
         battles.step(battles.random_actions())
     for row in range(count):
-        replay = RowReplay(store_of(battles), row)
-        while replay.next_word is not None:
-            yield replay
-            replay.step()
+        yield from RowReplay(store_of(battles), row).steps()
 
 
 def claims(replay):
@@ -104,12 +101,12 @@ def test_damage_estimates_track_the_damage_done():
     layout, estimated, done = observation_layout(), [], []
     pending = None
     for replay in moments("gen9randombattle", 40):
-        battle, word = replay.battle, replay.next_word
+        battle = replay.battle
         foe = battle.mons[battle.sides[1].active[0] - 1]
         if pending and pending[0] == foe.id and replay.views.public.spots[0].order and pending[2] > foe.hp:
             estimated.append(min(pending[1], pending[2] / foe.max_hp))
             done.append((pending[2] - foe.hp) / foe.max_hp)
-        own_action, foe_action, pending = word & 255, word >> 16 & 255, None
+        own_action, foe_action, pending = *replay.actions(0), *replay.actions(1), None
         if 6 <= own_action <= 9 and 6 <= foe_action <= 9:
             (share,) = replay.observation(0, "vector")[layout.slices[f"slots.0.moves.{own_action - 6}.hit.damage"]]
             pending = (foe.id, share, foe.hp) if share else None

@@ -23,10 +23,11 @@ from vecbattle.batch.checks import (
     illegal_action,
     whole_number,
 )
+from vecbattle.batch.history import SIDES, HistoryEntry, entries
+from vecbattle.batch.replaying import RowReplay
 from vecbattle.batch.sampling import TeamPreview, TeamSampler
 from vecbattle.batch.store import Rows, Store, read_only
 from vecbattle.batch.threads import share_count, thread_count
-from vecbattle.batch.transcripts import input_lines
 from vecbattle.jit import bound
 from vecbattle.protocol.simulator import Viewer, battle_log
 from vecbattle.teams.pools import TeamPool
@@ -218,7 +219,8 @@ class Battles:
     def input_log(self, i: int) -> str:
         """Row i's battle so far, as the input that makes Showdown's `simulate-battle` play it."""
         with self._lock:
-            return "\n".join(input_lines(self._store, checked_row(i, len(self))))
+            replay = RowReplay(self._store, checked_row(i, len(self)), digest=None)
+        return "\n".join([*replay.opening_lines(), *replay.input_lines()])
 
     def log(self, i: int, viewer: Viewer = "omniscient") -> str:
         """Row i's battle so far, in Showdown's protocol."""
@@ -243,6 +245,23 @@ class Battles:
     def load(cls, path: str | os.PathLike[str], *, threads: int | None = None, teams: Any = None) -> Self:
         """A saved batch, which continues as the original would. `teams` replaces its teams for later resets."""
         return object.__new__(cls)._adopt(saving.read(Path(path), thread_count(threads), teams))
+
+    def saved_choices(self) -> dict[int, list[Any]]:
+        """For each row that played differently when it was loaded, all the choices that its file held.
+
+        A step is the row's actions, as `step` takes them. A lone number is a seed that `reseed` gave the row.
+        """
+        store, shape = self._store, self._actions.shape[1:]
+        width = SIDES * store.batch.slots
+        with self._lock:
+            originals = store.histories["original"]
+            return {
+                row: [
+                    entry.seed % 2**64 if entry.is_reseed else np.reshape(list(entry.actions)[:width], shape).tolist()
+                    for entry in entries(HistoryEntry(), store.archives[originals[row]], width)
+                ]
+                for row in np.flatnonzero(originals).tolist()
+            }
 
     def __getstate__(self) -> tuple[bytes, int, Any]:
         sources = self._store.sampler.sources

@@ -1,19 +1,25 @@
-"""A battle's durable form: its origin, then a 32-bit word for each step.
+"""A battle's durable form: its origin, then an entry for each step and each reseed.
 
-A step holds p1's decision in its low half and p2's in its high half. A word whose low byte is no action starts another
-kind of event. These numbers are stored in saved batches, so they never change.
+A step holds an action for each slot of each side, so its width comes from the format. A side that is not asked has 0.
+An action from 0 to 254 takes one byte. Any other number is `_ESCAPE` and then a code: 0 for the action 255, and else
+the number negated. A reseed is the number `_RESEED` and the seed's eight bytes, lowest first.
+Saved batches hold these bytes, so their meaning never changes.
 """
 
+from collections.abc import Iterator
 from typing import Annotated
 
-from vecbattle.actions.numbering import action_in, is_legal
-from vecbattle.batch.play import LegalActions, Origin, advance, has_stopped, must_act, seed_battle
-from vecbattle.engine.state.battle import Battle, is_over
-from vecbattle.jit import I32, I64, U32, Array, Struct, compiled, copy, inlined
+import numpy as np
 
-RESEED = 128  # followed by the seed's low word and its high word
-LONGEST_EVENT = 3
-WORD_LIMIT = 256  # Python moves a longer battle's earlier words elsewhere
+from vecbattle.actions.numbering import action_in
+from vecbattle.batch.play import Origin
+from vecbattle.jit import I32, I64, U8, Array, Flag, Struct, bound, copy, inlined, kernel, wrap64
+
+SIDES = 2
+WIDEST_STEP = 4 * 3  # sides by slots
+_ESCAPE, _RESEED, _SEED_SIZE = 255, -3, 8
+CAPACITY = 1016  # bytes, which makes a History a whole number of cache lines
+FULL = CAPACITY - 2 * WIDEST_STEP  # past this length, Python moves the entries to an archive
 
 
 class History(Struct):
@@ -21,73 +27,101 @@ class History(Struct):
     action_seed: I64
     episode: I64
     origin: Origin
-    pools: Annotated[Array[I64], 2]  # each side's key in `Store.pools`
-    archive: I64  # the key of its earlier words in `Store.archives`, or 0
-    words: Annotated[Array[U32], WORD_LIMIT]
+    pools: Annotated[Array[I64], SIDES]  # each side's key in `Store.pools`
+    # Keys in `Store.archives`, or 0.
+    archive: I64  # its earlier entries
+    original: I64  # its entries as they were saved, if the battle played differently when it was loaded
+    data: Annotated[Array[U8], CAPACITY]
+
+
+class HistoryEntry(Struct):
+    end: I64  # where the next entry starts
+    is_reseed: Flag
+    seed: I64
+    actions: Annotated[Array[I64], WIDEST_STEP]  # side by side, and slot by slot within a side
 
 
 @inlined
 def is_full(history: History) -> bool:
-    return history.length > WORD_LIMIT - LONGEST_EVENT
+    return history.length > FULL
 
 
 @inlined
-def _append(history: History, word: int) -> None:
-    history.words[history.length] = word & 0xFFFFFFFF
+def _append(history: History, byte: int) -> None:
+    history.data[history.length] = byte
     history.length += 1
 
 
 @inlined
-def record_step(history: History, first: int, second: int) -> None:
-    _append(history, first | second << 16)
+def record_action(history: History, action: int) -> None:
+    if not 0 <= action < _ESCAPE:
+        _append(history, _ESCAPE)
+        action = max(0, -action)
+    _append(history, action)
+
+
+@inlined
+def record_decision(history: History, decision: int, slots: int) -> None:
+    for slot in range(slots):
+        record_action(history, action_in(decision, slot))
 
 
 @inlined
 def record_reseed(history: History, seed: int) -> None:
-    _append(history, RESEED)
-    _append(history, seed)
-    _append(history, seed >> 32)
-
-
-@inlined
-def decision_in(word: int, player: int) -> int:
-    return word >> 16 * player & 0xFFFF
-
-
-@inlined
-def seed_after(words: Array[U32], place: int) -> int:
-    return words[place + 1] | ((words[place + 2] ^ 1 << 31) - (1 << 31)) << 32
+    record_action(history, _RESEED)
+    for place in range(_SEED_SIZE):
+        _append(history, seed >> 8 * place & 255)
 
 
 @inlined
 def copy_history(target: History, source: History) -> None:
     """The target keeps its own action seed and its count of episodes, which belong to the row."""
-    target.length, target.archive = source.length, source.archive
+    target.length, target.archive, target.original = source.length, source.archive, source.original
     copy(target.pools, source.pools)
     copy(target.origin, source.origin)
     for place in range(source.length):
-        target.words[place] = source.words[place]
+        target.data[place] = source.data[place]
 
 
-@inlined
-def _fits(battle: Battle, legal: LegalActions, player: int, decision: int) -> bool:
-    if not must_act(legal, player):
-        return decision == 0
-    first, second = action_in(decision, 0), action_in(decision, 1)
-    return (battle.rules.slots > 1 or second == 0) and is_legal(legal.players[player], first, second)
+@kernel
+def read_entry(entry: HistoryEntry, data: Array[U8], stop: int, width: int) -> bool:
+    """Reads the entry that follows this one into its place. False if no whole entry comes before `stop`."""
+    place = entry.end
+    for index in range(width):
+        if place >= stop or (data[place] == _ESCAPE and place + 1 >= stop):
+            return False
+        action, place = data[place], place + 1
+        if action == _ESCAPE:
+            action, place = -data[place] or _ESCAPE, place + 1
+        entry.actions[index], entry.is_reseed = action, index == 0 and action == _RESEED
+        if entry.is_reseed:
+            if place + _SEED_SIZE > stop:
+                return False
+            entry.seed = 0
+            for byte in range(_SEED_SIZE):
+                entry.seed = wrap64(entry.seed | data[place + byte] << 8 * byte)
+            place += _SEED_SIZE
+            break
+    entry.end = place
+    return True
 
 
-@compiled
-def replay_event(battle: Battle, legal: LegalActions, words: Array[U32], place: int, end: int) -> int:
-    """Trusts nothing about the words. Returns the next event's place, or -1 if this one cannot have happened."""
-    word = words[place]
-    if word == RESEED:
-        if is_over(battle) or place + LONGEST_EVENT > end:
-            return -1
-        seed_battle(battle, seed_after(words, place))
-        return place + LONGEST_EVENT
-    first, second = decision_in(word, 0), decision_in(word, 1)
-    if has_stopped(battle) or not _fits(battle, legal, 0, first) or not _fits(battle, legal, 1, second):
-        return -1
-    advance(battle, legal, first, second)
-    return place + 1
+def entries(entry: HistoryEntry, data: bytes, width: int) -> Iterator[HistoryEntry]:
+    """Reads each later entry into `entry`, and yields that."""
+    read = bound(read_entry, entry, np.frombuffer(data, np.uint8), len(data), width)
+    while read():
+        yield entry
+
+
+def from_version_1(words: bytes, slots: int) -> bytes:
+    """Version 1 has four signed bytes for a step, two for each side. The word 128 comes before a seed."""
+    data, place = bytearray(), 0
+    while word := words[place : place + 4]:
+        place += 4
+        if word[0] == 128:
+            data += bytes([_ESCAPE, -_RESEED]) + words[place : place + _SEED_SIZE]
+            place += _SEED_SIZE
+        else:
+            for byte in word[:slots] + word[2 : 2 + slots]:
+                data.extend((byte,) if byte < 128 else (_ESCAPE, 256 - byte))
+    return bytes(data)

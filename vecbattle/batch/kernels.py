@@ -1,15 +1,11 @@
 """The kernels behind `Battles`. Those that end in `start, stop` do that share of the work, on any thread."""
 
 from vecbattle.actions.numbering import DEFAULT, DOUBLES_ACTIONS, FORFEIT, action_in, allows, second_options, write_mask
-from vecbattle.batch.history import copy_history, is_full, record_reseed, replay_event
+from vecbattle.batch.history import copy_history, is_full, record_reseed
 from vecbattle.batch.play import (
-    LegalActions,
-    Origin,
     Setup,
     battle_key,
-    begin,
     copy_battle,
-    find_legal_actions,
     fingerprint,
     has_stopped,
     hashed,
@@ -26,11 +22,10 @@ from vecbattle.batch.rows import (
     read_decision,
     start_row,
     step_row,
-    update_row,
     write_outputs,
 )
-from vecbattle.engine.state.battle import Battle, Workspace, attach_workspace, detach_workspace
-from vecbattle.jit import I64, U32, Array, Flag, copy, kernel, scratch
+from vecbattle.engine.state.battle import Workspace, attach_workspace, detach_workspace
+from vecbattle.jit import I64, Array, Flag, copy, kernel, scratch
 
 _RESEEDING = -2  # as an episode, so that the stream is no battle's
 
@@ -144,38 +139,3 @@ def reseed_rows(batch: Batch, rows: Array[I64], seeds: Array[I64], count: int) -
 def fingerprint_rows(batch: Batch, fingerprints: Array[I64], count: int) -> None:
     for row in range(count):
         fingerprints[row] = fingerprint(battle_at(batch, row))
-
-
-@kernel
-def begin_replay(battle: Battle, legal: LegalActions, setup: Setup, origin: Origin, team_place: int) -> None:
-    workspace = scratch(Workspace)
-    attach_workspace(battle, workspace)
-    begin(battle, setup, origin, team_place)
-    detach_workspace(battle)
-    find_legal_actions(battle, legal)
-
-
-@kernel
-def continue_replay(battle: Battle, legal: LegalActions, words: Array[U32], place: int, end: int) -> int:
-    """One event, as `replay_event`."""
-    workspace = scratch(Workspace)
-    attach_workspace(battle, workspace)
-    place = replay_event(battle, legal, words, place, end)
-    detach_workspace(battle)
-    find_legal_actions(battle, legal)
-    return place
-
-
-@kernel
-def replay_rows(batch: Batch, setup: Setup, words: Array[U32], bounds: Array[I64], start: int, stop: int) -> int:
-    """Row i's words run from `bounds[i]` to `bounds[i + 1]`. Returns the first row that they do not fit, or -1."""
-    for row in range(start, stop):
-        battle, legal = battle_at(batch, row), legal_actions_at(batch, row)
-        begin_replay(battle, legal, setup, history_at(batch, row).origin, row)
-        place = bounds[row]
-        while place < bounds[row + 1]:
-            place = continue_replay(battle, legal, words, place, bounds[row + 1])
-            if place < 0:
-                return row
-        update_row(batch, row)
-    return -1

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from vecbattle.actions.numbering import DOUBLES_ACTIONS, FORFEIT, PASS, SINGLES_ACTIONS, is_legal, paired, write_mask
-from vecbattle.batch.history import History, is_full, record_step
+from vecbattle.batch.history import History, is_full, record_decision
 from vecbattle.batch.play import (
     LegalActions,
     Setup,
@@ -124,7 +124,7 @@ def start_row(batch: Batch, setup: Setup, row: int, team_place: int = 0) -> None
     if setup.starts_over:
         batch.seed, history.episode = setup.seed, -1
     history.episode += 1
-    history.length, history.archive = 0, 0
+    history.length, history.archive, history.original = 0, 0, 0
     history.action_seed = draw_origin(history.origin, setup, batch.first_index + row, history.episode)
     for player in range(2):
         pool = setup.pools[player]
@@ -137,7 +137,8 @@ def start_row(batch: Batch, setup: Setup, row: int, team_place: int = 0) -> None
 def step_row(batch: Batch, row: int, first: int, second: int) -> None:
     """As `advance`. The battle has been lent a workspace, and the history is not full."""
     history = history_at(batch, row)
-    record_step(history, first, second)
+    record_decision(history, first, batch.slots)
+    record_decision(history, second, batch.slots)
     history.action_seed = next_action_seed(history.action_seed)
     advance(battle_at(batch, row), legal_actions_at(batch, row), first, second)
     update_row(batch, row)
@@ -164,4 +165,4 @@ def prefetch_rows(batch: Batch, row: int, stop: int) -> None:
         prefetch_bench(battle_at(batch, row + 1))
         prefetch_actives(battle_at(batch, row + 1))
         history = history_at(batch, row + 1)
-        prefetch(address_of(history.words) + history.length * 4)
+        prefetch(address_of(history.data) + history.length)

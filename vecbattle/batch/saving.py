@@ -1,13 +1,17 @@
 """Saved batches. A file holds histories, never structs, and loading plays them again.
 
-Version 1 is `MAGIC`, a version byte, the SHA-256 of the rest, and then one zlib stream: a line of JSON, a `_ROW` for
-each row, and all the rows' words. Numbers are little-endian.
+A file is `MAGIC`, a version byte, the SHA-256 of the rest, and then one zlib stream. That holds a line of JSON, a
+record for each row, all the rows' histories, and then their originals (`History.original`). Numbers are little-endian.
+
+Version 1 has two sides and no originals, and its histories are 32-bit words, which is also what its lengths count.
 """
 
 import hashlib
 import json
 import os
+import warnings
 import zlib
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -16,6 +20,8 @@ from numpy.typing import NDArray
 
 from vecbattle.batch import kernels
 from vecbattle.batch.checks import INDEX_LIMIT, PLAYERS, checked_seed, whole_number
+from vecbattle.batch.history import SIDES, from_version_1
+from vecbattle.batch.replaying import replay_rows
 from vecbattle.batch.sampling import TeamSampler, TeamSource, checked_pool, is_by_side
 from vecbattle.batch.store import Store
 from vecbattle.dex.formats import find_format
@@ -25,20 +31,16 @@ from vecbattle.teams.convert import BUILD_DTYPE
 from vecbattle.teams.pools import TeamPool, named_pool
 
 MAGIC = b"vecbattle batch\n"
-VERSION = 1
+VERSION = 2
 _DIGEST_SIZE = 32
 _SIZE_LIMIT = 2**31  # of the unpacked data; over five million battles
-_ROW = np.dtype(
-    [
-        ("episode", "<i8"),
-        ("action_seed", "<i8"),
-        ("seed", "<i8"),
-        ("fingerprint", "<i8"),
-        ("length", "<u4"),
-        ("pools", "<u4", 2),
-        ("teams", "<u4", 2),
-    ]
-)
+_MOST_NAMED = 50  # rows, in a warning
+
+
+def _row_type(version: int, sides: int) -> np.dtype[np.void]:
+    fields: list[Any] = [(name, "<i8") for name in ("episode", "action_seed", "seed", "fingerprint")]
+    fields += [("length", "<u4"), ("pools", "<u4", sides), ("teams", "<u4", sides)]
+    return np.dtype(fields + [("original_length", "<u4")] * (version > 1))
 
 
 def _fingerprints(store: Store) -> NDArray[np.int64]:
@@ -60,41 +62,40 @@ def dump(store: Store) -> bytes:
         return pools.setdefault(pool.digest, (len(pools), pool))[0]
 
     sources = [number(source) if isinstance(source, TeamPool) else None for source in store.sampler.sources]
-    histories, words = store.histories, [store.words(row) for row in range(store.count)]
-    rows = np.zeros(store.count, _ROW)
-    rows["episode"], rows["action_seed"], rows["fingerprint"] = (
-        histories["episode"],
-        histories["action_seed"],
-        _fingerprints(store),
-    )
+    histories, data = store.histories, [store.history_data(row) for row in range(store.count)]
+    originals = [store.archives.get(key, b"") for key in histories["original"].tolist()]
+    rows = np.zeros(store.count, _row_type(VERSION, SIDES))
+    rows["episode"], rows["action_seed"] = histories["episode"], histories["action_seed"]
     rows["seed"], rows["teams"] = histories["origin"]["seed"], histories["origin"]["teams"]
-    rows["length"] = [len(each) // 4 for each in words]
+    rows["length"], rows["original_length"] = list(map(len, data)), list(map(len, originals))
+    rows["fingerprint"] = _fingerprints(store)
     keys, places = np.unique(histories["pools"].ravel(), return_inverse=True)
-    rows["pools"] = np.array([number(store.pools[key]) for key in keys.tolist()])[places].reshape(-1, 2)
+    rows["pools"] = np.array([number(store.pools[key]) for key in keys.tolist()])[places].reshape(-1, SIDES)
     header = {
         "format": store.sampler.format.id,
         "team_preview": store.sampler.team_preview,
+        "sides": SIDES,
+        "slots": store.batch.slots,
         "count": store.count,
         "seed": store.seed % 2**64,
         "first_index": store.batch.first_index,
         "sources": sources,
         "pools": [_pool_entry(pool) for _, pool in pools.values()],
     }
-    steps = np.frombuffer(b"".join(words), np.uint32).astype("<u4")
-    packed = zlib.compress(json.dumps(header).encode() + b"\n" + rows.tobytes() + steps.tobytes(), 1)
+    packed = zlib.compress(b"".join([json.dumps(header).encode(), b"\n", rows.tobytes(), *data, *originals]), 1)
     return MAGIC + bytes([VERSION]) + hashlib.sha256(packed).digest() + packed
 
 
-def _unpacked(data: bytes) -> bytes:
+def _unpacked(data: bytes) -> tuple[int, bytes]:
     if not data.startswith(MAGIC):
         raise ValueError("this is not a saved batch")
     version, digest = data[len(MAGIC) : len(MAGIC) + 1], data[len(MAGIC) + 1 :][:_DIGEST_SIZE]
-    if version and version[0] != VERSION:
+    if version and not 1 <= version[0] <= VERSION:
         raise ValueError(f"the batch was saved in format {version[0]}, which needs another version of vecbattle")
     packed = data[len(MAGIC) + 1 + _DIGEST_SIZE :]
     if hashlib.sha256(packed).digest() != digest:
         raise ValueError("the saved batch is damaged or cut short")
-    return packed
+    return version[0], packed
 
 
 def _read_pool(format_id: str, entry: dict[str, Any]) -> TeamPool:
@@ -122,30 +123,58 @@ def _place_teams(store: Store, rows: NDArray[np.void], pools: list[TeamPool]) ->
     return builds
 
 
-def _replay(store: Store, rows: NDArray[np.void], words: NDArray[np.uint32], pools: list[TeamPool]) -> None:
-    bounds = np.concatenate([[0], np.cumsum(rows["length"], dtype=np.int64)])
-    if bounds[-1] != len(words):
+def _split(data: bytes, lengths: NDArray[Any]) -> list[bytes]:
+    bounds = [0, *np.cumsum(lengths, dtype=np.int64).tolist()]
+    if bounds[-1] != len(data):
         raise ValueError("its histories have the wrong length")
-    histories = store.histories
+    return [data[start:stop] for start, stop in pairwise(bounds)]
+
+
+def _read_rows(version: int, header: dict[str, Any], body: bytes) -> tuple[NDArray[np.void], list[bytes], list[bytes]]:
+    """The rows' records, their histories and their originals."""
+    slots, row_type = find_format(header["format"]).rules.slots, _row_type(version, SIDES)
+    count = whole_number("the count", header["count"], 1, len(body) // row_type.itemsize)
+    rows = np.frombuffer(body, row_type, count)
+    if version == 1:
+        words = _split(body[rows.nbytes :], 4 * rows["length"].astype(np.int64))
+        return rows, [from_version_1(each, slots) for each in words], [b""] * count
+    if (header["sides"], header["slots"]) != (SIDES, slots):
+        raise ValueError("its numbers of sides and slots are not those of its format")
+    parts = _split(body[rows.nbytes :], np.concatenate([rows["length"], rows["original_length"]]))
+    return rows, parts[:count], parts[count:]
+
+
+def _replay(store: Store, rows: NDArray[np.void], saved: list[bytes], pools: list[TeamPool]) -> list[int]:
+    """Plays each row as far as its history is legal. Returns the rows that do not end as they were saved."""
+    histories, data = store.histories, b"".join(saved)
     histories["episode"], histories["action_seed"] = rows["episode"].clip(0, INDEX_LIMIT), rows["action_seed"]
     histories["origin"]["seed"], histories["origin"]["teams"] = rows["seed"], rows["teams"]
     sampled = store.sampler.with_teams(_place_teams(store, rows, pools))
-    misfits = [row for row in store.run(kernels.replay_rows, store.count, sampled.setup, words, bounds) if row >= 0]
-    if misfits := misfits or np.flatnonzero(_fingerprints(store) != rows["fingerprint"]).tolist():
-        raise ValueError(f"battle {misfits[0]} plays differently here; load it with the version that saved it")
+    bounds, played = np.cumsum([0, *map(len, saved)], dtype=np.int64), np.zeros(store.count, np.int64)
+    store.run(replay_rows, store.count, sampled.setup, np.frombuffer(data, np.uint8), bounds, played)
     store.batch.needs_attention, store.batch.fault = False, 0
-    histories["archive"] = [store.archive(each.tobytes()) for each in np.split(words, bounds[1:-1])]
+    histories["archive"] = [store.archive(data[start:stop]) for start, stop in zip(bounds[:-1], played, strict=True)]
+    changed: list[int] = np.flatnonzero((played < bounds[1:]) | (_fingerprints(store) != rows["fingerprint"])).tolist()
+    return changed
+
+
+def _warn_of(changed: list[int], count: int) -> None:
+    more = f" and {len(changed) - _MOST_NAMED:,} more" * (len(changed) > _MOST_NAMED)
+    warnings.warn(
+        f"{len(changed):,} of {count:,} saved battles play differently in this version of vecbattle: "
+        f"row{'s' * (len(changed) > 1)} {', '.join(map(str, changed[:_MOST_NAMED]))}{more}. Each was played as far as "
+        "its choices are legal, and `saved_choices()` gives all of them. The other rows are as they were saved.",
+        stacklevel=5,
+    )
 
 
 def restore(data: bytes, threads: int, teams: Any = None) -> Store:
     """`teams` takes the place of the saved ones for battles yet to start; given by side, only on the sides named."""
-    packed = _unpacked(data)
+    version, packed = _unpacked(data)
     try:
         line, _, body = zlib.decompressobj().decompress(packed, _SIZE_LIMIT).partition(b"\n")
         header = json.loads(line)
-        count = whole_number("the count", header["count"], 1, len(body) // _ROW.itemsize)
-        rows = np.frombuffer(body, _ROW, count)
-        words = np.frombuffer(body, "<u4", offset=rows.nbytes).astype(np.uint32)
+        rows, histories, originals = _read_rows(version, header, body)
         pools = [_read_pool(header["format"], entry) for entry in header["pools"]]
         sources: list[TeamSource] = [_missing_maker if place is None else pools[place] for place in header["sources"]]
         saved = dict(zip(PLAYERS, sources, strict=True))
@@ -160,11 +189,16 @@ def restore(data: bytes, threads: int, teams: Any = None) -> Store:
         sampler = TeamSampler(
             sampler.format.id, {**saved, **teams} if is_by_side(teams) else teams, sampler.team_preview
         )
-    store = Store(sampler, count, seed, first_index, threads)
+    store = Store(sampler, len(rows), seed, first_index, threads)
     try:
-        _replay(store, rows, words, pools)
+        changed = _replay(store, rows, histories, pools)
     except (ValueError, IndexError) as error:
         raise ValueError(f"the saved batch cannot be read: {error}") from None
+    for row in changed:
+        originals[row] = histories[row]
+    store.histories["original"] = list(map(store.archive, originals))
+    if changed:
+        _warn_of(changed, store.count)
     return store
 
 

@@ -17,7 +17,7 @@ from numpy.typing import DTypeLike, NDArray
 from vecbattle.actions.numbering import DOUBLES_ACTIONS, SINGLES_ACTIONS
 from vecbattle.batch import kernels
 from vecbattle.batch.checks import check_memory, fault_in
-from vecbattle.batch.history import LONGEST_EVENT, WORD_LIMIT, History
+from vecbattle.batch.history import FULL, History
 from vecbattle.batch.play import LegalActions
 from vecbattle.batch.rows import BATTLE_STRIDE, Batch
 from vecbattle.batch.sampling import SampledTeams, TeamSampler
@@ -43,8 +43,8 @@ def read_only(values: NDArray[Any]) -> NDArray[Any]:
     return np.frombuffer(values.data.toreadonly(), values.dtype).reshape(values.shape)
 
 
-def _entries(table: dict[int, T], keys: NDArray[np.int64]) -> dict[int, T]:
-    return {key: table[key] for key in set(keys.ravel().tolist()) if key}
+def _picked(table: dict[int, T], *keys: NDArray[np.int64]) -> dict[int, T]:
+    return {key: table[key] for each in keys for key in set(each.ravel().tolist()) if key}
 
 
 class Store:
@@ -80,25 +80,25 @@ class Store:
     def history(self, row: int) -> History:
         return History.from_buffer(self.histories.view(np.uint8), row * size_of(History))
 
-    def words(self, row: int) -> bytes:
+    def history_data(self, row: int) -> bytes:
         history = self.history(row)
-        return self.archives.get(history.archive, b"") + bytes(as_numpy(history.words)[: history.length])
+        return self.archives.get(history.archive, b"") + bytes(as_numpy(history.data)[: history.length])
 
     def team_of(self, row: int, player: int) -> tuple[TeamPool, int]:
         history = self.history(row)
         return self.pools[history.pools[player]], history.origin.teams[player]
 
-    def archive(self, words: bytes) -> int:
-        """Stores the words, and returns their key."""
-        key = int(hashlib.sha256(words).hexdigest()[:15], 16)
-        self.archives[key] = words
+    def archive(self, data: bytes) -> int:
+        """Stores entries of a history, and returns their key. No entries have the key 0."""
+        key = int(hashlib.sha256(data).hexdigest()[:15], 16) if data else 0
+        self.archives[key] = data
         return key
 
     def _drop_unused(self) -> None:
         """Waits until most entries are unused, so that the search costs little for each."""
         if len(self.pools) + len(self.archives) > 8 * self.count + 64:
-            self.pools = self._own_pools | _entries(self.pools, self.histories["pools"])
-            self.archives = _entries(self.archives, self.histories["archive"])
+            self.pools = self._own_pools | _picked(self.pools, self.histories["pools"])
+            self.archives = _picked(self.archives, self.histories["archive"], self.histories["original"])
 
     def run(self, kernel: Callable[..., Any], count: int, *arguments: object) -> list[Any]:
         """Shares out a kernel that takes the batch first and `start, stop` last."""
@@ -121,16 +121,17 @@ class Store:
         """No row is both read and written."""
         self._drop_unused()
         if not source.pools.keys() <= self._own_pools.keys():
-            self.pools.update(_entries(source.pools, source.histories["pools"][sources]))
+            self.pools.update(_picked(source.pools, source.histories["pools"][sources]))
         if source.archives:
-            self.archives.update(_entries(source.archives, source.histories["archive"][sources]))
+            keys = (source.histories[field][sources] for field in ("archive", "original"))
+            self.archives.update(_picked(source.archives, *keys))
         self.run(kernels.copy_rows, len(targets), source.batch, targets, sources)
 
     def attend(self) -> None:
         """Due whenever `batch.needs_attention` is set. Archives full histories, and reports a fault."""
         self._drop_unused()
-        for row in np.flatnonzero(self.histories["length"] > WORD_LIMIT - LONGEST_EVENT).tolist():
-            self.histories[["length", "archive"]][row] = 0, self.archive(self.words(row))
+        for row in np.flatnonzero(self.histories["length"] > FULL).tolist():
+            self.histories[["length", "archive"]][row] = 0, self.archive(self.history_data(row))
         self.batch.needs_attention = False
         if fault := self.batch.fault:
             self.batch.fault = 0

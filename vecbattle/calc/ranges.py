@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import checked_flag, checked_row
-from vecbattle.batch.observing import RowReplay
+from vecbattle.batch.replaying import RowReplay
 from vecbattle.calc.candidates import fitting_sets, set_at
 from vecbattle.calc.field import Field
 from vecbattle.calc.inputs import FIGHTER_DTYPE, Prebuilt

@@ -10,7 +10,7 @@ import numpy as np
 from vecbattle.actions.numbering import DOUBLES_ACTIONS, FORFEIT
 from vecbattle.batch.battles import Battles
 from vecbattle.batch.checks import check_memory, checked_row, whole_number
-from vecbattle.batch.history import WORD_LIMIT
+from vecbattle.batch.history import CAPACITY
 from vecbattle.batch.store import Store
 from vecbattle.envs.doubles import second_mask
 from vecbattle.envs.step.options import EnvOptions, one_of, sees_as_learner
@@ -181,8 +181,8 @@ class JaxEnv:
         """A batch with nothing but that row's history, which is all that printing reads."""
         self._check(state)
         history = JaxRow.from_buffer_copy(np.asarray(state.cells[checked_row(i, self.num_envs)])).history
-        if history.archive or not 0 <= history.length <= WORD_LIMIT:
-            raise ValueError(f"battle {i} cannot be printed: a state keeps histories of up to {WORD_LIMIT - 2} steps")
+        if history.archive or not 0 <= history.length <= CAPACITY:
+            raise ValueError(f"battle {i} cannot be printed: it has more steps than a state keeps")
         store = Store(self._options.sampler, 1, 0, 0, 1)
         copy(store.history(0), history)
         return object.__new__(Battles)._adopt(store)

@@ -1,7 +1,6 @@
 """Battles in which the players' views are kept, so that someone other than `random` can play."""
 
 from vecbattle.actions.numbering import action_in
-from vecbattle.batch.observing import lend_with_log
 from vecbattle.batch.play import (
     LegalActions,
     Origin,
@@ -15,6 +14,7 @@ from vecbattle.batch.play import (
     must_act,
     next_action_seed,
 )
+from vecbattle.batch.replaying import attach_with_log
 from vecbattle.batch.rollouts import STEP_LIMIT, RolloutTotals, add_to_totals
 from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at, read_decision, step_row
 from vecbattle.engine.state.battle import Battle, Workspace, detach_workspace
@@ -60,7 +60,7 @@ def play_battles(first_kind: int, second_kind: int, setup: Setup, totals: Rollou
     """Returns the index of a battle that has faulted, or -1."""
     battle, origin, views, log = local(Battle), scratch(Origin), scratch(Views), scratch(Log)
     workspace = scratch(Workspace)
-    lend_with_log(battle, workspace, log)
+    attach_with_log(battle, workspace, log)
     for index in range(start, stop):
         action_seed = draw_origin(origin, setup, index, 0)
         _begin_in_view(views, battle, log, setup, origin, index - start)
@@ -76,7 +76,7 @@ def watch_starts(batch: Batch, setup: Setup, views: Array[Views], start: int, st
     """Makes the views of rows that have just started, by starting each again on the side."""
     battle, log = local(Battle), scratch(Log)
     workspace = scratch(Workspace)
-    lend_with_log(battle, workspace, log)
+    attach_with_log(battle, workspace, log)
     for row in range(start, stop):
         _begin_in_view(views[row], battle, log, setup, history_at(batch, row).origin, row)
 
@@ -105,7 +105,7 @@ def step_in_view(batch: Batch, views: Array[Views], actions: Array[I64], start: 
         if not has_stopped(battle):
             first = read_decision(legal, 0, actions, 2 * row * slots, slots)
             second = read_decision(legal, 1, actions, (2 * row + 1) * slots, slots)
-            lend_with_log(battle, workspace, log)
+            attach_with_log(battle, workspace, log)
             step_row(batch, row, first, second)
             digest_log(views[row], battle, log)
             detach_workspace(battle)

@@ -54,6 +54,12 @@ class Simulator:
             return []
         if command in ("requestlog", "requestexport", "requestteam"):
             return [f"requesteddata\n{self._requested(command, argument)}"]
+        self.apply(line)
+        return self._messages()
+
+    def apply(self, line: str) -> None:
+        """Plays a line that changes the battle, and leaves what follows from it in the match's news."""
+        command, _, argument = line[1:].partition(" ")
         if command == "start":
             self._start(argument)
         elif not self.battle.fault:
@@ -63,7 +69,6 @@ class Simulator:
                 f"on turn {self.battle.turn} the battle passed a fixed limit of the engine and cannot go on; "
                 "`>requestlog` gives the input that led here"
             )
-        return self._messages()
 
     def _start(self, argument: str) -> None:
         options = json_object(">start", argument)

@@ -11,8 +11,8 @@ import numpy as np
 
 from vecbattle.actions.numbering import paired
 from vecbattle.batch.checks import PLAYERS, checked_seed, whole_number
-from vecbattle.batch.observing import ObservedBattle, lend_with_log
 from vecbattle.batch.play import advance, hashed, seed_battle
+from vecbattle.batch.replaying import ObservedBattle, attach_with_log
 from vecbattle.batch.threads import in_shares, thread_count
 from vecbattle.dex.formats import Format
 from vecbattle.engine.state.battle import Battle, Workspace
@@ -90,7 +90,7 @@ def _play_options(
         reply = decide(Kind.HEURISTIC, root.views.public, root.battle, foe, root.legal.players[foe], hashed(key, 2))
         for option in range(count):
             copy_position(work, root)
-            lend_with_log(work.battle, workspace, log)
+            attach_with_log(work.battle, workspace, log)
             advance(
                 work.battle, work.legal, reply if player else decisions[option], decisions[option] if player else reply
             )

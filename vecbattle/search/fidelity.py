@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import PLAYERS
-from vecbattle.batch.observing import ObservedBattle
-from vecbattle.batch.play import has_stopped
+from vecbattle.batch.replaying import ObservedBattle
 from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.state.battle import Act, Battle, Phase
@@ -257,8 +256,8 @@ def _check_row(check: RootCheck, battles: Battles, row: int, name: str) -> None:
     store, root = store_of(battles), ObservedBattle()
     follower, format = RowFollower(store, row), store.sampler.format
     teams = [TeamPool.from_teams([pool.team(index)]) for pool, index in (store.team_of(row, side) for side in range(2))]
-    real, step, illusions = follower.position, 0, _Illusions()
-    while not has_stopped(real.battle):
+    real, illusions = follower.position, _Illusions()
+    for step, _ in enumerate(follower.steps()):
         for player in range(2):
             where = f"battle {name}, step {step}, turn {real.battle.turn}, {PLAYERS[player]}"
             check.views += 1
@@ -275,8 +274,6 @@ def _check_row(check: RootCheck, battles: Battles, row: int, name: str) -> None:
             deceiving = illusions.deceiving(real.battle, situation.knowledge)
             check.deceived += bool(deceiving)
             _compare_states(check, where, situation, root.battle, real.battle, deceiving)
-        follower.step()
-        step += 1
 
 
 def check_roots(

@@ -1,7 +1,7 @@
 """Compiled steps on positions: a battle with its prompt and its views."""
 
-from vecbattle.batch.observing import ObservedBattle, lend_with_log
 from vecbattle.batch.play import advance, copy_battle, find_legal_actions, hashed, seed_battle
+from vecbattle.batch.replaying import ObservedBattle, attach_with_log
 from vecbattle.batch.rows import read_decision
 from vecbattle.engine.state.battle import Workspace, detach_workspace
 from vecbattle.engine.state.records import RECORD_LIMIT, Log, Record
@@ -56,7 +56,7 @@ def step_positions(
             return index
         child = struct_at(ObservedBattle, children[index])
         copy_position(child, struct_at(ObservedBattle, parents[index]))
-        lend_with_log(child.battle, workspace, log)
+        attach_with_log(child.battle, workspace, log)
         seed_battle(child.battle, hashed(seeds[index], 0))
         advance(child.battle, child.legal, decisions[2 * index], decisions[2 * index + 1])
         for place in range(log.count):
@@ -81,7 +81,7 @@ def play_to_end(
     for index in range(start, stop):
         key = hashed(hashed(seed, index // repeats), index % repeats)
         copy_position(work, struct_at(ObservedBattle, positions[index // repeats]))
-        lend_with_log(work.battle, workspace, log)
+        attach_with_log(work.battle, workspace, log)
         seed_battle(work.battle, hashed(key, 0))
         play_out(work.views, work.battle, log, first_kind, second_kind, hashed(key, 1))
         winners[index] = work.battle.winner

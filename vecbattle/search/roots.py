@@ -1,7 +1,7 @@
 """Builds a whole battle from one player's knowledge, drawing whatever is hidden."""
 
-from vecbattle.batch.observing import ObservedBattle
 from vecbattle.batch.play import find_legal_actions, hashed, seed_battle
+from vecbattle.batch.replaying import ObservedBattle
 from vecbattle.dex.ids import Cond, Move, Species
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.events.effect_states import attach, recycle_states

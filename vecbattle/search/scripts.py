@@ -8,8 +8,8 @@ is played again with the tie turned round. Only if that ever changes a line, a l
 
 from typing import Annotated
 
-from vecbattle.batch.observing import ObservedBattle
 from vecbattle.batch.play import advance, copy_battle
+from vecbattle.batch.replaying import ObservedBattle
 from vecbattle.engine.state.battle import DRAW_LIMIT, Draw, Script, Workspace, attach_workspace
 from vecbattle.engine.state.records import Log
 from vecbattle.engine.state.rng import DrawKind, RngSource

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import PLAYERS, checked_row
-from vecbattle.batch.observing import ObservedBattle
+from vecbattle.batch.replaying import ObservedBattle
 from vecbattle.dex.formats import Format, find_format
 from vecbattle.dex.names import quoted
 from vecbattle.engine.state.battle import MAX_SLOTS, Phase

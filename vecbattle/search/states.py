@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from vecbattle.batch.observing import ObservedBattle
 from vecbattle.batch.play import has_stopped, must_act
+from vecbattle.batch.replaying import ObservedBattle
 from vecbattle.dex.names import quoted
 from vecbattle.jit import Array, address_of, array, size_of
 from vecbattle.observations import kernels

@@ -9,8 +9,8 @@ who was then on the field.
 from typing import Annotated
 
 from vecbattle.actions.numbering import PASS, action_of, paired, second_options
-from vecbattle.batch.observing import ObservedBattle
 from vecbattle.batch.play import advance, copy_battle, find_legal_actions, has_stopped, hashed, must_act, seed_battle
+from vecbattle.batch.replaying import ObservedBattle
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Phase, Winner, Workspace, attach_workspace
 from vecbattle.engine.state.groups import in_slot
 from vecbattle.engine.state.records import Log

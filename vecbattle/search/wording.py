@@ -2,7 +2,7 @@
 
 from vecbattle.actions import numbering as actions
 from vecbattle.actions.numbering import DOUBLES_ACTIONS, PASS, Options
-from vecbattle.batch.observing import ObservedBattle
+from vecbattle.batch.replaying import ObservedBattle
 from vecbattle.dex.ids import GENDER_LETTERS, NAMES, NATURE_NAMES, TYPE_NAMES
 from vecbattle.engine.state.battle import Battle, Phase, Side
 from vecbattle.engine.state.queries import family_of

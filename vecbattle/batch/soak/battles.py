@@ -5,9 +5,8 @@ from typing import Annotated
 
 import numpy as np
 
+from vecbattle.actions.numbering import action_in
 from vecbattle.batch.checks import INDEX_LIMIT, checked_seed, whole_number
-from vecbattle.batch.kernels import begin_replay, continue_replay
-from vecbattle.batch.observing import lend_with_log
 from vecbattle.batch.play import (
     LegalActions,
     Origin,
@@ -20,10 +19,10 @@ from vecbattle.batch.play import (
     next_action_seed,
     random_decision_of,
 )
+from vecbattle.batch.replaying import Replay, attach_with_log, opening_lines
 from vecbattle.batch.rollouts import STEP_LIMIT, RolloutTotals, add_to_totals
 from vecbattle.batch.rows import write_masks
 from vecbattle.batch.sampling import point_at_teams
-from vecbattle.batch.transcripts import opening_lines, step_lines
 from vecbattle.dex.formats import find_format
 from vecbattle.engine.state.battle import Battle, Workspace, attach_workspace
 from vecbattle.engine.state.records import Log
@@ -72,7 +71,7 @@ def play_battle(setup: Setup, totals: RolloutTotals, index: int) -> int:
     if index % OBSERVE_EVERY:
         attach_workspace(battle, workspace)
     else:
-        lend_with_log(battle, workspace, observations.log)
+        attach_with_log(battle, workspace, observations.log)
         reset_views(observations.views, setup.rules)
     action_seed = draw_origin(origin, setup, index, 0)
     begin(battle, setup, origin, index % BLOCK_SIZE)
@@ -115,14 +114,16 @@ def input_lines(seed: int, index: int) -> Iterator[str]:
     """A battle's input log. Each line comes before it is played, so the log of a battle that crashes is whole."""
     seed, index = checked_seed(seed), whole_number("a battle's number", index, 0, INDEX_LIMIT)
     block, place = TeamBlock(seed, index), index % BLOCK_SIZE
-    setup, origin, battle, legal = block.setup(format_of(index)), Origin(), Battle(), LegalActions()
+    setup, origin = block.setup(format_of(index)), Origin()
     action_seed = draw_origin(origin, setup, index, 0)
     yield from opening_lines(format_of(index), origin.seed, (team_of(builds[place]) for builds in block.builds))
-    begin_replay(battle, legal, setup, origin, place)
+    replay, slots = Replay(setup, origin, place), setup.rules.slots
     for _ in range(STEP_LIMIT):
-        if has_stopped(battle):
+        if has_stopped(replay.battle):
             return
-        word = random_decision_of(legal, 0, action_seed) | random_decision_of(legal, 1, action_seed) << 16
-        yield from step_lines(battle, legal, word)
-        continue_replay(battle, legal, np.array([word], np.uint32), 0, 1)
+        for player, slot in np.ndindex(2, slots):
+            decision = random_decision_of(replay.legal, player, action_seed)
+            replay.entry.actions[player * slots + slot] = action_in(decision, slot)
+        yield from replay.entry_lines()
+        replay.play()
         action_seed = next_action_seed(action_seed)

@@ -26,14 +26,14 @@ def player_index(side: object) -> int:
 
 def view_of(store: Store, row: int, player: int) -> AbstractBattle:
     """The same object for as long as the row holds the same battle."""
-    views, words = _VIEWS.setdefault(store, {}), store.words(row)
+    views = _VIEWS.setdefault(store, {})
     # It is put back only if poke-env's parser gets through, since half an update cannot be taken back.
     view = views.pop((row, player), None)
-    if view is None or not _SEATS[view].follows(store, row, words):
+    if view is None or not _SEATS[view].replay.follow(store, row):
         view = _new_view(Seat(store, row, player))
     seat = _SEATS[view]
     known = len(seat.lines)
-    seat.catch_up(words)
+    seat.catch_up()
     _parse(view, seat.lines[known:])
     if store.sampler.format.rules.team_preview:
         picked = {seat.names[place] for place in seat.picked()}

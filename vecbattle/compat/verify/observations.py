@@ -6,11 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vecbattle.actions.numbering import action_in
 from vecbattle.batch.battles import Battles, store_of
-from vecbattle.batch.history import decision_in
-from vecbattle.batch.observing import RowReplay
 from vecbattle.batch.play import must_act
+from vecbattle.batch.replaying import RowReplay
 from vecbattle.compat.verify.batches import random_batches
 from vecbattle.compat.verify.oracle import Oracle
 from vecbattle.compat.verify.reports import Difference, DifferenceError, Report, counted_in
@@ -59,12 +57,12 @@ class RowComparison:
     def run(self) -> int:
         """Raises at the first difference. Gives the number of steps."""
         self._send(self._opening)
-        while (word := self._replay.next_word) is not None:
-            lines = [self._answer(player, decision_in(word, player)) for player in range(2)]
-            self._send([line for line in lines if line])
-            self._replay.step()
+        steps = 0
+        for _ in self._replay.steps():
+            self._send([line for player in range(2) if (line := self._answer(player))])
+            steps += 1
         self._expect(0, "end of the battle", self._observers[0].done, True)
-        return len(self._replay.words)
+        return steps
 
     def _send(self, lines: list[str]) -> None:
         self._input_log += lines
@@ -72,7 +70,7 @@ class RowComparison:
         self._observers[0].feed(told_to("p1", messages))
         self._observers[1].feed(told_to("p2", messages))
 
-    def _answer(self, player: int, decision: int) -> str | None:
+    def _answer(self, player: int) -> str | None:
         replay, observer = self._replay, self._observers[player]
         asked = must_act(replay.legal, player)
         # A player who has answered while the other is asked again is told nothing new.
@@ -80,7 +78,7 @@ class RowComparison:
             self._compare(player)
         if not asked:
             return None
-        action = [action_in(decision, slot) for slot in range(self._slots)]
+        action = replay.actions(player)
         if self._slots > 1:
             seconds = observer.second_mask(action[0]), kernels.second_mask(replay.battle, player, action[0])
             self._expect(player, "second mask", *(np.flatnonzero(mask).tolist() for mask in seconds))

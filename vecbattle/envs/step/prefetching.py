@@ -41,7 +41,7 @@ def before_digesting(row: NextRow) -> None:
         prefetch_bench(struct_at(Battle, row.battle))
         prefetch_actives(struct_at(Battle, row.battle))
         history = struct_at(History, row.history)
-        prefetch(address_of(history.words) + history.length * 4)
+        prefetch(address_of(history.data) + history.length)
 
 
 @inlined

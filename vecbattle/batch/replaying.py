@@ -1,0 +1,202 @@
+"""Plays a battle again from its history. A batch keeps no text and no views, so both are made here."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vecbattle.actions.numbering import FORFEIT, choice_text, paired
+from vecbattle.batch.checks import PLAYERS
+from vecbattle.batch.history import SIDES, HistoryEntry, entries, read_entry
+from vecbattle.batch.play import (
+    LegalActions,
+    Origin,
+    Setup,
+    advance,
+    begin,
+    find_legal_actions,
+    has_stopped,
+    must_act,
+    seed_battle,
+)
+from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at, read_decision, update_row
+from vecbattle.batch.sampling import builds_of
+from vecbattle.batch.store import Store
+from vecbattle.engine.state.battle import Battle, Workspace, attach_workspace, detach_workspace
+from vecbattle.engine.state.records import Log
+from vecbattle.jit import I64, U8, Array, Struct, address_of, bound, inlined, kernel, scratch
+from vecbattle.observations.kernels import observe
+from vecbattle.observations.layouts import layout_for
+from vecbattle.protocol.options import to_json
+from vecbattle.teams import Team, pack_team
+from vecbattle.tracking.state import Views
+from vecbattle.tracking.tracker import digest_log, reset_views
+
+
+class ObservedBattle(Struct):
+    battle: Battle
+    legal: LegalActions
+    views: Views
+
+
+@inlined
+def attach_with_log(battle: Battle, workspace: Workspace, log: Log) -> None:
+    log.count, log.move_line = 0, 0
+    attach_workspace(battle, workspace, address_of(log))
+
+
+@kernel
+def _begin(battle: Battle, legal: LegalActions, setup: Setup, origin: Origin, team_place: int, log: int) -> None:
+    attach_workspace(battle, scratch(Workspace), log)
+    begin(battle, setup, origin, team_place)
+    detach_workspace(battle)
+    find_legal_actions(battle, legal)
+
+
+@kernel
+def _play(battle: Battle, legal: LegalActions, entry: HistoryEntry, log: int) -> bool:
+    """Trusts nothing about the entry. If it cannot happen here, returns False and changes nothing."""
+    if has_stopped(battle):
+        return False
+    if entry.is_reseed:
+        seed_battle(battle, entry.seed)
+        return True
+    slots = battle.rules.slots
+    for index in range(SIDES * slots):
+        if entry.actions[index] and not must_act(legal, index // slots):
+            return False
+    first = read_decision(legal, 0, entry.actions, 0, slots)
+    second = read_decision(legal, 1, entry.actions, slots, slots)
+    if first < 0 or second < 0:
+        return False
+    attach_workspace(battle, scratch(Workspace), log)
+    advance(battle, legal, first, second)
+    detach_workspace(battle)
+    find_legal_actions(battle, legal)
+    return True
+
+
+@kernel
+def replay_rows(
+    batch: Batch, setup: Setup, data: Array[U8], bounds: Array[I64], played: Array[I64], start: int, stop: int
+) -> None:
+    """Row i's history runs from `bounds[i]` to `bounds[i + 1]`. `played[i]` is set to where it stops being legal."""
+    entry = scratch(HistoryEntry)
+    for row in range(start, stop):
+        battle, legal = battle_at(batch, row), legal_actions_at(batch, row)
+        _begin(battle, legal, setup, history_at(batch, row).origin, row, 0)
+        played[row] = entry.end = bounds[row]
+        while read_entry(entry, data, bounds[row + 1], SIDES * batch.slots) and _play(battle, legal, entry, 0):
+            played[row] = entry.end
+        update_row(batch, row)
+
+
+@kernel
+def _reset_views(views: Views, setup: Setup) -> None:
+    reset_views(views, setup.rules)
+
+
+@kernel
+def update_views(position: ObservedBattle, log: Log) -> None:
+    digest_log(position.views, position.battle, log)
+
+
+Digest = Callable[[ObservedBattle, Log], None]
+
+
+def _seed_numbers(seed: int) -> list[int]:
+    return [seed >> shift & 0xFFFF for shift in (48, 32, 16, 0)]
+
+
+def opening_lines(format_id: str, seed: int, teams: Iterable[Team]) -> Iterator[str]:
+    yield ">start " + to_json({"formatid": format_id, "seed": _seed_numbers(seed)})
+    for player, team in enumerate(teams):
+        options = {"name": f"Player {player + 1}", "team": pack_team(team)}
+        yield f">player {PLAYERS[player]} {to_json(options)}"
+
+
+class Replay:
+    """A battle that plays whatever is put in `entry`. With a `digest`, which empties the log, it keeps its views."""
+
+    def __init__(self, setup: Setup, origin: Origin, team_place: int = 0, digest: Digest | None = None) -> None:
+        self.position, self.entry, self._digest, self._log = ObservedBattle(), HistoryEntry(), digest, Log()
+        self.battle, self.legal, self.views = self.position.battle, self.position.legal, self.position.views
+        log = address_of(self._log) if digest else 0
+        self._play = bound(_play, self.battle, self.legal, self.entry, log)
+        _begin(self.battle, self.legal, setup, origin, team_place, log)
+        if digest:
+            _reset_views(self.views, setup)
+            digest(self.position, self._log)
+
+    def play(self) -> None:
+        if self._play() and self._digest:
+            self._digest(self.position, self._log)
+
+    def actions(self, player: int) -> list[int]:
+        """The player's part of the entry."""
+        slots = self.battle.rules.slots
+        return [self.entry.actions[player * slots + slot] for slot in range(slots)]
+
+    def entry_lines(self) -> Iterator[str]:
+        """The entry as input lines. Ask before playing it, since a switch is worded by the order of the party."""
+        if self.entry.is_reseed:
+            yield ">reseed " + ",".join(map(str, _seed_numbers(self.entry.seed)))
+        elif quitters := [name for player, name in enumerate(PLAYERS) if FORFEIT in self.actions(player)]:
+            yield ">forcetie" if len(quitters) == SIDES else f">forcelose {quitters[0]}"
+        else:
+            for player, name in enumerate(PLAYERS):
+                side, decision = self.battle.sides[player], paired(*self.actions(player))
+                if must_act(self.legal, player) and (text := choice_text(self.battle, side, decision)):
+                    yield f">{name} {text}"
+
+    def observation(self, player: int, form: str) -> NDArray[Any]:
+        return observe(self.views, self.battle, player, form)
+
+
+class RowReplay(Replay):
+    """One row's battle from its start. It takes the history as it is now, and `follow` adds the later steps."""
+
+    def __init__(self, store: Store, row: int, digest: Digest | None = update_views) -> None:
+        self._sampler, self._origin = store.sampler, Origin.from_buffer_copy(store.history(row).origin)
+        self._teams, self._data = [store.team_of(row, player) for player in range(SIDES)], store.history_data(row)
+        sampled = store.sampler.with_teams(builds_of([team], 1) for team in self._teams)
+        self._pools = list(store.history(row).pools)
+        super().__init__(sampled.setup, self._origin, 0, digest)
+
+    def follow(self, store: Store, row: int) -> bool:
+        """False if the row no longer holds this battle, at this point or a later one."""
+        history, data = store.history(row), store.history_data(row)
+        if bytes(history.origin) != bytes(self._origin) or list(history.pools) != self._pools:
+            return False
+        if continues := data.startswith(self._data):
+            self._data = data
+        return continues
+
+    def steps(self) -> Iterator[Self]:
+        """Plays the entries that are left, and yields just before each."""
+        for _ in entries(self.entry, self._data, SIDES * self.battle.rules.slots):
+            yield self
+            self.play()
+
+    def catch_up(self) -> Self:
+        for _ in self.steps():
+            pass
+        return self
+
+    def input_lines(self) -> Iterator[str]:
+        """The battle as Showdown's input, from where it stands."""
+        return (line for _ in self.steps() for line in self.entry_lines())
+
+    def opening_lines(self) -> Iterator[str]:
+        yield from opening_lines(self._sampler.format.id, self._origin.seed, (pool.team(i) for pool, i in self._teams))
+        if self._sampler.skips_preview:
+            yield from (f">{name} default" for name in PLAYERS)
+
+
+def observe_rows(store: Store, rows: Iterable[int], form: str) -> NDArray[Any]:
+    """[rows, 2, size]: both players' observations of checked rows, as they stand."""
+    layout = layout_for(store.sampler.format.rules.slots, form)
+    replays = (RowReplay(store, row).catch_up() for row in rows)
+    seen = [[replay.observation(player, form) for player in range(SIDES)] for replay in replays]
+    return np.array(seen, layout.dtype).reshape(-1, SIDES, layout.size)
