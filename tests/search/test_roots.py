@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from tests.search.fidelity import check_roots
 from tests.search.positions import played, staged, text_for
 from vecbattle import Observer
 from vecbattle.batch.battles import store_of
 from vecbattle.search import MCTS, PredictionError, playout, search_begin
-from vecbattle.search.fidelity import check_roots
 
 OWN = "Blissey||Leftovers|NaturalCure|SeismicToss,Splash,Sing|||F||||]Muk|||Stench|Splash|||M||||"
 CHOMP = "Garchomp||RockyHelmet|RoughSkin|SwordsDance,Earthquake|||M||||"

@@ -31,7 +31,7 @@ from vecbattle.observations.layouts import layout_for
 from vecbattle.protocol.options import to_json
 from vecbattle.teams import Team, pack_team
 from vecbattle.tracking.state import Views
-from vecbattle.tracking.tracker import digest_log, reset_views
+from vecbattle.tracking.tracker import reset_views, track_log
 
 
 class ObservedBattle(Struct):
@@ -99,7 +99,7 @@ def _reset_views(views: Views, setup: Setup) -> None:
 
 @kernel
 def update_views(position: ObservedBattle, log: Log) -> None:
-    digest_log(position.views, position.battle, log)
+    track_log(position.views, position.battle, log)
 
 
 Digest = Callable[[ObservedBattle, Log], None]

@@ -12,7 +12,7 @@ from vecbattle.jit import as_numpy
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.pools import TeamPool
 from vecbattle.teams.sets import PokemonSet
-from vecbattle.tracking.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_MOVE, Seen
+from vecbattle.tracking.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_MOVE, PokemonFacts
 
 _SPECIES = as_numpy(DEX.species)
 
@@ -51,7 +51,7 @@ def _family_sets(pool: TeamPool, family: int) -> Candidates:
     return Candidates(rows[firsts[order]], counts[order])
 
 
-def _clues(builds: NDArray[np.void], seen: Seen) -> Iterator[NDArray[np.bool_]]:
+def _clues(builds: NDArray[np.void], seen: PokemonFacts) -> Iterator[NDArray[np.bool_]]:
     looks = _SPECIES["shown_as"][builds["species"]]
     yield (
         (looks == seen.species) | (looks == DEX.species[seen.species].battle_only) | (builds["species"] == seen.species)
@@ -68,7 +68,7 @@ def _clues(builds: NDArray[np.void], seen: Seen) -> Iterator[NDArray[np.bool_]]:
             yield (builds["moves"] == move).any(axis=1)
 
 
-def fitting_sets(pool: TeamPool, seen: Seen) -> Candidates:
+def fitting_sets(pool: TeamPool, seen: PokemonFacts) -> Candidates:
     """The commonest first. There are none only if the pool lacks the species.
 
     A clue that would rule out every set is passed over: a pool is a sample, and Illusion and changes of forme mislead.

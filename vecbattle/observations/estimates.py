@@ -14,7 +14,7 @@ from vecbattle.tracking.effect_ids import ABSENT, MEANINGS
 from vecbattle.tracking.state import (
     MOST_LAYERS,
     SideCondition,
-    Spot,
+    SlotFacts,
     Status,
     Terrain,
     View,
@@ -35,7 +35,7 @@ class Factors(Struct):
 
 
 FACTORS = shared("estimate_factors", Factors())
-_BENCH = shared("bench_spot", Spot())
+_BENCH = shared("bench_spot", SlotFacts())
 _TERRAINS = len(Terrain)
 
 
@@ -78,7 +78,7 @@ def _typed(view: View, attacker: Fighter, defender: Fighter, kind: int, tags: in
 
 
 @inlined
-def _spot_of(view: View, fighter: Fighter) -> Spot:
+def _spot_of(view: View, fighter: Fighter) -> SlotFacts:
     return view.spots[fighter.place] if fighter.place >= 0 else _BENCH
 
 
@@ -99,7 +99,7 @@ def type_of(view: View, user: Fighter, move: int) -> int:
 
 
 @inlined
-def _raised_stages(spot: Spot) -> int:
+def _raised_stages(spot: SlotFacts) -> int:
     total = 0
     for stat in range(Stat.ATK, Stat.EVASION + 1):
         total += max(0, spot.boosts[stat])

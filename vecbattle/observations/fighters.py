@@ -16,10 +16,10 @@ from vecbattle.observations.traits import TRAITS
 from vecbattle.tracking.own_team import Stats, own_forme, own_stats, own_status
 from vecbattle.tracking.state import (
     UNKNOWN_ABILITY,
+    PokemonFacts,
     Room,
-    Seen,
     SideCondition,
-    Spot,
+    SlotFacts,
     Status,
     Terrain,
     View,
@@ -126,7 +126,7 @@ def _take_field(fighter: Fighter, view: View) -> None:
 
 
 @inlined
-def _take_spot(fighter: Fighter, spot: Spot) -> None:
+def _take_spot(fighter: Fighter, spot: SlotFacts) -> None:
     stats, volatiles = fighter.stats, spot.volatiles
     for stat in range(Stat.ATK, Stat.SPE + 1):
         stats[stat] *= TRAITS.stages[spot.boosts[stat] + 6]
@@ -172,7 +172,7 @@ def _make_ready(fighter: Fighter, view: View) -> None:
 
 
 @inlined
-def _types_at(spot: Spot, species: int) -> int:
+def _types_at(spot: SlotFacts, species: int) -> int:
     return (spot.types or TRAITS.species[species].types) | spot.added_type << 2 * TYPE_BITS
 
 
@@ -195,7 +195,7 @@ def own_fighter(fighter: Fighter, view: View, battle: Battle, mon: Mon, place: i
 
 
 @compiled
-def seen_fighter(fighter: Fighter, view: View, seen: Seen, side: int, slot: int) -> None:
+def seen_fighter(fighter: Fighter, view: View, seen: PokemonFacts, side: int, slot: int) -> None:
     """`slot` is -1 for one on the bench."""
     fighter.side, fighter.place = side, side * MAX_SLOTS + slot if slot >= 0 else -1
     species, ability, types = seen.species, seen.ability, TRAITS.species[seen.species].types

@@ -54,8 +54,8 @@ from vecbattle.tracking.state import (
     UNKNOWN_MOVE,
     UNKNOWN_SPECIES,
     UNKNOWN_TYPE,
-    Seen,
-    Team,
+    PokemonFacts,
+    SideFacts,
     View,
     Views,
     has_volatiles,
@@ -183,7 +183,7 @@ def _write_field(out: FieldIds, view: View, player: int, phase: int) -> None:
 
 
 @inlined
-def _write_side(out: SideIds, team: Team) -> None:
+def _write_side(out: SideIds, team: SideFacts) -> None:
     for condition in range(SIDE_CONDITIONS):
         out.conditions[condition] = team.conditions[condition]
     out.size, out.fainted, out.used_tera = team.size, team.fainted, int(team.used_tera)
@@ -205,7 +205,7 @@ def write_own(out: OwnIds, battle: Battle, mon: Mon) -> None:
 
 
 @inlined
-def _write_foe(out: FoeIds, seen: Seen) -> None:
+def _write_foe(out: FoeIds, seen: PokemonFacts) -> None:
     out.species, out.level, out.gender = seen.species - FIRST_SPECIES, seen.level, seen.gender
     out.hp, out.status, out.sleep_turns, out.appeared = seen.percent, seen.status, seen.sleep_turns, int(seen.appeared)
     out.item, out.ability = max(0, seen.item - FIRST_ITEM), max(0, seen.ability - FIRST_ABILITY)

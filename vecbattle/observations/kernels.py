@@ -22,17 +22,17 @@ from vecbattle.observations.layouts import layout_for
 from vecbattle.observations.vector import encode_vector
 from vecbattle.tracking.own_team import note_request
 from vecbattle.tracking.state import View, Views
-from vecbattle.tracking.tracker import digest_log, digest_records
+from vecbattle.tracking.tracker import track_log, track_records
 
 
 @kernel
-def run_digest_log(views: Views, battle: Battle, log: Log) -> None:
-    digest_log(views, battle, log)
+def run_track_log(views: Views, battle: Battle, log: Log) -> None:
+    track_log(views, battle, log)
 
 
 @kernel
-def run_digest_records(view: View, log: Log, names: Battle) -> None:
-    digest_records(view, log, names)
+def run_track_records(view: View, log: Log, names: Battle) -> None:
+    track_records(view, log, names)
 
 
 @kernel

@@ -22,7 +22,7 @@ from vecbattle.observations.vector_layout import FoeMoveVector, HitVector, Match
 from vecbattle.teams.builds import MOVE_SLOTS
 from vecbattle.tracking.effect_ids import ABSENT
 from vecbattle.tracking.own_team import forced_slot, is_offered, move_in_slot, shows_pp
-from vecbattle.tracking.state import UNKNOWN_MOVE, Room, Seen, View, Volatile
+from vecbattle.tracking.state import UNKNOWN_MOVE, PokemonFacts, Room, View, Volatile
 
 _GUESSED_POWER = 85.0
 _SPREAD = (Target.ALL_ADJACENT, Target.ALL_ADJACENT_FOES)
@@ -36,7 +36,7 @@ class Foe(Struct):
 
 
 @inlined
-def size_up(foe: Foe, view: View, seen: Seen, side: int, slot: int) -> None:
+def size_up(foe: Foe, view: View, seen: PokemonFacts, side: int, slot: int) -> None:
     seen_fighter(foe.fighter, view, seen, side, slot)
     foe.attacks, foe.unrevealed = 0, int(seen.moves[MOVE_SLOTS - 1] == UNKNOWN_MOVE)
     for index in range(MOVE_SLOTS):

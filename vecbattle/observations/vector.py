@@ -44,8 +44,8 @@ from vecbattle.tracking.state import (
     UNKNOWN_MOVE,
     Room,
     SideCondition,
+    SideFacts,
     Status,
-    Team,
     View,
     Views,
     Volatile,
@@ -57,7 +57,7 @@ _WEATHER_COLUMNS = (0, 0, 1, 2, 3, 0, 1, 3)
 _PER_LAYER = (1.0, 1 / 3, 0.5, 1.0)
 
 
-class Cast(Struct):
+class Fighters(Struct):
     """Everyone whom the estimates are about. A Pokémon that is absent or has fainted has no HP."""
 
     team: Annotated[Array[Fighter], TEAM_SIZE]
@@ -87,7 +87,7 @@ def _write_field(out: FieldVector, view: View, player: int, phase: int) -> None:
 
 
 @inlined
-def _write_side(out: SideVector, team: Team, hp: float) -> None:
+def _write_side(out: SideVector, team: SideFacts, hp: float) -> None:
     for hazard in range(SideCondition.REFLECT):
         out.conditions[hazard] = team.conditions[hazard] * _PER_LAYER[hazard]
     for screen in range(SideCondition.REFLECT, SHOWN_SIDE_CONDITIONS):
@@ -125,11 +125,11 @@ def _write_active(out: ActiveVector, view: View, fighter: Fighter, ability: int)
 
 
 @inlined
-def _write_team(out: Vector, view: View, battle: Battle, player: int, cast: Cast) -> None:
+def _write_team(out: Vector, view: View, battle: Battle, player: int, fighters: Fighters) -> None:
     side, total = battle.sides[player], 0.0
     plays = playing(side)
     for index in range(TEAM_SIZE):
-        mon, fighter, member = battle.mons[player * TEAM_SIZE + index], cast.team[index], out.team[index]
+        mon, fighter, member = battle.mons[player * TEAM_SIZE + index], fighters.team[index], out.team[index]
         if not plays >> index & 1 or not mon.hp:
             fighter.hp = 0.0
             continue
@@ -141,13 +141,13 @@ def _write_team(out: Vector, view: View, battle: Battle, player: int, cast: Cast
         member.helpless = fighter.status in (Status.SLEEP, Status.FREEZE)
         member.hazard_damage = min(1.0, hazard_damage(view, fighter))
         for slot in range(view.slots):
-            if cast.foes[slot].fighter.hp:
-                add_matchup(out.slots[slot].matchups[index], view, fighter, mon, cast.foes[slot], 1.0)
+            if fighters.foes[slot].fighter.hp:
+                add_matchup(out.slots[slot].matchups[index], view, fighter, mon, fighters.foes[slot], 1.0)
     _write_side(out.own_side, view.teams[player], total)
 
 
 @inlined
-def _write_foes(out: Vector, view: View, side: int, cast: Cast) -> None:
+def _write_foes(out: Vector, view: View, side: int, fighters: Fighters) -> None:
     team, standing = view.teams[side], scratch(Standing)
     seen_standing(team, standing)
     _write_side(out.foe_side, team, standing.hp)
@@ -155,18 +155,18 @@ def _write_foes(out: Vector, view: View, side: int, cast: Cast) -> None:
         seen, foe, revealed = team.members[index], out.foes[index], index < team.count
         foe.revealed, foe.statused = revealed, seen.status != 0
         foe.hp = seen.percent * 0.01 + int(team.count <= index < team.size)
-    cast.foes[0].fighter.hp, cast.foes[1].fighter.hp = 0.0, 0.0
+    fighters.foes[0].fighter.hp, fighters.foes[1].fighter.hp = 0.0, 0.0
     for slot in range(view.slots):
         spot = view.spots[side * MAX_SLOTS + slot]
         if spot.standing and team.members[spot.member - 1].percent:
-            size_up(cast.foes[slot], view, team.members[spot.member - 1], side, slot)
-            _write_active(out.slots[slot].foe, view, cast.foes[slot].fighter, spot.ability)
+            size_up(fighters.foes[slot], view, team.members[spot.member - 1], side, slot)
+            _write_active(out.slots[slot].foe, view, fighters.foes[slot].fighter, spot.ability)
 
 
 @compiled(cold=True)
-def _write_preview(out: Vector, view: View, battle: Battle, player: int, cast: Cast) -> None:
+def _write_preview(out: Vector, view: View, battle: Battle, player: int, fighters: Fighters) -> None:
     """Each member's match-up is its mean over the foe's team."""
-    theirs, foe = view.teams[1 - player], cast.foes[0]
+    theirs, foe = view.teams[1 - player], fighters.foes[0]
     weight = 0.99999 / max(1, theirs.count)  # just under, so that rounded sums stay within 1
     clear(out.slots[0].matchups)
     for index in range(TEAM_SIZE):
@@ -175,9 +175,9 @@ def _write_preview(out: Vector, view: View, battle: Battle, player: int, cast: C
     for seen in range(theirs.count):
         size_up(foe, view, theirs.members[seen], 1 - player, -1)
         for index in range(TEAM_SIZE):
-            if cast.team[index].hp and foe.fighter.hp:
+            if fighters.team[index].hp and foe.fighter.hp:
                 mon = battle.mons[player * TEAM_SIZE + index]
-                add_matchup(out.slots[0].matchups[index], view, cast.team[index], mon, foe, weight)
+                add_matchup(out.slots[0].matchups[index], view, fighters.team[index], mon, foe, weight)
 
 
 @inlined
@@ -186,11 +186,13 @@ def _hit_in(out: Vector, slot: int, index: int, across: bool) -> HitVector:
 
 
 @inlined
-def _write_hits(out: Vector, view: View, cast: Cast, slot: int, user: Fighter, tera: Fighter, across: bool) -> None:
-    target, best = cast.foes[slot ^ int(across)].fighter, 0.0
+def _write_hits(
+    out: Vector, view: View, fighters: Fighters, slot: int, user: Fighter, tera: Fighter, across: bool
+) -> None:
+    target, best = fighters.foes[slot ^ int(across)].fighter, 0.0
     for index in range(MOVE_SLOTS):
         hit = _hit_in(out, slot, index, across)
-        write_hit(hit, view, user, tera, target, cast.moves[index])
+        write_hit(hit, view, user, tera, target, fighters.moves[index])
         best = max(best, hit.progress * out.slots[slot].moves[index].usable)
     for index in range(MOVE_SLOTS):
         hit = _hit_in(out, slot, index, across)
@@ -198,50 +200,54 @@ def _write_hits(out: Vector, view: View, cast: Cast, slot: int, user: Fighter, t
 
 
 @compiled
-def _write_across(out: Vector, view: View, battle: Battle, cast: Cast, slot: int, mon: Mon, tera: Fighter) -> None:
+def _write_across(
+    out: Vector, view: View, battle: Battle, fighters: Fighters, slot: int, mon: Mon, tera: Fighter
+) -> None:
     user, target, ally_id = (
-        cast.team[index_of(mon)],
-        cast.foes[slot ^ 1].fighter,
+        fighters.team[index_of(mon)],
+        fighters.foes[slot ^ 1].fighter,
         battle.sides[mon.side].active[slot ^ 1],
     )
     if target.hp:
         copy(out.across[slot].duel, out.slots[slot ^ 1].matchups[index_of(mon)])
-        _write_hits(out, view, cast, slot, user, tera, True)
+        _write_hits(out, view, fighters, slot, user, tera, True)
     for index in range(MOVE_SLOTS):
-        move = cast.moves[index]
+        move = fighters.moves[index]
         if target.hp and TRAITS.moves[move].tags & Tag.STATUS:
             out.across[slot].hits[index].futile = not usefulness(view, user, target, move, battle.rules.sleep_clause)
-        if ally_id and (ally := cast.team[(ally_id - 1) % TEAM_SIZE]).hp:
+        if ally_id and (ally := fighters.team[(ally_id - 1) % TEAM_SIZE]).hp:
             out.across[slot].ally_damage[index] = min(1.0, dealt(view, user, ally, move))
 
 
 @inlined
-def _write_own_slot(out: Vector, view: View, battle: Battle, cast: Cast, slot: int, mon: Mon) -> None:
-    own, user, offer = out.slots[slot], cast.team[index_of(mon)], battle.sides[mon.side].request.slots[slot]
-    tera = terastallized(cast.tera, user, mon.tera_type) if offer.can_tera else user
+def _write_own_slot(out: Vector, view: View, battle: Battle, fighters: Fighters, slot: int, mon: Mon) -> None:
+    own, user, offer = out.slots[slot], fighters.team[index_of(mon)], battle.sides[mon.side].request.slots[slot]
+    tera = terastallized(fighters.tera, user, mon.tera_type) if offer.can_tera else user
     # With nobody opposite, moves are weighed against the other foe, or else against the user itself.
-    foe = cast.foes[slot] if cast.foes[slot].fighter.hp else cast.foes[slot ^ 1]
+    foe = fighters.foes[slot] if fighters.foes[slot].fighter.hp else fighters.foes[slot ^ 1]
     _write_active(own.own, view, user, mon.ability)
     own.can_tera, own.trapped = offer.can_tera, offer.trapped
-    write_offer(own.moves, mon, offer, cast.moves)
+    write_offer(own.moves, mon, offer, fighters.moves)
     for index in range(MOVE_SLOTS):
-        if cast.moves[index]:
-            write_move(own.moves[index], view, battle, user, foe.fighter if foe.fighter.hp else user, cast.moves[index])
-    if cast.foes[slot].fighter.hp:
+        if fighters.moves[index]:
+            write_move(
+                own.moves[index], view, battle, user, foe.fighter if foe.fighter.hp else user, fighters.moves[index]
+            )
+    if fighters.foes[slot].fighter.hp:
         copy(own.duel, own.matchups[index_of(mon)])
         own.tera_danger = min(1.0, threat_from(view, foe, tera) / user.hp) if offer.can_tera else own.duel.danger
-        _write_hits(out, view, cast, slot, user, tera, False)
+        _write_hits(out, view, fighters, slot, user, tera, False)
     if view.slots > 1:
-        _write_across(out, view, battle, cast, slot, mon, tera)
+        _write_across(out, view, battle, fighters, slot, mon, tera)
 
 
 @inlined
-def _write_slot(out: Vector, view: View, battle: Battle, player: int, cast: Cast, slot: int) -> None:
-    side, foe = battle.sides[player], cast.foes[slot].fighter
+def _write_slot(out: Vector, view: View, battle: Battle, player: int, fighters: Fighters, slot: int) -> None:
+    side, foe = battle.sides[player], fighters.foes[slot].fighter
     out.slots[slot].must_switch = side.request.slots[slot].must_switch
-    user = cast.team[(side.active[slot] - 1) % TEAM_SIZE] if side.active[slot] else cast.nobody
+    user = fighters.team[(side.active[slot] - 1) % TEAM_SIZE] if side.active[slot] else fighters.nobody
     if user.hp and user.place >= 0:
-        _write_own_slot(out, view, battle, cast, slot, battle.mons[side.active[slot] - 1])
+        _write_own_slot(out, view, battle, fighters, slot, battle.mons[side.active[slot] - 1])
     for index in range(MOVE_SLOTS if foe.hp else 0):
         if (move := member_at(view, foe.place).moves[index]) and move != UNKNOWN_MOVE:
             write_foe_move(out.slots[slot].foe_moves[index], view, foe, user, move)
@@ -250,15 +256,15 @@ def _write_slot(out: Vector, view: View, battle: Battle, player: int, cast: Cast
 @compiled
 def encode_vector(views: Views, battle: Battle, player: int, rows: Array[F32], row: int) -> None:
     """Overwrites one row of `vector_size(slots)` numbers."""
-    view, size, cast = views.public, vector_size(battle.rules.slots), scratch(Cast)
+    view, size, fighters = views.public, vector_size(battle.rules.slots), scratch(Fighters)
     out, phase = struct_at(Vector, address_of(rows) + 4 * row * size), battle.sides[player].request.phase
     for index in range(row * size, (row + 1) * size):
         rows[index] = 0.0
-    cast.nobody.hp = 0.0
+    fighters.nobody.hp = 0.0
     _write_field(out.field, view, player, phase)
-    _write_foes(out, view, 1 - player, cast)
-    _write_team(out, view, battle, player, cast)
+    _write_foes(out, view, 1 - player, fighters)
+    _write_team(out, view, battle, player, fighters)
     for slot in range(view.slots):
-        _write_slot(out, view, battle, player, cast, slot)
+        _write_slot(out, view, battle, player, fighters, slot)
     if phase == Phase.TEAM_PREVIEW:
-        _write_preview(out, view, battle, player, cast)
+        _write_preview(out, view, battle, player, fighters)

@@ -29,7 +29,7 @@ from vecbattle.players.impressions import (
 from vecbattle.players.offers import NO_MOVE, aimed, foe_stands, must_pass, substitutes, usable_moves
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.tracking.own_team import Stats, own_stats
-from vecbattle.tracking.state import UNKNOWN_TYPE, SideCondition, Spot, View, member_at
+from vecbattle.tracking.state import UNKNOWN_TYPE, SideCondition, SlotFacts, View, member_at
 
 _HAZARDS = (Move.STEALTH_ROCK, Move.SPIKES, Move.TOXIC_SPIKES, Move.STICKY_WEB)  # in SideCondition's order
 _HOPELESS_MATCHUP = -2
@@ -45,7 +45,7 @@ class _Plan(Struct):
 
 
 @inlined
-def _is_crippled(battle: Battle, mon: Mon, spot: Spot) -> bool:
+def _is_crippled(battle: Battle, mon: Mon, spot: SlotFacts) -> bool:
     stats = own_stats(battle, mon, scratch(Stats))
     leaning = stats[Stat.ATK] - stats[Stat.SPA]
     return (

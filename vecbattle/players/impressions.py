@@ -10,7 +10,7 @@ from vecbattle.engine.pokemon.types import TYPE_MASK
 from vecbattle.engine.state.battle import Mon
 from vecbattle.jit import F64, I64, Struct, compiled, inlined, scratch
 from vecbattle.tracking.own_team import own_forme, own_species
-from vecbattle.tracking.state import Spot, View, member_at
+from vecbattle.tracking.state import SlotFacts, View, member_at
 
 _SPEED_WORTH, _HP_WORTH = 0.1, 0.4
 _RISING_HITS = 1 + 2 * 0.9 + 3 * 0.81  # Triple Axel's, in units of its first
@@ -39,7 +39,7 @@ def of_benched(impression: Impression, mon: Mon) -> Impression:
 
 
 @inlined
-def of_active(impression: Impression, mon: Mon, spot: Spot) -> Impression:
+def of_active(impression: Impression, mon: Mon, spot: SlotFacts) -> Impression:
     return _take(impression, own_forme(mon, spot), spot.types, mon.terastallized, mon.hp / mon.max_hp)
 
 
@@ -85,7 +85,7 @@ def matchup(own: Impression, foe: Impression) -> float:
 
 
 @inlined
-def _rough_stat(impression: Impression, spot: Spot, stat: int) -> float:
+def _rough_stat(impression: Impression, spot: SlotFacts, stat: int) -> float:
     """One stage up counts as doubling, as two do."""
     stage = spot.boosts[stat]
     return (2 * _base_stat(impression, stat) + 36) * ((2 + stage) / 2 if stage > 1 else 2 / (2 - stage))
@@ -100,7 +100,7 @@ def _expected_hits(move: int) -> float:
 
 
 @compiled
-def move_score(move: int, user: Impression, user_spot: Spot, foe: Impression, foe_spot: Spot) -> float:
+def move_score(move: int, user: Impression, user_spot: SlotFacts, foe: Impression, foe_spot: SlotFacts) -> float:
     """From the move's listed power and type, so Low Kick scores 0 and Tera Blast is always Normal."""
     data = DEX.moves[move]
     physical = data.category == Category.PHYSICAL

@@ -22,7 +22,7 @@ from vecbattle.engine.state.records import Log
 from vecbattle.jit import I64, Array, compiled, inlined, kernel, local, scratch
 from vecbattle.players.native import decide
 from vecbattle.tracking.state import Views
-from vecbattle.tracking.tracker import digest_log, reset_views
+from vecbattle.tracking.tracker import reset_views, track_log
 
 NOT_COMPILED = -1  # in place of a Kind
 
@@ -36,7 +36,7 @@ def _decision(kind: int, views: Views, battle: Battle, legal: LegalActions, play
 def _begin_in_view(views: Views, battle: Battle, log: Log, setup: Setup, origin: Origin, team_place: int) -> None:
     reset_views(views, setup.rules)
     begin(battle, setup, origin, team_place)
-    digest_log(views, battle, log)
+    track_log(views, battle, log)
 
 
 @compiled
@@ -49,7 +49,7 @@ def play_out(views: Views, battle: Battle, log: Log, first_kind: int, second_kin
         find_legal_actions(battle, legal)
         first = _decision(first_kind, views, battle, legal, 0, action_seed)
         advance(battle, legal, first, _decision(second_kind, views, battle, legal, 1, action_seed))
-        digest_log(views, battle, log)
+        track_log(views, battle, log)
         action_seed = next_action_seed(action_seed)
     battle.fault = True
     return STEP_LIMIT
@@ -107,7 +107,7 @@ def step_in_view(batch: Batch, views: Array[Views], actions: Array[I64], start: 
             second = read_decision(legal, 1, actions, (2 * row + 1) * slots, slots)
             attach_with_log(battle, workspace, log)
             step_row(batch, row, first, second)
-            digest_log(views[row], battle, log)
+            track_log(views[row], battle, log)
             detach_workspace(battle)
 
 

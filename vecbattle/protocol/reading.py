@@ -144,7 +144,7 @@ class Observer:
         elif position in ("p1", "p2"):
             self._name_benched(side_named(position), self._species_by_name[position + name], line == Line.CURESTATUS)
         self._log.count = 1
-        kernels.run_digest_records(self._views.public, self._log, self._names)
+        kernels.run_track_records(self._views.public, self._log, self._names)
         for missed in self._missed:
             missed.note(line, fields, self._views.public)
 

@@ -24,15 +24,15 @@ from vecbattle.players.native import decide
 from vecbattle.players.ratings import wilson_interval
 from vecbattle.protocol.piping import checked_line, text_stream
 from vecbattle.protocol.simulator import Simulator
-from vecbattle.search.casting import Casts, Shelves, complete_cast, match_cast
-from vecbattle.search.following import TextFollower
-from vecbattle.search.knowledge import Knowledge, gather
 from vecbattle.search.positions import copy_position
 from vecbattle.search.predictions import predict
-from vecbattle.search.roots import build_root
+from vecbattle.search.roots.building import build_root
+from vecbattle.search.roots.following import TextFollower
+from vecbattle.search.roots.knowledge import Knowledge, gather
+from vecbattle.search.roots.sets import SampledTeams, SetIndex, complete_sets, match_sets
 from vecbattle.search.situations import Situation, format_in, knowledge_of, side_index
 from vecbattle.search.wording import Action, option_texts
-from vecbattle.tracking.tracker import digest_log
+from vecbattle.tracking.tracker import track_log
 
 _MOST_PLAYOUTS = 10**7
 
@@ -72,8 +72,8 @@ class Analysis:
 @kernel
 def _play_options(
     knowledge: Knowledge,
-    casts: Casts,
-    shelves: Shelves,
+    sampled: SampledTeams,
+    set_index: SetIndex,
     decisions: Array[I64],
     count: int,
     winners: Array[I8],
@@ -86,7 +86,7 @@ def _play_options(
     player, foe = knowledge.player, 1 - knowledge.player
     for index in range(start, stop):
         key = hashed(seed, index)
-        build_root(root, knowledge, casts, shelves, key)
+        build_root(root, knowledge, sampled, set_index, key)
         reply = decide(Kind.HEURISTIC, root.views.public, root.battle, foe, root.legal.players[foe], hashed(key, 2))
         for option in range(count):
             copy_position(work, root)
@@ -94,7 +94,7 @@ def _play_options(
             advance(
                 work.battle, work.legal, reply if player else decisions[option], decisions[option] if player else reply
             )
-            digest_log(work.views, work.battle, log)
+            track_log(work.views, work.battle, log)
             play_out(work.views, work.battle, log, Kind.HEURISTIC, Kind.HEURISTIC, hashed(key, 3))
             winners[index * count + option] = work.battle.winner
 
@@ -145,12 +145,12 @@ def _guess_own_side(
 ) -> Knowledge:
     """What the player would have known, had its sets been these."""
     situation, hindsight = Situation(format, now.public_knowledge(player)), end.public_knowledge(player)
-    cast, dice, root, knowledge = situation.casts.sides[player], Battle(), ObservedBattle(), Knowledge()
+    sets, dice, root, knowledge = situation.sampled.sides[player], Battle(), ObservedBattle(), Knowledge()
     if team is not None:
-        predict(hindsight, player, cast, format.id, team)
+        predict(hindsight, player, sets, format.id, team)
     seed_battle(dice, seed)
-    complete_cast(dice, hindsight, situation.library.shelves, player, cast)
-    match_cast(situation.knowledge, player, cast)
+    complete_sets(dice, hindsight, situation.library.set_index, player, sets)
+    match_sets(situation.knowledge, player, sets)
     situation.build(root, seed)
     gather(knowledge, root.battle, root.views, now.traces, player)
     return knowledge
@@ -163,7 +163,7 @@ def _estimates(situation: Situation, playouts: int, seed: int, threads: int) -> 
         raise ValueError(f"{PLAYERS[player]} is not asked for a choice at that point of the log")
     decisions = np.array([paired(*each) if isinstance(each, tuple) else paired(each) for each in options], np.int64)
     winners = np.empty((playouts, len(options)), np.int8)
-    sources = situation.knowledge, situation.casts, situation.library.shelves
+    sources = situation.knowledge, situation.sampled, situation.library.set_index
     in_shares(partial(_play_options, *sources, decisions, len(options), winners, seed), playouts, threads)
     scores = (winners == player).sum(axis=0) + 0.5 * ((winners != player) & (winners != 1 - player)).sum(axis=0)
     for (action, text), score in zip(options.items(), scores.tolist(), strict=True):

@@ -16,8 +16,8 @@ from vecbattle.dex.names import quoted
 from vecbattle.jit import I64, Array, address_of, compiled, kernel, lowest_bit
 from vecbattle.players.lineups import Kind
 from vecbattle.search.essence import position_hash
-from vecbattle.search.following import RowFollower
 from vecbattle.search.positions import play_to_end
+from vecbattle.search.roots.following import RowFollower
 from vecbattle.search.states import POOL, addresses
 from vecbattle.search.stepping import is_many
 

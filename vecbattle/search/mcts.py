@@ -16,8 +16,8 @@ from vecbattle.dex.names import quoted
 from vecbattle.jit import INTERPRETED, array, as_numpy
 from vecbattle.observations.layouts import layout_for
 from vecbattle.search import tree
-from vecbattle.search.following import RowFollower
 from vecbattle.search.predictions import pool_of
+from vecbattle.search.roots.following import RowFollower
 from vecbattle.search.situations import Situation, knowledge_of, side_index
 from vecbattle.search.wording import Action
 from vecbattle.teams.pools import TeamPool
@@ -128,7 +128,7 @@ class MCTS:
         except IndexError:
             ground = _Ground(self._iterations, self._samples)
         slots, knowledge = situation.format.rules.slots, situation.knowledge
-        tree.plant(ground.tree, knowledge, situation.casts, situation.library.shelves, self._seed)
+        tree.plant(ground.tree, knowledge, situation.sampled, situation.library.set_index, self._seed)
         options = ground.samples[0].position.legal.players[knowledge.player]
         if not options.slots[0]:
             raise ValueError("the player is not asked for a choice")

@@ -7,7 +7,7 @@ from vecbattle.engine.state.battle import Workspace, detach_workspace
 from vecbattle.engine.state.records import RECORD_LIMIT, Log, Record
 from vecbattle.jit import I8, I64, Array, copy, inlined, kernel, scratch, struct_at
 from vecbattle.players.kernels import play_out
-from vecbattle.tracking.tracker import digest_log
+from vecbattle.tracking.tracker import track_log
 
 
 @inlined
@@ -20,7 +20,7 @@ def copy_position(target: ObservedBattle, source: ObservedBattle) -> None:
 @kernel
 def settle(position: ObservedBattle, log: Log, seed: int) -> None:
     """After a step. It empties the log, and gives the position luck of its own."""
-    digest_log(position.views, position.battle, log)
+    track_log(position.views, position.battle, log)
     find_legal_actions(position.battle, position.legal)
     seed_battle(position.battle, seed)
     detach_workspace(position.battle)

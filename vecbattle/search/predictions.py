@@ -6,18 +6,18 @@ from vecbattle.batch.sampling import TeamSampler, builds_of
 from vecbattle.dex.files import table
 from vecbattle.dex.ids import GENDER_LETTERS, NAMES, TYPE_NAMES
 from vecbattle.jit import as_numpy, lowest_bit
-from vecbattle.search.casting import Cast, Fact, match_cast, team_size, unexplained
-from vecbattle.search.knowledge import Knowledge
+from vecbattle.search.roots.knowledge import Knowledge
+from vecbattle.search.roots.sets import Fact, SampledSets, match_sets, team_size, unexplained
 from vecbattle.teams.builds import Build
 from vecbattle.teams.pools import TeamPool
-from vecbattle.tracking.state import UNKNOWN_SPECIES, Seen
+from vecbattle.tracking.state import UNKNOWN_SPECIES, PokemonFacts
 
 
 class PredictionError(ValueError):
     """A predicted team contradicts something that the battle has revealed."""
 
 
-def _contradiction(seen: Seen, build: Build, fact: int) -> str:
+def _contradiction(seen: PokemonFacts, build: Build, fact: int) -> str:
     if fact >= Fact.MOVE:
         return f"has shown the move {NAMES[seen.moves[fact - Fact.MOVE]]}, which the prediction lacks"
     shown, predicted = {
@@ -42,32 +42,32 @@ def pool_of(format_id: str, teams: Any) -> TeamPool:
     return pool
 
 
-def _fill(cast: Cast, format_id: str, given: Any) -> None:
+def _fill(sets: SampledSets, format_id: str, given: Any) -> None:
     pool = pool_of("gen9customgame", given)  # which takes even one Pokémon
     if len(pool) != 1:
         raise ValueError(f"a prediction is one team, not {len(pool)}; give several as `teams` to sample from them")
     builds = builds_of([(pool, 0)], 1)[0]
     if level := table("formats")[format_id].get("adjustLevel"):
         builds["level"] = level
-    as_numpy(cast.builds)[:], cast.count = builds, int((builds["species"] != 0).sum())
+    as_numpy(sets.builds)[:], sets.count = builds, int((builds["species"] != 0).sum())
 
 
-def predict(knowledge: Knowledge, side: int, cast: Cast, format_id: str, given: Any) -> None:
+def predict(knowledge: Knowledge, side: int, sets: SampledSets, format_id: str, given: Any) -> None:
     """Fills the cast with the given sets, which may be only some of the team."""
-    _fill(cast, format_id, given)
-    match_cast(knowledge, side, cast)
+    _fill(sets, format_id, given)
+    match_sets(knowledge, side, sets)
     team, owner = knowledge.public.teams[side], "your" if side == knowledge.player else "the foe's"
-    members = list(zip(team.members, cast.roles, strict=True))[: team.count]
+    members = list(zip(team.members, sets.roles, strict=True))[: team.count]
     for seen, role in members:
-        if role and seen.species != UNKNOWN_SPECIES and (found := unexplained(seen, cast, role)):
-            fault = _contradiction(seen, cast.builds[role - 1], lowest_bit(found))
+        if role and seen.species != UNKNOWN_SPECIES and (found := unexplained(seen, sets, role)):
+            fault = _contradiction(seen, sets.builds[role - 1], lowest_bit(found))
             raise PredictionError(f"{owner} {NAMES[seen.species]} {fault}")
     missing = [NAMES[seen.species] or "disguised Pokémon" for seen, role in members if not role]
-    if cast.count + len(missing) <= team_size(team):
+    if sets.count + len(missing) <= team_size(team):
         return
-    if missing and cast.count >= team_size(team):
+    if missing and sets.count >= team_size(team):
         raise PredictionError(f"{owner} {missing[0]} has been seen, but the prediction has no place for it")
-    strays = [NAMES[cast.builds[index].species] for index in range(cast.count) if index + 1 not in cast.roles]
+    strays = [NAMES[sets.builds[index].species] for index in range(sets.count) if index + 1 not in sets.roles]
     raise PredictionError(
         f"{owner} team has {team_size(team)} Pokémon, of which {team.count} have been seen, "
         f"so it cannot also have {', '.join(strays)}"

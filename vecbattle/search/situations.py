@@ -14,11 +14,11 @@ from vecbattle.dex.names import quoted
 from vecbattle.engine.state.battle import MAX_SLOTS, Phase
 from vecbattle.jit import copy
 from vecbattle.protocol.reading import Observer, state_of
-from vecbattle.search.casting import Casts, library_of, match_cast, team_size
-from vecbattle.search.following import RowFollower, TextFollower
-from vecbattle.search.knowledge import Knowledge, gather
 from vecbattle.search.predictions import pool_of, predict
-from vecbattle.search.roots import build_root
+from vecbattle.search.roots.building import build_root
+from vecbattle.search.roots.following import RowFollower, TextFollower
+from vecbattle.search.roots.knowledge import Knowledge, gather
+from vecbattle.search.roots.sets import SampledTeams, library_of, match_sets, team_size
 from vecbattle.teams.pools import TeamPool, bundled_pool
 
 _TIER = re.compile(r"^\|tier\|([^\r\n]+)", re.MULTILINE)
@@ -34,20 +34,20 @@ class Situation:
         self, format: Format, knowledge: Knowledge, opponent_team: Any = None, pool: TeamPool | None = None
     ) -> None:
         _check_playable(knowledge)
-        self.format, self.knowledge, self.casts = format, knowledge, Casts()
+        self.format, self.knowledge, self.sampled = format, knowledge, SampledTeams()
         self.library = library_of(pool or bundled_pool(format.id))
-        own = self.casts.sides[knowledge.player]
+        own = self.sampled.sides[knowledge.player]
         for mon in knowledge.team:
             if mon.id:
                 copy(own.builds[own.count], mon.build)
                 own.count += 1
-        match_cast(knowledge, knowledge.player, own)
+        match_sets(knowledge, knowledge.player, own)
         if opponent_team is not None:
             foe = 1 - knowledge.player
-            predict(knowledge, foe, self.casts.sides[foe], format.id, opponent_team)
+            predict(knowledge, foe, self.sampled.sides[foe], format.id, opponent_team)
 
     def build(self, root: ObservedBattle, seed: int) -> None:
-        build_root(root, self.knowledge, self.casts, self.library.shelves, seed)
+        build_root(root, self.knowledge, self.sampled, self.library.set_index, seed)
 
 
 def _check_playable(knowledge: Knowledge) -> None:

@@ -35,11 +35,11 @@ from vecbattle.jit import (
 from vecbattle.observations.ids import encode_ids
 from vecbattle.observations.vector import encode_vector
 from vecbattle.search.appraisal import Book, appeal, appraise, write_book
-from vecbattle.search.casting import Casts, Shelves
 from vecbattle.search.essence import mixed
-from vecbattle.search.knowledge import Knowledge
-from vecbattle.search.roots import build_root
-from vecbattle.tracking.tracker import digest_log
+from vecbattle.search.roots.building import build_root
+from vecbattle.search.roots.knowledge import Knowledge
+from vecbattle.search.roots.sets import SampledTeams, SetIndex
+from vecbattle.tracking.tracker import track_log
 
 OPTION_BITS = 48
 _MOST_STEPS = 10
@@ -192,7 +192,7 @@ def _descend(tree: Tree, work: ObservedBattle, path: Path, workspace: Workspace,
         advance(battle, work.legal, foe if player else own, own if player else foe)
         tree.steps += 1
         if log_address:
-            digest_log(work.views, battle, struct_at(Log, log_address))
+            track_log(work.views, battle, struct_at(Log, log_address))
         if has_stopped(battle):
             break
         scene = _scene(battle)
@@ -222,14 +222,14 @@ def _result(battle: Battle, player: int) -> float:
 
 
 @kernel
-def plant(tree: Tree, knowledge: Knowledge, casts: Casts, shelves: Shelves, seed: int) -> None:
+def plant(tree: Tree, knowledge: Knowledge, sampled: SampledTeams, set_index: SetIndex, seed: int) -> None:
     for place in range(tree.table_size):
         struct_at(_Entry, tree.table + 4 * place).node = 0
     tree.node_count, tree.iterations, tree.steps, tree.player = 0, 0, 0, knowledge.player
     tree.seed = hashed(seed, knowledge.public.turn)
     for index in range(tree.sample_count):
         sample = _sample_at(tree, index)
-        build_root(sample.position, knowledge, casts, shelves, hashed(tree.seed, -1 - index))
+        build_root(sample.position, knowledge, sampled, set_index, hashed(tree.seed, -1 - index))
         write_book(sample.book, sample.position.battle)
         sample.baseline = appraise(sample.book, sample.position.battle, tree.player)
 

@@ -52,14 +52,14 @@ def option_texts(position: ObservedBattle, player: int) -> dict[Action, str]:
 
 
 def record_bytes(log: Log) -> bytes:
-    return bytes(memoryview(log.records).cast("B")[: log.count * size_of(Record)])  # type: ignore[arg-type]
+    return bytes(memoryview(log.records).sets("B")[: log.count * size_of(Record)])  # type: ignore[arg-type]
 
 
 def event_lines(battle: Battle, records: bytes, viewer: Viewer) -> list[str]:
     """Pokémon go by their species' names."""
     log = Log()
     log.count = len(records) // size_of(Record)
-    memoryview(log.records).cast("B")[: len(records)] = records  # type: ignore[arg-type]
+    memoryview(log.records).sets("B")[: len(records)] = records  # type: ignore[arg-type]
     names = [NAMES[family_of(mon.build.species)] for mon in battle.mons]
     lines = Printer(("Player 1", "Player 2"), names, battle.rules.exact_hp).lines(log)
     return [line for line in seen_by(viewer, lines) if line != "|"]

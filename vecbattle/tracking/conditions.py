@@ -22,7 +22,16 @@ from vecbattle.tracking.fields import (
     word_in,
 )
 from vecbattle.tracking.moves import fail_move, is_listed_move, reveal_move
-from vecbattle.tracking.state import MOST_LAYERS, SideCondition, Spot, Team, View, Volatile, counted, member_at
+from vecbattle.tracking.state import (
+    MOST_LAYERS,
+    SideCondition,
+    SideFacts,
+    SlotFacts,
+    View,
+    Volatile,
+    counted,
+    member_at,
+)
 
 _STAGE_LIMIT = 6
 _LEPPA_PP = 10
@@ -36,12 +45,12 @@ def number_in(fields: Fields) -> int:
 
 
 @inlined
-def set_stage(spot: Spot, stat: int, stage: int) -> None:
+def set_stage(spot: SlotFacts, stat: int, stage: int) -> None:
     spot.boosts[stat] = max(-_STAGE_LIMIT, min(_STAGE_LIMIT, stage))
 
 
 @compiled
-def _copy_stages(spot: Spot, model: Spot) -> None:
+def _copy_stages(spot: SlotFacts, model: SlotFacts) -> None:
     copy(spot.boosts, model.boosts)
     for volatile in (Volatile.FOCUS_ENERGY, Volatile.DRAGON_CHEER):
         spot.volatiles[volatile] = min(1, model.volatiles[volatile])
@@ -91,7 +100,7 @@ def _change_types(view: View, place: int, fields: Fields) -> None:
 
 
 @inlined
-def _start_counter(spot: Spot, word: int) -> None:
+def _start_counter(spot: SlotFacts, word: int) -> None:
     if Word.PERISH_0 <= word <= Word.PERISH_4:
         spot.perish_count = word - Word.PERISH_0 + 1
     elif Word.STOCKPILE_0 <= word <= Word.STOCKPILE_3:
@@ -238,7 +247,7 @@ def on_activate(view: View, place: int, record: Record, fields: Fields) -> None:
 
 
 @compiled
-def on_side_condition(team: Team, effect: int, starts: bool) -> None:
+def on_side_condition(team: SideFacts, effect: int, starts: bool) -> None:
     condition = MEANINGS.of[effect].side_condition
     if condition != ABSENT:
         most = MOST_LAYERS[condition] if condition < SideCondition.REFLECT else 1

@@ -10,7 +10,7 @@ from vecbattle.teams.builds import MOVE_SLOTS
 from vecbattle.tracking.effect_ids import MEANINGS
 from vecbattle.tracking.fields import NOWHERE, Fields, cause_in, name_in, place_in, word_in
 from vecbattle.tracking.roster import learn_move
-from vecbattle.tracking.state import PLACES, Spot, Status, View, Volatile, counted, member_at
+from vecbattle.tracking.state import PLACES, SlotFacts, Status, View, Volatile, counted, member_at
 
 # These name a cause and are still the user's own choice.
 _JOINING_IN = (Move.ROUND, Move.FIRE_PLEDGE, Move.GRASS_PLEDGE, Move.WATER_PLEDGE)
@@ -101,7 +101,7 @@ def on_move(view: View, place: int, fields: Fields) -> None:
 
 
 @inlined
-def fail_move(spot: Spot) -> None:
+def fail_move(spot: SlotFacts) -> None:
     spot.move_failed, spot.streak = True, 0
 
 

@@ -16,7 +16,7 @@ from vecbattle.engine.state.queries import slot_index
 from vecbattle.jit import I32, Array, Struct, address_of, compiled, inlined, prefetch, scratch
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.tracking.effect_ids import MEANINGS
-from vecbattle.tracking.state import Spot, Status, Views
+from vecbattle.tracking.state import SlotFacts, Status, Views
 
 
 @inlined
@@ -104,7 +104,7 @@ def is_offered(offer: SlotRequest, index: int, forced: int) -> bool:
 
 
 @inlined
-def own_forme(mon: Mon, spot: Spot) -> int:
+def own_forme(mon: Mon, spot: SlotFacts) -> int:
     """The log shows an Illusion's looks, so it counts only for formes that a request leaves out."""
     return spot.species if spot.changed_forme else own_species(mon)
 

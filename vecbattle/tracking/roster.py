@@ -14,10 +14,10 @@ from vecbattle.tracking.state import (
     UNKNOWN_MOVE,
     UNKNOWN_SPECIES,
     UNKNOWN_TYPE,
-    Seen,
-    Spot,
+    PokemonFacts,
+    SideFacts,
+    SlotFacts,
     Status,
-    Team,
     View,
     Volatile,
     counted,
@@ -44,13 +44,13 @@ def _percent_in(health: int) -> int:
 
 
 @inlined
-def set_status(seen: Seen, status: int) -> None:
+def set_status(seen: PokemonFacts, status: int) -> None:
     if status != seen.status:
         seen.status, seen.sleep_turns, seen.rested = status, 0, False
 
 
 @compiled
-def set_health(view: View, seen: Seen, health: int) -> None:
+def set_health(view: View, seen: PokemonFacts, health: int) -> None:
     seen.hp = seen.percent = _percent_in(health)
     if view.exact_hp and seen.percent:
         seen.hp, seen.max_hp = health & 0xFFFFF, health >> 20 & 0xFFFFF
@@ -58,7 +58,7 @@ def set_health(view: View, seen: Seen, health: int) -> None:
 
 
 @inlined
-def set_details(seen: Seen, details: int) -> None:
+def set_details(seen: PokemonFacts, details: int) -> None:
     seen.species, seen.family = species_in(details), family_of(species_in(details))
     seen.level, seen.gender, seen.shiny = details >> 13 & 0x3FFF, details >> 27 & 3, details >> 29 & 1 != 0
     seen.terastallized, seen.blamed = details >> 30 != 0, False
@@ -66,7 +66,7 @@ def set_details(seen: Seen, details: int) -> None:
 
 
 @compiled
-def add_member(team: Team, details: int) -> int:
+def add_member(team: SideFacts, details: int) -> int:
     """In a full list, it takes the place of one that was never identified, or else of the last."""
     index = min(team.count, TEAM_SIZE - 1)
     for other in range(team.count if team.count >= (team.size or TEAM_SIZE) else 0):
@@ -84,7 +84,7 @@ def add_member(team: Team, details: int) -> int:
 
 
 @compiled
-def learn_move(seen: Seen, move: int, pp: int) -> None:
+def learn_move(seen: PokemonFacts, move: int, pp: int) -> None:
     for slot in range(MOVE_SLOTS):
         if seen.moves[slot] in (move, UNKNOWN_MOVE):
             seen.moves[slot], seen.pp_spent[slot] = move, counted(seen.pp_spent[slot], pp)
@@ -98,7 +98,7 @@ def _is_other_forme(first: int, second: int) -> bool:
 
 
 @compiled
-def _likeness(seen: Seen, details: int, health: int) -> int:
+def _likeness(seen: PokemonFacts, details: int, health: int) -> int:
     score = 1 + 16 * int(seen.species == species_in(details)) + 8 * int(seen.gender == details >> 27 & 3)
     score += 4 * int(seen.level == details >> 13 & 0x3FFF) + 64 * int(seen.percent > 0)
     score += 2 * int(seen.terastallized == (details >> 30 != 0))
@@ -109,7 +109,7 @@ def _likeness(seen: Seen, details: int, health: int) -> int:
 
 
 @compiled
-def _find(team: Team, details: int, health: int, on_field: int) -> int:
+def _find(team: SideFacts, details: int, health: int, on_field: int) -> int:
     """The member that looks most like this. Those with a bit in `on_field` are the last resort."""
     best, best_score, family, relatives = _NOT_FOUND, 0, family_of(species_in(details)), 0
     for index in range(TEAM_SIZE):
@@ -128,7 +128,7 @@ def _find(team: Team, details: int, health: int, on_field: int) -> int:
 
 
 @compiled(cold=True)
-def _impostor(team: Team, on_field: int) -> int:
+def _impostor(team: SideFacts, on_field: int) -> int:
     """The member to blame when one Pokémon seems to be in two states at once."""
     best, best_score = _NOT_FOUND, 0
     for index in range(team.count):
@@ -143,7 +143,7 @@ def _impostor(team: Team, on_field: int) -> int:
 
 
 @inlined
-def _bit_of(spot: Spot) -> int:
+def _bit_of(spot: SlotFacts) -> int:
     return 1 << spot.member >> 1 if spot.standing else 0
 
 
@@ -171,7 +171,7 @@ def _vacate(view: View, place: int) -> None:
 
 @compiled(cold=True)
 def _pass_on(view: View, place: int, move: int) -> None:
-    giver, spot = scratch(Spot), view.spots[place]
+    giver, spot = scratch(SlotFacts), view.spots[place]
     copy(giver, spot)
     _vacate(view, place)
     spot.volatiles[Volatile.SUBSTITUTE] = giver.volatiles[Volatile.SUBSTITUTE]
@@ -222,16 +222,16 @@ def faint(view: View, place: int) -> None:
 
 
 @compiled(cold=True)
-def _take_back(view: View, place: int, stay: Seen) -> None:
+def _take_back(view: View, place: int, stay: PokemonFacts) -> None:
     """Moves what this stay has taught about a member into `stay`."""
     copy(stay, member_at(view, place))
     copy(member_at(view, place), view.spots[place].before)
 
 
 @compiled(cold=True)
-def _credit(view: View, place: int, index: int, stay: Seen) -> None:
+def _credit(view: View, place: int, index: int, stay: PokemonFacts) -> None:
     spot, seen = view.spots[place], view.teams[place // MAX_SLOTS].members[index]
-    before = scratch(Seen)
+    before = scratch(PokemonFacts)
     copy(before, spot.before)
     copy(spot.before, seen)
     spot.member, seen.appeared = index + 1, True
@@ -253,14 +253,14 @@ def _credit(view: View, place: int, index: int, stay: Seen) -> None:
 def unmask(view: View, place: int, details: int) -> None:
     """An Illusion ends: what was put down to the Pokémon that it imitated belongs to another."""
     team, spot, partner = view.teams[place // MAX_SLOTS], view.spots[place], view.spots[place ^ 1]
-    stay, disguise = scratch(Seen), spot.member - 1
+    stay, disguise = scratch(PokemonFacts), spot.member - 1
     if not spot.standing:
         return
     _take_back(view, place, stay)
     index = _find(team, details, 0, _bit_of(spot) | _bit_of(partner))
     if partner.standing and partner.species == spot.species != member_at(view, place ^ 1).species:
         # Of two that looked alike, the other was taken for the impostor.
-        other, blamed = scratch(Seen), partner.member - 1
+        other, blamed = scratch(PokemonFacts), partner.member - 1
         _take_back(view, place ^ 1, other)
         _credit(view, place ^ 1, disguise, other)
         index = blamed if index == _NOT_FOUND else index
@@ -287,7 +287,7 @@ def find_benched(view: View, side: int, family: int, fainted: bool, status: int)
 
 
 @compiled(cold=True)
-def show_sheet(team: Team, index: int, build: Build) -> None:
+def show_sheet(team: SideFacts, index: int, build: Build) -> None:
     """An open team sheet lists a team in the order of its preview."""
     if index >= team.count or team.members[index].family != family_of(build.species):
         return

@@ -5,7 +5,7 @@ from typing import Annotated
 from vecbattle.engine.state.battle import Battle, Side
 from vecbattle.engine.state.groups import party
 from vecbattle.jit import F32, U8, Array, Struct, compiled, inlined
-from vecbattle.tracking.state import Team, Views
+from vecbattle.tracking.state import SideFacts, Views
 
 
 class Standing(Struct):
@@ -30,7 +30,7 @@ def own_standing(battle: Battle, side: Side, standing: Standing) -> None:
 
 
 @inlined
-def seen_standing(team: Team, standing: Standing) -> None:
+def seen_standing(team: SideFacts, standing: Standing) -> None:
     lost, statused = 0, 0
     for index in range(team.count):
         lost += 100 - team.members[index].percent

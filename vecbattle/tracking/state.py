@@ -63,7 +63,7 @@ class Volatile(IntEnum):
     PROTECT, ENDURE, ROOST, HELPING_HAND, FOLLOW_ME = range(43, 48)  # until the end of the turn
 
 
-class Seen(Struct):
+class PokemonFacts(Struct):
     """What is known of one Pokémon, and stays known when it leaves the field."""
 
     hp: I32  # out of `max_hp`, which is 100 unless the format shows exact HP
@@ -92,7 +92,7 @@ class Seen(Struct):
     once_used: Flag  # its ability works once a battle, and has
 
 
-class Spot(Struct):
+class SlotFacts(Struct):
     """What is known of whoever stands in one place, and is forgotten when it leaves."""
 
     volatiles: Annotated[Array[U8], len(Volatile)]  # clocks
@@ -137,7 +137,7 @@ class Spot(Struct):
     charmer: U8
     model: U8  # the member of `model_side` that it has transformed into
     model_side: U8
-    before: Seen  # the member as it was known until now, in case this is an Illusion
+    before: PokemonFacts  # the member as it was known until now, in case this is an Illusion
 
 
 class Pending(Struct):
@@ -152,7 +152,7 @@ class Pending(Struct):
     wisher: U8
 
 
-class Team(Struct):
+class SideFacts(Struct):
     conditions: Annotated[Array[U8], len(SideCondition)]
     size: U8  # how many play
     count: U8  # how many members are listed; more than `size` where players pick some
@@ -161,7 +161,7 @@ class Team(Struct):
     used_tera: Flag
     previewed: Flag
     pending: Annotated[Array[Pending], MAX_SLOTS]
-    members: Annotated[Array[Seen], TEAM_SIZE]  # in order of preview, or else of reveal
+    members: Annotated[Array[PokemonFacts], TEAM_SIZE]  # in order of preview, or else of reveal
 
 
 class View(Struct):
@@ -178,8 +178,8 @@ class View(Struct):
     mover: U8  # the place, counted from 1, whose move is the latest
     acted: U8  # how many have acted this turn
     first_side: U8  # which acted first in the latest turn, counted from 1
-    teams: Annotated[Array[Team], 2]
-    spots: Annotated[Array[Spot], PLACES]
+    teams: Annotated[Array[SideFacts], 2]
+    spots: Annotated[Array[SlotFacts], PLACES]
 
 
 class Notes(Struct):
@@ -196,7 +196,7 @@ class Views(Struct):
 
 
 @inlined
-def member_at(view: View, place: int) -> Seen:
+def member_at(view: View, place: int) -> PokemonFacts:
     """Someone must have come in there."""
     return view.teams[place // MAX_SLOTS].members[view.spots[place].member - 1]
 
@@ -206,7 +206,7 @@ class _Words(Struct):
 
 
 @inlined
-def has_volatiles(spot: Spot) -> bool:
+def has_volatiles(spot: SlotFacts) -> bool:
     """Most have none, and this reads eight clocks at a time."""
     found = 0
     for word in struct_at(_Words, address_of(spot.volatiles)).values:
@@ -230,5 +230,5 @@ def prefetch_views(views: Views, slots: int) -> None:
     for address in range(address_of(views), address_of(views.public.spots), CACHE_LINE):
         prefetch(address)
     for place in range(0, PLACES, MAX_SLOTS // slots):
-        for offset in range(0, size_of(Spot), CACHE_LINE):
+        for offset in range(0, size_of(SlotFacts), CACHE_LINE):
             prefetch(address_of(views.public.spots[place]) + offset)

@@ -53,7 +53,7 @@ from vecbattle.tracking.roster import (
 from vecbattle.tracking.state import (
     PLACES,
     UNKNOWN_ABILITY,
-    Spot,
+    SlotFacts,
     Status,
     View,
     Views,
@@ -89,7 +89,7 @@ def _on_health(view: View, place: int, line: int, fields: Fields) -> None:
 
 @compiled(cold=True)
 def _trade_places(view: View, place: int) -> None:
-    held = scratch(Spot)
+    held = scratch(SlotFacts)
     copy(held, view.spots[place])
     copy(view.spots[place], view.spots[place ^ 1])
     copy(view.spots[place ^ 1], held)
@@ -242,7 +242,7 @@ def _digest_record(view: View, names: Battle, record: Record, fields: Fields) ->
 
 
 @compiled
-def digest_records(view: View, log: Log, names: Battle) -> None:
+def track_records(view: View, log: Log, names: Battle) -> None:
     """Reads the log and empties it. All that it asks of `names` is the species that a benched Pokémon is named for."""
     fields = scratch(Fields)
     for index in range(log.count):
@@ -264,8 +264,8 @@ def reset_views(views: Views, rules: Rules) -> None:
 
 
 @compiled
-def digest_log(views: Views, battle: Battle, log: Log) -> None:
+def track_log(views: Views, battle: Battle, log: Log) -> None:
     """Tells both players what has happened, and empties the log."""
-    digest_records(views.public, log, battle)
+    track_records(views.public, log, battle)
     for player in range(2):
         note_request(views, battle, player)

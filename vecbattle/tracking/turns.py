@@ -8,7 +8,7 @@ from vecbattle.tracking.state import (
     Pending,
     Room,
     SideCondition,
-    Spot,
+    SlotFacts,
     View,
     Volatile,
     counted,
@@ -20,7 +20,7 @@ _LAST_TURN = 1001
 
 
 @inlined
-def _age_spot(spot: Spot) -> None:
+def _age_spot(spot: SlotFacts) -> None:
     clocks = spot.volatiles
     if not clocks[Volatile.PROTECT] | clocks[Volatile.ENDURE]:
         spot.protects = 0

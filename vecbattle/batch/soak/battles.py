@@ -32,7 +32,7 @@ from vecbattle.observations.vector import encode_vector
 from vecbattle.observations.vector_layout import Vector
 from vecbattle.teams.wild import team_of, wild_builds
 from vecbattle.tracking.state import Views
-from vecbattle.tracking.tracker import digest_log, reset_views
+from vecbattle.tracking.tracker import reset_views, track_log
 
 # Battles take these in turn: singles and doubles alternate, and most rules occur.
 FORMATS = (
@@ -57,7 +57,7 @@ class _Observations(Struct):
 
 @compiled
 def _observe(observations: _Observations, battle: Battle) -> None:
-    digest_log(observations.views, battle, observations.log)
+    track_log(observations.views, battle, observations.log)
     for player in range(2):
         encode_vector(observations.views, battle, player, observations.vector, 0)
         encode_ids(observations.views, battle, player, observations.ids, 0)

@@ -15,7 +15,7 @@ from vecbattle.envs.step.prefetching import NextRow, before_digesting, before_en
 from vecbattle.envs.step.state import CHOSEN, PYTHON_PLAYER, Autoreset, Episode, Stage, StepOutputs, StepSettings
 from vecbattle.jit import I64, Array, Struct, compiled, inlined, struct_at
 from vecbattle.players.native import decide
-from vecbattle.tracking.tracker import digest_log, reset_views
+from vecbattle.tracking.tracker import reset_views, track_log
 
 
 class RowContext(Struct):
@@ -60,7 +60,7 @@ def _noise(at: RowContext, player: int) -> int:
 def _catch_up(at: RowContext) -> None:
     """After the battle has played."""
     battle, episode = battle_at(_batch(at), at.row), episode_of(at)
-    digest_log(episode.views, battle, struct_at(Log, battle.log))
+    track_log(episode.views, battle, struct_at(Log, battle.log))
     for player in range(2):
         open_choice(episode.seats[player], legal_actions_at(_batch(at), at.row).players[player])
 

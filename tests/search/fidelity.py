@@ -17,12 +17,12 @@ from vecbattle.engine.state.groups import in_slot
 from vecbattle.engine.state.outcomes import FAILED, UNSET
 from vecbattle.jit import as_numpy, clear, compiled, inlined, kernel
 from vecbattle.observations import kernels
-from vecbattle.search.casting import has_move
 from vecbattle.search.essence import Essence, MonEssence, distil
-from vecbattle.search.following import RowFollower
-from vecbattle.search.knowledge import Knowledge
 from vecbattle.search.predictions import PredictionError
-from vecbattle.search.restoring import may_have_calmed
+from vecbattle.search.roots.conditions import may_have_calmed
+from vecbattle.search.roots.following import RowFollower
+from vecbattle.search.roots.knowledge import Knowledge
+from vecbattle.search.roots.sets import has_move
 from vecbattle.search.situations import Situation
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.pools import TeamPool

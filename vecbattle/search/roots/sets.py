@@ -30,8 +30,8 @@ from vecbattle.jit import (
     size_of,
 )
 from vecbattle.jit import struct_at as struct_at
-from vecbattle.search.knowledge import Knowledge, origin_of, reveal_impostor
-from vecbattle.search.traces import Sign
+from vecbattle.search.roots.knowledge import Knowledge, origin_of, reveal_impostor
+from vecbattle.search.roots.traces import Sign
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
 from vecbattle.teams.pools import TeamPool, bundled_pool
 from vecbattle.tracking.effect_ids import MEANINGS
@@ -41,8 +41,8 @@ from vecbattle.tracking.state import (
     UNKNOWN_MOVE,
     UNKNOWN_SPECIES,
     UNKNOWN_TYPE,
-    Seen,
-    Team,
+    PokemonFacts,
+    SideFacts,
 )
 
 _TRIES = 24  # random sets to try before reading all of a species'
@@ -58,18 +58,18 @@ class Fact(IntEnum):
     SPECIES, LEVEL, GENDER, ABILITY, ITEM, TERA_TYPE, MOVE = range(7)
 
 
-class Cast(Struct):
+class SampledSets(Struct):
     builds: Annotated[Array[Build], TEAM_SIZE]
     roles: Annotated[Array[U8], TEAM_SIZE]  # for each member of the view, its place in `builds` counted from 1
     count: U8
     impostor: U8  # likewise, for one with Illusion
 
 
-class Casts(Struct):
-    sides: Annotated[Array[Cast], 2]
+class SampledTeams(Struct):
+    sides: Annotated[Array[SampledSets], 2]
 
 
-class Shelves(Struct):
+class SetIndex(Struct):
     """Sets in order of species, each as often as teams have it."""
 
     address: I64
@@ -79,7 +79,7 @@ class Shelves(Struct):
 
 
 class Library(NamedTuple):
-    shelves: Shelves
+    set_index: SetIndex
     builds: NDArray[Any]  # what the shelves point into
 
 
@@ -95,19 +95,19 @@ def library_of(pool: TeamPool) -> Library:
     spare = spare[~np.isin(families[spare["species"]], families[own["species"]])]
     parts = [part[np.argsort(families[part["species"]], kind="stable")] for part in (own, spare)]
     builds = np.concatenate(parts, dtype=own.dtype)
-    shelves = Shelves(builds.ctypes.data, len(own))
+    set_index = SetIndex(builds.ctypes.data, len(own))
     present, starts, counts = np.unique(families[builds["species"]], return_index=True, return_counts=True)
-    as_numpy(shelves.starts)[present], as_numpy(shelves.counts)[present] = starts, counts
-    return Library(shelves, builds)
+    as_numpy(set_index.starts)[present], as_numpy(set_index.counts)[present] = starts, counts
+    return Library(set_index, builds)
 
 
 @inlined
-def _shelved(shelves: Shelves, place: int) -> Build:
-    return struct_at(Build, shelves.address + place * size_of(Build))
+def _shelved(set_index: SetIndex, place: int) -> Build:
+    return struct_at(Build, set_index.address + place * size_of(Build))
 
 
 @inlined
-def team_size(team: Team) -> int:
+def team_size(team: SideFacts) -> int:
     """With those left out at team preview."""
     return max(team.count, team.size)
 
@@ -122,7 +122,7 @@ def has_move(build: Build, move: int) -> bool:
 
 
 @inlined
-def _fits_species(seen: Seen, build: Build) -> bool:
+def _fits_species(seen: PokemonFacts, build: Build) -> bool:
     looks = DEX.species[origin_of(build.species)].shown_as
     if looks == DEX.species[origin_of(seen.species)].shown_as:
         return True
@@ -131,7 +131,7 @@ def _fits_species(seen: Seen, build: Build) -> bool:
 
 
 @inlined
-def _is_formes_ability(seen: Seen) -> bool:
+def _is_formes_ability(seen: PokemonFacts) -> bool:
     """A change of forme has replaced the one in its set."""
     if changes_on_tera(seen.species) and seen.appeared:  # fainting takes the forme away again
         return seen.ability != DEX.species[origin_of(seen.species)].abilities[0]
@@ -141,7 +141,7 @@ def _is_formes_ability(seen: Seen) -> bool:
 
 
 @compiled
-def contradictions(seen: Seen, build: Build) -> int:
+def contradictions(seen: PokemonFacts, build: Build) -> int:
     """A bit for each `Fact` that rules the set out."""
     gender = build.gender or DEX.species[build.species].gender or seen.gender
     tera_type = build.tera_type or DEX.species[build.species].types & TYPE_MASK
@@ -157,18 +157,18 @@ def contradictions(seen: Seen, build: Build) -> int:
 
 
 @kernel
-def unexplained(seen: Seen, cast: Cast, role: int) -> int:
+def unexplained(seen: PokemonFacts, sets: SampledSets, role: int) -> int:
     """The contradictions that a teammate's Illusion could not have caused."""
-    found = contradictions(seen, cast.builds[role - 1])
-    if cast.impostor and seen.appeared:
-        impostor = cast.builds[cast.impostor - 1]
+    found = contradictions(seen, sets.builds[role - 1])
+    if sets.impostor and seen.appeared:
+        impostor = sets.builds[sets.impostor - 1]
         swaps_items = has_move(impostor, Move.TRICK) or has_move(impostor, Move.SWITCHEROO)
         found &= (contradictions(seen, impostor) | 1 << Fact.GENDER) & ~(int(swaps_items) << Fact.ITEM)
     return found
 
 
 @compiled
-def _doubts(seen: Seen, signs: int, build: Build) -> int:
+def _doubts(seen: PokemonFacts, signs: int, build: Build) -> int:
     """How much of the set would very likely have shown itself by now."""
     count = int(seen.appeared and seen.ability == UNKNOWN_ABILITY and build.ability in _ANNOUNCED)
     if seen.item != UNKNOWN_ITEM or not seen.appeared:
@@ -186,14 +186,14 @@ def _doubts(seen: Seen, signs: int, build: Build) -> int:
 
 
 @compiled
-def _nearest(dice: Battle, shelves: Shelves, seen: Seen, signs: int) -> int:
+def _nearest(dice: Battle, set_index: SetIndex, seen: PokemonFacts, signs: int) -> int:
     """The place of one of the sets that fit best, each as likely as it is common."""
-    start, count = shelves.starts[seen.family], shelves.counts[seen.family]
+    start, count = set_index.starts[seen.family], set_index.counts[seen.family]
     best, lowest, ties = start, 1 << 30, 0
     for attempt in range(_TRIES + count):
         place = start + (draw(dice, count) if attempt < _TRIES else attempt - _TRIES)
-        found = contradictions(seen, _shelved(shelves, place)) & ~(1 << Fact.GENDER)
-        cost = 64 * (found & 1 << Fact.SPECIES) + 4 * popcount(found) + _doubts(seen, signs, _shelved(shelves, place))
+        found = contradictions(seen, _shelved(set_index, place)) & ~(1 << Fact.GENDER)
+        cost = 64 * (found & 1 << Fact.SPECIES) + 4 * popcount(found) + _doubts(seen, signs, _shelved(set_index, place))
         if attempt < _TRIES:
             if not cost:
                 return place
@@ -204,7 +204,7 @@ def _nearest(dice: Battle, shelves: Shelves, seen: Seen, signs: int) -> int:
 
 
 @compiled
-def _amend(build: Build, seen: Seen) -> None:
+def _amend(build: Build, seen: PokemonFacts) -> None:
     """Makes a set agree with everything seen."""
     found = contradictions(seen, build)
     if found >> Fact.SPECIES & 1:
@@ -221,7 +221,7 @@ def _amend(build: Build, seen: Seen) -> None:
 
 
 @compiled
-def _amend_moves(build: Build, seen: Seen) -> None:
+def _amend_moves(build: Build, seen: PokemonFacts) -> None:
     spare = 0
     for move in build.moves:
         if move and move not in (seen.moves[0], seen.moves[1], seen.moves[2], seen.moves[3]):
@@ -233,78 +233,78 @@ def _amend_moves(build: Build, seen: Seen) -> None:
 
 
 @compiled
-def _sample_seen(dice: Battle, shelves: Shelves, seen: Seen, signs: int, build: Build) -> None:
-    if shelves.counts[seen.family]:
-        copy(build, _shelved(shelves, _nearest(dice, shelves, seen, signs)))
+def _sample_seen(dice: Battle, set_index: SetIndex, seen: PokemonFacts, signs: int, build: Build) -> None:
+    if set_index.counts[seen.family]:
+        copy(build, _shelved(set_index, _nearest(dice, set_index, seen, signs)))
     else:
-        copy(build, _shelved(shelves, draw(dice, shelves.common)))
+        copy(build, _shelved(set_index, draw(dice, set_index.common)))
         clear(build.moves)
         build.item, build.tera_type = 0, 0
     _amend(build, seen)
 
 
 @compiled
-def _sample_unseen(dice: Battle, shelves: Shelves, cast: Cast, build: Build) -> None:
+def _sample_unseen(dice: Battle, set_index: SetIndex, sets: SampledSets, build: Build) -> None:
     """Of a species that the team does not have yet, if the pool has one to spare."""
     for _ in range(_TRIES):
-        copy(build, _shelved(shelves, draw(dice, shelves.common)))
+        copy(build, _shelved(set_index, draw(dice, set_index.common)))
         repeats = 0
-        for other in cast.builds:
+        for other in sets.builds:
             repeats += int(family_of(other.species) == family_of(build.species))
         if repeats == 1:
             return
 
 
 @compiled
-def _assign_roles(cast: Cast, team: Team) -> None:
-    clear(cast.roles)
+def _assign_roles(sets: SampledSets, team: SideFacts) -> None:
+    clear(sets.roles)
     taken = 0
     for member in range(team.count):
         seen, lowest = team.members[member], 1 << 30
-        for index in range(cast.count):
-            build = cast.builds[index]
-            nameless = seen.species == UNKNOWN_SPECIES and index + 1 == cast.impostor
+        for index in range(sets.count):
+            build = sets.builds[index]
+            nameless = seen.species == UNKNOWN_SPECIES and index + 1 == sets.impostor
             if not taken >> index + 1 & 1 and (nameless or family_of(build.species) == seen.family):
                 found = contradictions(seen, build)
                 if (cost := popcount(found) + 8 * (found & 1 << Fact.SPECIES)) < lowest:
-                    cast.roles[member], lowest = index + 1, cost
-        taken |= 1 << cast.roles[member]
+                    sets.roles[member], lowest = index + 1, cost
+        taken |= 1 << sets.roles[member]
 
 
 @kernel
-def match_cast(knowledge: Knowledge, side: int, cast: Cast) -> None:
+def match_sets(knowledge: Knowledge, side: int, sets: SampledSets) -> None:
     """Finds who is who among the given sets, and sees through a foe's Illusion that a move has given away."""
     team = knowledge.public.teams[side]
-    for index in range(cast.count):
-        cast.impostor = index + 1 if cast.builds[index].ability == Ability.ILLUSION else cast.impostor
-    _assign_roles(cast, team)
-    for place in range(side * MAX_SLOTS, (side + 1) * MAX_SLOTS if cast.impostor else 0):
-        spot, impostor = knowledge.public.spots[place], cast.builds[cast.impostor - 1]
-        role = cast.roles[spot.member - 1] if spot.standing and not spot.transformed else 0
+    for index in range(sets.count):
+        sets.impostor = index + 1 if sets.builds[index].ability == Ability.ILLUSION else sets.impostor
+    _assign_roles(sets, team)
+    for place in range(side * MAX_SLOTS, (side + 1) * MAX_SLOTS if sets.impostor else 0):
+        spot, impostor = knowledge.public.spots[place], sets.builds[sets.impostor - 1]
+        role = sets.roles[spot.member - 1] if spot.standing and not spot.transformed else 0
         for move in spot.moves:
-            if role and move and not has_move(cast.builds[role - 1], move) and has_move(impostor, move):
+            if role and move and not has_move(sets.builds[role - 1], move) and has_move(impostor, move):
                 reveal_impostor(knowledge, place, impostor)
-                _assign_roles(cast, team)
+                _assign_roles(sets, team)
                 role = 0
 
 
 @kernel
-def complete_cast(dice: Battle, knowledge: Knowledge, shelves: Shelves, side: int, cast: Cast) -> None:
+def complete_sets(dice: Battle, knowledge: Knowledge, set_index: SetIndex, side: int, sets: SampledSets) -> None:
     """Samples the sets that are missing. `dice` lends its generator."""
     team = knowledge.public.teams[side]
     for member in range(team.count):
         seen = team.members[member]
-        if not cast.roles[member] and cast.count < TEAM_SIZE:
+        if not sets.roles[member] and sets.count < TEAM_SIZE:
             if seen.species == UNKNOWN_SPECIES:
-                _sample_unseen(dice, shelves, cast, cast.builds[cast.count])
+                _sample_unseen(dice, set_index, sets, sets.builds[sets.count])
             else:
                 signs = knowledge.traces.careers[side * TEAM_SIZE + member].signs
-                _sample_seen(dice, shelves, seen, signs, cast.builds[cast.count])
-            cast.count += 1
-            cast.roles[member] = cast.count
-        if cast.roles[member] and seen.species != UNKNOWN_SPECIES:
-            build = cast.builds[cast.roles[member] - 1]
+                _sample_seen(dice, set_index, seen, signs, sets.builds[sets.count])
+            sets.count += 1
+            sets.roles[member] = sets.count
+        if sets.roles[member] and seen.species != UNKNOWN_SPECIES:
+            build = sets.builds[sets.roles[member] - 1]
             build.gender, build.shiny = seen.gender, seen.shiny if seen.appeared else build.shiny
-    while cast.count < team_size(team):
-        _sample_unseen(dice, shelves, cast, cast.builds[cast.count])
-        cast.count += 1
+    while sets.count < team_size(team):
+        _sample_unseen(dice, set_index, sets, sets.builds[sets.count])
+        sets.count += 1

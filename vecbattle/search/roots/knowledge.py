@@ -9,11 +9,11 @@ from vecbattle.engine.pokemon.stats import natural_stat
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, Side, is_over
 from vecbattle.engine.state.queries import family_of
 from vecbattle.jit import I16, U8, Array, Flag, Struct, clear, compiled, copy, inlined, kernel, scratch
-from vecbattle.search.traces import Traces
+from vecbattle.search.roots.traces import Traces
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
 from vecbattle.tracking.own_team import Stats, own_species, own_stats, shows_pp
 from vecbattle.tracking.roster import learn_move, unmask
-from vecbattle.tracking.state import PLACES, UNKNOWN_MOVE, Seen, Spot, View, Views, Volatile, member_at
+from vecbattle.tracking.state import PLACES, UNKNOWN_MOVE, PokemonFacts, SlotFacts, View, Views, Volatile, member_at
 
 _MOST_POINTS, _MOST_IV = 94, 31  # a stat's points are its IV plus a quarter of its EVs
 _USUAL_POINTS = (52, 31, 94, 0)  # Random Battle's, then those of most other teams
@@ -94,7 +94,7 @@ def reveal_impostor(knowledge: Knowledge, place: int, build: Build) -> None:
 
 
 @compiled
-def _return_borrowed_moves(knowledge: Knowledge, mon: Mon, spot: Spot, seen: Seen) -> None:
+def _return_borrowed_moves(knowledge: Knowledge, mon: Mon, spot: SlotFacts, seen: PokemonFacts) -> None:
     """A request lists a transformed Pokémon's borrowed moves, which tells its model's, and hides its own."""
     model, moves = knowledge.public.teams[spot.model_side].members[max(0, spot.model - 1)], mon.build.moves
     for index in range(MOVE_SLOTS):

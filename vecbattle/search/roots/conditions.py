@@ -11,12 +11,12 @@ from vecbattle.engine.state.outcomes import FAILED
 from vecbattle.engine.state.queries import has_volatile, knows
 from vecbattle.engine.state.rng import chance, draw_between
 from vecbattle.jit import I16, Array, Struct, compiled, inlined, kernel, shared
-from vecbattle.search.casting import Casts
-from vecbattle.search.knowledge import Knowledge
-from vecbattle.search.traces import Setter, Stay
+from vecbattle.search.roots.knowledge import Knowledge
+from vecbattle.search.roots.sets import SampledTeams
+from vecbattle.search.roots.traces import Setter, Stay
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.tracking.effect_ids import condition_named
-from vecbattle.tracking.state import UNKNOWN_ITEM, Room, SideCondition, Spot, Status, Terrain, Volatile, Weather
+from vecbattle.tracking.state import UNKNOWN_ITEM, Room, SideCondition, SlotFacts, Status, Terrain, Volatile, Weather
 
 _USUAL_TURNS, _EXTENDED_TURNS = 5, 8
 _ROCKS = (0, Item.HEAT_ROCK, Item.DAMP_ROCK, Item.SMOOTH_ROCK, Item.ICY_ROCK, 0, 0, 0)  # by Weather
@@ -42,9 +42,9 @@ CONDITIONS = shared(
 
 
 @inlined
-def played_by(battle: Battle, casts: Casts, side: int, member: int) -> Mon:
+def played_by(battle: Battle, sampled: SampledTeams, side: int, member: int) -> Mon:
     """`member` counts from 1. One that has no set gives the side's first Pokémon."""
-    return battle.mons[side * TEAM_SIZE + max(1, casts.sides[side].roles[max(1, member) - 1]) - 1]
+    return battle.mons[side * TEAM_SIZE + max(1, sampled.sides[side].roles[max(1, member) - 1]) - 1]
 
 
 @inlined
@@ -63,9 +63,15 @@ def _resume(battle: Battle, conditions: ConditionList, condition: int, source: M
 
 @compiled
 def _resume_extendable(
-    battle: Battle, casts: Casts, conditions: ConditionList, condition: int, clock: int, setter: Setter, item: int
+    battle: Battle,
+    sampled: SampledTeams,
+    conditions: ConditionList,
+    condition: int,
+    clock: int,
+    setter: Setter,
+    item: int,
 ) -> EffectState:
-    source = played_by(battle, casts, setter.side, setter.member)
+    source = played_by(battle, sampled, setter.side, setter.member)
     state = _resume(battle, conditions, condition, source, clock)
     held = source.build.item if setter.item == UNKNOWN_ITEM else setter.item
     if item and (held == item or clock > _USUAL_TURNS):
@@ -74,7 +80,7 @@ def _resume_extendable(
 
 
 @compiled
-def _restore_side(battle: Battle, knowledge: Knowledge, casts: Casts, index: int) -> None:
+def _restore_side(battle: Battle, knowledge: Knowledge, sampled: SampledTeams, index: int) -> None:
     clocks, camp, side = knowledge.public.teams[index].conditions, knowledge.traces.camps[index], battle.sides[index]
     hazards = camp.hazards
     while hazards:
@@ -85,42 +91,42 @@ def _restore_side(battle: Battle, knowledge: Knowledge, casts: Casts, index: int
         if clocks[kind]:
             clay, condition = Item.LIGHT_CLAY * int(kind <= SideCondition.AURORA_VEIL), CONDITIONS.sides[kind]
             state = _resume_extendable(
-                battle, casts, side.conditions, condition, clocks[kind], camp.setters[kind], clay
+                battle, sampled, side.conditions, condition, clocks[kind], camp.setters[kind], clay
             )
             state.side = index
 
 
 @compiled
-def _restore_slot(battle: Battle, knowledge: Knowledge, casts: Casts, index: int, slot: int) -> None:
+def _restore_slot(battle: Battle, knowledge: Knowledge, sampled: SampledTeams, index: int, slot: int) -> None:
     pending, conditions = knowledge.public.teams[index].pending[slot], battle.sides[index].slot_conditions[slot]
     ended = battle.turn - int(knowledge.traces.turn_is_open)  # the latest turn that is over
     if pending.wish_clock:
-        wish = attach(battle, conditions, Cond.WISH, played_by(battle, casts, index, pending.wisher), Move.WISH)
+        wish = attach(battle, conditions, Cond.WISH, played_by(battle, sampled, index, pending.wisher), Move.WISH)
         wish.count = (ended + 1 - pending.wish_clock & 255) + 1
     if pending.future_clock:
-        user = played_by(battle, casts, pending.future_side, pending.future_user)
+        user = played_by(battle, sampled, pending.future_side, pending.future_user)
         attach(battle, conditions, Cond.FUTURE_MOVE, user, pending.future_move).count = ended + 3 - pending.future_clock
     if pending.healing_move:
         attach(battle, conditions, DEX.moves[pending.healing_move].own_condition, NOBODY, pending.healing_move)
 
 
 @compiled
-def restore_field(battle: Battle, knowledge: Knowledge, casts: Casts) -> None:
+def restore_field(battle: Battle, knowledge: Knowledge, sampled: SampledTeams) -> None:
     view, traces = knowledge.public, knowledge.traces
     battle.weather, battle.terrain = CONDITIONS.weathers[view.weather], CONDITIONS.terrains[view.terrain]
     if view.weather:
         setter, item = traces.weather_setter, _ROCKS[view.weather]
-        _resume_extendable(battle, casts, battle.weather_list, battle.weather, view.weather_clock, setter, item)
+        _resume_extendable(battle, sampled, battle.weather_list, battle.weather, view.weather_clock, setter, item)
     if view.terrain:
         setter, item = traces.terrain_setter, Item.TERRAIN_EXTENDER
-        _resume_extendable(battle, casts, battle.terrain_list, battle.terrain, view.terrain_clock, setter, item)
+        _resume_extendable(battle, sampled, battle.terrain_list, battle.terrain, view.terrain_clock, setter, item)
     for room in range(len(view.rooms)):
         if view.rooms[room]:
             _resume(battle, battle.field_conditions, CONDITIONS.rooms[room], NOBODY, view.rooms[room])
     for index in range(2):
-        _restore_side(battle, knowledge, casts, index)
+        _restore_side(battle, knowledge, sampled, index)
         for slot in range(battle.rules.slots):
-            _restore_slot(battle, knowledge, casts, index, slot)
+            _restore_slot(battle, knowledge, sampled, index, slot)
 
 
 @inlined
@@ -137,7 +143,7 @@ def _resume_charging(battle: Battle, mon: Mon, state: EffectState, move: int) ->
 
 
 @compiled
-def _resume_binding(battle: Battle, state: EffectState, spot: Spot, clock: int) -> None:
+def _resume_binding(battle: Battle, state: EffectState, spot: SlotFacts, clock: int) -> None:
     item = mon_of(battle, state.source).item
     state.cause, state.count = spot.binding_move, 6 if item == Item.BINDING_BAND else 8
     state.duration = (
@@ -146,7 +152,7 @@ def _resume_binding(battle: Battle, state: EffectState, spot: Spot, clock: int) 
 
 
 @inlined
-def _source_of(battle: Battle, mon: Mon, spot: Spot, kind: int) -> Mon:
+def _source_of(battle: Battle, mon: Mon, spot: SlotFacts, kind: int) -> Mon:
     across = _in_place(battle, (1 - mon.side) * MAX_SLOTS + 1, mon)
     if kind in (Volatile.LEECH_SEED, Volatile.ATTRACT):
         return _in_place(battle, spot.seeder if kind == Volatile.LEECH_SEED else spot.charmer, across)
@@ -156,7 +162,7 @@ def _source_of(battle: Battle, mon: Mon, spot: Spot, kind: int) -> Mon:
 
 
 @compiled
-def _resume_volatile(battle: Battle, casts: Casts, mon: Mon, spot: Spot, stay: Stay, kind: int) -> None:
+def _resume_volatile(battle: Battle, sampled: SampledTeams, mon: Mon, spot: SlotFacts, stay: Stay, kind: int) -> None:
     clock, condition, source = spot.volatiles[kind], CONDITIONS.volatiles[kind], _source_of(battle, mon, spot, kind)
     if kind == Volatile.SYRUP_BOMB:
         source = _in_place(battle, stay.syruper, source)
@@ -165,7 +171,7 @@ def _resume_volatile(battle: Battle, casts: Casts, mon: Mon, spot: Spot, stay: S
         condition = shield
     state = _resume(battle, mon.volatiles, condition, source, clock - stay.extra_turns[kind])
     if kind == Volatile.SUBSTITUTE:
-        whole = max(1, played_by(battle, casts, mon.side, stay.substitute_maker).max_hp // 4)
+        whole = max(1, played_by(battle, sampled, mon.side, stay.substitute_maker).max_hp // 4)
         state.count = 2 * (draw_left(battle, 1, whole, 1) if stay.substitute_hit else whole)
     elif kind == Volatile.CONFUSION:
         state.count = draw_left(battle, 2, 5, spot.confused_turns)
@@ -191,7 +197,7 @@ def _resume_volatile(battle: Battle, casts: Casts, mon: Mon, spot: Spot, stay: S
 
 
 @compiled
-def _restore_unannounced(battle: Battle, mon: Mon, spot: Spot, stay: Stay) -> None:
+def _restore_unannounced(battle: Battle, mon: Mon, spot: SlotFacts, stay: Stay) -> None:
     """Volatiles that follow from its item, its ability and what it has done."""
     if DEX.effects[mon.item].is_choice and knows(mon, stay.first_move):
         attach(battle, mon.volatiles, Cond.CHOICE_LOCK, mon, 0).move = stay.first_move
@@ -217,7 +223,7 @@ def _restore_unannounced(battle: Battle, mon: Mon, spot: Spot, stay: Stay) -> No
 
 
 @kernel
-def may_have_calmed(battle: Battle, mon: Mon, spot: Spot, stay: Stay) -> bool:
+def may_have_calmed(battle: Battle, mon: Mon, spot: SlotFacts, stay: Stay) -> bool:
     """Whether a rampage could have ended with no line to say so, since no confusion could follow it."""
     turns = spot.volatiles[Volatile.LOCKED_MOVE] - int(not (stay.has_moved and battle.mid_turn))
     unshaken = mon.ability == Ability.OWN_TEMPO or battle.terrain == Cond.MISTY_TERRAIN
@@ -225,7 +231,7 @@ def may_have_calmed(battle: Battle, mon: Mon, spot: Spot, stay: Stay) -> bool:
 
 
 @inlined
-def _has_calmed(battle: Battle, mon: Mon, spot: Spot, stay: Stay) -> bool:
+def _has_calmed(battle: Battle, mon: Mon, spot: SlotFacts, stay: Stay) -> bool:
     has_slept = mon.status == Cond.SLEEP and not (stay.has_moved and battle.mid_turn)
     if has_slept or (stay.result if stay.has_moved else stay.last_result) == FAILED:
         return True
@@ -233,14 +239,16 @@ def _has_calmed(battle: Battle, mon: Mon, spot: Spot, stay: Stay) -> bool:
 
 
 @compiled
-def restore_volatiles(battle: Battle, casts: Casts, mon: Mon, spot: Spot, stay: Stay, has_offer: bool) -> None:
+def restore_volatiles(
+    battle: Battle, sampled: SampledTeams, mon: Mon, spot: SlotFacts, stay: Stay, has_offer: bool
+) -> None:
     """`has_offer` is whether the player's request has settled if a rampage goes on."""
     for kind in range(len(spot.volatiles)):
         needs_move = kind in (Volatile.LOCKED_MOVE, Volatile.TWO_TURN_MOVE)
         if kind == Volatile.LOCKED_MOVE and not has_offer and _has_calmed(battle, mon, spot, stay):
             continue
         if spot.volatiles[kind] and CONDITIONS.volatiles[kind] and (spot.last_move or not needs_move):
-            _resume_volatile(battle, casts, mon, spot, stay, kind)
+            _resume_volatile(battle, sampled, mon, spot, stay, kind)
     _restore_unannounced(battle, mon, spot, stay)
     if mon.last_move == Move.CHILLY_RECEPTION and battle.mid_turn and stay.has_moved:
         attach(battle, mon.volatiles, Cond.CHILLY_RECEPTION, mon, 0)

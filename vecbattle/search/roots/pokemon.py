@@ -14,12 +14,12 @@ from vecbattle.engine.state.groups import party, side_of
 from vecbattle.engine.state.queries import family_of, slot_index
 from vecbattle.engine.state.rng import draw, draw_between
 from vecbattle.jit import compiled, copy, inlined
-from vecbattle.search.casting import Casts
-from vecbattle.search.knowledge import Knowledge
-from vecbattle.search.restoring import CONDITIONS, draw_left, played_by
-from vecbattle.search.traces import Career
+from vecbattle.search.roots.conditions import CONDITIONS, draw_left, played_by
+from vecbattle.search.roots.knowledge import Knowledge
+from vecbattle.search.roots.sets import SampledTeams
+from vecbattle.search.roots.traces import Career
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
-from vecbattle.tracking.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_SPECIES, Seen, Spot, Volatile
+from vecbattle.tracking.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_SPECIES, PokemonFacts, SlotFacts, Volatile
 
 _BORROWED_PP, _SLOW_TURNS = 5, 5
 _ON_FROM_ENTRY = (
@@ -42,7 +42,7 @@ def take_lasting_forme(battle: Battle, mon: Mon, looks: int) -> None:
 
 
 @compiled
-def _draw_hp(battle: Battle, mon: Mon, seen: Seen) -> int:
+def _draw_hp(battle: Battle, mon: Mon, seen: PokemonFacts) -> int:
     """Any that would be shown as it was."""
     if seen.percent in (0, 100):
         return mon.max_hp * int(seen.percent != 0)
@@ -54,10 +54,10 @@ def _draw_hp(battle: Battle, mon: Mon, seen: Seen) -> int:
 
 
 @compiled
-def restore_seen(battle: Battle, casts: Casts, mon: Mon, seen: Seen, career: Career) -> None:
+def restore_seen(battle: Battle, sampled: SampledTeams, mon: Mon, seen: PokemonFacts, career: Career) -> None:
     """What stays true of it off the field."""
     mon.hp, mon.status = _draw_hp(battle, mon, seen), CONDITIONS.statuses[seen.status]
-    model = played_by(battle, casts, career.parting_loan.model_side, career.parting_loan.model)
+    model = played_by(battle, sampled, career.parting_loan.model_side, career.parting_loan.model)
     parting = model.build.ability if career.parting_loan.ability == UNKNOWN_ABILITY else career.parting_loan.ability
     switched_out = mon.hp > 0 and mon.position >= battle.rules.slots and not career.left_by_fainting
     if switched_out and (parting or mon.ability) == Ability.REGENERATOR:
@@ -90,7 +90,7 @@ def restore_own(mon: Mon, known: Mon, knowledge: Knowledge) -> None:
 
 
 @compiled
-def settle_member(battle: Battle, mon: Mon, seen: Seen, used_tera: bool, slept_by_ally: bool) -> None:
+def settle_member(battle: Battle, mon: Mon, seen: PokemonFacts, used_tera: bool, slept_by_ally: bool) -> None:
     mon.fainted, mon.faint_queued, mon.can_tera = not mon.hp, not mon.hp, mon.can_tera and not used_tera
     hangry = mon.species == Species.MORPEKO_HANGRY
     mon.reverts_on_faint = mon.terastallized != 0 and (changes_on_tera(mon.species) or hangry)
@@ -103,7 +103,7 @@ def settle_member(battle: Battle, mon: Mon, seen: Seen, used_tera: bool, slept_b
 
 
 @compiled
-def _transform(battle: Battle, mon: Mon, spot: Spot, model: Mon) -> None:
+def _transform(battle: Battle, mon: Mon, spot: SlotFacts, model: Mon) -> None:
     own_stats = mon.stats_species
     become_species(battle, mon, model.species if DEX.species[model.species].shown_as == spot.species else spot.species)
     mon.stats_species, mon.transformed, mon.stats_altered = own_stats, True, True
@@ -118,9 +118,9 @@ def _transform(battle: Battle, mon: Mon, spot: Spot, model: Mon) -> None:
 
 
 @inlined
-def _restore_looks(battle: Battle, casts: Casts, mon: Mon, spot: Spot, types: int, disguise: int) -> None:
+def _restore_looks(battle: Battle, sampled: SampledTeams, mon: Mon, spot: SlotFacts, types: int, disguise: int) -> None:
     if spot.transformed:
-        _transform(battle, mon, spot, played_by(battle, casts, spot.model_side, spot.model))
+        _transform(battle, mon, spot, played_by(battle, sampled, spot.model_side, spot.model))
     elif spot.changed_forme and family_of(spot.species) == family_of(mon.species):
         become_species(battle, mon, spot.species)
     if spot.mimicked_move and (index := slot_index(mon, Move.MIMIC)) >= 0:
@@ -153,10 +153,10 @@ def _restore_ability(battle: Battle, knowledge: Knowledge, mon: Mon, place: int)
 
 
 @compiled
-def restore_active(battle: Battle, knowledge: Knowledge, casts: Casts, mon: Mon, place: int) -> None:
+def restore_active(battle: Battle, knowledge: Knowledge, sampled: SampledTeams, mon: Mon, place: int) -> None:
     """What lasts while it is on the field, apart from its volatiles."""
     spot, stay = knowledge.public.spots[place], knowledge.traces.stays[place]
-    _restore_looks(battle, casts, mon, spot, stay.types, knowledge.disguises[place])
+    _restore_looks(battle, sampled, mon, spot, stay.types, knowledge.disguises[place])
     if spot.changed_ability and spot.ability != UNKNOWN_ABILITY:
         mon.ability = spot.ability
     for index in range(MOVE_SLOTS):

@@ -28,14 +28,14 @@ from vecbattle.engine.turn.next_turn import begin_turn
 from vecbattle.engine.turn.requests import make_requests
 from vecbattle.engine.turn.setup import add_mon, new_battle, start_battle
 from vecbattle.jit import compiled, copy, inlined, kernel, local, lowest_bit, popcount, scratch
-from vecbattle.search.casting import Cast, Casts, Shelves, complete_cast
-from vecbattle.search.knowledge import Knowledge
-from vecbattle.search.members import restore_active, restore_own, restore_seen, settle_member, take_lasting_forme
-from vecbattle.search.restoring import restore_field, restore_volatiles
-from vecbattle.search.traces import is_yet_to_move
+from vecbattle.search.roots.conditions import restore_field, restore_volatiles
+from vecbattle.search.roots.knowledge import Knowledge
+from vecbattle.search.roots.pokemon import restore_active, restore_own, restore_seen, settle_member, take_lasting_forme
+from vecbattle.search.roots.sets import SampledSets, SampledTeams, SetIndex, complete_sets
+from vecbattle.search.roots.traces import is_yet_to_move
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.tracking.own_team import note_request, shows_pp
-from vecbattle.tracking.state import PLACES, Seen
+from vecbattle.tracking.state import PLACES, PokemonFacts
 
 _LAST_TURN = 1000
 
@@ -46,16 +46,16 @@ def _is_told(knowledge: Knowledge, side: int) -> bool:
 
 
 @compiled
-def _draw_party(battle: Battle, knowledge: Knowledge, cast: Cast, side: Side) -> None:
+def _draw_party(battle: Battle, knowledge: Knowledge, sets: SampledSets, side: Side) -> None:
     """The active Pokémon, then the others that play, in team order."""
-    team, left, playing = knowledge.public.teams[side.index], (1 << cast.count) - 1, 0
-    size = max(battle.rules.slots, min(cast.count, team.size))
+    team, left, playing = knowledge.public.teams[side.index], (1 << sets.count) - 1, 0
+    size = max(battle.rules.slots, min(sets.count, team.size))
     for slot in range(battle.rules.slots):
-        index = max(1, cast.roles[knowledge.public.spots[side.index * MAX_SLOTS + slot].member - 1]) - 1
+        index = max(1, sets.roles[knowledge.public.spots[side.index * MAX_SLOTS + slot].member - 1]) - 1
         index = index if left >> index & 1 else lowest_bit(left)
         side.party[slot], left = side.index * TEAM_SIZE + index + 1, left & ~(1 << index)
     for member in range(team.count):
-        playing |= int(team.members[member].appeared) << cast.roles[member] >> 1 & left
+        playing |= int(team.members[member].appeared) << sets.roles[member] >> 1 & left
     while popcount(playing) < size - battle.rules.slots:
         playing |= 1 << draw_bit(battle, left & ~playing)
     for position in range(battle.rules.slots, size):
@@ -64,20 +64,20 @@ def _draw_party(battle: Battle, knowledge: Knowledge, cast: Cast, side: Side) ->
 
 
 @compiled
-def _restore_team(battle: Battle, knowledge: Knowledge, casts: Casts, side: Side) -> None:
-    cast = casts.sides[side.index]
-    team, told, unseen = knowledge.public.teams[side.index], _is_told(knowledge, side.index), local(Seen)
+def _restore_team(battle: Battle, knowledge: Knowledge, sampled: SampledTeams, side: Side) -> None:
+    sets = sampled.sides[side.index]
+    team, told, unseen = knowledge.public.teams[side.index], _is_told(knowledge, side.index), local(PokemonFacts)
     if told:
         side.size = knowledge.side.size
         copy(side.party, knowledge.side.party)
     else:
-        _draw_party(battle, knowledge, cast, side)
+        _draw_party(battle, knowledge, sets, side)
     side.left, side.total_fainted = 0, team.total_fainted
     for position in range(side.size):
         mon, seen, career = mon_of(battle, side.party[position]), unseen, knowledge.traces.careers[0]
         known = knowledge.team[(mon.id - 1) % TEAM_SIZE]
         for member in range(team.count):
-            if cast.roles[member] == (mon.id - 1) % TEAM_SIZE + 1:
+            if sets.roles[member] == (mon.id - 1) % TEAM_SIZE + 1:
                 seen, career = team.members[member], knowledge.traces.careers[side.index * TEAM_SIZE + member]
         mon.position = position
         stays_hangry = seen.terastallized and career.tera_species == Species.MORPEKO_HANGRY  # no line tells of it
@@ -85,7 +85,7 @@ def _restore_team(battle: Battle, knowledge: Knowledge, casts: Casts, side: Side
             battle, mon, known.shown_species if told else career.tera_species if stays_hangry else seen.species
         )
         if seen.species:
-            restore_seen(battle, casts, mon, seen, career)
+            restore_seen(battle, sampled, mon, seen, career)
         if told:
             restore_own(mon, known, knowledge)
         settle_member(battle, mon, seen, team.used_tera, career.slept_by_ally)
@@ -98,15 +98,15 @@ def _restore_team(battle: Battle, knowledge: Knowledge, casts: Casts, side: Side
 
 
 @compiled
-def _restore_actives(battle: Battle, knowledge: Knowledge, casts: Casts) -> None:
+def _restore_actives(battle: Battle, knowledge: Knowledge, sampled: SampledTeams) -> None:
     for place in range(PLACES):
         if at_place(battle, place).hp:
-            restore_active(battle, knowledge, casts, at_place(battle, place), place)
+            restore_active(battle, knowledge, sampled, at_place(battle, place), place)
     for place in range(PLACES):
         mon, spot = at_place(battle, place), knowledge.public.spots[place]
         if mon.hp:
             has_offer = _is_told(knowledge, mon.side) and knowledge.side.request.phase == Phase.MOVE
-            restore_volatiles(battle, casts, mon, spot, knowledge.traces.stays[place], has_offer)
+            restore_volatiles(battle, sampled, mon, spot, knowledge.traces.stays[place], has_offer)
     for index in range(2):
         for mon in party(battle, battle.sides[index]):
             refresh_listeners(battle, mon)
@@ -218,14 +218,14 @@ def _follow_request(battle: Battle, knowledge: Knowledge) -> None:
 
 
 @compiled
-def _resume(battle: Battle, knowledge: Knowledge, casts: Casts) -> None:
+def _resume(battle: Battle, knowledge: Knowledge, sampled: SampledTeams) -> None:
     asks_for_moves = knowledge.side.request.phase == Phase.MOVE or not knowledge.has_request
     battle.turn, battle.mid_turn = min(knowledge.public.turn, _LAST_TURN), knowledge.traces.turn_is_open
     battle.next_age += knowledge.traces.entries
     for index in range(2):
-        _restore_team(battle, knowledge, casts, battle.sides[index])
-    restore_field(battle, knowledge, casts)
-    _restore_actives(battle, knowledge, casts)
+        _restore_team(battle, knowledge, sampled, battle.sides[index])
+    restore_field(battle, knowledge, sampled)
+    _restore_actives(battle, knowledge, sampled)
     battle.turn, battle.mid_turn = battle.turn - 1, False
     begin_turn(battle)
     recycle_states(battle)
@@ -235,23 +235,23 @@ def _resume(battle: Battle, knowledge: Knowledge, casts: Casts) -> None:
 
 
 @kernel
-def build_root(root: ObservedBattle, knowledge: Knowledge, given: Casts, shelves: Shelves, seed: int) -> None:
+def build_root(root: ObservedBattle, knowledge: Knowledge, given: SampledTeams, set_index: SetIndex, seed: int) -> None:
     """`given` holds the sets that are known or predicted, matched to the view."""
-    battle, casts, workspace = root.battle, scratch(Casts), scratch(Workspace)
+    battle, sampled, workspace = root.battle, scratch(SampledTeams), scratch(Workspace)
     attach_workspace(battle, workspace)
     new_battle(battle, knowledge.rules)
     seed_battle(battle, hashed(seed, 0))
-    copy(casts, given)
+    copy(sampled, given)
     for index in range(2):
-        cast = casts.sides[index]
+        sets = sampled.sides[index]
         if not _is_told(knowledge, index):
-            complete_cast(battle, knowledge, shelves, index, cast)
-        for place in range(cast.count):
-            add_mon(battle, battle.sides[index], cast.builds[place])
+            complete_sets(battle, knowledge, set_index, index, sets)
+        for place in range(sets.count):
+            add_mon(battle, battle.sides[index], sets.builds[place])
     if knowledge.side.request.phase == Phase.TEAM_PREVIEW:
         start_battle(battle)
     else:
-        _resume(battle, knowledge, casts)
+        _resume(battle, knowledge, sampled)
     if knowledge.has_request:
         _follow_request(battle, knowledge)
     seed_battle(battle, hashed(seed, 1))

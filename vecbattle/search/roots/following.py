@@ -5,10 +5,10 @@ from vecbattle.batch.store import Store
 from vecbattle.engine.state.records import Log, Record
 from vecbattle.jit import bound, copy, kernel, scratch
 from vecbattle.protocol.reading import Observer
-from vecbattle.search.knowledge import Knowledge, gather, gather_public
-from vecbattle.search.traces import Traces, trace_record
+from vecbattle.search.roots.knowledge import Knowledge, gather, gather_public
+from vecbattle.search.roots.traces import Traces, trace_record
 from vecbattle.tracking.state import View
-from vecbattle.tracking.tracker import digest_log, digest_records
+from vecbattle.tracking.tracker import track_log, track_records
 
 
 @kernel
@@ -17,10 +17,10 @@ def _digest(traces: Traces, row: ObservedBattle, log: Log) -> None:
     for index in range(log.count):
         one.count = 1
         copy(one.records[0], log.records[index])
-        digest_records(row.views.public, one, row.battle)
+        track_records(row.views.public, one, row.battle)
         trace_record(traces, row.views.public, log.records[index])
     log.count = 0
-    digest_log(row.views, row.battle, log)
+    track_log(row.views, row.battle, log)
 
 
 @kernel

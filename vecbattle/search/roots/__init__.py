@@ -1,0 +1,1 @@
+"""Builds roots: whole battles that agree with what one player knows."""
