@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from vecbattle.batch.battles import Battles
     from vecbattle.batch.checks import IllegalActionError
     from vecbattle.batch.rollouts import RolloutResult
-    from vecbattle.calc.questions import damage
+    from vecbattle.calc.queries import damage
     from vecbattle.compat.pokeenv import PolicyPlayer
     from vecbattle.compat.server.running import serve
     from vecbattle.compat.verify.battles import verify
@@ -57,7 +57,7 @@ _HOMES: dict[str, str] = {
     "Observer": "protocol.reading",
     "PolicyPlayer": "compat.pokeenv",
     "RolloutResult": "batch.rollouts",
-    "damage": "calc.questions",
+    "damage": "calc.queries",
     "make_jax": "envs",
     "make_parallel": "envs",
     "make_sb3": "envs",

@@ -17,13 +17,13 @@ from vecbattle.engine.state.groups import in_slot
 from vecbattle.engine.state.outcomes import FAILED, UNSET
 from vecbattle.jit import as_numpy, clear, compiled, inlined, kernel
 from vecbattle.observations import kernels
-from vecbattle.search.essence import Essence, MonEssence, distil
-from vecbattle.search.predictions import PredictionError
+from vecbattle.search.canonical import CanonicalMon, CanonicalState, canonicalize
 from vecbattle.search.roots.conditions import may_have_calmed
 from vecbattle.search.roots.following import RowFollower
 from vecbattle.search.roots.knowledge import Knowledge
+from vecbattle.search.roots.predictions import PredictionError
 from vecbattle.search.roots.sets import has_move
-from vecbattle.search.situations import Situation
+from vecbattle.search.roots.situations import Situation
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.pools import TeamPool
 from vecbattle.tracking.roster import percent_of
@@ -59,12 +59,12 @@ class RootCheck:
 
 
 @inlined
-def _knows(mon: MonEssence, move: int) -> bool:
+def _knows(mon: CanonicalMon, move: int) -> bool:
     return move in (mon.moves[0], mon.moves[1], mon.moves[2], mon.moves[3])
 
 
 @compiled
-def _blank_unread(mon: MonEssence) -> None:
+def _blank_unread(mon: CanonicalMon) -> None:
     """Memories that only a few moves read are compared where the Pokémon has such a move."""
     if _knows(mon, Move.STOMPING_TANTRUM) or _knows(mon, Move.TEMPER_FLARE) or mon.item == Item.METRONOME:
         mon.move_result = int(mon.move_result == FAILED - UNSET)
@@ -79,7 +79,7 @@ def _blank_unread(mon: MonEssence) -> None:
 
 
 @compiled
-def _blank_mon(mon: MonEssence, true: MonEssence, is_foe: bool, slots: int, has_appeared: bool) -> None:
+def _blank_mon(mon: CanonicalMon, true: CanonicalMon, is_foe: bool, slots: int, has_appeared: bool) -> None:
     if mon.status == Cond.SLEEP and (mon.slept_by_foe or slots > 1):
         mon.status_count = 0
     if is_foe:
@@ -93,7 +93,7 @@ def _blank_mon(mon: MonEssence, true: MonEssence, is_foe: bool, slots: int, has_
 
 
 @compiled
-def _drop_blank_conditions(essence: Essence) -> None:
+def _drop_blank_conditions(essence: CanonicalState) -> None:
     kept = 0
     for memory in essence.conditions:
         if memory.effect:
@@ -105,7 +105,7 @@ def _drop_blank_conditions(essence: Essence) -> None:
 
 
 @compiled
-def _blank_conditions(essence: Essence, hit_substitutes: int, movers: int, is_open: bool) -> None:
+def _blank_conditions(essence: CanonicalState, hit_substitutes: int, movers: int, is_open: bool) -> None:
     for memory in essence.conditions:
         was_hit = memory.effect == Cond.SUBSTITUTE and hit_substitutes >> memory.side & 1 != 0
         if was_hit or memory.effect in _DRAWN_COUNTS:
@@ -123,7 +123,9 @@ def _blank_conditions(essence: Essence, hit_substitutes: int, movers: int, is_op
 
 
 @kernel
-def blank_hidden(essence: Essence, true: Essence, player: int, appeared: int, hit_substitutes: int) -> None:
+def blank_hidden(
+    essence: CanonicalState, true: CanonicalState, player: int, appeared: int, hit_substitutes: int
+) -> None:
     """Blanks the fields that docs/search.md lists as hidden. The last two have a bit for each Pokémon's id."""
     for index in range(2 * TEAM_SIZE):
         is_foe, has_appeared = index // TEAM_SIZE != player, appeared >> index + 1 & 1 != 0
@@ -162,7 +164,7 @@ def _differences(one: NDArray[Any], other: NDArray[Any], name: str = "") -> Iter
 
 
 @kernel
-def blank_rampage(essence: Essence, mon_id: int, slot: int) -> None:
+def blank_rampage(essence: CanonicalState, mon_id: int, slot: int) -> None:
     for memory in essence.conditions:
         if memory.side == mon_id and memory.effect == Cond.LOCKED_MOVE:
             memory.effect = 0
@@ -172,7 +174,7 @@ def blank_rampage(essence: Essence, mon_id: int, slot: int) -> None:
 
 
 @kernel
-def blank_deceived(essence: Essence, side: int, is_foe: bool) -> None:
+def blank_deceived(essence: CanonicalState, side: int, is_foe: bool) -> None:
     """What an Illusion does is put down to another Pokémon. Its own player's request puts most of that right."""
     for index in range(side * TEAM_SIZE, (side + 1) * TEAM_SIZE):
         mon = essence.mons[index]
@@ -218,7 +220,7 @@ class _Illusions:
 def _compare_states(
     check: RootCheck, where: str, situation: Situation, root: Battle, real: Battle, deceiving: list[int]
 ) -> None:
-    knowledge, built, true = situation.knowledge, Essence(), Essence()
+    knowledge, built, true = situation.knowledge, CanonicalState(), CanonicalState()
     foe, slots = 1 - knowledge.player, real.rules.slots
     team, roles = knowledge.public.teams[foe], situation.casts.sides[foe].roles
     appeared = sum(1 << foe * TEAM_SIZE + role for role in list(roles)[: team.count])
@@ -226,8 +228,8 @@ def _compare_states(
     hit = sum(
         knowledge.traces.stays[2 * side + slot].substitute_hit << real.sides[side].active[slot] for side, slot in places
     )
-    distil(built, root)
-    distil(true, real)
+    canonicalize(built, root)
+    canonicalize(true, real)
     for essence in (built, true):
         blank_hidden(essence, true, knowledge.player, appeared, hit)
         for side, slot in places:

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from vecbattle.calc.field import Field
     from vecbattle.calc.inputs import fields, moves, sides
     from vecbattle.calc.pokemon import Pokemon
-    from vecbattle.calc.questions import batch_damage, damage
+    from vecbattle.calc.queries import batch_damage, damage
     from vecbattle.calc.ranges import Ranges, damage_ranges
     from vecbattle.calc.results import Damage
 
@@ -27,7 +27,7 @@ __all__ = [
 ]
 
 # Loaded on first use: a search needs only `candidates`, and a plain query needs no views.
-_MODULES = ("questions", "results", "inputs", "pokemon", "field", "describing", "ranges")
+_MODULES = ("queries", "results", "inputs", "pokemon", "field", "describing", "ranges")
 
 
 def __getattr__(name: str) -> Any:

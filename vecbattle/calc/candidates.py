@@ -24,34 +24,34 @@ class Candidates(NamedTuple):
     counts: NDArray[np.int64]  # how often the pool's teams have each
 
 
-class _Census(NamedTuple):
+class _PoolCounts(NamedTuple):
     families: NDArray[np.int16]
     counts: NDArray[np.intp]
     places: NDArray[np.intp]  # of each build, somewhere in the flattened teams
 
 
 @lru_cache(maxsize=8)
-def _census(pool: TeamPool) -> _Census:
+def _pool_counts(pool: TeamPool) -> _PoolCounts:
     places = np.zeros(len(pool.builds), np.intp)
     places[pool.teams.reshape(-1)] = np.arange(pool.teams.size)
     counts = np.bincount(pool.teams.reshape(-1), minlength=len(pool.builds))
-    return _Census(_SPECIES["family"][pool.builds["species"]], counts, places)
+    return _PoolCounts(_SPECIES["family"][pool.builds["species"]], counts, places)
 
 
 @lru_cache(maxsize=4096)
 def _family_sets(pool: TeamPool, family: int) -> Candidates:
-    census = _census(pool)
-    rows = np.flatnonzero((census.families == family) & (pool.builds["species"] != 0))
+    counted = _pool_counts(pool)
+    rows = np.flatnonzero((counted.families == family) & (pool.builds["species"] != 0))
     builds = pool.builds[rows]
     builds["moves"].sort()
     builds["gender"], builds["shiny"] = 0, False
     _, firsts, groups = np.unique(builds.view(f"V{builds.itemsize}"), return_index=True, return_inverse=True)
-    counts = np.bincount(groups, census.counts[rows], len(firsts)).astype(np.int64)
+    counts = np.bincount(groups, counted.counts[rows], len(firsts)).astype(np.int64)
     order = np.argsort(-counts, kind="stable")
     return Candidates(rows[firsts[order]], counts[order])
 
 
-def _clues(builds: NDArray[np.void], seen: PokemonFacts) -> Iterator[NDArray[np.bool_]]:
+def _matches(builds: NDArray[np.void], seen: PokemonFacts) -> Iterator[NDArray[np.bool_]]:
     looks = _SPECIES["shown_as"][builds["species"]]
     yield (
         (looks == seen.species) | (looks == DEX.species[seen.species].battle_only) | (builds["species"] == seen.species)
@@ -75,12 +75,12 @@ def fitting_sets(pool: TeamPool, seen: PokemonFacts) -> Candidates:
     """
     rows, counts = _family_sets(pool, seen.family)
     fitting = np.ones(len(rows), np.bool_)
-    for clue in _clues(pool.builds[rows], seen):
-        if (fitting & clue).any():
-            fitting &= clue
+    for match in _matches(pool.builds[rows], seen):
+        if (fitting & match).any():
+            fitting &= match
     return Candidates(rows[fitting], counts[fitting])
 
 
 def set_at(pool: TeamPool, row: int) -> PokemonSet:
-    team, place = divmod(int(_census(pool).places[row]), TEAM_SIZE)
+    team, place = divmod(int(_pool_counts(pool).places[row]), TEAM_SIZE)
     return pool.team(team)[place]

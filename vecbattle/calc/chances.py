@@ -3,9 +3,9 @@
 `odds[n]` is the chance that it has n HP, counting those of a Substitute on top of its own.
 """
 
-from vecbattle.calc.appraisal import appraise
-from vecbattle.calc.delivery import choose_move, deliver
-from vecbattle.calc.layout import Hit, Lab, Scene, Summary
+from vecbattle.calc.before_hit import choose_move, play_until_hit
+from vecbattle.calc.layout import CalcWorkspace, DamageSummary, FieldSetup, HitRolls
+from vecbattle.calc.rolls import find_rolls
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond
 from vecbattle.engine.events.dispatch import move_event, run_event
@@ -20,7 +20,7 @@ from vecbattle.jit import F64, Array, compiled, copy, inlined, scratch
 
 
 @inlined
-def _left_after(hit: Hit, damage: int, left: int, start: Summary) -> int:
+def _left_after(hit: HitRolls, damage: int, left: int, start: DamageSummary) -> int:
     if left > start.hp:
         return max(start.hp, left - damage)
     if hit.absorbed and left >= min(hit.hp, start.hp):
@@ -31,7 +31,7 @@ def _left_after(hit: Hit, damage: int, left: int, start: Summary) -> int:
 
 
 @inlined
-def _take_hit(odds: Array[F64], hit: Hit, start: Summary) -> None:
+def _take_hit(odds: Array[F64], hit: HitRolls, start: DamageSummary) -> None:
     """In place: HP only falls, so each amount is read before any higher one adds to it."""
     for left in range(1, start.hp + start.substitute + 1):
         if share := odds[left] / ROLLS:
@@ -41,11 +41,11 @@ def _take_hit(odds: Array[F64], hit: Hit, start: Summary) -> None:
 
 
 @compiled
-def _use_weakly(lab: Lab, battle: Battle, move_id: int, scene: Scene) -> bool:
+def _use_with_least_roll(work: CalcWorkspace, battle: Battle, move_id: int, setup: FieldSetup) -> bool:
     """Plays the move with its weakest rolls. Says whether both Pokémon are left standing."""
-    user, target = mon_of(battle, lab.attacker), mon_of(battle, lab.defender)
-    move = choose_move(battle, move_id, user, target, scene)
-    if count := deliver(battle, move, user, target, scene):
+    user, target = mon_of(battle, work.attacker), mon_of(battle, work.defender)
+    move = choose_move(battle, move_id, user, target, setup)
+    if count := play_until_hit(battle, move, user, target, setup):
         move.min_hits, move.max_hits, move.multi_accuracy = count, count, False
         hit_loop(battle, move, user, target.id)
         if move.stages_after and user.hp:
@@ -64,21 +64,21 @@ def _use_weakly(lab: Lab, battle: Battle, move_id: int, scene: Scene) -> bool:
 
 
 @compiled
-def follow_uses(lab: Lab, move: int, scene: Scene, uses: int, odds: Array[F64]) -> int:
+def follow_uses(work: CalcWorkspace, move: int, setup: FieldSetup, uses: int, odds: Array[F64]) -> int:
     """Fills `odds` for so many uses of the move. Gives the defender's own HP at the start."""
-    turn, start, later = scratch(Battle), scratch(Summary), scratch(Summary)
-    copy(turn, lab.battle)
-    appraise(lab, move, scene, start)
+    turn, start, later = scratch(Battle), scratch(DamageSummary), scratch(DamageSummary)
+    copy(turn, work.battle)
+    find_rolls(work, move, setup, start)
     for left in range(start.hp + start.substitute + 1):
         odds[left] = float(left == start.hp + start.substitute)
     for use in range(uses):
         if use:
-            if odds[0] == 1.0 or not _use_weakly(lab, turn, move, scene):
+            if odds[0] == 1.0 or not _use_with_least_roll(work, turn, move, setup):
                 break
-            copy(lab.battle, turn)
-            appraise(lab, move, scene, later)
-        for index in range(lab.hits.count):
-            _take_hit(odds, lab.hits.each[index], start)
+            copy(work.battle, turn)
+            find_rolls(work, move, setup, later)
+        for index in range(work.hits.count):
+            _take_hit(odds, work.hits.each[index], start)
     for extra in range(1, start.substitute + 1):
         odds[start.hp] += odds[start.hp + extra]
     return start.hp

@@ -5,8 +5,8 @@ from typing import Any
 
 from vecbattle.calc.field import TERRAINS, WEATHERS, Field
 from vecbattle.calc.inputs import as_field, as_pokemon, move_id
-from vecbattle.calc.pokemon import Pokemon, fighter_of
-from vecbattle.calc.questions import damage
+from vecbattle.calc.pokemon import Pokemon, prepared_of
+from vecbattle.calc.queries import damage
 from vecbattle.calc.results import Damage, category_of, verdict
 from vecbattle.dex.ids import NAMES, TYPE_NAMES, Cond, Stat
 from vecbattle.dex.layout import Category
@@ -27,14 +27,14 @@ _NOTES = {
 
 
 def _investment(pokemon: Pokemon, stat: int) -> str:
-    build = fighter_of(pokemon).mon.build
+    build = prepared_of(pokemon).mon.build
     nature = DEX.natures[build.nature]
     sign = "+" if stat and nature.plus == stat else "-" if stat and nature.minus == stat else ""
     return f"{build.evs[stat]}{sign} {STAT_LABELS[stat]}"
 
 
 def _side(pokemon: Pokemon, stage: int, investment: str, helped: bool = False) -> list[str]:
-    mon = fighter_of(pokemon).mon
+    mon = prepared_of(pokemon).mon
     return [
         f"{stage:+}" if stage else "",
         f"Lvl {mon.level}" if mon.level != 100 else "",
@@ -60,7 +60,7 @@ def _line(attacker: Pokemon, defender: Pokemon, field: Field, result: Damage) ->
     move, physical = DEX.moves[move_id(result.moves.item())], category_of(result) != Category.SPECIAL
     attack = move.attack_stat or (Stat.ATK if physical else Stat.SPA)
     defense = move.defense_stat or (Stat.DEF if physical else Stat.SPD)
-    wielded, guard = fighter_of(defender if move.uses_foe_attack else attacker).mon, fighter_of(defender).mon
+    wielded, guard = prepared_of(defender if move.uses_foe_attack else attacker).mon, prepared_of(defender).mon
     words = [
         *_side(
             attacker,

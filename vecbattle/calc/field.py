@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from vecbattle.batch.checks import checked_flag
-from vecbattle.calc.layout import HIT_LIMIT, Order, Scene
+from vecbattle.calc.layout import HIT_LIMIT, FieldSetup, MoveOrder
 from vecbattle.calc.pokemon import named
 from vecbattle.dex.ids import Cond
 from vecbattle.dex.spreads import whole_number
@@ -65,30 +65,30 @@ class Field:
     helping_hand: bool = False
     attacker_ally: str | None = None
     defender_ally: str | None = None
-    _scene: Scene = field(init=False, repr=False, compare=False, default_factory=Scene)
+    _setup: FieldSetup = field(init=False, repr=False, compare=False, default_factory=FieldSetup)
 
     def __post_init__(self) -> None:
-        scene = self._scene
+        setup = self._setup
         conditions = [placed for name, placed in SWITCHES.items() if checked_flag(name, getattr(self, name))]
         if self.weather:
             conditions.append((named("weather", self.weather, WEATHERS), 0))
         if self.terrain:
             conditions.append((named("terrain", self.terrain, TERRAINS), 0))
-        scene.count = len(conditions)
+        setup.count = len(conditions)
         for index, (condition, side) in enumerate(conditions):
-            scene.conditions[index], scene.sides[index] = condition, side
+            setup.conditions[index], setup.sides[index] = condition, side
         for name in ("critical", "doubles", "helping_hand"):
-            setattr(scene, name, checked_flag(name, getattr(self, name)))
-        scene.single_target = not checked_flag("spread", self.spread)
+            setattr(setup, name, checked_flag(name, getattr(self, name)))
+        setup.single_target = not checked_flag("spread", self.spread)
         if self.hit_count is not None:
-            scene.hit_count = whole_number("hit_count", self.hit_count, 1, HIT_LIMIT)
+            setup.hit_count = whole_number("hit_count", self.hit_count, 1, HIT_LIMIT)
         if self.moves_last is not None:
-            scene.order = Order.LAST if checked_flag("moves_last", self.moves_last) else Order.FIRST
+            setup.order = MoveOrder.LAST if checked_flag("moves_last", self.moves_last) else MoveOrder.FIRST
         for side, ability in enumerate((self.attacker_ally, self.defender_ally)):
             if ability and not self.doubles:
                 raise ValueError(f"an ally with {ability} needs doubles=True")
-            scene.allies[side] = NUMBERINGS["ability"](FIELD_CHECKS["ability"](ability or ""))  # type: ignore[assignment]
+            setup.allies[side] = NUMBERINGS["ability"](FIELD_CHECKS["ability"](ability or ""))  # type: ignore[assignment]
 
 
-def scene_of(given: Field) -> Scene:
-    return given._scene
+def setup_of(given: Field) -> FieldSetup:
+    return given._setup

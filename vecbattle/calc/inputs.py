@@ -7,15 +7,15 @@ from typing import Any, Literal, Self, cast
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from vecbattle.calc.field import Field, scene_of
-from vecbattle.calc.layout import Fighter, Scene
-from vecbattle.calc.pokemon import Pokemon, fighter_of, pasted_sets
+from vecbattle.calc.field import Field, setup_of
+from vecbattle.calc.layout import FieldSetup, PreparedMon
+from vecbattle.calc.pokemon import Pokemon, pasted_sets, prepared_of
 from vecbattle.dex.names import quoted
 from vecbattle.teams.convert import NUMBERINGS
 from vecbattle.teams.sets import FIELD_CHECKS, PokemonSet
 
-Kind = Literal["sides", "moves", "fields"]
-FIGHTER_DTYPE, SCENE_DTYPE = (np.dtype(cast("DTypeLike", struct)) for struct in (Fighter, Scene))
+InputKind = Literal["sides", "moves", "fields"]
+PREPARED_DTYPE, SETUP_DTYPE = (np.dtype(cast("DTypeLike", struct)) for struct in (PreparedMon, FieldSetup))
 _NO_RECORDS = np.empty(0)
 _DEPTH_LIMIT = 16
 _CLEAR_FIELD = Field()
@@ -24,7 +24,7 @@ _CLEAR_FIELD = Field()
 class Prebuilt:
     """An array of checked sides, moves or fields. Indexing and reshaping work as in numpy, and copy no Pokémon."""
 
-    def __init__(self, kind: Kind, records: NDArray[Any], places: NDArray[np.int32]) -> None:
+    def __init__(self, kind: InputKind, records: NDArray[Any], places: NDArray[np.int32]) -> None:
         self._kind, self._records, self._places = kind, records, places
 
     @property
@@ -59,7 +59,7 @@ def _numbered(given: Any, number: Callable[[Any], Any], depth: int = 0) -> Any:
     return [_numbered(each, number, depth + 1) for each in given]
 
 
-def _places(kind: Kind, given: Any, number: Callable[[Any], Any]) -> NDArray[np.int32]:
+def _places(kind: InputKind, given: Any, number: Callable[[Any], Any]) -> NDArray[np.int32]:
     numbers = _numbered(given, number)
     try:
         return np.array(numbers, np.int32)
@@ -67,13 +67,13 @@ def _places(kind: Kind, given: Any, number: Callable[[Any], Any]) -> NDArray[np.
         raise ValueError(f"the lists of {kind} are not all of one length") from None
 
 
-def _as_is(kind: Kind, given: Prebuilt) -> Prebuilt:
+def _as_is(kind: InputKind, given: Prebuilt) -> Prebuilt:
     if given._kind != kind:
         raise TypeError(f"expected {kind}, not prebuilt {given._kind}")
     return given
 
 
-def _recorded(kind: Kind, given: Any, dtype: np.dtype[Any], structs_of: Callable[[Any], Any]) -> Prebuilt:
+def _recorded(kind: InputKind, given: Any, dtype: np.dtype[Any], structs_of: Callable[[Any], Any]) -> Prebuilt:
     """`structs_of` gives a struct, or a list of them for an element that stands for several."""
     if isinstance(given, Prebuilt):
         return _as_is(kind, given)
@@ -99,10 +99,10 @@ def as_pokemon(given: object) -> Pokemon:
     return _fresh(given) if isinstance(given, PokemonSet) else Pokemon(cast("str", given))
 
 
-def _fighters(given: object) -> Fighter | list[Fighter]:
+def _prepared_mons(given: object) -> PreparedMon | list[PreparedMon]:
     if not isinstance(given, str):
-        return fighter_of(as_pokemon(given))
-    team = [fighter_of(_fresh(each)) for each in pasted_sets(given)]
+        return prepared_of(as_pokemon(given))
+    team = [prepared_of(_fresh(each)) for each in pasted_sets(given)]
     return team if len(team) > 1 else team[0]
 
 
@@ -127,7 +127,7 @@ def move_id(name: object) -> int:
 
 def sides(given: Any) -> Prebuilt:
     """From a Pokemon, a name, a pasted set or team, a PokemonSet, a dict of keywords, or nested lists of these."""
-    return _recorded("sides", given, FIGHTER_DTYPE, _fighters)
+    return _recorded("sides", given, PREPARED_DTYPE, _prepared_mons)
 
 
 def moves(given: Any) -> Prebuilt:
@@ -139,4 +139,4 @@ def moves(given: Any) -> Prebuilt:
 
 def fields(given: Any) -> Prebuilt:
     """From a Field, a dict of its keywords, None, or nested lists of these."""
-    return _recorded("fields", given, SCENE_DTYPE, lambda each: scene_of(as_field(each)))
+    return _recorded("fields", given, SETUP_DTYPE, lambda each: setup_of(as_field(each)))

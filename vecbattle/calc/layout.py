@@ -13,10 +13,10 @@ from vecbattle.teams.builds import TEAM_SIZE, Build
 
 HIT_LIMIT = 10
 VOLATILE_LIMIT = 8
-SCENE_LIMIT = 12
+FIELD_LIMIT = 12
 
 
-class Extras(Struct):
+class ExtraState(Struct):
     """What a `Mon` cannot hold outside a battle. Lists end at their first 0."""
 
     volatiles: Annotated[Array[I16], VOLATILE_LIMIT]
@@ -25,11 +25,11 @@ class Extras(Struct):
     boosted_stat: U8
 
 
-class Recipe(Struct):
+class MonSpec(Struct):
     """A Pokémon as described. 0 leaves a field to the build."""
 
     build: Build
-    extras: Extras
+    extras: ExtraState
     stats: Annotated[Array[I32], 6]
     hp: I32
     forme: I16
@@ -46,23 +46,23 @@ class Recipe(Struct):
     slow_start: Flag
 
 
-class Fighter(Struct):
+class PreparedMon(Struct):
     """A Pokémon that is ready to be put on the field."""
 
     mon: Mon
-    extras: Extras
+    extras: ExtraState
     needs_start: Flag
 
 
-class Order(IntEnum):
+class MoveOrder(IntEnum):
     BY_SPEED, FIRST, LAST = range(3)
 
 
-class Scene(Struct):
+class FieldSetup(Struct):
     """The field, and how the attack goes. Side 0 is the attacker's."""
 
-    conditions: Annotated[Array[I16], SCENE_LIMIT]
-    sides: Annotated[Array[U8], SCENE_LIMIT]
+    conditions: Annotated[Array[I16], FIELD_LIMIT]
+    sides: Annotated[Array[U8], FIELD_LIMIT]
     allies: Annotated[Array[I16], 2]  # their abilities
     count: U8
     hit_count: U8
@@ -74,26 +74,26 @@ class Scene(Struct):
 
 
 class Query(Struct):
-    """Between fighters these are places in the job's arrays. In a battle they are ids, and `scene` is the row."""
+    """Between described Pokémon these are places in `QueryInputs`. In a battle they are ids, and `setup` is the row."""
 
     attacker: I32
     defender: I32
     move: I32
-    scene: I32
+    setup: I32
 
 
-class Job(Struct):
+class QueryInputs(Struct):
     """Where the queries' inputs lie."""
 
     attackers: I64
     defenders: I64
-    scenes: I64
-    battles: I64  # if set, these are asked about instead, all in the first scene
+    setups: I64
+    battles: I64  # if set, these are asked about instead, all in the first setup
     rules: Rules
     terastallize: Flag  # in a battle, the attacker does so first if it can
 
 
-class Summary(Struct):
+class DamageSummary(Struct):
     hp: I32
     max_hp: I32
     substitute: I32
@@ -103,7 +103,7 @@ class Summary(Struct):
     endures: Flag
 
 
-class Hit(Struct):
+class HitRolls(Struct):
     rolls: Annotated[Array[I32], ROLLS]  # from the weakest
     hp: I32  # the defender's, before it
     cost: I32  # of absorbing it
@@ -111,23 +111,23 @@ class Hit(Struct):
     endured: Flag  # it cannot take the last HP
 
 
-class Hits(Struct):
+class HitList(Struct):
     count: I32
-    each: Annotated[Array[Hit], HIT_LIMIT]
+    each: Annotated[Array[HitRolls], HIT_LIMIT]
 
 
-class Lab(Struct):
-    """One thread's room to work in. `battle` is reused from query to query, so whole hits are played on copies."""
+class CalcWorkspace(Struct):
+    """One thread's working memory. `battle` is reused from query to query, so whole hits are played on copies."""
 
     battle: Battle
     played: Battle
-    twin: Battle
+    trial: Battle
     workspace: Workspace
-    ally: Fighter
-    readied: MoveData
+    ally: PreparedMon
+    ready_move: MoveData
     saved: MoveData
-    hits: Hits
-    other_hits: Hits
+    hits: HitList
+    other_hits: HitList
     attacker: I64
     defender: I64
 
@@ -137,5 +137,5 @@ def _restored(struct: type[Struct], memory: bytes) -> Struct:
 
 
 # Pokémon, fields and results hold these, and travel between processes.
-for _struct in (Recipe, Fighter, Scene, Rules):
+for _struct in (MonSpec, PreparedMon, FieldSetup, Rules):
     copyreg.pickle(_struct, lambda value: (_restored, (type(value), bytes(value))))

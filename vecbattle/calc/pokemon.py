@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 
 from vecbattle.batch.checks import checked_flag
 from vecbattle.calc.kernels import prepare_all
-from vecbattle.calc.layout import VOLATILE_LIMIT, Fighter, Recipe
+from vecbattle.calc.layout import VOLATILE_LIMIT, MonSpec, PreparedMon
 from vecbattle.dex.files import table
 from vecbattle.dex.formats import find_format
 from vecbattle.dex.ids import NAMES, STAT_IDS, TYPE_NAMES, Cond, Species, Stat, Type
@@ -133,41 +133,41 @@ class Pokemon:
     ) -> None:
         if isinstance(tera, str):
             set_fields["tera_type"], tera = find_entry("type", tera)["name"], True
-        self._set, recipe = _one_set(species, set_fields), Recipe()
-        _write_build(recipe.build, self._set)
+        self._set, spec = _one_set(species, set_fields), MonSpec()
+        _write_build(spec.build, self._set)
         if not isinstance(boosts, Mapping | None):
             raise TypeError(f"boosts are stages by stat name, such as {{'atk': 2}}, not {quoted(boosts)}")
         for stat, stage in (boosts or {}).items():
-            recipe.boosts[_battle_stat(stat)] = whole_number(f"the {stat} boost", stage, -6, 6)
+            spec.boosts[_battle_stat(stat)] = whole_number(f"the {stat} boost", stage, -6, 6)
         if hp is not None and hp_percent is not None:
             raise ValueError("give hp or hp_percent, not both")
-        recipe.hp = 0 if hp is None else whole_number("hp", hp, 1, 2**16)
-        recipe.hp_percent = 0 if hp_percent is None else whole_number("hp_percent", hp_percent, 1, 100)
-        recipe.status = named("status", status, STATUSES) if status else 0
-        recipe.terastallized, recipe.switching_in = (
+        spec.hp = 0 if hp is None else whole_number("hp", hp, 1, 2**16)
+        spec.hp_percent = 0 if hp_percent is None else whole_number("hp_percent", hp_percent, 1, 100)
+        spec.status = named("status", status, STATUSES) if status else 0
+        spec.terastallized, spec.switching_in = (
             checked_flag("tera", tera),
             checked_flag("switching_in", switching_in),
         )
-        recipe.last_move_failed = checked_flag("last_move_failed", last_move_failed)
-        recipe.times_hit = whole_number("times_hit", times_hit, 0, _MOST_COUNTED)
-        recipe.extras.fallen = whole_number("fallen", fallen, 0, _MOST_COUNTED)
-        recipe.extras.boosted_stat = _battle_stat(boosted_stat) if boosted_stat else 0
+        spec.last_move_failed = checked_flag("last_move_failed", last_move_failed)
+        spec.times_hit = whole_number("times_hit", times_hit, 0, _MOST_COUNTED)
+        spec.extras.fallen = whole_number("fallen", fallen, 0, _MOST_COUNTED)
+        spec.extras.boosted_stat = _battle_stat(boosted_stat) if boosted_stat else 0
         conditions = [named("volatile", name, VOLATILES) for name in _names("volatiles", volatiles, VOLATILE_LIMIT)]
-        recipe.slow_start = VOLATILES[SLOW_START] in conditions
+        spec.slow_start = VOLATILES[SLOW_START] in conditions
         for index, condition in enumerate(filter(None, conditions)):
-            recipe.extras.volatiles[index] = condition
+            spec.extras.volatiles[index] = condition
         for index, name in enumerate(_names("party", party, TEAM_SIZE - 1)):
-            recipe.extras.party[index] = NUMBERINGS["species"](PokemonSet(name).species)  # type: ignore[assignment]
-        self._finish(recipe)
+            spec.extras.party[index] = NUMBERINGS["species"](PokemonSet(name).species)  # type: ignore[assignment]
+        self._finish(spec)
 
-    def _finish(self, recipe: Recipe) -> Self:
-        self._recipe, fighters = recipe, (Fighter * 1)()  # type: ignore[operator]
-        prepare_all(RULES, (Recipe * 1)(recipe), fighters, 1)  # type: ignore[operator]
-        self._fighter: Fighter = fighters[0]
-        mon = self._fighter.mon
+    def _finish(self, spec: MonSpec) -> Self:
+        self._spec, prepared_mons = spec, (PreparedMon * 1)()  # type: ignore[operator]
+        prepare_all(RULES, (MonSpec * 1)(spec), prepared_mons, 1)  # type: ignore[operator]
+        self._prepared: PreparedMon = prepared_mons[0]
+        mon = self._prepared.mon
         if mon.hp > mon.max_hp:
             raise ValueError(f"{self._set.species} has at most {mon.max_hp} HP, not {mon.hp}")
-        if recipe.terastallized and not mon.terastallized:
+        if spec.terastallized and not mon.terastallized:
             raise ValueError(f"{self._set.species} cannot Terastallize into {TYPE_NAMES[mon.tera_type]}")
         return self
 
@@ -177,16 +177,16 @@ class Pokemon:
 
     @property
     def hp(self) -> int:
-        return self._fighter.mon.hp
+        return self._prepared.mon.hp
 
     @property
     def stats(self) -> Stats:
         """Before boosts."""
-        mon = self._fighter.mon
+        mon = self._prepared.mon
         return Stats(mon.max_hp, *list(mon.stats)[Stat.ATK :])
 
     def __repr__(self) -> str:
-        mon = self._fighter.mon
+        mon = self._prepared.mon
         evs = "/".join(map(str, self._set.evs))
         return f"<Pokemon {NAMES[mon.species]}: {self._set.nature or 'neutral'} {evs}, {mon.hp}/{mon.max_hp} HP>"
 
@@ -196,27 +196,27 @@ class Pokemon:
         if not 1 <= len(places) <= 2:
             raise ValueError(f"spreads vary one or two stats, not {len(places)}")
         varied = [STAT_IDS[place] for place in places if place != Stat.HP]
-        natures = {_leanings(nature, varied): nature["name"] for nature in reversed(table("gen9/natures").values())}
-        natures[_leanings({}, varied)] = "" if varied else self._set.nature
+        natures = {_nature_signs(nature, varied): nature["name"] for nature in reversed(table("gen9/natures").values())}
+        natures[_nature_signs({}, varied)] = "" if varied else self._set.nature
         copies = []
         for nature, *values in product(natures.values(), *[_USEFUL_EVS] * len(places)):
             given = dict(zip(places, values, strict=True))
             evs = tuple(given.get(place, ev) for place, ev in enumerate(self._set.evs))
-            twin, recipe = object.__new__(type(self)), Recipe.from_buffer_copy(self._recipe)
-            twin._set = replace(self._set, nature=nature, evs=evs)
-            _write_build(recipe.build, twin._set)
-            if recipe.hp and Stat.HP in places:
+            trial, spec = object.__new__(type(self)), MonSpec.from_buffer_copy(self._spec)
+            trial._set = replace(self._set, nature=nature, evs=evs)
+            _write_build(spec.build, trial._set)
+            if spec.hp and Stat.HP in places:
                 raise ValueError("HP EVs change the maximum, so give the Pokémon hp_percent instead of hp")
-            copies.append(twin._finish(recipe))
+            copies.append(trial._finish(spec))
         return copies
 
 
 _STATE_KEYWORDS = tuple(Pokemon.__init__.__kwdefaults__ or ())
 
 
-def _leanings(nature: Mapping[str, str], stats: list[str]) -> tuple[int, ...]:
+def _nature_signs(nature: Mapping[str, str], stats: list[str]) -> tuple[int, ...]:
     return tuple((nature.get("plus") == stat) - (nature.get("minus") == stat) for stat in stats)
 
 
-def fighter_of(pokemon: Pokemon) -> Fighter:
-    return pokemon._fighter
+def prepared_of(pokemon: Pokemon) -> PreparedMon:
+    return pokemon._prepared

@@ -12,11 +12,11 @@ from vecbattle.batch.checks import checked_flag, checked_row
 from vecbattle.batch.replaying import RowReplay
 from vecbattle.calc.candidates import fitting_sets, set_at
 from vecbattle.calc.field import Field
-from vecbattle.calc.inputs import FIGHTER_DTYPE, Prebuilt
+from vecbattle.calc.inputs import PREPARED_DTYPE, Prebuilt
 from vecbattle.calc.kernels import prepare_all, run
-from vecbattle.calc.layout import VOLATILE_LIMIT, Recipe
+from vecbattle.calc.layout import VOLATILE_LIMIT, MonSpec
 from vecbattle.calc.pokemon import RULES, VOLATILES
-from vecbattle.calc.questions import damage
+from vecbattle.calc.queries import damage
 from vecbattle.calc.results import Damage
 from vecbattle.dex.formats import find_format
 from vecbattle.dex.ids import NAMES, Cond, Stat
@@ -44,7 +44,7 @@ from vecbattle.tracking.state import (
     member_at,
 )
 
-_RECIPE_DTYPE = np.dtype(cast("DTypeLike", Recipe))
+_SPEC_DTYPE = np.dtype(cast("DTypeLike", MonSpec))
 _LASTING = [
     each
     for each in Volatile
@@ -85,53 +85,53 @@ def _extremes(result: Damage) -> dict[str, tuple[float, float]]:
     return {str(name): (float(shares.min()), float(shares.max())) for name, shares in by_move.items()}
 
 
-def _public_recipe(view: View, place: int) -> Recipe:
-    recipe, spot, seen = Recipe(), view.spots[place], member_at(view, place)
-    recipe.boosts, recipe.types, recipe.added_type = spot.boosts, spot.types, spot.added_type
-    recipe.times_hit, recipe.terastallized = seen.times_hit, seen.terastallized
-    recipe.actions, recipe.last_move_failed = spot.actions, spot.move_failed
-    recipe.slow_start = bool(spot.volatiles[Volatile.SLOW_START])
-    recipe.extras.fallen, recipe.extras.boosted_stat = view.teams[place // MAX_SLOTS].total_fainted, spot.boosted_stat
+def _public_spec(view: View, place: int) -> MonSpec:
+    spec, spot, seen = MonSpec(), view.spots[place], member_at(view, place)
+    spec.boosts, spec.types, spec.added_type = spot.boosts, spot.types, spot.added_type
+    spec.times_hit, spec.terastallized = seen.times_hit, seen.terastallized
+    spec.actions, spec.last_move_failed = spot.actions, spot.move_failed
+    spec.slow_start = bool(spot.volatiles[Volatile.SLOW_START])
+    spec.extras.fallen, spec.extras.boosted_stat = view.teams[place // MAX_SLOTS].total_fainted, spot.boosted_stat
     conditions = [condition_named(each) for each in _LASTING if spot.volatiles[each]]
     conditions += [Cond.STOCKPILE] * spot.stockpile + [Cond.UNBURDEN] * spot.lost_item
     for index, condition in enumerate(conditions[:VOLATILE_LIMIT]):
-        recipe.extras.volatiles[index] = condition
-    return recipe
+        spec.extras.volatiles[index] = condition
+    return spec
 
 
-def _own_recipes(view: View, battle: Battle, mon: Mon, place: int, tera: bool) -> NDArray[np.void]:
-    recipe, spot = _public_recipe(view, place), view.spots[place]
-    build, side = recipe.build, battle.sides[mon.side]
+def _own_specs(view: View, battle: Battle, mon: Mon, place: int, tera: bool) -> NDArray[np.void]:
+    spec, spot = _public_spec(view, place), view.spots[place]
+    build, side = spec.build, battle.sides[mon.side]
     build.species, build.level, build.gender = own_forme(mon, spot), mon.level, mon.gender
     build.ability, build.item, build.tera_type = mon.ability, mon.item, mon.tera_type
-    recipe.hp, recipe.stats[Stat.HP], recipe.status = mon.hp, mon.max_hp, mon.status
-    recipe.terastallized = bool(mon.terastallized) or (tera and side.request.slots[mon.position].can_tera)
+    spec.hp, spec.stats[Stat.HP], spec.status = mon.hp, mon.max_hp, mon.status
+    spec.terastallized = bool(mon.terastallized) or (tera and side.request.slots[mon.position].can_tera)
     for stat in range(Stat.ATK, Stat.SPE + 1):
-        recipe.stats[stat] = max(1, own_stat(battle, mon, stat))
+        spec.stats[stat] = max(1, own_stat(battle, mon, stat))
     if spot.transformed:
         level = view.teams[spot.model_side].members[spot.model - 1].level
-        as_numpy(recipe.stats)[Stat.ATK :] = stats(NAMES[spot.species], level=level, evs=_USUAL_EVS)[Stat.ATK :]
+        as_numpy(spec.stats)[Stat.ATK :] = stats(NAMES[spot.species], level=level, evs=_USUAL_EVS)[Stat.ATK :]
     for index, slot in enumerate(mon.moves):
         build.moves[index] = slot.move
     team = [battle.mons[mon_id - 1] for mon_id in list(side.party)[: side.size] if mon_id != mon.id]
     for index, mate in enumerate(each for each in team if each.hp and not each.status):
-        recipe.extras.party[index] = mate.shown_species
-    return as_numpy(recipe).reshape(1)
+        spec.extras.party[index] = mate.shown_species
+    return as_numpy(spec).reshape(1)
 
 
-def _foe_recipes(view: View, battle: Battle, builds: NDArray[np.void], place: int) -> NDArray[np.void]:
-    recipe, spot, seen = _public_recipe(view, place), view.spots[place], member_at(view, place)
-    recipe.hp_percent, recipe.status = seen.percent, condition_named(Status(seen.status))
-    recipe.forme = spot.species if spot.changed_forme else 0
+def _foe_specs(view: View, battle: Battle, builds: NDArray[np.void], place: int) -> NDArray[np.void]:
+    spec, spot, seen = _public_spec(view, place), view.spots[place], member_at(view, place)
+    spec.hp_percent, spec.status = seen.percent, condition_named(Status(seen.status))
+    spec.forme = spot.species if spot.changed_forme else 0
     team = view.teams[place // MAX_SLOTS]
     mates = [
         each.species for each in list(team.members)[: team.count] if each != seen and each.percent and not each.status
     ]
     for index, species in enumerate((mates + [seen.species] * (team.size - team.count))[: TEAM_SIZE - 1]):
-        recipe.extras.party[index] = species  # for Beat Up, an unseen teammate is taken to be like the user
-    recipes = np.repeat(as_numpy(recipe), len(builds))
-    recipes["build"] = builds
-    builds = recipes["build"]
+        spec.extras.party[index] = species  # for Beat Up, an unseen teammate is taken to be like the user
+    specs = np.repeat(as_numpy(spec), len(builds))
+    specs["build"] = builds
+    builds = specs["build"]
     builds["species"], builds["level"], builds["gender"] = seen.species, seen.level, seen.gender
     if seen.item != UNKNOWN_ITEM:
         builds["item"] = seen.item
@@ -143,14 +143,14 @@ def _foe_recipes(view: View, battle: Battle, builds: NDArray[np.void], place: in
     for model in (battle.mons[mon_id - 1] for mon_id in list(side.party)[: side.size]):
         if spot.transformed and spot.model_side == side.index and model.shown_species == spot.species:
             builds["moves"], builds["ability"] = [slot.move for slot in model.moves], model.base_ability
-            recipes["stats"][:, Stat.ATK :] = [own_stat(battle, model, stat) for stat in range(Stat.ATK, Stat.SPE + 1)]
-    return recipes
+            specs["stats"][:, Stat.ATK :] = [own_stat(battle, model, stat) for stat in range(Stat.ATK, Stat.SPE + 1)]
+    return specs
 
 
-def _fighters(recipes: NDArray[np.void]) -> Prebuilt:
-    fighters = np.zeros(len(recipes), FIGHTER_DTYPE)
-    run(prepare_all, RULES, recipes, fighters, len(recipes))
-    return Prebuilt("sides", fighters, np.arange(len(recipes), dtype=np.int32))
+def _prepared_mons(specs: NDArray[np.void]) -> Prebuilt:
+    prepared_mons = np.zeros(len(specs), PREPARED_DTYPE)
+    run(prepare_all, RULES, specs, prepared_mons, len(specs))
+    return Prebuilt("sides", prepared_mons, np.arange(len(specs), dtype=np.int32))
 
 
 def _ally_ability(view: View, battle: Battle, player: int, place: int) -> str | None:
@@ -219,8 +219,8 @@ def damage_ranges(
     rows, counts = fitting_sets(sets, seen)
     if not len(rows):
         raise ValueError(f"the pool has no set for {NAMES[seen.species]}; name a format whose pool has one, as `pool`")
-    own = _fighters(_own_recipes(view, battle, battle.mons[mon_id - 1], place, checked_flag("tera", tera)))
-    foes = _fighters(_foe_recipes(view, battle, sets.builds[rows], foe_place))
+    own = _prepared_mons(_own_specs(view, battle, battle.mons[mon_id - 1], place, checked_flag("tera", tera)))
+    foes = _prepared_mons(_foe_specs(view, battle, sets.builds[rows], foe_place))
     dealt = damage(own, foes, field=_field(view, battle, index, place, foe_place, critical))
     taken = damage(foes, own, field=_field(view, battle, index, foe_place, place, critical))
     return Ranges(dealt, taken, counts / counts.sum(), sets, rows)

@@ -7,42 +7,42 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from vecbattle.calc import kernels
-from vecbattle.calc.layout import Job, Query, Summary
+from vecbattle.calc.layout import DamageSummary, Query, QueryInputs
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import NAMES
 from vecbattle.dex.names import quoted
 from vecbattle.dex.spreads import whole_number
 from vecbattle.engine.moves.damage import ROLLS
 
-QUERY_DTYPE, _SUMMARY_DTYPE = (np.dtype(cast("DTypeLike", struct)) for struct in (Query, Summary))
+QUERY_DTYPE, _SUMMARY_DTYPE = (np.dtype(cast("DTypeLike", struct)) for struct in (Query, DamageSummary))
 _MOST_USES, _MOST_USES_DESCRIBED = 100, 9
 _ROUNDING = 1e-12
 _MOVE_NAMES = np.array(NAMES, object)
 
 
-class Inputs(NamedTuple):
-    """The arrays behind a `Job`. A result keeps these and no addresses, so that it can be copied and pickled."""
+class InputArrays(NamedTuple):
+    """What `QueryInputs` points to. A result keeps these and no addresses, so that it can be copied and pickled."""
 
     rules: Rules
-    scenes: NDArray[Any]
+    setups: NDArray[Any]
     attackers: NDArray[Any] | None = None
     defenders: NDArray[Any] | None = None
     battles: NDArray[Any] | None = None
     terastallize: bool = False
 
-    def job(self) -> Job:
-        arrays = (self.attackers, self.defenders, self.scenes, self.battles)
-        return Job(*(0 if each is None else each.ctypes.data for each in arrays), self.rules, self.terastallize)
+    def pointers(self) -> QueryInputs:
+        arrays = (self.attackers, self.defenders, self.setups, self.battles)
+        return QueryInputs(*(0 if each is None else each.ctypes.data for each in arrays), self.rules, self.terastallize)
 
 
 class Damage:
     """`rolls` has the shape of the questions and then 16; the other arrays have the questions' shape."""
 
-    def __init__(self, inputs: Inputs, queries: NDArray[np.void]) -> None:
+    def __init__(self, inputs: InputArrays, queries: NDArray[np.void]) -> None:
         self._inputs, self._queries = inputs, queries
         self._rolls = np.empty((*queries.shape, ROLLS), np.int32)
         self._summaries = np.empty(queries.shape, _SUMMARY_DTYPE)
-        kernels.run(kernels.total_rolls, inputs.job(), queries, self._rolls, self._summaries, queries.size)
+        kernels.run(kernels.total_rolls, inputs.pointers(), queries, self._rolls, self._summaries, queries.size)
         self._summaries.flags.writeable = False  # it sizes the kernels' buffers
 
     @property
@@ -67,7 +67,7 @@ class Damage:
         """[..., most hits, 16]: each hit on its own, and zeros after the last."""
         most = int(self.hits.max(initial=1))
         rolls = np.zeros((*self.shape, most, ROLLS), np.int32)
-        kernels.run(kernels.each_hits_rolls, self._inputs.job(), self._queries, rolls, most, self._queries.size)
+        kernels.run(kernels.each_hits_rolls, self._inputs.pointers(), self._queries, rolls, most, self._queries.size)
         return rolls
 
     @property
@@ -130,7 +130,9 @@ class Damage:
         bounds, chances = np.empty((*self.shape, 2), np.int64), np.empty(self.shape)
         bounds[..., 0], bounds[..., 1] = least, most
         odds = np.empty(int((self.hp + self.substitute).max(initial=0)) + 1)
-        kernels.run(kernels.loss_chances, self._inputs.job(), self._queries, uses, bounds, odds, chances, chances.size)
+        kernels.run(
+            kernels.loss_chances, self._inputs.pointers(), self._queries, uses, bounds, odds, chances, chances.size
+        )
         chances[chances > 1 - _ROUNDING] = 1
         return chances[()]
 

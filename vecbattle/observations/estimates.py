@@ -6,7 +6,7 @@ from vecbattle.dex.ids import Ability, Cond, Move, Species, Stat, Type
 from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.engine.pokemon.types import TYPE_MASK, type_bits
 from vecbattle.jit import F64, Array, Struct, compiled, inlined, shared
-from vecbattle.observations.fighters import Fighter, defending_types, is_grounded
+from vecbattle.observations.estimated_mons import EstimatedMon, defending_types, is_grounded
 from vecbattle.observations.trait_layout import FLAT_PART, STEP_BITS, MoveTraits, Purpose, Tag, trait_of
 from vecbattle.observations.traits import TRAITS
 from vecbattle.teams.builds import TEAM_SIZE
@@ -57,33 +57,35 @@ _fill()
 
 
 @inlined
-def steps_against(defender: Fighter, kind: int) -> int:
+def steps_against(defender: EstimatedMon, kind: int) -> int:
     return defender.steps >> STEP_BITS * kind & 7
 
 
 @inlined
-def is_blocked(attacker: Fighter, defender: Fighter, tags: int) -> bool:
+def is_blocked(attacker: EstimatedMon, defender: EstimatedMon, tags: int) -> bool:
     return tags & defender.blocked & ~attacker.pierces != 0
 
 
 @inlined
-def _typed(view: View, attacker: Fighter, defender: Fighter, kind: int, tags: int) -> float:
+def _typed(view: View, attacker: EstimatedMon, defender: EstimatedMon, kind: int, tags: int) -> float:
     """All that multiplies damage apart from power and stats."""
     factor = FACTORS.doublings[steps_against(defender, kind) + int(not tags & defender.halved)]
     factor *= FACTORS.stab[(attacker.stab >> kind & 1) + (attacker.double_stab >> kind & 1)]
-    factor *= FACTORS.field[view.weather * _TERRAINS + view.terrain][kind] * attacker.force
+    factor *= FACTORS.field[view.weather * _TERRAINS + view.terrain][kind] * attacker.level_factor
     return (
-        factor * (attacker.bonus if tags & attacker.favoured else 1.0) * int(not is_blocked(attacker, defender, tags))
+        factor
+        * (attacker.bonus if tags & attacker.strengthened else 1.0)
+        * int(not is_blocked(attacker, defender, tags))
     )
 
 
 @inlined
-def _spot_of(view: View, fighter: Fighter) -> SlotFacts:
-    return view.spots[fighter.place] if fighter.place >= 0 else _BENCH
+def _spot_of(view: View, estimated: EstimatedMon) -> SlotFacts:
+    return view.spots[estimated.place] if estimated.place >= 0 else _BENCH
 
 
 @compiled
-def type_of(view: View, user: Fighter, move: int) -> int:
+def type_of(view: View, user: EstimatedMon, move: int) -> int:
     kind, last_type = TRAITS.moves[move].type, user.types >> TYPE_BITS & TYPE_MASK or user.types & TYPE_MASK
     if move in (Move.TERA_BLAST, Move.TERA_STARSTORM) and user.tera_type:
         return user.tera_type
@@ -107,7 +109,7 @@ def _raised_stages(spot: SlotFacts) -> int:
 
 
 @inlined
-def _power(view: View, user: Fighter, target: Fighter, move: int) -> float:
+def _power(view: View, user: EstimatedMon, target: EstimatedMon, move: int) -> float:
     power, weight = TRAITS.moves[move].power, max(1, TRAITS.species[target.species].weight)
     if move == Move.KNOCK_OFF:
         return power * 1.5 if target.item else power
@@ -139,7 +141,7 @@ def _power(view: View, user: Fighter, target: Fighter, move: int) -> float:
 
 
 @compiled(cold=True)
-def _irregular_damage(view: View, user: Fighter, target: Fighter, move: int) -> float:
+def _irregular_damage(view: View, user: EstimatedMon, target: EstimatedMon, move: int) -> float:
     traits, kind = TRAITS.moves[move], type_of(view, user, move)
     tags, hp = traits.tags & ~(1 << traits.type) | 1 << kind, user.hp * user.stats[Stat.HP] / target.stats[Stat.HP]
     if not traits.power or is_blocked(user, target, tags):
@@ -156,25 +158,31 @@ def _irregular_damage(view: View, user: Fighter, target: Fighter, move: int) -> 
         attack, defense = user.stats[Stat.ATK], Stat.DEF
     power = _power(view, user, target, move) * (1.2 if not traits.tags & Tag.IRREGULAR else 1.0)
     return (
-        (power + FLAT_PART) * attack * target.softness[defense] * _typed(view, user, target, kind, tags) * (power > 0)
+        (power + FLAT_PART)
+        * attack
+        * target.vulnerability[defense]
+        * _typed(view, user, target, kind, tags)
+        * (power > 0)
     )
 
 
 @inlined
-def damage(view: View, user: Fighter, target: Fighter, move: int) -> float:
+def damage(view: View, user: EstimatedMon, target: EstimatedMon, move: int) -> float:
     """The mean, as a share of the target's maximum HP. 0 for a status move, an unknown one, and move 0."""
     traits = TRAITS.moves[move]
     if traits.tags & user.irregular:
         return _irregular_damage(view, user, target, move)
     strength = traits.strength * user.stats[traits.attack_stat]
-    return strength * target.softness[traits.defense_stat] * _typed(view, user, target, traits.type, traits.tags)
+    return strength * target.vulnerability[traits.defense_stat] * _typed(view, user, target, traits.type, traits.tags)
 
 
 @inlined
-def stab_damage(view: View, user: Fighter, target: Fighter, power: float) -> float:
+def stab_damage(view: View, user: EstimatedMon, target: EstimatedMon, power: float) -> float:
     """From a move that has not been seen: of the better of the user's types, on its better attack."""
     physical = user.stats[Stat.ATK] > user.stats[Stat.SPA]
-    strength = max(user.stats[Stat.ATK], user.stats[Stat.SPA]) * target.softness[Stat.DEF if physical else Stat.SPD]
+    strength = (
+        max(user.stats[Stat.ATK], user.stats[Stat.SPA]) * target.vulnerability[Stat.DEF if physical else Stat.SPD]
+    )
     first = user.types & TYPE_MASK
     second = user.types >> TYPE_BITS & TYPE_MASK or first
     factor = max(_typed(view, user, target, first, 1 << first), _typed(view, user, target, second, 1 << second))
@@ -182,18 +190,18 @@ def stab_damage(view: View, user: Fighter, target: Fighter, power: float) -> flo
 
 
 @inlined
-def hazard_damage(view: View, fighter: Fighter) -> float:
-    conditions = view.teams[fighter.side].conditions
+def hazard_damage(view: View, estimated: EstimatedMon) -> float:
+    conditions = view.teams[estimated.side].conditions
     if not conditions[SideCondition.STEALTH_ROCK] | conditions[SideCondition.SPIKES]:
         return 0.0
-    if trait_of(fighter.ability).no_hazards or trait_of(fighter.item).no_hazards:
+    if trait_of(estimated.ability).no_hazards or trait_of(estimated.item).no_hazards:
         return 0.0
-    rocks = conditions[SideCondition.STEALTH_ROCK] * FACTORS.doublings[steps_against(fighter, Type.ROCK) + 1] / 8
-    return rocks + _SPIKES_DAMAGE[conditions[SideCondition.SPIKES]] * int(is_grounded(fighter))
+    rocks = conditions[SideCondition.STEALTH_ROCK] * FACTORS.doublings[steps_against(estimated, Type.ROCK) + 1] / 8
+    return rocks + _SPIKES_DAMAGE[conditions[SideCondition.SPIKES]] * int(is_grounded(estimated))
 
 
 @inlined
-def _can_afflict(view: View, user: Fighter, target: Fighter, status: int, sleep_clause: bool) -> bool:
+def _can_afflict(view: View, user: EstimatedMon, target: EstimatedMon, status: int, sleep_clause: bool) -> bool:
     corrodes = user.ability == Ability.CORROSION and status in (Status.POISON, Status.TOXIC)
     volatiles, team = _spot_of(view, target).volatiles, view.teams[target.side]
     if target.status or (target.safe_from >> status & 1 and not corrodes) or team.conditions[SideCondition.SAFEGUARD]:
@@ -205,7 +213,7 @@ def _can_afflict(view: View, user: Fighter, target: Fighter, status: int, sleep_
 
 
 @inlined
-def _supports(view: View, user: Fighter, move: int, condition: int) -> bool:
+def _supports(view: View, user: EstimatedMon, move: int, condition: int) -> bool:
     meaning, team = MEANINGS.of[condition], view.teams[user.side]
     if move == Move.SLEEP_TALK:
         return user.status == Status.SLEEP
@@ -224,7 +232,7 @@ def _supports(view: View, user: Fighter, move: int, condition: int) -> bool:
 
 
 @inlined
-def _hinders(view: View, target: Fighter, condition: int) -> bool:
+def _hinders(view: View, target: EstimatedMon, condition: int) -> bool:
     spot, volatile = _spot_of(view, target), MEANINGS.of[condition].volatile
     if condition == Cond.LEECH_SEED and (
         type_bits(defending_types(target)) & Tag.GRASS or spot.volatiles[Volatile.SUBSTITUTE]
@@ -234,7 +242,7 @@ def _hinders(view: View, target: Fighter, condition: int) -> bool:
 
 
 @compiled
-def usefulness(view: View, user: Fighter, target: Fighter, move: int, sleep_clause: bool) -> float:
+def usefulness(view: View, user: EstimatedMon, target: EstimatedMon, move: int, sleep_clause: bool) -> float:
     """How much of the move's purpose it would serve now, from 0 to 1."""
     traits: MoveTraits = TRAITS.moves[move]
     purpose, spot, meaning = traits.purpose, _spot_of(view, user), MEANINGS.of[traits.condition]

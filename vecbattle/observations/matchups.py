@@ -6,6 +6,7 @@ from vecbattle.dex.ids import Ability, Item, Stat
 from vecbattle.dex.layout import Target
 from vecbattle.engine.state.battle import Battle, Mon, SlotRequest
 from vecbattle.jit import I64, Array, Struct, compiled, copy, inlined
+from vecbattle.observations.estimated_mons import EstimatedMon, estimate_seen, take_types
 from vecbattle.observations.estimates import (
     NEUTRAL,
     damage,
@@ -15,7 +16,6 @@ from vecbattle.observations.estimates import (
     type_of,
     usefulness,
 )
-from vecbattle.observations.fighters import Fighter, seen_fighter, take_types
 from vecbattle.observations.trait_layout import Purpose, Tag
 from vecbattle.observations.traits import TRAITS
 from vecbattle.observations.vector_layout import FoeMoveVector, HitVector, MatchupVector, MoveVector
@@ -28,16 +28,16 @@ _GUESSED_POWER = 85.0
 _SPREAD = (Target.ALL_ADJACENT, Target.ALL_ADJACENT_FOES)
 
 
-class Foe(Struct):
-    fighter: Fighter
+class EstimatedFoe(Struct):
+    estimated: EstimatedMon
     moves: Annotated[Array[I64], MOVE_SLOTS]  # its revealed attacks come first
     attacks: I64
     unrevealed: I64
 
 
 @inlined
-def size_up(foe: Foe, view: View, seen: PokemonFacts, side: int, slot: int) -> None:
-    seen_fighter(foe.fighter, view, seen, side, slot)
+def estimate_foe(foe: EstimatedFoe, view: View, seen: PokemonFacts, side: int, slot: int) -> None:
+    estimate_seen(foe.estimated, view, seen, side, slot)
     foe.attacks, foe.unrevealed = 0, int(seen.moves[MOVE_SLOTS - 1] == UNKNOWN_MOVE)
     for index in range(MOVE_SLOTS):
         foe.moves[foe.attacks] = seen.moves[index]
@@ -45,35 +45,35 @@ def size_up(foe: Foe, view: View, seen: PokemonFacts, side: int, slot: int) -> N
 
 
 @inlined
-def threat_from(view: View, foe: Foe, target: Fighter) -> float:
-    worst = stab_damage(view, foe.fighter, target, _GUESSED_POWER * foe.unrevealed)
+def threat_from(view: View, foe: EstimatedFoe, target: EstimatedMon) -> float:
+    worst = stab_damage(view, foe.estimated, target, _GUESSED_POWER * foe.unrevealed)
     for index in range(foe.attacks):
-        worst = max(worst, damage(view, foe.fighter, target, foe.moves[index]))
+        worst = max(worst, damage(view, foe.estimated, target, foe.moves[index]))
     return worst
 
 
 @inlined
-def ko_chance(share: float, target: Fighter) -> float:
+def ko_chance(share: float, target: EstimatedMon) -> float:
     """From the share of its remaining HP that the mean roll takes."""
     holds_on = target.hp == 1.0 and (target.ability == Ability.STURDY or target.item == Item.FOCUS_SASH)
     return 0.0 if holds_on else max(0.0, min(1.0, (share - 0.92) * 6.0))
 
 
 @inlined
-def speed_edge(view: View, own: Fighter, foe: Fighter) -> float:
+def speed_edge(view: View, own: EstimatedMon, foe: EstimatedMon) -> float:
     edge = float(int(own.stats[Stat.SPE] > foe.stats[Stat.SPE]) - int(own.stats[Stat.SPE] < foe.stats[Stat.SPE]))
     return 0.0 - edge if view.rooms[Room.TRICK_ROOM] else edge
 
 
 @compiled
-def add_matchup(out: MatchupVector, view: View, own: Fighter, mon: Mon, foe: Foe, weight: float) -> None:
+def add_matchup(out: MatchupVector, view: View, own: EstimatedMon, mon: Mon, foe: EstimatedFoe, weight: float) -> None:
     best, threat = 0.0, threat_from(view, foe, own)
     for index in range(MOVE_SLOTS):
-        best = max(best, damage(view, own, foe.fighter, mon.moves[index].move))
-    progress, danger, faster = best / foe.fighter.hp, threat / own.hp, speed_edge(view, own, foe.fighter)
+        best = max(best, damage(view, own, foe.estimated, mon.moves[index].move))
+    progress, danger, faster = best / foe.estimated.hp, threat / own.hp, speed_edge(view, own, foe.estimated)
     out.damage += weight * min(1.0, best)
     out.progress += weight * min(1.0, progress)
-    out.ko += weight * ko_chance(progress, foe.fighter)
+    out.ko += weight * ko_chance(progress, foe.estimated)
     out.threat += weight * min(1.0, threat)
     out.danger += weight * min(1.0, danger)
     out.doomed += weight * ko_chance(danger, own)
@@ -90,12 +90,14 @@ def _spread_factor(view: View, move: int) -> float:
 
 
 @inlined
-def dealt(view: View, user: Fighter, target: Fighter, move: int) -> float:
+def dealt(view: View, user: EstimatedMon, target: EstimatedMon, move: int) -> float:
     return damage(view, user, target, move) * _spread_factor(view, move)
 
 
 @compiled
-def write_hit(out: HitVector, view: View, user: Fighter, tera_user: Fighter, target: Fighter, move: int) -> None:
+def write_hit(
+    out: HitVector, view: View, user: EstimatedMon, tera_user: EstimatedMon, target: EstimatedMon, move: int
+) -> None:
     """All but `best`, and `futile` for a status move."""
     traits, share = TRAITS.moves[move], dealt(view, user, target, move)
     if not traits.power:
@@ -115,13 +117,13 @@ def write_hit(out: HitVector, view: View, user: Fighter, tera_user: Fighter, tar
 
 
 @inlined
-def _priority(user: Fighter, move: int) -> int:
+def _priority(user: EstimatedMon, move: int) -> int:
     traits = TRAITS.moves[move]
     return traits.priority + int(user.ability == Ability.PRANKSTER and traits.tags & Tag.STATUS != 0)
 
 
 @inlined
-def write_move(out: MoveVector, view: View, battle: Battle, user: Fighter, foe: Fighter, move: int) -> None:
+def write_move(out: MoveVector, view: View, battle: Battle, user: EstimatedMon, foe: EstimatedMon, move: int) -> None:
     """All but what the request says, and the hit."""
     traits, priority = TRAITS.moves[move], _priority(user, move)
     out.accuracy, out.priority = traits.accuracy, max(-2, min(2, priority)) * 0.5
@@ -146,7 +148,7 @@ def write_offer(moves: Array[MoveVector], mon: Mon, offer: SlotRequest, chosen: 
 
 
 @inlined
-def write_foe_move(out: FoeMoveVector, view: View, foe: Fighter, target: Fighter, move: int) -> None:
+def write_foe_move(out: FoeMoveVector, view: View, foe: EstimatedMon, target: EstimatedMon, move: int) -> None:
     traits = TRAITS.moves[move]
     out.revealed, out.priority = 1.0, max(-2, min(2, _priority(foe, move))) * 0.5
     out.heals, out.boosts = traits.purpose == Purpose.HEAL, traits.purpose == Purpose.BOOST
@@ -155,8 +157,8 @@ def write_foe_move(out: FoeMoveVector, view: View, foe: Fighter, target: Fighter
 
 
 @inlined
-def terastallized(tera: Fighter, fighter: Fighter, tera_type: int) -> Fighter:
-    copy(tera, fighter)
+def terastallized(tera: EstimatedMon, estimated: EstimatedMon, tera_type: int) -> EstimatedMon:
+    copy(tera, estimated)
     tera.tera_type = tera_type
     take_types(tera)
     return tera

@@ -52,7 +52,7 @@ def _tags(move: MoveData) -> int:
         Tag.WEAK: move.power <= 60,
         Tag.SECONDARY: move.secondary_count,
         Tag.RECOIL: move.recoil_parts or move.has_crash_damage,
-        Tag.VOLLEY: move.max_hits > move.min_hits,
+        Tag.MULTI_HIT: move.max_hits > move.min_hits,
         Tag.PRIORITY: move.priority > 0,
         Tag.STATUS: move.category == Category.STATUS,
         Tag.IRREGULAR: move.id in _IRREGULAR,

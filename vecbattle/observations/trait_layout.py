@@ -26,7 +26,16 @@ class Tag(Constants):
 
 
 TAGGED_FLAGS = ("bite", "bullet", "contact", "powder", "pulse", "punch", "slicing", "sound", "wind")
-_FAMILIES = (*map(str.upper, TAGGED_FLAGS), "WEAK", "SECONDARY", "RECOIL", "VOLLEY", "PRIORITY", "STATUS", "IRREGULAR")
+_FAMILIES = (
+    *map(str.upper, TAGGED_FLAGS),
+    "WEAK",
+    "SECONDARY",
+    "RECOIL",
+    "MULTI_HIT",
+    "PRIORITY",
+    "STATUS",
+    "IRREGULAR",
+)
 for _bit, _name in enumerate(_FAMILIES, TYPE_COUNT):
     setattr(Tag, _name, 1 << _bit)
 for _name, _bit in vars(Type).items():
@@ -59,17 +68,17 @@ class MoveTraits(Struct):
     pivots: Flag
 
 
-class Trait(Struct):
+class HeldTraits(Struct):
     """Of an ability or an item."""
 
-    favoured: I64
+    strengthened: I64
     halved: I64
     blocked: I64
     pierces: I64  # types whose immunities it ignores
-    bonus: F32  # for favoured moves
+    bonus: F32  # for strengthened moves
     stats: Annotated[Array[F32], 6]
     converts_to: U8  # the type that Normal moves become
-    racing_weather: U8
+    speed_weather: U8
     safe_from: U8  # a bit for each status
     no_hazards: Flag
 
@@ -92,7 +101,7 @@ class Traits(Struct):
     species: Annotated[Array[SpeciesTraits], EFFECT_LIMIT]
     types: Annotated[Array[TypeTraits], 32]
     rows: Annotated[Array[U8], FIRST_CONDITION]
-    held: Annotated[Array[Trait], 160]
+    held: Annotated[Array[HeldTraits], 160]
     stages: Annotated[Array[F64], 13]
 
 
@@ -100,7 +109,7 @@ TRAITS = shared("traits", Traits())
 
 
 @inlined
-def trait_of(effect: int) -> Trait:
+def trait_of(effect: int) -> HeldTraits:
     return TRAITS.held[TRAITS.rows[effect]]
 
 

@@ -15,8 +15,8 @@ from vecbattle.observations.move_traits import fill_moves
 from vecbattle.observations.trait_layout import (
     STEP_BITS,
     TRAITS,
+    HeldTraits,
     Tag,
-    Trait,
     bits,
     named,
     trait_of,
@@ -26,11 +26,11 @@ from vecbattle.tracking.state import Status, Weather
 
 __all__ = ["TRAITS"]
 
-_FAVOURS = {
+_STRENGTHENS = {
     Ability.TECHNICIAN: (Tag.WEAK, 1.5),
     Ability.SHEER_FORCE: (Tag.SECONDARY, 1.3),
     Ability.RECKLESS: (Tag.RECOIL, 1.2),
-    Ability.SKILL_LINK: (Tag.VOLLEY, 1.6),
+    Ability.SKILL_LINK: (Tag.MULTI_HIT, 1.6),
     Ability.IRON_FIST: (Tag.PUNCH, 1.2),
     Ability.SHARPNESS: (Tag.SLICING, 1.5),
     Ability.STRONG_JAW: (Tag.BITE, 1.5),
@@ -42,7 +42,7 @@ _FAVOURS = {
     Ability.ROCKY_PAYLOAD: (Tag.ROCK, 1.5),
     Ability.STEELY_SPIRIT: (Tag.STEEL, 1.5),
     Ability.WATER_BUBBLE: (Tag.WATER, 2.0),
-    Item.LOADED_DICE: (Tag.VOLLEY, 1.45),
+    Item.LOADED_DICE: (Tag.MULTI_HIT, 1.45),
 }
 _HALVES = {
     Ability.THICK_FAT: Tag.FIRE | Tag.ICE,
@@ -92,7 +92,7 @@ _CONVERTS = {
     Ability.REFRIGERATE: Type.ICE,
     Ability.AERILATE: Type.FLYING,
 }
-_RACES_IN = {
+_FASTER_IN = {
     Ability.CHLOROPHYLL: Weather.SUN,
     Ability.SWIFT_SWIM: Weather.RAIN,
     Ability.SAND_RUSH: Weather.SANDSTORM,
@@ -107,7 +107,7 @@ _SAFE_FROM = {
 }
 
 
-def _held(effect: int) -> Trait:
+def _held(effect: int) -> HeldTraits:
     if not TRAITS.rows[effect]:
         TRAITS.rows[effect] = max(TRAITS.rows) + 1
     return trait_of(effect)
@@ -119,12 +119,12 @@ def _fill_held() -> None:
         for stat in range(len(trait.stats)):
             trait.stats[stat] = 1.0
     plates = {item: DEX.effects[item].plate_type for item in ITEM_IDS.values() if DEX.effects[item].plate_type}
-    for effect, (tags, bonus) in (_FAVOURS | {item: (1 << kind, 1.2) for item, kind in plates.items()}).items():
-        _held(effect).favoured, _held(effect).bonus = tags, bonus
+    for effect, (tags, bonus) in (_STRENGTHENS | {item: (1 << kind, 1.2) for item, kind in plates.items()}).items():
+        _held(effect).strengthened, _held(effect).bonus = tags, bonus
     for effect, factors in _MULTIPLIES.items():
         for stat, factor in factors.items():
             _held(effect).stats[stat] = factor
-    for field, values in (("halved", _HALVES), ("converts_to", _CONVERTS), ("racing_weather", _RACES_IN)):
+    for field, values in (("halved", _HALVES), ("converts_to", _CONVERTS), ("speed_weather", _FASTER_IN)):
         for effect, value in values.items():
             setattr(_held(effect), field, value)
     for field, groups in (("blocked", _BLOCKS), ("safe_from", _SAFE_FROM)):

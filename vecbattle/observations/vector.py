@@ -8,13 +8,13 @@ from vecbattle.engine.pokemon.types import TYPE_MASK
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase
 from vecbattle.jit import F32, I64, Array, Struct, address_of, clear, compiled, copy, inlined, scratch
 from vecbattle.jit import struct_at as struct_at
+from vecbattle.observations.estimated_mons import EstimatedMon, defending_types, estimate_own
 from vecbattle.observations.estimates import hazard_damage, usefulness
-from vecbattle.observations.fighters import Fighter, defending_types, own_fighter
 from vecbattle.observations.matchups import (
-    Foe,
+    EstimatedFoe,
     add_matchup,
     dealt,
-    size_up,
+    estimate_foe,
     terastallized,
     threat_from,
     write_foe_move,
@@ -60,10 +60,10 @@ _PER_LAYER = (1.0, 1 / 3, 0.5, 1.0)
 class Fighters(Struct):
     """Everyone whom the estimates are about. A Pokémon that is absent or has fainted has no HP."""
 
-    team: Annotated[Array[Fighter], TEAM_SIZE]
-    foes: Annotated[Array[Foe], MAX_SLOTS]
-    tera: Fighter
-    nobody: Fighter
+    team: Annotated[Array[EstimatedMon], TEAM_SIZE]
+    foes: Annotated[Array[EstimatedFoe], MAX_SLOTS]
+    tera: EstimatedMon
+    nobody: EstimatedMon
     moves: Annotated[Array[I64], MOVE_SLOTS]
 
 
@@ -97,16 +97,16 @@ def _write_side(out: SideVector, team: SideFacts, hp: float) -> None:
 
 
 @compiled
-def _write_active(out: ActiveVector, view: View, fighter: Fighter, ability: int) -> None:
-    spot, seen, types = view.spots[fighter.place], member_at(view, fighter.place), defending_types(fighter)
-    pending, volatiles = view.teams[fighter.side].pending[fighter.place % MAX_SLOTS], spot.volatiles
-    out.hp, out.status_turns = fighter.hp, min(1.0, seen.sleep_turns * (1 / 3) + spot.toxic_turns * 0.125)
-    if fighter.status:
-        out.status[fighter.status - 1] = 1.0
+def _write_active(out: ActiveVector, view: View, estimated: EstimatedMon, ability: int) -> None:
+    spot, seen, types = view.spots[estimated.place], member_at(view, estimated.place), defending_types(estimated)
+    pending, volatiles = view.teams[estimated.side].pending[estimated.place % MAX_SLOTS], spot.volatiles
+    out.hp, out.status_turns = estimated.hp, min(1.0, seen.sleep_turns * (1 / 3) + spot.toxic_turns * 0.125)
+    if estimated.status:
+        out.status[estimated.status - 1] = 1.0
     for stat in range(Stat.ATK, Stat.EVASION + 1):
         out.boosts[stat - 1] = spot.boosts[stat] * (1 / 6)
     for stat in range(Stat.SPE + 1):
-        out.stats[stat] = min(1.0, TRAITS.species[fighter.species].base_stats[stat] * 0.005)
+        out.stats[stat] = min(1.0, TRAITS.species[estimated.species].base_stats[stat] * 0.005)
     for shift in (0, TYPE_BITS, 2 * TYPE_BITS):
         if 0 < (kind := types >> shift & TYPE_MASK) <= BATTLE_TYPES:
             out.types[kind - 1] = 1.0
@@ -115,11 +115,11 @@ def _write_active(out: ActiveVector, view: View, fighter: Fighter, ability: int)
             out.volatiles[volatile] = _fading(volatiles[volatile])
     out.committed = volatiles[Volatile.MUST_RECHARGE] | volatiles[Volatile.TWO_TURN_MOVE] != 0
     out.perishing = (6 - spot.perish_count) * 0.2 * int(spot.perish_count > 0)
-    out.terastallized, out.fresh, out.protected = fighter.tera_type != 0, spot.actions == 0, spot.protects > 0
+    out.terastallized, out.fresh, out.protected = estimated.tera_type != 0, spot.actions == 0, spot.protects > 0
     last = TRAITS.moves[spot.last_move]
     out.last_attacked, out.last_supported = last.power > 0, last.tags & Tag.STATUS != 0
-    out.item = int(fighter.item != UNKNOWN_ITEM) - 2 * int(fighter.item == 0)
-    out.choice_item = fighter.item in (Item.CHOICE_BAND, Item.CHOICE_SPECS, Item.CHOICE_SCARF)
+    out.item = int(estimated.item != UNKNOWN_ITEM) - 2 * int(estimated.item == 0)
+    out.choice_item = estimated.item in (Item.CHOICE_BAND, Item.CHOICE_SPECS, Item.CHOICE_SCARF)
     out.ability_known, out.wish = ability != UNKNOWN_ABILITY, pending.wish_clock > 0
     out.future_move = pending.future_clock * (1 / 3)
 
@@ -129,20 +129,20 @@ def _write_team(out: Vector, view: View, battle: Battle, player: int, fighters: 
     side, total = battle.sides[player], 0.0
     plays = playing(side)
     for index in range(TEAM_SIZE):
-        mon, fighter, member = battle.mons[player * TEAM_SIZE + index], fighters.team[index], out.team[index]
+        mon, estimated, member = battle.mons[player * TEAM_SIZE + index], fighters.team[index], out.team[index]
         if not plays >> index & 1 or not mon.hp:
-            fighter.hp = 0.0
+            estimated.hp = 0.0
             continue
         place = player * MAX_SLOTS + int(mon.id == side.active[1])
         active = mon.id in (side.active[0], side.active[1]) and view.spots[place].member != 0
-        own_fighter(fighter, view, battle, mon, place if active else -1)
-        total += fighter.hp
-        member.alive, member.active, member.hp, member.statused = 1.0, active, fighter.hp, fighter.status != 0
-        member.helpless = fighter.status in (Status.SLEEP, Status.FREEZE)
-        member.hazard_damage = min(1.0, hazard_damage(view, fighter))
+        estimate_own(estimated, view, battle, mon, place if active else -1)
+        total += estimated.hp
+        member.alive, member.active, member.hp, member.statused = 1.0, active, estimated.hp, estimated.status != 0
+        member.helpless = estimated.status in (Status.SLEEP, Status.FREEZE)
+        member.hazard_damage = min(1.0, hazard_damage(view, estimated))
         for slot in range(view.slots):
-            if fighters.foes[slot].fighter.hp:
-                add_matchup(out.slots[slot].matchups[index], view, fighter, mon, fighters.foes[slot], 1.0)
+            if fighters.foes[slot].estimated.hp:
+                add_matchup(out.slots[slot].matchups[index], view, estimated, mon, fighters.foes[slot], 1.0)
     _write_side(out.own_side, view.teams[player], total)
 
 
@@ -155,12 +155,12 @@ def _write_foes(out: Vector, view: View, side: int, fighters: Fighters) -> None:
         seen, foe, revealed = team.members[index], out.foes[index], index < team.count
         foe.revealed, foe.statused = revealed, seen.status != 0
         foe.hp = seen.percent * 0.01 + int(team.count <= index < team.size)
-    fighters.foes[0].fighter.hp, fighters.foes[1].fighter.hp = 0.0, 0.0
+    fighters.foes[0].estimated.hp, fighters.foes[1].estimated.hp = 0.0, 0.0
     for slot in range(view.slots):
         spot = view.spots[side * MAX_SLOTS + slot]
         if spot.standing and team.members[spot.member - 1].percent:
-            size_up(fighters.foes[slot], view, team.members[spot.member - 1], side, slot)
-            _write_active(out.slots[slot].foe, view, fighters.foes[slot].fighter, spot.ability)
+            estimate_foe(fighters.foes[slot], view, team.members[spot.member - 1], side, slot)
+            _write_active(out.slots[slot].foe, view, fighters.foes[slot].estimated, spot.ability)
 
 
 @compiled(cold=True)
@@ -173,9 +173,9 @@ def _write_preview(out: Vector, view: View, battle: Battle, player: int, fighter
         mon = battle.mons[player * TEAM_SIZE + index]
         out.team[index].picked = pick_order(battle, battle.sides[player], mon) != 0
     for seen in range(theirs.count):
-        size_up(foe, view, theirs.members[seen], 1 - player, -1)
+        estimate_foe(foe, view, theirs.members[seen], 1 - player, -1)
         for index in range(TEAM_SIZE):
-            if fighters.team[index].hp and foe.fighter.hp:
+            if fighters.team[index].hp and foe.estimated.hp:
                 mon = battle.mons[player * TEAM_SIZE + index]
                 add_matchup(out.slots[0].matchups[index], view, fighters.team[index], mon, foe, weight)
 
@@ -187,9 +187,9 @@ def _hit_in(out: Vector, slot: int, index: int, across: bool) -> HitVector:
 
 @inlined
 def _write_hits(
-    out: Vector, view: View, fighters: Fighters, slot: int, user: Fighter, tera: Fighter, across: bool
+    out: Vector, view: View, fighters: Fighters, slot: int, user: EstimatedMon, tera: EstimatedMon, across: bool
 ) -> None:
-    target, best = fighters.foes[slot ^ int(across)].fighter, 0.0
+    target, best = fighters.foes[slot ^ int(across)].estimated, 0.0
     for index in range(MOVE_SLOTS):
         hit = _hit_in(out, slot, index, across)
         write_hit(hit, view, user, tera, target, fighters.moves[index])
@@ -201,11 +201,11 @@ def _write_hits(
 
 @compiled
 def _write_across(
-    out: Vector, view: View, battle: Battle, fighters: Fighters, slot: int, mon: Mon, tera: Fighter
+    out: Vector, view: View, battle: Battle, fighters: Fighters, slot: int, mon: Mon, tera: EstimatedMon
 ) -> None:
     user, target, ally_id = (
         fighters.team[index_of(mon)],
-        fighters.foes[slot ^ 1].fighter,
+        fighters.foes[slot ^ 1].estimated,
         battle.sides[mon.side].active[slot ^ 1],
     )
     if target.hp:
@@ -224,16 +224,16 @@ def _write_own_slot(out: Vector, view: View, battle: Battle, fighters: Fighters,
     own, user, offer = out.slots[slot], fighters.team[index_of(mon)], battle.sides[mon.side].request.slots[slot]
     tera = terastallized(fighters.tera, user, mon.tera_type) if offer.can_tera else user
     # With nobody opposite, moves are weighed against the other foe, or else against the user itself.
-    foe = fighters.foes[slot] if fighters.foes[slot].fighter.hp else fighters.foes[slot ^ 1]
+    foe = fighters.foes[slot] if fighters.foes[slot].estimated.hp else fighters.foes[slot ^ 1]
     _write_active(own.own, view, user, mon.ability)
     own.can_tera, own.trapped = offer.can_tera, offer.trapped
     write_offer(own.moves, mon, offer, fighters.moves)
     for index in range(MOVE_SLOTS):
         if fighters.moves[index]:
             write_move(
-                own.moves[index], view, battle, user, foe.fighter if foe.fighter.hp else user, fighters.moves[index]
+                own.moves[index], view, battle, user, foe.estimated if foe.estimated.hp else user, fighters.moves[index]
             )
-    if fighters.foes[slot].fighter.hp:
+    if fighters.foes[slot].estimated.hp:
         copy(own.duel, own.matchups[index_of(mon)])
         own.tera_danger = min(1.0, threat_from(view, foe, tera) / user.hp) if offer.can_tera else own.duel.danger
         _write_hits(out, view, fighters, slot, user, tera, False)
@@ -243,7 +243,7 @@ def _write_own_slot(out: Vector, view: View, battle: Battle, fighters: Fighters,
 
 @inlined
 def _write_slot(out: Vector, view: View, battle: Battle, player: int, fighters: Fighters, slot: int) -> None:
-    side, foe = battle.sides[player], fighters.foes[slot].fighter
+    side, foe = battle.sides[player], fighters.foes[slot].estimated
     out.slots[slot].must_switch = side.request.slots[slot].must_switch
     user = fighters.team[(side.active[slot] - 1) % TEAM_SIZE] if side.active[slot] else fighters.nobody
     if user.hp and user.place >= 0:

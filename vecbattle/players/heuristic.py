@@ -17,8 +17,9 @@ from vecbattle.dex.ids import Move, Stat
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Side
 from vecbattle.engine.state.groups import in_slot, is_doubles, party
 from vecbattle.jit import F64, I64, Struct, compiled, inlined, scratch
-from vecbattle.players.impressions import (
-    Impression,
+from vecbattle.players.requests import NO_MOVE, aimed, foe_stands, must_pass, switch_ins, usable_moves
+from vecbattle.players.scoring import (
+    ScoredMon,
     gains_by_tera,
     matchup,
     move_score,
@@ -26,14 +27,13 @@ from vecbattle.players.impressions import (
     of_benched,
     of_foe,
 )
-from vecbattle.players.offers import NO_MOVE, aimed, foe_stands, must_pass, substitutes, usable_moves
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.tracking.own_team import Stats, own_stats
 from vecbattle.tracking.state import UNKNOWN_TYPE, SideCondition, SlotFacts, View, member_at
 
 _HAZARDS = (Move.STEALTH_ROCK, Move.SPIKES, Move.TOXIC_SPIKES, Move.STICKY_WEB)  # in SideCondition's order
 _HOPELESS_MATCHUP = -2
-_CRIPPLING_STAGE = -3
+_LOW_STAGE = -3
 _FOES_WORTH_A_HAZARD = 3
 
 
@@ -45,21 +45,21 @@ class _Plan(Struct):
 
 
 @inlined
-def _is_crippled(battle: Battle, mon: Mon, spot: SlotFacts) -> bool:
+def _has_low_stages(battle: Battle, mon: Mon, spot: SlotFacts) -> bool:
     stats = own_stats(battle, mon, scratch(Stats))
     leaning = stats[Stat.ATK] - stats[Stat.SPA]
     return (
-        min(spot.boosts[Stat.DEF], spot.boosts[Stat.SPD]) <= _CRIPPLING_STAGE
-        or (spot.boosts[Stat.ATK] <= _CRIPPLING_STAGE and leaning >= 0)
-        or (spot.boosts[Stat.SPA] <= _CRIPPLING_STAGE and leaning <= 0)
+        min(spot.boosts[Stat.DEF], spot.boosts[Stat.SPD]) <= _LOW_STAGE
+        or (spot.boosts[Stat.ATK] <= _LOW_STAGE and leaning >= 0)
+        or (spot.boosts[Stat.SPA] <= _LOW_STAGE and leaning <= 0)
     )
 
 
 @compiled
-def _plan_switch(plan: _Plan, battle: Battle, side: Side, options: int, foe: Impression) -> bool:
+def _plan_switch(plan: _Plan, battle: Battle, side: Side, options: int, foe: ScoredMon) -> bool:
     """To the best match for the foe, if anyone can come in. Returns whether that is a good match."""
-    benched, best, found = scratch(Impression), 0.0, False
-    for mon in substitutes(battle, side, options):
+    benched, best, found = scratch(ScoredMon), 0.0, False
+    for mon in switch_ins(battle, side, options):
         value = matchup(of_benched(benched, mon), foe)
         if not found or value > best:
             plan.action, best, found = switch_action(battle, mon.id), value, True
@@ -78,7 +78,7 @@ def _wants_to_clear(view: View, battle: Battle, side: Side) -> bool:
 
 
 @inlined
-def _is_chore(view: View, battle: Battle, side: Side, move: int) -> bool:
+def _is_hazard_move(view: View, battle: Battle, side: Side, move: int) -> bool:
     """Laying a hazard's first layer, or clearing hazards."""
     foes = view.teams[1 - side.index]
     for hazard in range(len(_HAZARDS)):
@@ -92,25 +92,25 @@ def _is_chore(view: View, battle: Battle, side: Side, move: int) -> bool:
 def _plan_against(plan: _Plan, view: View, battle: Battle, side: Side, slot: int, options: int, foe_slot: int) -> None:
     """`plan` comes in as a random action, which stands if there is nothing to weigh."""
     place, foe_place = side.index * MAX_SLOTS + slot, (1 - side.index) * MAX_SLOTS + foe_slot
-    mon, spot, offer = in_slot(battle, side, slot), view.spots[place], side.request.slots[slot]
+    mon, spot, request = in_slot(battle, side, slot), view.spots[place], side.request.slots[slot]
     if not view.spots[foe_place].member or (is_doubles(battle) and not (mon.hp and foe_stands(view, side, foe_slot))):
         return
-    own, foe = of_active(scratch(Impression), mon, spot), of_foe(scratch(Impression), view, foe_place)
-    wants_out = offer.must_switch or _is_crippled(battle, mon, spot) or matchup(own, foe) < _HOPELESS_MATCHUP
+    own, foe = of_active(scratch(ScoredMon), mon, spot), of_foe(scratch(ScoredMon), view, foe_place)
+    wants_out = request.must_switch or _has_low_stages(battle, mon, spot) or matchup(own, foe) < _HOPELESS_MATCHUP
     if wants_out and _plan_switch(plan, battle, side, options, foe):
         return
     best = NO_MOVE
-    for index in usable_moves(side, offer):
-        if _is_chore(view, battle, side, offer.moves[index]):
+    for index in usable_moves(side, request):
+        if _is_hazard_move(view, battle, side, request.moves[index]):
             plan.action, plan.score = aimed(battle, side, slot, options, index, foe_slot), 0.0
             return
-        score = move_score(offer.moves[index], own, spot, foe, view.spots[foe_place])
+        score = move_score(request.moves[index], own, spot, foe, view.spots[foe_place])
         if best == NO_MOVE or score > plan.score:
             best, plan.score = index, score
     if best != NO_MOVE:
         # poke-env learns its own Tera types only from open team sheets, and without them never Terastallizes.
-        may_tera = offer.can_tera and member_at(view, place).tera_type != UNKNOWN_TYPE
-        tera = may_tera and gains_by_tera(offer.moves[best], own, mon.tera_type, foe)
+        may_tera = request.can_tera and member_at(view, place).tera_type != UNKNOWN_TYPE
+        tera = may_tera and gains_by_tera(request.moves[best], own, mon.tera_type, foe)
         plan.action = aimed(battle, side, slot, options, best, foe_slot, tera)
 
 

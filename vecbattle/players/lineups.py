@@ -1,17 +1,18 @@
 """Turns whatever a user gives as a player into a `Lineup`: who may take the seat, and how often."""
 
-import importlib
 import math
 import numbers
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, Literal, Protocol, cast, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from vecbattle import entry_points
 from vecbattle.dex.names import quoted
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ class Kind(IntEnum):
 
 
 BASELINES = tuple(kind.name.lower() for kind in Kind)
-NAMES = (*BASELINES, "mcts")
+NAMES = (*BASELINES, *entry_points.PLAYERS)
 
 
 @runtime_checkable
@@ -102,10 +103,7 @@ class Lineup:
 def _named(name: str) -> Member:
     if name not in NAMES:
         raise ValueError(f"unknown player {quoted(name)}; the players are {', '.join(NAMES)}")
-    if name == "mcts":
-        searcher: Chooser = importlib.import_module("vecbattle.search").MCTS()
-        return searcher
-    return Kind[name.upper()]
+    return Kind[name.upper()] if name in BASELINES else resolve_name(entry_points.PLAYERS[name])()
 
 
 def _member(player: Any) -> Member:
@@ -115,10 +113,9 @@ def _member(player: Any) -> Member:
         raise TypeError(f"a player is an instance, not the class {player.__name__}")
     if isinstance(player, Kind | Policy | Chooser):
         return player
-    # Nothing is an instance of poke-env's Player unless poke-env has been imported.
-    if isinstance(player, getattr(sys.modules.get("poke_env.player"), "Player", ())):
-        adapted: Chooser = importlib.import_module("vecbattle.compat.pokeenv.opponent").as_opponent(player)
-        return adapted
+    for (module, name), adapter in entry_points.PLAYER_ADAPTERS.items():
+        if isinstance(player, getattr(sys.modules.get(module), name, ())):  # it has none until it is imported
+            return cast("Chooser", resolve_name(adapter)(player))
     if callable(player):
         return Policy(player)
     raise TypeError(

@@ -6,7 +6,7 @@ from vecbattle.dex.tables import DEX
 from vecbattle.engine.state.battle import Battle, Phase, Side
 from vecbattle.engine.state.groups import is_doubles
 from vecbattle.jit import compiled
-from vecbattle.players.offers import NO_MOVE, aimed, foe_stands, must_pass, usable_moves
+from vecbattle.players.requests import NO_MOVE, aimed, foe_stands, must_pass, usable_moves
 from vecbattle.tracking.state import View
 
 
@@ -14,10 +14,10 @@ from vecbattle.tracking.state import View
 def _strongest(view: View, battle: Battle, side: Side, slot: int, options: int, noise: int) -> int:
     if must_pass(battle, options):
         return PASS
-    offer, best, best_power = side.request.slots[slot], NO_MOVE, -1
+    request, best, best_power = side.request.slots[slot], NO_MOVE, -1
     faces_two = foe_stands(view, side, 0) and foe_stands(view, side, 1)
-    for index in usable_moves(side, offer):
-        move = DEX.moves[offer.moves[index]]
+    for index in usable_moves(side, request):
+        move = DEX.moves[request.moves[index]]
         # Any move that the player does not aim counts as hitting both foes, even Outrage.
         power = move.power * (3 if faces_two and move.target not in (Target.NORMAL, Target.ANY) else 2)
         if power > best_power:

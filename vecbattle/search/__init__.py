@@ -1,13 +1,14 @@
 """Search from what one player knows; docs/search.md is the manual."""
 
 from vecbattle.search.analysis import Analysis, Estimate, analyze
-from vecbattle.search.branching import expand, playout, position_hashes
-from vecbattle.search.manual import Chance
+from vecbattle.search.batches import expand, playout, position_hashes
+from vecbattle.search.chance.outcomes import Outcome, Outcomes, outcomes
 from vecbattle.search.mcts import MCTS, Statistics
-from vecbattle.search.outcomes import Outcome, Outcomes, outcomes
-from vecbattle.search.predictions import PredictionError
-from vecbattle.search.states import STATE_LIMIT, StaleStateError, State
+from vecbattle.search.roots.predictions import PredictionError
+from vecbattle.search.states import STATE_LIMIT, Chance, StaleStateError, State
 from vecbattle.search.stepping import Roots, search_begin, search_end, search_release, search_step
+
+ONE_UNIT = True  # its folders are optimised together, so that calls between them can be inlined
 
 __all__ = [
     "MCTS",

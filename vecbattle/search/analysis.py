@@ -25,13 +25,13 @@ from vecbattle.players.ratings import wilson_interval
 from vecbattle.protocol.piping import checked_line, text_stream
 from vecbattle.protocol.simulator import Simulator
 from vecbattle.search.positions import copy_position
-from vecbattle.search.predictions import predict
 from vecbattle.search.roots.building import build_root
 from vecbattle.search.roots.following import TextFollower
 from vecbattle.search.roots.knowledge import Knowledge, gather
+from vecbattle.search.roots.predictions import predict
 from vecbattle.search.roots.sets import SampledTeams, SetIndex, complete_sets, match_sets
-from vecbattle.search.situations import Situation, format_in, knowledge_of, side_index
-from vecbattle.search.wording import Action, option_texts
+from vecbattle.search.roots.situations import Situation, format_in, knowledge_of, side_index
+from vecbattle.search.text import Action, option_texts
 from vecbattle.tracking.tracker import track_log
 
 _MOST_PLAYOUTS = 10**7

@@ -3,26 +3,29 @@
 import itertools
 import operator
 import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vecbattle.batch.checks import PLAYERS, IllegalActionError, checked_actions, illegal_action
 from vecbattle.batch.play import has_stopped, must_act
 from vecbattle.batch.replaying import ObservedBattle
 from vecbattle.dex.names import quoted
 from vecbattle.jit import Array, address_of, array, size_of
 from vecbattle.observations import kernels
 from vecbattle.protocol.simulator import Viewer
-from vecbattle.search.essence import position_hash
-from vecbattle.search.situations import side_index
-from vecbattle.search.wording import Action, event_lines, option_texts, set_of
+from vecbattle.search.canonical import position_hash
+from vecbattle.search.positions import read_decisions
+from vecbattle.search.roots.situations import side_index
+from vecbattle.search.text import Action, event_lines, option_texts, set_of
 from vecbattle.teams import Team
 from vecbattle.teams.builds import TEAM_SIZE
 
-if TYPE_CHECKING:
-    from vecbattle.search.manual import Chance, Pause
+ChanceKind = Literal["other", "accuracy", "critical_hit", "damage_roll", "secondary", "speed_tie", "hit_count"]
 
 STATE_LIMIT = 100_000
 _CHUNK = 250  # positions that are allocated together
@@ -32,8 +35,27 @@ class StaleStateError(ValueError):
     """The state has been released, or never existed."""
 
 
+@dataclass(frozen=True)
+class Chance:
+    """A draw that waits to be decided. Answer it with the place or the text of one of its `options`."""
+
+    kind: ChanceKind
+    options: tuple[str, ...]
+    probabilities: tuple[float, ...]
+    previews: tuple[str, ...]  # for each option, the first line that could set it apart; empty if none does
+
+
+@dataclass(frozen=True)
+class PendingDraw:
+    decisions: tuple[int, int]
+    decided: tuple[int, ...]  # the results of the draws so far
+    results: tuple[int, ...]  # for each option
+    chance: Chance
+    events: tuple[str, ...]
+
+
 @dataclass(eq=False)
-class Search:
+class SearchContext:
     """What the states that descend from one `search_begin` share."""
 
     player: int
@@ -53,12 +75,12 @@ class Search:
 class State:
     """A position in the pool. Once it has been released, everything but `id` raises `StaleStateError`."""
 
-    __slots__ = ("_address", "_id", "_pause", "_records", "_search")
+    __slots__ = ("_address", "_id", "_pending", "_records", "_search")
 
-    def __init__(self, number: int, search: Search, address: int) -> None:
+    def __init__(self, number: int, search: SearchContext, address: int) -> None:
         self._id, self._search, self._address = number, search, address
         self._records = b""
-        self._pause: Pause | None = None
+        self._pending: PendingDraw | None = None
 
     def __index__(self) -> int:
         return self._id
@@ -97,15 +119,15 @@ class State:
         return self._position.battle.winner
 
     @property
-    def chance(self) -> "Chance | None":
+    def chance(self) -> Chance | None:
         """With `manual_chance`, the draw that the step waits for. The rest then describes the position before it."""
-        pause = POOL.find(self._id)._pause
-        return pause.chance if pause else None
+        pending = POOL.find(self._id)._pending
+        return pending.chance if pending else None
 
     @property
     def to_act(self) -> NDArray[np.bool_]:
         """[2]: whose actions the next step reads."""
-        return np.array([must_act(self._position.legal, player) and not self._pause for player in range(2)])
+        return np.array([must_act(self._position.legal, player) and not self._pending for player in range(2)])
 
     @property
     def mask(self) -> NDArray[np.bool_]:
@@ -122,7 +144,7 @@ class State:
     def events(self) -> list[str]:
         """The protocol lines of the step that led here, as the searching player would be sent them."""
         battle = self._position.battle
-        return list(self._pause.events) if self._pause else event_lines(battle, self._records, self._search.viewer)
+        return list(self._pending.events) if self._pending else event_lines(battle, self._records, self._search.viewer)
 
     @property
     def hash(self) -> int:
@@ -159,7 +181,7 @@ class _Pool:
             raise StaleStateError(f"there is no state {number}: it has been released, or was never made")
         return found
 
-    def take(self, searches: list[Search]) -> list[State]:
+    def take(self, searches: list[SearchContext]) -> list[State]:
         """A state for each, whose position the caller fills."""
         if len(self.states) + len(searches) > STATE_LIMIT:
             raise MemoryError(
@@ -187,3 +209,43 @@ POOL = _Pool()
 
 def addresses(states: list[State]) -> NDArray[np.int64]:
     return np.fromiter((state._address for state in states), np.int64, len(states))
+
+
+@contextmanager
+def new_states(searches: list[SearchContext]) -> Iterator[list[State]]:
+    """If filling them fails, none is kept."""
+    with POOL.lock:
+        states = POOL.take(searches)
+        try:
+            yield states
+        except BaseException:
+            POOL.release(states)
+            raise
+
+
+def decisions_for(parents: list[State], actions: Any) -> NDArray[np.int64]:
+    """[states, 2], from unchecked actions."""
+    slots = parents[0]._search.slots
+    for parent in parents:
+        if parent._search.slots != slots:
+            raise ValueError("singles and doubles states cannot be stepped in one call")
+        if parent._pending:
+            raise ValueError(f"state {parent.id} waits for a {parent._pending.chance.kind} draw to be decided")
+    given = np.array(checked_actions(actions, (len(parents), 2, 2)[: slots + 1]), np.int64, order="C")
+    decisions = np.empty((len(parents), 2), np.int64)
+    if (seat := read_decisions(addresses(parents), given, decisions, len(parents), slots)) >= 0:
+        parent, player = parents[seat // 2], seat % 2
+        tried = given[seat // 2, player].reshape(-1).tolist()
+        error = illegal_action(parent.id, player, parent._position.legal.players[player], tried)
+        fault = str(error).partition(": ")[2].replace("No battle has moved", "No state was made")
+        raise IllegalActionError(
+            f"state {parent.id}, player {PLAYERS[player]}: {fault}", parent.id, player, error.legal
+        )
+    for place in np.flatnonzero(~decisions.any(axis=1)).tolist():
+        if has_stopped(parents[place]._position.battle):
+            raise ValueError(f"the battle of state {parents[place].id} is over")
+    return decisions
+
+
+def is_many(ids: object) -> bool:
+    return isinstance(ids, Iterable) and not isinstance(ids, str) and getattr(ids, "ndim", 1) > 0

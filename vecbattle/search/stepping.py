@@ -1,29 +1,33 @@
 """Beginning, stepping and ending a search."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any, Self, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vecbattle.batch.checks import (
-    PLAYERS,
-    IllegalActionError,
-    checked_actions,
     checked_flag,
     checked_seed,
-    illegal_action,
     whole_number,
 )
-from vecbattle.batch.play import has_stopped, hashed
+from vecbattle.batch.play import hashed
 from vecbattle.engine.state.records import RECORD_LIMIT, Record
 from vecbattle.jit import copy
 from vecbattle.protocol.simulator import Viewer
-from vecbattle.search.manual import answered, play_until_chance
-from vecbattle.search.positions import read_decisions, step_positions
-from vecbattle.search.situations import follow_row, situation_of
-from vecbattle.search.states import POOL, STATE_LIMIT, Search, State, addresses
+from vecbattle.search.chance.manual import answered, play_until_chance
+from vecbattle.search.positions import step_positions
+from vecbattle.search.roots.situations import follow_row, situation_of
+from vecbattle.search.states import (
+    POOL,
+    STATE_LIMIT,
+    SearchContext,
+    State,
+    addresses,
+    decisions_for,
+    is_many,
+    new_states,
+)
 
 _RECORD_ROOM = 8 * RECORD_LIMIT
 _VIEWERS: tuple[Viewer, Viewer] = ("p1", "p2")
@@ -40,18 +44,6 @@ class Roots(tuple[State, ...]):
     def __exit__(self, *_: object) -> None:
         with POOL.lock:
             POOL.release([POOL.find(number) for number in self[0]._search.ids])
-
-
-@contextmanager
-def new_states(searches: list[Search]) -> Iterator[list[State]]:
-    """If filling them fails, none is kept."""
-    with POOL.lock:
-        states = POOL.take(searches)
-        try:
-            yield states
-        except BaseException:
-            POOL.release(states)
-            raise
 
 
 def search_begin(
@@ -76,40 +68,16 @@ def search_begin(
         if opponent_team is not None or teams is not None:
             raise ValueError("an omniscient view hides nothing, so it takes neither `opponent_team` nor `teams`")
         found, follower = follow_row(view)
-        with new_states([Search(0, "omniscient", found.rules.slots, manual_chance, key)] * samples) as roots:
+        with new_states([SearchContext(0, "omniscient", found.rules.slots, manual_chance, key)] * samples) as roots:
             for root in roots:
                 copy(root._position, follower.position)
         return Roots(roots)
     situation = situation_of(view, opponent_team, teams, format)
     player, slots = situation.knowledge.player, situation.format.rules.slots
-    with new_states([Search(player, _VIEWERS[player], slots, manual_chance, key)] * samples) as roots:
+    with new_states([SearchContext(player, _VIEWERS[player], slots, manual_chance, key)] * samples) as roots:
         for root in roots:
             situation.build(root._position, root._search.next_seed())
     return Roots(roots)
-
-
-def decisions_for(parents: list[State], actions: Any) -> NDArray[np.int64]:
-    """[states, 2], from unchecked actions."""
-    slots = parents[0]._search.slots
-    for parent in parents:
-        if parent._search.slots != slots:
-            raise ValueError("singles and doubles states cannot be stepped in one call")
-        if parent._pause:
-            raise ValueError(f"state {parent.id} waits for a {parent._pause.chance.kind} draw to be decided")
-    given = np.array(checked_actions(actions, (len(parents), 2, 2)[: slots + 1]), np.int64, order="C")
-    decisions = np.empty((len(parents), 2), np.int64)
-    if (seat := read_decisions(addresses(parents), given, decisions, len(parents), slots)) >= 0:
-        parent, player = parents[seat // 2], seat % 2
-        tried = given[seat // 2, player].reshape(-1).tolist()
-        error = illegal_action(parent.id, player, parent._position.legal.players[player], tried)
-        fault = str(error).partition(": ")[2].replace("No battle has moved", "No state was made")
-        raise IllegalActionError(
-            f"state {parent.id}, player {PLAYERS[player]}: {fault}", parent.id, player, error.legal
-        )
-    for place in np.flatnonzero(~decisions.any(axis=1)).tolist():
-        if has_stopped(parents[place]._position.battle):
-            raise ValueError(f"the battle of state {parents[place].id} is over")
-    return decisions
 
 
 def _step_at_random(parents: list[State], children: list[State], decisions: NDArray[np.int64]) -> None:
@@ -133,17 +101,13 @@ def _step_all(parents: list[State], actions: Any) -> list[State]:
         if not hasattr(actions, "__len__") or len(actions) != len(parents):
             raise ValueError(f"{len(parents)} states need as many actions")
         for parent, child, action in zip(parents, children, actions, strict=True):
-            if pause := parent._pause:
-                play_until_chance(parent, child, pause.decisions, answered(pause, action))
+            if pending := parent._pending:
+                play_until_chance(parent, child, pending.decisions, answered(pending, action))
             elif parent._search.manual_chance:
                 play_until_chance(parent, child, decisions_for([parent], [action])[0].tolist(), [])
             else:
                 _step_at_random([parent], [child], decisions_for([parent], [action]))
     return children
-
-
-def is_many(ids: object) -> bool:
-    return isinstance(ids, Iterable) and not isinstance(ids, str) and getattr(ids, "ndim", 1) > 0
 
 
 @overload

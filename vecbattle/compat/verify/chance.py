@@ -14,7 +14,7 @@ from vecbattle.effects.conditions.statuses import confusion_turns, status_counte
 from vecbattle.engine.state.battle import Battle
 from vecbattle.engine.state.queries import volatile
 from vecbattle.search import outcomes, search_begin
-from vecbattle.search.scripts import RESULT_LIMIT
+from vecbattle.search.chance.enumeration import RESULT_LIMIT
 
 _SMALLEST_BIN = 10  # expected results, for the chi-squared test to hold
 

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from vecbattle.batch.checks import checked_seed, whole_number
 from vecbattle.batch.threads import thread_count
-from vecbattle.calc.questions import damage
+from vecbattle.calc.queries import damage
 from vecbattle.calc.results import Damage
 from vecbattle.compat.node import run_script
 from vecbattle.compat.verify.damage_matchups import Matchup, random_matchup

@@ -1,6 +1,6 @@
 """Takes a move through the engine's events up to its first hit, given that the attacker acts and does not miss."""
 
-from vecbattle.calc.layout import Order, Scene
+from vecbattle.calc.layout import FieldSetup, MoveOrder
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Item, Move, Type
 from vecbattle.dex.layout import Category, MoveData
@@ -26,15 +26,15 @@ _USUAL_HITS, _LOADED_HITS = 3, 4
 
 
 @inlined
-def choose_move(battle: Battle, move_id: int, user: Mon, target: Mon, scene: Scene) -> MoveData:
+def choose_move(battle: Battle, move_id: int, user: Mon, target: Mon, setup: FieldSetup) -> MoveData:
     """Starts a turn in which the target picks a move of no priority."""
     battle.moves_in_use, battle.active_move = 0, 0
     move = begin_move(battle, move_id)
     update_speeds(battle, battle.on_field)
     priority = move_event(battle, move, Event.MODIFY_PRIORITY, user, target, move.priority)
     move.priority = run_event(battle, Event.MODIFY_PRIORITY, user, target, move_id, priority)
-    leads = scene.order == Order.FIRST
-    if scene.order == Order.BY_SPEED and not target.newly_switched:
+    leads = setup.order == MoveOrder.FIRST
+    if setup.order == MoveOrder.BY_SPEED and not target.newly_switched:
         leads = move.priority > 0 or (move.priority == 0 and user.speed >= target.speed)
     new_action(battle.queue[0], Act.MOVE, target)
     battle.queue_length = int(leads)
@@ -44,7 +44,7 @@ def choose_move(battle: Battle, move_id: int, user: Mon, target: Mon, scene: Sce
 
 
 @inlined
-def _take_shape(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
+def _modify_move(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
     move_event(battle, move, Event.MODIFY_TYPE, user, target)
     move_event(battle, move, Event.MODIFY_MOVE, user, target)
     run_event(battle, Event.MODIFY_TYPE, user, target, move.id)
@@ -55,7 +55,7 @@ def _take_shape(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
 
 
 @inlined
-def _set_off(battle: Battle, move: MoveData, user: Mon, target: Mon) -> int:
+def _try_move(battle: Battle, move: MoveData, user: Mon, target: Mon) -> int:
     """The group that the move goes for, after a turn of charging if it needs one."""
     for _ in range(2):
         targets = all_targets(battle, move, user, target) if battle.rules.slots > 1 else target.id
@@ -89,13 +89,13 @@ def _reaches(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
 
 
 @inlined
-def _hit_count(battle: Battle, move: MoveData, user: Mon, target: Mon, scene: Scene) -> int:
-    if move.smart_target and battle.rules.slots > 1 and not scene.single_target:
+def _hit_count(battle: Battle, move: MoveData, user: Mon, target: Mon, setup: FieldSetup) -> int:
+    if move.smart_target and battle.rules.slots > 1 and not setup.single_target:
         other = partner_of(battle, target)
         return 1 if other.id and _reaches(battle, move, user, other) else move.max_hits
-    if scene.hit_count:
+    if setup.hit_count:
         fewest = 1 if DEX.moves[move.id].multi_accuracy else move.min_hits
-        return max(fewest, min(scene.hit_count, move.max_hits))
+        return max(fewest, min(setup.hit_count, move.max_hits))
     if move.min_hits == move.max_hits:
         return move.max_hits
     return _LOADED_HITS if has_item(battle, user, Item.LOADED_DICE) else _USUAL_HITS
@@ -112,18 +112,18 @@ def _spend_stellar_boost(battle: Battle, move: MoveData, user: Mon, target: Mon,
 
 
 @compiled
-def deliver(battle: Battle, move: MoveData, user: Mon, target: Mon, scene: Scene) -> int:
+def play_until_hit(battle: Battle, move: MoveData, user: Mon, target: Mon, setup: FieldSetup) -> int:
     """The number of hits that the target is about to take."""
-    if move.category not in (Category.PHYSICAL, Category.SPECIAL) or not _take_shape(battle, move, user, target):
+    if move.category not in (Category.PHYSICAL, Category.SPECIAL) or not _modify_move(battle, move, user, target):
         return 0
-    targets = _set_off(battle, move, user, target)
+    targets = _try_move(battle, move, user, target)
     if not includes(targets, target):
         return 0
     if move.faints_always:
         knock_out(battle, user, user, move.id)
-    move.spread = size_of(targets) > 1 and not move.smart_target and not scene.single_target
+    move.spread = size_of(targets) > 1 and not move.smart_target and not setup.single_target
     if not _is_ready(battle, move, user, member(battle, targets, 0)) or not _reaches(battle, move, user, target):
         return 0
     if move.spread and user.terastallized == Type.STELLAR:
         _spend_stellar_boost(battle, move, user, target, targets)
-    return _hit_count(battle, move, user, target, scene) if move.min_hits else 1
+    return _hit_count(battle, move, user, target, setup) if move.min_hits else 1

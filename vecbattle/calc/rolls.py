@@ -1,8 +1,8 @@
 """Works out the 16 rolls of each hit of a move."""
 
-from vecbattle.calc.delivery import choose_move, deliver
-from vecbattle.calc.layout import Hit, Hits, Lab, Scene, Summary
-from vecbattle.calc.staging import LEAST_LUCK
+from vecbattle.calc.before_hit import choose_move, play_until_hit
+from vecbattle.calc.layout import CalcWorkspace, DamageSummary, FieldSetup, HitList, HitRolls
+from vecbattle.calc.setup import WORST_DRAW
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond
 from vecbattle.dex.layout import MoveData
@@ -25,8 +25,8 @@ _REACTIONS = (Event.TRY_PRIMARY_HIT, Event.DAMAGE, Event.HIT, Event.DAMAGING_HIT
 
 
 @compiled(cold=True)
-def _note_guard(battle: Battle, move: MoveData, defender: Mon, hit: Hit) -> None:
-    """Something has softened a fatal blow. If that costs the defender its forme, it would have taken any blow."""
+def _note_survival(battle: Battle, move: MoveData, defender: Mon, hit: HitRolls) -> None:
+    """Something has softened a fatal hit. If that costs the defender its forme, it would have taken any hit."""
     species, hp = defender.species, defender.hp
     if took_hit_on_face(defender.ability_state):
         update_all(battle)
@@ -37,7 +37,7 @@ def _note_guard(battle: Battle, move: MoveData, defender: Mon, hit: Hit) -> None
 
 
 @compiled
-def _weigh(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, hit: Hit) -> bool:
+def _roll_hit(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, hit: HitRolls) -> bool:
     """Says whether the hit lands. It deals no damage, but uses up what a real hit would, such as a berry."""
     hit.hp, hit.absorbed, hit.endured = defender.hp, False, False
     if not worked(move_event(battle, move, Event.TRY_HIT, defender, attacker)):
@@ -57,12 +57,12 @@ def _weigh(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, hit: Hi
         return False
     fatal = defender.hp
     if run_event_with_move(battle, Event.DAMAGE, defender, attacker, move.id, fatal) != fatal:
-        _note_guard(battle, move, defender, hit)
+        _note_survival(battle, move, defender, hit)
     return True
 
 
 @inlined
-def _provokes(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> bool:
+def _hits_interact(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> bool:
     """Whether one hit can change anything for the next but the defender's HP."""
     for event in _REACTIONS:
         if is_heard(battle, defender, event):
@@ -71,34 +71,34 @@ def _provokes(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> b
 
 
 @compiled
-def _play_hits(lab: Lab, move: MoveData, count: int, roll: int, hits: Hits) -> None:
-    """Each hit is weighed on a twin of the battle, and then really dealt. No hit takes the defender's last HP."""
-    battle, twin, aimed = lab.played, lab.twin, scratch(events.TargetResults)
-    copy(battle, lab.battle)
-    copy(move, lab.readied)
-    attacker, defender = mon_of(battle, lab.attacker), mon_of(battle, lab.defender)
-    lab.workspace.script.fixed[DrawKind.DAMAGE_ROLL] = ROLLS - roll
+def _play_hits(work: CalcWorkspace, move: MoveData, count: int, roll: int, hits: HitList) -> None:
+    """Each hit is rolled on a copy of the battle, and then really dealt. No hit takes the defender's last HP."""
+    battle, trial, aimed = work.played, work.trial, scratch(events.TargetResults)
+    copy(battle, work.battle)
+    copy(move, work.ready_move)
+    attacker, defender = mon_of(battle, work.attacker), mon_of(battle, work.defender)
+    work.workspace.script.fixed[DrawKind.DAMAGE_ROLL] = ROLLS - roll
     hits.count = 0
     # An explosion has cost its user's HP before the first hit, and a broken Disguise can cost the defender's last.
     while hits.count < count and (attacker.hp or not hits.count) and defender.hp:
         move.hit = hits.count + 1
-        copy(twin, battle)
-        copy(lab.saved, move)
-        if not _weigh(twin, move, mon_of(twin, attacker.id), mon_of(twin, defender.id), hits.each[hits.count]):
+        copy(trial, battle)
+        copy(work.saved, move)
+        if not _roll_hit(trial, move, mon_of(trial, attacker.id), mon_of(trial, defender.id), hits.each[hits.count]):
             break
         hits.count += 1
         if hits.count < count:
-            copy(move, lab.saved)
+            copy(move, work.saved)
             aim(aimed, defender.id)
             hit_once(battle, move, attacker, aimed)
             move.total_damage += max(0, aimed.results[0])
             defender.hp, defender.faint_queued, battle.faint_count = max(1, defender.hp), False, 0
             update_all(battle)
-    lab.workspace.script.fixed[DrawKind.DAMAGE_ROLL] = LEAST_LUCK
+    work.workspace.script.fixed[DrawKind.DAMAGE_ROLL] = WORST_DRAW
 
 
 @inlined
-def _are_alike(one: Hits, other: Hits) -> bool:
+def _are_alike(one: HitList, other: HitList) -> bool:
     for index in range(one.count):
         for roll in range(ROLLS):
             if one.each[index].rolls[roll] != other.each[index].rolls[roll]:
@@ -107,16 +107,16 @@ def _are_alike(one: Hits, other: Hits) -> bool:
 
 
 @compiled(cold=True)
-def _weigh_provoking_hits(lab: Lab, move: MoveData, count: int) -> None:
+def _roll_dependent_hits(work: CalcWorkspace, move: MoveData, count: int) -> None:
     """Where the weakest and the strongest rolls lead to the same later hits, so do those between."""
-    hits, other = lab.hits, lab.other_hits
-    copy(lab.readied, move)
-    _play_hits(lab, move, count, 0, hits)
-    _play_hits(lab, move, count, ROLLS - 1, other)
+    hits, other = work.hits, work.other_hits
+    copy(work.ready_move, move)
+    _play_hits(work, move, count, 0, hits)
+    _play_hits(work, move, count, ROLLS - 1, other)
     if _are_alike(hits, other):
         return
     for roll in range(1, ROLLS):
-        _play_hits(lab, move, count, roll, other)
+        _play_hits(work, move, count, roll, other)
         while hits.count < other.count:
             clear(hits.each[hits.count])
             hits.count += 1
@@ -125,24 +125,24 @@ def _weigh_provoking_hits(lab: Lab, move: MoveData, count: int) -> None:
 
 
 @inlined
-def appraise(lab: Lab, move_id: int, scene: Scene, summary: Summary) -> None:
-    """Fills `lab.hits`, and leaves `lab.battle` in the middle of the move."""
-    battle, hits = lab.battle, lab.hits
-    attacker, defender = mon_of(battle, lab.attacker), mon_of(battle, lab.defender)
-    lab.workspace.script.fixed[DrawKind.CRITICAL_HIT] = 1 if scene.critical else LEAST_LUCK
+def find_rolls(work: CalcWorkspace, move_id: int, setup: FieldSetup, summary: DamageSummary) -> None:
+    """Fills `work.hits`, and leaves `work.battle` in the middle of the move."""
+    battle, hits = work.battle, work.hits
+    attacker, defender = mon_of(battle, work.attacker), mon_of(battle, work.defender)
+    work.workspace.script.fixed[DrawKind.CRITICAL_HIT] = 1 if setup.critical else WORST_DRAW
     summary.hp, summary.max_hp = defender.hp, defender.max_hp
     hits.count, summary.substitute = 0, 0
-    move = choose_move(battle, move_id, attacker, defender, scene)
-    count = deliver(battle, move, attacker, defender, scene)
+    move = choose_move(battle, move_id, attacker, defender, setup)
+    count = play_until_hit(battle, move, attacker, defender, setup)
     summary.type, summary.category = move.type, move.category
     if count and hits_substitute(battle, move, defender):
         summary.substitute = int(substitute_hp(volatile(battle, defender, Cond.SUBSTITUTE)) + 0.5)
-    if count > 1 and _provokes(battle, move, attacker, defender):
-        _weigh_provoking_hits(lab, move, count)
+    if count > 1 and _hits_interact(battle, move, attacker, defender):
+        _roll_dependent_hits(work, move, count)
     else:
         for index in range(count):
             move.hit = index + 1
-            if not _weigh(battle, move, attacker, defender, hits.each[index]):
+            if not _roll_hit(battle, move, attacker, defender, hits.each[index]):
                 break
             hits.count += 1
             defender.hp = max(1, defender.hp - hits.each[index].rolls[0])

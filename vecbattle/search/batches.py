@@ -15,11 +15,10 @@ from vecbattle.batch.threads import in_shares, thread_count
 from vecbattle.dex.names import quoted
 from vecbattle.jit import I64, Array, address_of, compiled, kernel, lowest_bit
 from vecbattle.players.lineups import Kind
-from vecbattle.search.essence import position_hash
+from vecbattle.search.canonical import position_hash
 from vecbattle.search.positions import play_to_end
 from vecbattle.search.roots.following import RowFollower
-from vecbattle.search.states import POOL, addresses
-from vecbattle.search.stepping import is_many
+from vecbattle.search.states import POOL, addresses, is_many
 
 _MOST_DECISIONS = 64 * 64  # an option is a bit of a word
 _MOST_PLAYOUTS = 2**31

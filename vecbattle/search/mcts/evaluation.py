@@ -20,11 +20,11 @@ _STAGES = (0.0, 0.1, 0.06, 0.1, 0.06, 0.06)  # by stat, beyond what they do for 
 _UNKNOWN_POWER = 70
 
 
-class Book(Struct):
+class MatchupTable(Struct):
     """What holds for one root and all that follows from it."""
 
     worths: Annotated[Array[F32], 2 * TEAM_SIZE]
-    blows: Annotated[Array[F32], 2 * TEAM_SIZE * TEAM_SIZE]  # [attacker][foe's place in its team]: the best share
+    damage: Annotated[Array[F32], 2 * TEAM_SIZE * TEAM_SIZE]  # [attacker][foe's place in its team]: the best share
 
 
 @inlined
@@ -93,27 +93,31 @@ def _duel(own: Mon, foe: Mon, dealt: float, taken: float) -> float:
 
 
 @inlined
-def _booked(book: Book, attacker: Mon, defender: Mon) -> float:
-    return book.blows[(attacker.id - 1) * TEAM_SIZE + defender.id - 1 - defender.side * TEAM_SIZE]
+def _best_damage(matchups: MatchupTable, attacker: Mon, defender: Mon) -> float:
+    return matchups.damage[(attacker.id - 1) * TEAM_SIZE + defender.id - 1 - defender.side * TEAM_SIZE]
 
 
 @compiled
-def write_book(book: Book, battle: Battle) -> None:
+def find_matchups(matchups: MatchupTable, battle: Battle) -> None:
     for index in range(2):
         for mon in party(battle, battle.sides[index]):
             for foe in party(battle, battle.sides[1 - index]):
                 place = (mon.id - 1) * TEAM_SIZE + foe.id - 1 - foe.side * TEAM_SIZE
-                book.blows[place] = _best_share(mon, foe)
+                matchups.damage[place] = _best_share(mon, foe)
     for index in range(2):
         for mon in party(battle, battle.sides[index]):
             edge = 0.0
             for foe in party(battle, battle.sides[1 - index]):
-                edge += min(1.0, _booked(book, mon, foe)) - min(1.0, _booked(book, foe, mon)) if foe.hp else 0.0
-            book.worths[mon.id - 1] = 1 + 0.4 * edge / max(1, battle.sides[1 - index].left)
+                edge += (
+                    min(1.0, _best_damage(matchups, mon, foe)) - min(1.0, _best_damage(matchups, foe, mon))
+                    if foe.hp
+                    else 0.0
+                )
+            matchups.worths[mon.id - 1] = 1 + 0.4 * edge / max(1, battle.sides[1 - index].left)
 
 
 @inlined
-def _ailment(mon: Mon) -> float:
+def _status_cost(mon: Mon) -> float:
     if mon.ability in (Ability.GUTS, Ability.POISON_HEAL, Ability.QUICK_FEET, Ability.TOXIC_BOOST):
         return -0.1
     if mon.status == Cond.BURN:
@@ -136,13 +140,13 @@ def _on_field(battle: Battle, mon: Mon) -> float:
 
 
 @inlined
-def _side_value(book: Book, battle: Battle, side: Side) -> float:
+def _side_value(matchups: MatchupTable, battle: Battle, side: Side) -> float:
     value, exposed, can_tera = 0.0, 0, False
     for mon in party(battle, side):
         if mon.hp:
             health = mon.hp / mon.max_hp
-            value += book.worths[mon.id - 1] * (_ALIVE + _HEALTH * health) + 0.06 * int(mon.item != 0)
-            value -= _ailment(mon) * (0.3 + 0.7 * health) if mon.status else 0.0
+            value += matchups.worths[mon.id - 1] * (_ALIVE + _HEALTH * health) + 0.06 * int(mon.item != 0)
+            value -= _status_cost(mon) * (0.3 + 0.7 * health) if mon.status else 0.0
             value += _on_field(battle, mon) if mon.is_active else 0.0
             exposed, can_tera = exposed + int(not mon.is_active and mon.item != Item.HEAVY_DUTY_BOOTS), mon.can_tera
     for place in each_condition(battle, side.conditions):
@@ -157,9 +161,9 @@ def _side_value(book: Book, battle: Battle, side: Side) -> float:
 
 
 @compiled
-def appraise(book: Book, battle: Battle, player: int) -> float:
+def evaluate(matchups: MatchupTable, battle: Battle, player: int) -> float:
     own, foe = battle.sides[player], battle.sides[1 - player]
-    value, slots = _side_value(book, battle, own) - _side_value(book, battle, foe), battle.rules.slots
+    value, slots = _side_value(matchups, battle, own) - _side_value(matchups, battle, foe), battle.rules.slots
     for pair in range(slots * slots):
         mon, other = in_slot(battle, own, pair & 1), in_slot(battle, foe, pair >> 1)
         if mon.hp and other.hp:
@@ -168,7 +172,7 @@ def appraise(book: Book, battle: Battle, player: int) -> float:
 
 
 @inlined
-def _move_appeal(mon: Mon, target: Mon, move: MoveData) -> float:
+def _move_prior(mon: Mon, target: Mon, move: MoveData) -> float:
     if move.category != Category.STATUS:
         share, left = _share(mon, target, move), target.hp / target.max_hp
         return 0.03 + (1.5 + 0.3 * int(move.priority > 0) if share >= left else 1.4 * share * share + 0.8 * share)
@@ -178,7 +182,7 @@ def _move_appeal(mon: Mon, target: Mon, move: MoveData) -> float:
 
 
 @compiled
-def appeal(book: Book, battle: Battle, player: int, slot: int, action: int) -> float:
+def prior(matchups: MatchupTable, battle: Battle, player: int, slot: int, action: int) -> float:
     """How much a legal action deserves to be tried, above 0."""
     side, foes = battle.sides[player], battle.sides[1 - player]
     mon, foe = in_slot(battle, side, slot), in_slot(battle, foes, 0)
@@ -187,12 +191,12 @@ def appeal(book: Book, battle: Battle, player: int, slot: int, action: int) -> f
         return 1.0
     if not is_move(battle, action):
         successor = incoming(battle, side, action)
-        edge = _duel(successor, foe, _booked(book, successor, foe), _booked(book, foe, successor))
+        edge = _duel(successor, foe, _best_damage(matchups, successor, foe), _best_damage(matchups, foe, successor))
         weight = max(0.1, 0.7 + edge)
         return 0.12 * weight * weight if side.request.phase == Phase.MOVE else weight * weight * weight
-    offer, loc = side.request.slots[slot], target_of(battle, action)
-    if offer.locked or offer.moves[0] == Move.STRUGGLE or loc < 0:
+    request, loc = side.request.slots[slot], target_of(battle, action)
+    if request.locked or request.moves[0] == Move.STRUGGLE or loc < 0:
         return 0.05
     aimed = mon_of(battle, foes.active[loc - 1]) if loc else foe
-    weight = _move_appeal(mon, aimed if aimed.hp else foe, DEX.moves[offer.moves[move_slot_of(battle, action)]])
+    weight = _move_prior(mon, aimed if aimed.hp else foe, DEX.moves[request.moves[move_slot_of(battle, action)]])
     return 0.25 * weight if is_tera(battle, action) else weight

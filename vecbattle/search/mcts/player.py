@@ -15,11 +15,11 @@ from vecbattle.batch.threads import finish, submit
 from vecbattle.dex.names import quoted
 from vecbattle.jit import INTERPRETED, array, as_numpy
 from vecbattle.observations.layouts import layout_for
-from vecbattle.search import tree
-from vecbattle.search.predictions import pool_of
+from vecbattle.search.mcts import tree
 from vecbattle.search.roots.following import RowFollower
-from vecbattle.search.situations import Situation, knowledge_of, side_index
-from vecbattle.search.wording import Action
+from vecbattle.search.roots.predictions import pool_of
+from vecbattle.search.roots.situations import Situation, knowledge_of, side_index
+from vecbattle.search.text import Action
 from vecbattle.teams.pools import TeamPool
 
 _MOST_ITERATIONS, _MOST_SAMPLES, _MOST_NODES = 2**24, 4096, 2**17  # visits are counted in 32-bit floats
@@ -35,12 +35,12 @@ class Statistics:
     values: NDArray[np.float32]  # the mean for each action, where more is better; NaN if it was never tried
 
 
-class _Ground:
+class _TreeMemory:
     """The memory of one tree, which is reused from decision to decision."""
 
     def __init__(self, iterations: int, samples: int) -> None:
         count = min(_MOST_NODES, 4 * iterations + 64)
-        self.samples, self._nodes = array(tree.Sample, samples), np.empty(count, np.dtype(tree.Node))
+        self.samples, self._nodes = array(tree.SampledRoot, samples), np.empty(count, np.dtype(tree.Node))
         self._table = np.empty(1 << (2 * count - 1).bit_length(), np.int32)
         places = (as_numpy(self.samples), self._nodes, self._table)
         self.tree = tree.Tree(*(each.ctypes.data for each in places), samples, count, len(self._table))
@@ -74,7 +74,7 @@ class MCTS:
             raise ValueError(f"a value function's observation is 'vector' or 'ids', not {quoted(observation)}")
         self._value, self._form, self._teams = value, observation, teams
         self._pools: dict[str, TeamPool] = {}
-        self._spare: list[_Ground] = []
+        self._spare: list[_TreeMemory] = []
 
     def __repr__(self) -> str:
         return f"MCTS(iterations={self._iterations}, samples={self._samples})"
@@ -124,32 +124,32 @@ class MCTS:
 
     def _search(self, situation: Situation, even_if_forced: bool = False) -> Statistics:
         try:
-            ground = self._spare.pop()
+            memory = self._spare.pop()
         except IndexError:
-            ground = _Ground(self._iterations, self._samples)
+            memory = _TreeMemory(self._iterations, self._samples)
         slots, knowledge = situation.format.rules.slots, situation.knowledge
-        tree.plant(ground.tree, knowledge, situation.sampled, situation.library.set_index, self._seed)
-        options = ground.samples[0].position.legal.players[knowledge.player]
+        tree.start_tree(memory.tree, knowledge, situation.sampled, situation.library.set_index, self._seed)
+        options = memory.samples[0].position.legal.players[knowledge.player]
         if not options.slots[0]:
             raise ValueError("the player is not asked for a choice")
         if even_if_forced or sum(bits.bit_count() for bits in options.slots) > slots:
-            self._grow(ground.tree, slots)
+            self._iterate(memory.tree, slots)
         visits, totals = np.zeros((2, *((SINGLES_ACTIONS,) if slots == 1 else (2, DOUBLES_ACTIONS))), np.float32)
-        decision = tree.read_root(ground.tree, visits, totals, visits.shape[-1])
-        self._spare.append(ground)
+        decision = tree.read_root(memory.tree, visits, totals, visits.shape[-1])
+        self._spare.append(memory)
         action = action_in(decision, 0) if slots == 1 else (action_in(decision, 0), action_in(decision, 1))
         return Statistics(action, visits.astype(np.int64), totals / np.where(visits > 0, visits, np.float32("nan")))
 
-    def _grow(self, growing: tree.Tree, slots: int) -> None:
+    def _iterate(self, searched: tree.Tree, slots: int) -> None:
         if self._value is None:
-            while left := self._iterations - growing.iterations:
-                tree.grow(growing, min(left, _CHUNK))
+            while left := self._iterations - searched.iterations:
+                tree.iterate(searched, min(left, _CHUNK))
             return
-        layout, paths = layout_for(slots, self._form), array(tree.Path, self._batch_size)
-        while left := min(self._batch_size, self._iterations - growing.iterations):
+        layout, paths = layout_for(slots, self._form), array(tree.TreePath, self._batch_size)
+        while left := min(self._batch_size, self._iterations - searched.iterations):
             leaves = np.empty((left, layout.size), layout.dtype)
             vectors, ids = (leaves if leaves.dtype == kind else np.empty(0, kind) for kind in (np.float32, np.int16))
-            if count := tree.gather_leaves(growing, paths, vectors, ids, self._form == "ids", left):
+            if count := tree.gather_leaves(searched, paths, vectors, ids, self._form == "ids", left):
                 tree.back_up_all(paths, _checked_values(self._value(leaves[:count]), count), count)
 
 

@@ -14,13 +14,13 @@ from vecbattle.engine.state.battle import DRAW_LIMIT, Draw, Script, Workspace, a
 from vecbattle.engine.state.records import Log
 from vecbattle.engine.state.rng import DrawKind, RngSource
 from vecbattle.jit import F64, I16, I32, I64, Array, Flag, Struct, address_of, clear, compiled, copy, inlined, kernel
-from vecbattle.search.essence import mixed, position_hash
+from vecbattle.search.canonical import mixed, position_hash
 
 RESULT_LIMIT = 1 << 16
 _TABLE_SIZE = 2 * RESULT_LIMIT
 
 
-class Step(Struct):
+class ScriptedStep(Struct):
     """One step from one position, and the room to play it in."""
 
     parent: ObservedBattle
@@ -30,7 +30,7 @@ class Step(Struct):
     log: Log
 
 
-class Result(Struct):
+class DistinctResult(Struct):
     hash: I64
     probability: F64
     draws: Annotated[Array[I16], DRAW_LIMIT]  # the first path that led here
@@ -41,7 +41,7 @@ class Leaf(Struct):
     result: I64
 
 
-class _Fork(Struct):
+class _Branching(Struct):
     """A draw on the present path."""
 
     draw: Draw
@@ -50,7 +50,7 @@ class _Fork(Struct):
     matters: Flag
 
 
-class Walk(Struct):
+class Enumeration(Struct):
     rolls: I64  # how many groups the damage rolls fall into
     with_hp: Flag
     play_limit: I64
@@ -60,12 +60,12 @@ class Walk(Struct):
     is_whole: Flag  # nothing was left out
     depth: I64
     turning: I64  # where the present path leaves the last
-    forks: Annotated[Array[_Fork], DRAW_LIMIT]
+    branchings: Annotated[Array[_Branching], DRAW_LIMIT]
     table: Annotated[Array[I32], _TABLE_SIZE]  # results by hash, counted from 1
 
 
 @inlined
-def _play(step: Step, log_address: int) -> None:
+def _play(step: ScriptedStep, log_address: int) -> None:
     """The script's draws hold the results to give."""
     battle, script = step.child.battle, step.workspace.script
     copy_battle(battle, step.parent.battle)
@@ -77,7 +77,7 @@ def _play(step: Step, log_address: int) -> None:
 
 
 @kernel
-def play_logged(step: Step) -> int:
+def play_logged(step: ScriptedStep) -> int:
     """Returns a hash of all that happened: the lines, the draws asked for and the position reached."""
     _play(step, address_of(step.log))
     value, script = position_hash(step.child.battle, True), step.workspace.script
@@ -112,60 +112,65 @@ def _range_start(draw: Draw, rolls: int, branch: int, past: int) -> int:
 
 
 @inlined
-def _result_of(fork: _Fork, rolls: int) -> int:
-    return (_range_start(fork.draw, rolls, fork.branch, 0) + _range_start(fork.draw, rolls, fork.branch, 1) - 1) // 2
+def _result_of(branching: _Branching, rolls: int) -> int:
+    return (
+        _range_start(branching.draw, rolls, branching.branch, 0)
+        + _range_start(branching.draw, rolls, branching.branch, 1)
+        - 1
+    ) // 2
 
 
 @inlined
-def _share_of(fork: _Fork, rolls: int) -> float:
-    if not fork.matters:
+def _share_of(branching: _Branching, rolls: int) -> float:
+    if not branching.matters:
         return 1.0
     return (
-        _range_start(fork.draw, rolls, fork.branch, 1) - _range_start(fork.draw, rolls, fork.branch, 0)
-    ) / fork.draw.sides
+        _range_start(branching.draw, rolls, branching.branch, 1)
+        - _range_start(branching.draw, rolls, branching.branch, 0)
+    ) / branching.draw.sides
 
 
 @compiled
-def _extend(walk: Walk, script: Script) -> bool:
+def _extend(walk: Enumeration, script: Script) -> bool:
     """Takes the first branch of each draw past the path. False if the step went another way, and needs replaying."""
     while walk.depth < min(script.count, DRAW_LIMIT):
-        fork, noted = walk.forks[walk.depth], script.draws[walk.depth]
-        copy(fork.draw, noted)
-        fork.branch, fork.first_leaf, fork.matters = 0, walk.leaf_count, noted.kind != DrawKind.SPEED_TIE
+        branching, noted = walk.branchings[walk.depth], script.draws[walk.depth]
+        copy(branching.draw, noted)
+        branching.branch, branching.first_leaf, branching.matters = 0, walk.leaf_count, noted.kind != DrawKind.SPEED_TIE
         walk.depth += 1
-        noted.result = _result_of(fork, walk.rolls)
-        if noted.result != fork.draw.result:
+        noted.result = _result_of(branching, walk.rolls)
+        if noted.result != branching.draw.result:
             return False
     return True
 
 
 @inlined
-def _plan(walk: Walk, script: Script) -> None:
+def _plan(walk: Enumeration, script: Script) -> None:
     for index in range(walk.depth):
-        script.draws[index].result = _result_of(walk.forks[index], walk.rolls)
+        script.draws[index].result = _result_of(walk.branchings[index], walk.rolls)
 
 
 @compiled
-def _test_ties(walk: Walk, step: Step, leaves: Array[Leaf]) -> None:
+def _test_ties(walk: Enumeration, step: ScriptedStep, leaves: Array[Leaf]) -> None:
     script, usual, known = step.workspace.script, 0, False
     # Another damage roll cannot give effect to a tie that came before it.
-    tested = walk.turning if walk.forks[walk.turning].draw.kind == DrawKind.DAMAGE_ROLL and walk.leaf_count else 0
+    tested = walk.turning if walk.branchings[walk.turning].draw.kind == DrawKind.DAMAGE_ROLL and walk.leaf_count else 0
     for index in range(tested, walk.depth):
-        fork = walk.forks[index]
-        for result in range(1, 0 if fork.matters else fork.draw.sides):
+        branching = walk.branchings[index]
+        for result in range(1, 0 if branching.matters else branching.draw.sides):
             if not known:
                 usual, known = play_logged(step), True
             script.draws[index].result, walk.plays = result, walk.plays + 1
-            fork.matters = play_logged(step) != usual
+            branching.matters = play_logged(step) != usual
             _plan(walk, script)
-            if fork.matters:
-                for leaf in range(fork.first_leaf, walk.leaf_count):
-                    leaves[leaf].weight /= fork.draw.sides
+            if branching.matters:
+                for leaf in range(branching.first_leaf, walk.leaf_count):
+                    leaves[leaf].weight /= branching.draw.sides
                 break
 
 
 @compiled
-def _file(walk: Walk, results: Array[Result], key: int) -> int:
+def _result_place(walk: Enumeration, results: Array[DistinctResult], key: int) -> int:
     """The place of the result with this hash, or -1 if there is no room for it."""
     place = key & _TABLE_SIZE - 1
     while walk.table[place] and results[walk.table[place] - 1].hash != key:
@@ -175,35 +180,35 @@ def _file(walk: Walk, results: Array[Result], key: int) -> int:
         walk.result_count += 1
         walk.table[place], result.hash, result.probability = walk.result_count, key, 0.0
         for index in range(DRAW_LIMIT):
-            result.draws[index] = _result_of(walk.forks[index], walk.rolls) if index < walk.depth else 0
+            result.draws[index] = _result_of(walk.branchings[index], walk.rolls) if index < walk.depth else 0
     return walk.table[place] - 1
 
 
 @compiled
-def _add_leaf(walk: Walk, step: Step, results: Array[Result], leaves: Array[Leaf]) -> None:
+def _add_leaf(walk: Enumeration, step: ScriptedStep, results: Array[DistinctResult], leaves: Array[Leaf]) -> None:
     leaf, overflowed = leaves[walk.leaf_count], step.workspace.script.count >= DRAW_LIMIT or step.child.battle.fault
-    leaf.result = -1 if overflowed else _file(walk, results, position_hash(step.child.battle, walk.with_hp))
+    leaf.result = -1 if overflowed else _result_place(walk, results, position_hash(step.child.battle, walk.with_hp))
     walk.is_whole = walk.is_whole and leaf.result >= 0
     _test_ties(walk, step, leaves)
     leaf.weight = 1.0
     for index in range(walk.depth):
-        leaf.weight *= _share_of(walk.forks[index], walk.rolls)
+        leaf.weight *= _share_of(walk.branchings[index], walk.rolls)
     walk.leaf_count, walk.plays = walk.leaf_count + 1, walk.plays + 1
 
 
 @inlined
-def _next_path(walk: Walk) -> bool:
+def _next_path(walk: Enumeration) -> bool:
     while walk.depth:
-        fork = walk.forks[walk.depth - 1]
-        if fork.matters and fork.branch + 1 < branch_count(fork.draw, walk.rolls):
-            fork.branch, walk.turning = fork.branch + 1, walk.depth - 1
+        branching = walk.branchings[walk.depth - 1]
+        if branching.matters and branching.branch + 1 < branch_count(branching.draw, walk.rolls):
+            branching.branch, walk.turning = branching.branch + 1, walk.depth - 1
             return True
         walk.depth -= 1
     return False
 
 
 @kernel
-def walk_step(walk: Walk, step: Step, results: Array[Result], leaves: Array[Leaf]) -> None:
+def enumerate_step(walk: Enumeration, step: ScriptedStep, results: Array[DistinctResult], leaves: Array[Leaf]) -> None:
     """`walk` is blank but for its first three fields. `leaves` has room for `play_limit`."""
     script, walk.is_whole, more = step.workspace.script, True, True
     while more and walk.plays < walk.play_limit:

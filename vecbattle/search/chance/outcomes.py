@@ -8,10 +8,9 @@ from typing import Any, NamedTuple, SupportsIndex
 import numpy as np
 
 from vecbattle.batch.checks import checked_flag, whole_number
-from vecbattle.search.manual import keep, play, prepared
-from vecbattle.search.scripts import RESULT_LIMIT, Leaf, Result, Walk, walk_step
-from vecbattle.search.states import POOL, State
-from vecbattle.search.stepping import decisions_for, new_states
+from vecbattle.search.chance.enumeration import RESULT_LIMIT, DistinctResult, Enumeration, Leaf, enumerate_step
+from vecbattle.search.chance.manual import keep, play, prepared
+from vecbattle.search.states import POOL, State, decisions_for, new_states
 
 _ROLLS, _MOST_PATHS = 16, 50_000_000
 
@@ -53,14 +52,14 @@ def outcomes(
     below 16 lets the middle one of each run of damage rolls stand for the run, which is quicker and inexact. Only the
     likeliest `limit` results are kept, and the step is played in at most `max_paths` ways.
     """
-    walk = Walk(whole_number("rolls", rolls, 1, _ROLLS), not checked_flag("group_rolls", group_rolls))
+    walk = Enumeration(whole_number("rolls", rolls, 1, _ROLLS), not checked_flag("group_rolls", group_rolls))
     walk.play_limit = whole_number("max_paths", max_paths, 1, _MOST_PATHS)
     limit = whole_number("limit", limit, 1, RESULT_LIMIT)
     with POOL.lock:
         parent = POOL.find(state)
         step = prepared(parent, decisions_for([parent], [actions])[0].tolist())
-        results = np.empty(min(RESULT_LIMIT, walk.play_limit), np.dtype(Result))
-        walk_step(walk, step, results, np.empty(walk.play_limit, np.dtype(Leaf)))
+        results = np.empty(min(RESULT_LIMIT, walk.play_limit), np.dtype(DistinctResult))
+        enumerate_step(walk, step, results, np.empty(walk.play_limit, np.dtype(Leaf)))
         order = np.argsort(-results["probability"][: walk.result_count], kind="stable")[:limit]
         with new_states([parent._search] * len(order)) as children:
             for child, draws in zip(children, results["draws"][order], strict=True):

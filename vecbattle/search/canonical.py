@@ -63,7 +63,7 @@ _WITH_SOURCE = (
 _REMEMBERING_PAST_USE = (Ability.DISGUISE, Ability.ICE_FACE, Ability.TERA_SHELL)
 
 
-class Deed(Struct):
+class CanonicalAction(Struct):
     """An action that has been chosen."""
 
     move: I16
@@ -77,7 +77,7 @@ class Deed(Struct):
     terastallize: Flag
 
 
-class MonEssence(Struct):
+class CanonicalMon(Struct):
     ability_state: EffectState
     item_state: EffectState
     build: Build
@@ -131,8 +131,8 @@ class MonEssence(Struct):
     used_item_this_turn: Flag
 
 
-class SideEssence(Struct):
-    choice: Annotated[Array[Deed], MAX_SLOTS]
+class CanonicalSide(Struct):
+    choice: Annotated[Array[CanonicalAction], MAX_SLOTS]
     picks: I32
     offers: Annotated[Array[SlotRequest], MAX_SLOTS]
     phase: U8
@@ -141,16 +141,16 @@ class SideEssence(Struct):
     fainted_last_turn: Flag
 
 
-class Essence(Struct):
+class CanonicalState(Struct):
     rules: Rules
     late_turn: I16
     last_move: I16
     last_successful_move: I16
     winner: I8
     condition_count: U8
-    sides: Annotated[Array[SideEssence], 2]
-    queue: Annotated[Array[Deed], QUEUE_LIMIT]
-    mons: Annotated[Array[MonEssence], 2 * TEAM_SIZE]
+    sides: Annotated[Array[CanonicalSide], 2]
+    queue: Annotated[Array[CanonicalAction], QUEUE_LIMIT]
+    mons: Annotated[Array[CanonicalMon], 2 * TEAM_SIZE]
     # By holder, then effect. Here `side` is the holder, and `age` is a hazard's rank, since the oldest acts first.
     conditions: Annotated[Array[EffectState], CONDITION_LIMIT]
 
@@ -160,52 +160,52 @@ class _Word(Struct):
 
 
 @compiled
-def _distil_condition(memory: EffectState, battle: Battle, conditions: ConditionList, state: EffectState) -> None:
+def _write_condition(out: EffectState, battle: Battle, conditions: ConditionList, state: EffectState) -> None:
     effect = state.effect
-    copy_memory(memory, state)
-    memory.effect, memory.duration = effect, state.duration
-    memory.source = state.source if effect in _WITH_SOURCE else 0
+    copy_memory(out, state)
+    out.effect, out.duration = effect, state.duration
+    out.source = state.source if effect in _WITH_SOURCE else 0
     if effect in (Cond.WISH, Cond.FUTURE_MOVE):
-        set_due_turn(memory, due_turn(state) - (battle.turn & 255))
+        set_due_turn(out, due_turn(state) - (battle.turn & 255))
         if wisher_forme(state) == mon_of(battle, state.source).base_species:
-            set_wisher_forme(memory, 0)  # a wisher's forme matters only once it has changed
+            set_wisher_forme(out, 0)  # a wisher's forme matters only once it has changed
     elif DEX.moves[charged_move(state)].charge and not is_doubles(battle):
-        set_charge(memory, charged_move(state), 0)
+        set_charge(out, charged_move(state), 0)
     elif effect == Cond.ROOST:
-        forget(memory)
+        forget(out)
     elif effect in (Cond.LEECH_SEED, Cond.YAWN):
-        memory.source = state.source_place if effect == Cond.LEECH_SEED else mon_of(battle, state.source).side
+        out.source = state.source_place if effect == Cond.LEECH_SEED else mon_of(battle, state.source).side
     if effect in (Cond.PARTIALLY_TRAPPED, Cond.FUTURE_MOVE) or state.cause == Item.BOOSTER_ENERGY:
-        memory.cause = state.cause
+        out.cause = state.cause
     if DEX.effects[effect].kind == ConditionKind.SLOT:
-        memory.has_answered = state.has_answered
+        out.has_answered = state.has_answered
     elif DEX.effects[effect].kind == ConditionKind.SIDE and not state.duration:
         for place in each_condition(battle, conditions):
-            memory.age += int(not battle.conditions[place].duration and battle.conditions[place].age < state.age)
+            out.age += int(not battle.conditions[place].duration and battle.conditions[place].age < state.age)
 
 
 @compiled
-def _distil_conditions(essence: Essence, battle: Battle, conditions: ConditionList, holder: int) -> None:
-    first = essence.condition_count
+def _write_conditions(canonical: CanonicalState, battle: Battle, conditions: ConditionList, holder: int) -> None:
+    first = canonical.condition_count
     for place in each_condition(battle, conditions):
-        state, index = battle.conditions[place], essence.condition_count
+        state, index = battle.conditions[place], canonical.condition_count
         if state.effect == Cond.CHOICE_LOCK:
             mon = mon_of(battle, holder)
             if not DEX.effects[mon.item].is_choice or not knows(mon, chosen_move(state)):
                 continue  # it ends before it is next read
         if state.effect == Cond.UNBURDEN and mon_of(battle, holder).item:
             continue  # losing this item would bring it on again
-        while index > first and essence.conditions[index - 1].effect > state.effect:
-            copy(essence.conditions[index], essence.conditions[index - 1])
+        while index > first and canonical.conditions[index - 1].effect > state.effect:
+            copy(canonical.conditions[index], canonical.conditions[index - 1])
             index -= 1
-        clear(essence.conditions[index])
-        _distil_condition(essence.conditions[index], battle, conditions, state)
-        essence.conditions[index].side = holder
-        essence.condition_count += 1
+        clear(canonical.conditions[index])
+        _write_condition(canonical.conditions[index], battle, conditions, state)
+        canonical.conditions[index].side = holder
+        canonical.condition_count += 1
 
 
 @compiled
-def _distil_turn(out: MonEssence, battle: Battle, mon: Mon) -> None:
+def _write_turn(out: CanonicalMon, battle: Battle, mon: Mon) -> None:
     """What is forgotten when the next turn begins."""
     if battle.queue_length or battle.turn <= 1:
         out.hurt_this_turn, out.used_item_this_turn = mon.hp_after_hurt != 0, mon.used_item_this_turn
@@ -222,7 +222,7 @@ def _distil_turn(out: MonEssence, battle: Battle, mon: Mon) -> None:
 
 
 @compiled
-def _distil_active(out: MonEssence, battle: Battle, mon: Mon) -> None:
+def _write_active(out: CanonicalMon, battle: Battle, mon: Mon) -> None:
     copy_memory(out.ability_state, mon.ability_state)
     copy_memory(out.item_state, mon.item_state)
     if mon.ability in _REMEMBERING_PAST_USE:
@@ -241,11 +241,11 @@ def _distil_active(out: MonEssence, battle: Battle, mon: Mon) -> None:
         out.last_target_loc = mon.last_target_loc if mon.last_move else 0
         for other in battle.mons:
             out.seniority += int(other.is_active and other.ability_state.age < mon.ability_state.age)
-    _distil_turn(out, battle, mon)
+    _write_turn(out, battle, mon)
 
 
 @compiled
-def _distil_mon(out: MonEssence, battle: Battle, mon: Mon) -> None:
+def _write_mon(out: CanonicalMon, battle: Battle, mon: Mon) -> None:
     copy(out.build, mon.build)
     copy(out.stats, mon.stats)
     out.hp, out.max_hp, out.position, out.gender = mon.hp, mon.max_hp, mon.position, mon.gender
@@ -262,49 +262,49 @@ def _distil_mon(out: MonEssence, battle: Battle, mon: Mon) -> None:
     for index in range(MOVE_SLOTS):
         out.moves[index], out.pp[index] = mon.moves[index].move, mon.moves[index].pp
     if mon.is_active:
-        _distil_active(out, battle, mon)
+        _write_active(out, battle, mon)
 
 
 @inlined
-def _distil_action(deed: Deed, action: Action) -> None:
-    deed.kind, deed.mon, deed.move, deed.cause = action.kind, action.mon, action.move, action.cause
-    deed.target, deed.target_loc, deed.terastallize = action.target, action.target_loc, action.terastallize
-    deed.order, deed.fraction = action.order, action.fraction
+def _write_action(out: CanonicalAction, action: Action) -> None:
+    out.kind, out.mon, out.move, out.cause = action.kind, action.mon, action.move, action.cause
+    out.target, out.target_loc, out.terastallize = action.target, action.target_loc, action.terastallize
+    out.order, out.fraction = action.order, action.fraction
 
 
 @compiled
-def _distil_side(essence: Essence, battle: Battle, side: Side) -> None:
-    out = essence.sides[side.index]
+def _write_side(canonical: CanonicalState, battle: Battle, side: Side) -> None:
+    out = canonical.sides[side.index]
     out.phase, out.picks, out.total_fainted = side.request.phase, side.choice.chosen_mons, side.total_fainted
     out.fainted_this_turn = side.fainted_this_turn
     out.fainted_last_turn = side.fainted_last_turn and (battle.phase == Phase.MOVE or battle.queue_length > 0)
     copy(out.offers, side.request.slots)
     for slot in range(side.choice.count if out.phase == Phase.MOVE else 0):
-        _distil_action(out.choice[slot], side.choice.actions[slot])
+        _write_action(out.choice[slot], side.choice.actions[slot])
     for mon in party(battle, side):
-        _distil_mon(essence.mons[mon.id - 1], battle, mon)
+        _write_mon(canonical.mons[mon.id - 1], battle, mon)
 
 
 @kernel
-def distil(essence: Essence, battle: Battle) -> None:
-    clear(essence)
-    copy(essence.rules, battle.rules)
-    essence.winner, essence.late_turn = battle.winner, battle.turn if battle.turn >= _COUNTED_TURN else 0
-    essence.last_move = battle.last_move
-    essence.last_successful_move = battle.last_successful_move if battle.queue_length > 1 else 0
+def canonicalize(canonical: CanonicalState, battle: Battle) -> None:
+    clear(canonical)
+    copy(canonical.rules, battle.rules)
+    canonical.winner, canonical.late_turn = battle.winner, battle.turn if battle.turn >= _COUNTED_TURN else 0
+    canonical.last_move = battle.last_move
+    canonical.last_successful_move = battle.last_successful_move if battle.queue_length > 1 else 0
     for index in range(battle.queue_length):
-        _distil_action(essence.queue[index], battle.queue[index])
+        _write_action(canonical.queue[index], battle.queue[index])
     for mon in battle.mons:
-        _distil_conditions(essence, battle, mon.volatiles, mon.id)
+        _write_conditions(canonical, battle, mon.volatiles, mon.id)
     for index in range(2):
         side = battle.sides[index]
-        _distil_side(essence, battle, side)
-        _distil_conditions(essence, battle, side.conditions, FIRST_SIDE + index)
+        _write_side(canonical, battle, side)
+        _write_conditions(canonical, battle, side.conditions, FIRST_SIDE + index)
         for slot in range(MAX_SLOTS):
-            _distil_conditions(essence, battle, side.slot_conditions[slot], FIRST_SLOT + index * MAX_SLOTS + slot)
-    _distil_conditions(essence, battle, battle.field_conditions, FIELD)
-    _distil_conditions(essence, battle, battle.weather_list, FIELD)
-    _distil_conditions(essence, battle, battle.terrain_list, FIELD)
+            _write_conditions(canonical, battle, side.slot_conditions[slot], FIRST_SLOT + index * MAX_SLOTS + slot)
+    _write_conditions(canonical, battle, battle.field_conditions, FIELD)
+    _write_conditions(canonical, battle, battle.weather_list, FIELD)
+    _write_conditions(canonical, battle, battle.terrain_list, FIELD)
 
 
 @inlined
@@ -316,15 +316,17 @@ def mixed(value: int, word: int) -> int:
 @kernel
 def position_hash(battle: Battle, with_hp: bool) -> int:
     """Without HP, all that counts of it is who has any."""
-    essence = scratch(Essence)
-    distil(essence, battle)
+    canonical = scratch(CanonicalState)
+    canonicalize(canonical, battle)
     if not with_hp:
-        for mon in essence.mons:
+        for mon in canonical.mons:
             mon.hp, mon.damage_this_turn = min(1, mon.hp), min(1, mon.damage_this_turn)
-        for memory in essence.conditions:
-            if memory.effect == Cond.SUBSTITUTE:
-                forget(memory)
+        for out in canonical.conditions:
+            if out.effect == Cond.SUBSTITUTE:
+                forget(out)
     value = 0
-    for offset in range(0, size_of(Essence) - (CONDITION_LIMIT - essence.condition_count) * size_of(EffectState), 8):
-        value = mixed(value, struct_at(_Word, address_of(essence) + offset).value)
+    for offset in range(
+        0, size_of(CanonicalState) - (CONDITION_LIMIT - canonical.condition_count) * size_of(EffectState), 8
+    ):
+        value = mixed(value, struct_at(_Word, address_of(canonical) + offset).value)
     return hashed(value, 0)

@@ -13,15 +13,15 @@ NO_MOVE = -1
 
 
 @inlined
-def usable_moves(side: Side, offer: SlotRequest) -> Iterator[int]:
-    """Places in the offer."""
-    for index in range(offer.count if side.request.phase == Phase.MOVE else 0):
-        if not offer.disabled[index]:
+def usable_moves(side: Side, request: SlotRequest) -> Iterator[int]:
+    """Places in the request."""
+    for index in range(request.count if side.request.phase == Phase.MOVE else 0):
+        if not request.disabled[index]:
             yield index
 
 
 @inlined
-def substitutes(battle: Battle, side: Side, options: int) -> Iterator[Mon]:
+def switch_ins(battle: Battle, side: Side, options: int) -> Iterator[Mon]:
     for mon in party(battle, side):
         if allows(options, switch_action(battle, mon.id)):
             yield mon
@@ -39,9 +39,9 @@ def foe_stands(view: View, side: Side, slot: int) -> bool:
 
 @inlined
 def aimed(battle: Battle, side: Side, slot: int, options: int, index: int, foe_slot: int, tera: bool = False) -> int:
-    """The action for a move of the offer: at that foe if it can be, or else at no one, at the ally or at the user."""
-    offer = side.request.slots[slot]
-    move_slot = max(index, forced_slot(in_slot(battle, side, slot), offer))
+    """The action for a move of the request: at that foe if it can be, or else at no one, at the ally or at the user."""
+    request = side.request.slots[slot]
+    move_slot = max(index, forced_slot(in_slot(battle, side, slot), request))
     for loc in (foe_slot + 1, 0, slot - MAX_SLOTS):
         if allows(options, action := move_action(battle, move_slot, loc, tera)):
             return action

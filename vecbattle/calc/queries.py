@@ -12,7 +12,7 @@ from vecbattle.calc import inputs, kernels
 from vecbattle.calc.field import Field
 from vecbattle.calc.inputs import parts_of
 from vecbattle.calc.pokemon import RULES
-from vecbattle.calc.results import QUERY_DTYPE, Damage, Inputs
+from vecbattle.calc.results import QUERY_DTYPE, Damage, InputArrays
 from vecbattle.dex.formats import find_format
 from vecbattle.teams.builds import MOVE_SLOTS
 
@@ -26,22 +26,22 @@ def damage(attackers: Any, defenders: Any, moves: Any = None, field: Any = None)
     dict. Each may be nested in lists, or prebuilt. With no moves, a last axis holds each attacker's own four.
     """
     (first, attacker), (second, defender) = parts_of(inputs.sides(attackers)), parts_of(inputs.sides(defenders))
-    scenes, scene = parts_of(inputs.fields(field))
+    setups, setup = parts_of(inputs.fields(field))
     if moves is None:
         move = first["mon"]["build"]["moves"][attacker]
-        attacker, defender, scene = attacker[..., None], defender[..., None], scene[..., None]
+        attacker, defender, setup = attacker[..., None], defender[..., None], setup[..., None]
     else:
         move = parts_of(inputs.moves(moves))[1]
     try:
-        shape = np.broadcast(attacker, defender, move, scene).shape
+        shape = np.broadcast(attacker, defender, move, setup).shape
     except ValueError:
-        shapes = f"attackers {attacker.shape}, defenders {defender.shape}, moves {move.shape} and field {scene.shape}"
+        shapes = f"attackers {attacker.shape}, defenders {defender.shape}, moves {move.shape} and field {setup.shape}"
         raise ValueError(f"the shapes of {shapes} do not broadcast") from None
     if math.prod(shape) > _MOST_QUESTIONS:
         raise MemoryError(f"the shape {shape} makes over {_MOST_QUESTIONS:,} questions; ask in parts")
     queries = np.empty(shape, QUERY_DTYPE)
-    queries["attacker"], queries["defender"], queries["move"], queries["scene"] = attacker, defender, move, scene
-    return Damage(Inputs(RULES, scenes, first, second), queries)
+    queries["attacker"], queries["defender"], queries["move"], queries["setup"] = attacker, defender, move, setup
+    return Damage(InputArrays(RULES, setups, first, second), queries)
 
 
 def batch_damage(
@@ -57,8 +57,8 @@ def batch_damage(
     rules, picked = find_format(battles.format).rules, checked_rows(rows, len(battles))
     with battles._lock:
         states = battles._store._battles[picked]  # a copy, so that the result outlasts the next step
-    scenes = parts_of(inputs.fields(Field(critical=critical)))[0]
-    asked = Inputs(rules, scenes, battles=states, terastallize=checked_flag("tera", tera))
+    setups = parts_of(inputs.fields(Field(critical=critical)))[0]
+    asked = InputArrays(rules, setups, battles=states, terastallize=checked_flag("tera", tera))
     queries = np.empty((len(picked), 2, *((MOVE_SLOTS,) if rules.slots == 1 else (2, MOVE_SLOTS, 2))), QUERY_DTYPE)
-    kernels.run(kernels.list_offers, asked.job(), queries, len(picked))
+    kernels.run(kernels.list_queries, asked.pointers(), queries, len(picked))
     return Damage(asked, queries)

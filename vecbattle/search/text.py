@@ -29,8 +29,8 @@ def legal_actions(options: Options) -> list[Action]:
 
 def _slot_text(battle: Battle, side: Side, slot: int, action: int) -> str:
     if actions.is_move(battle, action):
-        offer, loc = side.request.slots[slot], actions.target_of(battle, action)
-        move = NAMES[offer.moves[0 if offer.locked else actions.move_slot_of(battle, action)]]
+        request, loc = side.request.slots[slot], actions.target_of(battle, action)
+        move = NAMES[request.moves[0 if request.locked else actions.move_slot_of(battle, action)]]
         aim = f" at {'foe' if loc > 0 else 'ally'} {abs(loc)}" if loc else ""
         return f"move {move}{aim}" + " + Tera" * actions.is_tera(battle, action)
     if action == PASS and battle.rules.slots > 1:

@@ -18,7 +18,7 @@ _TWO_TO_FIVE_HITS = 5 / 3 + 9 / 6
 _IMMUNITY_AS_DIVISOR = 1 / 8
 
 
-class Impression(Struct):
+class ScoredMon(Struct):
     species: I64
     first_type: I64
     second_type: I64  # the same as the first if it has only one
@@ -26,27 +26,27 @@ class Impression(Struct):
 
 
 @inlined
-def _take(impression: Impression, species: int, changed_types: int, tera_type: int, hp: float) -> Impression:
+def _fill(scored: ScoredMon, species: int, changed_types: int, tera_type: int, hp: float) -> ScoredMon:
     types = tera_type or changed_types or DEX.species[species].types
-    impression.species, impression.hp, impression.first_type = species, hp, types & TYPE_MASK
-    impression.second_type = types >> TYPE_BITS & TYPE_MASK or impression.first_type
-    return impression
+    scored.species, scored.hp, scored.first_type = species, hp, types & TYPE_MASK
+    scored.second_type = types >> TYPE_BITS & TYPE_MASK or scored.first_type
+    return scored
 
 
 @inlined
-def of_benched(impression: Impression, mon: Mon) -> Impression:
-    return _take(impression, own_species(mon), 0, mon.terastallized, mon.hp / mon.max_hp)
+def of_benched(scored: ScoredMon, mon: Mon) -> ScoredMon:
+    return _fill(scored, own_species(mon), 0, mon.terastallized, mon.hp / mon.max_hp)
 
 
 @inlined
-def of_active(impression: Impression, mon: Mon, spot: SlotFacts) -> Impression:
-    return _take(impression, own_forme(mon, spot), spot.types, mon.terastallized, mon.hp / mon.max_hp)
+def of_active(scored: ScoredMon, mon: Mon, spot: SlotFacts) -> ScoredMon:
+    return _fill(scored, own_forme(mon, spot), spot.types, mon.terastallized, mon.hp / mon.max_hp)
 
 
 @inlined
-def of_foe(impression: Impression, view: View, place: int) -> Impression:
+def of_foe(scored: ScoredMon, view: View, place: int) -> ScoredMon:
     spot, seen = view.spots[place], member_at(view, place)
-    return _take(impression, spot.species, spot.types, seen.tera_type * int(seen.terastallized), seen.hp / seen.max_hp)
+    return _fill(scored, spot.species, spot.types, seen.tera_type * int(seen.terastallized), seen.hp / seen.max_hp)
 
 
 @inlined
@@ -58,7 +58,7 @@ def _against_type(attack: int, defence: int) -> float:
 
 
 @compiled
-def effectiveness(attack: int, target: Impression) -> float:
+def effectiveness(attack: int, target: ScoredMon) -> float:
     """A Stellar Pokémon is taken to have lost its types, and ??? to hide the type after it."""
     first, second = target.first_type, target.second_type
     if first in (Type.STELLAR, Type.UNKNOWN):
@@ -67,17 +67,17 @@ def effectiveness(attack: int, target: Impression) -> float:
 
 
 @inlined
-def _best_type(user: Impression, target: Impression) -> float:
+def _best_type(user: ScoredMon, target: ScoredMon) -> float:
     return max(effectiveness(user.first_type, target), effectiveness(user.second_type, target))
 
 
 @inlined
-def _base_stat(impression: Impression, stat: int) -> int:
-    return DEX.species[impression.species].base_stats[stat]
+def _base_stat(scored: ScoredMon, stat: int) -> int:
+    return DEX.species[scored.species].base_stats[stat]
 
 
 @compiled
-def matchup(own: Impression, foe: Impression) -> float:
+def matchup(own: ScoredMon, foe: ScoredMon) -> float:
     """Above 0 is good for `own`."""
     lead = _base_stat(own, Stat.SPE) - _base_stat(foe, Stat.SPE)
     speed = _SPEED_WORTH * (int(lead > 0) - int(lead < 0))
@@ -85,10 +85,10 @@ def matchup(own: Impression, foe: Impression) -> float:
 
 
 @inlined
-def _rough_stat(impression: Impression, spot: SlotFacts, stat: int) -> float:
+def _rough_stat(scored: ScoredMon, spot: SlotFacts, stat: int) -> float:
     """One stage up counts as doubling, as two do."""
     stage = spot.boosts[stat]
-    return (2 * _base_stat(impression, stat) + 36) * ((2 + stage) / 2 if stage > 1 else 2 / (2 - stage))
+    return (2 * _base_stat(scored, stat) + 36) * ((2 + stage) / 2 if stage > 1 else 2 / (2 - stage))
 
 
 @inlined
@@ -100,7 +100,7 @@ def _expected_hits(move: int) -> float:
 
 
 @compiled
-def move_score(move: int, user: Impression, user_spot: SlotFacts, foe: Impression, foe_spot: SlotFacts) -> float:
+def move_score(move: int, user: ScoredMon, user_spot: SlotFacts, foe: ScoredMon, foe_spot: SlotFacts) -> float:
     """From the move's listed power and type, so Low Kick scores 0 and Tera Blast is always Normal."""
     data = DEX.moves[move]
     physical = data.category == Category.PHYSICAL
@@ -112,13 +112,13 @@ def move_score(move: int, user: Impression, user_spot: SlotFacts, foe: Impressio
 
 
 @inlined
-def _exposure(own: Impression, foe: Impression) -> float:
+def _exposure(own: ScoredMon, foe: ScoredMon) -> float:
     first, second = effectiveness(foe.first_type, own), effectiveness(foe.second_type, own)
     return max(first or _IMMUNITY_AS_DIVISOR, second or _IMMUNITY_AS_DIVISOR)
 
 
 @compiled
-def gains_by_tera(move: int, own: Impression, tera_type: int, foe: Impression) -> bool:
+def gains_by_tera(move: int, own: ScoredMon, tera_type: int, foe: ScoredMon) -> bool:
     """Whether the move's effectiveness, times what it gains in defence, is over 1."""
-    tera = _take(scratch(Impression), own.species, 0, tera_type, own.hp)
+    tera = _fill(scratch(ScoredMon), own.species, 0, tera_type, own.hp)
     return effectiveness(DEX.moves[move].type, foe) * _exposure(own, foe) > _exposure(tera, foe)

@@ -34,8 +34,8 @@ from vecbattle.jit import (
 )
 from vecbattle.observations.ids import encode_ids
 from vecbattle.observations.vector import encode_vector
-from vecbattle.search.appraisal import Book, appeal, appraise, write_book
-from vecbattle.search.essence import mixed
+from vecbattle.search.canonical import mixed
+from vecbattle.search.mcts.evaluation import MatchupTable, evaluate, find_matchups, prior
 from vecbattle.search.roots.building import build_root
 from vecbattle.search.roots.knowledge import Knowledge
 from vecbattle.search.roots.sets import SampledTeams, SetIndex
@@ -44,7 +44,7 @@ from vecbattle.tracking.tracker import track_log
 OPTION_BITS = 48
 _MOST_STEPS = 10
 _EXPLORATION = 0.5
-_RIPE = 40  # the visits after which the search goes on from a turn's start
+_VISITS_TO_EXPAND = 40  # the visits after which the search goes on from a turn's start
 _SCALE = 0.4  # of an appraisal, against a won battle's 1
 _ROOT_KEY = 1
 
@@ -57,16 +57,16 @@ class Arm(Struct):
 
 class Node(Struct):
     key: I64
-    primed: Annotated[Array[I64], MAX_SLOTS]  # the options whose arms are in use
+    tried: Annotated[Array[I64], MAX_SLOTS]  # the options whose arms are in use
     arrivals: I32
     visits: F32
     total: F32
     arms: Annotated[Array[Arm], MAX_SLOTS * OPTION_BITS]
 
 
-class Sample(Struct):
+class SampledRoot(Struct):
     position: ObservedBattle
-    book: Book
+    matchups: MatchupTable
     baseline: F32  # taken from every appraisal, so that an easy root does not flatter the actions tried in it
 
 
@@ -85,17 +85,17 @@ class Tree(Struct):
     steps: I64
 
 
-class _Choice(Struct):
+class _NodeChoice(Struct):
     node: I64
     arms: Annotated[Array[I64], MAX_SLOTS]
     sign: F32
 
 
-class Path(Struct):
+class TreePath(Struct):
     """One iteration's choices, until its value is known."""
 
     count: I64
-    choices: Annotated[Array[_Choice], 2 * _MOST_STEPS]
+    choices: Annotated[Array[_NodeChoice], 2 * _MOST_STEPS]
 
 
 class _Entry(Struct):
@@ -103,8 +103,8 @@ class _Entry(Struct):
 
 
 @inlined
-def _sample_at(tree: Tree, index: int) -> Sample:
-    return struct_at(Sample, tree.samples + index * size_of(Sample))
+def _sample_at(tree: Tree, index: int) -> SampledRoot:
+    return struct_at(SampledRoot, tree.samples + index * size_of(SampledRoot))
 
 
 @inlined
@@ -119,17 +119,17 @@ def _node_for(tree: Tree, key: int) -> Node:
     if tree.node_count + 1 < tree.node_limit:
         tree.node_count += 1
         struct_at(_Entry, tree.table + 4 * place).node = tree.node_count
-    node.key, node.primed[0], node.primed[1], node.arrivals, node.visits, node.total = key, 0, 0, 0, 0.0, 0.0
+    node.key, node.tried[0], node.tried[1], node.arrivals, node.visits, node.total = key, 0, 0, 0, 0.0, 0.0
     return node
 
 
 @inlined
-def _best_bit(node: Node, book: Book, battle: Battle, player: int, slot: int, options: int) -> int:
-    fresh, priors = options & ~node.primed[slot], 0.0
-    node.primed[slot] |= options
+def _best_bit(node: Node, matchups: MatchupTable, battle: Battle, player: int, slot: int, options: int) -> int:
+    fresh, priors = options & ~node.tried[slot], 0.0
+    node.tried[slot] |= options
     while fresh:
         arm = node.arms[slot * OPTION_BITS + lowest_bit(fresh)]
-        arm.visits, arm.total, arm.prior = 0.0, 0.0, appeal(book, battle, player, slot, action_of(lowest_bit(fresh)))
+        arm.visits, arm.total, arm.prior = 0.0, 0.0, prior(matchups, battle, player, slot, action_of(lowest_bit(fresh)))
         fresh &= fresh - 1
     rest = options
     while rest:
@@ -146,7 +146,7 @@ def _best_bit(node: Node, book: Book, battle: Battle, player: int, slot: int, op
 
 
 @compiled
-def _choose(tree: Tree, work: ObservedBattle, book: Book, path: Path, player: int, key: int) -> int:
+def _choose(tree: Tree, work: ObservedBattle, matchups: MatchupTable, path: TreePath, player: int, key: int) -> int:
     """Visits count at once and values later, which steers the other paths of a batch elsewhere."""
     node, options, choice = _node_for(tree, key), work.legal.players[player], path.choices[path.count]
     path.count += 1
@@ -154,7 +154,7 @@ def _choose(tree: Tree, work: ObservedBattle, book: Book, path: Path, player: in
     first, second = PASS, PASS
     for slot in range(work.battle.rules.slots):
         bit = _best_bit(
-            node, book, work.battle, player, slot, second_options(options, first) if slot else options.slots[0]
+            node, matchups, work.battle, player, slot, second_options(options, first) if slot else options.slots[0]
         )
         arm = node.arms[slot * OPTION_BITS + bit]
         arm.visits, choice.arms[slot] = arm.visits + 1, address_of(arm)
@@ -164,7 +164,7 @@ def _choose(tree: Tree, work: ObservedBattle, book: Book, path: Path, player: in
 
 
 @inlined
-def _scene(battle: Battle) -> int:
+def _position_key(battle: Battle) -> int:
     value = battle.phase
     for index in range(2):
         side = battle.sides[index]
@@ -175,7 +175,7 @@ def _scene(battle: Battle) -> int:
 
 
 @compiled
-def _descend(tree: Tree, work: ObservedBattle, path: Path, workspace: Workspace, log_address: int) -> Sample:
+def _descend(tree: Tree, work: ObservedBattle, path: TreePath, workspace: Workspace, log_address: int) -> SampledRoot:
     """Plays one iteration's steps. With a log, the views are kept too."""
     index, battle, player = tree.iterations % tree.sample_count, work.battle, tree.player
     sample, own_key, foe_key = _sample_at(tree, index), _ROOT_KEY, hashed(_ROOT_KEY, index)
@@ -187,27 +187,27 @@ def _descend(tree: Tree, work: ObservedBattle, path: Path, workspace: Workspace,
     seed_battle(battle, hashed(tree.seed, tree.iterations))
     tree.iterations, path.count = tree.iterations + 1, 0
     for _ in range(_MOST_STEPS):
-        own = _choose(tree, work, sample.book, path, player, own_key) if must_act(work.legal, player) else 0
-        foe = _choose(tree, work, sample.book, path, 1 - player, foe_key) if must_act(work.legal, 1 - player) else 0
+        own = _choose(tree, work, sample.matchups, path, player, own_key) if must_act(work.legal, player) else 0
+        foe = _choose(tree, work, sample.matchups, path, 1 - player, foe_key) if must_act(work.legal, 1 - player) else 0
         advance(battle, work.legal, foe if player else own, own if player else foe)
         tree.steps += 1
         if log_address:
             track_log(work.views, battle, struct_at(Log, log_address))
         if has_stopped(battle):
             break
-        scene = _scene(battle)
-        own_key, foe_key = mixed(mixed(own_key, own + 2), scene), mixed(mixed(foe_key, foe + 2), scene)
+        position = _position_key(battle)
+        own_key, foe_key = mixed(mixed(own_key, own + 2), position), mixed(mixed(foe_key, foe + 2), position)
         if battle.phase == Phase.MOVE:
             node = _node_for(tree, own_key)
             node.arrivals += 1
-            if node.arrivals <= _RIPE:
+            if node.arrivals <= _VISITS_TO_EXPAND:
                 break
         find_legal_actions(battle, work.legal)
     return sample
 
 
 @inlined
-def _back_up(path: Path, value: float) -> None:
+def _back_up(path: TreePath, value: float) -> None:
     for index in range(path.count):
         choice = path.choices[index]
         struct_at(Node, choice.node).total += choice.sign * value
@@ -222,7 +222,7 @@ def _result(battle: Battle, player: int) -> float:
 
 
 @kernel
-def plant(tree: Tree, knowledge: Knowledge, sampled: SampledTeams, set_index: SetIndex, seed: int) -> None:
+def start_tree(tree: Tree, knowledge: Knowledge, sampled: SampledTeams, set_index: SetIndex, seed: int) -> None:
     for place in range(tree.table_size):
         struct_at(_Entry, tree.table + 4 * place).node = 0
     tree.node_count, tree.iterations, tree.steps, tree.player = 0, 0, 0, knowledge.player
@@ -230,22 +230,22 @@ def plant(tree: Tree, knowledge: Knowledge, sampled: SampledTeams, set_index: Se
     for index in range(tree.sample_count):
         sample = _sample_at(tree, index)
         build_root(sample.position, knowledge, sampled, set_index, hashed(tree.seed, -1 - index))
-        write_book(sample.book, sample.position.battle)
-        sample.baseline = appraise(sample.book, sample.position.battle, tree.player)
+        find_matchups(sample.matchups, sample.position.battle)
+        sample.baseline = evaluate(sample.matchups, sample.position.battle, tree.player)
 
 
 @kernel
-def grow(tree: Tree, iterations: int) -> None:
-    work, path, workspace = scratch(ObservedBattle), scratch(Path), scratch(Workspace)
+def iterate(tree: Tree, iterations: int) -> None:
+    work, path, workspace = scratch(ObservedBattle), scratch(TreePath), scratch(Workspace)
     for _ in range(iterations):
         sample = _descend(tree, work, path, workspace, 0)
-        value = _SCALE * (appraise(sample.book, work.battle, tree.player) - sample.baseline)
+        value = _SCALE * (evaluate(sample.matchups, work.battle, tree.player) - sample.baseline)
         _back_up(path, value + 0.5 * _result(work.battle, tree.player))
 
 
 @kernel
 def gather_leaves(
-    tree: Tree, paths: Array[Path], vectors: Array[F32], ids: Array[I16], as_ids: bool, iterations: int
+    tree: Tree, paths: Array[TreePath], vectors: Array[F32], ids: Array[I16], as_ids: bool, iterations: int
 ) -> int:
     """Writes the observations of the leaves that need a value, and returns how many do."""
     work, workspace, log, count = scratch(ObservedBattle), scratch(Workspace), scratch(Log), 0
@@ -264,7 +264,7 @@ def gather_leaves(
 
 
 @kernel
-def back_up_all(paths: Array[Path], values: Array[F32], count: int) -> None:
+def back_up_all(paths: Array[TreePath], values: Array[F32], count: int) -> None:
     for index in range(count):
         _back_up(paths[index], values[index])
 
@@ -275,7 +275,7 @@ def read_root(tree: Tree, visits: Array[F32], totals: Array[F32], width: int) ->
     node, position = _node_for(tree, _ROOT_KEY), _sample_at(tree, 0).position
     options, first, second = position.legal.players[tree.player], PASS, PASS
     for slot in range(position.battle.rules.slots):
-        allowed, rest = second_options(options, first) if slot else options.slots[0], node.primed[slot]
+        allowed, rest = second_options(options, first) if slot else options.slots[0], node.tried[slot]
         best, most = lowest_bit(allowed), 0.0
         while rest:
             bit, rest = lowest_bit(rest), rest & rest - 1

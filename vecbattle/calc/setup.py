@@ -1,6 +1,6 @@
 """Puts described Pokémon on a described field, in a battle that the engine cannot tell from a real one."""
 
-from vecbattle.calc.layout import VOLATILE_LIMIT, Extras, Fighter, Lab, Recipe, Scene
+from vecbattle.calc.layout import VOLATILE_LIMIT, CalcWorkspace, ExtraState, FieldSetup, MonSpec, PreparedMon
 from vecbattle.dex.events import Event
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import Ability, Cond, Gender, Item, Move, Species, Stat
@@ -23,7 +23,7 @@ from vecbattle.engine.turn.setup import add_mon, new_battle
 from vecbattle.jit import clear, compiled, copy, inlined, local
 from vecbattle.teams.builds import TEAM_SIZE
 
-LEAST_LUCK = 9999  # as a fixed draw: the highest result, with which nothing that is left to chance happens
+WORST_DRAW = 9999  # as a fixed draw: the highest result, with which nothing that is left to chance happens
 # What these do on entry changes nobody's stat stages, nor the field.
 _STARTED_ABILITIES = (
     Ability.PROTOSYNTHESIS,
@@ -36,19 +36,19 @@ _STARTED_ITEMS = (Item.BOOSTER_ENERGY, Item.METRONOME)
 
 
 @inlined
-def adopt(lab: Lab, battle: Battle) -> None:
-    attach_workspace(battle, lab.workspace)
+def script_chance(work: CalcWorkspace, battle: Battle) -> None:
+    attach_workspace(battle, work.workspace)
     battle.rng.source = RngSource.SCRIPT
 
 
 @compiled
-def clear_bench(lab: Lab, rules: Rules) -> None:
-    new_battle(lab.battle, rules)
-    adopt(lab, lab.battle)
+def reset_battle(work: CalcWorkspace, rules: Rules) -> None:
+    new_battle(work.battle, rules)
+    script_chance(work, work.battle)
 
 
 @inlined
-def _seat(battle: Battle, side: Side, position: int, model: Mon) -> Mon:
+def _place_mon(battle: Battle, side: Side, position: int, model: Mon) -> Mon:
     index = side.index * TEAM_SIZE + position
     mon = battle.mons[index]
     copy(mon, model)
@@ -58,109 +58,109 @@ def _seat(battle: Battle, side: Side, position: int, model: Mon) -> Mon:
 
 
 @inlined
-def _take_forme(battle: Battle, mon: Mon, recipe: Recipe) -> None:
+def _take_forme(battle: Battle, mon: Mon, spec: MonSpec) -> None:
     single_event(battle, DEX.species[mon.species].condition, Event.BATTLE_START, battle.conditions[0], mon)
     if mon.ability == Ability.TERA_SHIFT:
         single_event(battle, mon.ability, Event.SWITCH_IN, mon.ability_state, mon)
-    if recipe.forme:
-        become_species(battle, mon, recipe.forme)
-    mon.types, mon.added_type = recipe.types or mon.types, recipe.added_type
-    if recipe.terastallized:
+    if spec.forme:
+        become_species(battle, mon, spec.forme)
+    mon.types, mon.added_type = spec.types or mon.types, spec.added_type
+    if spec.terastallized:
         terastallize(battle, mon)
 
 
 @compiled
-def prepare(lab: Lab, rules: Rules, recipe: Recipe, fighter: Fighter) -> None:
-    battle = lab.battle
-    clear_bench(lab, rules)
-    mon = add_mon(battle, battle.sides[0], recipe.build)
+def prepare(work: CalcWorkspace, rules: Rules, spec: MonSpec, prepared: PreparedMon) -> None:
+    battle = work.battle
+    reset_battle(work, rules)
+    mon = add_mon(battle, battle.sides[0], spec.build)
     battle.sides[0].active[0], mon.is_active = mon.id, True
     refresh(battle, mon)
-    _take_forme(battle, mon, recipe)
+    _take_forme(battle, mon, spec)
     for stat in range(Stat.ATK, Stat.SPE + 1):
-        mon.stats[stat] = recipe.stats[stat] or mon.stats[stat]
-    mon.max_hp = recipe.stats[Stat.HP] or mon.max_hp
-    mon.hp = recipe.hp or max(1, mon.max_hp * (recipe.hp_percent or 100) // 100)
-    mon.gender = recipe.build.gender or DEX.species[mon.species].gender or Gender.NONE
-    mon.status, mon.times_attacked, mon.ate_berry = recipe.status, recipe.times_hit, True
-    mon.newly_switched, mon.active_turns = recipe.switching_in, int(not recipe.switching_in)
-    mon.move_actions, mon.last_move_result = recipe.actions, FAILED if recipe.last_move_failed else UNSET
-    if recipe.slow_start and mon.ability == Ability.SLOW_START:
+        mon.stats[stat] = spec.stats[stat] or mon.stats[stat]
+    mon.max_hp = spec.stats[Stat.HP] or mon.max_hp
+    mon.hp = spec.hp or max(1, mon.max_hp * (spec.hp_percent or 100) // 100)
+    mon.gender = spec.build.gender or DEX.species[mon.species].gender or Gender.NONE
+    mon.status, mon.times_attacked, mon.ate_berry = spec.status, spec.times_hit, True
+    mon.newly_switched, mon.active_turns = spec.switching_in, int(not spec.switching_in)
+    mon.move_actions, mon.last_move_result = spec.actions, FAILED if spec.last_move_failed else UNSET
+    if spec.slow_start and mon.ability == Ability.SLOW_START:
         set_slow_turns(mon.ability_state, SLOW_START_TURNS)
-    copy(mon.boosts, recipe.boosts)
+    copy(mon.boosts, spec.boosts)
     refresh(battle, mon)
-    copy(fighter.mon, mon)
-    copy(fighter.extras, recipe.extras)
-    fighter.needs_start = (
-        recipe.extras.volatiles[0] != 0 or mon.ability in _STARTED_ABILITIES or mon.item in _STARTED_ITEMS
+    copy(prepared.mon, mon)
+    copy(prepared.extras, spec.extras)
+    prepared.needs_start = (
+        spec.extras.volatiles[0] != 0 or mon.ability in _STARTED_ABILITIES or mon.item in _STARTED_ITEMS
     )
 
 
 @compiled
-def open_lab(lab: Lab, rules: Rules) -> None:
-    script = lab.workspace.script
-    for luck in range(len(script.fixed)):
-        script.fixed[luck] = LEAST_LUCK
+def init_workspace(work: CalcWorkspace, rules: Rules) -> None:
+    script = work.workspace.script
+    for draw_kind in range(len(script.fixed)):
+        script.fixed[draw_kind] = WORST_DRAW
     script.fixed[DrawKind.ACCURACY] = 1
-    ally = local(Recipe)
+    ally = local(MonSpec)
     ally.build.species, ally.build.level = Species.SMEARGLE, 100
-    prepare(lab, rules, ally, lab.ally)
-    clear_bench(lab, rules)
+    prepare(work, rules, ally, work.ally)
+    reset_battle(work, rules)
 
 
 @inlined
-def _sweep(battle: Battle, scene: Scene) -> None:
-    """Undoes all that staging and weighing a hit can have changed, outside the Pokémon."""
+def _clear_field(battle: Battle, setup: FieldSetup) -> None:
+    """Undoes all that setting up and rolling a hit can have changed, outside the Pokémon."""
     battle.conditions_taken, battle.conditions_ended, battle.next_age = 1, 0, 0
     battle.weather, battle.terrain, battle.faint_count, battle.queue_length = 0, 0, 0, 0
-    battle.active_move, battle.rules.slots = 0, 1 + int(scene.doubles)
+    battle.active_move, battle.rules.slots = 0, 1 + int(setup.doubles)
     clear(battle.field_conditions)
     clear(battle.weather_list)
     clear(battle.terrain_list)
 
 
 @inlined
-def _line_up(lab: Lab, side: Side, fighter: Fighter, scene: Scene) -> Mon:
-    battle = lab.battle
+def _set_up_side(work: CalcWorkspace, side: Side, prepared: PreparedMon, setup: FieldSetup) -> Mon:
+    battle = work.battle
     clear(side.conditions)
-    mon = _seat(battle, side, 0, fighter.mon)
-    side.active[0], side.active[1], side.total_fainted = mon.id, 0, fighter.extras.fallen
-    if scene.doubles:
-        ally = _seat(battle, side, 1, lab.ally.mon)
-        side.active[1], ally.ability = ally.id, scene.allies[side.index]
+    mon = _place_mon(battle, side, 0, prepared.mon)
+    side.active[0], side.active[1], side.total_fainted = mon.id, 0, prepared.extras.fallen
+    if setup.doubles:
+        ally = _place_mon(battle, side, 1, work.ally.mon)
+        side.active[1], ally.ability = ally.id, setup.allies[side.index]
         refresh_listeners(battle, ally)
     return mon
 
 
 @compiled(cold=True)
-def _gather_party(lab: Lab, extras: Extras) -> None:
-    battle = lab.battle
+def _add_party(work: CalcWorkspace, extras: ExtraState) -> None:
+    battle = work.battle
     for index in range(TEAM_SIZE - 1):
         if extras.party[index]:
             if index + 1 >= battle.rules.slots:
-                _seat(battle, battle.sides[0], index + 1, lab.ally.mon).is_active = False
+                _place_mon(battle, battle.sides[0], index + 1, work.ally.mon).is_active = False
             battle.mons[index + 1].build.species = extras.party[index]
 
 
 @inlined
-def _lay_condition(battle: Battle, condition: int, side: Side) -> None:
-    home, conditions = DEX.effects[condition].kind, battle.field_conditions
-    if home == ConditionKind.WEATHER:
+def _add_condition(battle: Battle, condition: int, side: Side) -> None:
+    kind, conditions = DEX.effects[condition].kind, battle.field_conditions
+    if kind == ConditionKind.WEATHER:
         battle.weather, conditions = condition, battle.weather_list
-    elif home == ConditionKind.TERRAIN:
+    elif kind == ConditionKind.TERRAIN:
         battle.terrain, conditions = condition, battle.terrain_list
-    elif home == ConditionKind.SIDE:
+    elif kind == ConditionKind.SIDE:
         conditions = side.conditions
     attach(battle, conditions, condition, NOBODY, 0).side = side.index
 
 
 @compiled
-def _start(battle: Battle, mon: Mon, fighter: Fighter) -> None:
-    extras = fighter.extras
+def _start(battle: Battle, mon: Mon, prepared: PreparedMon) -> None:
+    extras = prepared.extras
     for index in range(VOLATILE_LIMIT):
         if extras.volatiles[index]:
             add_volatile(battle, mon, extras.volatiles[index])
-            copy(mon.boosts, fighter.mon.boosts)  # Stockpile raises them
+            copy(mon.boosts, prepared.mon.boosts)  # Stockpile raises them
     if extras.boosted_stat and mon.ability in (Ability.PROTOSYNTHESIS, Ability.QUARK_DRIVE):
         condition = Cond.PROTOSYNTHESIS if mon.ability == Ability.PROTOSYNTHESIS else Cond.QUARK_DRIVE
         add_volatile(battle, mon, condition, mon, Item.BOOSTER_ENERGY)
@@ -172,20 +172,20 @@ def _start(battle: Battle, mon: Mon, fighter: Fighter) -> None:
 
 
 @inlined
-def stage(lab: Lab, first: Fighter, second: Fighter, move: int, scene: Scene) -> None:
-    battle = lab.battle
-    _sweep(battle, scene)
-    attacker = _line_up(lab, battle.sides[0], first, scene)
-    defender = _line_up(lab, battle.sides[1], second, scene)
-    lab.attacker, lab.defender = attacker.id, defender.id
+def set_up_battle(work: CalcWorkspace, first: PreparedMon, second: PreparedMon, move: int, setup: FieldSetup) -> None:
+    battle = work.battle
+    _clear_field(battle, setup)
+    attacker = _set_up_side(work, battle.sides[0], first, setup)
+    defender = _set_up_side(work, battle.sides[1], second, setup)
+    work.attacker, work.defender = attacker.id, defender.id
     if move == Move.BEAT_UP:
-        _gather_party(lab, first.extras)
-    for index in range(scene.count):
-        _lay_condition(battle, scene.conditions[index], battle.sides[scene.sides[index]])
+        _add_party(work, first.extras)
+    for index in range(setup.count):
+        _add_condition(battle, setup.conditions[index], battle.sides[setup.sides[index]])
     refresh_field(battle)
     if first.needs_start:
         _start(battle, attacker, first)
     if second.needs_start:
         _start(battle, defender, second)
-    if scene.helping_hand:
+    if setup.helping_hand:
         add_volatile(battle, attacker, Cond.HELPING_HAND)

@@ -14,10 +14,10 @@ from vecbattle.dex.names import quoted
 from vecbattle.engine.state.battle import MAX_SLOTS, Phase
 from vecbattle.jit import copy
 from vecbattle.protocol.reading import Observer, state_of
-from vecbattle.search.predictions import pool_of, predict
 from vecbattle.search.roots.building import build_root
 from vecbattle.search.roots.following import RowFollower, TextFollower
 from vecbattle.search.roots.knowledge import Knowledge, gather
+from vecbattle.search.roots.predictions import pool_of, predict
 from vecbattle.search.roots.sets import SampledTeams, library_of, match_sets, team_size
 from vecbattle.teams.pools import TeamPool, bundled_pool
 

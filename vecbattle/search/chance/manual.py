@@ -1,23 +1,19 @@
 """Steps that stop at each draw, for the caller to decide it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any, Literal
+from typing import Any, get_args
 
 from vecbattle.batch.checks import whole_number
 from vecbattle.engine.state.battle import DRAW_LIMIT, Draw
 from vecbattle.engine.state.rng import DrawKind
 from vecbattle.jit import as_numpy, copy
 from vecbattle.protocol.simulator import BattleFaultError
+from vecbattle.search.chance.enumeration import ScriptedStep, branch_count, play_logged
 from vecbattle.search.positions import settle
-from vecbattle.search.scripts import Step, branch_count, play_logged
-from vecbattle.search.states import State
-from vecbattle.search.wording import event_lines, record_bytes
+from vecbattle.search.states import Chance, ChanceKind, PendingDraw, State
+from vecbattle.search.text import event_lines, record_bytes
 
-Kind = Literal["other", "accuracy", "critical_hit", "damage_roll", "secondary", "speed_tie", "hit_count"]
-
-_KINDS: tuple[Kind, ...] = ("other", "accuracy", "critical_hit", "damage_roll", "secondary", "speed_tie", "hit_count")
 _TWO_WAYS = {
     DrawKind.ACCURACY: ("hit", "miss"),
     DrawKind.CRITICAL_HIT: ("critical hit", "no critical hit"),
@@ -26,40 +22,21 @@ _TWO_WAYS = {
 _HIT_COUNTS = (("2 hits", 0, 7), ("3 hits", 7, 7), ("4 hits", 14, 3), ("5 hits", 17, 3))
 
 
-@dataclass(frozen=True)
-class Chance:
-    """A draw that waits to be decided. Answer it with the place or the text of one of its `options`."""
-
-    kind: Kind
-    options: tuple[str, ...]
-    probabilities: tuple[float, ...]
-    previews: tuple[str, ...]  # for each option, the first line that could set it apart; empty if none does
-
-
-@dataclass(frozen=True)
-class Pause:
-    decisions: tuple[int, int]
-    decided: tuple[int, ...]  # the results of the draws so far
-    results: tuple[int, ...]  # for each option
-    chance: Chance
-    events: tuple[str, ...]
-
-
-def prepared(parent: State, decisions: Sequence[int]) -> Step:
-    step = Step()
+def prepared(parent: State, decisions: Sequence[int]) -> ScriptedStep:
+    step = ScriptedStep()
     copy(step.parent, parent._position)
     step.decisions[0], step.decisions[1] = decisions
     return step
 
 
-def play(step: Step, results: Sequence[int]) -> int:
+def play(step: ScriptedStep, results: Sequence[int]) -> int:
     """Later draws give 0."""
     planned = as_numpy(step.workspace.script.draws)["result"]
     planned[: len(results)], planned[len(results) :] = results, 0
     return play_logged(step)
 
 
-def keep(step: Step, child: State) -> None:
+def keep(step: ScriptedStep, child: State) -> None:
     """Makes a state of what was last played."""
     position, child._records = child._position, record_bytes(step.log)
     copy(position.battle, step.child.battle)
@@ -80,7 +57,7 @@ def _ways(draw: Draw) -> Sequence[tuple[str, int, int]]:
     return [(f"{noun} {result + 1}", result, 1) for result in range(draw.sides)]
 
 
-def _is_idle_tie(step: Step, decided: list[int], draws: list[Draw]) -> bool:
+def _is_idle_tie(step: ScriptedStep, decided: list[int], draws: list[Draw]) -> bool:
     """Whether the tie changes nothing, or only what a later sort of the same tie decides anew."""
 
     def endings(skipped: int) -> set[int]:
@@ -95,26 +72,28 @@ def _is_idle_tie(step: Step, decided: list[int], draws: list[Draw]) -> bool:
     return len(own) == 1
 
 
-def _pause(step: Step, decided: list[int], draw: Draw, state: State) -> Pause:
+def _describe_draw(step: ScriptedStep, decided: list[int], draw: Draw, state: State) -> PendingDraw:
     texts, results, shares = zip(*_ways(draw), strict=True)
     logs = []
     for result in results:
         play(step, [*decided, result])
         logs.append(event_lines(step.child.battle, record_bytes(step.log), state._search.viewer))
     rows = list(zip_longest(*logs, fillvalue=""))
-    fork = next((place for place, row in enumerate(rows) if len(set(row)) > 1), None)
-    previews = ("",) * len(texts) if fork is None else rows[fork]
-    chance = Chance(_KINDS[draw.kind], texts, tuple(share / draw.sides for share in shares), previews)
-    return Pause((step.decisions[0], step.decisions[1]), tuple(decided), results, chance, tuple(logs[0][: fork or 0]))
+    branching = next((place for place, row in enumerate(rows) if len(set(row)) > 1), None)
+    previews = ("",) * len(texts) if branching is None else rows[branching]
+    chance = Chance(get_args(ChanceKind)[draw.kind], texts, tuple(share / draw.sides for share in shares), previews)
+    return PendingDraw(
+        (step.decisions[0], step.decisions[1]), tuple(decided), results, chance, tuple(logs[0][: branching or 0])
+    )
 
 
-def answered(pause: Pause, answer: Any) -> list[int]:
-    options = pause.chance.options
+def answered(pending: PendingDraw, answer: Any) -> list[int]:
+    options = pending.chance.options
     if isinstance(answer, str) and answer not in options:
-        raise ValueError(f"the options of this {pause.chance.kind} draw are {', '.join(options)}, not {answer!r}")
-    name = f"the answer to a {pause.chance.kind} draw"
+        raise ValueError(f"the options of this {pending.chance.kind} draw are {', '.join(options)}, not {answer!r}")
+    name = f"the answer to a {pending.chance.kind} draw"
     place = options.index(answer) if isinstance(answer, str) else whole_number(name, answer, 0, len(options) - 1)
-    return [*pause.decided, pause.results[place]]
+    return [*pending.decided, pending.results[place]]
 
 
 def play_until_chance(parent: State, child: State, decisions: Sequence[int], decided: list[int]) -> None:
@@ -127,7 +106,7 @@ def play_until_chance(parent: State, child: State, decisions: Sequence[int], dec
         is_tie = draw.kind == DrawKind.SPEED_TIE
         if branch_count(draw, draw.sides) > 1 and not (is_tie and _is_idle_tie(step, decided, draws[place:])):
             copy(child._position, step.parent)
-            child._pause = _pause(step, decided, draw, child)
+            child._pending = _describe_draw(step, decided, draw, child)
             return
         decided = [*decided, 0]
     play(step, decided)

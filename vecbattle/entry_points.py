@@ -1,0 +1,5 @@
+"""Parts that plug into lower layers. They are named here, as Gymnasium names an environment, and load on first use."""
+
+PLAYERS = {"mcts": "vecbattle.search:MCTS"}
+# For each class of another library's players, the function that makes a `Chooser` of one.
+PLAYER_ADAPTERS = {("poke_env.player", "Player"): "vecbattle.compat.pokeenv.opponent:as_opponent"}

@@ -1,0 +1,1 @@
+"""Steps whose chance is decided by the caller, or enumerated."""
