@@ -14,6 +14,7 @@ from vecbattle.batch.play import Setup, TeamPoolArrays
 from vecbattle.dex.files import table
 from vecbattle.dex.formats import find_format
 from vecbattle.dex.names import quoted
+from vecbattle.protocol.self_check import check_machine
 from vecbattle.teams import PokemonSet, Team, TeamError, parse_teams, read_teams, team_from_json
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.convert import BUILD_DTYPE
@@ -135,6 +136,7 @@ class TeamSampler:
         if team_preview not in ("choose", "auto"):
             raise ValueError(f"team_preview must be 'choose' or 'auto', not {quoted(team_preview)}")
         self.format = find_format(format_id)
+        check_machine(self.format.gen)
         self.team_preview = team_preview
         self.skips_preview = team_preview == "auto" and self.format.rules.team_preview
         self.sources = _sources(self.format.id, teams)

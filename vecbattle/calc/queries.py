@@ -14,6 +14,7 @@ from vecbattle.calc.inputs import parts_of
 from vecbattle.calc.pokemon import RULES
 from vecbattle.calc.results import QUERY_DTYPE, Damage, InputArrays
 from vecbattle.dex.formats import find_format
+from vecbattle.protocol.self_check import check_machine
 from vecbattle.teams.builds import MOVE_SLOTS
 
 _MOST_QUESTIONS = 50_000_000  # about 5 GB
@@ -25,6 +26,7 @@ def damage(attackers: Any, defenders: Any, moves: Any = None, field: Any = None)
     A side is a name, a pasted set or team, a `calc.Pokemon` or a dict of its keywords; a field is a `calc.Field` or a
     dict. Each may be nested in lists, or prebuilt. With no moves, a last axis holds each attacker's own four.
     """
+    check_machine(9)
     (first, attacker), (second, defender) = parts_of(inputs.sides(attackers)), parts_of(inputs.sides(defenders))
     setups, setup = parts_of(inputs.fields(field))
     if moves is None:

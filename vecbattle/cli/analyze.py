@@ -29,4 +29,4 @@ def analyze(log: Path, as_json: bool, **options: Any) -> None:
     from vecbattle import search
 
     analysis = search.analyze(log, **options)
-    click.echo(json.dumps(dataclasses.asdict(analysis)) if as_json else analysis)
+    click.echo(json.dumps(dataclasses.asdict(analysis)) if as_json else str(analysis).encode())

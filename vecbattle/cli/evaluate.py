@@ -42,4 +42,4 @@ def evaluate(
         team_preview=team_preview,
         progress=True,
     )
-    click.echo(json.dumps(evaluation.as_dict()) if as_json else evaluation)
+    click.echo(json.dumps(evaluation.as_dict()) if as_json else str(evaluation).encode())

@@ -9,6 +9,7 @@ from vecbattle.engine.state.battle import Battle, Winner
 from vecbattle.protocol.match import Match
 from vecbattle.protocol.options import json_object, player_options, protocol_text
 from vecbattle.protocol.seeds import current_seed, fresh_seed, seed_text
+from vecbattle.protocol.self_check import check_machine
 from vecbattle.teams.packed import pack_team
 
 Viewer = Literal["omniscient", "spectator", "p1", "p2"]
@@ -78,6 +79,7 @@ class Simulator:
         format_id, rated = options.get("formatid"), options.get("rated")
         if not isinstance(format_id, str):
             raise ValueError('>start needs a format, as in {"formatid":"gen9randombattle"}')
+        check_machine(find_format(format_id).gen)
         match = Match(
             find_format(format_id),
             seed_text(options.get("seed") or fresh_seed()),

@@ -80,7 +80,8 @@ class _Worker:
 
     def _hangs(self) -> bool:
         with suppress(psutil.NoSuchProcess):
-            used = sum(psutil.Process(self._process.pid).cpu_times()[:2])
+            process = psutil.Process(self._process.pid)  # in a Windows virtual environment it only launches the worker
+            used = sum(sum(each.cpu_times()[:2]) for each in [process, *process.children()])
             if not self.progress.is_playing or self.progress.index != self._last_seen[0]:
                 self._last_seen = (self.progress.index, used)
             return used - self._last_seen[1] > HANG_SECONDS

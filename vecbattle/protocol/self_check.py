@@ -1,0 +1,56 @@
+"""Machine code is built on the user's machine, so its first use plays a few battles whose ends are known."""
+
+import contextlib
+import hashlib
+import platform
+from functools import cache
+
+from vecbattle.dex.formats import find_format
+from vecbattle.engine.state.battle import is_over
+from vecbattle.jit import INTERPRETED, cache_directory
+from vecbattle.protocol.match import Match
+from vecbattle.protocol.options import PlayerOptions
+from vecbattle.protocol.seeds import current_seed
+
+# Each generation has machine code of its own. A test plays the same battles on Showdown.
+KNOWN_CHECKSUMS = {9: ("gen9randombattle", "8d2445c4b7ecea7e")}
+_BATTLES, _MOST_STEPS = 4, 60
+
+
+def play_battles(format_id: str) -> list[Match]:
+    matches = [Match(find_format(format_id), f"1,2,3,{number}", False, False) for number in range(_BATTLES)]
+    for number, match in enumerate(matches):
+        for side in range(2):
+            match.set_player(side, PlayerOptions("", "", "", None, f"{number}/{side}"))
+        for step in range(2 * _MOST_STEPS):
+            if not is_over(match.battle) and not match.battle.fault:
+                match.choose(step % 2, "default")
+    return matches
+
+
+def checksum(ends: list[tuple[int, str]]) -> str:
+    """Of each battle's last turn and its generator's state."""
+    return hashlib.sha256(repr(ends).encode()).hexdigest()[:16]
+
+
+@cache
+def check_machine(gen: int) -> None:
+    """Raises OSError if this machine plays differently. A file in the cache remembers that it passed."""
+    if INTERPRETED or gen not in KNOWN_CHECKSUMS:
+        return
+    from vecbattle.jit.toolchain import toolchain_key  # it loads LLVM
+
+    format_id, known = KNOWN_CHECKSUMS[gen]
+    passed = cache_directory() / "native" / f"{toolchain_key()}-{known}.passed"
+    with contextlib.suppress(OSError):
+        if passed.exists():
+            return
+    found = checksum([(each.battle.turn, current_seed(each.battle.rng)) for each in play_battles(format_id)])
+    if found != known:
+        raise OSError(
+            f"vecbattle plays {format_id} wrongly on this machine ({platform.platform()}): its test battles give the "
+            f"checksum {found}, and Showdown's give {known}. Unless you have changed a rule, please report this. "
+            "NUMBA_DISABLE_JIT=1 plays without machine code, slowly."
+        )
+    with contextlib.suppress(OSError):
+        passed.touch()
