@@ -115,6 +115,19 @@ def test_the_command_takes_keywords():
     assert "cannot read" in command("missing.txt", "Mew", status=1)
 
 
+def test_signs_in_typed_evs_give_the_nature():
+    assert ": 255-301 " in command("Garchomp", "Snorlax", "Earthquake", "-a", "evs=252+ Atk")
+    for attacker, move, signed, named in [
+        ("Garchomp", "Fire Blast", ["-a", "evs=252+ Spe"], ["-a", "evs=252 Spe"]),
+        ("Garchomp", "Fire Blast", ["-a", "evs=252+ Atk / - SpA"], ["-a", "evs=252 Atk, nature=Adamant"]),
+        ("Garchomp\nAdamant Nature", "Fire Blast", ["-a", "evs=252+ Atk"], ["-a", "evs=252 Atk"]),
+        ("Garchomp\nJolly Nature", "Earthquake", ["-a", "evs=252+ Atk"], ["-a", "evs=252 Atk, nature=Adamant"]),
+        ("Garchomp", "Foul Play", ["-d", "evs=252 HP / 252+ Def"], ["-d", "evs=252 HP / 252 Def, nature=Impish"]),
+    ]:
+        assert command(attacker, "Snorlax", move, *signed) == command(attacker, "Snorlax", move, *named)
+    assert "do not agree" in command("Mew", "Mew", "Surf", "-a", "evs=252+ SpA, nature=Jolly", status=1)
+
+
 def test_the_command_prints_a_table_of_two_team_files(tmp_path):
     file = tmp_path / "team.txt"
     file.write_text(TEAM, encoding="utf-16")

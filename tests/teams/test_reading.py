@@ -60,12 +60,35 @@ def test_variants_read_as_the_clean_file(variant):
     assert parse_team(VARIANTS[variant]) == TEAM
 
 
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        ("EVs: 4 SpD / 252 Spd", "EVs: 4 SpD / 252 Spe"),
+        ("EVs: 4 sdef / 252 spd", "EVs: 4 SpD / 252 Spe"),
+        ("EVs: 252 Spa / 4 Spd / 252 Spe\nIVs: 30 Spd", "EVs: 252 SpA / 4 SpD / 252 Spe\nIVs: 30 SpD"),
+        ("EVs: 252 spd", "EVs: 252 SpD"),
+        ("IVs: 0 Spd\nSassy Nature", "IVs: 0 Spe\nSassy Nature"),
+        ("EVs: 252 Atk+ / 0 Sp. Atk\u2212", "EVs: 252 Atk\nAdamant Nature"),
+        ("EVs: Atk 252+ / -Spe", "EVs: 252 Atk\nBrave Nature"),
+        ("EVs: 252+Spd / -SAtk", "EVs: 252 Spe\nJolly Nature"),
+        ("Lonely Nature\nEVs: 252+ Atk", "EVs: 252 Atk\nLonely Nature"),
+        ("EVs: 4 Special-Attack (Timid Nature)", "EVs: 4 SpA\nTimid Nature"),
+        ("[Synchronize]\n@ Leftovers", "Ability: Synchronize\nItem: Leftovers"),
+        ("[(select ability)] @ (no item)", ""),
+    ],
+)
+def test_other_ways_to_write_a_set(written, plain):
+    assert parse_team(f"Mew\n{written}") == parse_team(f"Mew\n{plain}")
+
+
 def test_windows_code_page():
     text = "Zoë (Flabébé) @ King’s Rock"
     assert parse_team(text.encode("cp1252")) == parse_team(text)
 
 
-@pytest.mark.parametrize("name", ["- x -", "#1 fan", "me @ home", "=== o ===", "Level: over 9000", '["hi"]', "a]b"])
+@pytest.mark.parametrize(
+    "name", ["- x -", "#1 fan", "me @ home", "=== o ===", "Level: over 9000", '["hi"]', "a]b", "[x] @ y", "@me"]
+)
 def test_nicknames_that_look_like_other_lines(name):
     team = parse_team(f"{name} (Mew)\n- Surf\n\n{name} (Ditto) @ Leftovers\n- Transform")
     assert [(pokemon.name, pokemon.species) for pokemon in team] == [(name, "Mew"), (name, "Ditto")]
@@ -84,7 +107,16 @@ def test_nicknames_that_look_like_other_lines(name):
         ("Mew\nAbility: As Once (Glastrier)", "line 2: unknown ability"),
         ("Mew\nJoly Nature", "line 2: unknown nature .* Jolly"),
         ("Mew\nEVs: 256 HP", "line 2: HP EVs must be .* 0 to 255, not 256"),
-        ("Mew\nEVs: 4 SpD / 252 Spd", "line 2: the EVs give SpD twice"),
+        ("Mew\nEVs: 4 SpD / 252 SDef", "line 1: Mew: the EVs give SpD twice"),
+        ("Ditto\n\nMew\nEVs: 252 Hp / 252 Spd\n===", "^line 3: Mew: 'Spd' could mean Speed or Special Defense"),
+        ("Mew\nEVs: 252 HP / 252 Spd\nCalm Nature", "'Spd' could mean"),
+        ("Mew\nEVs: 252+ Atk", "one sign .* fits four natures"),
+        ("Mew\nEVs: 252+ Atk / - SpA\nJolly Nature", "do not agree with the Jolly nature"),
+        ("Mew\nEVs: 252+ Atk / 252+ Spe", "raises one stat"),
+        ("Mew\nEVs: 252+ HP / - Atk", "neither is HP"),
+        ("Mew\nEVs: -4 Atk", "line 2: Atk EVs must be"),
+        ("Mew\nIVs: 0- Atk", "line 2: cannot read"),
+        ("Mew\n[Statc] @ Leftovers", "line 2: unknown ability .* Static"),
         ("Mew\nIVs: 0 Atk 0 Spe", "line 2: cannot read"),
         ("Mew\nLevel: 0", "line 2: the level must be"),
         ("Mew\nShiny: maybe", "line 2: shiny must be"),

@@ -1,16 +1,20 @@
 """Reads Pokémon as they are typed on a command line."""
 
 import os
-from typing import Any
+from typing import Any, Literal
 
 from vecbattle.calc.pokemon import Pokemon, pasted_sets
 from vecbattle.dex.names import STAT_PLACES, plain_spelling, quoted
-from vecbattle.teams.lines import read_detail
 from vecbattle.teams.reading import read_teams
-from vecbattle.teams.sets import written_number
+from vecbattle.teams.sets import FIELD_CHECKS, PokemonSet, TeamError, written_number
+from vecbattle.teams.spreads import SPREADS, read_spreads, split_spread
+
+Role = Literal["attacker", "defender"]
 
 _LISTS = ("moves", "party", "volatiles")
 _FILE_ENDINGS = (".txt", ".json")
+# `252+ Atk` gives half of a nature. The other half goes to a stat that the damage of this side does not depend on.
+_SPARE_STATS = {"attacker": ("spd", "def"), "defender": ("spa", "spe")}
 
 
 def _keywords(text: str) -> dict[str, Any]:
@@ -22,20 +26,30 @@ def _keywords(text: str) -> dict[str, Any]:
             keywords["hp_percent"] = written_number(value[:-1])
         elif name != "hp" and plain_spelling(name) in STAT_PLACES:
             keywords["boosts"][name] = written_number(value)
-        elif name in ("evs", "ivs"):
-            keywords |= read_detail(f"{name}: {value}") or {}
+        elif name in SPREADS:
+            keywords |= split_spread(name, value) if value else {}
         elif name in _LISTS:
             keywords[name] = value.split("/")
+        elif name == "nature":
+            keywords[name] = FIELD_CHECKS[name](value)
         else:
             keywords[name] = written_number(value) if has_value else True
     return keywords
 
 
-def typed_team(given: str, keywords: str) -> list[Pokemon]:
+def _changed(pokemon: PokemonSet, keywords: dict[str, Any], role: Role) -> Pokemon:
+    """The set keeps its own nature, unless the keywords' signs disagree with it."""
+    try:
+        return Pokemon(pokemon, **read_spreads({"nature": pokemon.nature} | keywords))
+    except TeamError:
+        return Pokemon(pokemon, **read_spreads(keywords, _SPARE_STATS[role]))
+
+
+def typed_team(given: str, keywords: str, role: Role) -> list[Pokemon]:
     """The Pokémon of a file or of pasted text, each changed by keywords such as `atk=2, status=brn, hp=50%`."""
     is_path = os.path.isfile(given) or given.lower().endswith(_FILE_ENDINGS)
     team = [each for team in read_teams(given) for each in team] if is_path else pasted_sets(given)
     try:
-        return [Pokemon(each, **_keywords(keywords)) for each in team]
+        return [_changed(each, _keywords(keywords), role) for each in team]
     except TypeError as error:
         raise ValueError(f"in {quoted(keywords)}: {error}") from None

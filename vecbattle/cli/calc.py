@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-_STATE_HELP = 'Keywords such as "atk=2, status=brn, hp=50%, tera, item=Life Orb, evs=252 Atk / 252 Spe".'
+_STATE_HELP = 'Keywords such as "atk=2, status=brn, hp=50%, tera, item=Life Orb, evs=252+ Atk / 252 Spe".'
 
 
 @click.command("calc")
@@ -45,6 +45,6 @@ def calc(
     from vecbattle.calc.field import Field
     from vecbattle.calc.typed import typed_team
 
-    defenders = typed_team(defender, defender_is)
-    records = report(typed_team(attacker, attacker_is), defenders, moves, Field(**field))
+    defenders = typed_team(defender, defender_is, "defender")
+    records = report(typed_team(attacker, attacker_is, "attacker"), defenders, moves, Field(**field))
     click.echo((json.dumps(records) if as_json else tabulate(records, len(defenders))).encode())

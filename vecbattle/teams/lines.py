@@ -2,13 +2,10 @@
 
 import re
 import unicodedata
-from typing import Any
 
 from vecbattle.dex.names import find_id, plain_spelling, quoted, suggestion
-from vecbattle.dex.spreads import EVS, IVS, SpreadKind, by_stat_name
 from vecbattle.teams.sets import FIELD_CHECKS, TeamError, written_number
-
-Fields = dict[str, Any]
+from vecbattle.teams.spreads import SPREADS, Fields, split_spread
 
 _LABELS = {
     "Ability": "ability",
@@ -36,25 +33,14 @@ _FIELDS_BY_LABEL = {plain_spelling(label): field for label, field in _LABELS.ite
 _BULLETS = "-~*•·‐‑‒–—−"
 _ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
 _GENDER_MARKS = {"(m)": "M", "(f)": "F", "(n)": "N", "(♂)": "M", "(♀)": "F"}
-_SPREAD_PART = re.compile(r"([+-]?\d+)\s*([^\d\s]\D*)|([^\d\s+-][^\d+-]*)(\d+)")
+_ABILITY_AND_ITEM = re.compile(r"(?:\[(?P<ability>[^\]]*)\])? *(?:@(?P<item>.*))?")
 
 
 def _checked(fields: Fields) -> Fields:
     return {field: FIELD_CHECKS[field](value) for field, value in fields.items()}
 
 
-def _spread(kind: SpreadKind, text: str) -> list[object]:
-    pairs = []
-    for part in filter(None, map(str.strip, re.split("[/,;]", text))):
-        if not (found := _SPREAD_PART.fullmatch(part)):
-            raise TeamError(f"cannot read {quoted(part)} in the {kind.label}; write them as in '4 HP / 30 SpA'")
-        pairs.append((found[2] or found[3], written_number(found[1] or found[4])))
-    return by_stat_name(kind, pairs)
-
-
 def _value(field: str, text: str) -> object:
-    if field in ("evs", "ivs"):
-        return _spread(EVS if field == "evs" else IVS, text)
     if field in ("level", "happiness", "dynamax_level"):
         return written_number(text)
     if field in ("shiny", "gigantamax"):
@@ -63,13 +49,18 @@ def _value(field: str, text: str) -> object:
 
 
 def read_detail(line: str) -> Fields | None:
-    """The field that a move, nature or `Label: value` line gives, or None for any other line."""
+    """The fields that a line gives, or None for a set's first line. Spreads are left for `read_spreads`."""
     line = unicodedata.normalize("NFKC", line)
     if line[0] in _BULLETS:
         return _checked({"moves": [line[1:].strip()]})
     label, colon, text = line.partition(":")
     if colon and (field := _FIELDS_BY_LABEL.get(plain_spelling(label))):
-        return _checked({field: _value(field, text.strip())}) if text.strip() else {}
+        if not (text := text.strip()):
+            return {}
+        return split_spread(field, text) if field in SPREADS else _checked({field: _value(field, text)})
+    if (found := _ABILITY_AND_ITEM.fullmatch(line)) and not has_nickname(line):
+        given = {field: text.strip() for field, text in found.groupdict().items() if text}
+        return {field: name for field, name in _checked(given).items() if name}
     words = line.split(maxsplit=2)
     is_nature = len(words) > 1 and plain_spelling(words[1]) == "nature"
     # Guides add the nature's effect, as in "Jolly Nature (+Spe, -SpA)".

@@ -13,7 +13,7 @@ from vecbattle.dex.spreads import EVS, IVS, MAX_LEVEL, six_values, whole_number
 HIDDEN_POWER = "Hidden Power"
 _NAME_UNITS = 20
 _BREAKS_A_LINE = re.compile("[|\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
-_NOTHING = frozenset({"", "-", "none", "(none)", "no item", "(no item)", "noitem", "undefined"})
+_NOTHING = frozenset({"", "-", "none", "(none)", "no item", "(no item)", "noitem", "(select ability)", "undefined"})
 _GENDERS = {"": "", "m": "M", "male": "M", "f": "F", "female": "F", "n": "N", "genderless": "N"}
 
 

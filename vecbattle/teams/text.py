@@ -1,11 +1,14 @@
 """Reads export text, teambuilder backups and packed lines, in any mix."""
 
 import re
+from collections.abc import Iterable
+from itertools import starmap
 
 from vecbattle.dex.names import quoted
-from vecbattle.teams.lines import Fields, has_nickname, read_detail, read_title
+from vecbattle.teams.lines import has_nickname, read_detail, read_title
 from vecbattle.teams.packed import BARS_A_SET, unpack_line
 from vecbattle.teams.sets import PokemonSet, Team, TeamError, located
+from vecbattle.teams.spreads import Fields, read_spreads
 
 _TEAM_HEADING = re.compile(r"===|\[gen ?\d[^|]*$", re.IGNORECASE)
 _DIVIDER = re.compile(r"[-_*~–—]{2,}$|```\w*$|$")
@@ -18,11 +21,11 @@ class _Reader:
     """Takes each line by what it says, since people add and lose the blank lines between sets."""
 
     def __init__(self) -> None:
-        self.teams: list[Team] = []
-        self.sets: list[Fields] = []
+        self.teams: list[Iterable[PokemonSet]] = []  # a set is finished as it is taken, so that errors name its line
+        self.sets: list[tuple[int, Fields]] = []  # each with the number of its first line
         self.after_gap = True
 
-    def read(self, raw_line: str) -> None:
+    def read(self, number: int, raw_line: str) -> None:
         line = raw_line.translate(_ODD_SPACES).strip().strip(_PADDING)
         is_gap = True
         if _DIVIDER.match(line):
@@ -36,7 +39,7 @@ class _Reader:
         elif "|" in line and not has_nickname(line):
             self.read_packed(raw_line)
         else:
-            self.read_set_line(line)
+            self.read_set_line(number, line)
             is_gap = False
         self.after_gap = is_gap
 
@@ -45,7 +48,7 @@ class _Reader:
         if team := unpack_line(line.strip(_PADDING).rstrip()):
             self.teams.append(team)
 
-    def read_set_line(self, line: str) -> None:
+    def read_set_line(self, number: int, line: str) -> None:
         try:
             detail = read_detail(line)
         except ValueError:
@@ -53,15 +56,15 @@ class _Reader:
                 raise
             detail = None
         if detail is None:
-            self.sets.append(read_title(line))
+            self.sets.append((number, read_title(line)))
         elif self.sets:
-            _add(self.sets[-1], detail)
+            _add(self.sets[-1][1], detail)
         else:
             raise TeamError(f"{quoted(line)} comes before any Pokémon; start the set with its species")
 
     def end_team(self) -> None:
         if self.sets:
-            self.teams.append(tuple(map(_finished, self.sets)))
+            self.teams.append(starmap(_finished, self.sets))
         self.sets = []
 
 
@@ -74,16 +77,17 @@ def _add(fields: Fields, detail: Fields) -> None:
             raise TeamError(f"a second, different {what} line for {fields['species']}; is a species line missing?")
 
 
-def _finished(fields: Fields) -> PokemonSet:
+def _finished(number: int, fields: Fields) -> PokemonSet:
     if "Frustration" in fields.get("moves", ()):
         fields.setdefault("happiness", 0)
-    return PokemonSet(**fields)
+    with located(f"line {number}: {fields['species']}"):
+        return PokemonSet(**read_spreads(fields))
 
 
 def teams_from_text(text: str) -> list[Team]:
     reader = _Reader()
     for number, line in enumerate(text.splitlines(), 1):
         with located(f"line {number}"):
-            reader.read(line)
+            reader.read(number, line)
     reader.end_team()
-    return reader.teams
+    return list(map(tuple, reader.teams))
