@@ -1,5 +1,7 @@
 """A position's options, events and sets in readable form."""
 
+import numpy as np
+
 from vecbattle.actions import numbering as actions
 from vecbattle.actions.numbering import DOUBLES_ACTIONS, PASS, Options
 from vecbattle.batch.replaying import ObservedBattle
@@ -7,7 +9,7 @@ from vecbattle.dex.ids import GENDER_LETTERS, NAMES, NATURE_NAMES, TYPE_NAMES
 from vecbattle.engine.state.battle import Battle, Phase, Side
 from vecbattle.engine.state.queries import family_of
 from vecbattle.engine.state.records import Log, Record
-from vecbattle.jit import size_of
+from vecbattle.jit import as_numpy, size_of
 from vecbattle.protocol.lines import Printer
 from vecbattle.protocol.simulator import Viewer, seen_by
 from vecbattle.teams import PokemonSet
@@ -52,14 +54,14 @@ def option_texts(position: ObservedBattle, player: int) -> dict[Action, str]:
 
 
 def record_bytes(log: Log) -> bytes:
-    return bytes(memoryview(log.records).sets("B")[: log.count * size_of(Record)])  # type: ignore[arg-type]
+    return as_numpy(log.records)[: log.count].tobytes()
 
 
 def event_lines(battle: Battle, records: bytes, viewer: Viewer) -> list[str]:
     """Pokémon go by their species' names."""
     log = Log()
     log.count = len(records) // size_of(Record)
-    memoryview(log.records).sets("B")[: len(records)] = records  # type: ignore[arg-type]
+    as_numpy(log.records)[: log.count] = np.frombuffer(records, np.dtype(Record))
     names = [NAMES[family_of(mon.build.species)] for mon in battle.mons]
     lines = Printer(("Player 1", "Player 2"), names, battle.rules.exact_hp).lines(log)
     return [line for line in seen_by(viewer, lines) if line != "|"]
