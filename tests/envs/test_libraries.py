@@ -10,7 +10,7 @@ from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
 
 import vecbattle.envs
 from tests.batch.playing import DOUBLES, SINGLES, VGC
-from tests.envs.acting import trace, transitions
+from tests.envs.acting import last_legal, trace, transitions
 from vecbattle import IllegalActionError
 
 ID = "vecbattle/Battle-v0"
@@ -119,6 +119,103 @@ def test_sb3s_conventions():
             returns[row] = 0
             limits.add(own["TimeLimit.truncated"])
     assert limits == {True, False}
+
+
+def test_sb3_keeps_each_action_with_its_observation():
+    contrib = pytest.importorskip("sb3_contrib")
+    env = vecbattle.make_sb3(SINGLES, 4, seed=0, copy=False)
+    buffer = contrib.MaskablePPO("MultiInputPolicy", env, n_steps=8, batch_size=32, n_epochs=1).learn(32).rollout_buffer
+    assert np.array_equal(buffer.observations["action_mask"], buffer.action_masks)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"opponent": "heuristic"},
+        {"opponent": {last_legal: 1, "max_base_power": 1}},
+        {"hp_value": 1.0, "victory_value": 3.0},
+        {"reward": lambda before, after, reward: after[:, 0] - before[:, 0]},
+    ],
+)
+@pytest.mark.parametrize("format", [SINGLES, DOUBLES])
+def test_sb3s_set_attr_takes_effect(format, change):
+    pytest.importorskip("stable_baselines3")
+    env, expected = vecbattle.make_sb3(format, 4, seed=0), vecbattle.make_sb3(format, 4, seed=0, **change)
+    for name, value in change.items():
+        env.set_attr(name, value)
+        assert env.get_attr(name) == [value] * 4
+    env.reset(), expected.reset()
+    for _ in range(40):
+        actions = last_legal({"action_mask": env.action_masks()})
+        (seen, reward, *_), (expected_seen, expected_reward, *_) = env.step(actions), expected.step(actions)
+        assert np.array_equal(seen["observation"], expected_seen["observation"])
+        assert np.array_equal(reward, expected_reward)
+
+
+def test_an_option_that_cannot_change_says_so():
+    pytest.importorskip("stable_baselines3")
+    env = vecbattle.make_sb3(SINGLES, 2)
+    for name, value in {"format": DOUBLES, "teams": None, "observation": "ids", "threads": 1, "num_envs": 3}.items():
+        with pytest.raises(AttributeError, match=f"{name} cannot change"):
+            env.set_attr(name, value)
+    for value, message in [("best", "unknown player"), (None, "number of learners")]:
+        with pytest.raises(ValueError, match=message):
+            env.set_attr("opponent", value)
+    with pytest.raises(ValueError, match="one batch"):
+        env.set_attr("opponent", "heuristic", [0])
+    assert env.opponent == "random"
+
+
+def test_gymnasiums_set_attr_changes_the_opponent_in_mid_battle():
+    env = gymnasium.make_vec(ID, 2, "sync", hp_value=1.0)
+    env.reset(seed=0)
+    list(transitions(env, 3))
+    env.set_attr("hp_value", 0.0)
+    env.set_attr("opponent", lambda seen: [-1])
+    assert sum(reward for _, _, reward, *_ in transitions(env, 1)).tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("options", [{}, {"format": DOUBLES, "slot_by_slot": True}])
+def test_sb3_makes_the_environment_from_its_id(options):
+    contrib = pytest.importorskip("sb3_contrib")
+    from stable_baselines3.common.env_util import make_vec_env
+
+    for env in (ID, make_vec_env(ID, 2, env_kwargs=options)):
+        model = contrib.MaskablePPO("MultiInputPolicy", env, n_steps=8, batch_size=8, n_epochs=1).learn(8)
+        assert model.get_env().get_images()[0].shape == (320, 640, 3)
+    env = vecbattle.make_sb3(num_envs=4, render_mode="rgb_array", **options)
+    assert env.render().shape == (640, 1280, 3)
+
+
+def test_a_picture_shows_the_hp_that_is_left():
+    def green(env):
+        return (env.render() == (0, 128, 0)).all(axis=-1).sum()
+
+    env = gymnasium.make(ID, render_mode="rgb_array")
+    env.reset(seed=0)
+    full = green(env)
+    list(transitions(env, 15))
+    assert 0 < green(env) < full == 12 * 97 * 11
+
+
+@pytest.mark.parametrize("format", [SINGLES, VGC])
+@pytest.mark.parametrize(
+    ("mode", "options"),
+    [
+        ("sync", {}),
+        ("sync", {"observation_mode": "different", "autoreset_mode": "SameStep"}),
+        ("async", {"context": "fork"}),
+        ("async", {"context": "fork", "shared_memory": False}),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_gymnasiums_own_vector_environments_sample_legally(format, mode, options):
+    if mode == "async" and sys.platform == "win32":
+        pytest.skip("Windows cannot fork")
+    env = gymnasium.make_vec(ID, 2, mode, options, format=format, illegal="default")
+    env.reset(seed=0)
+    assert not any(info["illegal"].any() for *_, info in transitions(env, 100))
+    env.close()
 
 
 def test_without_the_extras():

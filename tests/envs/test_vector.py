@@ -1,5 +1,3 @@
-import pickle
-
 import numpy as np
 import pytest
 from gymnasium.vector import AutoresetMode
@@ -115,6 +113,52 @@ def test_seeds_and_threads():
     assert make_vec().battles.input_log(0) != make_vec().battles.input_log(0)
 
 
+@pytest.mark.parametrize("mask", [np.array([0, 0, 1, 1]), [2, 3], np.ones(4), np.ones(3, bool), slice(2), True])
+def test_a_reset_mask_is_one_boolean_a_row(mask):
+    with pytest.raises(ValueError, match=r"booleans of shape \(4,\)"):
+        make_vec(SINGLES, 4).reset(options={"reset_mask": mask})
+
+
+@pytest.mark.parametrize("kind", [list, np.array])
+def test_a_list_of_seeds_gives_each_row_a_single_environments_battles(kind):
+    env, seeds = make_vec(SINGLES, 3), [2, 1, 2]
+    env.reset(seed=kind(seeds))
+    singles = [make_vec(seed=seed) for seed in seeds]
+    for _ in range(2):
+        assert [env.battles.input_log(row) for row in range(3)] == [each.battles.input_log(0) for each in singles]
+        for each in (env, *singles):
+            each.step([-1] * each.num_envs)
+    with pytest.raises(ValueError, match="one for each of the 3 rows"):
+        env.reset(seed=[1, 2])
+
+
+def test_seeds_for_some_rows():
+    env, unseeded = make_vec(SINGLES, 3, seed=0), make_vec(SINGLES, 3, seed=0)
+    first = env.battles.input_log(2)
+    env.reset(seed=[7, None, 7], options={"reset_mask": [True, True, False]})
+    unseeded.step([-1] * 3)
+    expected = [make_vec(seed=7).battles.input_log(0), unseeded.battles.input_log(1), first]
+    assert [env.battles.input_log(row) for row in range(3)] == expected
+    env.reset(seed=5, options={"reset_mask": [False, True, False]})
+    assert env.battles.input_log(1) == Battles(SINGLES, 2, 5).input_log(1)
+
+
+@pytest.mark.parametrize("format", [SINGLES, DOUBLES])
+def test_a_row_per_player_is_the_same_game(format):
+    options = {"hp_value": 1.0, "max_episode_steps": 9, "full_state": True}
+    env, paired = (make_vec(format, 3, None, 0, row_per_player=each, **options) for each in (True, False))
+    assert env.num_envs == len(env.render()) == 6
+    for actions, seen, reward, _, truncated, info in transitions(env, 20):
+        expected, *results, paired_info = paired.step(actions.reshape(paired.action_space.shape))
+        assert seen in env.observation_space
+        assert all(seen[name].tobytes() == expected[name].tobytes() for name in expected)
+        assert (reward.tolist(), truncated.tolist()) == (results[0].ravel().tolist(), results[2].repeat(2).tolist())
+        assert np.array_equal(info["to_act"], paired_info["to_act"].ravel())
+        for row in np.flatnonzero(truncated):
+            final = paired_info["final_obs"][row // 2]["observation"][row % 2]
+            assert np.array_equal(info["final_obs"][row]["observation"], final)
+
+
 def test_arrays_are_not_overwritten():
     env = make_vec(SINGLES, 16, seed=0, full_state=True, illegal="random")
     env.reset()
@@ -158,13 +202,12 @@ def test_only_the_environment_moves_its_battles():
     assert twin.input_log(0).startswith(env.battles.input_log(0) + "\n>p1")
 
 
-def test_render_and_pickle():
+def test_render():
     env = make_vec("gen9customgame", 2, seed=0, teams=PLAIN, team_preview="auto", autoreset_mode="disabled")
     text = env.render()[1]
     assert text.startswith("Turn 1\np1\n  Snorlax 461/461: Tackle / Strength\n  bench: Garchomp 357/357")
     play_out(env)
     assert "has won" in env.render()[1]
-    assert pickle.loads(pickle.dumps(env)).render()[1] == text
 
 
 @pytest.mark.parametrize(
@@ -178,7 +221,8 @@ def test_render_and_pickle():
         ({"hp_value": float("nan")}, "hp_value"),
         ({"max_episode_steps": 0}, "max_episode_steps"),
         ({"autoreset_mode": "never"}, "autoreset_mode"),
-        ({"render_mode": "rgb_array"}, "render_mode"),
+        ({"render_mode": "window"}, "render_mode"),
+        ({"row_per_player": True}, "opponent=None"),
         ({"reward": 3}, "reward must be a batched function"),
         ({"encoder": lambda seen: seen[0]}, "encoder function was given 1 rows"),
         ({"hp_valeu": 1}, "no option 'hp_valeu'"),

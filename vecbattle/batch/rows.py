@@ -118,14 +118,15 @@ def update_row(batch: Batch, row: int) -> None:
 
 
 @inlined
-def start_row(batch: Batch, setup: Setup, row: int, team_place: int = 0) -> None:
-    """Begins the row's next episode. Its battle has been lent a workspace."""
+def start_row(batch: Batch, setup: Setup, row: int, team_place: int = 0, index: int = -1) -> None:
+    """Begins the row's next episode, as the row numbered `index` would if given. Its battle has a workspace."""
     history = history_at(batch, row)
     if setup.starts_over:
         batch.seed, history.episode = setup.seed, -1
     history.episode += 1
     history.length, history.archive, history.original = 0, 0, 0
-    history.action_seed = draw_origin(history.origin, setup, batch.first_index + row, history.episode)
+    index = batch.first_index + row if index < 0 else index
+    history.action_seed = draw_origin(history.origin, setup, index, history.episode)
     for player in range(2):
         pool = setup.pools[player]
         history.pools[player] = struct_at(_Key, pool.keys + (0 if pool.size else team_place) * size_of(_Key)).value

@@ -7,7 +7,6 @@ import numpy as np
 from vecbattle.actions.numbering import DOUBLES_ACTIONS, PASS
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 
-_ACTIONS = np.arange(DOUBLES_ACTIONS)
 _FIRST_TERA = DOUBLES_ACTIONS - 5 * MOVE_SLOTS
 
 
@@ -24,9 +23,11 @@ def second_mask(action_mask: Any, first_actions: Any) -> Any:
         )
     if first.dtype.kind not in "iu":
         raise TypeError(f"first actions must be integers, not {first.dtype}")
-    mask, first = mask != 0, first[..., None]
+    # JAX can be set to refuse operands of different ranks or types.
+    mask, first = mask.astype(bool), first[..., None]
+    actions = np.arange(DOUBLES_ACTIONS, dtype=first.dtype).reshape(*[1] * (first.ndim - 1), -1)
     # Where one Pokémon is left for two empty slots, either may pass, but not both.
     is_taken = (first > PASS) | mask[..., 0, 1:].any(axis=-1, keepdims=True)
-    both_tera = (first >= _FIRST_TERA) & (_ACTIONS >= _FIRST_TERA)
-    left = mask[..., 1, :] & ~(both_tera | (first == _ACTIONS) & (first <= TEAM_SIZE) & is_taken)
-    return left | (_ACTIONS == PASS) & ~left.any(axis=-1, keepdims=True)
+    both_tera = (first >= _FIRST_TERA) & (actions >= _FIRST_TERA)
+    left = mask[..., 1, :] & ~(both_tera | (first == actions) & (first <= TEAM_SIZE) & is_taken)
+    return left | (actions == PASS) & ~left.any(axis=-1, keepdims=True)

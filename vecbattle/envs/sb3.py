@@ -1,16 +1,19 @@
 """The Stable-Baselines3 `VecEnv`."""
 
 import time
-from typing import Any
+from copy import deepcopy
+from typing import Any, Self
 
 import numpy as np
 from gymnasium.spaces import Discrete, MultiDiscrete
 from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 
+from vecbattle.envs.step.options import OPTION_NAMES, one_of
 from vecbattle.envs.vector import VectorBattleEnv
 
 _PER_ROW = ("action_masks", "render")
+_FORWARDED = (*OPTION_NAMES, "battles", "layout", "render_mode")  # attributes of the Gymnasium environment inside
 
 
 class Sb3BattleEnv(VecEnv):
@@ -24,12 +27,14 @@ class Sb3BattleEnv(VecEnv):
         seed: int | None = None,
         *,
         slot_by_slot: bool = True,
+        copy: bool = True,
         **options: Any,
     ) -> None:
         if opponent is None or "autoreset_mode" in options:
             raise ValueError("an SB3 VecEnv needs an opponent, and always resets in the same step")
+        # SB3 keeps the last observation across a step, so nothing may overwrite it. Memory is reused once let go.
+        one_of("copy", copy, (True, False))
         self._env = env = VectorBattleEnv(format, num_envs, opponent, seed, slot_by_slot=slot_by_slot, **options)
-        self.battles, self.layout, self.render_mode = env.battles, env.layout, env.render_mode
         # Plain spaces, so that a saved model loads without vecbattle.
         own: Any = env.single_action_space
         actions = MultiDiscrete(own.nvec) if own.shape else Discrete(own.n)
@@ -37,6 +42,18 @@ class Sb3BattleEnv(VecEnv):
         self._returns, self._lengths = np.zeros(self.num_envs), np.zeros(self.num_envs, np.int64)
         self._started = time.time()
         self._actions: Any = None
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._env, name) if name in _FORWARDED else object.__getattribute__(self, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in _FORWARDED:
+            setattr(self._env, name, value)
+        else:
+            super().__setattr__(name, value)
+
+    def __copy__(self) -> Self:
+        return deepcopy(self)
 
     def reset(self) -> Any:
         seen, _ = self._env.reset(seed=self._seeds[0])
@@ -70,8 +87,12 @@ class Sb3BattleEnv(VecEnv):
     def action_masks(self) -> Any:
         return self._env.action_masks().reshape(self.num_envs, -1)
 
+    def get_images(self) -> Any:
+        return self._env.render() if self.render_mode == "rgb_array" else [None] * self.num_envs
+
     def render(self, mode: str | None = None) -> Any:
-        return self._env.render()
+        """One picture of all the rows, as SB3 tiles them, or else text for each."""
+        return super().render(mode) if self.render_mode == "rgb_array" else self._env.render()
 
     def close(self) -> None:
         self._env.close()
@@ -80,14 +101,16 @@ class Sb3BattleEnv(VecEnv):
         return [getattr(self, attr_name) for _ in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        if indices is not None:
+        if set(self._get_indices(indices)) != set(range(self.num_envs)):
             raise ValueError("the rows are one batch, and have no attributes of their own")
+        if attr_name not in _FORWARDED and attr_name in self._env._arguments:
+            raise AttributeError(f"{attr_name} cannot change once an environment is made")
         setattr(self, attr_name, value)
 
     def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:
         if method_name not in _PER_ROW:
             raise AttributeError(f"the rows' only methods are {' and '.join(_PER_ROW)}, not {method_name!r}")
-        results = getattr(self, method_name)(*args, **kwargs)
+        results = self.action_masks() if method_name == "action_masks" else self._env.render()
         return [results[row] for row in self._get_indices(indices)]
 
     def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:

@@ -3,19 +3,18 @@
 from typing import Any
 
 import numpy as np
-from gymnasium.utils import EzPickle
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from vecbattle.batch.checks import checked_rows
 from vecbattle.dex.names import quoted
 from vecbattle.envs import spaces
+from vecbattle.envs.base import RENDER_MODES, NumpyEnv
 from vecbattle.envs.doubles import second_mask
-from vecbattle.envs.lone import RENDER_MODES
-from vecbattle.envs.step.options import EnvOptions, one_of
+from vecbattle.envs.step.errors import checked_actions
+from vecbattle.envs.step.options import one_of
 from vecbattle.envs.step.state import Autoreset
-from vecbattle.envs.step.stepper import Arrays, Stepper
+from vecbattle.envs.step.stepper import Arrays
 
 
 def _autoreset_mode(given: Any) -> AutoresetMode:
@@ -25,8 +24,10 @@ def _autoreset_mode(given: Any) -> AutoresetMode:
     raise ValueError(f"autoreset_mode must be 'same_step', 'next_step' or 'disabled', not {quoted(given)}")
 
 
-class VectorBattleEnv(VectorEnv[Arrays, Any, NDArray[Any]], EzPickle):
-    metadata = {"render_modes": RENDER_MODES, "autoreset_mode": AutoresetMode.SAME_STEP}  # noqa: RUF012
+class VectorBattleEnv(NumpyEnv, VectorEnv[Arrays, Any, NDArray[Any]]):
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 2, "autoreset_mode": AutoresetMode.SAME_STEP}  # noqa: RUF012
+    action_space: Any
+    single_action_space: Any
 
     def __init__(
         self,
@@ -40,24 +41,30 @@ class VectorBattleEnv(VectorEnv[Arrays, Any, NDArray[Any]], EzPickle):
         threads: int | None = None,
         first_index: int = 0,
         copy: bool = True,
+        row_per_player: bool = False,
         **options: Any,
     ) -> None:
-        batching: dict[str, Any] = {"threads": threads, "first_index": first_index, "copy": copy}
-        modes = {"autoreset_mode": autoreset_mode, "render_mode": render_mode}
-        EzPickle.__init__(self, format, num_envs, opponent, seed, **modes, **batching, **options)
-        mode = _autoreset_mode(autoreset_mode)
-        self.metadata = {**self.metadata, "autoreset_mode": mode}
-        self.render_mode = one_of("render_mode", render_mode, (*RENDER_MODES, None))
-        self._options = own = EnvOptions(format, opponent, **options)
-        self._stepper = stepper = Stepper(own, num_envs, seed, Autoreset[mode.name], **batching)
-        self.num_envs, self.battles, self.layout = stepper.count, stepper.battles, own.layout
-        self.single_observation_space = spaces.observation_space(stepper, own.players)
-        self.single_action_space = spaces.action_space(own, own.players, None)
-        self.action_space = spaces.action_space(own, (self.num_envs, *own.players), stepper.random_actions)
+        mode, batching = _autoreset_mode(autoreset_mode), {"threads": threads, "first_index": first_index, "copy": copy}
+        options |= {"format": format, "opponent": opponent}
+        self._arguments = options | batching | {"num_envs": num_envs, "autoreset_mode": mode.value}
+        self._arguments["row_per_player"] = one_of("row_per_player", row_per_player, (False, True))
+        if row_per_player and opponent is not None:
+            raise ValueError("row_per_player is for two learners, so it needs opponent=None")
+        self.metadata, self.render_mode = {**self.metadata, "autoreset_mode": mode}, render_mode
+        stepper = self._make_stepper(options, num_envs, seed, Autoreset[mode.name], **batching)
+        self._rows_per_battle, players = (2, ()) if row_per_player else (1, self._options.players)
+        self.num_envs = stepper.count * self._rows_per_battle
+        self.single_observation_space = spaces.observation_space(stepper, players)
+        self.single_action_space = spaces.action_space(self._options, players)
+        self.action_space = spaces.action_space(self._options, (self.num_envs, *players))
         self._observation_space: Any = None
-        self._has_finals = mode == AutoresetMode.SAME_STEP
-        self._everywhere = np.ones(self.num_envs, np.bool_)
-        self._everywhere.flags.writeable = False
+        self._link_spaces()
+
+    def _link_spaces(self) -> None:
+        self.action_space.sampler, self.single_action_space.vector_space = self._sample, self.action_space
+
+    def _sample(self, random: np.random.Generator) -> NDArray[np.int64]:
+        return self._player_rows(self._stepper.random_actions(random))
 
     @property
     def observation_space(self) -> Any:
@@ -70,47 +77,59 @@ class VectorBattleEnv(VectorEnv[Arrays, Any, NDArray[Any]], EzPickle):
     def observation_space(self, space: Any) -> None:
         self._observation_space = space
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Arrays, dict[str, Any]]:
-        """`options={"reset_mask": mask}` resets only some rows."""
+    def _player_rows(self, values: NDArray[Any]) -> NDArray[Any]:
+        """With `row_per_player`, merges the axes of battles and of players."""
+        return values if self._rows_per_battle == 1 else values.reshape(-1, *values.shape[2:])
+
+    def _battle_rows(self, values: NDArray[Any]) -> NDArray[Any]:
+        """A new array, in which each of a battle's rows has its value."""
+        return values.copy() if self._rows_per_battle == 1 else values.repeat(2)
+
+    def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Arrays, dict[str, Any]]:
+        """`seed` is one number, or a list with one for each row. `options={"reset_mask": mask}` resets some rows."""
         if not isinstance(options, dict | None):
             raise TypeError(f"options must be a dict, not {type(options).__name__}")
-        where = (options or {}).get("reset_mask")
-        self._stepper.reset(seed, None if where is None else np.unique(checked_rows(where, self.num_envs)))
-        super().reset(seed=None if seed is None else int(seed))
+        battles = None
+        if (given := (options or {}).get("reset_mask")) is not None:
+            if (mask := np.asarray(given)).dtype != np.bool_ or mask.shape != (self.num_envs,):
+                raise ValueError(
+                    f"reset_mask must be booleans of shape ({self.num_envs},), not {mask.dtype} of shape {mask.shape}"
+                )
+            battles = np.flatnonzero(mask.reshape(-1, self._rows_per_battle).any(axis=1))
+        if isinstance(seed, list | tuple) or np.ndim(seed):
+            if len(seed) != self.num_envs:
+                raise ValueError(f"a list of seeds needs one for each of the {self.num_envs} rows, not {len(seed)}")
+            self._stepper.reset(list(seed[:: self._rows_per_battle]), battles)
+        else:
+            self._stepper.reset(seed, battles)
+            super().reset(seed=None if seed is None else int(seed))
         return self._observe(), self._info()
 
     def step(self, actions: ArrayLike) -> tuple[Arrays, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
+        if self._rows_per_battle > 1:
+            shape = self._options.action_shape
+            actions = checked_actions("actions", actions, (self.num_envs, *shape)).reshape(-1, 2, *shape)
         self._stepper.step(actions)
         results, info = self._stepper.results, self._info()
-        ended = self._stepper.ended()
-        if len(rows := ended.nonzero()[0]):
-            info["winner"], info["_winner"] = results["winner"].copy(), ended
-            if self._has_finals:
+        terminated, truncated = self._battle_rows(results["terminated"]), self._battle_rows(results["truncated"])
+        if len(rows := (ended := terminated | truncated).nonzero()[0]):
+            info["winner"], info["_winner"] = self._battle_rows(results["winner"]), ended
+            if self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP:
                 self._add_finals(info, ended, rows)
-        return (
-            self._observe(),
-            results["reward"].copy(),
-            results["terminated"].copy(),
-            results["truncated"].copy(),
-            info,
-        )
+        return self._observe(), self._player_rows(results["reward"]).copy(), terminated, truncated, info
 
     def _observe(self) -> Arrays:
-        if self.render_mode == "human":
-            print(self._stepper.describe(0))
-        return spaces.observed(self._options, self._stepper.now)
+        return {name: self._player_rows(values) for name, values in super()._observe().items()}
 
     def _info(self) -> dict[str, Any]:
-        info = {}
-        for name in self._options.reported:
-            info[name], info[f"_{name}"] = self._stepper.results[name].copy(), self._everywhere
+        info = {name: self._player_rows(self._stepper.results[name]).copy() for name in self._options.info_keys}
         if self._options.full_state:
-            info["full_state"], info["_full_state"] = self._stepper.now["full_state"], self._everywhere
-        return info
+            info["full_state"] = self._player_rows(self._stepper.now["full_state"])
+        return info | {f"_{name}": np.ones(self.num_envs, np.bool_) for name in info}
 
     def _add_finals(self, info: dict[str, Any], ended: NDArray[np.bool_], rows: NDArray[np.intp]) -> None:
         """In the forms that Gymnasium's own vector environments use."""
-        arrays = {name: self._stepper.results[f"final.{name}"][rows] for name in self._stepper.now}
+        arrays = {name: self._player_rows(self._stepper.results[f"final.{name}"])[rows] for name in self._stepper.now}
         seen = spaces.observed(self._options, arrays)
         observations = np.empty(self.num_envs, object)
         observations[rows] = [dict(zip(seen, parts, strict=True)) for parts in zip(*seen.values(), strict=True)]
@@ -122,15 +141,15 @@ class VectorBattleEnv(VectorEnv[Arrays, Any, NDArray[Any]], EzPickle):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """A new array of the latest observation's masks."""
-        return self._stepper.action_masks()
+        return self._player_rows(self._stepper.action_masks())
 
     def second_mask(self, first_actions: ArrayLike) -> NDArray[np.bool_]:
         """Doubles: the second slot's actions that go with these of the first."""
         if not self._options.action_shape:
             raise ValueError("this environment chooses one slot a step, so `action_masks()` says all that is legal")
-        mask: NDArray[np.bool_] = second_mask(self._stepper.now["action_mask"], first_actions)
+        mask: NDArray[np.bool_] = second_mask(self.action_masks(), first_actions)
         return mask
 
     def render(self) -> Any:
-        """A few lines of text for each battle."""
-        return tuple(self._stepper.describe(row) for row in range(self.num_envs))
+        """A few lines of text for each row, or with `render_mode="rgb_array"` a picture."""
+        return tuple(self._render_row(row // self._rows_per_battle) for row in range(self.num_envs))

@@ -16,8 +16,8 @@ class BufferPool:
     or buffer made from an array holds a reference to its owner, so the owner's count shows when all have gone.
     """
 
-    def __init__(self, shape: tuple[int, ...], dtype: Any, overwrites: bool) -> None:
-        self._shape, self._dtype, self._overwrites = shape, dtype, overwrites
+    def __init__(self, shape: tuple[int, ...], dtype: Any) -> None:
+        self._shape, self._dtype = shape, dtype
         self._owners: list[NDArray[Any]] = []
         self._addresses: list[int] = []
         self._add()
@@ -30,10 +30,10 @@ class BufferPool:
         self._owners = [np.empty(self._shape, self._dtype), *self._owners[: _SPARES - 1]]
         self._addresses = [self._owners[0].ctypes.data, *self._addresses[: _SPARES - 1]]
 
-    def take(self) -> tuple[NDArray[Any], int]:
-        """An array with anything in it, and its address."""
+    def take(self, overwrite: bool) -> tuple[NDArray[Any], int]:
+        """An array with anything in it, and its address. With `overwrite`, it may be one that is still held."""
         for index, address in enumerate(self._addresses):
-            if self._overwrites or self._references(index) == self._unheld:
+            if overwrite or self._references(index) == self._unheld:
                 return self._owners[index].view(), address
         self._add()
         return self._owners[0].view(), self._addresses[0]

@@ -4,16 +4,25 @@ A step runs on until a learner has something to choose. Where it needs Python, i
 which `play_on` continues.
 """
 
-from vecbattle.actions.numbering import PASS
+from vecbattle.actions.numbering import PASS, action_in
 from vecbattle.batch.history import is_full
 from vecbattle.batch.play import Setup, has_stopped, hashed
-from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at, start_row, step_row
+from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at, start_row, step_row, update_row
 from vecbattle.engine.state.records import Log
 from vecbattle.envs.step.choices import accepts, open_choice, take
 from vecbattle.envs.step.outputs import put_byte, report_start, report_step, write_learners, write_observation
 from vecbattle.envs.step.prefetching import NextRow, before_digesting, before_encoding, before_playing
-from vecbattle.envs.step.state import CHOSEN, PYTHON_PLAYER, Autoreset, Episode, Stage, StepOutputs, StepSettings
-from vecbattle.jit import I64, Array, Struct, compiled, inlined, struct_at
+from vecbattle.envs.step.state import (
+    CHOSEN,
+    PYTHON_PLAYER,
+    Autoreset,
+    Episode,
+    OnIllegal,
+    Stage,
+    StepOutputs,
+    StepSettings,
+)
+from vecbattle.jit import I64, Array, Struct, compiled, copy, inlined, local, struct_at
 from vecbattle.players.native import decide
 from vecbattle.tracking.tracker import reset_views, track_log
 
@@ -65,18 +74,28 @@ def _catch_up(at: RowContext) -> None:
         open_choice(episode.seats[player], legal_actions_at(_batch(at), at.row).players[player])
 
 
-@compiled
-def begin_episode(at: RowContext, team_place: int = 0) -> None:
-    settings, setup, episode = _settings(at), struct_at(Setup, at.setup), episode_of(at)
-    reset_views(episode.views, setup.rules)
-    start_row(_batch(at), setup, at.row, team_place)
+@inlined
+def _draw_opponent(at: RowContext) -> None:
+    settings, episode = _settings(at), episode_of(at)
     draw = (hashed(history_at(_batch(at), at.row).origin.seed, 0) & 0xFFFFFFFF) / (1 << 32)
-    episode.steps, episode.opponent = 0, 0
+    episode.opponent = 0
     while draw >= settings.opponents[episode.opponent].threshold:
         episode.opponent += 1
     for player in range(2):
-        seat, is_learner = episode.seats[player], player < settings.learners
-        seat.value, seat.by_slot = 0.0, settings.by_slot if is_learner else settings.opponents[episode.opponent].by_slot
+        is_learner = player < settings.learners
+        episode.seats[player].by_slot = settings.by_slot if is_learner else settings.opponents[episode.opponent].by_slot
+
+
+@compiled
+def begin_episode(at: RowContext, team_place: int = 0) -> None:
+    setup, episode = local(Setup), episode_of(at)
+    copy(setup, struct_at(Setup, at.setup))
+    setup.seed, episode.steps = episode.seed, 0
+    reset_views(episode.views, setup.rules)
+    start_row(_batch(at), setup, at.row, team_place, episode.index)
+    _draw_opponent(at)
+    for seat in episode.seats:
+        seat.value = 0.0
     _catch_up(at)
 
 
@@ -128,6 +147,26 @@ def restart(at: RowContext, team_place: int = 0) -> None:
     """Starts an episode in place of a step."""
     begin_episode(at, team_place)
     report_start(_settings(at), episode_of(at), _outputs(at), at.place)
+    play_on(at)
+
+
+@compiled
+def resume(at: RowContext) -> None:
+    """Between steps: works out again all that follows from the battle and the settings, and writes the outputs.
+
+    The slots that a learner has chosen are taken afresh, since those of a loaded episode are not to be trusted.
+    """
+    settings, episode = _settings(at), episode_of(at)
+    update_row(_batch(at), at.row)
+    _draw_opponent(at)
+    for player in range(2):
+        seat, options = episode.seats[player], legal_actions_at(_batch(at), at.row).players[player]
+        decision, chosen_slots = seat.decision, seat.slot if seat.by_slot and player < settings.learners else 0
+        open_choice(seat, options)
+        for slot in range(chosen_slots):
+            if seat.slot == slot:
+                take(seat, options, action_in(decision, slot), PASS, OnIllegal.DEFAULT, 0)
+    report_start(settings, episode, _outputs(at), at.place)
     play_on(at)
 
 

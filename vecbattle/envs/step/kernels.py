@@ -15,10 +15,10 @@ from vecbattle.envs.step.episodes import (
     play_on,
     refused_learner,
     restart,
+    resume,
     step_episode,
     take_from,
 )
-from vecbattle.envs.step.outputs import write_learners
 from vecbattle.envs.step.state import Episode, Stage, StepOutputs, StepSettings
 from vecbattle.jit import I64, Array, Struct, address_of, inlined, kernel, scratch, size_of
 
@@ -31,7 +31,7 @@ class EnvData(Struct):
 
 
 class ThreadScratch(Struct):
-    """What a thread lends to each battle in turn."""
+    """The workspace and the log that a thread attaches to each battle in turn."""
 
     workspace: Workspace
     log: Log
@@ -85,12 +85,18 @@ def step_episodes(batch: Batch, env: EnvData, actions: Array[I64], start: int, s
 
 @kernel
 def start_episodes(
-    batch: Batch, env: EnvData, setup: Setup, reports: bool, rows: Array[I64], start: int, stop: int
+    batch: Batch, env: EnvData, setup: Setup, reports: bool, rows: Array[I64], seeds: Array[I64], start: int, stop: int
 ) -> None:
-    """`reports` is False where the results of the step that ended the last episode must stand."""
+    """`reports` is False where the results of the step that ended the last episode must stand.
+
+    `seeds` has a seed and an index for each of `rows`. Where the index is -1, the row plays its next episode.
+    """
     at, spare = scratch(RowContext), emptied(scratch(ThreadScratch))
     for place in range(start, stop):
         _point_at(at, batch, env, rows[place]).setup = address_of(setup)
+        if seeds[2 * place + 1] >= 0:
+            episode_of(at).seed, episode_of(at).index = seeds[2 * place], seeds[2 * place + 1]
+            history_at(batch, at.row).episode = -1
         attach_workspace(battle_at(batch, at.row), spare.workspace, address_of(spare.log))
         if reports:
             restart(at, place)
@@ -112,8 +118,8 @@ def find_refused_reply(batch: Batch, env: EnvData, rows: Array[I64], replies: Ar
 
 
 @kernel
-def resume_episodes(batch: Batch, env: EnvData, rows: Array[I64], replies: Array[I64], start: int, stop: int) -> None:
-    """Only the rows that are asking read their replies."""
+def take_replies(batch: Batch, env: EnvData, rows: Array[I64], replies: Array[I64], start: int, stop: int) -> None:
+    """Plays these rows on. Only those that wait for their opponent read their replies."""
     at, spare = scratch(RowContext), emptied(scratch(ThreadScratch))
     for place in range(start, stop):
         _point_at(at, batch, env, rows[place])
@@ -125,11 +131,12 @@ def resume_episodes(batch: Batch, env: EnvData, rows: Array[I64], replies: Array
 
 
 @kernel
-def show_episodes(batch: Batch, env: EnvData, start: int, stop: int) -> None:
-    at = scratch(RowContext)
+def resume_episodes(batch: Batch, env: EnvData, start: int, stop: int) -> None:
+    at, spare = scratch(RowContext), emptied(scratch(ThreadScratch))
     for row in range(start, stop):
-        episode = episode_of(_point_at(at, batch, env, row))
-        write_learners(env.settings, battle_at(batch, row), legal_actions_at(batch, row), episode, env.outputs, row)
+        attach_workspace(battle_at(batch, row), spare.workspace, address_of(spare.log))
+        resume(_point_at(at, batch, env, row))
+        detach_workspace(battle_at(batch, row))
 
 
 @kernel

@@ -1,20 +1,24 @@
 """Checks the options that all the environments share, and works out the shapes of their arrays."""
 
+import dataclasses
 import math
 import numbers
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
 from vecbattle.actions.numbering import DOUBLES_ACTIONS, SINGLES_ACTIONS
-from vecbattle.batch.checks import INDEX_LIMIT, whole_number
+from vecbattle.batch.checks import INDEX_LIMIT, PLAYERS, whole_number
 from vecbattle.batch.sampling import TeamPreview, TeamSampler
 from vecbattle.dex.names import quoted
 from vecbattle.envs.step.state import OPPONENT_LIMIT, PYTHON_PLAYER, Autoreset, OnIllegal, OpponentEntry, StepSettings
 from vecbattle.observations.layouts import layout_for
 from vecbattle.players.lineups import Chooser, Kind, Member, Policy, lineup_of
 from vecbattle.teams.pools import TeamPool
+
+_REWARD_WEIGHTS = ("fainted_value", "hp_value", "status_value", "victory_value")
+_CHANGEABLE = ("opponent", "illegal", "reward", *_REWARD_WEIGHTS)
 
 
 class RowShape(NamedTuple):
@@ -36,103 +40,102 @@ def _finite(name: str, value: Any) -> float:
     return float(value)
 
 
-def _function(name: str, value: Any) -> Callable[..., Any] | None:
-    if value is None or callable(value):
-        return value  # type: ignore[no-any-return]
-    raise TypeError(f"{name} must be a batched function, not {quoted(value)}")
-
-
+@dataclasses.dataclass(kw_only=True, eq=False)
 class EnvOptions:
-    """docs/environments.md describes each."""
+    """The fields are the options, which docs/environments.md describes."""
 
-    def __init__(
-        self,
-        format: str,
-        opponent: Any,
-        *,
-        observation: Literal["vector", "ids"] = "vector",
-        encoder: Callable[[Any], Any] | None = None,
-        full_state: bool = False,
-        reward: Callable[[Any, Any, Any], Any] | None = None,
-        fainted_value: float = 0.0,
-        hp_value: float = 0.0,
-        status_value: float = 0.0,
-        victory_value: float = 1.0,
-        illegal: Literal["raise", "default", "random"] = "raise",
-        max_episode_steps: int | None = None,
-        slot_by_slot: bool = False,
-        teams: Any = None,
-        team_preview: TeamPreview = "choose",
-        **unknown: Any,
-    ) -> None:
-        if unknown:
-            raise TypeError(f"this environment has no option {quoted(next(iter(unknown)))}")
-        self.sampler = TeamSampler(format, teams, team_preview)
+    format: str
+    opponent: Any
+    observation: Literal["vector", "ids"] = "vector"
+    encoder: Callable[[Any], Any] | None = None
+    full_state: bool = False
+    reward: Callable[[Any, Any, Any], Any] | None = None
+    fainted_value: float = 0.0
+    hp_value: float = 0.0
+    status_value: float = 0.0
+    victory_value: float = 1.0
+    illegal: Literal["raise", "default", "random"] = "raise"
+    max_episode_steps: int | None = None
+    slot_by_slot: bool = False
+    teams: Any = None
+    team_preview: TeamPreview = "choose"
+
+    def __post_init__(self) -> None:
+        self.sampler = TeamSampler(self.format, self.teams, self.team_preview)
+        self.format = self.sampler.format.id
         self.slots: int = self.sampler.format.rules.slots
-        self.observation: str = one_of("observation", observation, ("vector", "ids"))
-        self.layout = layout_for(self.slots, self.observation)
-        self.encoder, self.reward = _function("encoder", encoder), _function("reward", reward)
-        self.full_state: bool = one_of("full_state", full_state, (False, True))
-        self.by_slot: bool = one_of("slot_by_slot", slot_by_slot, (False, True)) and self.slots > 1
-        limit = INDEX_LIMIT if max_episode_steps is None else max_episode_steps
+        self.layout = layout_for(self.slots, one_of("observation", self.observation, ("vector", "ids")))
+        for name in ("encoder", "reward"):
+            if not (getattr(self, name) is None or callable(getattr(self, name))):
+                raise TypeError(f"{name} must be a batched function, not {quoted(getattr(self, name))}")
+        one_of("full_state", self.full_state, (False, True))
+        self.by_slot: bool = one_of("slot_by_slot", self.slot_by_slot, (False, True)) and self.slots > 1
+        limit = INDEX_LIMIT if self.max_episode_steps is None else self.max_episode_steps
         self.settings = StepSettings(
-            fainted_value=_finite("fainted_value", fainted_value),
-            hp_value=_finite("hp_value", hp_value),
-            status_value=_finite("status_value", status_value),
-            victory_value=_finite("victory_value", victory_value),
+            **{name: _finite(name, getattr(self, name)) for name in _REWARD_WEIGHTS},
             step_limit=whole_number("max_episode_steps", limit, 1, INDEX_LIMIT),
-            learners=2 if opponent is None else 1,
-            illegal=OnIllegal[one_of("illegal", illegal, ("raise", "default", "random")).upper()],
+            learners=2 if self.opponent is None else 1,
+            illegal=OnIllegal[one_of("illegal", self.illegal, ("raise", "default", "random")).upper()],
             autoreset=Autoreset.SAME_STEP,
             by_slot=self.by_slot,
             has_team_maker=not all(isinstance(source, TeamPool) for source in self.sampler.sources),
         )
-        self.players: tuple[int, ...] = (2,) if opponent is None else ()
+        self.players: tuple[int, ...] = (2,) if self.opponent is None else ()  # as an axis
         self.action_count = DOUBLES_ACTIONS if self.slots > 1 else SINGLES_ACTIONS
-        self.action_shape = self.slot_axis(self.by_slot)
+        self.action_shape = self._slot_axis(self.by_slot)
+        self.mask_name = "slot_mask" if self.by_slot else "action_mask"
         self.python_opponents: dict[int, Policy | Chooser] = {}
-        self._seat_opponents("random" if opponent is None else opponent)
+        self._list_opponents("random" if self.opponent is None else self.opponent)
         is_pool = self.settings.opponents[0].threshold < 1
-        can_vary = {"illegal": illegal != "raise", "to_act": opponent is None, "opponent": is_pool}
-        self.reported = [name for name, varies in can_vary.items() if varies]  # in `info`
+        can_vary = {"illegal": self.illegal != "raise", "to_act": self.opponent is None, "opponent": is_pool}
+        self.info_keys = [name for name, varies in can_vary.items() if varies]
 
-    def _seat_opponents(self, opponent: Any) -> None:
+    def _list_opponents(self, opponent: Any) -> None:
         lineup = lineup_of(opponent)
         if len(lineup.members) > OPPONENT_LIMIT:
             raise ValueError(f"a pool of opponents holds at most {OPPONENT_LIMIT}, not {len(lineup.members)}")
         thresholds = [*np.cumsum(lineup.shares[:-1]), 1.0]
         for index, member in enumerate(lineup.members):
             kind = member if isinstance(member, Kind) else PYTHON_PLAYER
-            self.settings.opponents[index] = OpponentEntry(
-                thresholds[index], kind, self.by_slot and sees_as_learner(member)
-            )
+            self.settings.opponents[index] = OpponentEntry(thresholds[index], kind, self._goes_by_slot(member))
             if not isinstance(member, Kind):
                 self.python_opponents[index] = member
 
-    def slot_axis(self, by_slot: bool) -> tuple[int, ...]:
+    def changed(self, name: str, value: Any) -> Self:
+        """A copy with one option changed, if battles in progress can go on under it."""
+        if name not in _CHANGEABLE:
+            raise AttributeError(f"{name} cannot change once an environment is made; {', '.join(_CHANGEABLE)} can")
+        if name == "opponent" and (value is None) != (self.opponent is None):
+            raise ValueError("the number of learners cannot change once an environment is made")
+        return dataclasses.replace(self, teams=dict(zip(PLAYERS, self.sampler.sources, strict=True)), **{name: value})
+
+    def _goes_by_slot(self, opponent: Member) -> bool:
+        return self.by_slot and _sees_as_learner(opponent)
+
+    def _slot_axis(self, by_slot: bool) -> tuple[int, ...]:
         return () if by_slot or self.slots == 1 else (self.slots,)
 
-    def _sight(self, form: str, by_slot: bool, players: tuple[int, ...]) -> dict[str, RowShape]:
-        layout, mask = (
-            layout_for(self.slots, form),
-            RowShape((*players, *self.slot_axis(by_slot), self.action_count), bool),
-        )
+    def opponent_action_shape(self, opponent: Member) -> tuple[int, ...]:
+        return self._slot_axis(self._goes_by_slot(opponent))
+
+    def _observation_shapes(self, form: str, by_slot: bool, players: tuple[int, ...]) -> dict[str, RowShape]:
+        layout = layout_for(self.slots, form)
+        mask = RowShape((*players, *self._slot_axis(by_slot), self.action_count), bool)
         masks = {"slot_mask": mask, "first_action": mask} if by_slot else {"action_mask": mask}
         return {form: RowShape((*players, layout.size), layout.dtype), **masks}
 
     def shapes(self, finals: bool) -> dict[str, RowShape]:
         """The arrays that the kernel writes, by their paths in `StepOutputs`."""
-        own = self._sight(self.observation, self.by_slot, self.players)
+        own = self._observation_shapes(self.observation, self.by_slot, self.players)
         if self.full_state:
             own["full_state"] = RowShape((*self.players, layout_for(self.slots, "full").size), np.int16)
-        sights = {"now": own, "final": own if finals else {}, "asked": {}}
+        groups = {"now": own, "final": own if finals else {}, "asked": {}}
         for member in self.python_opponents.values():
             if isinstance(member, Policy):
-                sights["asked"] |= self._sight(
-                    member.observation or self.observation, self.by_slot and sees_as_learner(member), ()
-                )
+                form = member.observation or self.observation
+                groups["asked"] |= self._observation_shapes(form, self._goes_by_slot(member), ())
         return {
-            **{f"{outputs}.{name}": shape for outputs, shapes in sights.items() for name, shape in shapes.items()},
+            **{f"{group}.{name}": shape for group, shapes in groups.items() for name, shape in shapes.items()},
             "reward": RowShape(self.players, np.float32),
             **dict.fromkeys(("illegal", "to_act"), RowShape(self.players, bool)),
             **dict.fromkeys(("terminated", "truncated"), RowShape((), bool)),
@@ -155,12 +158,19 @@ class EnvOptions:
 
     def seen_by(self, policy: Policy, asked: Callable[[str], Any], xp: Any) -> dict[str, Any]:
         """An opponent's observation, from the arrays that `asked` gives by name."""
-        if not sees_as_learner(policy):
+        if not _sees_as_learner(policy):
             return {"observation": asked(policy.observation or self.observation), "action_mask": asked("action_mask")}
-        seen = {"observation": self.encoded(asked(self.observation), xp)}
-        if self.by_slot:
-            return seen | {"action_mask": asked("slot_mask"), "first_action": asked("first_action")}
-        return seen | {"action_mask": asked("action_mask")}
+        seen = {"observation": self.encoded(asked(self.observation), xp), "action_mask": asked(self.mask_name)}
+        return seen | {"first_action": asked("first_action")} if self.by_slot else seen
+
+
+OPTION_NAMES = tuple(field.name for field in dataclasses.fields(EnvOptions))
+
+
+def checked_options(given: dict[str, Any]) -> EnvOptions:
+    if unknown := [name for name in given if name not in OPTION_NAMES]:
+        raise TypeError(f"this environment has no option {quoted(unknown[0])}")
+    return EnvOptions(**given)
 
 
 def _per_seat(name: str, function: Any, arrays: list[Any], xp: Any) -> Any:
@@ -173,6 +183,6 @@ def _per_seat(name: str, function: Any, arrays: list[Any], xp: Any) -> Any:
     return result.reshape(*seats, *result.shape[1:])
 
 
-def sees_as_learner(member: Member) -> bool:
+def _sees_as_learner(member: Member) -> bool:
     """Whether an opponent is given just what the learner is, as a frozen copy of the learner needs."""
     return isinstance(member, Policy) and member.observation is None

@@ -26,8 +26,8 @@ class Stage(IntEnum):
     READY = 0  # for the learners' actions
     OVER = 1
     # A row in one of these has stopped in the middle of a step, for Python to help.
-    NEEDS_OPPONENT = 2  # for the opponent's action
-    NEEDS_TEAMS = 3  # for teams
+    NEEDS_OPPONENT = 2
+    NEEDS_TEAMS = 3
     NEEDS_ATTENTION = 4  # for `Store.attend`
 
 
@@ -52,7 +52,7 @@ class StepSettings(Struct):
 
 
 class EpisodePlayer(Struct):
-    """One player's part in an episode."""
+    """One player's part in an episode. The code calls a player in one row a *seat*."""
 
     value: F64  # of its position when it was last rewarded
     decision: I32  # so far
@@ -66,6 +66,9 @@ class Episode(Struct):
     opponent: I16
     stage: U8
     views: Views
+    # With its count of episodes, these decide the battles that the row plays.
+    seed: I64
+    index: I64
 
 
 class ObservationOutputs(Struct):

@@ -1,4 +1,4 @@
-"""Steps a batch's episodes from Python. Every numpy environment is a face of this."""
+"""Steps a batch's episodes from Python. Every environment but JAX's is a face of this."""
 
 import secrets
 import threading
@@ -15,17 +15,18 @@ from vecbattle.batch.checks import INDEX_LIMIT, check_memory, checked_seed, whol
 from vecbattle.batch.rows import BATTLE_STRIDE
 from vecbattle.batch.store import Rows, Store
 from vecbattle.batch.threads import in_shares, thread_count
-from vecbattle.envs.rendering import describe
-from vecbattle.envs.step import kernels
+from vecbattle.engine.state.battle import Battle
+from vecbattle.envs.step import kernels, saving
 from vecbattle.envs.step.buffers import BufferPool
 from vecbattle.envs.step.errors import checked_actions, illegal_action
-from vecbattle.envs.step.options import EnvOptions, one_of, sees_as_learner
+from vecbattle.envs.step.options import EnvOptions, one_of
 from vecbattle.envs.step.state import Autoreset, Episode, OnIllegal, Stage
 from vecbattle.jit import array, as_numpy, bound, size_of
 from vecbattle.observations.kernels import observe
 from vecbattle.players.lineups import Policy
 
 Arrays = dict[str, NDArray[Any]]
+_NO_ROWS = np.zeros(0, np.int64)
 
 
 class EnvBattles(Battles):
@@ -55,6 +56,7 @@ class Stepper:
         threads: int | None = None,
         first_index: int = 0,
         copy: bool = True,
+        saved: saving.SavedEpisodes | None = None,
     ) -> None:
         self.options, self.count = options, whole_number("num_envs", count, 1, INDEX_LIMIT)
         shapes = options.shapes(finals=autoreset == Autoreset.SAME_STEP)
@@ -62,62 +64,90 @@ class Stepper:
         check_memory(self.count, BATTLE_STRIDE + 2 * (size_of(Episode) + output_size))
         seed = secrets.randbits(63) if seed is None else checked_seed(seed)
         first_index = whole_number("first_index", first_index, 0, INDEX_LIMIT)
-        self._store = Store(options.sampler, self.count, seed, first_index, thread_count(threads))
+        self._store = (
+            saved.store if saved else Store(options.sampler, self.count, seed, first_index, thread_count(threads))
+        )
         self.battles: Battles = object.__new__(EnvBattles)._adopt(self._store)
-        self._episodes = array(Episode, self.count)
+        self._episodes = saved.episodes if saved else array(Episode, self.count)
         self._stages = as_numpy(self._episodes)["stage"]
-        self._env = env = kernels.EnvData(as_numpy(self._episodes).ctypes.data, settings=options.settings)
-        env.settings.autoreset = autoreset
-        self.results: Arrays = {}
-        self._buffers: dict[str, BufferPool] = {}
-        for path, (dimensions, dtype) in shapes.items():
-            outputs, _, name = path.rpartition(".")
-            if outputs == "now":
-                overwrites = not one_of("copy", copy, (True, False)) and options.reward is None
-                self._buffers[name] = BufferPool((self.count, *dimensions), dtype, overwrites)
-            else:
-                self.results[path] = np.zeros((self.count, *dimensions), dtype)
-                setattr(getattr(env.outputs, outputs) if outputs else env.outputs, name, self.results[path].ctypes.data)
+        self._env = env = kernels.EnvData(
+            as_numpy(self._episodes).ctypes.data, setup=self._store.sample(_NO_ROWS).setup
+        )
+        self._autoreset, self._copies = autoreset, one_of("copy", copy, (True, False))
         self._actions = np.zeros((self.count, *options.players, *options.action_shape), np.int64)
         self._find_refused = bound(kernels.find_refused, self._store.batch, env, self._actions, self.count)
         self._step_rows = bound(kernels.step_episodes, self._store.batch, env, self._actions)
         self._lock: threading.RLock = self.battles._lock
+        self._buffers: dict[str, BufferPool] = {}
+        self.results: Arrays = {}
         self.now: Arrays = {}
+        self._applied: EnvOptions | None = None
         self._is_whole = self._is_unused = self._was_interrupted = False
-        self.reset(seed & 2**64 - 1)
-        self._is_unused = True
+        if saved and saved.header["is_whole"]:
+            self._change(self._reset_rows, None, _NO_ROWS)
+            self._is_unused = saved.header["is_unused"]
+        else:  # a copy of a failed environment holds the battles of its next reset
+            self.reset(None if saved else seed & 2**64 - 1)
+            self._is_whole, self._is_unused = not saved, True
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("episodes in progress cannot be pickled; pickle the environment, or its `battles`")
+    def dump(self) -> bytes:
+        with self._lock:
+            self.recover()
+            return saving.dump(self._store, self._episodes, {"is_whole": self._is_whole, "is_unused": self._is_unused})
+
+    def use_options(self, options: EnvOptions) -> None:
+        """They take effect at once. Their learners' arrays must have the shapes that the present ones have."""
+        with self._lock:
+            self.recover()
+            self.options, is_unused = options, self._is_unused and self._is_whole
+            if self._is_whole:
+                self._change(self._reset_rows, None, _NO_ROWS)
+            self._is_unused = is_unused
+
+    def _apply_options(self) -> None:
+        """No array is ever replaced, so the kernels hold no stale address wherever this is interrupted."""
+        self.options.settings.autoreset, outputs = self._autoreset, self._env.outputs
+        for path, (dimensions, dtype) in self.options.shapes(self._autoreset == Autoreset.SAME_STEP).items():
+            group, _, name = path.rpartition(".")
+            if group != "now":
+                values = self.results.setdefault(path, np.zeros((self.count, *dimensions), dtype))
+                setattr(getattr(outputs, group) if group else outputs, name, values.ctypes.data)
+            elif name not in self._buffers:
+                self._buffers[name] = BufferPool((self.count, *dimensions), dtype)
+        self._env.settings, self._applied = self.options.settings, self.options
 
     def _take_buffers(self) -> None:
-        self.now, outputs = {}, self._env.outputs.now
+        self.now, outputs, overwrite = {}, self._env.outputs.now, not self._copies and self.options.reward is None
         for name, pool in self._buffers.items():
-            self.now[name], address = pool.take()
+            self.now[name], address = pool.take(overwrite)
             setattr(outputs, name, address)
 
-    def reset(self, seed: int | None = None, rows: Rows | None = None) -> None:
-        """The first reset with no seed keeps the battles that were made at the start."""
+    def reset(self, seed: int | list[int | None] | None = None, rows: Rows | None = None) -> None:
+        """A list has a seed for each row. The first reset with no seed keeps the battles made at the start."""
+        if isinstance(seed, list):
+            seed = [None if each is None else checked_seed(each) for each in seed]
+        elif seed is not None:
+            seed = checked_seed(seed)
         with self._lock:
             if rows is not None:
-                if seed is not None:
-                    raise ValueError("a seed starts every battle over, so it cannot go with a reset_mask")
                 self._check_whole()
-            elif seed is not None:
-                seed = checked_seed(seed)
-            elif self._is_unused:
-                self._is_unused = False
+            elif seed is None and self._is_unused:
+                self._is_whole, self._is_unused = True, False
                 return
             self._change(self._reset_rows, seed, rows)
 
-    def _reset_rows(self, seed: int | None, rows: Rows | None) -> None:
+    def _reset_rows(self, seed: int | list[int | None] | None, rows: Rows | None) -> None:
+        """The other rows get their outputs written again."""
+        if self._applied is not self.options:
+            self._apply_options()
         self._take_buffers()
         if rows is None:
             self._store.batch.fault = 0
         self._start(np.arange(self.count, dtype=np.int64) if rows is None else rows, True, seed)
-        self._serve()
+        self._help_waiting_rows()
         if rows is not None:
-            self._store.run(kernels.show_episodes, self.count, self._env)
+            self._store.run(kernels.resume_episodes, self.count, self._env)
+            self._help_waiting_rows()
 
     def _change(self, change: Callable[..., None], *arguments: object) -> None:
         """Makes a change that takes several kernel calls, and notes whether it got through."""
@@ -134,7 +164,7 @@ class Stepper:
         """After Ctrl-C, finishes the rows that stopped half-way, and shows every row as it then stands."""
         if self._was_interrupted:
             with self._lock:
-                self._change(self._reset_rows, None, np.zeros(0, np.int64))
+                self._change(self._reset_rows, None, _NO_ROWS)
 
     def _check_whole(self) -> None:
         self.recover()
@@ -155,7 +185,7 @@ class Stepper:
         before = (self.now[self.options.observation], self._stages == Stage.OVER) if self.options.reward else None
         self._take_buffers()
         if any(in_shares(self._step_rows, self.count, self._store.threads)) or self._store.batch.needs_attention:
-            self._serve()
+            self._help_waiting_rows()
         if before is not None:
             self._reward(*before)
 
@@ -169,7 +199,7 @@ class Stepper:
 
     def action_masks(self) -> NDArray[np.bool_]:
         self.recover()
-        return self.now["slot_mask" if self.options.by_slot else "action_mask"].copy()
+        return self.now[self.options.mask_name].copy()
 
     def full_state(self, row: int, player: int) -> NDArray[Any]:
         with self._lock:
@@ -183,13 +213,18 @@ class Stepper:
         reward[...] = self.options.rewarded(before, after, reward.copy(), np)
         reward[was_over] = 0
 
-    def _start(self, rows: Rows, reports: bool, seed: int | None = None) -> None:
-        store = self._store
-        sampled = store.sample(rows, seed)
-        store.run(kernels.start_episodes, len(rows), self._env, sampled.setup, reports, rows)
-        self._env.setup = store.sampler.sample(store.seed, 0).setup
+    def _start(self, rows: Rows, reports: bool, seed: int | list[int | None] | None = None) -> None:
+        """One seed gives each row battles of its own. A seed in a list gives those of a single environment."""
+        seeds = np.full((len(rows), 2), -1, np.int64)
+        if isinstance(seed, list):
+            for place, row in enumerate(rows.tolist()):
+                seeds[place] = (0, -1) if seed[row] is None else (seed[row], 0)
+        elif seed is not None:
+            seeds[:, 0], seeds[:, 1] = seed, self._store.batch.first_index + rows
+        sampled = self._store.sample(rows, None if isinstance(seed, list) else seed)
+        self._store.run(kernels.start_episodes, len(rows), self._env, sampled.setup, reports, rows, seeds)
 
-    def _serve(self) -> None:
+    def _help_waiting_rows(self) -> None:
         """Helps the rows that stopped in the middle of a step, until none is left."""
         while True:
             if self._store.batch.needs_attention:
@@ -199,9 +234,9 @@ class Stepper:
                 return
             needs_teams = self._stages[rows] == Stage.NEEDS_TEAMS
             if needs_teams.any():
-                self._start(rows[needs_teams], reports=self._env.settings.autoreset != Autoreset.SAME_STEP)
+                self._start(rows[needs_teams], reports=self._autoreset != Autoreset.SAME_STEP)
             rows = rows[~needs_teams]
-            self._store.run(kernels.resume_episodes, len(rows), self._env, rows, self._replies(rows))
+            self._store.run(kernels.take_replies, len(rows), self._env, rows, self._replies(rows))
 
     def _replies(self, rows: Rows) -> NDArray[np.int64]:
         replies, options = np.zeros((len(rows), 2), np.int64), self.options
@@ -212,7 +247,7 @@ class Stepper:
                 actions = member.function(options.seen_by(member, partial(self._asked, own_rows), np))
             else:
                 actions = member.choose_actions(self.battles, own_rows.copy(), 1)
-            shape = (len(own_rows), *options.slot_axis(options.by_slot and sees_as_learner(member)))
+            shape = (len(own_rows), *options.opponent_action_shape(member))
             given = checked_actions("the opponent's actions", actions, shape).reshape(len(own_rows), -1)
             replies[asked == index, : given.shape[1]] = given
         if options.settings.illegal == OnIllegal.RAISE:
@@ -231,6 +266,6 @@ class Stepper:
             kernels.draw_actions(self._store.batch, self._env, noise, actions, self.count)
         return actions
 
-    def describe(self, row: int) -> str:
+    def read_battle(self, row: int, reader: Callable[[Battle], Any]) -> Any:
         with self._lock:
-            return describe(self._store.battle(row))
+            return reader(self._store.battle(row))

@@ -51,7 +51,8 @@ def _identity(options: EnvOptions) -> int:
 class XlaRunner:
     def __init__(self, options: EnvOptions, count: int, finals: bool, host_callback: bool) -> None:
         self._sampled = options.sampler.sample(0, 0)
-        self._program = JaxConfig(_identity(options), self._sampled.setup, options.settings)
+        self.config = JaxConfig(_identity(options), 0, self._sampled.setup, options.settings)
+        ffi.register(self.config, self._sampled)
         self._host_only = host_callback or INTERPRETED
         self._shapes = {"cells": RowShape((ROW_WORDS,), np.uint32), "asking": RowShape((), np.int16)} | options.shapes(
             finals
@@ -83,10 +84,10 @@ class XlaRunner:
         return {path: result for path, result in zip(_PATHS, results, strict=True) if path in self._shapes}
 
     def _native(self, operation: Operation, places: list[int], inputs: jax.Array, *carried: jax.Array) -> Any:
-        ticket = np.frombuffer(as_numpy(ffi.ticket_for(self._program, self._sampled, operation)).tobytes(), np.uint32)
+        request = np.array([self.config.identity, operation], np.int64).view(np.uint32)
         aliases = {2 + index: place for index, place in enumerate(places)}
         call = jax.ffi.ffi_call(_target(), self._results, input_output_aliases=aliases, vmap_method="broadcast_all")
-        return list(call(ticket, inputs, *carried))
+        return list(call(request, inputs, *carried))
 
     def _on_host(self, operation: Operation, places: list[int], given: Any, *carried: Any) -> Any:
         inputs = np.ascontiguousarray(given)
@@ -96,6 +97,6 @@ class XlaRunner:
         addresses = [result.ctypes.data if result.size else 0 for result in results]
         words = [operation, results[1].size, 0, inputs.ctypes.data, *addresses]
         call = JaxCall.from_buffer(np.array(words, np.int64))
-        if failure := run_rows(self._program, call):
+        if failure := run_rows(self.config, call):
             raise ValueError(MESSAGES[Failure(failure)] + str(call.failed_row))
         return results

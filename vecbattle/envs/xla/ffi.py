@@ -4,7 +4,7 @@ The structs follow xla/ffi/api/c_api.h, which jaxlib ships, on 64-bit machines.
 """
 
 import ctypes
-import secrets
+import threading
 from functools import cache
 from typing import Annotated, Any
 
@@ -35,8 +35,9 @@ _METADATA_EXTENSION, _INVALID_ARGUMENT = 1, 3
 _MINOR_VERSION = 1  # the oldest that has all that is used here
 _MESSAGE_LIMIT, _DIGIT_LIMIT = 160, 20
 _OUTPUT_COUNT = size_of(StepOutputs) // 8
-_FIRST_RESULT = vars(JaxCall)["cells"].offset
-_kept: dict[bytes, Any] = {}  # a compiled function may outlive its environment, and holds the program's address
+_FIRST_RESULT = vars(JaxCall)["rows"].offset
+_owners: dict[int, tuple[JaxConfig, object]] = {}  # kept for good: a compiled function may outlive its environment
+_lock = threading.Lock()
 
 
 class _Header(Struct):
@@ -105,20 +106,19 @@ class _Words(Struct):
     values: Annotated[Array[I64], _OUTPUT_COUNT + 2]
 
 
-class Ticket(Struct):
-    """A call's first argument."""
+class _Request(Struct):
+    """A call's first argument. It holds no address, so JAX's compilation cache finds the same program next time."""
 
-    process: I64
-    program: I64
+    identity: I64
     operation: I64
 
 
 class _Process(Struct):
-    number: I64
+    configs: I64  # the address of the first in a list
     messages: Annotated[Array[Annotated[Array[U8], _MESSAGE_LIMIT]], len(Failure)]
 
 
-_PROCESS = shared("xla.process", _Process(secrets.randbits(63)))
+_PROCESS = shared("xla.process", _Process())
 
 
 @inlined
@@ -158,16 +158,18 @@ def _answer(frame: _Frame, error: _Error) -> int:
         metadata.version.header.size, metadata.version.header.extension = size_of(_Version), 0
         metadata.version.major, metadata.version.minor, metadata.traits = 0, _MINOR_VERSION, 0
         return 0
-    call, ticket = local(JaxCall), struct_at(Ticket, _buffer(frame.arguments, 0).data)
+    call, request = local(JaxCall), struct_at(_Request, _buffer(frame.arguments, 0).data)
     call.count = 4 * _length(_buffer(frame.results, 0)) // ROW_STRIDE
     if not call.count:
         return 0
-    call.operation, call.inputs = ticket.operation, _buffer(frame.arguments, 1).data
+    call.operation, call.inputs = request.operation, _buffer(frame.arguments, 1).data
     for index in range(_OUTPUT_COUNT + 2):
         buffer = _buffer(frame.results, index)
         struct_at(_Words, address_of(call) + _FIRST_RESULT).values[index] = buffer.data if _length(buffer) else 0
-    is_ours = ticket.process == _PROCESS.number
-    failure = run_rows(struct_at(JaxConfig, ticket.program), call) if is_ours else Failure.FOREIGN_PROGRAM
+    config = _PROCESS.configs
+    while config and struct_at(JaxConfig, config).identity != request.identity:
+        config = struct_at(JaxConfig, config).next
+    failure = run_rows(struct_at(JaxConfig, config), call) if config else Failure.UNKNOWN_ENV
     if not failure:
         return 0
     _describe(error, failure, call.failed_row)
@@ -199,7 +201,9 @@ def handler() -> Any:
     return ctypes.CFUNCTYPE(None)(engine.get_function_address(TARGET))
 
 
-def ticket_for(program: JaxConfig, owner: object, operation: int) -> Ticket:
-    """`owner` holds the memory that the program points to. Both are kept for good."""
-    kept, _ = _kept.setdefault(ctypes.string_at(address_of(program), size_of(program)), (program, owner))
-    return Ticket(_PROCESS.number, address_of(kept), operation)
+def register(config: JaxConfig, owner: object) -> None:
+    """Lets calls find the configuration by its identity. `owner` holds the memory that it points to."""
+    with _lock:
+        if config.identity not in _owners:
+            config.next, _owners[config.identity] = _PROCESS.configs, (config, owner)
+            _PROCESS.configs = address_of(config)

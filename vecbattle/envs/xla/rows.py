@@ -1,9 +1,9 @@
-"""The JAX environment's state, in which each row is one sealed `JaxRow`, and the kernel that steps it in place."""
+"""The JAX environment's state, which is a `JaxRow` for each battle, and the kernel that steps it in place."""
 
 from enum import IntEnum
 from typing import Annotated
 
-from vecbattle.batch.history import History
+from vecbattle.batch.history import CAPACITY, History
 from vecbattle.batch.play import LegalActions, Setup, hashed
 from vecbattle.batch.rows import Batch, Masks
 from vecbattle.engine.state.battle import Battle, attach_workspace, detach_workspace
@@ -14,6 +14,7 @@ from vecbattle.envs.step.episodes import (
     play_on,
     refused_learner,
     restart,
+    resume,
     step_episode,
     take_from,
 )
@@ -23,11 +24,11 @@ from vecbattle.envs.step.state import Episode, OnIllegal, Shorts, Stage, StepOut
 from vecbattle.jit import (
     I32,
     I64,
+    U8,
     Array,
     Struct,
     address_of,
     clear,
-    copy,
     inlined,
     kernel,
     local,
@@ -41,6 +42,8 @@ from vecbattle.jit.structs import CACHE_LINE
 
 INPUT_LIMIT = 4
 NOT_ASKED = -1
+ARCHIVE_SIZE = 2 * CAPACITY
+OVERFLOWED = -1  # as a history's `archive`
 
 
 class Operation(IntEnum):
@@ -49,14 +52,15 @@ class Operation(IntEnum):
     RESET = 0  # the seed's high and low words, and the row's index
     STEP = 1  # the learners' actions
     REPLY = 2  # two for the opponent, where it is asked
+    RESUME = 3  # two that are not read
 
 
 class Failure(IntEnum):
-    NONE, FOREIGN_PROGRAM, FOREIGN_STATE, ILLEGAL_ACTION, ILLEGAL_REPLY, FAULT = range(6)
+    NONE, UNKNOWN_ENV, FOREIGN_STATE, ILLEGAL_ACTION, ILLEGAL_REPLY, FAULT = range(6)
 
 
 MESSAGES = {
-    Failure.FOREIGN_PROGRAM: "this program was compiled in another process, and must be traced again here; at battle ",
+    Failure.UNKNOWN_ENV: "the environment that this function was traced with is not made here; at battle ",
     Failure.FOREIGN_STATE: "the state did not come from this environment's reset or step, or was altered; at battle ",
     Failure.ILLEGAL_ACTION: "an action is illegal (follow action_mask, or pass illegal='default') in battle ",
     Failure.ILLEGAL_REPLY: "the opponent's action is illegal in battle ",
@@ -68,17 +72,17 @@ class JaxRow(Struct):
     battle: Battle
     episode: Episode
     legal: LegalActions
-    seal: I64
-    seed: I64
-    index: I64
-    history: History
+    signature: I64
+    history: History  # its `archive` counts the bytes in the row's
+    archive: Annotated[Array[U8], ARCHIVE_SIZE]  # the entries that came before those in the history
 
 
 ROW_STRIDE = -(-size_of(JaxRow) // CACHE_LINE) * CACHE_LINE
 
 
 class JaxConfig(Struct):
-    identity: I64  # the same wherever states mean the same
+    identity: I64  # a hash of the rest, which is the same in every process
+    next: I64  # the address of the next in this process's list, or 0
     setup: Setup
     settings: StepSettings
 
@@ -89,12 +93,12 @@ class JaxCall(Struct):
     failed_row: I64
     # The rest are addresses.
     inputs: I64
-    cells: I64
+    rows: I64
     asking: I64  # for each row, the opponent that it waits for
     outputs: StepOutputs
 
 
-class _PaddedCell(Struct):
+class _PaddedRow(Struct):
     words: Annotated[Array[I64], ROW_STRIDE // 8]
 
 
@@ -107,10 +111,18 @@ class _Actions(Struct):
 
 
 @inlined
-def _seal(program: JaxConfig, row: JaxRow) -> int:
+def signature(config: JaxConfig, row: JaxRow) -> int:
     """Samples every part of the row. A checksum would read all of it, which a step does not."""
-    battle, episode, value = row.battle, row.episode, program.identity
-    for word in (row.seed, row.index, battle.rng.state, battle.turn, episode.steps, episode.opponent, episode.stage):
+    battle, episode, value = row.battle, row.episode, config.identity
+    for word in (
+        episode.seed,
+        episode.index,
+        battle.rng.state,
+        battle.turn,
+        episode.steps,
+        episode.opponent,
+        episode.stage,
+    ):
         value = wrap64(value * 9 + word)
     for word in (episode.views.public.turn, row.history.length, row.history.action_seed, battle.rules.slots):
         value = wrap64(value * 9 + word)
@@ -122,15 +134,28 @@ def _seal(program: JaxConfig, row: JaxRow) -> int:
 
 
 @inlined
-def _look_to(next_row: NextRow, row: JaxRow) -> None:
+def _point_ahead(next_row: NextRow, row: JaxRow) -> None:
     next_row.battle, next_row.history = address_of(row.battle), address_of(row.history)
     next_row.episode = address_of(row.episode)
     prefetch(address_of(row.legal))
 
 
 @inlined
-def _operate(operation: int, at: RowContext, program: JaxConfig, row: JaxRow, inputs: Array[I64]) -> int:
-    raises = program.settings.illegal == OnIllegal.RAISE
+def _archive_history(row: JaxRow) -> None:
+    """Empties a full history. Past the archive's size, the battle plays on but can no longer be printed or stored."""
+    history = row.history
+    if history.archive == OVERFLOWED or history.archive + history.length > ARCHIVE_SIZE:
+        history.archive = OVERFLOWED
+    else:
+        for place in range(history.length):
+            row.archive[history.archive + place] = history.data[place]
+        history.archive += history.length
+    history.length = 0
+
+
+@inlined
+def _operate(operation: int, at: RowContext, config: JaxConfig, row: JaxRow, inputs: Array[I64]) -> int:
+    raises = config.settings.illegal == OnIllegal.RAISE
     if operation == Operation.RESET:
         restart(at)
     elif operation == Operation.STEP:
@@ -139,6 +164,8 @@ def _operate(operation: int, at: RowContext, program: JaxConfig, row: JaxRow, in
         if raises and refused_learner(at, inputs, 0) >= 0:
             return Failure.ILLEGAL_ACTION
         step_episode(at, inputs, 0)
+    elif operation == Operation.RESUME:
+        resume(at)
     elif row.episode.stage == Stage.NEEDS_OPPONENT:
         if raises and not accepts_from(at, 1, inputs, 0):
             return Failure.ILLEGAL_REPLY
@@ -147,52 +174,47 @@ def _operate(operation: int, at: RowContext, program: JaxConfig, row: JaxRow, in
     while row.episode.stage == Stage.NEEDS_ATTENTION:
         if row.battle.fault:
             return Failure.FAULT
-        # There is nowhere to archive a full history, so this battle can no longer be printed.
-        row.history.length, row.history.archive = 0, -1
+        _archive_history(row)
         play_on(at)
     return Failure.NONE
 
 
 @inlined
-def _input_width(operation: int, program: JaxConfig) -> int:
+def _input_width(operation: int, config: JaxConfig) -> int:
     if operation == Operation.STEP:
-        return program.settings.learners * action_width(program.settings, program.setup.rules.slots)
+        return config.settings.learners * action_width(config.settings, config.setup.rules.slots)
     return 3 if operation == Operation.RESET else 2
 
 
 @kernel
-def run_rows(program: JaxConfig, call: JaxCall) -> int:
+def run_rows(config: JaxConfig, call: JaxCall) -> int:
     """Each row is played as a batch of one row. Returns a `Failure`."""
-    at, batch, setup, inputs = local(RowContext), local(Batch), scratch(Setup), scratch(_Actions).values
-    spare, unread, width = (
-        emptied(scratch(ThreadScratch)),
-        address_of(scratch(Masks)),
-        _input_width(call.operation, program),
-    )
-    copy(setup, program.setup)
-    batch.slots = setup.rules.slots
+    at, batch, inputs = local(RowContext), local(Batch), scratch(_Actions).values
+    spare, unread = emptied(scratch(ThreadScratch)), address_of(scratch(Masks))
+    batch.slots, width = config.setup.rules.slots, _input_width(call.operation, config)
     batch.masks = batch.to_act = batch.done = batch.winners = batch.turns = unread
-    at.batch, at.setup = address_of(batch), address_of(setup)
-    at.settings, at.outputs = address_of(program.settings), address_of(call.outputs)
+    at.batch, at.setup = address_of(batch), address_of(config.setup)
+    at.settings, at.outputs = address_of(config.settings), address_of(call.outputs)
     for place in range(call.count):
-        row, call.failed_row = struct_at(JaxRow, call.cells + place * ROW_STRIDE), place
+        row, call.failed_row = struct_at(JaxRow, call.rows + place * ROW_STRIDE), place
         at.episode, at.place, at.next_row.battle = address_of(row.episode), place, 0
         for index in range(width):
             inputs[index] = struct_at(_Inputs, call.inputs + 4 * place * width).values[index]
         if call.operation == Operation.RESET:
-            clear(struct_at(_PaddedCell, address_of(row)))
-            row.seed, row.index, row.history.episode = inputs[0] << 32 | inputs[1] & 0xFFFFFFFF, inputs[2], -1
-        elif row.seal != _seal(program, row):
+            clear(struct_at(_PaddedRow, address_of(row)))
+            row.episode.seed, row.episode.index = inputs[0] << 32 | inputs[1] & 0xFFFFFFFF, inputs[2]
+            row.history.episode = -1
+        elif row.signature != signature(config, row):
             return Failure.FOREIGN_STATE
         elif place + 1 < call.count:
-            _look_to(at.next_row, struct_at(JaxRow, address_of(row) + ROW_STRIDE))
+            _point_ahead(at.next_row, struct_at(JaxRow, address_of(row) + ROW_STRIDE))
         batch.battles, batch.histories = address_of(row.battle), address_of(row.history)
-        batch.legal_actions, batch.first_index, setup.seed = address_of(row.legal), row.index, row.seed
+        batch.legal_actions = address_of(row.legal)
         attach_workspace(row.battle, spare.workspace, address_of(spare.log))
-        if failure := _operate(call.operation, at, program, row, inputs):
+        if failure := _operate(call.operation, at, config, row, inputs):
             return failure
         detach_workspace(row.battle)
-        row.seal = _seal(program, row)
+        row.signature = signature(config, row)
         asking = row.episode.opponent if row.episode.stage == Stage.NEEDS_OPPONENT else NOT_ASKED
         struct_at(Shorts, call.asking + 2 * place).values[0] = asking
     return Failure.NONE
