@@ -1,23 +1,28 @@
 'use strict';
 // Writes Showdown's facts and figures into the data folder given as the argument. No description text is exported.
+const {createHash} = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
 const {Battle, Dex, toID} = require('pokemon-showdown');
 
-const FORMATS = `gen9randombattle gen9ou gen9ubers gen9uu gen9ru gen9nu gen9pu gen9zu gen9lc gen9monotype gen9nfe
-  gen9ubersuu gen9lcuu gen9anythinggoes gen9customgame gen9bssregi gen9randomdoublesbattle gen9doublesou gen9doublescustomgame
-  gen9vgc2024regg gen9vgc2025regi`.split(/\s+/);
-
+// Each inherits from the one named, and its folder holds only what differs.
+const PARENTS = {
+  gen9: null, gen8: 'gen9', gen7: 'gen8', gen6: 'gen7', gen5: 'gen6', gen4: 'gen5', gen3: 'gen4', gen2: 'gen3', gen1: 'gen2',
+  champions: 'gen9', championsregma: 'champions',
+};
+const FORMATS = fs.readFileSync(path.join(__dirname, 'formats.txt'), 'utf8').trim().split(/\s+/);
 const MOVE_FIELDS = `type category target basePower accuracy pp priority critRatio multihit drain recoil heal damage ohko
   selfSwitch selfdestruct forceSwitch breaksProtect willCrit ignoreImmunity ignoreAbility ignoreEvasion ignoreDefensive
   overrideOffensiveStat overrideOffensivePokemon overrideDefensiveStat multiaccuracy smartTarget tracksTarget sleepUsable
-  thawsTarget callsMove hasCrashDamage hasSheerForceBoost struggleRecoil mindBlownRecoil chloroblastRecoil noPPBoosts`;
+  thawsTarget callsMove hasCrashDamage hasSheerForceBoost struggleRecoil mindBlownRecoil chloroblastRecoil noPPBoosts
+  stealsBoosts noDamageVariance stallingMove isZ isMax zMove maxMove gen`;
 const SPECIES_FIELDS = `baseSpecies forme types baseStats abilities weighthg gender genderRatio nfe maxHP battleOnly tags
-  requiredItems`;
-const ITEM_FIELDS = 'isBerry isGem isChoice isPokeball ignoreKlutz onPlate boosts';
+  requiredItems requiredMove isMega isPrimal canGigantamax cannotDynamax unreleasedHidden gen`;
+const ITEM_FIELDS = `isBerry isGem isChoice isPokeball ignoreKlutz onPlate onMemory onDrive boosts naturalGift megaStone
+  isPrimalOrb itemUser forcedForme zMove zMoveType zMoveFrom gen`;
 const CONDITION_NAMES = ['status', 'volatileStatus', 'sideCondition', 'slotCondition', 'weather', 'terrain', 'pseudoWeather'];
 // Conditions that Showdown's code names but no table defines, and the rules that listen to events.
-const OTHER_CONDITIONS = ['recoil', 'drain', 'sparklingaria', 'sleepclausemod'];
+const OTHER_CONDITIONS = ['recoil', 'drain', 'sparklingaria', 'sleepclausemod', 'freezeclausemod'];
 
 const isEmpty = value => !value || (typeof value === 'object' && !Object.keys(value).length);
 const compact = entry => Object.fromEntries(Object.entries(entry).filter(([, value]) => !isEmpty(value)));
@@ -25,25 +30,41 @@ const pick = (entry, fields) => Object.fromEntries(fields.split(/\s+/).map(field
 const isOrdering = (key, value) => /^on.+(Priority|Order)$/.test(key) && typeof value === 'number' &&
   key !== 'onFractionalPriority';
 
-/** The events that an effect answers, and where it stands among their other listeners. */
-function hooks(effect) {
-  const events = [];
-  const ordering = {};
+/** Every callback of an effect, by the event that it answers. */
+function callbacks(effect) {
+  const found = {};
   for (const [key, value] of Object.entries(effect)) {
-    if (value === undefined || ['onPlate', 'onMemory', 'onDrive', 'onBegin'].includes(key)) continue;
-    if (isOrdering(key, value)) {
-      const [, event, kind] = key.match(/^on(.+?)(SubOrder|Order|Priority)$/);
-      (ordering[event] ??= {})[kind[0].toLowerCase() + kind.slice(1)] = value;
-    } else if (/^on[A-Z]/.test(key)) {
-      events.push(key.slice(2));
-    } else if (key.endsWith('Callback')) {
-      events.push(key[0].toUpperCase() + key.slice(1));
-    }
+    if (['onPlate', 'onMemory', 'onDrive', 'onBegin'].includes(key) || isOrdering(key, value)) continue;
+    if (/^on[A-Z]/.test(key)) found[key.slice(2)] = value;
+    else if (key.endsWith('Callback')) found[key[0].toUpperCase() + key.slice(1)] = value;
   }
-  if (effect.secondaries?.some(secondary => secondary.onHit)) events.push('SecondaryHit');
-  if (effect.self?.onHit) events.push('SelfHit');
-  if (effect.fling?.effect) events.push('Flung');
-  return {events: events.sort(), ordering};
+  found.SecondaryHit = effect.secondaries?.map(each => each.onHit ?? each.self?.onHit).find(Boolean);
+  found.SelfHit = effect.self?.onHit;
+  found.Flung = effect.fling?.effect;
+  return Object.entries(found).filter(([, value]) => value !== undefined);
+}
+
+const COMPARISONS = {
+  '<': (a, b) => a < b, '<=': (a, b) => a <= b, '>': (a, b) => a > b, '>=': (a, b) => a >= b,
+  '===': (a, b) => a === b, '!==': (a, b) => a !== b,
+};
+
+/** Equal for two callbacks that do the same. A test of the generation counts as its answer. */
+function fingerprint(callback, gen) {
+  const settled = String(callback).replace(
+    /this\.(?:battle\.)?gen (<=?|>=?|[=!]==) (\d)/g, (_, sign, number) => COMPARISONS[sign](gen, Number(number)));
+  return createHash('sha256').update(settled.replace(/\s+/g, '')).digest('hex').slice(0, 8);
+}
+
+/** The events that an effect answers, and where it stands among their other listeners. */
+function hooks(effect, dex) {
+  const ordering = {};
+  for (const [key, value] of Object.entries(effect).filter(pair => isOrdering(...pair))) {
+    const [, event, kind] = key.match(/^on(.+?)(SubOrder|Order|Priority)$/);
+    (ordering[event] ??= {})[kind[0].toLowerCase() + kind.slice(1)] = value;
+  }
+  const hashes = callbacks(effect).map(([event, callback]) => [event, fingerprint(callback, dex.gen)]);
+  return {events: Object.fromEntries(hashes.sort()), ordering};
 }
 
 /** What a hit does besides damage. */
@@ -63,20 +84,21 @@ function species(dex) {
 function moves(dex) {
   return dex.moves.all().filter(move => move.id !== 'hiddenpower' || move.name === 'Hidden Power').map(move => [move.id, {
     ...common(move), ...pick(move, MOVE_FIELDS), flags: Object.keys(move.flags).sort(), ...impact(move),
-    scripted: false, secondaries: move.secondaries?.map(impact), selfBoost: move.selfBoost?.boosts, ...hooks(move),
+    scripted: false, secondaries: move.secondaries?.map(impact), selfBoost: move.selfBoost?.boosts, ...hooks(move, dex),
   }]);
 }
 
 function abilities(dex) {
   return dex.abilities.all().map(ability => [ability.id, {
-    ...common(ability), flags: Object.keys(ability.flags).sort(), suppressWeather: ability.suppressWeather, ...hooks(ability),
+    ...common(ability), flags: Object.keys(ability.flags).sort(), ...pick(ability, 'suppressWeather gen'),
+    ...hooks(ability, dex),
   }]);
 }
 
 function items(dex) {
   return dex.items.all().map(item => [item.id, {
     ...common(item), ...pick(item, ITEM_FIELDS), inedible: item.onEat === false, flingable: !!item.fling,
-    flingPower: item.fling?.basePower, flingCondition: item.fling?.status ?? item.fling?.volatileStatus, ...hooks(item),
+    flingPower: item.fling?.basePower, flingCondition: item.fling?.status ?? item.fling?.volatileStatus, ...hooks(item, dex),
   }]);
 }
 
@@ -84,15 +106,15 @@ function conditions(dex) {
   const owners = [...dex.moves.all(), ...dex.abilities.all(), ...dex.items.all()].filter(owner => owner.condition);
   const ids = [...Object.keys(dex.data.Conditions), ...owners.map(owner => owner.id), ...OTHER_CONDITIONS];
   return ids.map(id => dex.conditions.getByID(id)).map(condition => [condition.id, {
-    ...pick(condition, 'name effectType duration noCopy affectsFainted'), ...hooks(condition),
+    ...pick(condition, 'name effectType duration noCopy affectsFainted'), ...hooks(condition, dex),
   }]);
 }
 
 function types(dex) {
   const multipliers = [1, 2, 0.5, 0];
-  return dex.types.all().filter(type => !type.isNonstandard).map(type => [type.id, {
-    name: type.name,
-    takes: Object.fromEntries(dex.types.names().map(attack => [attack, multipliers[type.damageTaken[attack]]])),
+  return dex.types.all().map(type => [type.id, {
+    name: type.name, nonstandard: type.isNonstandard,
+    takes: Object.fromEntries(dex.types.all().map(({name}) => [name, multipliers[type.damageTaken[name] ?? 0]])),
     immuneTo: Object.keys(type.damageTaken).filter(key => key === toID(key)),
   }]);
 }
@@ -100,7 +122,8 @@ function types(dex) {
 /** The titles of the rules that a battle announces, read off a real one. */
 function announcedRules(format) {
   const team = Array.from({length: 6}, () => ({species: 'Ditto', moves: ['Transform']}));
-  const battle = new Battle({formatid: format.id, seed: [1, 2, 3, 4], p1: {team}, p2: {team: structuredClone(team)}});
+  const players = ['p1', 'p2', 'p3', 'p4'].slice(0, format.playerCount).map(id => [id, {team: structuredClone(team)}]);
+  const battle = new Battle({formatid: format.id, seed: [1, 2, 3, 4], ...Object.fromEntries(players)});
   return battle.log.filter(line => line.startsWith('|rule|')).map(line => line.slice(6).split(':')[0]);
 }
 
@@ -109,7 +132,7 @@ function formats() {
     const table = Dex.formats.getRuleTable(format);
     const keys = [...table.keys()];
     return [format.id, {
-      ...pick(format, 'name gameType debug'), gen: Dex.forFormat(format).gen, randomTeams: !!format.team,
+      ...pick(format, 'name mod gameType debug'), gen: Dex.forFormat(format).gen, randomTeams: !!format.team,
       ...pick(table, 'pickedTeamSize adjustLevel maxLevel'), unboundedNumbers: !!format.battle?.trunc,
       rules: keys.filter(key => !'+-*!'.includes(key[0])), announced: announcedRules(format),
       bannedAbilities: keys.filter(key => key.startsWith('-ability:')).map(key => key.slice(9)),
@@ -118,9 +141,8 @@ function formats() {
 }
 
 /** One entry a line, sorted, so that a new export shows as a small diff. */
-function write(file, entries) {
-  const table = new Map(entries);
-  const lines = [...table.keys()].sort().map(id => `"${id}":${JSON.stringify(compact(table.get(id)))}`);
+function write(file, table) {
+  const lines = [...table.keys()].sort().map(id => `"${id}":${JSON.stringify(table.get(id))}`);
   fs.mkdirSync(path.dirname(file), {recursive: true});
   fs.writeFileSync(file, `{\n${lines.join(',\n')}\n}\n`);
 }
@@ -136,16 +158,37 @@ function appendIds(file, tables) {
   fs.writeFileSync(file, JSON.stringify(ids, null, 0).replace(/([[,])"/g, '$1\n"') + '\n');
 }
 
+const compacted = entries => new Map(entries.map(([id, entry]) => [id, compact(entry)]));
+
+/** The fields that differ from the parent's. Null stands for a field, or an entry, that is gone. */
+function differences(table, parent) {
+  const changed = new Map([...parent.keys()].filter(id => !table.has(id)).map(id => [id, null]));
+  for (const [id, entry] of table) {
+    const old = parent.get(id) ?? {};
+    const keys = Object.keys({...old, ...entry}).filter(key => JSON.stringify(entry[key]) !== JSON.stringify(old[key]));
+    if (keys.length) changed.set(id, Object.fromEntries(keys.map(key => [key, entry[key] ?? null])));
+  }
+  return changed;
+}
+
 function main(folder) {
-  const dex = Dex.forGen(9);
-  const numbered = {species: species(dex), moves: moves(dex), abilities: abilities(dex), items: items(dex)};
-  const natures = dex.natures.all().map(nature => [nature.id, pick(nature, 'name plus minus')]);
-  const tables = {...numbered, conditions: conditions(dex), types: types(dex), natures};
-  for (const [name, entries] of Object.entries(tables)) write(path.join(folder, 'gen9', `${name}.json`), entries);
-  write(path.join(folder, 'formats.json'), formats());
+  const exported = {};
+  for (const [mod, parent] of Object.entries(PARENTS)) {
+    const dex = Dex.mod(mod);
+    const numbered = Object.fromEntries([species, moves, abilities, items, conditions].map(get => [get.name, get(dex)]));
+    appendIds(path.join(folder, 'ids.json'), numbered);
+    exported[mod] = {};
+    for (const [name, entries] of Object.entries({...numbered, types: types(dex)})) {
+      const table = exported[mod][name] = compacted(entries);
+      write(path.join(folder, mod, `${name}.json`), parent ? differences(table, exported[parent][name]) : table);
+    }
+  }
+  const natures = Dex.natures.all().map(nature => [nature.id, pick(nature, 'name plus minus')]);
   const aliases = Object.entries(require('pokemon-showdown/dist/data/aliases').Aliases);
-  write(path.join(folder, 'aliases.json'), aliases.map(([alias, name]) => [alias, {name}]));
-  appendIds(path.join(folder, 'ids.json'), numbered);
+  write(path.join(folder, 'gen9', 'natures.json'), compacted(natures));
+  write(path.join(folder, 'mods.json'), compacted(Object.entries(PARENTS).map(([mod, parent]) => [mod, {parent}])));
+  write(path.join(folder, 'formats.json'), compacted(formats()));
+  write(path.join(folder, 'aliases.json'), compacted(aliases.map(([alias, name]) => [alias, {name}])));
 }
 
 main(process.argv[2]);

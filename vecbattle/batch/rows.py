@@ -19,7 +19,21 @@ from vecbattle.batch.play import (
     prefetch_header,
 )
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle
-from vecbattle.jit import I8, I32, I64, Array, Flag, Struct, address_of, compiled, inlined, prefetch, size_of, struct_at
+from vecbattle.jit import (
+    I8,
+    I32,
+    I64,
+    Array,
+    Flag,
+    Struct,
+    VariantNumber,
+    address_of,
+    compiled,
+    inlined,
+    prefetch,
+    size_of,
+    struct_at,
+)
 from vecbattle.jit.structs import CACHE_LINE
 
 BATTLE_STRIDE = -(-size_of(Battle) // CACHE_LINE) * CACHE_LINE
@@ -39,6 +53,7 @@ class Batch(Struct):
     first_index: I64
     slots: I64
     seed: I64
+    variant: VariantNumber
     # Set for Python to see to before the next kernel runs: a history is full, or a battle has faulted.
     needs_attention: Flag
     fault: I64  # one such row, counted from 1

@@ -62,6 +62,7 @@ class Store:
         self.winners, self.turns = _zeros((count,), np.int8), _zeros((count,), np.int32)
         arrays = (self._battles, self.histories, self._legal_actions, self.masks, self.to_act, self.done, self.winners)
         self.batch = Batch(*(each.ctypes.data for each in (*arrays, self.turns)), first_index, slots, seed)
+        self.batch.variant = sampler.format.variant.number
         self._own_pools = {source.key: source for source in sampler.sources if isinstance(source, TeamPool)}
         self.pools = dict(self._own_pools)
         self.archives: dict[int, bytes] = {}

@@ -73,8 +73,10 @@ class Event(IntEnum):
     AFTER_FAINT = auto()
     # Broadcast, and rarer.
     AFTER_MEGA = auto()
+    AFTER_MOVE_SELF = auto()
     AFTER_SET_STATUS = auto()
     AFTER_SUB_DAMAGE = auto()
+    AFTER_SWITCH_IN_SELF = auto()
     AFTER_TERASTALLIZATION = auto()
     AFTER_USE_ITEM = auto()
     ATTRACT = auto()
@@ -83,12 +85,17 @@ class Event(IntEnum):
     DRAG_OUT = auto()
     EAT_ITEM = auto()
     EMERGENCY_EXIT = auto()
+    ENTRY_HAZARD = auto()
     FIELD_RESIDUAL = auto()
     FLINCH = auto()
+    HIT_PROTECT = auto()
+    MODIFY_DAMAGE_PHASE1 = auto()
+    MODIFY_DAMAGE_PHASE2 = auto()
     MODIFY_WEIGHT = auto()
     MOVE_ABORTED = auto()
     PSEUDO_WEATHER_CHANGE = auto()
     REDIRECT_TARGET = auto()
+    SEMI_LOCK_MOVE = auto()
     SET_ABILITY = auto()
     SET_WEATHER = auto()
     SIDE_CONDITION_START = auto()
@@ -110,6 +117,7 @@ class Event(IntEnum):
     BEFORE_TURN_CALLBACK = auto()
     CHECK_SHOW = auto()
     COPY = auto()
+    CUSTAP = auto()
     DAMAGE_CALLBACK = auto()
     DURATION_CALLBACK = auto()
     EAT = auto()
@@ -133,11 +141,13 @@ class Event(IntEnum):
     TRY = auto()
     TRY_IMMUNITY = auto()
     USE = auto()
+    USE_MOVE_MESSAGE = auto()
+    WHITE_HERB = auto()
 
 
 # A set of events is a few 64-bit words.
 EVENTS_PER_WORD = 64
-EVENT_WORDS = 2
+EVENT_WORDS = -(-len(Event) // EVENTS_PER_WORD)
 SCOPES = 8  # a hook's key is `event * SCOPES + scope`
 
 _BY_SHOWDOWN_NAME = {

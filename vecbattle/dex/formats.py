@@ -8,7 +8,10 @@ from typing import Annotated, Any
 from vecbattle.dex.files import table
 from vecbattle.dex.ids import ABILITY_IDS, to_id
 from vecbattle.dex.names import quoted
-from vecbattle.jit import I16, I32, I64, U8, Array, Flag, Struct
+from vecbattle.dex.variants import BattleVariant, variant_for
+from vecbattle.jit import I16, I32, I64, U8, Array, Flag, Struct, VariantNumber
+
+_SLOTS = {"singles": 1, "doubles": 2}
 
 
 class Rules(Struct):
@@ -16,6 +19,7 @@ class Rules(Struct):
     long_mask: I64
     short_mask: I32
     speed_mask: I32
+    variant: VariantNumber
     slots: U8
     picked_size: U8  # 0: the whole team plays
     team_preview: Flag
@@ -34,6 +38,8 @@ class Format:
     id: str
     name: str
     gen: int
+    mod: str
+    variant: BattleVariant
     game_type: str
     max_level: int
     random_teams: bool
@@ -42,7 +48,7 @@ class Format:
 
 
 def format_ids() -> list[str]:
-    return list(table("formats"))
+    return [key for key, entry in table("formats").items() if entry["gameType"] in _SLOTS]
 
 
 def find_format(name: str) -> Format:
@@ -55,13 +61,15 @@ def find_format(name: str) -> Format:
 def _named_format(name: str) -> Format:
     key = to_id(name)
     entry = table("formats").get(key) if "@@@" not in name else None
-    if entry is None:
+    if entry is None or key not in format_ids():
         nearest = difflib.get_close_matches(key, format_ids(), n=3, cutoff=0)
         raise ValueError(f"the format {name!r} is not supported; the nearest are {', '.join(nearest)}")
     return Format(
         id=key,
         name=entry["name"],
         gen=entry["gen"],
+        mod=entry["mod"],
+        variant=variant_for(entry["mod"]),
         game_type=entry["gameType"],
         max_level=entry["maxLevel"],
         random_teams=entry.get("randomTeams", False),
@@ -74,7 +82,7 @@ def _rules(entry: dict[str, Any]) -> Rules:
     rules, names = Rules(), entry["rules"]
     bounded = not entry.get("unboundedNumbers")
     rules.long_mask, rules.short_mask, rules.speed_mask = (2**32 - 1, 2**16 - 1, 2**13 - 1) if bounded else (-1, -1, -1)
-    rules.slots = 2 if entry["gameType"] == "doubles" else 1
+    rules.variant, rules.slots = variant_for(entry["mod"]).number, _SLOTS[entry["gameType"]]
     rules.picked_size = entry.get("pickedTeamSize", 0)
     rules.exact_hp = entry.get("debug", False)
     rules.team_preview = "teampreview" in names

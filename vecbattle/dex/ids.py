@@ -2,21 +2,22 @@
 
 Moves, abilities, items, conditions and species share one range of *effect ids*, so that any of them can be the cause
 of an event. An effect id is the start of its kind plus its place in `data/ids.json`, counted from 1. That place never
-changes. Conditions have no lasting number. 0 is "none" everywhere.
+changes, and the same goes for types and natures. 0 is "none" everywhere.
 """
 
 import re
 import unicodedata
 from enum import IntEnum
+from typing import Any
 
-from vecbattle.dex.files import table
+from vecbattle.dex.files import lineage, table
 from vecbattle.jit import Constants
 
 FIRST_MOVE, FIRST_ABILITY, FIRST_ITEM, FIRST_CONDITION, FIRST_SPECIES, EFFECT_LIMIT = 0, 1280, 1792, 2560, 2816, 4864
 
 # In Showdown's order, which Conversion 2 draws from.
-TYPE_NAMES = ("", *(entry["name"] for entry in table("gen9/types").values()), "???")
-NATURE_NAMES = ("", *(entry["name"] for entry in table("gen9/natures").values()))
+TYPE_NAMES = ("", *map(str.title, table("ids")["types"]))
+NATURE_NAMES = ("", *map(str.title, table("ids")["natures"]))
 STAT_IDS = ("hp", "atk", "def", "spa", "spd", "spe", "accuracy", "evasion")
 GENDER_LETTERS = ("", "M", "F", "N")
 
@@ -68,10 +69,18 @@ _IMPROVISED = {
     "highjumpkick": "highjumpkick",
     "supercellslam": "supercellslam",
     "steelbeam": "steelbeam",
+    "jumpkick": "jumpkick",
+    "mindblown": "mindblown",
+    "flameburst": "flameburst",
+    "zpower": "zpower",
+    "bellydrum2": "",
+    "leppaberry": "",
+    "fnt": "fnt",
 }
 _RUN_TOGETHER = """AXE_KICK CHOICE_LOCK DELTA_STREAM DESOLATE_LAND FUTURE_MOVE HIGH_JUMP_KICK LOCKED_MOVE MUST_RECHARGE
     PARTIALLY_TRAPPED PRIMORDIAL_SEA ROLLOUT_STORAGE SECONDARY_EFFECT SKILL_SWAP SPARKLING_ARIA STEEL_BEAM
-    STRUGGLE_RECOIL SUPERCELL_SLAM TWO_TURN_MOVE"""
+    STRUGGLE_RECOIL SUPERCELL_SLAM TWO_TURN_MOVE JUMP_KICK MIND_BLOWN FLAME_BURST Z_POWER LEPPA_BERRY RESIDUAL_DMG
+    SUBSTITUTE_BROKEN PARTIAL_TRAPPING_LOCK FAKE_PARTIALLY_TRAPPED HEAL_REPLACEMENT"""
 _CONDITION_CONSTANTS = {name.replace("_", "").lower(): name for name in _RUN_TOGETHER.split()} | {
     "brn": "BURN",
     "par": "PARALYSIS",
@@ -84,13 +93,18 @@ _CONDITION_CONSTANTS = {name.replace("_", "").lower(): name for name in _RUN_TOG
     "sunnyday": "SUN",
     "snowscape": "SNOW",
     "confused": "CONFUSED_HIT",
+    "toxic": "TOXIC_MOVE",
 }
 
-CONDITION_DATA = (
-    table("gen9/conditions")
-    | {key: {"name": name} for key, name in _IMPROVISED.items() if key not in table("gen9/conditions")}
-    | {"fnt": {"name": "fnt"}}
-)
+
+def condition_table(mod: str) -> dict[str, dict[str, Any]]:
+    return {key: {"name": name} for key, name in _IMPROVISED.items()} | table(f"{mod}/conditions")
+
+
+def _all_conditions() -> dict[str, dict[str, Any]]:
+    """Each under its name in the latest generation that has it."""
+    return {key: entry for mod in lineage("gen1") for key, entry in condition_table(mod).items()}
+
 
 SHOWDOWN_IDS = [""] * EFFECT_LIMIT
 NAMES = [""] * EFFECT_LIMIT
@@ -117,7 +131,7 @@ def _number(namespace: type, first: int, keys: list[str], entries: dict[str, dic
 MOVE_IDS = _number(Move, FIRST_MOVE, table("ids")["moves"], table("gen9/moves"))
 ABILITY_IDS = _number(Ability, FIRST_ABILITY, table("ids")["abilities"], table("gen9/abilities"))
 ITEM_IDS = _number(Item, FIRST_ITEM, table("ids")["items"], table("gen9/items"))
-CONDITION_IDS = _number(Cond, FIRST_CONDITION, list(CONDITION_DATA), CONDITION_DATA)
+CONDITION_IDS = _number(Cond, FIRST_CONDITION, table("ids")["conditions"], _all_conditions())
 SPECIES_IDS = _number(Species, FIRST_SPECIES, table("ids")["species"], table("gen9/species"))
 TYPE_IDS = {name: number for number, name in enumerate(TYPE_NAMES) if name}
 

@@ -9,6 +9,7 @@ from vecbattle.jit import I8, I16, I32, I64, U8, U32, Array, Flag, Struct
 
 TYPE_COUNT = len(TYPE_NAMES)
 TYPE_BITS = 5  # a Pokémon's types are packed into one integer, the first type lowest
+HOOK_LIMIT = 2**13  # a listener names its hook in 16 bits, so this can grow
 ALWAYS_HITS = -1000  # as an accuracy; the same number as the outcome OK
 
 
@@ -235,7 +236,7 @@ class Dex(Struct):
     effects: Annotated[Array[EffectData], EFFECT_LIMIT]
     moves: Annotated[Array[MoveData], FIRST_ABILITY]
     species: Annotated[Array[SpeciesData], EFFECT_LIMIT]
-    hooks: Annotated[Array[Hook], 2048]
+    hooks: Annotated[Array[Hook], HOOK_LIMIT]
     natures: Annotated[Array[Nature], len(NATURE_NAMES)]
     matchups: Annotated[Array[Annotated[Array[I8], 32]], TYPE_COUNT]  # [attack][defence]: 1 doubles, -1 halves
     immune_types: Annotated[Array[U32], TYPE_COUNT]  # [attack]: a bit for each type that takes nothing
@@ -245,4 +246,4 @@ class Dex(Struct):
 
 # A listener's sort key, from the lowest bits up; the smallest key goes first.
 PAYLOAD_BITS = 6
-AGE_SHIFT, SUB_ORDER_SHIFT, SPEED_SHIFT, PRIORITY_SHIFT, ORDER_SHIFT = PAYLOAD_BITS, 22, 26, 46, 57
+AGE_SHIFT, SUB_ORDER_SHIFT, SPEED_SHIFT, PRIORITY_SHIFT, ORDER_SHIFT = PAYLOAD_BITS, 22, 28, 48, 56

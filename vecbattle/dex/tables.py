@@ -4,11 +4,11 @@ import re
 from functools import cache
 from typing import Any
 
-from vecbattle.dex.events import EVENT_WORDS, EVENTS_PER_WORD, SCOPES, Event, Scope, parse_event
+from vecbattle.dex.events import EVENT_WORDS
 from vecbattle.dex.files import table
+from vecbattle.dex.hooks import RULE_SUB_ORDER, Callbacks, HookWriter
 from vecbattle.dex.ids import (
     ABILITY_IDS,
-    CONDITION_DATA,
     CONDITION_IDS,
     GENDER_LETTERS,
     ITEM_IDS,
@@ -19,13 +19,11 @@ from vecbattle.dex.ids import (
     TYPE_IDS,
     Cond,
     Species,
+    condition_table,
     to_id,
 )
 from vecbattle.dex.layout import (
     ALWAYS_HITS,
-    ORDER_SHIFT,
-    PRIORITY_SHIFT,
-    SUB_ORDER_SHIFT,
     TYPE_BITS,
     TYPE_COUNT,
     Category,
@@ -36,9 +34,8 @@ from vecbattle.dex.layout import (
     Target,
 )
 from vecbattle.dex.stages import pack_stages
-from vecbattle.jit import Flag, Struct, shared
-
-DEX = shared("dex", Dex())
+from vecbattle.dex.variants import active_mod
+from vecbattle.jit import Flag, Struct, per_variant
 
 Entry = dict[str, Any]
 
@@ -65,16 +62,13 @@ _SUB_ORDERS = {
     ConditionKind.FIELD: 2,
     ConditionKind.WEATHER: 5,
 }
-_RULE_SUB_ORDER, _ABILITY_SUB_ORDER, _ITEM_SUB_ORDER = 5, 7, 8
+_ABILITY_SUB_ORDER, _ITEM_SUB_ORDER = 7, 8
 _SPECIAL_ABILITY_SUB_ORDERS = {"poisontouch": 6, "perishbody": 6, "stall": 9}
-
-# (effect, event, scope) -> its place in DEX.hooks, for each callback that Showdown has.
-CALLBACKS: dict[tuple[int, Event, Scope], list[int]] = {}
 
 
 def is_playable(entry: Entry) -> bool:
-    """Unobtainable moves count: Metronome can call some."""
-    return entry.get("nonstandard") in (None, "Unobtainable")
+    """As on Showdown, a generation plays what came before and after it. CAP's fan-made entries are left out."""
+    return entry.get("nonstandard") != "CAP" and "Bird" not in entry.get("types", ())
 
 
 def pack_types(names: list[str]) -> int:
@@ -95,49 +89,6 @@ def _fields_by_plain_name(struct: type) -> dict[str, str]:
     return {name.replace("_", ""): name for name, kind in struct.__annotations__.items() if kind is Flag}
 
 
-class _HookWriter:
-    def __init__(self) -> None:
-        self.count = 1  # hook 0 means "none"
-
-    def _write(self, effect: int, event: Event, scope: Scope, ordering: dict[str, int], sub_order: int) -> int:
-        hook, data = DEX.hooks[self.count], DEX.effects[effect]
-        hook.key = event * SCOPES + scope
-        hook.rank = (
-            ordering.get("order", 63) << ORDER_SHIFT
-            | round(1010 - 10 * ordering.get("priority", 0)) << PRIORITY_SHIFT
-            | ordering.get("subOrder", sub_order) << SUB_ORDER_SHIFT
-        )
-        hook.demotion = 0 if "subOrder" in ordering else _RULE_SUB_ORDER - sub_order
-        word, bit = divmod(event, EVENTS_PER_WORD)
-        (data.hears if scope == Scope.SELF else data.overhears)[word] |= 1 << bit
-        data.first_hook = data.first_hook or self.count
-        data.hook_count += 1
-        self.count += 1
-        return self.count - 1
-
-    def add(self, effect: int, entry: Entry, sub_order: int, implied: str | None = None) -> int:
-        """Writes a hook for each callback, and gives the one for `implied`, an event that has no callback.
-
-        Those of the effect's own scope come first, in the order of their events, so that counting bits finds them.
-        """
-        names = {parse_event(name): name for name in (*entry.get("events", ()), implied) if name}
-        implied_hook = 0
-        for (event, scope), name in sorted(names.items(), key=lambda item: item[0][::-1]):
-            hook = self._write(effect, event, scope, entry.get("ordering", {}).get(name, {}), sub_order)
-            if name in entry.get("events", ()):
-                CALLBACKS[effect, event, scope] = [hook]
-            else:
-                implied_hook = hook
-        return implied_hook
-
-    def add_held_effect(self, effect: int, entry: Entry, sub_order: int) -> None:
-        """An ability or item with nothing else to say on switching in starts then."""
-        events = entry.get("events", ())
-        starts = "Start" in events and "SwitchIn" not in events and "AnySwitchIn" not in events
-        if hook := self.add(effect, entry, sub_order, "SwitchIn" if starts else None):
-            CALLBACKS[effect, Event.START, Scope.SELF].append(hook)
-
-
 def _kind(key: str, entry: Entry) -> ConditionKind:
     events = entry.get("events", ())
     if entry.get("effectType") in ("Status", "Weather", "Terrain"):
@@ -149,13 +100,13 @@ def _kind(key: str, entry: Entry) -> ConditionKind:
     return ConditionKind.SLOT if key in _SLOT_CONDITIONS else ConditionKind.VOLATILE
 
 
-def _fill_conditions(hooks: _HookWriter) -> None:
-    for key, entry in CONDITION_DATA.items():
+def _fill_conditions(dex: Dex, mod: str, hooks: HookWriter) -> None:
+    for key, entry in condition_table(mod).items():
         condition, kind = CONDITION_IDS[key], _kind(key, entry)
-        data = DEX.effects[condition]
+        data = dex.effects[condition]
         data.kind, data.duration = kind, int(entry.get("duration", 0))
         _copy_flags(data, entry)
-        sub_order = _RULE_SUB_ORDER if entry.get("effectType") == "Rule" else _SUB_ORDERS.get(kind, 0)
+        sub_order = RULE_SUB_ORDER if entry.get("effectType") == "Rule" else _SUB_ORDERS.get(kind, 0)
         if key == "arceus":
             sub_order = 0
         # Counting down takes a place in the end-of-turn order, even with no handler.
@@ -163,14 +114,14 @@ def _fill_conditions(hooks: _HookWriter) -> None:
         hooks.add(condition, entry, sub_order, timer if data.duration else None)
 
 
-def _fill_abilities_and_items(hooks: _HookWriter) -> None:
-    for key, entry in table("gen9/abilities").items():
+def _fill_abilities_and_items(dex: Dex, mod: str, hooks: HookWriter) -> None:
+    for key, entry in table(f"{mod}/abilities").items():
         if is_playable(entry):
-            _copy_flags(DEX.effects[ABILITY_IDS[key]], entry)
+            _copy_flags(dex.effects[ABILITY_IDS[key]], entry)
             hooks.add_held_effect(ABILITY_IDS[key], entry, _SPECIAL_ABILITY_SUB_ORDERS.get(key, _ABILITY_SUB_ORDER))
-    for key, entry in table("gen9/items").items():
+    for key, entry in table(f"{mod}/items").items():
         if is_playable(entry):
-            data = DEX.effects[ITEM_IDS[key]]
+            data = dex.effects[ITEM_IDS[key]]
             _copy_flags(data, entry)
             data.plate_type = TYPE_IDS.get(entry.get("onPlate"), 0)
             data.fling_power = entry.get("flingPower", 0)
@@ -190,8 +141,12 @@ def _fill_move(move: MoveData, entry: Entry) -> None:
     _copy_flags(move, entry)
     move.type, move.category = TYPE_IDS[entry["type"]], Category[entry["category"].upper()]
     move.target = Target[re.sub("(?=[A-Z])", "_", entry["target"]).upper()]
-    move.power, move.priority, move.crit_ratio = entry.get("basePower", 0), entry.get("priority", 0), entry["critRatio"]
-    move.accuracy = ALWAYS_HITS if entry["accuracy"] is True else entry["accuracy"]
+    move.power, move.priority, move.crit_ratio = (
+        entry.get("basePower", 0),
+        entry.get("priority", 0),
+        entry.get("critRatio", 0),
+    )
+    move.accuracy = ALWAYS_HITS if entry.get("accuracy") is True else entry.get("accuracy", 0)
     move.pp = entry["pp"]
     move.max_pp = move.pp if entry.get("noPPBoosts") else move.pp * 8 // 5
     hits = entry.get("multihit", 0)
@@ -216,21 +171,21 @@ def _fill_move(move: MoveData, entry: Entry) -> None:
         _fill_hit_effect(hit_effect, secondary.get("self", secondary))
 
 
-def _fill_moves(hooks: _HookWriter) -> None:
-    for key, entry in sorted(table("gen9/moves").items(), key=lambda item: item[1].get("num", 0)):
+def _fill_moves(dex: Dex, mod: str, hooks: HookWriter) -> None:
+    for key, entry in sorted(table(f"{mod}/moves").items(), key=lambda item: item[1].get("num", 0)):
         if not is_playable(entry):
             continue
         number = MOVE_IDS[key]
-        move = DEX.moves[number]
+        move = dex.moves[number]
         move.id, move.own_condition = number, CONDITION_IDS.get(key, 0)
         _fill_move(move, entry)
         hooks.add(number, entry, 0)
         for word in range(EVENT_WORDS):
-            move.hears[word] = DEX.effects[number].hears[word]
-        if "metronome" in entry.get("flags", ()):
-            DEX.metronome_moves[DEX.metronome_count] = number
-            DEX.metronome_count += 1
-    DEX.moves[RECHARGE].id = RECHARGE
+            move.hears[word] = dex.effects[number].hears[word]
+        if "metronome" in entry.get("flags", ()) and entry.get("nonstandard") in (None, "Unobtainable"):
+            dex.metronome_moves[dex.metronome_count] = number
+            dex.metronome_count += 1
+    dex.moves[RECHARGE].id = RECHARGE
 
 
 def _tera_forme(key: str, entry: Entry) -> int:
@@ -240,47 +195,55 @@ def _tera_forme(key: str, entry: Entry) -> int:
     return Species.TERAPAGOS_STELLAR if key == "terapagosterastal" else 0
 
 
-def _fill_species() -> None:
-    for key, entry in table("gen9/species").items():
+def _fill_species(dex: Dex, mod: str) -> None:
+    abilities = table(f"{mod}/abilities")
+    for key, entry in table(f"{mod}/species").items():
         if not is_playable(entry):
             continue
-        species = DEX.species[SPECIES_IDS[key]]
+        species = dex.species[SPECIES_IDS[key]]
         for stat, base in enumerate(entry["baseStats"].values()):
             species.base_stats[stat] = base
-        species.types, species.weight = pack_types(entry["types"]), entry["weighthg"]
+        species.types, species.weight = pack_types(entry["types"]), entry.get("weighthg", 0)
         species.family = SPECIES_IDS[to_id(entry["baseSpecies"])]
         species.shown_as = species.family if key in ("greninjabond", "rockruffdusk") else SPECIES_IDS[key]
-        species.battle_only = SPECIES_IDS.get(to_id(entry.get("battleOnly", "")), 0)
+        origins = entry.get("battleOnly", "")
+        species.battle_only = SPECIES_IDS.get(to_id(origins[0] if isinstance(origins, list) else origins), 0)
         species.tera_forme = _tera_forme(key, entry)
         species.condition = Cond.ARCEUS if species.family == Species.ARCEUS else CONDITION_IDS.get(key, 0)
         species.gender = GENDER_LETTERS.index(entry.get("gender", ""))
         species.not_fully_evolved, species.paradox = "nfe" in entry, "Paradox" in entry.get("tags", ())
         for slot, name in entry["abilities"].items():
+            if not name:
+                continue
             ability = species.abilities["01HS".index(slot)] = ABILITY_IDS[to_id(name)]
-            if (ability, Event.MAYBE_TRAP_POKEMON, Scope.FOE) in CALLBACKS:
+            if "FoeMaybeTrapPokemon" in abilities[to_id(name)].get("events", ()):
                 species.trapping_ability = ability
 
 
-def _fill_types_and_natures() -> None:
-    for entry in table("gen9/types").values():
+def _fill_types_and_natures(dex: Dex, mod: str) -> None:
+    for entry in table(f"{mod}/types").values():
         defending = TYPE_IDS[entry["name"]]
         for name, multiplier in entry["takes"].items():
-            DEX.matchups[TYPE_IDS[name]][defending] = {2: 1, 0.5: -1}.get(multiplier, 0)
-            DEX.immune_types[TYPE_IDS[name]] |= (multiplier == 0) << defending
+            dex.matchups[TYPE_IDS[name]][defending] = {2: 1, 0.5: -1}.get(multiplier, 0)
+            dex.immune_types[TYPE_IDS[name]] |= (multiplier == 0) << defending
         for key in entry.get("immuneTo", ()):
-            DEX.effects[CONDITION_IDS[key]].immune_types |= 1 << defending
+            dex.effects[CONDITION_IDS[key]].immune_types |= 1 << defending
     for number, entry in enumerate(table("gen9/natures").values(), 1):
-        nature = DEX.natures[number]
+        nature = dex.natures[number]
         nature.plus, nature.minus = (STAT_IDS.index(entry.get(side, "hp")) for side in ("plus", "minus"))
 
 
-def _fill() -> None:
-    hooks = _HookWriter()
-    _fill_conditions(hooks)
-    _fill_abilities_and_items(hooks)
-    _fill_moves(hooks)
-    _fill_species()
-    _fill_types_and_natures()
+@cache
+def built_dex(mod: str) -> tuple[Dex, Callbacks]:
+    """A mod's tables, with no handlers in their hooks yet."""
+    dex = Dex()
+    hooks = HookWriter(dex)
+    _fill_conditions(dex, mod, hooks)
+    _fill_abilities_and_items(dex, mod, hooks)
+    _fill_moves(dex, mod, hooks)
+    _fill_species(dex, mod)
+    _fill_types_and_natures(dex, mod)
+    return dex, hooks.finish()
 
 
-_fill()
+DEX = per_variant("dex", lambda: built_dex(active_mod())[0])

@@ -11,6 +11,7 @@ from vecbattle.jit.intrinsics import (
     local,
     log,
     lowest_bit,
+    null,
     popcount,
     prefetch,
     scratch,
@@ -22,8 +23,35 @@ from vecbattle.jit.intrinsics import (
 from vecbattle.jit.kernels import bound, kernel, native_address
 from vecbattle.jit.settings import INTERPRETED
 from vecbattle.jit.statics import Constants, shared
-from vecbattle.jit.structs import F32, F64, I8, I16, I32, I64, U8, U16, U32, Array, Flag, Struct, array, as_numpy
+from vecbattle.jit.structs import (
+    F32,
+    F64,
+    I8,
+    I16,
+    I32,
+    I64,
+    U8,
+    U16,
+    U32,
+    Array,
+    Flag,
+    Pointer,
+    Struct,
+    array,
+    as_numpy,
+)
 from vecbattle.jit.tables import Table
+from vecbattle.jit.variants import (
+    Variant,
+    VariantNumber,
+    active_variant,
+    in_variant,
+    per_variant,
+    replaces,
+    stage,
+    unreplaced,
+    using,
+)
 
 __all__ = [
     "F32",
@@ -40,8 +68,12 @@ __all__ = [
     "CompileError",
     "Constants",
     "Flag",
+    "Pointer",
     "Struct",
     "Table",
+    "Variant",
+    "VariantNumber",
+    "active_variant",
     "address_of",
     "array",
     "as_numpy",
@@ -51,18 +83,25 @@ __all__ = [
     "compiled",
     "copy",
     "exp",
+    "in_variant",
     "inlined",
     "kernel",
     "local",
     "log",
     "lowest_bit",
     "native_address",
+    "null",
+    "per_variant",
     "popcount",
     "prefetch",
+    "replaces",
     "scratch",
     "shared",
     "size_of",
     "sqrt",
+    "stage",
     "struct_at",
+    "unreplaced",
+    "using",
     "wrap64",
 ]

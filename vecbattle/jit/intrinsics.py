@@ -57,6 +57,11 @@ def struct_at(struct: type[S], address: int) -> S:
     return struct.from_address(address)
 
 
+def null(struct: type[S]) -> S:
+    """No struct, for a `Pointer` field. Its `address_of` is 0, and its fields must not be touched."""
+    return struct.from_address(0)
+
+
 def wrap64(value: int) -> int:
     """Wraps to signed 64 bits, as compiled arithmetic does by itself."""
     return ((value + _SIGN) & _WORD) - _SIGN

@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import inspect
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -12,35 +13,51 @@ from vecbattle.jit.functions import F, Function, function_of, register
 from vecbattle.jit.kinds import Kind, StructKind, kind_of
 from vecbattle.jit.settings import BOUNDSCHECK, INTERPRETED
 from vecbattle.jit.tables import TABLES
+from vecbattle.jit.variants import PER_VARIANT, VARIANTS, Variant, active_variant, in_variant, number_offset, using
 
 R = TypeVar("R")
 
 _C_TYPES: dict[Kind, Any] = {"int": ctypes.c_int64, "bool": ctypes.c_int64, "float": ctypes.c_double}
 _C_RESULTS: dict[Kind, Any] = {**_C_TYPES, "bool": ctypes.c_bool, "None": None}
+_MEMORY = (ctypes.c_uint8 * sys.maxsize).from_address(0)  # indexed by address
 
 
 class _Entrance:
-    """A function's argument checks, and a callable that takes all its checked arguments by position."""
+    """A function's argument checks, and its code in each variant."""
 
     def __init__(self, function: Function) -> None:
         self.function = function
         self.signature = inspect.signature(function.python)
         self.positional = function.python.__code__.co_argcount
-        self.call = self._interpreted() if INTERPRETED else self._native()
-        self.converters: list[Converter] = [
-            converter(parameter.annotation, f"{function.python.__name__}() argument '{name}'")
-            for name, parameter in self.signature.parameters.items()
-        ]
+        self._calls: dict[Variant | None, Callable[..., Any]] = {}
+        annotations = [parameter.annotation for parameter in self.signature.parameters.values()]
+        offsets = ((place, number_offset(each)) for place, each in enumerate(annotations))
+        self._numbers = [(place, offset) for place, offset in offsets if offset is not None]
+        try:
+            self.converters: list[Converter] = [
+                converter(each, f"{function.python.__name__}() argument '{name}'")
+                for name, each in zip(self.signature.parameters, annotations, strict=True)
+            ]
+        except TypeError:
+            self._build(active_variant())  # which reports a bad annotation with its file and line
+            raise
 
-    def _interpreted(self) -> Callable[..., Any]:
+    def _build(self, variant: Variant | None) -> Callable[..., Any]:
+        """A callable that takes all the checked arguments by position."""
+        return self._calls.setdefault(variant, self._interpreted(variant) if INTERPRETED else self._native(variant))
+
+    def _interpreted(self, variant: Variant | None) -> Callable[..., Any]:
+        # As linking does: making a table may also fill the data that leads to a dispatch.
+        for stand_in in list(PER_VARIANT.values()) if variant else ():
+            in_variant(stand_in, variant)
         for table in list(TABLES.values()):
-            table.import_modules()  # as linking does: they may also fill the data that leads to a dispatch
-        python, count = self.function.python, self.positional
+            table.import_modules()
+        python, count = using(variant)(self.function.python), self.positional
         keywords = list(self.signature.parameters)[count:]
         return lambda *values: python(*values[:count], **dict(zip(keywords, values[count:], strict=True)))
 
-    def _native(self) -> Callable[..., Any]:
-        address = _link(self.function)
+    def _native(self, variant: Variant | None) -> Callable[..., Any]:
+        address = _link(self.function, variant)
         returned = self.signature.return_annotation
         result = kind_of(returned)
         if result not in _C_RESULTS and not isinstance(result, StructKind):
@@ -57,11 +74,23 @@ class _Entrance:
         arguments.apply_defaults()
         return tuple(arguments.arguments.values())
 
+    def _named_variant(self, values: list[Any]) -> Variant | None:
+        """That of the first checked argument to name one."""
+        for place, offset in self._numbers:
+            if place < len(values):
+                address = ctypes.addressof(values[place]) if INTERPRETED else values[place]
+                if number := _MEMORY[address + offset]:
+                    return VARIANTS[number]
+        return None
+
     def caller(self, leading: tuple[Any, ...]) -> Callable[..., Any]:
         """A callable for the arguments after `leading`. It holds `leading`, which keeps their memory alive."""
         if len(leading) > self.positional:
             raise TypeError(f"{self.function.python.__name__}() takes {self.positional} positional arguments")
-        call = functools.partial(self.call, *map(_apply, self.converters, leading))
+        fixed = list(map(_apply, self.converters, leading))
+        calls, settled = self._calls, self._named_variant(fixed)
+        if settled and settled not in calls:
+            self._build(settled)
         converters = self.converters[len(leading) :]
         # Keyword-only parameters always need the signature.
         count = len(converters) if self.positional == len(self.converters) else -1
@@ -69,7 +98,9 @@ class _Entrance:
         def run(*args: Any, **kwargs: Any) -> Any:
             if kwargs or len(args) != count:
                 args = self.by_position(leading + args, kwargs)[len(leading) :]
-            return call(*map(_apply, converters, args))
+            values = [*fixed, *map(_apply, converters, args)]
+            variant = settled or self._named_variant(values) or active_variant()
+            return (calls.get(variant) or self._build(variant))(*values)
 
         return run
 
@@ -78,11 +109,11 @@ def _apply(convert: Converter, value: Any) -> Any:
     return convert(value)
 
 
-def _link(function: Function) -> int:
+def _link(function: Function, variant: Variant | None) -> int:
     # Imported here so that interpreted runs, and programs that call no kernel, never load LLVM.
     from vecbattle.jit.linker import link
 
-    return link(function)
+    return link(function, variant)
 
 
 @functools.cache
@@ -117,8 +148,8 @@ def bound(func: Callable[..., R], /, *leading: Any) -> Callable[..., R]:
     return _entrance(_function(func)).caller(leading)
 
 
-def native_address(func: Callable[..., Any], /) -> int:
+def native_address(func: Callable[..., Any], /, variant: Variant | None = None) -> int:
     """A kernel's C entry point. Ints and bools are int64_t, floats are double, and the rest are pointers."""
     if INTERPRETED:
         raise RuntimeError("there is no native code under NUMBA_DISABLE_JIT")
-    return _link(_function(func))
+    return _link(_function(func), variant or active_variant())

@@ -7,7 +7,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NewType, TypeAlias, Union, get_args, get_origin
 
-from vecbattle.jit.structs import Array, Struct, storage_of
+from vecbattle.jit.structs import Array, PointerStorage, Struct, storage_of
 
 # What a function annotated `int | None` returns for None.
 NONE_AS_INT = -(1 << 63)
@@ -51,7 +51,13 @@ class ArrayKind:
         return f"Array[{self.element}]" if self.length is None else f"Array[{self.element}, {self.length}]"
 
 
-Layout: TypeAlias = Scalar | StructKind | ArrayKind
+@dataclass(frozen=True)
+class PointerKind:
+    target: StructKind | ArrayKind
+    size = 8
+
+
+Layout: TypeAlias = Scalar | StructKind | ArrayKind | PointerKind
 Kind: TypeAlias = Literal["int", "bool", "float", "None", "int | None"] | StructKind | ArrayKind
 
 
@@ -63,6 +69,10 @@ def digest(*parts: object) -> str:
 def layout_of(storage: Any) -> Layout:
     if issubclass(storage, ctypes.Array):
         return ArrayKind(layout_of(storage._type_), storage._length_)
+    if issubclass(storage, PointerStorage):
+        target = layout_of(storage.target)
+        assert isinstance(target, StructKind | ArrayKind)
+        return PointerKind(ArrayKind(target.element, None) if isinstance(target, ArrayKind) else target)
     size = ctypes.sizeof(storage)
     if issubclass(storage, Struct):
         fields = {

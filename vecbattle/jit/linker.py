@@ -16,8 +16,9 @@ from vecbattle.jit.settings import PERF_MAP
 from vecbattle.jit.statics import SHARED
 from vecbattle.jit.toolchain import target_machine
 from vecbattle.jit.units import Plan
+from vecbattle.jit.variants import Variant
 
-_addresses: dict[str, int] = {}
+_linked: dict[Variant | None, dict[str, int]] = {}  # each variant loads its own copy of the code
 _building = threading.RLock()
 # Held across a fork, so that a child never inherits LLVM in the middle of a load.
 _loading = threading.Lock()
@@ -36,23 +37,27 @@ if hasattr(os, "register_at_fork"):
 _cache = cache(Cache)
 
 
-def link(function: Function) -> int:
+def link(function: Function, variant: Variant | None) -> int:
     """The address of a function, after building and loading whatever it can reach."""
     with _building:
-        while function.symbol not in _addresses:
-            linked = len(_addresses)
-            plan = Plan(function, _addresses)
+        addresses = _linked.setdefault(variant, {})
+        while function.symbol not in addresses:
+            linked = len(addresses)
+            plan = Plan(function, addresses, variant)
             # Planning imports modules. If one of them called a kernel, part of the plan is loaded already.
-            if len(_addresses) == linked:
+            if len(addresses) == linked:
                 objects = objects_for(plan, _cache())
                 with _loading:
-                    _load(plan, objects)
-        return _addresses[function.symbol]
+                    _load(plan, objects, addresses)
+        return addresses[function.symbol]
 
 
-def _load(plan: Plan, objects: list[bytes]) -> None:
-    for symbol, memory in list(SHARED.items()):
+def _load(plan: Plan, objects: list[bytes], addresses: dict[str, int]) -> None:
+    # LLVM has one table of outside symbols for the process, so this variant's overwrite those of the last one.
+    for symbol, memory in (SHARED | plan.surveyor.shared).items():
         llvm.add_symbol(symbol, ctypes.addressof(memory))
+    for symbol, address in addresses.items():
+        llvm.add_symbol(symbol, address)
     # An object's sections must lie within 2 GB of each other, which only llvmlite's own memory manager sees to.
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(), use_lmm=True)
     for data in objects:
@@ -61,11 +66,9 @@ def _load(plan: Plan, objects: list[bytes]) -> None:
     _keep_forever(engine)
     exports = [symbol for unit in plan.units.values() for symbol in unit.exports]
     loaded = {symbol: engine.get_global_value_address(symbol) for symbol in exports}
-    for symbol, address in loaded.items():
-        llvm.add_symbol(symbol, address)
     for table in plan.tables:
         table.linked = True
-    _addresses.update(loaded)
+    addresses.update(loaded)
     if PERF_MAP:
         record_symbols(objects, engine.get_global_value_address)
 

@@ -6,7 +6,7 @@ import enum
 import inspect
 import math
 import numbers
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NewType
 
@@ -30,6 +30,7 @@ from vecbattle.jit.statics import Constants, shared_symbol
 from vecbattle.jit.structs import Struct
 from vecbattle.jit.tables import Table
 from vecbattle.jit.toolchain import toolchain_key
+from vecbattle.jit.variants import PerVariant, Variant, in_variant
 
 _INTRINSICS = [value for value in vars(intrinsics).values() if getattr(value, "__module__", "") == intrinsics.__name__]
 _PYTHON_BUILTINS: list[Any] = [abs, bool, enumerate, float, int, len, max, min, range, math.exp, math.log, math.sqrt]
@@ -62,7 +63,9 @@ class _Described:
 class Surveyor:
     """Describes functions as they are now. It remembers its answers, so each build takes a new one."""
 
-    def __init__(self) -> None:
+    def __init__(self, variant: Variant | None = None) -> None:
+        self._variant = variant
+        self.shared: dict[str, Any] = {}  # the variant's own memory, by symbol
         self._surveys: dict[Function, Survey] = {}
         self._unfinished: set[Function] = set()
         self._described: dict[int, _Described] = {}
@@ -102,7 +105,8 @@ class Surveyor:
     ) -> tuple[dict[str, Value], list[object]]:
         scope: dict[str, Value] = {}
         texts: list[object] = []
-        for name, original in visible.items():
+        for name, given in visible.items():
+            original = self._in_variant(given) if isinstance(given, PerVariant) else given
             if not _is_namespace(original):
                 described = self._describe(original)
                 scope[name] = described.value
@@ -114,16 +118,28 @@ class Surveyor:
                 named = {member: everything[member] for member in names if member in everything}
                 members, inner_texts = self._scope(named, names, uses, (*inside, original))
                 makes_ints = isinstance(original, enum.EnumType)
-                scope[name] = Namespace(original.__name__, members, makes_ints)
+                scope[name] = Namespace(getattr(original, "__name__", name), members, makes_ints)
                 texts.append((name, makes_ints, inner_texts))
         return scope, texts
+
+    def _in_variant(self, stand_in: PerVariant) -> Any:
+        """Its symbol is the same in every variant, so code that differs in nothing else is built once."""
+        value: Any = in_variant(stand_in, self._variant)
+        if isinstance(value, Table):
+            value.symbol = stand_in._symbol
+        elif isinstance(value, Struct) and id(value) not in self._described:
+            storage: Any = type(value)
+            static = Static(stand_in._symbol, layout_of(storage))
+            self.shared[static.symbol] = value
+            self._described[id(value)] = _Described(value, static, repr(static), None)
+        return value
 
     def _members_of(self, namespace: Any) -> dict[str, Any]:
         if namespace not in self._members:
             if isinstance(namespace, enum.EnumType):
                 self._members[namespace] = dict(namespace.__members__)
             else:
-                owners = [namespace] if isinstance(namespace, ModuleType) else reversed(namespace.__mro__)
+                owners = reversed(namespace.__mro__) if isinstance(namespace, type) else [namespace]
                 self._members[namespace] = {name: value for owner in owners for name, value in vars(owner).items()}
         return self._members[namespace]
 
@@ -205,4 +221,6 @@ def _global_names(function: Function) -> tuple[str, ...]:
 
 
 def _is_namespace(value: object) -> bool:
-    return isinstance(value, ModuleType | enum.EnumType) or (isinstance(value, type) and issubclass(value, Constants))
+    if isinstance(value, type):
+        return issubclass(value, Constants | enum.Enum)
+    return isinstance(value, ModuleType) or (is_dataclass(value) and type(value).__hash__ is not None)  # a frozen one

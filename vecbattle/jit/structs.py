@@ -4,7 +4,7 @@ import ctypes
 import inspect
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, get_args, get_origin, overload
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,10 +38,54 @@ class Array(Protocol[T]):
     def __iter__(self) -> Iterator[T]: ...
 
 
+Pointer = Annotated[T, "pointer"]  # a field that refers to a struct or an `Array[T]`, and does not keep it alive
+
+
+class PointerStorage(ctypes.c_int64):
+    target: ClassVar[Any]  # a struct class, or an array type far longer than any array
+
+
+@cache
+def _pointer_to(annotation: Any) -> type[PointerStorage]:
+    if get_origin(annotation) is Array:
+        element = storage_of(get_args(annotation)[0])
+        annotation = element * (2**46 // ctypes.sizeof(element))
+    return type("PointerStorage", (PointerStorage,), {"target": annotation})
+
+
+class _PointerField:
+    """From Python, a pointer field also takes a numpy array, and None for no address."""
+
+    def __init__(self, name: str, offset: int, target: Any) -> None:
+        self.name, self.offset, self.target = name, offset, target
+
+    def _address(self, owner: Any) -> ctypes.c_int64:
+        return ctypes.c_int64.from_address(ctypes.addressof(owner) + self.offset)
+
+    def __get__(self, owner: Any, _: object = None) -> Any:
+        return self if owner is None else self.target.from_address(self._address(owner).value)
+
+    def __set__(self, owner: Any, value: Any) -> None:
+        is_array = issubclass(self.target, ctypes.Array)
+        if value is None:
+            address = 0
+        elif is_array and isinstance(value, np.ndarray):
+            if value.dtype != dtype_of(split_shape(self.target)[1]) or not value.flags.c_contiguous:
+                raise TypeError(f"{self.name} cannot point to this {value.dtype.name} array of shape {value.shape}")
+            address = value.ctypes.data
+        elif getattr(value, "_type_", None) is self.target._type_ if is_array else type(value) is self.target:
+            address = ctypes.addressof(value)
+        else:
+            raise TypeError(f"{self.name} cannot point to a {type(value).__name__}")
+        self._address(owner).value = address
+
+
 def storage_of(annotation: Any) -> Any:
     """The ctypes type that holds a field or an element with this annotation."""
     if get_origin(annotation) is Annotated:
         base, detail = get_args(annotation)[:2]
+        if detail == "pointer":
+            return _pointer_to(base)
         return storage_of(get_args(base)[0]) * int(detail) if get_origin(base) is Array else detail
     if isinstance(annotation, type) and issubclass(annotation, Struct):
         return annotation
@@ -76,6 +120,11 @@ else:
             super().__init__(name, bases, namespace)
             if annotations := inspect.get_annotations(cls):
                 cls._fields_ = [(field, storage_of(annotation)) for field, annotation in annotations.items()]
+                for field, storage in cls._fields_:
+                    if issubclass(storage, PointerStorage):
+                        setattr(
+                            cls, field, _PointerField(f"{name}.{field}", getattr(cls, field).offset, storage.target)
+                        )
 
     class Struct(ctypes.Structure, metaclass=_StructType):
         """A subclass's annotations are its fields, in order. Instances are references, equal by address."""

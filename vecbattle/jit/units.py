@@ -14,6 +14,7 @@ from vecbattle.jit.kinds import accepts, digest
 from vecbattle.jit.scopes import Survey, Surveyor
 from vecbattle.jit.tables import Table
 from vecbattle.jit.toolchain import toolchain_key
+from vecbattle.jit.variants import Variant
 
 _DEFINES_FUNCTIONS = re.compile(rb"^@(compiled|kernel)\b", re.MULTILINE)
 
@@ -39,8 +40,8 @@ class Unit:
 class Plan:
     """The units that `root` needs beyond the `linked` symbols, and the faults found while listing them."""
 
-    def __init__(self, root: Function, linked: Container[str]) -> None:
-        self.surveyor = Surveyor()
+    def __init__(self, root: Function, linked: Container[str], variant: Variant | None = None) -> None:
+        self.surveyor = Surveyor(variant)
         self.units: dict[str, Unit] = {}
         self.tables: list[Table] = []
         self.faults: dict[Function, SourceError] = {}

@@ -6,6 +6,7 @@ from typing import Literal
 from vecbattle.dex.formats import find_format
 from vecbattle.dex.names import quoted
 from vecbattle.engine.state.battle import Battle, Winner
+from vecbattle.jit import using
 from vecbattle.protocol.match import Match
 from vecbattle.protocol.options import json_object, player_options, protocol_text
 from vecbattle.protocol.seeds import current_seed, fresh_seed, seed_text
@@ -64,7 +65,8 @@ class Simulator:
         if command == "start":
             self._start(argument)
         elif not self.battle.fault:
-            self._run(command, argument)
+            with using(self.battle):
+                self._run(command, argument)
         if self.battle.fault:
             raise BattleFaultError(
                 f"on turn {self.battle.turn} the battle passed a fixed limit of the engine and cannot go on; "
@@ -88,7 +90,8 @@ class Simulator:
         )
         for index, side in enumerate(SIDES):
             if options.get(side) is not None:
-                match.set_player(index, player_options(options[side]))
+                with using(match.battle):
+                    match.set_player(index, player_options(options[side]))
         self._match = match
 
     def _run(self, command: str, argument: str) -> None:

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vecbattle.dex import ids
-from vecbattle.dex.names import Kind, find_entry, find_id, is_in_gen9
+from vecbattle.dex.names import Kind, find_entry, find_id
+from vecbattle.dex.tables import is_playable
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
 from vecbattle.teams.sets import HIDDEN_POWER, PokemonSet, TeamError
 
@@ -18,8 +19,10 @@ BUILD_DTYPE = cast("np.dtype[np.void]", np.dtype(Build))
 def _effect_id(kind: Kind, numbers: Mapping[str, int], name: str) -> int:
     if not name:
         return 0
-    if name.startswith(HIDDEN_POWER) or not is_in_gen9(find_entry(kind, name)):
-        raise TeamError(f"the {kind} {name} is not in Gen 9")
+    if name.startswith(HIDDEN_POWER):
+        return ids.Move.HIDDEN_POWER
+    if not is_playable(find_entry(kind, name)):
+        raise TeamError(f"the {kind} {name} is fan-made, and is not supported")
     return numbers[find_id(kind, name) or ""]
 
 

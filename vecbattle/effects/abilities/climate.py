@@ -148,7 +148,7 @@ def ignore_sand_and_powder(condition: int) -> int | None:
     return FAILED if condition in (Cond.SANDSTORM, Cond.POWDER) else None
 
 
-idle(Event.IMMUNITY, Ability.ICE_BODY, Ability.SNOW_CLOAK)  # against hail
+idle(Event.IMMUNITY, Ability.ICE_BODY, Ability.SNOW_CLOAK, because="against hail")
 
 
 @on(Event.WEATHER, {Ability.ICE_BODY: Cond.SNOW, Ability.RAIN_DISH: Cond.RAIN})

@@ -25,12 +25,12 @@ from vecbattle.engine.state.suppression import weather
 from vecbattle.jit import inlined
 
 # These act only for species that Gen 9 lacks.
-idle((Event.START, Event.WEATHER_CHANGE), Ability.FLOWER_GIFT, Ability.FORECAST)
-idle((Event.MODIFY_ATK, Event.MODIFY_SPD), Ability.FLOWER_GIFT, scope=Scope.ALLY)
-idle(Event.RESIDUAL, Ability.POWER_CONSTRUCT, Ability.SCHOOLING, Ability.ZEN_MODE)
-idle(Event.START, Ability.SCHOOLING)
-idle(Event.END, Ability.ZEN_MODE)
-idle(Event.MODIFY_MOVE, Ability.STANCE_CHANGE)
+idle((Event.START, Event.WEATHER_CHANGE), Ability.FLOWER_GIFT, Ability.FORECAST, because="only for the past")
+idle((Event.MODIFY_ATK, Event.MODIFY_SPD), Ability.FLOWER_GIFT, scope=Scope.ALLY, because="only for the past")
+idle(Event.RESIDUAL, Ability.POWER_CONSTRUCT, Ability.SCHOOLING, Ability.ZEN_MODE, because="only for the past")
+idle(Event.START, Ability.SCHOOLING, because="only for the past")
+idle(Event.END, Ability.ZEN_MODE, because="only for the past")
+idle(Event.MODIFY_MOVE, Ability.STANCE_CHANGE, because="only for the past")
 
 _INTACT_FORMES = {Ability.DISGUISE: Species.MIMIKYU, Ability.ICE_FACE: Species.EISCUE}
 

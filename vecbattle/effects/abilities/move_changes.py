@@ -129,7 +129,7 @@ def hit_twice(move: MoveData) -> None:
         move.min_hits, move.max_hits, move.parental_bond = 2, 2, True
 
 
-idle(Event.MODIFY_SECONDARIES, Ability.PARENTAL_BOND, scope=Scope.SOURCE)  # for Secret Power
+idle(Event.MODIFY_SECONDARIES, Ability.PARENTAL_BOND, scope=Scope.SOURCE, because="for Secret Power")
 
 
 @inlined

@@ -246,7 +246,7 @@ def strengthen_bond(battle: Battle, holder: Mon, cause: int) -> None:
         log_activation(battle, holder)
 
 
-idle(Event.MODIFY_MOVE, Ability.BATTLE_BOND)  # for Ash-Greninja
+idle(Event.MODIFY_MOVE, Ability.BATTLE_BOND, because="for Ash-Greninja")
 
 
 @on(Event.FAINT, Ability.SOUL_HEART, scope=Scope.ANY)

@@ -1,7 +1,8 @@
 """Items that change their holder's stats, accuracy or damage."""
 
 from vecbattle.dex.events import Event, Scope
-from vecbattle.dex.ids import ITEM_IDS, Cond, Item, Move, Species, Type
+from vecbattle.dex.files import table
+from vecbattle.dex.ids import ITEM_IDS, TYPE_IDS, Cond, Item, Move, Species, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import chosen_move, forbid_all_but, multiplies, refuse_off_lock, set_chosen_move
@@ -38,7 +39,11 @@ _TYPE_ITEMS = {
     Item.SPELL_TAG: Type.GHOST,
     Item.TWISTED_SPOON: Type.PSYCHIC,
 }
-_PLATES = {item: DEX.effects[item].plate_type for item in ITEM_IDS.values() if DEX.effects[item].plate_type}
+_PLATES = {
+    ITEM_IDS[key]: TYPE_IDS[entry["onPlate"]]
+    for key, entry in table("gen9/items").items()
+    if "onPlate" in entry and "zMove" not in entry
+}
 _RELICS = {
     Item.ADAMANT_CRYSTAL: Species.DIALGA,
     Item.LUSTROUS_GLOBE: Species.PALKIA,
@@ -187,7 +192,7 @@ def start_ticking(battle: Battle, holder: Mon) -> None:
     add_volatile(battle, holder, Cond.METRONOME)
 
 
-idle(Event.START, Cond.METRONOME)  # a new state is blank already
+idle(Event.START, Cond.METRONOME, because="a new state is blank already")
 
 
 @inlined

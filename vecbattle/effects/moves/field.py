@@ -22,8 +22,13 @@ from vecbattle.engine.state.suppression import has_ability, has_item
 from vecbattle.jit import compiled
 
 idle(
-    Event.DURATION_CALLBACK, Cond.GRAVITY, Cond.MAGIC_ROOM, Cond.TRICK_ROOM, Cond.WONDER_ROOM
-)  # for a fan-made ability
+    Event.DURATION_CALLBACK,
+    Cond.GRAVITY,
+    Cond.MAGIC_ROOM,
+    Cond.TRICK_ROOM,
+    Cond.WONDER_ROOM,
+    because="for a fan-made ability",
+)
 for _condition in (Cond.GRAVITY, Cond.TRICK_ROOM, Cond.WONDER_ROOM):
     says(Event.FIELD_END, _condition, Line.FIELDEND, titled(_condition))
 
@@ -87,7 +92,7 @@ def need_lift(battle: Battle, this: int, attacker: Mon) -> int | None:
 
 says(Event.START, Cond.MAGNET_RISE, Line.START)
 says(Event.END, Cond.MAGNET_RISE, Line.END)
-idle(Event.IMMUNITY, Cond.MAGNET_RISE)  # `footing` sees to it
+idle(Event.IMMUNITY, Cond.MAGNET_RISE, because="`footing` sees to it")
 
 
 @on(Event.START, Cond.SMACK_DOWN)

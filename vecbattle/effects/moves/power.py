@@ -100,8 +100,8 @@ def outweigh(battle: Battle, attacker: Mon, defender: Mon) -> int:
     return 20 + 20 * max(1, min(5, weight_of(battle, attacker) // lighter))
 
 
-idle(Event.TRY_HIT, Move.LOW_KICK, Move.GRASS_KNOT, Move.HEAVY_SLAM, Move.HEAT_CRASH)  # against Dynamax
-idle(Event.BASE_POWER_CALLBACK, Move.WATER_SHURIKEN)  # for Ash-Greninja
+idle(Event.TRY_HIT, Move.LOW_KICK, Move.GRASS_KNOT, Move.HEAVY_SLAM, Move.HEAT_CRASH, because="against Dynamax")
+idle(Event.BASE_POWER_CALLBACK, Move.WATER_SHURIKEN, because="for Ash-Greninja")
 
 
 @on(Event.BASE_POWER_CALLBACK, Move.ELECTRO_BALL)
@@ -183,8 +183,8 @@ def echo_louder(battle: Battle, power: int) -> int:
     return power * (1 + battle.conditions[find_condition(battle, battle.field_conditions, Cond.ECHOED_VOICE)].count)
 
 
-idle(Event.START, Cond.FURY_CUTTER)  # a new state is blank already
-idle(Event.FIELD_START, Cond.ECHOED_VOICE)
+idle(Event.START, Cond.FURY_CUTTER, because="a new state is blank already")
+idle(Event.FIELD_START, Cond.ECHOED_VOICE, because="only for the past")
 
 
 @on(Event.BASE_POWER, Move.BARB_BARRAGE, Move.VENOSHOCK)

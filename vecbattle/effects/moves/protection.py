@@ -63,7 +63,7 @@ for _shield in (Cond.PROTECT, Cond.SILK_TRAP):
 for _shield in (Cond.BANEFUL_BUNKER, Cond.BURNING_BULWARK, Cond.SPIKY_SHIELD):
     says(Event.START, _shield, Line.SINGLETURN, titled(Cond.PROTECT))
 says(Event.START, Cond.ENDURE, Line.SINGLETURN, titled(Cond.ENDURE))
-idle(Event.HIT, Cond.BANEFUL_BUNKER, Cond.BURNING_BULWARK, Cond.SILK_TRAP, Cond.SPIKY_SHIELD)  # against Z-Moves
+idle(Event.HIT, Cond.BANEFUL_BUNKER, Cond.BURNING_BULWARK, Cond.SILK_TRAP, Cond.SPIKY_SHIELD, because="against Z-Moves")
 
 
 @compiled

@@ -120,7 +120,7 @@ def set_up_joke(battle: Battle, holder: Mon, move: MoveData) -> None:
         log(battle, Line.PREPARE, holder, move.id, Word.PREMAJOR)
 
 
-idle(Event.START, Cond.COUNTER, Cond.MIRROR_COAT)  # a new state is blank already
+idle(Event.START, Cond.COUNTER, Cond.MIRROR_COAT, because="a new state is blank already")
 
 
 @on(Event.DAMAGING_HIT, {Cond.COUNTER: Category.PHYSICAL, Cond.MIRROR_COAT: Category.SPECIAL})

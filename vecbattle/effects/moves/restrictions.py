@@ -59,7 +59,7 @@ def chop_throat(battle: Battle, attacker: Mon, defender: Mon) -> None:
 
 # Psychic Noise is Gen 9's only way to bring on Heal Block.
 always(Event.DURATION_CALLBACK, 2, Cond.HEAL_BLOCK)
-idle(Event.RESTART, Cond.HEAL_BLOCK)
+idle(Event.RESTART, Cond.HEAL_BLOCK, because="only for the past")
 says(Event.END, Cond.HEAL_BLOCK, Line.END, titled(Cond.HEAL_BLOCK))
 
 

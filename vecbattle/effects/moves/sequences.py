@@ -206,8 +206,8 @@ def stop_on_struggle(battle: Battle, holder: Mon, this: int) -> None:
         drop_volatile(battle, holder, this)
 
 
-idle(Event.START, Cond.ROLLOUT)  # a new state is blank already
-idle(Event.AFTER_MOVE, Move.ROLLOUT)  # Gen 7 stores the power of a roll that Disguise interrupts
+idle(Event.START, Cond.ROLLOUT, because="a new state is blank already")
+idle(Event.AFTER_MOVE, Move.ROLLOUT, because="Gen 7 stores the power of a roll that Disguise interrupts")
 says(Event.START, Cond.UPROAR, Line.START)
 says(Event.END, Cond.UPROAR, Line.END)
 

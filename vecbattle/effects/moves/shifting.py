@@ -118,7 +118,7 @@ def animate_in_category(battle: Battle, move: MoveData, attacker: Mon, defender:
         tag_move(battle, Word.PHYSICAL_SIDE_ARM if move.category == Category.PHYSICAL else Word.SPECIAL_SIDE_ARM)
 
 
-idle((Event.HIT, Event.AFTER_SUB_DAMAGE), Move.SHELL_SIDE_ARM)  # hints
+idle((Event.HIT, Event.AFTER_SUB_DAMAGE), Move.SHELL_SIDE_ARM, because="hints")
 
 
 @on(Event.MODIFY_TYPE, Move.TERRAIN_PULSE)

@@ -38,7 +38,7 @@ for _condition in (Cond.STEALTH_ROCK, Cond.STICKY_WEB):
 
 extended_by(Item.LIGHT_CLAY, *SCREENS)
 multiplies(Event.MODIFY_SPE, 2, Cond.TAILWIND)
-idle(Event.DURATION_CALLBACK, Cond.TAILWIND, Cond.SAFEGUARD)  # for a fan-made ability
+idle(Event.DURATION_CALLBACK, Cond.TAILWIND, Cond.SAFEGUARD, because="for a fan-made ability")
 
 
 @inlined

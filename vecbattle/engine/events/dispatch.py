@@ -4,6 +4,7 @@ A broadcast passes a value from listener to listener. A handler may replace it; 
 event. Handlers that only scale the value call `multiply`, and the product is applied once at the end.
 """
 
+import importlib
 from typing import Annotated
 
 from vecbattle.dex.events import Event, Scope
@@ -34,18 +35,22 @@ from vecbattle.engine.state.listener_masks import in_mask, is_heard
 from vecbattle.engine.state.outcomes import OK, UNSET, worked
 from vecbattle.engine.state.queries import is_ability, is_item, move_behind
 from vecbattle.engine.state.suppression import ignoring_ability, ignoring_item, mold_is_broken, weather_is_suppressed
-from vecbattle.jit import I32, U8, Array, Struct, Table, compiled, inlined, scratch
+from vecbattle.jit import I32, U8, Array, Struct, Table, compiled, inlined, per_variant, scratch
 
 ONE = 4096
 _DEPTH_LIMIT = 32
 
 HANDLER_PARAMETERS = ("battle", "holder", "state", "this", "move", "target", "source", "cause", "value", "setting")
-HANDLERS = Table(
-    "handlers",
-    (Battle, Mon, EffectState, int, MoveData, Mon, Mon, int, int, int),
-    absent=UNSET,
-    modules=("vecbattle.effects",),
-)
+
+
+def _handler_table() -> Table:
+    """The effects lie above the engine, so they are imported by name, when a variant is first used."""
+    table = Table("handlers", (Battle, Mon, EffectState, int, MoveData, Mon, Mon, int, int, int), absent=UNSET)
+    importlib.import_module("vecbattle.effects.registry").install_handlers(table)
+    return table
+
+
+HANDLERS = per_variant("handlers", _handler_table)
 
 
 class TargetResults(Struct):

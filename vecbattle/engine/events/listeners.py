@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from vecbattle.dex.events import EVENTS_PER_WORD, SCOPES, Event, Scope
+from vecbattle.dex.events import EVENT_WORDS, EVENTS_PER_WORD, SCOPES, Event, Scope
 from vecbattle.dex.ids import Ability, Stat
 from vecbattle.dex.layout import AGE_SHIFT, PRIORITY_SHIFT, SPEED_SHIFT, SUB_ORDER_SHIFT, ConditionKind
 from vecbattle.dex.tables import DEX
@@ -60,7 +60,10 @@ def own_hook(effect: int, event: int) -> int:
     """For an event that the effect hears."""
     data = DEX.effects[effect]
     word, earlier = event // EVENTS_PER_WORD, wrap64((1 << event % EVENTS_PER_WORD) - 1)
-    return data.first_hook + popcount(data.hears[word] & earlier) + (popcount(data.hears[0]) if word else 0)
+    hook = data.first_hook + popcount(data.hears[word] & earlier)
+    for before in range(EVENT_WORDS - 1):
+        hook += popcount(data.hears[before]) if before < word else 0
+    return hook
 
 
 @inlined

@@ -10,7 +10,22 @@ from typing import Annotated
 from vecbattle.dex.events import EVENT_WORDS
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.layout import MoveData
-from vecbattle.jit import I8, I16, I32, I64, U8, U16, U32, Array, Flag, Struct, address_of, inlined, shared
+from vecbattle.jit import (
+    I8,
+    I16,
+    I32,
+    I64,
+    U8,
+    U16,
+    U32,
+    Array,
+    Flag,
+    Pointer,
+    Struct,
+    inlined,
+    null,
+    shared,
+)
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
 
 MAX_SLOTS = 2
@@ -269,13 +284,36 @@ class Rng(Struct):
     key: Annotated[Array[U32], 8]
 
 
+class Draw(Struct):
+    kind: I16
+    sides: I16
+    threshold: I16
+    result: I16
+
+
+class Script(Struct):
+    """Decides chance in a battle whose generator is set to `RngSource.SCRIPT`, and notes each draw."""
+
+    fixed: Annotated[Array[I16], 8]  # by `DrawKind`: 1 more than the result of every such draw, which is then not noted
+    planned: I32  # the first draws give the `result` already written for them; later ones come from the LCG
+    count: I32  # may pass the limit, and then the rest went unnoted
+    draws: Annotated[Array[Draw], DRAW_LIMIT]
+
+
+class Workspace(Struct):
+    """Room that one action needs and no battle keeps. The first move stays blank and stands for "none"."""
+
+    moves: Annotated[Array[MoveData], MOVE_LIMIT]
+    script: Script
+
+
 class Battle(Struct):
     overheard: Annotated[Array[I64], EVENT_WORDS]  # events that something answers on another's behalf
     heard: Annotated[Array[I64], EVENT_WORDS]  # those, and the events that any active Pokémon hears
     field_hears: Annotated[Array[I64], EVENT_WORDS]  # the sides' and the field's part of both
 
-    # Lent for the length of one call into the engine, and 0 at rest.
-    workspace: I64
+    # Each call into the engine attaches these. At rest they point nowhere, so a copy does not share them.
+    workspace: Pointer[Workspace]
     log: I64
 
     on_field: I32  # a group: the active Pokémon that have not fainted
@@ -321,29 +359,6 @@ class Battle(Struct):
     conditions: Annotated[Array[EffectState], CONDITION_LIMIT]  # the first stays blank and stands for "none"
 
 
-class Draw(Struct):
-    kind: I16
-    sides: I16
-    threshold: I16
-    result: I16
-
-
-class Script(Struct):
-    """Decides chance in a battle whose generator is set to `RngSource.SCRIPT`, and notes each draw."""
-
-    fixed: Annotated[Array[I16], 8]  # by `DrawKind`: 1 more than the result of every such draw, which is then not noted
-    planned: I32  # the first draws give the `result` already written for them; later ones come from the LCG
-    count: I32  # may pass the limit, and then the rest went unnoted
-    draws: Annotated[Array[Draw], DRAW_LIMIT]
-
-
-class Workspace(Struct):
-    """Room that one action needs and no battle keeps. The first move stays blank and stands for "none"."""
-
-    moves: Annotated[Array[MoveData], MOVE_LIMIT]
-    script: Script
-
-
 NOBODY = shared("nobody", Mon())
 NOBODY.side = 2
 
@@ -356,10 +371,10 @@ def is_over(battle: Battle) -> bool:
 @inlined
 def attach_workspace(battle: Battle, workspace: Workspace, log_address: int = 0) -> None:
     """Comes before any call that plays. With no log, nothing is recorded."""
-    battle.workspace, battle.log = address_of(workspace), log_address
+    battle.workspace, battle.log = workspace, log_address
     workspace.moves[0].id = 0
 
 
 @inlined
 def detach_workspace(battle: Battle) -> None:
-    battle.workspace, battle.log = 0, 0
+    battle.workspace, battle.log = null(Workspace), 0

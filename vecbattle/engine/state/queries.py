@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from vecbattle.dex.ids import FIRST_ABILITY, FIRST_CONDITION, FIRST_ITEM, Cond
 from vecbattle.dex.layout import ConditionKind, MoveData
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.state.battle import Battle, ConditionList, EffectState, Mon, MoveSlot, Side, Workspace
+from vecbattle.engine.state.battle import Battle, ConditionList, EffectState, Mon, MoveSlot, Side
 from vecbattle.engine.state.groups import mon_of, place_of, side_of
-from vecbattle.jit import compiled, inlined, struct_at
+from vecbattle.jit import compiled, inlined
 from vecbattle.teams.builds import MOVE_SLOTS
 
 
@@ -44,7 +44,7 @@ def family_of(species: int) -> int:
 
 @inlined
 def move_at(battle: Battle, place: int) -> MoveData:
-    return struct_at(Workspace, battle.workspace).moves[place]
+    return battle.workspace.moves[place]
 
 
 @inlined

@@ -3,8 +3,8 @@
 from enum import IntEnum
 from typing import Annotated
 
-from vecbattle.engine.state.battle import DRAW_LIMIT, Battle, Rng, Workspace
-from vecbattle.jit import U32, Array, Struct, compiled, copy, inlined, local, lowest_bit, popcount, struct_at, wrap64
+from vecbattle.engine.state.battle import DRAW_LIMIT, Battle, Rng
+from vecbattle.jit import U32, Array, Struct, compiled, copy, inlined, local, lowest_bit, popcount, wrap64
 
 ONE_WORD = 0xFFFFFFFF
 _LCG_MULTIPLIER, _LCG_INCREMENT = 0x5D588B656C078965, 0x269EC3
@@ -73,7 +73,7 @@ def _next_lcg(rng: Rng) -> int:
 def _draw_otherwise(battle: Battle, sides: int, kind: int, threshold: int) -> int:
     if battle.rng.source == RngSource.CHACHA:
         return _next_chacha(battle.rng) * sides >> 32
-    script = struct_at(Workspace, battle.workspace).script
+    script = battle.workspace.script
     if script.fixed[kind]:
         return min(script.fixed[kind], sides) - 1
     noted = script.draws[min(script.count, DRAW_LIMIT - 1)]

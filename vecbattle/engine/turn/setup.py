@@ -3,6 +3,7 @@
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import Cond, Gender, Stat
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import ONE
 from vecbattle.engine.events.effect_states import attach
 from vecbattle.engine.pokemon.formes import become_species, fill_slot, forget_turns
@@ -48,7 +49,10 @@ def add_mon(battle: Battle, side: Side, build: Build) -> Mon:
     mon.gender = build.gender or species.gender or Gender.MALE + draw(battle, 2)
     mon.base_species, mon.shown_species, mon.level = build.species, build.species, build.level
     mon.ability, mon.base_ability, mon.item = build.ability, build.ability, build.item
-    mon.tera_type, mon.can_tera = build.tera_type or species.types & TYPE_MASK, not battle.rules.terastal_clause
+    mon.tera_type, mon.can_tera = (
+        build.tera_type or species.types & TYPE_MASK,
+        MECHANICS.terastal and not battle.rules.terastal_clause,
+    )
     mon.max_hp = natural_stat(battle.rules, build, build.species, Stat.HP)
     mon.hp = mon.max_hp
     for index in range(MOVE_SLOTS):

@@ -151,6 +151,7 @@ ON_VALUES: dict[str, Operation] = {
 # These take a struct class first, and give the operation on the remaining arguments.
 ON_CLASSES: dict[str, Callable[[StructKind], Operation]] = {
     "local": lambda struct: _on_stack(struct, zeroed=True),
+    "null": lambda struct: lambda: Typed(struct, (), lambda builder: POINTER(None)),
     "scratch": lambda struct: _on_stack(struct, zeroed=False),
     "size_of": lambda struct: lambda: Typed("int", (), lambda builder: INT(struct.size)),
     "struct_at": lambda struct: _simple("struct_at", "int", struct, lambda builder, x: builder.inttoptr(x, POINTER)),

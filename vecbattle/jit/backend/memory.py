@@ -22,12 +22,14 @@ from vecbattle.jit.backend.arithmetic import widest
 from vecbattle.jit.definitions import Static
 from vecbattle.jit.errors import SourceError
 from vecbattle.jit.faults import FAULT_SYMBOL, Fault
-from vecbattle.jit.kinds import ArrayKind, Kind, Layout, Scalar, StructKind
+from vecbattle.jit.kinds import ArrayKind, Kind, Layout, PointerKind, Scalar, StructKind
 
 _KINDS: dict[str, Kind] = {"I": "int", "U": "int", "F": "float", "Flag": "bool"}
 
 
 def _kind(layout: Layout) -> Kind:
+    if isinstance(layout, PointerKind):
+        return layout.target
     return _KINDS[layout.family] if isinstance(layout, Scalar) else layout
 
 
@@ -40,6 +42,8 @@ def _stored_type(layout: Layout) -> Any:
 
 
 def _load(builder: Any, address: Any, layout: Layout) -> Any:
+    if isinstance(layout, PointerKind):
+        return builder.load(address, typ=POINTER)
     if not isinstance(layout, Scalar):
         return address
     value = builder.load(address, typ=_stored_type(layout))
@@ -54,6 +58,8 @@ def _store(builder: Any, address: Any, layout: Layout, value: Any) -> None:
     if isinstance(layout, Scalar):
         narrow = {"Flag": builder.zext, "F": builder.fptrunc}.get(layout.family, builder.trunc)
         builder.store(narrow(value, _stored_type(layout)), address)
+    elif isinstance(layout, PointerKind):
+        builder.store(value, address)
     else:
         move_bytes(builder, address, value, layout.size)
 

@@ -1,0 +1,25 @@
+"""The facts in which generations' rules differ. Code tests these, and never a generation's number."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Mechanics:
+    """The values here are Gen 9's. Each `mods/*/mechanics.py` names those in which it differs from its parent."""
+
+    # Gimmicks.
+    terastal: bool = True
+
+    # Stats and sets.
+
+    # The order of a turn, and switching.
+
+    # Using a move.
+
+    # Accuracy and hits.
+
+    # Damage.
+
+    # Conditions, abilities and items.
+
+    # Requests and the log.

@@ -1,0 +1,1 @@
+"""What Champions does otherwise than Gen 9."""

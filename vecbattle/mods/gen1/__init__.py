@@ -1,0 +1,1 @@
+"""What Gen 1 does otherwise than Gen 2."""

@@ -1,0 +1,11 @@
+"""The facts in which Gen 1 differs from Gen 2."""
+
+from dataclasses import replace
+
+from vecbattle.dex.mechanics import Mechanics
+
+
+def mechanics(inherited: Mechanics) -> Mechanics:
+    return replace(
+        inherited,
+    )

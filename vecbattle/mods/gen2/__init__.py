@@ -1,0 +1,1 @@
+"""What Gen 2 does otherwise than Gen 3."""

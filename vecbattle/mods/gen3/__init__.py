@@ -1,0 +1,1 @@
+"""What Gen 3 does otherwise than Gen 4."""

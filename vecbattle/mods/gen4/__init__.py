@@ -1,0 +1,1 @@
+"""What Gen 4 does otherwise than Gen 5."""

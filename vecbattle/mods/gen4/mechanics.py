@@ -1,0 +1,11 @@
+"""The facts in which Gen 4 differs from Gen 5."""
+
+from dataclasses import replace
+
+from vecbattle.dex.mechanics import Mechanics
+
+
+def mechanics(inherited: Mechanics) -> Mechanics:
+    return replace(
+        inherited,
+    )

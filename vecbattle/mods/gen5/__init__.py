@@ -1,0 +1,1 @@
+"""What Gen 5 does otherwise than Gen 6."""

@@ -1,0 +1,1 @@
+"""What Gen 6 does otherwise than Gen 7."""

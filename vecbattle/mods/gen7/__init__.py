@@ -1,0 +1,1 @@
+"""What Gen 7 does otherwise than Gen 8."""

@@ -1,0 +1,11 @@
+"""The facts in which Gen 7 differs from Gen 8."""
+
+from dataclasses import replace
+
+from vecbattle.dex.mechanics import Mechanics
+
+
+def mechanics(inherited: Mechanics) -> Mechanics:
+    return replace(
+        inherited,
+    )

@@ -1,0 +1,1 @@
+"""What Gen 8 does otherwise than Gen 9."""

@@ -1,0 +1,12 @@
+"""The facts in which Gen 8 differs from Gen 9."""
+
+from dataclasses import replace
+
+from vecbattle.dex.mechanics import Mechanics
+
+
+def mechanics(inherited: Mechanics) -> Mechanics:
+    return replace(
+        inherited,
+        terastal=False,
+    )
