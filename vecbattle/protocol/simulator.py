@@ -57,7 +57,8 @@ class Simulator:
         if command in ("requestlog", "requestexport", "requestteam"):
             return [f"requesteddata\n{self._requested(command, argument)}"]
         self.apply(line)
-        return self._messages()
+        with using(self.battle):
+            return self._messages()
 
     def apply(self, line: str) -> None:
         """Plays a line that changes the battle, and leaves what follows from it in the match's news."""
