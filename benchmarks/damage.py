@@ -1,5 +1,6 @@
 """Damage queries a second on one thread, beside @smogon/calc on the same match-ups."""
 
+import json
 import random
 import time
 from collections.abc import Iterator
@@ -7,9 +8,15 @@ from typing import Any
 
 from benchmarks.timing import Figure
 from vecbattle import calc, dex
-from vecbattle.compat.verify.damage import smogon_rate
+from vecbattle.compat.node import run_script
 from vecbattle.compat.verify.damage_matchups import Matchup, random_matchup
 from vecbattle.teams.pools import bundled_pool
+
+
+def smogon_rate(matchups: list[Matchup], seconds: float) -> float:
+    """Queries for each CPU second, with its objects built beforehand: the best of five runs of so many seconds."""
+    runs = json.loads(run_script("damage-smogon.js", str(seconds), input=json.dumps(matchups) + "\n"))
+    return max(float(queries / used) for queries, used in runs)
 
 
 def _battle_side(rng: random.Random, state: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:

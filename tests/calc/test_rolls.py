@@ -53,7 +53,7 @@ def test_verify_agrees_with_the_real_showdown(needs_node):
 
 def test_verify_reports_a_difference(monkeypatch):
     monkeypatch.setattr(comparison, "showdown_hits", lambda asked: [[[-1] * 16]] * len(asked))
-    monkeypatch.setattr(comparison, "smogon_totals", lambda asked: [None] * len(asked))
+    monkeypatch.setattr(comparison, "_ask", lambda script, asked: [None] * len(asked))
     result = CliRunner().invoke(verify, ["--damage", "3"])
     assert result.exit_code == 1 and "0/3" in result.output and "first difference" in result.output
     assert "goes only with" in CliRunner().invoke(verify, ["--damage", "3", "--battles", "2"]).output

@@ -11,6 +11,7 @@ from poke_env.player.battle_order import DefaultBattleOrder, ForfeitBattleOrder,
 from vecbattle import Battles
 from vecbattle.compat.pokeenv import action_to_order, order_to_action
 from vecbattle.compat.verify.views import verify_views
+from vecbattle.protocol.simulator import seen_by
 
 DITTO = "Chansey|||NaturalCure|SoftBoiled|||||||]Ditto||ChoiceScarf|Imposter|Transform|||||||"
 MEW = "Mew|||Synchronize|Splash,Harden,Growl,Amnesia|||||||"
@@ -34,7 +35,7 @@ def test_views_equal_what_poke_env_makes_of_showdown(needs_node, format_id, coun
 
 
 def test_the_check_notices_a_difference(needs_node, monkeypatch):
-    monkeypatch.setattr("vecbattle.protocol.requests._stats", lambda *_: dict.fromkeys(("atk", "def", "spe"), 1))
+    monkeypatch.setattr("vecbattle.compat.pokeenv.seat.seen_by", lambda side, lines: seen_by(side, lines)[:-1])
     assert "view of p1" in verify_views(battles=1).differences[0].subject
 
 

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from vecbattle.compat.node import NodeError, NodeMissingError, node_available, run_script
+from vecbattle.compat.node import NodeError, node_available, run_script
 
 
 @pytest.fixture
@@ -20,14 +20,14 @@ def add_program(tmp_path, monkeypatch):
 
 def test_missing_node_says_what_to_do(add_program):
     assert not node_available()
-    with pytest.raises(NodeMissingError, match="Install Node"):
+    with pytest.raises(NodeError, match="Install Node"):
         run_script("export-dex.js")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are shell scripts")
 def test_a_failed_installation_is_redone_and_a_whole_one_is_kept(add_program):
     add_program("node", "echo ran")
-    with pytest.raises(NodeMissingError, match="`npm`"):
+    with pytest.raises(NodeError, match="`npm`"):
         run_script("export-dex.js")
     add_program("npm", "echo > half-done; echo no network >&2; exit 1")
     with pytest.raises(NodeError, match="no network"):

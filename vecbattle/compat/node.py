@@ -20,10 +20,6 @@ class NodeError(RuntimeError):
     """Installing or running the real Showdown failed."""
 
 
-class NodeMissingError(NodeError):
-    """Node.js or npm is not installed."""
-
-
 def node_available() -> bool:
     """Whether scripts can run: Node is there, and so is either Showdown or npm to install it."""
     return bool(shutil.which("node") and (_installation().is_dir() or shutil.which("npm")))
@@ -52,7 +48,7 @@ def _last_lines(text: str) -> str:
 def _program(name: str) -> str:
     path = shutil.which(name)
     if path is None:
-        raise NodeMissingError(
+        raise NodeError(
             f"this runs the real Showdown, which needs Node.js and npm, but `{name}` is not on the PATH. "
             "Install Node.js 20 or later, from your package manager or https://nodejs.org, and try again."
         )

@@ -168,6 +168,7 @@ class PolicyPlayer(Player):
             room.due, room.answer = room.answer != _DEFAULT, _DEFAULT
         elif _SHEETS_SETTLED.match(line) or line.startswith("|start"):
             self._stop_waiting(room)
+            return not line.startswith("|error|")
         return True
 
     async def _tell_poke_env(self, tag: str, lines: list[str]) -> None:

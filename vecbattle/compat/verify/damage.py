@@ -56,8 +56,8 @@ def our_hits(result: Damage) -> list[list[list[int]]]:
     return [rolls[:count] for rolls, count in zip(result.hit_rolls.tolist(), result.hits.tolist(), strict=True)]
 
 
-def _ask(script: str, matchups: list[Matchup], *arguments: str) -> Any:
-    return json.loads(run_script(script, *arguments, input=json.dumps(matchups) + "\n"))
+def _ask(script: str, matchups: list[Matchup]) -> Any:
+    return json.loads(run_script(script, input=json.dumps(matchups) + "\n"))
 
 
 def showdown_hits(matchups: list[Matchup]) -> list[list[list[int]]]:
@@ -66,23 +66,12 @@ def showdown_hits(matchups: list[Matchup]) -> list[list[list[int]]]:
     return hits
 
 
-def smogon_totals(matchups: list[Matchup]) -> list[list[int] | None]:
-    """For each match-up, 16 totals over all hits, or None where @smogon/calc throws."""
-    totals: list[list[int] | None] = _ask("damage-smogon.js", matchups)
-    return totals
-
-
-def smogon_rate(matchups: list[Matchup], seconds: float) -> float:
-    """Queries for each CPU second, with its objects built beforehand: the best of five runs of so many seconds."""
-    return max(float(queries / used) for queries, used in _ask("damage-smogon.js", matchups, str(seconds)))
-
-
 def _compare(seed: int, first: int, count: int) -> DamageReport:
     matchups = [random_matchup(random.Random(f"{seed} {index}")) for index in range(first, first + count)]
     result = our_damage(matchups)
     compared = map(DamageDifference, matchups, showdown_hits(matchups), our_hits(result))
     differences = [each for each in compared if each.showdown != each.vecbattle]
-    totals = zip(smogon_totals(matchups), result.rolls.tolist(), strict=True)
+    totals = zip(_ask("damage-smogon.js", matchups), result.rolls.tolist(), strict=True)  # None where it throws
     return DamageReport(seed, count, differences, sum(theirs == ours for theirs, ours in totals))
 
 

@@ -33,8 +33,10 @@ class Lockstep:
         self._simulator = Simulator()
         self._context: deque[str] = deque(maxlen=_CONTEXT_LINES)
 
-    def write(self, lines: Sequence[str]) -> None:
-        for line, reply in zip(lines, self.oracle.write(lines), strict=True):
+    def write(self, lines: Sequence[str]) -> list[str]:
+        """Showdown's messages."""
+        replies = self.oracle.write(lines)
+        for line, reply in zip(lines, replies, strict=True):
             self.input_log.append(line)
             if reply.error is not None:
                 raise ShowdownFailedError(f"Showdown failed at input line {len(self.input_log)}: {reply.error}")
@@ -46,6 +48,7 @@ class Lockstep:
             self.latest = reply
             self.expect("RNG state", reply.seed, current_seed(self._simulator.battle.rng))
             self._note(line, reply.messages)
+        return [message for reply in replies for message in reply.messages]
 
     def _note(self, line: str, messages: list[str]) -> None:
         if line.startswith((">p1 ", ">p2 ")):

@@ -8,20 +8,26 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from poke_env import AccountConfiguration
-from poke_env.battle import AbstractBattle, Move, Pokemon
+from poke_env.battle import AbstractBattle, Battle, DoubleBattle, Move, Pokemon
 from poke_env.battle.move import MoveSet
+from poke_env.environment import DoublesEnv, SinglesEnv
 from poke_env.player import BattleOrder, Player
 
+from vecbattle.actions import numbering as actions
 from vecbattle.batch.battles import Battles
-from vecbattle.compat.pokeenv.views import LOGGER
+from vecbattle.compat.pokeenv.seat import Seat
+from vecbattle.compat.pokeenv.views import LOGGER, seat_of
 from vecbattle.compat.verify.batches import random_batches
 from vecbattle.compat.verify.comparable import comparable_log
-from vecbattle.compat.verify.mask_faults import mask_faults
+from vecbattle.compat.verify.lockstep import Lockstep
 from vecbattle.compat.verify.observations import told_to
 from vecbattle.compat.verify.oracle import Oracle, ShowdownFailedError
-from vecbattle.compat.verify.reports import Difference, DifferenceError, Report, counted_in
+from vecbattle.compat.verify.reports import Report, counted_in
+from vecbattle.engine.state.battle import Phase
 from vecbattle.protocol.simulator import SIDES
+from vecbattle.teams.builds import TEAM_SIZE
 
 # Prose is compared apart. Which Pokémon were picked is the player's own note, and no line from the server sets it.
 _NOT_FROM_EVENTS = {"_battle_tag", "logger", "_replay_data", "rules", "_selected_in_teampreview"}
@@ -88,69 +94,76 @@ def _differences(theirs: Any, ours: Any, path: str, seen: set[tuple[int, int]]) 
         yield path, theirs, ours
 
 
-class _Comparison:
-    def __init__(self, battles: Battles, oracle: Oracle, report: ViewReport, name: str) -> None:
-        self._battles, self._oracle, self._report, self._name = battles, oracle, report, name
-        self._listeners = [_Listener(f"Player {number}", battles.format) for number in (1, 2)]
-        self._input_log: list[str] = []
+def _faults(view: AbstractBattle, seat: Seat, slot: int, action: int) -> Iterator[str]:
+    """Those of poke-env's that would explain why its mask differs here. docs/poke-env.md describes each."""
+    battle, request = seat.battle, seat.side.request
+    offer, is_doubles = request.slots[slot], battle.rules.slots > 1
+    idents = [f"p{seat.player + 1}: {name}" for name in seat.names]
+    if request.phase == Phase.TEAM_PREVIEW:
+        if not is_doubles or not battle.rules.picked_size:
+            yield "team preview"
+    elif actions.is_move(battle, action):
+        known = view.team[idents[(seat.side.active[slot] - 1) % TEAM_SIZE]].moves
+        if offer.locked and is_doubles:
+            yield "targets of a locked move"
+        if list(known) != view.last_request["side"]["pokemon"][slot]["moves"]:
+            yield "order of moves"
+    else:
+        if list(view.team) != idents:
+            yield "order of the team"
+        if is_doubles and view.reviving:
+            yield "Revival Blessing"
 
-    async def run(self) -> None:
-        for listener in self._listeners:
-            await listener.hear("|init|battle\n|title|Player 1 vs. Player 2")
-        while await self._compare():
-            self._battles.step(self._battles.random_actions())
-            self._report.steps += 1
 
-    async def _compare(self) -> bool:
-        """Whether the battle goes on."""
-        known, self._input_log = len(self._input_log), self._battles.input_log(0).split("\n")
-        messages = self._oracle.messages(self._input_log[known:])
+def _compare_masks(lockstep: Lockstep, view: AbstractBattle, mask: NDArray[np.bool_], report: ViewReport) -> None:
+    seat, ours = seat_of(view), np.atleast_2d(mask)
+    assert seat and isinstance(view, Battle | DoubleBattle)
+    numbers = SinglesEnv.get_action_mask(view) if isinstance(view, Battle) else DoublesEnv.get_action_mask(view)
+    theirs = np.array(numbers, np.bool_).reshape(ours.shape)
+    faults = {next(_faults(view, seat, slot, action), "") for slot, action in np.argwhere(theirs != ours).tolist()}
+    if "" in faults:
+        lockstep.expect(f"mask of {SIDES[seat.player]}", np.argwhere(theirs).tolist(), np.argwhere(ours).tolist())
+    report.masks += 1
+    report.mask_faults.update(faults)
+
+
+async def _compare(lockstep: Lockstep, battles: Battles, report: ViewReport) -> None:
+    listeners = [_Listener(f"Player {number}", battles.format) for number in (1, 2)]
+    for listener in listeners:
+        await listener.hear("|init|battle\n|title|Player 1 vs. Player 2")
+    while True:
+        messages = lockstep.write(battles.input_log(0).split("\n")[len(lockstep.input_log) :])
         for player, side in enumerate(SIDES):
             try:
-                theirs = await self._listeners[player].hear(told_to(side, messages))
+                theirs = await listeners[player].hear(told_to(side, messages))
             except Exception as error:
                 raise ShowdownFailedError(f"poke-env cannot read Showdown's own output: {error!r}") from error
-            ours = self._battles.view(0, player)
+            ours = battles.view(0, player)
             for path, one, other in _differences(theirs, ours, f"view of {side}", set()):
-                self._fail(path, one, other)
-            if theirs.finished and (one := _events(theirs)) != (other := _events(ours)):
-                self._fail(f"replay of {side}", one, other)
-            if self._battles.to_act[0, player] or ours.wait:
-                self._compare_mask(ours, player)
-        return not self._battles.done[0]
-
-    def _compare_mask(self, view: AbstractBattle, player: int) -> None:
-        if view.finished:
+                lockstep.expect(path, (type(one), one), (type(other), other))
+            if theirs.finished:
+                lockstep.expect(f"replay of {side}", _events(theirs), _events(ours))
+            elif battles.to_act[0, player] or ours.wait:
+                _compare_masks(lockstep, ours, battles.mask[0, player], report)
+        if battles.done[0]:
             return
-        self._report.masks += 1
-        mask = self._battles.mask[0, player]
-        for fault, theirs in mask_faults(view, mask).items():
-            if not fault:
-                self._fail(f"mask of {SIDES[player]}", theirs, np.argwhere(np.atleast_2d(mask)).tolist())
-            self._report.mask_faults[fault] += 1
-
-    def _fail(self, subject: str, theirs: object, ours: object) -> None:
-        raise DifferenceError(Difference(self._name, subject, repr(theirs), repr(ours), (), (*self._input_log,)))
+        battles.step(battles.random_actions())
+        report.steps += 1
 
 
 def _events(battle: AbstractBattle) -> list[str]:
     return [line for line in comparable_log(map("|".join, battle._replay_data)) if line != "|"]
 
 
-async def _verify(format_id: str, count: int, seed: int, teams: Any) -> ViewReport:
-    report = ViewReport(seed)
-    with Oracle() as oracle:
-        for batch, (name,) in random_batches(oracle, format_id, count, seed, teams, size=1):
-            with counted_in(report, name):
-                await _Comparison(batch, oracle, report, name).run()
-    return report
-
-
 def verify_views(format: str = "gen9randombattle", battles: int = 100, seed: int = 0, teams: Any = None) -> ViewReport:
     """At every decision of random battles, compares both views, and poke-env's masks with ours. Needs Node.js."""
-    level = LOGGER.level
+    report, level = ViewReport(seed), LOGGER.level
     LOGGER.setLevel(logging.ERROR)
     try:
-        return asyncio.run(_verify(format, battles, seed, teams))
+        with Oracle() as oracle:
+            for batch, (name,) in random_batches(oracle, format, battles, seed, teams, size=1):
+                with counted_in(report, name):
+                    asyncio.run(_compare(Lockstep(oracle, name), batch, report))
+        return report
     finally:
         LOGGER.setLevel(level)
