@@ -18,7 +18,7 @@ from vecbattle.dex.names import STAT_PLACES, find_entry, find_id, plain_spelling
 from vecbattle.dex.spreads import whole_number
 from vecbattle.dex.tables import DEX
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
-from vecbattle.teams.convert import NUMBERINGS
+from vecbattle.teams.convert import NUMBERINGS, write_build
 from vecbattle.teams.reading import parse_team
 from vecbattle.teams.sets import FIELD_CHECKS, PokemonSet, Team
 
@@ -82,9 +82,7 @@ def _write_build(build: Build, pokemon: PokemonSet) -> None:
     if len(pokemon.moves) > MOVE_SLOTS:
         raise ValueError(f"a set has at most {MOVE_SLOTS} moves, and this one has {len(pokemon.moves)}")
     whole_number("the level", pokemon.level, 1, 100)
-    for field, number in NUMBERINGS.items():
-        value = getattr(pokemon, field)
-        setattr(build, field, tuple(map(number, value)) if field == "moves" else number(value))
+    write_build(build, pokemon)
     species = DEX.species[build.species]
     build.ability = build.ability or species.abilities[0]
     if species.family == Species.TERAPAGOS:

@@ -11,6 +11,10 @@ class Mechanics:
     terastal: bool = True
 
     # Stats and sets.
+    hidden_power_varies: bool = False  # in power, with the IVs
+    hidden_power_from_dvs: bool = False
+    transform_copies_hidden_power: bool = False
+    least_happiness_power: int = 1  # of Return and Frustration; with 0 the move has no power at all
 
     # The order of a turn, and switching.
 

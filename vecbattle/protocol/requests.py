@@ -13,6 +13,7 @@ from vecbattle.engine.state.battle import Battle, Mon, Phase, SlotRequest
 from vecbattle.engine.state.groups import in_slot
 from vecbattle.engine.state.queries import has_volatile, is_reviving
 from vecbattle.protocol.lines import details_text, health_text
+from vecbattle.protocol.move_names import listed_id, offered_name
 from vecbattle.protocol.options import to_json
 from vecbattle.teams.builds import TEAM_SIZE, Build
 from vecbattle.teams.sets import PokemonSet, Team, display_name
@@ -20,8 +21,10 @@ from vecbattle.teams.sets import PokemonSet, Team, display_name
 TARGET_NAMES = tuple(re.sub("_(.)", lambda start: start[1].upper(), target.name.lower()) for target in Target)
 _BOOLEANS = ("false", "true")
 _lasting_facts = attrgetter(
-    "shown_species", "stats_species", "level", "gender", "base_ability", "ability", "item", "tera_type", "terastallized"
-)
+    "shown_species", "stats_species", "level", "gender", "base_ability", "ability", "item", "tera_type",
+    "terastallized",
+    "species",  # Transform can change Hidden Power
+)  # fmt: skip
 
 
 class RequestWriter:
@@ -71,7 +74,7 @@ def _move_texts(mon: Mon, offer: SlotRequest) -> list[str]:
         # Showdown adds this key after a refusal, and never has a value for it.
         source = ',"disabledSource":""' if refused else ""
         texts.append(
-            f'{{"move":"{NAMES[move]}","id":"{SHOWDOWN_IDS[move]}"{pp},'
+            f'{{"move":"{offered_name(mon, move)}","id":"{SHOWDOWN_IDS[move]}"{pp},'
             f'"target":"{TARGET_NAMES[target]}","disabled":{_BOOLEANS[disabled]}{source}}}'
         )
     return texts
@@ -127,7 +130,7 @@ class _Entry:
         details = details_text(NAMES[DEX.species[mon.shown_species].shown_as], mon.level, mon.gender, build.shiny)
         rest = {
             "stats": _stats(bytes(self._battle.rules), bytes(build), mon.stats_species),
-            "moves": [SHOWDOWN_IDS[move] for move in moves if move],
+            "moves": [listed_id(mon, move) for move in moves if move],
             "baseAbility": SHOWDOWN_IDS[mon.base_ability],
             "item": SHOWDOWN_IDS[mon.item],
             "pokeball": self._pokeball,

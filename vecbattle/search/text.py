@@ -80,4 +80,6 @@ def set_of(build: Build) -> PokemonSet:
         level=build.level,
         shiny=build.shiny,
         tera_type=TYPE_NAMES[build.tera_type],
+        happiness=build.happiness,
+        hidden_power_type=TYPE_NAMES[build.hidden_power_type],
     )

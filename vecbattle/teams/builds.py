@@ -22,3 +22,5 @@ class Build(Struct):
     gender: U8
     tera_type: U8  # 0 for the species' first type
     shiny: Flag
+    happiness: U8
+    hidden_power_type: U8  # 0 for the one that its IVs give

@@ -39,7 +39,21 @@ NUMBERINGS: dict[str, Callable[[Any], object]] = {
     "gender": ids.GENDER_LETTERS.index,
     "tera_type": ids.TYPE_NAMES.index,
     "shiny": bool,
+    "happiness": int,
+    "hidden_power_type": ids.TYPE_NAMES.index,
 }
+
+
+def named_power_type(move: str) -> int:
+    """The type in a name such as "Hidden Power Ice", or 0. The first such move counts if the set states no type."""
+    return ids.TYPE_IDS.get(move.removeprefix(f"{HIDDEN_POWER} "), 0) if move.startswith(HIDDEN_POWER) else 0
+
+
+def write_build(build: Build, pokemon: PokemonSet) -> None:
+    for field, number in NUMBERINGS.items():
+        value = getattr(pokemon, field)
+        setattr(build, field, tuple(map(number, value)) if field == "moves" else number(value))
+    build.hidden_power_type = build.hidden_power_type or next(filter(None, map(named_power_type, pokemon.moves)), 0)
 
 
 def move_slots(pokemon: PokemonSet) -> tuple[str, ...]:
@@ -52,11 +66,9 @@ def _build_bytes(pokemon: PokemonSet, max_level: int) -> bytes:
         raise TeamError(f"a set needs 1 to {MOVE_SLOTS} moves, and this one has {len(pokemon.moves)}")
     if pokemon.level > max_level:
         raise TeamError(f"level {pokemon.level} is over this format's limit of {max_level}")
-    build = np.zeros((), BUILD_DTYPE)
-    for field, number in NUMBERINGS.items():
-        is_moves = field == "moves"
-        build[field] = list(map(number, move_slots(pokemon))) if is_moves else number(getattr(pokemon, field))
-    return build.tobytes()
+    build = Build()
+    write_build(build, pokemon)
+    return bytes(build)
 
 
 def team_bytes(team: Sequence[PokemonSet], max_level: int) -> list[bytes]:

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
-from vecbattle.teams.convert import BUILD_DTYPE, NUMBERINGS, move_slots
+from vecbattle.teams.convert import BUILD_DTYPE, NUMBERINGS, move_slots, named_power_type
 from vecbattle.teams.sets import FIELD_CHECKS, PokemonSet, Team
 
 _CODE = np.dtype("<u2")
@@ -63,6 +63,9 @@ class PoolFile:
         for field, number in NUMBERINGS.items():
             numbers = np.array([number(value) for value in self._values[field]], builds[field].dtype)
             builds[field][1:] = numbers[self._codes[field]]
+        power_types = builds["hidden_power_type"][1:]
+        for named in np.array(list(map(named_power_type, self._values["moves"])), np.uint8)[self._codes["moves"].T]:
+            np.copyto(power_types, named, where=power_types == 0)
         return builds
 
     def __getitem__(self, place: int) -> PokemonSet:

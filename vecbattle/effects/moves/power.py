@@ -10,6 +10,7 @@ from vecbattle.engine.events.dispatch import ONE, multiply, scaled
 from vecbattle.engine.field.conditions import add_field_condition
 from vecbattle.engine.pokemon.conditions import add_volatile
 from vecbattle.engine.pokemon.health import at_half_or_less, knock_out
+from vecbattle.engine.pokemon.set_powers import happiness_power, hidden_power_type
 from vecbattle.engine.pokemon.stats import speed_of, weight_of
 from vecbattle.engine.pokemon.types import effectiveness, is_grounded
 from vecbattle.engine.queue import will_move
@@ -123,6 +124,16 @@ def draw_on_boosts(attacker: Mon, power: int) -> int:
     for stage in attacker.boosts:
         power += 20 * max(0, stage)
     return power
+
+
+@on(Event.BASE_POWER_CALLBACK, Move.RETURN, Move.FRUSTRATION)
+def follow_happiness(attacker: Mon, this: int) -> int:
+    return happiness_power(attacker, this)
+
+
+@on(Event.MODIFY_TYPE, Move.HIDDEN_POWER)
+def take_hidden_type(move: MoveData, attacker: Mon) -> None:
+    move.type = hidden_power_type(attacker)
 
 
 @on(Event.BASE_POWER_CALLBACK, Move.LAST_RESPECTS)

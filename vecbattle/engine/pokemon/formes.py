@@ -6,6 +6,7 @@ from vecbattle.dex.tables import DEX
 from vecbattle.engine.events.effect_states import detach_all
 from vecbattle.engine.pokemon.abilities import force_ability, is_permanent, put_ability
 from vecbattle.engine.pokemon.conditions import add_volatile, release_holds, remove_volatile
+from vecbattle.engine.pokemon.set_powers import copy_hidden_power
 from vecbattle.engine.pokemon.stats import natural_stat
 from vecbattle.engine.pokemon.types import force_types, natural_types
 from vecbattle.engine.state.accessors import critical_stages, set_critical_stages, types_before_roost
@@ -129,6 +130,7 @@ def transform(battle: Battle, mon: Mon, model: Mon, cause: int = 0) -> bool:
         return False
     if changes_on_tera(model.species) and (mon.terastallized or model.terastallized):
         return False
+    copy_hidden_power(mon, model)
     own_stats = mon.stats_species
     become_species(battle, mon, model.species)
     mon.stats_species, mon.transformed, mon.stats_altered = own_stats, True, True

@@ -8,4 +8,6 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        least_happiness_power=0,
+        hidden_power_from_dvs=True,
     )
