@@ -62,7 +62,7 @@ class Battles:
         first_index = whole_number("first_index", first_index, 0, INDEX_LIMIT)
         self._adopt(Store(TeamSampler(format, teams, team_preview), count, seed, first_index, thread_count(threads)))
         self._store.start(np.arange(count, dtype=np.int64), seed)
-        self._settle()
+        self._attend()
 
     def _adopt(self, store: Store) -> Self:
         self._store, self._batch, self._lock = store, store.batch, threading.RLock()
@@ -76,7 +76,7 @@ class Battles:
             self._step = partial(_step_in_shares, store, self._actions)
         return self
 
-    def _settle(self) -> None:
+    def _attend(self) -> None:
         """Comes before a kernel as well as after, since Ctrl-C may have come in between."""
         if self._batch.needs_attention:
             self._store.attend()
@@ -119,11 +119,11 @@ class Battles:
         """Takes integers [n, 2] in singles or [n, 2, 2] in doubles, and plays each battle to its next decision."""
         given = checked_actions(actions, self._actions.shape)
         with self._lock:
-            self._settle()
+            self._attend()
             self._actions[...] = given
             if (seat := self._step()) >= 0:
                 raise self._illegal(seat, self._actions)
-            self._settle()
+            self._attend()
 
     def _illegal(self, seat: int, actions: NDArray[np.int64]) -> IllegalActionError:
         row, player = divmod(seat, 2)
@@ -158,7 +158,7 @@ class Battles:
             rows = distinct_rows(where, len(self))
             if len(rows):
                 self._store.start(rows, None if seed is None else checked_seed(seed))
-                self._settle()
+                self._attend()
 
     def reseed(self, seed: ArrayLike, where: Where = None) -> None:
         """Changes the luck to come, as Showdown's `>reseed` does. Finished battles stay as they are.
@@ -166,10 +166,10 @@ class Battles:
         One number gives each row a seed of its own. An array holds Showdown's 64-bit seed for each picked row.
         """
         with self._lock:
-            self._settle()
+            self._attend()
             rows = distinct_rows(where, len(self))
             kernels.reseed_rows(self._batch, rows, self._seeds(seed, rows), len(rows))
-            self._settle()
+            self._attend()
 
     def _seeds(self, seed: Any, rows: Rows) -> NDArray[np.int64]:
         if not np.ndim(seed):
@@ -189,7 +189,7 @@ class Battles:
             raise ValueError("a clone needs at least one row")
         twin = Store(store.sampler, len(sources), store.seed, self._batch.first_index, store.threads)
         with self._lock:
-            self._settle()
+            self._attend()
             twin.copy(store, sources, np.arange(len(sources), dtype=np.int64))
             twin.histories["episode"] = store.histories["episode"][sources]
             twin.histories["action_seed"] = store.histories["action_seed"][sources]
@@ -213,7 +213,7 @@ class Battles:
             other, sources = self.clone(needed), sources.astype(np.int64)
         first, second = sorted((self, other), key=id)
         with first._lock, second._lock:
-            other._settle()
+            other._attend()
             self._store.copy(other._store, sources, targets)
 
     def input_log(self, i: int) -> str:
@@ -233,7 +233,7 @@ class Battles:
         from vecbattle.compat.pokeenv.views import player_index, view_of  # poke-env is an extra
 
         with self._lock:
-            self._settle()
+            self._attend()
             return view_of(self._store, checked_row(i, len(self)), player_index(side))
 
     def save(self, path: str | os.PathLike[str]) -> None:

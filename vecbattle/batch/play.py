@@ -1,4 +1,4 @@
-"""The compiled pieces that every batch kernel is made of. They work on bare structs, with whatever log is lent."""
+"""The compiled pieces that every batch kernel is made of. They work on bare structs, with any attached log."""
 
 from collections.abc import Iterator
 from typing import Annotated

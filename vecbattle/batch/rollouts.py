@@ -22,7 +22,7 @@ from vecbattle.batch.play import (
     random_decision_of,
 )
 from vecbattle.batch.rows import Masks, write_masks
-from vecbattle.batch.sampling import SampledTeams, TeamSampler
+from vecbattle.batch.sampling import SetupWithTeams, TeamSampler
 from vecbattle.batch.threads import finish, submit
 from vecbattle.engine.state.battle import Battle, Winner, Workspace, attach_workspace
 from vecbattle.jit import I64, INTERPRETED, Array, Struct, array, compiled, inlined, kernel, local, scratch, wrap64
@@ -108,7 +108,7 @@ class _Chunks:
         self._play, self._sampler, self._seed, self._left = play, sampler, seed, indexes
         self._lock = threading.Lock()
 
-    def _take(self) -> tuple[range, SampledTeams]:
+    def _take(self) -> tuple[range, SetupWithTeams]:
         with self._lock:
             chunk, self._left = self._left[:_CHUNK], self._left[_CHUNK:]
             return chunk, self._sampler.sample(self._seed, len(chunk))

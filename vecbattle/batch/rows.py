@@ -151,7 +151,7 @@ def start_row(batch: Batch, setup: Setup, row: int, team_place: int = 0, index: 
 
 @inlined
 def step_row(batch: Batch, row: int, first: int, second: int) -> None:
-    """As `advance`. The battle has been lent a workspace, and the history is not full."""
+    """As `advance`. The battle has a workspace attached, and the history is not full."""
     history = history_at(batch, row)
     record_decision(history, first, batch.slots)
     record_decision(history, second, batch.slots)

@@ -26,7 +26,7 @@ TeamMaker = Callable[[], object]
 TeamSource = TeamPool | TeamMaker
 
 
-class SampledTeams(NamedTuple):
+class SetupWithTeams(NamedTuple):
     """A setup for some battles. It points into `arrays`, so keep this object while a kernel runs."""
 
     setup: Setup
@@ -152,12 +152,12 @@ class TeamSampler:
             else:
                 self._makers[player] = source
 
-    def _sampled(self, seed: int, pools: dict[int, list[TeamPool]]) -> SampledTeams:
+    def _sampled(self, seed: int, pools: dict[int, list[TeamPool]]) -> SetupWithTeams:
         setup = Setup.from_buffer_copy(self._setup)
         setup.seed = seed
-        return SampledTeams(setup, list(self._arrays), pools)
+        return SetupWithTeams(setup, list(self._arrays), pools)
 
-    def sample(self, seed: int, count: int) -> SampledTeams:
+    def sample(self, seed: int, count: int) -> SetupWithTeams:
         """For starting `count` battles. Makers are called battle by battle, p1's first."""
         sampled = self._sampled(seed, {player: [] for player in self._makers})
         for _ in range(count if self._makers else 0):
@@ -169,7 +169,7 @@ class TeamSampler:
             target.keys = keys.ctypes.data
         return sampled
 
-    def with_teams(self, builds: Iterable[NDArray[np.void]]) -> SampledTeams:
+    def with_teams(self, builds: Iterable[NDArray[np.void]]) -> SetupWithTeams:
         """For replaying battles, from each side's [n, 6] builds."""
         sampled = self._sampled(0, {})
         for player, teams in enumerate(builds):

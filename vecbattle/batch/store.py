@@ -20,7 +20,7 @@ from vecbattle.batch.checks import check_memory, fault_in
 from vecbattle.batch.history import FULL, History
 from vecbattle.batch.play import LegalActions
 from vecbattle.batch.rows import BATTLE_STRIDE, Batch
-from vecbattle.batch.sampling import SampledTeams, TeamSampler
+from vecbattle.batch.sampling import SetupWithTeams, TeamSampler
 from vecbattle.batch.threads import in_shares
 from vecbattle.engine.state.battle import Battle
 from vecbattle.jit import as_numpy, size_of
@@ -105,7 +105,7 @@ class Store:
         """Shares out a kernel that takes the batch first and `start, stop` last."""
         return in_shares(partial(kernel, self.batch, *arguments), count, self.threads)
 
-    def sample(self, rows: Rows, seed: int | None = None) -> SampledTeams:
+    def sample(self, rows: Rows, seed: int | None = None) -> SetupWithTeams:
         """For each row's next episode, or with a seed its first. The caller must then start them."""
         sampled = self.sampler.sample(self.seed if seed is None else seed, len(rows))
         sampled.setup.starts_over = seed is not None

@@ -16,7 +16,7 @@ from vecbattle.teams.sets import PokemonSet, Team
 Numbers = NDArray[np.int64]
 
 
-class _Stock(NamedTuple):
+class _Gen9Numbers(NamedTuple):
     species: Numbers
     moves: Numbers
     abilities: Numbers
@@ -36,10 +36,10 @@ def _numbers(kind: str, numbers: Mapping[str, int]) -> Numbers:
 
 
 @cache
-def _stock() -> _Stock:
+def _gen9_numbers() -> _Gen9Numbers:
     species = _standard("species").values()
     own = [[ids.ABILITY_IDS[ids.to_id(name)] for name in entry["abilities"].values()] for entry in species]
-    return _Stock(
+    return _Gen9Numbers(
         _numbers("species", ids.SPECIES_IDS),
         _numbers("moves", ids.MOVE_IDS),
         _numbers("abilities", ids.ABILITY_IDS),
@@ -50,7 +50,7 @@ def _stock() -> _Stock:
 
 
 def _movesets(rng: np.random.Generator, count: int) -> Numbers:
-    moves = rng.choice(_stock().moves, (count, MOVE_SLOTS))
+    moves = rng.choice(_gen9_numbers().moves, (count, MOVE_SLOTS))
     ordered = np.sort(moves)
     if len(repeating := np.flatnonzero((ordered[:, 1:] == ordered[:, :-1]).any(1))):
         moves[repeating] = _movesets(rng, len(repeating))
@@ -59,12 +59,12 @@ def _movesets(rng: np.random.Generator, count: int) -> Numbers:
 
 def wild_builds(rng: np.random.Generator, teams: int) -> NDArray[np.void]:
     """[teams, 6] builds. Half have one of their species' abilities, and one in eight has any level from 1."""
-    stock, count = _stock(), teams * TEAM_SIZE
-    builds, rows = np.zeros(count, BUILD_DTYPE), rng.integers(len(stock.species), size=count)
-    own, required = stock.own_abilities[rows, rng.integers(4, size=count)], stock.required_items[rows]
-    builds["species"] = stock.species[rows]
-    builds["ability"] = np.where(rng.random(count) < 1 / 2, own, rng.choice(stock.abilities, count))
-    builds["item"] = np.where(required, required, rng.choice(stock.items, count))
+    gen9, count = _gen9_numbers(), teams * TEAM_SIZE
+    builds, rows = np.zeros(count, BUILD_DTYPE), rng.integers(len(gen9.species), size=count)
+    own, required = gen9.own_abilities[rows, rng.integers(4, size=count)], gen9.required_items[rows]
+    builds["species"] = gen9.species[rows]
+    builds["ability"] = np.where(rng.random(count) < 1 / 2, own, rng.choice(gen9.abilities, count))
+    builds["item"] = np.where(required, required, rng.choice(gen9.items, count))
     builds["level"] = rng.integers(np.where(rng.random(count) < 1 / 8, 1, 70), 101)
     builds["moves"] = _movesets(rng, count)
     builds["evs"], builds["ivs"] = rng.integers(253, size=(count, 6)), rng.integers(32, size=(count, 6))

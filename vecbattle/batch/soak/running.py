@@ -53,7 +53,7 @@ class SoakResult:
         return "\n".join([*lines, f"{verdict}: {len(self.findings)} crashed, hung or overflowed; {growth}"])
 
 
-class _Worker:
+class _SoakProcess:
     """A range of battles, and the process that plays them. After a finding, a new process takes the rest."""
 
     def __init__(self, path: Path, seed: int, indexes: range) -> None:
@@ -116,14 +116,14 @@ def soak(battles: int, seed: int = 0, *, threads: int | None = None, progress: b
     """Plays in `threads` processes. The battles and the checksum do not depend on how many."""
     battles, seed = whole_number("the number of battles", battles, 1, INDEX_LIMIT), checked_seed(seed)
     count, started = min(battles, thread_count(threads)), time.perf_counter()
-    shifts: list[_Worker] = []
+    shifts: list[_SoakProcess] = []
     findings: list[Finding] = []
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="vecbattle-", ignore_cleanup_errors=True)))
         bar = stack.enter_context(battle_bar(battles, progress))
         for number in range(count):
             share = range(battles * number // count, battles * (number + 1) // count)
-            shifts.append(_Worker(folder / str(number), seed, share))
+            shifts.append(_SoakProcess(folder / str(number), seed, share))
             stack.callback(shifts[-1].stop)
         while len(findings) < FINDING_LIMIT and not all(shift.is_done for shift in shifts):
             time.sleep(0.1)
@@ -139,5 +139,5 @@ def soak(battles: int, seed: int = 0, *, threads: int | None = None, progress: b
     )
 
 
-def _played(shifts: list[_Worker]) -> int:
+def _played(shifts: list[_SoakProcess]) -> int:
     return sum(shift.progress.index - shift.indexes.start for shift in shifts)

@@ -174,7 +174,8 @@ class Stepper:
     def step(self, actions: ArrayLike) -> None:
         given, options = checked_actions("actions", actions, self._actions.shape), self.options
         with self._lock:
-            self._check_whole()
+            if not self._is_whole:
+                self._check_whole()
             self._actions[...] = given
             if options.settings.illegal == OnIllegal.RAISE and (seat := self._find_refused()) >= 0:
                 row, player = divmod(seat, 2)
