@@ -27,3 +27,12 @@ class Mechanics:
     # Conditions, abilities and items.
 
     # Requests and the log.
+    requests_show_ability: bool = True  # the current one, beside the base ability
+    requests_show_roles: bool = True  # who is commanding or reviving
+    struggle_is_announced: bool = False  # to its player alone, on choosing
+    disabled_shows_on_aiming: bool = False  # in doubles, trying a move reveals Imprison only for moves that are aimed
+    # Matches the part of a species' name that team preview cuts down to the family and a star.
+    preview_masks: str = "(Greninja|Gourgeist|Pumpkaboo|Xerneas|Silvally|Urshifu|Dudunsparce).*|(Zacian|Zamazenta)$"
+    preview_shows_items: bool = False  # only that one is held
+    preview_shows_mail: bool = False
+    preview_shows_shiny: bool = False

@@ -1,5 +1,6 @@
 """Prints records as Showdown's protocol lines."""
 
+import re
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -17,12 +18,10 @@ from vecbattle.dex.ids import (
     Gender,
 )
 from vecbattle.dex.layout import TYPE_BITS
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.state.records import LINE_NAMES, TOKEN_SHIFT, WORDS, Line, Log, Token
 from vecbattle.teams.builds import TEAM_SIZE
 
-# Team preview does not tell these species' formes apart.
-_MASKED_FAMILIES = ("Greninja", "Gourgeist", "Pumpkaboo", "Xerneas", "Silvally", "Urshifu", "Dudunsparce")
-_MASKED_SPECIES = ("Zacian", "Zamazenta")
 _WORD_TEXTS = tuple(WORDS.values())
 _PAYLOAD_MASK = (1 << TOKEN_SHIFT) - 1
 _TIME, _HEALTH = int(Line.TIME), int(Token.HEALTH)
@@ -60,13 +59,16 @@ def details_text(name: str, level: int, gender: int, shiny: bool = False, tera_t
     return ", ".join(filter(None, parts))
 
 
+def previewed_name(species: str) -> str:
+    """Team preview does not tell some species' formes apart."""
+    return re.sub(MECHANICS.preview_masks, lambda masked: masked[0].split("-")[0] + "-*", species)
+
+
 def _details(payload: int, preview: bool) -> str:
     name, level, gender = NAMES[payload & 0x1FFF], payload >> 13 & 0x3FFF, payload >> 27 & 3
     if not preview:
         return details_text(name, level, gender, bool(payload >> 29 & 1), payload >> 30)
-    if name in _MASKED_SPECIES or name.startswith(_MASKED_FAMILIES):
-        name = name.split("-")[0] + "-*"
-    return details_text(name, level, gender)
+    return details_text(previewed_name(name), level, gender, MECHANICS.preview_shows_shiny and bool(payload >> 29 & 1))
 
 
 def _fields(packed: int, bits: int) -> Iterator[int]:
@@ -103,7 +105,7 @@ class Printer:
                 if kind == _HEALTH:
                     health, place, text = token, len(fields), _health(token, True)
                 else:
-                    text = self._field(token)
+                    text = self.token_text(token)
                     if kind not in _PLAYER_NAMES:
                         self._texts[token] = text
             fields.append(text)
@@ -116,7 +118,7 @@ class Printer:
         index = (payload & 15) - 1
         return f"p{index // TEAM_SIZE + 1}{('', 'a', 'b')[payload >> 4]}: {self.nicknames[index]}"
 
-    def _field(self, token: int) -> str:
+    def token_text(self, token: int) -> str:
         payload = token & _PAYLOAD_MASK
         match kind := token >> TOKEN_SHIFT:
             case Token.MON:

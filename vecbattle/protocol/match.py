@@ -10,8 +10,8 @@ from typing import NamedTuple
 from vecbattle.dex.formats import Format
 from vecbattle.dex.spreads import MAX_LEVEL
 from vecbattle.engine.state.battle import Battle, Phase, Side, Winner, is_over
-from vecbattle.engine.state.groups import party
-from vecbattle.engine.state.records import Log
+from vecbattle.engine.state.groups import members, party, slot_group
+from vecbattle.engine.state.records import Log, who
 from vecbattle.engine.turn.choices import undo_choice
 from vecbattle.jit import bound
 from vecbattle.protocol import kernels
@@ -125,12 +125,20 @@ class Match:
     def choose(self, index: int, text: str) -> None:
         battle, side = self.battle, self._side(index)
         reasons = make_choice(battle, side, text, self._nicknames)
+        if side.choice.unannounced_struggles:
+            self._announce_struggles(side)
         if reasons is not None:
             self._refuse(side, reasons)
         elif self._is_ready():
             choices = [choice_text(battle, each) for each in battle.sides]
             self.input_log += [f">p{number} {choice}" for number, choice in enumerate(choices, 1) if choice]
             self._play(kernels.commit)
+
+    def _announce_struggles(self, side: Side) -> None:
+        for mon in members(self.battle, slot_group(side)):
+            if side.choice.unannounced_struggles >> mon.position & 1:
+                self._refusals.append((side.index, f"|-activate|{self._printer.token_text(who(mon))}|move: Struggle"))
+        side.choice.unannounced_struggles = 0
 
     def undo(self, index: int) -> None:
         side = self._side(index)

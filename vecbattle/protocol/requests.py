@@ -8,6 +8,7 @@ from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import NAMES, RECHARGE, SHOWDOWN_IDS, STAT_IDS, TYPE_NAMES, Cond, Stat, to_id
 from vecbattle.dex.layout import Target
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.pokemon.stats import natural_stat
 from vecbattle.engine.state.battle import Battle, Mon, Phase, SlotRequest
 from vecbattle.engine.state.groups import in_slot
@@ -128,16 +129,17 @@ class _Entry:
     def _describe(self, moves: list[int], commanding: bool, reviving: bool) -> None:
         mon, build = self._mon, self._mon.build
         details = details_text(NAMES[DEX.species[mon.shown_species].shown_as], mon.level, mon.gender, build.shiny)
-        rest = {
+        rest: dict[str, object] = {
             "stats": _stats(bytes(self._battle.rules), bytes(build), mon.stats_species),
             "moves": [listed_id(mon, move) for move in moves if move],
             "baseAbility": SHOWDOWN_IDS[mon.base_ability],
             "item": SHOWDOWN_IDS[mon.item],
             "pokeball": self._pokeball,
-            "ability": SHOWDOWN_IDS[mon.ability],
-            "commanding": commanding,
-            "reviving": reviving,
-            "teraType": TYPE_NAMES[mon.tera_type],
-            "terastallized": TYPE_NAMES[mon.terastallized],
         }
+        if MECHANICS.requests_show_ability:
+            rest["ability"] = SHOWDOWN_IDS[mon.ability]
+        if MECHANICS.requests_show_roles:
+            rest |= {"commanding": commanding, "reviving": reviving}
+        if MECHANICS.terastal:
+            rest |= {"teraType": TYPE_NAMES[mon.tera_type], "terastallized": TYPE_NAMES[mon.terastallized]}
         self._before, self._after = f'{{"ident":{self._ident},"details":{to_json(details)}', to_json(rest)[1:]

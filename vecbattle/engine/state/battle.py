@@ -253,6 +253,7 @@ class Choice(Struct):
     passes_left: U8
     terastallize: Flag
     cant_undo: Flag
+    unannounced_struggles: U8  # a bit for each slot, for whoever tells the player to clear
     chosen_mons: I32  # a group: who is to come in, or the team's order
     actions: Annotated[Array[Action], MAX_SLOTS]
 

@@ -73,7 +73,7 @@ WORDS = {
     },
     **{
         word.upper(): word
-        for word in "boost flinch heal none nopp null recharge trapped typeadd typechange unboost".split()
+        for word in "boost flinch heal item mail none nopp null recharge trapped typeadd typechange unboost".split()
     },
     **{f"PERISH_{count}": f"perish{count}" for count in range(5)},
     **{f"STOCKPILE_{count}": f"stockpile{count}" for count in range(4)},

@@ -5,6 +5,7 @@ from enum import IntEnum, auto
 from vecbattle.dex.ids import Cond, Move
 from vecbattle.dex.layout import Target
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.field.targets import is_chosen_target, is_valid_loc
 from vecbattle.engine.queue import new_action
 from vecbattle.engine.state.accessors import charge_target
@@ -125,6 +126,8 @@ def _add_forced_move(battle: Battle, side: Side, mon: Mon, request: SlotRequest)
     if request.locked:
         charge = volatile(battle, mon, DEX.moves[action.move].own_condition or Cond.CHARGING)
         action.target_loc = (charge_target(charge) if DEX.moves[action.move].charge else 0) or mon.last_target_loc
+    elif MECHANICS.struggle_is_announced:
+        side.choice.unannounced_struggles |= 1 << mon.position
     side.choice.cant_undo = side.choice.cant_undo or mon.maybe_locked
 
 
@@ -150,7 +153,10 @@ def _accept_move(battle: Battle, side: Side, mon: Mon, index: int, loc: int, gim
     action = _add_action(side, Act.MOVE, mon)
     action.move, action.target_loc, action.terastallize = request.moves[index], loc, gimmick == Gimmick.TERA
     choice.terastallize = choice.terastallize or action.terastallize
-    choice.cant_undo = choice.cant_undo or (mon.maybe_disabled and not is_doubles(battle))
+    told = not is_doubles(battle) or (
+        MECHANICS.disabled_shows_on_aiming and not is_chosen_target(request.targets[index])
+    )
+    choice.cant_undo = choice.cant_undo or (mon.maybe_disabled and told)
     return Verdict.ACCEPTED
 
 

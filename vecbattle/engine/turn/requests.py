@@ -2,6 +2,8 @@
 
 from vecbattle.dex.ids import Cond, Move, Species, Type
 from vecbattle.dex.layout import Target
+from vecbattle.dex.variants import MECHANICS
+from vecbattle.engine.field.targets import is_chosen_target
 from vecbattle.engine.moves.using import locked_move
 from vecbattle.engine.pokemon.types import has_type
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon, MoveSlot, Phase, Secrecy, Side, SlotRequest
@@ -73,7 +75,7 @@ def _make_slot_request(battle: Battle, side: Side, mon: Mon, request: SlotReques
         mon.maybe_disabled, mon.maybe_locked, mon.maybe_trapped = False, False, False
         request.trapped = mon.trapped != Secrecy.NO and (locked != 0 or can_switch(battle, mon))
         return
-    mon.maybe_locked = mon.maybe_disabled
+    mon.maybe_locked = mon.maybe_locked or mon.maybe_disabled
     request.maybe_disabled, request.maybe_locked = mon.maybe_disabled, mon.maybe_locked
     if (mon.trapped or mon.maybe_trapped) and can_switch(battle, mon):
         request.trapped = mon.trapped == Secrecy.OPENLY
@@ -121,10 +123,13 @@ def reveal_disabled(battle: Battle, mon: Mon) -> bool:
     if changed:
         mon.maybe_locked, request.maybe_locked = False, False
     if mon.maybe_disabled and is_doubles(battle):
-        mon.maybe_disabled, request.maybe_disabled, changed = False, False, True
+        if not MECHANICS.disabled_shows_on_aiming:
+            mon.maybe_disabled, request.maybe_disabled, changed = False, False, True
         for i in range(request.count):
             index = slot_index(mon, request.moves[i])
-            request.disabled[i] = request.disabled[i] or (index >= 0 and mon.moves[index].disabled != Secrecy.NO)
+            shows = not MECHANICS.disabled_shows_on_aiming or is_chosen_target(request.targets[i])
+            if shows and index >= 0 and mon.moves[index].disabled != Secrecy.NO:
+                request.disabled[i], changed = True, True
     for i in range(request.count):
         if not request.disabled[i] and request.moves[i] != Move.STRUGGLE:
             return changed

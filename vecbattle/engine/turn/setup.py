@@ -1,7 +1,7 @@
 """A battle begins with `new_battle`, then its seed, `add_mon` for each Pokémon, and `start_battle`."""
 
 from vecbattle.dex.formats import Rules
-from vecbattle.dex.ids import Cond, Gender, Stat
+from vecbattle.dex.ids import Cond, Gender, Item, Stat
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import ONE
@@ -18,7 +18,7 @@ from vecbattle.engine.state.records import Line, Token, Word, details, number, t
 from vecbattle.engine.state.rng import draw
 from vecbattle.engine.turn.loop import play_on
 from vecbattle.engine.turn.requests import make_requests
-from vecbattle.jit import clear, compiled, copy, scratch
+from vecbattle.jit import clear, compiled, copy, inlined, scratch
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
 
 
@@ -62,13 +62,20 @@ def add_mon(battle: Battle, side: Side, build: Build) -> Mon:
     return mon
 
 
+@inlined
+def _previewed_item(mon: Mon) -> int:
+    if not MECHANICS.preview_shows_items or not mon.item:
+        return Word.EMPTY
+    return Word.MAIL if MECHANICS.preview_shows_mail and mon.item == Item.MAIL else Word.ITEM
+
+
 @compiled(cold=True)
 def _preview_teams(battle: Battle) -> None:
     log(battle, Line.CLEARPOKE)
     for index in range(2):
         for mon in party(battle, battle.sides[index]):
             looks = details(mon, mon.species, mon.level, 0, Token.PREVIEW)
-            log(battle, Line.POKE, NOBODY, token(Token.PLAYER_ID, index), looks, Word.EMPTY)
+            log(battle, Line.POKE, NOBODY, token(Token.PLAYER_ID, index), looks, _previewed_item(mon))
     log(battle, Line.TEAMPREVIEW, NOBODY, number(battle.rules.picked_size) if battle.rules.picked_size else 0)
     make_requests(battle, Phase.TEAM_PREVIEW)
 

@@ -8,5 +8,7 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        preview_masks="(Xerneas|Zacian|Zamazenta).*",
+        preview_shows_shiny=True,
         terastal=False,
     )

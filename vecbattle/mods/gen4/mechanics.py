@@ -9,4 +9,6 @@ def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
         transform_copies_hidden_power=True,
+        preview_shows_mail=False,
+        struggle_is_announced=True,
     )

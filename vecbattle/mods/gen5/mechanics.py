@@ -9,4 +9,5 @@ def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
         hidden_power_varies=True,
+        preview_shows_mail=True,
     )

@@ -8,4 +8,5 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        requests_show_ability=False,
     )

@@ -8,4 +8,9 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        preview_masks=(
+            "(Arceus|Genesect|Gourgeist|Pumpkaboo|Xerneas|Silvally|Urshifu|Dudunsparce).*"
+            "|(Zacian|Zamazenta)$|Greninja(?!-Ash)"
+        ),
+        preview_shows_items=True,
     )
