@@ -289,12 +289,17 @@ def test_shard_map():
         for options in {}, {"opponent": {traced: 1, on_host: 1}, "final_observation": True}, {"host_callback": True}:
             env = vecbattle.make_jax(num_envs=2, **options)
 
-            def play(keys):
-                step = lambda position, _: (env.step(position[0], np.full(2, -2)), None)
-                return jax.lax.scan(step, env.reset(keys[0]), length=3)[0][1].observation
+            def play(start):
+                def step(position, _):
+                    return env.step(position[0], position[1].action_mask.argmax(axis=-1)), None
 
-            sharded = jax.jit(jax.shard_map(play, mesh=mesh, in_specs=spec, out_specs=spec))(keys)
-            assert np.array_equal(sharded, np.concatenate([play(keys[:1]), play(keys[1:])]))
+                return jax.lax.scan(step, start, length=3)[0]
+
+            def sharded(function):
+                return jax.jit(jax.shard_map(function, mesh=mesh, in_specs=spec, out_specs=spec))
+
+            seen = sharded(play)(sharded(lambda own: env.reset(own[0]))(keys))[1].observation
+            assert np.array_equal(seen, np.concatenate([play(env.reset(key))[1].observation for key in keys]))
     """
     run(script, XLA_FLAGS="--xla_force_host_platform_device_count=2", JAX_PLATFORMS="cpu")
 

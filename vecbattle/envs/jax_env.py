@@ -179,15 +179,14 @@ class JaxEnv(BaseEnv):
     def _reset_traced(self, words: jax.Array) -> tuple[JaxState, TimeStep]:
         seed = jnp.broadcast_to(jax.lax.bitcast_convert_type(words[:2], jnp.int32), (self.num_envs, 2))
         inputs = jnp.concatenate([seed, jnp.arange(self.num_envs, dtype=jnp.int32)[:, None]], axis=1)
-        return self._finish(self._run(Operation.RESET, inputs, self._run.blanks("final", "asked")), None)
+        return self._finish(self._run(Operation.RESET, inputs, {}), None)
 
     def _step_traced(self, state: JaxState, actions: jax.Array) -> tuple[JaxState, TimeStep]:
-        carried = {"cells": state.cells, **self._run.blanks("final", "asked")}
-        return self._finish(self._run(Operation.STEP, actions, carried), state.observation)
+        return self._finish(self._run(Operation.STEP, actions, {"cells": state.cells}), state.observation)
 
     def _resume_traced(self, cells: jax.Array) -> tuple[JaxState, TimeStep]:
-        carried = {"cells": cells, **self._run.blanks("final", "asked")}
-        return self._finish(self._run(Operation.RESUME, jnp.zeros((self.num_envs, 2), jnp.int32), carried), None)
+        unread = jnp.zeros((self.num_envs, 2), jnp.int32)
+        return self._finish(self._run(Operation.RESUME, unread, {"cells": cells}), None)
 
     def _reply(self, arrays: Arrays) -> Arrays:
         """Each policy sees every row, and only its own rows' actions are used."""

@@ -2,6 +2,7 @@
 
 import ctypes
 import hashlib
+from collections.abc import Sequence
 from functools import cache, partial
 from importlib.metadata import version
 from typing import Any
@@ -19,12 +20,13 @@ from vecbattle.jit import INTERPRETED, address_of, as_numpy, size_of
 Arrays = dict[str, jax.Array]
 ROW_WORDS = ROW_STRIDE // 4
 
-# In the order of `JaxCall`'s addresses.
-_PATHS = ["cells", "asking"]
-for _name, _kind in StepOutputs.__annotations__.items():
-    _PATHS += (
-        [f"{_name}.{part}" for part in ObservationOutputs.__annotations__] if _kind is ObservationOutputs else [_name]
-    )
+_GROUPS = [name for name, kind in StepOutputs.__annotations__.items() if kind is ObservationOutputs]
+_PATHS = [  # in the order of `JaxCall`'s addresses
+    "cells",
+    "asking",
+    *(f"{group}.{name}" for group in _GROUPS for name in ObservationOutputs.__annotations__),
+    *(name for name in StepOutputs.__annotations__ if name not in _GROUPS),
+]
 
 
 @cache
@@ -37,15 +39,21 @@ def _identity(options: EnvOptions) -> int:
     """Of all that a row's bytes depend on."""
     sampler, settings = options.sampler, ctypes.string_at(address_of(options.settings), size_of(options.settings))
     teams = [getattr(source, "digest", None) for source in sampler.sources]
-    facts = (
-        version("vecbattle"),
-        as_numpy(JaxRow()).dtype.descr,
-        sampler.format.id,
-        sampler.skips_preview,
-        teams,
-        settings,
-    )
+    layout = version("vecbattle"), as_numpy(JaxRow()).dtype.descr
+    facts = layout, sampler.format.id, sampler.skips_preview, teams, settings
     return int.from_bytes(hashlib.blake2b(repr(facts).encode(), digest_size=8).digest(), signed=True)
+
+
+def _varying_like(sources: Sequence[Any], arrays: Sequence[Any]) -> list[Any]:
+    """Under `shard_map`, marks the arrays as differing between devices wherever one of the sources does.
+
+    JAX's versions disagree on what a foreign call's results are marked with, and on the function that marks. All of
+    them mark the result of a `select`, and XLA removes one that chooses between an array and itself.
+    """
+    if not jax.sharding.get_abstract_mesh().manual_axes:
+        return list(arrays)
+    anything = jnp.stack([jnp.any(source) for source in sources]).any()
+    return [jax.lax.select(anything, array, array) for array in arrays]
 
 
 class XlaRunner:
@@ -54,40 +62,41 @@ class XlaRunner:
         self.config = JaxConfig(_identity(options), 0, self._sampled.setup, options.settings)
         ffi.register(self.config, self._sampled)
         self._host_only = host_callback or INTERPRETED
-        self._shapes = {"cells": RowShape((ROW_WORDS,), np.uint32), "asking": RowShape((), np.int16)} | options.shapes(
-            finals
-        )
+        own = {"cells": RowShape((ROW_WORDS,), np.uint32), "asking": RowShape((), np.int16)}
+        self._shapes = own | options.shapes(finals)
         self._results = [
             jax.ShapeDtypeStruct((count, *shape.dimensions), shape.dtype)
             for shape in (self._shapes.get(path, RowShape((0,), bool)) for path in _PATHS)
         ]
 
-    def blanks(self, *sights: str) -> Arrays:
+    def _blanks(self) -> Arrays:
         """Zeros for the arrays that the kernel writes only in some rows."""
         return {
             path: jnp.zeros(result.shape, result.dtype)
             for path, result in zip(_PATHS, self._results, strict=True)
-            if path in self._shapes and path.partition(".")[0] in sights
+            if path in self._shapes and path.partition(".")[0] in ("final", "asked")
         }
 
     def __call__(self, operation: Operation, inputs: jax.Array, carried: Arrays) -> Arrays:
         """All the arrays. Those in `carried` are updated: in place, unless something else still needs them."""
-        places = [_PATHS.index(path) for path in carried]
-        on_host = partial(
-            jax.pure_callback, partial(self._on_host, operation, places), self._results, vmap_method="broadcast_all"
-        )
+        carried = self._blanks() | carried
+        places, arguments = [_PATHS.index(path) for path in carried], [inputs, *carried.values()]
+        native, on_host = partial(self._native, operation, places), partial(self._callback, operation, places)
         if self._host_only:
-            results = on_host(inputs, *carried.values())
+            results = on_host(*arguments)
         else:
-            native = partial(self._native, operation, places)
-            results = jax.lax.platform_dependent(inputs, *carried.values(), cpu=native, default=on_host)
+            results = jax.lax.platform_dependent(*arguments, cpu=native, default=on_host)
         return {path: result for path, result in zip(_PATHS, results, strict=True) if path in self._shapes}
 
-    def _native(self, operation: Operation, places: list[int], inputs: jax.Array, *carried: jax.Array) -> Any:
+    def _native(self, operation: Operation, places: list[int], *arguments: jax.Array) -> list[Any]:
         request = np.array([self.config.identity, operation], np.int64).view(np.uint32)
         aliases = {2 + index: place for index, place in enumerate(places)}
         call = jax.ffi.ffi_call(_target(), self._results, input_output_aliases=aliases, vmap_method="broadcast_all")
-        return list(call(request, inputs, *carried))
+        return _varying_like(arguments, call(*_varying_like(arguments, [request, *arguments])))
+
+    def _callback(self, operation: Operation, places: list[int], *arguments: jax.Array) -> list[Any]:
+        run = partial(self._on_host, operation, places)
+        return _varying_like(arguments, jax.pure_callback(run, self._results, *arguments, vmap_method="broadcast_all"))
 
     def _on_host(self, operation: Operation, places: list[int], given: Any, *carried: Any) -> Any:
         inputs = np.ascontiguousarray(given)
