@@ -7,8 +7,9 @@ from typing import Annotated, Any
 
 from vecbattle.dex.files import table
 from vecbattle.dex.ids import ABILITY_IDS, to_id
+from vecbattle.dex.mechanics import HpShown
 from vecbattle.dex.names import quoted
-from vecbattle.dex.variants import BattleVariant, variant_for
+from vecbattle.dex.variants import BattleVariant, mechanics_of, variant_for
 from vecbattle.jit import I16, I32, I64, U8, Array, Flag, Struct, VariantNumber
 
 _SLOTS = {"singles": 1, "doubles": 2}
@@ -24,7 +25,9 @@ class Rules(Struct):
     picked_size: U8  # 0: the whole team plays
     team_preview: Flag
     exact_hp: Flag
+    hp_shown: U8
     sleep_clause: Flag
+    freeze_clause: Flag
     endless_battle_clause: Flag
     terastal_clause: Flag
     illusion_level_mod: Flag
@@ -43,6 +46,7 @@ class Format:
     game_type: str
     max_level: int
     random_teams: bool
+    open_team_sheets: bool  # they are shown without the players asking
     announced_rules: tuple[str, ...]
     rules: Rules
 
@@ -73,6 +77,7 @@ def _named_format(name: str) -> Format:
         game_type=entry["gameType"],
         max_level=entry["maxLevel"],
         random_teams=entry.get("randomTeams", False),
+        open_team_sheets="forceopenteamsheets" in entry["rules"],
         announced_rules=tuple(entry.get("announced", ())),
         rules=_rules(entry),
     )
@@ -86,7 +91,10 @@ def _rules(entry: dict[str, Any]) -> Rules:
     rules.picked_size = entry.get("pickedTeamSize", 0)
     rules.exact_hp = entry.get("debug", False)
     rules.team_preview = "teampreview" in names
-    rules.sleep_clause = "sleepclausemod" in names
+    rules.sleep_clause, rules.freeze_clause = "sleepclausemod" in names, "freezeclausemod" in names
+    rules.hp_shown = HpShown.EXACT if rules.exact_hp else mechanics_of(entry["mod"]).hp_shown
+    if rules.hp_shown in (HpShown.COLOURED_PIXELS, HpShown.PIXELS) and "hppercentagemod" in names:
+        rules.hp_shown = HpShown.PERCENT
     rules.endless_battle_clause = "endlessbattleclause" in names
     rules.terastal_clause = "terastalclause" in names
     rules.illusion_level_mod = "illusionlevelmod" in names

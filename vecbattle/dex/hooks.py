@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from vecbattle.dex.events import EVENTS_PER_WORD, SCOPES, Event, Scope, parse_event
 from vecbattle.dex.layout import ORDER_SHIFT, PRIORITY_SHIFT, SUB_ORDER_SHIFT, Dex
+from vecbattle.dex.mechanics import Mechanics
 
 RULE_SUB_ORDER = 5
 _NO_ORDER = 2**32
@@ -26,8 +27,8 @@ def _ranks(values: set[float]) -> dict[float, int]:
 
 
 class HookWriter:
-    def __init__(self, dex: Dex) -> None:
-        self._dex = dex
+    def __init__(self, dex: Dex, mechanics: Mechanics) -> None:
+        self._dex, self._mechanics = dex, mechanics
         self._callbacks: Callbacks = {}
         self._orderings: list[tuple[float, float, float, float]] = []  # of each hook from 1, since 0 means "none"
 
@@ -63,7 +64,9 @@ class HookWriter:
         """An ability or item with nothing else to say on switching in starts then."""
         events = entry.get("events", ())
         starts = "Start" in events and "SwitchIn" not in events and "AnySwitchIn" not in events
-        if hook := self.add(effect, entry, sub_order, "SwitchIn" if starts else None):
+        if hook := self.add(
+            effect, entry, sub_order, "SwitchIn" if starts and self._mechanics.starts_among_switch_ins else None
+        ):
             self._callbacks[effect, Event.START, Scope.SELF].hooks.append(hook)
 
     def finish(self) -> Callbacks:

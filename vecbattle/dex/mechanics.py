@@ -1,6 +1,13 @@
 """The facts in which generations' rules differ. Code tests these, and never a generation's number."""
 
 from dataclasses import dataclass
+from enum import IntEnum
+
+
+class HpShown(IntEnum):
+    """How a player sees the foe's HP. A colour is added where the bar's length alone would not tell it."""
+
+    PERCENT, EXACT, COLOURED_PERCENT, COLOURED_PIXELS, PIXELS = range(5)
 
 
 @dataclass(frozen=True)
@@ -15,16 +22,70 @@ class Mechanics:
     hidden_power_from_dvs: bool = False
     transform_copies_hidden_power: bool = False
     least_happiness_power: int = 1  # of Return and Frustration; with 0 the move has no power at all
+    most_pp: int = 255
 
     # The order of a turn, and switching.
+    resorts_queue: bool = True  # a change of speed takes effect within the turn
+    updates_before_switches: bool = True  # else the Update event of an action comes after any replacement
+    replaces_fainted_at_once: bool = False  # before the next move, and not at the end of the turn
+    lagging_reverses_speed: bool = False  # among those that move last, as with Lagging Tail, the slower goes first
+    trick_room_negates_speed: bool = False  # else it takes the speed from 10,000
+    moves_keep_modified_priority: bool = True  # Quick Guard and the like see what Prankster added
+    starts_among_switch_ins: bool = True  # abilities and items start in the order of the SwitchIn event
+    drags_arrive_at_once: bool = True  # else the arrival waits in the queue, as a chosen switch does
+    switch_outlives_pursuit: bool = False  # the chosen Pokémon still comes in after Pursuit's knock-out
+    switch_passes_last_move: bool = False  # after Baton Pass or U-turn
+    last_item_stays_in_slot: bool = False  # for Recycle
+    last_to_faint_wins: bool = True  # else it is a tie when both sides run out
+    quick_claw_odds: tuple[int, int] = (0, 0)  # of the one draw each turn that all holders share
 
     # Using a move.
+    explodes_without_target: bool = True
+    fainted_ally_means_self: bool = True  # for Acupressure
+    called_move_is_last_move: bool = True  # for Copycat; else it is the move that called it
 
     # Accuracy and hits.
+    types_before_protection: bool = False  # a type's immunity is announced before Protect and absorbing abilities
+    accuracy_before_protection: bool = False
+    toxic_never_misses: bool = True  # from a Poison type
+    grass_resists_powder: bool = True
+    dark_resists_prankster: bool = True
+    sheer_cold_favours_ice: bool = True  # Ice types use it better, and are immune to it
+    feint_breaks_every_guard: bool = True  # an ally's too, and it resets the odds of protecting again
+    hit_counts: tuple[int, ...] = (2,) * 7 + (3,) * 7 + (4,) * 3 + (5,) * 3  # drawn from evenly
+    sleep_talk_hits_once: bool = False
+    reactions_before_after_hit: bool = True  # Rough Skin acts before Rapid Spin clears the field
+    secondary_chance_overflows: bool = False  # at 256, for a change of stats or an effect on the user
+    healing_rounds_down: bool = False  # for draining moves and Recover
+    loaded_dice_adds_hits: bool = True
 
     # Damage.
+    critical_odds: tuple[int, ...] = (0, 24, 8, 2, 1)  # one in so many, by stage
+    critical_percent: int = 150
+    parental_bond_percent: int = 25  # of the second hit
+    facade_ignores_burn: bool = True
+    least_damage_comes_last: bool = True  # else a screen can bring the least damage of 1 down to 0
+    explosion_halves_defense: bool = False
+    ohko_deals_hp_left: bool = False  # else the maximum HP
 
     # Conditions, abilities and items.
+    mold_breaker_spares_user: bool = True
+    bench_is_inert: bool = True  # the ability and item of a Pokémon off the field do nothing
+    gained_abilities_start: bool = True
+    swaps_equal_abilities: bool = True
+    boosts_need_a_foe: bool = True  # no stat changes once the other side is out
+    updates_after_weather: bool = True
+    abilities_renew_weather: bool = False  # an ability makes a move's weather of its kind last for good
+    moves_renew_weather: bool = False  # but for a sandstorm
+    ingrain_grounds: bool = True
+    typeless_is_normal: bool = True  # else a Pokémon that has lost its only type is ???
+    types_fixed_by_species: bool = True  # for Arceus and Silvally
+    transform_is_strict: bool = True  # it fails against a Substitute, and for a user that is transformed
+    transform_copies_a_copy: bool = False
+    transform_copies_focus: bool = True
+    transform_keeps_max_pp: bool = False  # a copied move has 5 PP out of its usual maximum
+    has_abilities: bool = True  # else Transform leaves them, formes change silently and no trap is suspected
+    multitype_fixes_types: bool = False
 
     # Requests and the log.
     requests_show_ability: bool = True  # the current one, beside the base ability
@@ -36,3 +97,7 @@ class Mechanics:
     preview_shows_items: bool = False  # only that one is held
     preview_shows_mail: bool = False
     preview_shows_shiny: bool = False
+    reveals_true_types: bool = True  # at the end of a turn
+    skill_swap_names_abilities: bool = True
+    no_target_fails: bool = True  # else the line is `-notarget`
+    hp_shown: HpShown = HpShown.PERCENT  # to the foe, unless a rule says otherwise

@@ -34,7 +34,7 @@ from vecbattle.dex.layout import (
     Target,
 )
 from vecbattle.dex.stages import pack_stages
-from vecbattle.dex.variants import active_mod
+from vecbattle.dex.variants import active_mod, mechanics_of
 from vecbattle.jit import Flag, Struct, per_variant
 
 Entry = dict[str, Any]
@@ -179,6 +179,7 @@ def _fill_moves(dex: Dex, mod: str, hooks: HookWriter) -> None:
         move = dex.moves[number]
         move.id, move.own_condition = number, CONDITION_IDS.get(key, 0)
         _fill_move(move, entry)
+        move.max_pp = min(move.max_pp, mechanics_of(mod).most_pp)
         hooks.add(number, entry, 0)
         for word in range(EVENT_WORDS):
             move.hears[word] = dex.effects[number].hears[word]
@@ -216,7 +217,8 @@ def _fill_species(dex: Dex, mod: str) -> None:
             if not name:
                 continue
             ability = species.abilities["01HS".index(slot)] = ABILITY_IDS[to_id(name)]
-            if "FoeMaybeTrapPokemon" in abilities[to_id(name)].get("events", ()):
+            is_released = slot != "H" or "unreleasedHidden" not in entry
+            if is_released and "FoeMaybeTrapPokemon" in abilities[to_id(name)].get("events", ()):
                 species.trapping_ability = ability
 
 
@@ -237,7 +239,7 @@ def _fill_types_and_natures(dex: Dex, mod: str) -> None:
 def built_dex(mod: str) -> tuple[Dex, Callbacks]:
     """A mod's tables, with no handlers in their hooks yet."""
     dex = Dex()
-    hooks = HookWriter(dex)
+    hooks = HookWriter(dex, mechanics_of(mod))
     _fill_conditions(dex, mod, hooks)
     _fill_abilities_and_items(dex, mod, hooks)
     _fill_moves(dex, mod, hooks)

@@ -5,10 +5,11 @@ from typing import Annotated
 from vecbattle.dex.events import Event
 from vecbattle.dex.layout import PAYLOAD_BITS
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import move_event, run_event
 from vecbattle.engine.events.speed_sort import PAYLOAD, SortKeys, speed_sort
 from vecbattle.engine.field.targets import at_loc, find_target, loc_of, random_target
-from vecbattle.engine.pokemon.stats import action_speed, update_speeds
+from vecbattle.engine.pokemon.stats import action_speed, speed_of, update_speeds
 from vecbattle.engine.state.battle import NOBODY, QUEUE_LIMIT, Act, Action, Battle, Mon
 from vecbattle.engine.state.groups import is_doubles, mon_of
 from vecbattle.engine.state.listener_masks import in_mask
@@ -148,8 +149,12 @@ def _time(battle: Battle, action: Action, settled: bool) -> None:
         mon.prankster_boosted = action.prankster_boosted
         priority = move_event(battle, move, Event.MODIFY_PRIORITY, mon, target, move.priority)
         priority = run_event(battle, Event.MODIFY_PRIORITY, mon, target, move.id, priority)
-        action.move_priority, action.prankster_boosted = priority, mon.prankster_boosted
+        action.move_priority = priority if MECHANICS.moves_keep_modified_priority else move.priority
+        action.prankster_boosted = mon.prankster_boosted
         action.priority = 10 * priority + action.fraction
+        if MECHANICS.lagging_reverses_speed and action.fraction < 0:
+            action.speed = -speed_of(battle, mon)
+            return
     action.speed = mon.speed if settled and mon.is_active else action_speed(battle, mon) if mon.id else 1
 
 

@@ -18,6 +18,7 @@ from vecbattle.dex.ids import (
     Gender,
 )
 from vecbattle.dex.layout import TYPE_BITS
+from vecbattle.dex.mechanics import HpShown
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.state.records import LINE_NAMES, TOKEN_SHIFT, WORDS, Line, Log, Token
 from vecbattle.teams.builds import TEAM_SIZE
@@ -36,16 +37,26 @@ def full_name(effect: int) -> str:
     return kind + NAMES[effect]
 
 
-def health_text(hp: int, max_hp: int, status: int, exact: bool = True) -> str:
+def _shown_hp(hp: int, max_hp: int, shown: int) -> str:
+    if shown == HpShown.EXACT:
+        return f"{hp}/{max_hp}"
+    if shown == HpShown.PERCENT:
+        return f"{min(-(-100 * hp // max_hp), 100 if hp == max_hp else 99)}/100"
+    full = 100 if shown == HpShown.COLOURED_PERCENT else 48
+    length, colour = max(1, full * hp // max_hp), ""
+    if shown != HpShown.PIXELS and length in (full // 5, full // 2):
+        colour = "g" if 2 * hp > max_hp else "y" if 5 * hp > max_hp else "r"
+    return f"{length}/{full}{colour}"
+
+
+def health_text(hp: int, max_hp: int, status: int, shown: int = HpShown.EXACT) -> str:
     if not hp:
         return "0 fnt"
-    if not exact:
-        hp, max_hp = min(-(-100 * hp // max_hp), 100 if hp == max_hp else 99), 100
-    return f"{hp}/{max_hp} {NAMES[status]}" if status else f"{hp}/{max_hp}"
+    return f"{_shown_hp(hp, max_hp, shown)} {NAMES[status]}" if status else _shown_hp(hp, max_hp, shown)
 
 
-def _health(token: int, exact: bool) -> str:
-    return health_text(token & 0xFFFFF, token >> 20 & 0xFFFFF, token >> 40 & 0x1FFF, exact)
+def _health(token: int, shown: int) -> str:
+    return health_text(token & 0xFFFFF, token >> 20 & 0xFFFFF, token >> 40 & 0x1FFF, shown)
 
 
 def details_text(name: str, level: int, gender: int, shiny: bool = False, tera_type: int = 0) -> str:
@@ -83,7 +94,7 @@ class Printer:
 
     players: Sequence[str]
     nicknames: Sequence[str]  # by id, counted from 0
-    exact_hp: bool
+    hp_shown: int
     timestamps: bool = False
     _texts: dict[int, str] = field(default_factory=dict, init=False)  # of the tokens met so far
 
@@ -103,7 +114,7 @@ class Printer:
             if (text := self._texts.get(token)) is None:
                 kind = token >> TOKEN_SHIFT
                 if kind == _HEALTH:
-                    health, place, text = token, len(fields), _health(token, True)
+                    health, place, text = token, len(fields), _health(token, HpShown.EXACT)
                 else:
                     text = self.token_text(token)
                     if kind not in _PLAYER_NAMES:
@@ -111,7 +122,7 @@ class Printer:
             fields.append(text)
         if not health:
             return ["|".join(fields)]
-        secret, fields[place] = "|".join(fields), _health(health, self.exact_hp)
+        secret, fields[place] = "|".join(fields), _health(health, self.hp_shown)
         return [f"|split|p{(health >> 53 & 1) + 1}", secret, "|".join(fields)]
 
     def _ident(self, payload: int) -> str:

@@ -80,7 +80,7 @@ class Match:
         self.lines = [f"|t:|{int(time.time())}"] if timestamps else []
         self.lines.append(f"|gametype|{battle_format.game_type}")
         self._names, self._nicknames = ["", ""], [""] * (2 * TEAM_SIZE)
-        self._printer = Printer(self._names, self._nicknames, battle_format.rules.exact_hp, timestamps)
+        self._printer = Printer(self._names, self._nicknames, battle_format.rules.hp_shown, timestamps)
         self._is_ready = bound(kernels.is_ready, self.battle)
         self._requests = [side.request for side in self.battle.sides]
         self._refusals: list[tuple[int, str]] = []
@@ -107,6 +107,8 @@ class Match:
         if joining and len(self.players) == 2:
             self.lines += format_lines(self.format, self.rated)
             self._play(kernels.start)
+            if self.format.open_team_sheets:
+                self.show_team_sheets()
 
     def _add_team(self, index: int, team: Team) -> None:
         # Only Showdown's validator knows a format's level limit; its simulator plays any.

@@ -63,7 +63,7 @@ def event_lines(battle: Battle, records: bytes, viewer: Viewer) -> list[str]:
     log.count = len(records) // size_of(Record)
     as_numpy(log.records)[: log.count] = np.frombuffer(records, np.dtype(Record))
     names = [NAMES[family_of(mon.build.species)] for mon in battle.mons]
-    lines = Printer(("Player 1", "Player 2"), names, battle.rules.exact_hp).lines(log)
+    lines = Printer(("Player 1", "Player 2"), names, battle.rules.hp_shown).lines(log)
     return [line for line in seen_by(viewer, lines) if line != "|"]
 
 

@@ -3,6 +3,7 @@
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Type
 from vecbattle.dex.layout import Category, MoveData
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.common import credit, credit_holder, extended_by
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import each_event, multiply, scaled, update_all
@@ -34,7 +35,8 @@ def weather_goes_on(battle: Battle, this: int) -> None:
     log(battle, Line.WEATHER, NOBODY, this, Word.UPKEEP)
     if this not in (Cond.SANDSTORM, Cond.SNOW) or weather(battle):
         each_event(battle, Event.WEATHER)
-        update_all(battle)
+        if MECHANICS.updates_after_weather:
+            update_all(battle)
 
 
 @on(Event.FIELD_END, *_WEATHERS)

@@ -19,3 +19,13 @@ def one_sleeper_only(battle: Battle, target: Mon, source: Mon, status: int) -> i
         if mon.hp and mon.status == Cond.SLEEP and not is_ally(source_of(battle, mon.status_state), mon):
             log(battle, Line.MESSAGE, NOBODY, Word.SLEEP_CLAUSE)
             return FAILED
+
+
+@on(Event.SET_STATUS, Cond.FREEZE_CLAUSE_MOD)
+def one_frozen_only(battle: Battle, target: Mon, source: Mon, status: int) -> int | None:
+    if status != Cond.FREEZE or is_ally(source, target):
+        return None
+    for mon in party(battle, side_of(battle, target)):
+        if mon.status == Cond.FREEZE:
+            log(battle, Line.MESSAGE, NOBODY, Word.FREEZE_CLAUSE)
+            return FAILED

@@ -1,13 +1,15 @@
 """Conditions of a slot, a side or the whole field."""
 
 from vecbattle.dex.events import Event
+from vecbattle.dex.ids import Cond
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import each_event, run_event, run_side_event, single_event
 from vecbattle.engine.events.effect_states import attach, detach, detach_all, restart_condition, start_condition
 from vecbattle.engine.state.battle import NOBODY, Battle, ConditionList, Mon, Side
 from vecbattle.engine.state.listener_masks import refresh, refresh_field
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, OK
-from vecbattle.engine.state.queries import find_condition, is_move, slot_conditions
+from vecbattle.engine.state.queries import find_condition, is_ability, is_move, slot_conditions
 from vecbattle.engine.state.records import Line, Token, Word, token
 from vecbattle.jit import compiled, inlined
 
@@ -88,10 +90,17 @@ def _replace_only_condition(battle: Battle, conditions: ConditionList, condition
     start_condition(battle, state, Event.FIELD_START, NOBODY, source, cause)
 
 
+@inlined
+def _renews_weather(battle: Battle, cause: int) -> bool:
+    if is_ability(cause):
+        return MECHANICS.abilities_renew_weather and battle.conditions[battle.weather_list.first].duration != 0
+    return MECHANICS.moves_renew_weather and battle.weather != Cond.SANDSTORM
+
+
 @compiled
 def set_weather(battle: Battle, new: int, source: Mon, cause: int = 0) -> int:
     cause = cause or battle.effect
-    if battle.weather == new:
+    if battle.weather == new and not _renews_weather(battle, cause):
         return FAILED
     if run_event(battle, Event.SET_WEATHER, source, source, new) == FAILED:
         obstacle = token(Token.FROM_ID, battle.weather)

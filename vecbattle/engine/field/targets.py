@@ -3,6 +3,7 @@
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.layout import MoveData, Target
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event
 from vecbattle.engine.state.battle import MAX_SLOTS, NOBODY, Battle, Mon
 from vecbattle.engine.state.groups import (
@@ -99,7 +100,7 @@ def find_target(battle: Battle, user: Mon, move: MoveData, loc: int, original: M
         if not target.fainted:
             return target
         if is_ally(target, user):
-            return user if move.target == Target.ADJACENT_ALLY_OR_SELF else target
+            return user if move.target == Target.ADJACENT_ALLY_OR_SELF and MECHANICS.fainted_ally_means_self else target
     return random_target(battle, user, move.target)
 
 

@@ -4,6 +4,7 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond, Item, Move, Stat, Type
 from vecbattle.dex.layout import ALWAYS_HITS, Category, MoveData, Target
 from vecbattle.dex.stages import stages
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.items import use_item
@@ -21,7 +22,7 @@ from vecbattle.jit import compiled, inlined
 
 @inlined
 def _never_misses(battle: Battle, move: MoveData, user: Mon) -> bool:
-    return move.id == Move.TOXIC and has_type(battle, user, Type.POISON)
+    return MECHANICS.toxic_never_misses and move.id == Move.TOXIC and has_type(battle, user, Type.POISON)
 
 
 @inlined
@@ -52,7 +53,7 @@ def is_within_reach(battle: Battle, move: MoveData, user: Mon, target: Mon) -> b
 def _knockout_accuracy(battle: Battle, move: MoveData, user: Mon, target: Mon) -> int:
     if is_semi_invulnerable(battle, target):
         return move.accuracy
-    freezing = move.id == Move.SHEER_COLD
+    freezing = MECHANICS.sheer_cold_favours_ice and move.id == Move.SHEER_COLD
     if user.level < target.level or (freezing and has_type(battle, target, Type.ICE)):
         log(battle, Line.IMMUNE, target, Word.OHKO)
         return FAILED

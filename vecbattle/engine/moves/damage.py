@@ -4,6 +4,7 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Move, Species, Stat, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import ONE, modified, move_event, run_event, run_event_with_move
 from vecbattle.engine.pokemon.stats import fighting_stat
 from vecbattle.engine.pokemon.types import effectiveness, has_type, is_affected_by, natural_types, plus_type, type_bits
@@ -19,7 +20,6 @@ from vecbattle.jit import I64, Flag, Struct, compiled, inlined, scratch
 
 STAB, BOOSTED_STAB = 3 * ONE // 2, 2 * ONE
 _STELLAR_BOOST = 4915
-_CRITICAL_ODDS = (0, 24, 8, 2, 1)
 _TERA_POWER_FLOOR = 60
 ROLLS = 16
 ROLLED = -1  # from `settle_damage_terms`: the damage follows from the terms
@@ -57,15 +57,18 @@ def damage_at_roll(battle: Battle, terms: DamageTerms, roll: int) -> int:
     damage = damage << max(0, terms.steps) >> max(0, -terms.steps)
     if terms.burned:
         damage = modified(battle, damage, ONE // 2)
+    if not MECHANICS.least_damage_comes_last:
+        damage = damage or 1
     if terms.modifier != ONE:
         damage = modified(battle, damage, terms.modifier)
-    return damage & battle.rules.short_mask if damage else 1
+    return damage & battle.rules.short_mask if damage else int(MECHANICS.least_damage_comes_last)
 
 
 @inlined
 def _is_critical(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> bool:
-    ratio = min(4, run_event(battle, Event.MODIFY_CRIT_RATIO, attacker, defender, move.id, move.crit_ratio))
-    if not move.will_crit and not chance(battle, 1, _CRITICAL_ODDS[ratio], DrawKind.CRITICAL_HIT):
+    ratio = run_event(battle, Event.MODIFY_CRIT_RATIO, attacker, defender, move.id, move.crit_ratio)
+    odds = MECHANICS.critical_odds[min(ratio, len(MECHANICS.critical_odds) - 1)]
+    if not move.will_crit and not (odds and chance(battle, 1, odds, DrawKind.CRITICAL_HIT)):
         return False
     return run_event(battle, Event.CRITICAL_HIT, defender, NOBODY, move.id) != FAILED
 
@@ -99,6 +102,12 @@ def _base_damage(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, p
     defense_event = Event.MODIFY_DEF if defense_stat == Stat.DEF else Event.MODIFY_SPD
     attack = run_event(battle, attack_event, attacker, defender, move.id, attack)
     defense = run_event(battle, defense_event, defender, attacker, move.id, defense)
+    if (
+        MECHANICS.explosion_halves_defense
+        and move.id in (Move.EXPLOSION, Move.SELF_DESTRUCT)
+        and defense_stat == Stat.DEF
+    ):
+        defense //= 2
     return raw_damage(battle, attacker.level, power, attack, defense) + 2
 
 
@@ -136,9 +145,9 @@ def _settle(
     if move.spread:
         damage = modified(battle, damage, 3 * ONE // 4)
     elif move.parental_bond and move.hit > 1:
-        damage = modified(battle, damage, ONE // 4)
+        damage = modified(battle, damage, ONE * MECHANICS.parental_bond_percent // 100)
     damage = run_event(battle, Event.WEATHER_MODIFY_DAMAGE, attacker, defender, move.id, damage)
-    terms.base = damage * 3 >> 1 if critical else damage
+    terms.base = damage * MECHANICS.critical_percent // 100 if critical else damage
     terms.roll = draw(battle, ROLLS, DrawKind.DAMAGE_ROLL)
     terms.stab = _stab(battle, move, attacker, defender)
     terms.steps = max(-6, min(6, effectiveness(battle, defender, move)))
@@ -150,7 +159,7 @@ def _settle(
     terms.burned = (
         attacker.status == Cond.BURN
         and move.category == Category.PHYSICAL
-        and move.id != Move.FACADE
+        and not (MECHANICS.facade_ignores_burn and move.id == Move.FACADE)
         and not has_ability(battle, attacker, Ability.GUTS)
     )
     # Its listeners only multiply, so what they make of ONE is their product.
@@ -163,7 +172,7 @@ def settle_damage_terms(battle: Battle, move: MoveData, attacker: Mon, defender:
     if not is_affected_by(battle, defender, move, True):
         return FAILED
     if move.ohko:
-        return defender.max_hp
+        return defender.hp if MECHANICS.ohko_deals_hp_left else defender.max_hp
     if move.level_damage:
         return attacker.level
     if in_mask(move.hears, Event.DAMAGE_CALLBACK):

@@ -7,6 +7,7 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond, Item
 from vecbattle.dex.layout import Category, ConditionKind, HitEffect, MoveData, Target
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import (
     TargetResults,
     move_event,
@@ -70,12 +71,17 @@ def _apply_extra(
         secondary_event(battle, move, Event.SECONDARY_HIT if secondary else Event.SELF_HIT, target, user)
 
 
+@inlined
+def healing_share(amount: int, percent: int) -> int:
+    return (amount * percent + (0 if MECHANICS.healing_rounds_down else 50)) // 100
+
+
 @compiled
 def _heal_target(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
     if target.hp == target.max_hp:
         log_failure(battle, target, Word.HEAL)
         return False
-    healed = try_heal(battle, target, (target.max_hp * move.heal_percent + 50) // 100, user, move.id)
+    healed = try_heal(battle, target, healing_share(target.max_hp, move.heal_percent), user, move.id)
     if healed == FAILED:
         log_failure(battle, user)
     return healed >= 0
@@ -158,7 +164,7 @@ def _deal_all_damage(battle: Battle, move: MoveData, user: Mon, hits: TargetResu
             dealt = deal_damage(battle, target, hits.results[i], user, move.id)
             _settle(hits, i, dealt)
             if dealt > 0 and move.drain_percent:
-                heal(battle, user, (dealt * move.drain_percent + 50) // 100, target, Cond.DRAIN)
+                heal(battle, user, healing_share(dealt, move.drain_percent), target, Cond.DRAIN)
 
 
 @inlined
@@ -194,7 +200,10 @@ def _roll_secondaries(battle: Battle, move: MoveData, user: Mon, target: Mon) ->
     shielded = run_event(battle, Event.MODIFY_SECONDARIES, target, user, move.id) == FAILED
     for i in range(move.secondary_count):
         hit_effect = move.secondaries[i]
-        if (hit_effect.on_self or not shielded) and chance(battle, hit_effect.chance or 100, 100, DrawKind.SECONDARY):
+        percent = hit_effect.chance or 100
+        if MECHANICS.secondary_chance_overflows and (hit_effect.stages or hit_effect.on_self):
+            percent &= 255
+        if (hit_effect.on_self or not shielded) and chance(battle, percent, 100, DrawKind.SECONDARY):
             affected = user if hit_effect.on_self else target
             if affected.id:
                 _apply_extra(battle, move, hit_effect, user, affected, True, hit_effect.on_self)
@@ -224,10 +233,13 @@ def _answer_damage(battle: Battle, move: MoveData, user: Mon, hits: TargetResult
     if not damaged.count:
         return
     hp_before = user.hp
-    run_spread_event(battle, Event.DAMAGING_HIT, damaged, user, move.id)
+    if MECHANICS.reactions_before_after_hit:
+        run_spread_event(battle, Event.DAMAGING_HIT, damaged, user, move.id)
     if in_mask(move.hears, Event.AFTER_HIT) and user.hp:
         for i in range(damaged.count):
             move_event(battle, move, Event.AFTER_HIT, mon_of(battle, damaged.mons[i]), user)
+    if not MECHANICS.reactions_before_after_hit:
+        run_spread_event(battle, Event.DAMAGING_HIT, damaged, user, move.id)
     if user.hp:
         offer_emergency_exit(battle, user, hp_before)
 

@@ -5,6 +5,7 @@ from enum import IntEnum
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Move
 from vecbattle.dex.layout import MoveData, Target
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import TargetResults, move_event, run_event, run_spread_event
 from vecbattle.engine.field.conditions import remove_side_condition
 from vecbattle.engine.moves.accuracy import is_within_reach, passes_accuracy
@@ -42,10 +43,16 @@ def _prepare(battle: Battle, move: MoveData, user: Mon, target: Mon) -> int:
 
 @inlined
 def _is_susceptible(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
-    immune = move.powder and target != user and type_shields_from(battle, target, Cond.POWDER)
+    immune = (
+        MECHANICS.grass_resists_powder
+        and move.powder
+        and target != user
+        and type_shields_from(battle, target, Cond.POWDER)
+    )
     immune = immune or not worked(move_event(battle, move, Event.TRY_IMMUNITY, target, user))
     if (
-        not immune
+        MECHANICS.dark_resists_prankster
+        and not immune
         and move.prankster_boosted
         and not is_ally(user, target)
         and has_ability(battle, user, Ability.PRANKSTER)
@@ -99,15 +106,17 @@ def _past_defences(battle: Battle, move: MoveData, user: Mon, targets: int) -> i
 
 
 @compiled(cold=True)
-def _break_protection(battle: Battle, move: MoveData, target: Mon) -> None:
+def _break_protection(battle: Battle, move: MoveData, user: Mon, target: Mon) -> None:
     broke = False
     for shield in _SHIELDS:
         broke = remove_volatile(battle, target, shield) or broke
     for guard in (Cond.QUICK_GUARD, Cond.WIDE_GUARD):
-        broke = remove_side_condition(battle, side_of(battle, target), guard) or broke
+        if MECHANICS.feint_breaks_every_guard or not is_ally(user, target):
+            broke = remove_side_condition(battle, side_of(battle, target), guard) or broke
     if broke:
         log(battle, Line.ACTIVATE, target, titled(move.id), 0 if move.id == Move.FEINT else Word.BROKEN)
-        drop_volatile(battle, target, Cond.STALL)
+        if MECHANICS.feint_breaks_every_guard:
+            drop_volatile(battle, target, Cond.STALL)
 
 
 @compiled(cold=True)
@@ -120,6 +129,24 @@ def _log_spread(battle: Battle, group: int) -> None:
     tag_move(battle, token(Token.SPREAD, places))
 
 
+@inlined
+def _past_checks(battle: Battle, move: MoveData, user: Mon, targets: int) -> int:
+    targets = _survivors(battle, move, user, targets, _Check.REACH)
+    if MECHANICS.types_before_protection:
+        targets = _survivors(battle, move, user, targets, _Check.TYPE)
+    if MECHANICS.accuracy_before_protection:
+        targets = _survivors(battle, move, user, targets, _Check.ACCURACY)
+        targets = _survivors(battle, move, user, targets, _Check.IMMUNITY)
+    if targets > 15 or (targets and is_heard(battle, member(battle, targets, 0), Event.TRY_HIT)):
+        targets = _past_defences(battle, move, user, targets)
+    if not MECHANICS.types_before_protection:
+        targets = _survivors(battle, move, user, targets, _Check.TYPE)
+    if not MECHANICS.accuracy_before_protection:
+        targets = _survivors(battle, move, user, targets, _Check.IMMUNITY)
+        targets = _survivors(battle, move, user, targets, _Check.ACCURACY)
+    return targets
+
+
 @compiled
 def try_hit(battle: Battle, move: MoveData, user: Mon, targets: int) -> bool:
     """Takes a move to the Pokémon that it targets. Says whether it succeeded."""
@@ -127,16 +154,11 @@ def try_hit(battle: Battle, move: MoveData, user: Mon, targets: int) -> bool:
     ready = _prepare(battle, move, user, member(battle, targets, 0))
     if not worked(ready):
         return ready == HANDLED
-    targets = _survivors(battle, move, user, targets, _Check.REACH)
-    if targets > 15 or (targets and is_heard(battle, member(battle, targets, 0), Event.TRY_HIT)):
-        targets = _past_defences(battle, move, user, targets)
-    targets = _survivors(battle, move, user, targets, _Check.TYPE)
-    targets = _survivors(battle, move, user, targets, _Check.IMMUNITY)
-    targets = _survivors(battle, move, user, targets, _Check.ACCURACY)
+    targets = _past_checks(battle, move, user, targets)
     if targets:
         if move.breaks_protect:
             for target in members(battle, targets):
-                _break_protection(battle, move, target)
+                _break_protection(battle, move, user, target)
         targets = hit_loop(battle, move, user, targets)
     elif not move.failed_somewhere:
         user.move_result = BLOCKED  # running into Protect is no failure, for Stomping Tantrum

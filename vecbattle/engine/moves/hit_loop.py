@@ -3,6 +3,7 @@
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.layout import MoveData
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import TargetResults, run_spread_event, update_all
 from vecbattle.engine.moves.accuracy import hits_again
 from vecbattle.engine.moves.hit import hit_once
@@ -35,23 +36,17 @@ def _hit_count(battle: Battle, move: MoveData, user: Mon) -> int:
     count = move.min_hits
     loaded = has_item(battle, user, Item.LOADED_DICE)
     if count < move.max_hits:
-        # 2 and 3 hits are 35% each, 4 and 5 hits 15% each.
-        roll = draw(battle, 20, DrawKind.HIT_COUNT)
-        count = 2 + roll // 7 if roll < 14 else 4 + (roll - 14) // 3
-        if count < 4 and loaded:
+        count = MECHANICS.hit_counts[draw(battle, len(MECHANICS.hit_counts), DrawKind.HIT_COUNT)]
+        if count < 4 and loaded and MECHANICS.loaded_dice_adds_hits:
             count = 5 - draw(battle, 2)
     return count - draw(battle, 7) if count == 10 and loaded else count
 
 
 @inlined
 def _can_go_on(battle: Battle, move: MoveData, user: Mon, targets: int, landed: int) -> bool:
-    if (
-        landed
-        and user.status == Cond.SLEEP
-        and not move.sleep_usable
-        and not move_behind(battle, move.cause).sleep_usable
-    ):
-        return False
+    if landed and user.status == Cond.SLEEP:
+        if MECHANICS.sleep_talk_hits_once or not (move.sleep_usable or move_behind(battle, move.cause).sleep_usable):
+            return False
     for target in members(battle, targets):
         if target.hp:
             return True

@@ -4,6 +4,7 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Move, Stat
 from vecbattle.dex.layout import PAYLOAD_BITS, Category, MoveData, Target
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import move_event, run_event
 from vecbattle.engine.events.speed_sort import PAYLOAD, SortKeys, stable_sort
 from vecbattle.engine.field.targets import all_targets, find_target, loc_of, random_target
@@ -80,7 +81,7 @@ def _feel_pressure(battle: Battle, move: MoveData, user: Mon, targets: int) -> N
 @inlined
 def _no_target(battle: Battle, user: Mon) -> int:
     tag_move(battle, Word.NOTARGET)
-    log(battle, Line.FAIL, user)
+    log(battle, Line.FAIL if MECHANICS.no_target_fails else Line.NOTARGET, user)
     return FAILED
 
 
@@ -112,7 +113,7 @@ def _carry_out(battle: Battle, move: MoveData, user: Mon, target: Mon) -> int:
         allowed = run_event(battle, Event.TRY_MOVE, user, target, move.id)
     if not worked(allowed):
         return allowed
-    if move.faints_always:
+    if move.faints_always and (MECHANICS.explodes_without_target or targets):
         knock_out(battle, user, user, move.id)
     if move.target >= Target.ALL:
         succeeded = try_hit_field(battle, move, user, member(battle, targets, 0))
@@ -245,6 +246,7 @@ def run_move(battle: Battle, action: Action, user: Mon) -> None:
         user.last_move_target = move.target
 
     # From here on Showdown goes by the latest move begun, even one that was called or bounced.
+    chosen = move
     move, battle.current_move = active_move(battle), battle.active_move
     battle.last_successful_move = move.id if succeeded else 0
     move_event(battle, move, Event.AFTER_MOVE, user, target)
@@ -257,3 +259,5 @@ def run_move(battle: Battle, action: Action, user: Mon) -> None:
         drop_volatile(battle, user, Cond.LOCKED_MOVE)
     announce_faints(battle)
     check_win(battle)
+    if not MECHANICS.called_move_is_last_move:
+        battle.active_move = chosen.place

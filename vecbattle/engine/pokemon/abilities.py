@@ -3,6 +3,7 @@
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Move
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event, single_event
 from vecbattle.engine.events.effect_states import restart_state
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon, Staleness
@@ -38,7 +39,7 @@ def force_ability(battle: Battle, mon: Mon, ability: int, start: bool = True) ->
     if mon.hp:
         end_ability(battle, mon)
         put_ability(battle, mon, ability)
-        if start:
+        if start and MECHANICS.gained_abilities_start:
             start_ability(battle, mon)
 
 
@@ -60,7 +61,8 @@ def set_ability(battle: Battle, mon: Mon, ability: int, source: Mon = NOBODY) ->
         log(battle, Line.ACTIVATE, source, titled(cause), who(mon), token(Token.ABILITY_TAG, old))
     else:
         log(battle, Line.ABILITY, mon, ability or Word.EMPTY, old or Word.EMPTY, because(cause), of(source))
-    start_ability(battle, mon, source)
+    if MECHANICS.gained_abilities_start:
+        start_ability(battle, mon, source)
     return OK if old else BLOCKED
 
 
@@ -69,12 +71,14 @@ def swap_abilities(battle: Battle, user: Mon, target: Mon) -> int:
     given, taken = user.ability, target.ability
     if user.fainted or target.fainted or DEX.effects[given].fail_skill_swap or DEX.effects[taken].fail_skill_swap:
         return FAILED
+    if given == taken and not MECHANICS.swaps_equal_abilities:
+        return FAILED
     allowed = run_event(battle, Event.SET_ABILITY, target, user, Cond.SKILL_SWAP)
     if worked(allowed):
         allowed = run_event(battle, Event.SET_ABILITY, user, user, Cond.SKILL_SWAP)
     if not worked(allowed):
         return allowed
-    shown = not is_ally(user, target)
+    shown = MECHANICS.skill_swap_names_abilities and not is_ally(user, target)
     first, second = (taken if shown else 0) or Word.EMPTY, (given if shown else 0) or Word.EMPTY
     log(battle, Line.ACTIVATE, user, Move.SKILL_SWAP, first, second, of(target))
     end_ability(battle, user)
@@ -82,10 +86,11 @@ def swap_abilities(battle: Battle, user: Mon, target: Mon) -> int:
     put_ability(battle, user, taken)
     put_ability(battle, target, given)
     user.volatile_staleness = Staleness.FRESH
-    if shown:
+    if not is_ally(user, target):
         target.volatile_staleness = Staleness.EXTERNAL
-    single_event(battle, given, Event.START, target.ability_state, target)
-    single_event(battle, taken, Event.START, user.ability_state, user)
+    if MECHANICS.gained_abilities_start:
+        single_event(battle, given, Event.START, target.ability_state, target)
+        single_event(battle, taken, Event.START, user.ability_state, user)
     return OK
 
 

@@ -3,6 +3,7 @@
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Move
 from vecbattle.dex.stages import amount_of, each_change, plus_change, stat_of
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event
 from vecbattle.engine.state.battle import Battle, Mon
 from vecbattle.engine.state.groups import foe_side
@@ -43,7 +44,7 @@ def _log_change(battle: Battle, mon: Mon, change: int, moved: int, cause: int) -
 def try_boost(battle: Battle, mon: Mon, changes: int, source: Mon, cause: int, secondary: bool, by_self: bool) -> int:
     if not mon.hp:
         return 0
-    if not mon.is_active or not foe_side(battle, mon).left:
+    if not mon.is_active or (MECHANICS.boosts_need_a_foe and not foe_side(battle, mon).left):
         return FAILED
     changes = _capped(mon, run_event(battle, Event.CHANGE_BOOST, mon, source, cause, changes))
     changes = run_event(battle, Event.TRY_BOOST, mon, source, cause, changes)

@@ -2,6 +2,7 @@
 
 from vecbattle.dex.events import Event
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event, single_event
 from vecbattle.engine.pokemon.abilities import end_ability
 from vecbattle.engine.pokemon.formes import revert, update_max_hp
@@ -11,7 +12,7 @@ from vecbattle.engine.state.groups import mon_of, side_of
 from vecbattle.engine.state.listener_masks import refresh
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.records import Line, Token, Word, details, token
-from vecbattle.jit import clear, compiled, copy, inlined, scratch
+from vecbattle.jit import clear, compiled, copy, inlined, scratch, stage
 
 
 @compiled
@@ -37,7 +38,7 @@ def check_win(battle: Battle, last_to_faint: Mon = NOBODY) -> bool:
     if first or second:
         end_battle(battle, Winner.P1 if first else Winner.P2)
     else:
-        end_battle(battle, last_to_faint.side if last_to_faint.id else Winner.TIE)
+        end_battle(battle, last_to_faint.side if last_to_faint.id and MECHANICS.last_to_faint_wins else Winner.TIE)
     return True
 
 
@@ -66,6 +67,12 @@ def _faint(battle: Battle, mon: Mon, source: Mon, cause: int) -> None:
     side.fainted_this_turn = True
 
 
+@stage
+@inlined
+def interrupt_turn(battle: Battle) -> None:
+    """After faints. The first generations cancel actions here."""
+
+
 @compiled
 def _announce(battle: Battle, may_end: bool) -> bool:
     count, faint = battle.faint_count, scratch(Faint)
@@ -77,6 +84,7 @@ def _announce(battle: Battle, may_end: bool) -> bool:
             copy(battle.faints[i], battle.faints[i + 1])
         _faint(battle, mon_of(battle, faint.mon), mon_of(battle, faint.source), faint.cause)
         may_end = may_end or battle.faint_count > waiting
+    interrupt_turn(battle)
     last = mon_of(battle, faint.mon)
     if may_end and check_win(battle, last):
         return True

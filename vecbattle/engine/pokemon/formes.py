@@ -3,6 +3,7 @@
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Move, Species, Stat, Type
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.effect_states import detach_all
 from vecbattle.engine.pokemon.abilities import force_ability, is_permanent, put_ability
 from vecbattle.engine.pokemon.conditions import add_volatile, release_holds, remove_volatile
@@ -51,7 +52,7 @@ def become_species(battle: Battle, mon: Mon, species: int) -> None:
     mon.weight, mon.speed = data.weight, mon.stats[Stat.SPE]
     force_types(mon, data.types)
     if data.trapping_ability:
-        battle.traps_suspected = battle.rules.guess_traps
+        battle.traps_suspected = MECHANICS.has_abilities and battle.rules.guess_traps
 
 
 @compiled
@@ -79,6 +80,8 @@ def keep_tera_typing(mon: Mon) -> None:
 def change_forme(battle: Battle, mon: Mon, species: int, cause: int, note: int = Word.EMPTY) -> None:
     """Until the Pokémon leaves the field."""
     become_species(battle, mon, species)
+    if not MECHANICS.has_abilities:
+        return
     if is_ability(cause):
         log(battle, Line.FORMECHANGE, mon, species, note, because(cause))
     else:
@@ -90,6 +93,8 @@ def change_forme(battle: Battle, mon: Mon, species: int, cause: int, note: int =
 def change_forme_for_good(battle: Battle, mon: Mon, species: int, cause: int) -> None:
     """A `cause` of 0 is Terastallization, whose formes are lost on fainting."""
     become_species(battle, mon, species)
+    if not MECHANICS.has_abilities:
+        return
     mon.base_species, mon.shown_species = species, species
     seen = apparent(battle, mon)
     log(battle, Line.DETAILSCHANGE, mon, details(seen, seen.shown_species, seen.level, mon.terastallized))
@@ -124,9 +129,11 @@ def copy_focus(battle: Battle, mon: Mon, model: Mon) -> None:
 
 @compiled
 def transform(battle: Battle, mon: Mon, model: Mon, cause: int = 0) -> bool:
-    if model.fainted or mon.illusion or model.illusion or mon.transformed or model.transformed:
+    if model.fainted or mon.illusion or model.illusion or mon.terastallized == Type.STELLAR:
         return False
-    if has_volatile(battle, model, Cond.SUBSTITUTE) or mon.terastallized == Type.STELLAR:
+    if model.transformed and not MECHANICS.transform_copies_a_copy:
+        return False
+    if MECHANICS.transform_is_strict and (mon.transformed or has_volatile(battle, model, Cond.SUBSTITUTE)):
         return False
     if changes_on_tera(model.species) and (mon.terastallized or model.terastallized):
         return False
@@ -146,10 +153,15 @@ def transform(battle: Battle, mon: Mon, model: Mon, cause: int = 0) -> bool:
         move = model.moves[index].move
         borrow_move(mon, index, move, min(_TRANSFORMED_PP, DEX.moves[move].pp))
         mon.moves[index].target = model.moves[index].target
-    copy_focus(battle, mon, model)
+        if MECHANICS.transform_keeps_max_pp:  # with the PP Ups of the move that the user brought in that slot
+            own = DEX.moves[mon.build.moves[index]]
+            mon.moves[index].max_pp = DEX.moves[move].max_pp if own.max_pp > own.pp else DEX.moves[move].pp
+    if MECHANICS.transform_copies_focus:
+        copy_focus(battle, mon, model)
     log(battle, Line.TRANSFORM, mon, who(model), because(cause))
     keep_tera_typing(mon)
-    force_ability(battle, mon, model.ability, mon.ability != model.ability)
+    if MECHANICS.has_abilities:
+        force_ability(battle, mon, model.ability, mon.ability != model.ability or not MECHANICS.transform_is_strict)
     if changes_on_tera(mon.species) and mon.can_tera:
         mon.can_tera, mon.tera_suspended = False, True
     return True

@@ -4,6 +4,7 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import Cond, Stat
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event
 from vecbattle.engine.events.speed_sort import has_speed_tie
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
@@ -81,6 +82,8 @@ def speed_of(battle: Battle, mon: Mon) -> int:
 @compiled(cold=True)
 def _modified_action_speed(battle: Battle, mon: Mon) -> int:
     speed = speed_of(battle, mon)
+    if MECHANICS.trick_room_negates_speed:
+        return -speed if field_has(battle, Cond.TRICK_ROOM) else speed
     return (_SPEED_CAP - speed if field_has(battle, Cond.TRICK_ROOM) else speed) & battle.rules.speed_mask
 
 

@@ -6,6 +6,7 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Type
 from vecbattle.dex.layout import TYPE_BITS, Category, MoveData
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import move_event, run_event
 from vecbattle.engine.state.accessors import is_resisting, set_resisting
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
@@ -54,7 +55,9 @@ def has_tera_typing(mon: Mon) -> bool:
 @inlined
 def natural_types(battle: Battle, mon: Mon) -> int:
     """Without Terastallization or an added type."""
-    return run_event(battle, Event.TYPE, mon, NOBODY, 0, mon.types) or Type.NORMAL
+    return run_event(battle, Event.TYPE, mon, NOBODY, 0, mon.types) or (
+        Type.NORMAL if MECHANICS.typeless_is_normal else Type.UNKNOWN
+    )
 
 
 @inlined
@@ -80,7 +83,11 @@ def force_types(mon: Mon, types: int) -> None:
 
 @compiled
 def set_types(mon: Mon, types: int) -> bool:
-    if mon.terastallized or types == Type.STELLAR or family_of(mon.species) in (Species.ARCEUS, Species.SILVALLY):
+    fixed = family_of(mon.species) in (Species.ARCEUS, Species.SILVALLY)
+    fixed = (fixed and MECHANICS.types_fixed_by_species) or (
+        MECHANICS.multitype_fixes_types and mon.ability == Ability.MULTITYPE
+    )
+    if mon.terastallized or types == Type.STELLAR or fixed:
         return False
     force_types(mon, types)
     return True
@@ -105,7 +112,9 @@ def grounding(battle: Battle, mon: Mon, ignore_flying: bool = False) -> int:
     """OK on the ground, BLOCKED if held up by Levitate, FAILED if by anything else."""
     if field_has(battle, Cond.GRAVITY) or has_item(battle, mon, Item.IRON_BALL):
         return OK
-    if has_volatile(battle, mon, Cond.INGRAIN) or has_volatile(battle, mon, Cond.SMACK_DOWN):
+    if (MECHANICS.ingrain_grounds and has_volatile(battle, mon, Cond.INGRAIN)) or has_volatile(
+        battle, mon, Cond.SMACK_DOWN
+    ):
         return OK
     if not ignore_flying and has_type(battle, mon, Type.FLYING):
         if not (has_volatile(battle, mon, Cond.ROOST) and has_type(battle, mon, Type.UNKNOWN)):

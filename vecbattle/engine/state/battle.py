@@ -338,6 +338,7 @@ class Battle(Struct):
     winner: I8
     mid_turn: Flag
     drag_pending: Flag
+    quick_claw_roll: Flag
     traps_suspected: Flag  # some species in the battle can have a trapping ability
     fault: Flag  # a fixed buffer overflowed, effects answered each other without end, or a player has no choice
     queue_length: U8

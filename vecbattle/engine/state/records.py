@@ -27,7 +27,8 @@ LINE_NAMES = (
     turn upkeep win -ability -activate -anim -block -boost -clearallboost -clearboost -clearnegativeboost -combine
     -copyboost
     -crit -curestatus -damage -end -endability -enditem -fail -fieldactivate -fieldend -fieldstart -formechange -heal
-    -hitcount -immune -invertboost -item -miss -mustrecharge -nothing -ohko -prepare -resisted -setboost -sethp -sideend
+    -hitcount -immune -invertboost -item -miss -mustrecharge
+    -notarget -nothing -ohko -prepare -resisted -setboost -sethp -sideend
     -sidestart -singlemove -singleturn -start -status -supereffective -swapboost -swapsideconditions -terastallize
     -transform -unboost -waiting -weather""".split(),
 )
@@ -91,6 +92,7 @@ WORDS = {
     "ALL_OUT": "[anim] Fickle Beam All Out",
     "PHYSICAL_SIDE_ARM": "[anim] Shell Side Arm Physical",
     "SPECIAL_SIDE_ARM": "[anim] Shell Side Arm Special",
+    "FREEZE_CLAUSE": "Freeze Clause: only one foe may be frozen at a time.",
     "SLEEP_CLAUSE": "Sleep Clause: only one foe may be put to sleep at a time.",
     "TURN_LIMIT": "The battle is a tie after 1,000 turns.",
     "ENDLESS_BATTLE": "Endless Battle Clause: this battle could go on for ever.",

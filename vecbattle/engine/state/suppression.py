@@ -2,6 +2,7 @@
 
 from vecbattle.dex.ids import Ability, Cond, Item
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.state.accessors import is_ending
 from vecbattle.engine.state.battle import Battle, Mon
 from vecbattle.engine.state.groups import actives, mon_of
@@ -30,8 +31,13 @@ def _is_muted(battle: Battle, mon: Mon) -> bool:
 
 
 @inlined
+def _is_inert(mon: Mon) -> bool:
+    return not mon.is_active if MECHANICS.bench_is_inert else not mon.id
+
+
+@inlined
 def ignoring_ability(battle: Battle, mon: Mon) -> bool:
-    return not mon.is_active or (battle.abilities_muted and _is_muted(battle, mon))
+    return _is_inert(mon) or (battle.abilities_muted and _is_muted(battle, mon))
 
 
 @inlined
@@ -41,7 +47,7 @@ def has_ability(battle: Battle, mon: Mon, ability: int) -> bool:
 
 @inlined
 def ignoring_item(battle: Battle, mon: Mon) -> bool:
-    if not mon.is_active or field_has(battle, Cond.MAGIC_ROOM):
+    if _is_inert(mon) or field_has(battle, Cond.MAGIC_ROOM):
         return True
     return has_ability(battle, mon, Ability.KLUTZ) and not DEX.effects[mon.item].ignore_klutz
 
@@ -54,7 +60,7 @@ def has_item(battle: Battle, mon: Mon, item: int) -> bool:
 @compiled
 def mold_is_broken(battle: Battle, mon: Mon) -> bool:
     """Whether the move in progress ignores this Pokémon's ability."""
-    if not active_move(battle).ignore_ability or battle.active_user == mon.id:
+    if not active_move(battle).ignore_ability or (MECHANICS.mold_breaker_spares_user and battle.active_user == mon.id):
         return False
     return mon_of(battle, battle.active_user).is_active and not has_item(battle, mon, Item.ABILITY_SHIELD)
 

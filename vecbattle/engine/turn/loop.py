@@ -3,6 +3,7 @@
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Move
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import each_event, move_event, run_event, single_event, update_all
 from vecbattle.engine.events.effect_states import recycle_states
 from vecbattle.engine.events.speed_sort import has_speed_tie
@@ -18,6 +19,7 @@ from vecbattle.engine.queue import (
     append,
     append_residual,
     enqueue,
+    insert_at,
     insert_in_order,
     new_action,
     next_kind,
@@ -104,7 +106,11 @@ def _perform(battle: Battle, action: Action, mon: Mon) -> bool:
     elif kind in (Act.SWITCH, Act.INSTANT_SWITCH):
         if kind == Act.SWITCH and mon.status and is_doubles(battle):
             single_event(battle, Ability.NATURAL_CURE, Event.CHECK_SHOW, battle.conditions[0], mon)
+        had_hp = mon.hp != 0
         switch_in(battle, mon_of(battle, action.target), mon.position, action.cause)
+        if MECHANICS.switch_outlives_pursuit and had_hp and not mon.hp:
+            action.priority = -1010
+            insert_at(battle, 0, action)
     elif kind == Act.RUN_SWITCH:
         mon.hp_at_start = mon.hp
         run_switch_in(battle, mon)
@@ -170,7 +176,9 @@ def _settle(battle: Battle) -> bool:
     announce_faints(battle)
     if is_over(battle):
         return False
-    if not battle.queue_length:
+    if not battle.queue_length or (
+        MECHANICS.replaces_fainted_at_once and next_kind(battle) in (Act.MOVE, Act.RESIDUAL)
+    ):
         for mon in slotted(battle):
             if mon.fainted:
                 mon.status, mon.switch_flag = Cond.FAINTED, PLAIN_SWITCH
@@ -180,10 +188,12 @@ def _settle(battle: Battle) -> bool:
 @inlined
 def _run_action(battle: Battle, action: Action) -> None:
     mon = mon_of(battle, action.mon)
-    watched = battle.on_field if action.kind == Act.RESIDUAL else mon.id if action.kind == Act.RUN_SWITCH else 0
+    watched = mon.id if action.kind == Act.RUN_SWITCH else 0
+    if action.kind == Act.RESIDUAL and MECHANICS.updates_before_switches:
+        watched = battle.on_field
     if not _perform(battle, action, mon) or not _settle(battle):
         return
-    if action.kind != Act.START:
+    if MECHANICS.updates_before_switches and action.kind != Act.START:
         update_all(battle)
     if in_mask(battle.heard, Event.EMERGENCY_EXIT):
         for hurt_mon in members(battle, watched):
@@ -192,7 +202,9 @@ def _run_action(battle: Battle, action: Action) -> None:
     if _is_switch_needed(battle):
         if not is_over(battle):
             make_requests(battle, Phase.SWITCH)
-    elif next_kind(battle) == Act.MOVE:
+    elif not MECHANICS.updates_before_switches:
+        update_all(battle)
+    elif MECHANICS.resorts_queue and next_kind(battle) == Act.MOVE:
         resort_queue(battle)
 
 

@@ -3,6 +3,7 @@
 from vecbattle.dex.events import Event, Scope
 from vecbattle.dex.ids import Cond
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import call_hook, move_event, run_event
 from vecbattle.engine.events.listeners import find_hook
 from vecbattle.engine.pokemon.conditions import disable_move
@@ -16,6 +17,7 @@ from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import OK, UNSET
 from vecbattle.engine.state.queries import move_slots
 from vecbattle.engine.state.records import Line, Word, number, typing
+from vecbattle.engine.state.rng import chance
 from vecbattle.engine.turn.limits import has_run_too_long
 from vecbattle.engine.turn.requests import make_requests
 from vecbattle.jit import compiled, inlined
@@ -25,7 +27,7 @@ from vecbattle.teams.builds import MOVE_SLOTS
 @inlined
 def _forget_attacks(battle: Battle, mon: Mon) -> None:
     """A Pokémon remembers an attack for as long as the attacker stays in."""
-    mon.known_type, mon.hurt_by_this_turn = True, 0
+    mon.known_type, mon.hurt_by_this_turn = mon.known_type or MECHANICS.reveals_true_types, 0
     present = 0
     for other in actives(battle):
         present |= 1 << other.id
@@ -99,7 +101,7 @@ def begin_turn(battle: Battle) -> None:
         _check_moves(battle, mon)
         if mon.attackers:
             _forget_attacks(battle, mon)
-        if not mon.terastallized:
+        if MECHANICS.reveals_true_types and not mon.terastallized:
             _show_true_types(battle, mon)
         _check_traps(battle, mon)
         mon.active_turns += int(not mon.fainted)
@@ -108,4 +110,6 @@ def begin_turn(battle: Battle) -> None:
         side.fainted_last_turn, side.fainted_this_turn = side.fainted_this_turn, False
     if not has_run_too_long(battle):
         log(battle, Line.TURN, NOBODY, number(battle.turn))
+        if MECHANICS.quick_claw_odds[0]:
+            battle.quick_claw_roll = chance(battle, MECHANICS.quick_claw_odds[0], MECHANICS.quick_claw_odds[1])
         make_requests(battle, Phase.MOVE)

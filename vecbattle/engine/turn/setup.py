@@ -33,7 +33,9 @@ def new_battle(battle: Battle, rules: Rules) -> None:
     battle.sides[1].index = 1
     if rules.sleep_clause:
         attach(battle, battle.field_conditions, Cond.SLEEP_CLAUSE_MOD, NOBODY, 0)
-        refresh_field(battle)
+    if rules.freeze_clause:
+        attach(battle, battle.field_conditions, Cond.FREEZE_CLAUSE_MOD, NOBODY, 0)
+    refresh_field(battle)
 
 
 @compiled

@@ -3,6 +3,7 @@
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond, Move
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event, single_event, update_all
 from vecbattle.engine.events.effect_states import link, restart_state, unlink
 from vecbattle.engine.events.speed_sort import by_speed
@@ -19,7 +20,7 @@ from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import worked
 from vecbattle.engine.state.queries import each_condition
 from vecbattle.engine.state.records import Line, Token, because, details, health, number, token
-from vecbattle.jit import compiled, copy, inlined, scratch
+from vecbattle.jit import compiled, copy, inlined, scratch, stage
 from vecbattle.teams.builds import MOVE_SLOTS
 
 
@@ -43,7 +44,8 @@ def _call_back(battle: Battle, mon: Mon, successor: Mon, cause: int, dragged: bo
     mon.being_called_back = True
     if not mon.leaving_announced and not dragged:
         run_event(battle, Event.BEFORE_SWITCH_OUT, mon)
-        update_all(battle)
+        if MECHANICS.updates_before_switches:
+            update_all(battle)
     mon.leaving_announced = False
     run_event(battle, Event.SWITCH_OUT, mon)
     if not mon.hp:
@@ -53,6 +55,8 @@ def _call_back(battle: Battle, mon: Mon, successor: Mon, cause: int, dragged: bo
     cancel_actions(battle, mon)
     if cause in (Move.BATON_PASS, Move.SHED_TAIL):
         _pass_on(battle, mon, successor, cause)
+    if MECHANICS.switch_passes_last_move and cause and mon.last_move:
+        successor.last_move = mon.last_move
     regains_ability = mon.ability != mon.base_ability
     revert(battle, mon)
     if regains_ability:
@@ -75,6 +79,7 @@ def _log_entry(battle: Battle, mon: Mon, line: int, cause: int) -> None:
     log(battle, line, mon, looks, health(mon), token(Token.FROM_NAME, cause) if cause else 0)
 
 
+@stage
 @compiled
 def run_switch_in(battle: Battle, first: Mon) -> None:
     """Hazards and abilities act on everyone who came in together."""
@@ -103,6 +108,8 @@ def switch_in(battle: Battle, mon: Mon, slot: int, cause: int = 0, dragged: bool
         leaving.stats_raised_this_turn, leaving.stats_lowered_this_turn = False, False
         if leaving.fainted:
             leaving.status = 0
+        if MECHANICS.last_item_stays_in_slot:
+            mon.last_item, leaving.last_item = leaving.last_item, 0
         _trade_positions(side, leaving, mon)
     side.active[slot], mon.is_active = mon.id, True
     mon.active_turns, mon.move_actions = 0, 0
@@ -114,7 +121,7 @@ def switch_in(battle: Battle, mon: Mon, slot: int, cause: int = 0, dragged: bool
     run_event(battle, Event.BEFORE_SWITCH_IN, mon)
     if battle.log:
         _log_entry(battle, mon, Line.DRAG if dragged else Line.SWITCH, cause)
-    if dragged:
+    if dragged and MECHANICS.drags_arrive_at_once:
         run_switch_in(battle, mon)
     else:
         insert_in_order(battle, Act.RUN_SWITCH, mon)

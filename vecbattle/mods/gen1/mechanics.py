@@ -8,4 +8,6 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        transform_copies_a_copy=True,
+        quick_claw_odds=(0, 0),
     )

@@ -8,6 +8,11 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        most_pp=61,
+        has_abilities=False,
+        moves_renew_weather=True,
+        ohko_deals_hp_left=False,
+        quick_claw_odds=(60, 256),
         least_happiness_power=0,
         hidden_power_from_dvs=True,
     )

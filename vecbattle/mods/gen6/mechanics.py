@@ -2,11 +2,19 @@
 
 from dataclasses import replace
 
-from vecbattle.dex.mechanics import Mechanics
+from vecbattle.dex.mechanics import HpShown, Mechanics
 
 
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        hp_shown=HpShown.COLOURED_PIXELS,
+        reveals_true_types=False,
+        updates_after_weather=False,
+        parental_bond_percent=50,
+        critical_odds=(0, 16, 8, 2, 1),
+        sheer_cold_favours_ice=False,
+        dark_resists_prankster=False,
+        types_before_protection=True,
         requests_show_ability=False,
     )

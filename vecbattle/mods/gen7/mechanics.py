@@ -8,9 +8,12 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        preview_shows_items=True,
+        mold_breaker_spares_user=False,
+        toxic_never_misses=False,
+        resorts_queue=False,
         preview_masks=(
             "(Arceus|Genesect|Gourgeist|Pumpkaboo|Xerneas|Silvally|Urshifu|Dudunsparce).*"
             "|(Zacian|Zamazenta)$|Greninja(?!-Ash)"
         ),
-        preview_shows_items=True,
     )
