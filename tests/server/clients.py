@@ -42,7 +42,7 @@ class Client:
     def __init__(self, server, **options):
         self.socket, self.heard, self.name = connect(server.url, proxy=None, **options), [], account().username
         self.send(f"/trn {self.name},0,")
-        self.until("|updateuser|")
+        self.until(f"|updateuser| {self.name}|")  # Showdown first gives a guest's name
 
     def send(self, text, room=""):
         self.socket.send(f"{room}|{text}")
