@@ -9,7 +9,6 @@ import vecbattle
 ROOT = Path(vecbattle.__file__).parent
 FIELDS = {"count", "tally", "move", "flag"}
 TREES = {path.relative_to(ROOT).as_posix(): ast.parse(path.read_text("utf-8")) for path in ROOT.rglob("*.py")}
-NOT_YET = ("members.py", "restoring.py", "fidelity.py")
 
 
 def functions(tree):
@@ -63,7 +62,7 @@ def test_only_effects_and_their_accessors_use_private_fields():
     found = [
         f"{name}:{line}"
         for name, tree in TREES.items()
-        if not name.startswith(("effects/", "mods/", "engine/state/accessors.py")) and not name.endswith(NOT_YET)
+        if not name.startswith(("effects/", "mods/", "engine/state/accessors.py"))
         for line, _ in private_uses(tree)
     ]
     assert found == []

@@ -23,6 +23,14 @@ def story(log):
     return json.loads(re.search(r'id="story" type="application/json">(.*?)</script>', render(log))[1])
 
 
+def final_state(log):
+    return {key: value for beat in story(log)["beats"] for key, value in beat["changes"].items()}
+
+
+def members(state, side):
+    return [state[f"{side}.{index}"] for index in range(state[f"{side}"]["count"])]
+
+
 def text_of(sentence):
     return "".join(part if isinstance(part, str) else part[0] for part in sentence)
 

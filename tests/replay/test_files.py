@@ -50,7 +50,7 @@ def test_files_as_people_save_them(tmp_path, encoding, kind):
         ("hello\nworld", ValueError, "no battle"),
         ("|start\n|start\n", ValueError, "2 battles"),
         ('{"turns": 3}', ValueError, "JSON"),
-        ('\n>start {"formatid":"gen1ou"}', ValueError, "line 2 of the input log"),
+        ('\n>start {"formatid":"gen0ou"}', ValueError, "line 2 of the input log"),
         ([f"|switch|p1a: {number}|Mew|1/1" for number in range(99)], ValueError, "more than 48"),
         ("missing.log", FileNotFoundError, "missing.log"),
         (7, TypeError, "a path, a text or a list"),

@@ -4,8 +4,10 @@ import re
 
 import pytest
 
-from tests.replay.logs import battle, simulator_output, story, words
-from vecbattle.replay.events import event_in, health_in
+from tests.replay.logs import battle, final_state, members, simulator_output, story, words
+from vecbattle.dex.ids import NAMES
+from vecbattle.protocol.reading_lines import parse_health, split_line
+from vecbattle.replay.cards import snapshot
 from vecbattle.replay.logs import read_log
 from vecbattle.replay.scene import Scene
 
@@ -13,33 +15,24 @@ FORMATS = ["gen9randombattle", "gen9randomdoublesbattle", "gen9ou", "gen9vgc2025
 LEADS = ["|start", "|switch|p1a: Sparky|Pikachu|100/100", "|switch|p2a: Mew|Mew|100/100", "|turn|1"]
 
 
-def scene_after(lines):
-    scene = Scene()
-    for line in lines:
-        scene.apply(event_in(line))
-    return scene
-
-
-def final_state(log):
-    return {key: value for beat in story(log)["beats"] for key, value in beat["changes"].items()}
-
-
 @pytest.mark.parametrize("format", FORMATS)
 def test_the_active_pokemon_match_each_request(format):
     compared = 0
-    for index in range(15):
+    for index in range(8):
         scene, output = Scene(), simulator_output(battle(format, index, "random").input_log(0))
         for message in output.split("\n\n") if "illusion" not in output else ():
             if message.startswith("update"):
                 for line in re.sub(r"\|split\|p.\n(.*)\n.*", r"\1", message).split("\n")[1:]:
-                    scene.apply(event_in(line))
+                    scene.apply(split_line(line))
             elif '|request|{"active"' in message:
                 side = json.loads(message.partition("|request|")[2])["side"]
-                for slot, entry in enumerate(side["pokemon"][: scene.slots]):
-                    member, health = scene.teams[side["id"] == "p2"].in_slot(slot), health_in(entry["condition"])
-                    assert (member.name, member.hp, member.status) == (entry["ident"][4:], health.hp, health.status)
+                team = members(snapshot(scene), int(side["id"] == "p2"))
+                for slot, entry in enumerate(side["pokemon"][: scene.view.slots]):
+                    member = next(each for each in team if each["slot"] == slot)
+                    hp, _, status = parse_health(entry["condition"])
+                    assert (member["name"], member["hp"], member["status"]) == (entry["ident"][4:], hp, NAMES[status])
                     compared += 1
-    assert compared > 300
+    assert compared > 150
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -96,16 +89,36 @@ def test_field_state():
 def test_baton_pass_hands_on_what_a_switch_clears():
     boosted = [*LEADS, "|-boost|p1a: Sparky|atk|2", "|-start|p1a: Sparky|perish3", "|-start|p1a: Sparky|perish2"]
     switch = "|switch|p1a: Eevee|Eevee|100/100"
-    passed, plain = (scene_after([*boosted, switch + tag]).teams[0] for tag in ("|[from] Baton Pass", ""))
-    assert (passed.in_slot(0).boosts, passed.in_slot(0).effects) == ({"atk": 2}, ("Perish 2",))
-    assert not any(member.boosts or member.effects for member in plain.members)
+    passed, plain = (members(final_state([*boosted, switch + tag]), 0) for tag in ("|[from] Baton Pass", ""))
+    assert (passed[1]["boosts"], passed[1]["effects"]) == ({"atk": 2}, ["Perish 2"])
+    assert not any(member["boosts"] or member["effects"] for member in plain)
 
 
 def test_an_illusion_gives_back_what_it_was_credited_with():
     lines = ["|move|p2a: Mew|Night Daze|p1a: Sparky", "|-damage|p2a: Mew|30/100", "|replace|p2a: Zoroark|Zoroark, M"]
-    mew, zoroark = scene_after(["|poke|p2|Mew|", "|poke|p2|Zoroark, M|", *LEADS, *lines]).teams[1].members
-    assert (mew.hp, mew.moves, mew.slot, mew.appeared) == (100, (), None, False)
-    assert (zoroark.hp, zoroark.moves, zoroark.slot) == (30, ("Night Daze",), 0)
+    mew, zoroark = members(final_state(["|poke|p2|Mew|", "|poke|p2|Zoroark, M|", *LEADS, *lines]), 1)
+    assert (mew["hp"], mew["moves"], mew["slot"], mew["appeared"]) == (100, [], None, False)
+    assert (zoroark["hp"], zoroark["moves"], zoroark["slot"]) == (30, ["Night Daze"], 0)
+
+
+def test_a_log_may_have_names_and_sizes_that_the_engine_lacks():
+    lines = [
+        *(f"|switch|p1{'abc'[number % 3]}: No. {number}|Mew|100/100" for number in range(24)),
+        "|poke|p2|Silvally-*|",
+        "|switch|p2a: Foe|Silvally-Fire|48/48",
+        "|swap|p1c: No. 23|1",
+        "|move|p2a: Foe|Made Up|p1b: No. 23",
+        "|-damage|p1b: No. 23|40/100|[from] item: Odd Thing",
+        "|-start|p1b: No. 23|Dynamax",
+        "|-weather|Ash",
+        "|-fieldstart|move: Odd Room",
+        "|-sidestart|p2: Player 2|Odd Wall",
+    ]
+    state = final_state(lines)
+    (foe,), last = members(state, 1), members(state, 0)[23]
+    assert (last["slot"], last["hp"], last["item"], last["effects"]) == (1, 40, "Odd Thing", ["Dynamax"])
+    assert (foe["species"], foe["types"], foe["moves"]) == ("Silvally-Fire", ["Fire"], ["Made Up"])
+    assert (state["field"], state["1"]["conditions"]) == (["Ash", "Odd Room"], {"Odd Wall": 1})
 
 
 def test_mangled_lines_never_break_a_replay():

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import PLAYERS
-from vecbattle.batch.replaying import ObservedBattle
+from vecbattle.batch.replaying import ObservedBattle, RowReplay
 from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.state.battle import Act, Battle, Phase
@@ -19,11 +19,10 @@ from vecbattle.jit import as_numpy, clear, compiled, inlined, kernel
 from vecbattle.observations import kernels
 from vecbattle.search.canonical import CanonicalMon, CanonicalState, canonicalize
 from vecbattle.search.roots.conditions import may_have_calmed
-from vecbattle.search.roots.following import RowFollower
 from vecbattle.search.roots.knowledge import Knowledge
 from vecbattle.search.roots.predictions import PredictionError
 from vecbattle.search.roots.sets import has_move
-from vecbattle.search.roots.situations import Situation
+from vecbattle.search.roots.situations import Situation, row_knowledge
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.pools import TeamPool
 from vecbattle.tracking.roster import percent_of
@@ -201,18 +200,18 @@ class _Illusions:
         self._entries, self._unmaskings = [0, 0], [0, 0]
 
     def deceiving(self, battle: Battle, knowledge: Knowledge) -> list[int]:
-        standing, sides = [0, 0], []
+        standing, sides, unmaskings = [0, 0], [], [team.unmaskings for team in knowledge.public.teams]
         for mon in battle.mons:
             if mon.build.ability == Ability.ILLUSION:
                 entered = self._ages.get(mon.id, 0) != mon.ability_state.age
                 self._ages[mon.id] = mon.ability_state.age
-                was_broken = knowledge.traces.unmaskings[mon.side] > self._unmaskings[mon.side]
+                was_broken = unmaskings[mon.side] > self._unmaskings[mon.side]
                 self._entries[mon.side] += entered and (mon.illusion > 0 or not mon.is_active or was_broken)
                 standing[mon.side] += mon.is_active and mon.illusion > 0
-        self._unmaskings = list(knowledge.traces.unmaskings)
+        self._unmaskings = unmaskings
         for side in range(2):
             seen_through = standing[side] * (side == knowledge.player)
-            if self._entries[side] > knowledge.traces.unmaskings[side] + seen_through:
+            if self._entries[side] > unmaskings[side] + seen_through:
                 sides.append(side)
         return sides
 
@@ -222,11 +221,11 @@ def _compare_states(
 ) -> None:
     knowledge, built, true = situation.knowledge, CanonicalState(), CanonicalState()
     foe, slots = 1 - knowledge.player, real.rules.slots
-    team, roles = knowledge.public.teams[foe], situation.casts.sides[foe].roles
+    team, roles = knowledge.public.teams[foe], situation.sampled.sides[foe].roles
     appeared = sum(1 << foe * TEAM_SIZE + role for role in list(roles)[: team.count])
     places = [(side, slot) for side in range(2) for slot in range(slots)]
     hit = sum(
-        knowledge.traces.stays[2 * side + slot].substitute_hit << real.sides[side].active[slot] for side, slot in places
+        knowledge.public.spots[2 * side + slot].substitute_hit << real.sides[side].active[slot] for side, slot in places
     )
     canonicalize(built, root)
     canonicalize(true, real)
@@ -235,7 +234,7 @@ def _compare_states(
         for side, slot in places:
             mon, place = in_slot(real, real.sides[side], slot), 2 * side + slot
             is_told = side != foe and real.phase == Phase.MOVE
-            if not is_told and may_have_calmed(real, mon, knowledge.public.spots[place], knowledge.traces.stays[place]):
+            if not is_told and may_have_calmed(real, mon, knowledge.public.spots[place]):
                 blank_rampage(essence, mon.id, slot)
         for side in range(2):
             team_abilities = {mon.build.ability for mon in real.mons if mon.side == side}
@@ -256,7 +255,7 @@ def _observed(position: ObservedBattle, player: int) -> list[bytes]:
 
 def _check_row(check: RootCheck, battles: Battles, row: int, name: str) -> None:
     store, root = store_of(battles), ObservedBattle()
-    follower, format = RowFollower(store, row), store.sampler.format
+    follower, format = RowReplay(store, row), store.sampler.format
     teams = [TeamPool.from_teams([pool.team(index)]) for pool, index in (store.team_of(row, side) for side in range(2))]
     real, illusions = follower.position, _Illusions()
     for step, _ in enumerate(follower.steps()):
@@ -264,7 +263,7 @@ def _check_row(check: RootCheck, battles: Battles, row: int, name: str) -> None:
             where = f"battle {name}, step {step}, turn {real.battle.turn}, {PLAYERS[player]}"
             check.views += 1
             try:
-                situation = Situation(format, follower.knowledge(player), teams[1 - player])
+                situation = Situation(format, row_knowledge(follower, player), teams[1 - player])
             except PredictionError as error:
                 check.refused += 1
                 check.note(where, "prediction", str(error))

@@ -219,7 +219,7 @@ class Battles:
     def input_log(self, i: int) -> str:
         """Row i's battle so far, as the input that makes Showdown's `simulate-battle` play it."""
         with self._lock:
-            replay = RowReplay(self._store, checked_row(i, len(self)), digest=None)
+            replay = RowReplay(self._store, checked_row(i, len(self)), tracked=False)
         return "\n".join([*replay.opening_lines(), *replay.input_lines()])
 
     def log(self, i: int, viewer: Viewer = "omniscient") -> str:

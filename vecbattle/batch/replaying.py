@@ -1,6 +1,6 @@
 """Plays a battle again from its history. A batch keeps no text and no views, so both are made here."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -94,15 +94,12 @@ def replay_rows(
 
 @kernel
 def _reset_views(views: Views, setup: Setup) -> None:
-    reset_views(views, setup.rules)
+    reset_views(views, setup.rules, detailed=True)
 
 
 @kernel
 def update_views(position: ObservedBattle, log: Log) -> None:
     track_log(position.views, position.battle, log)
-
-
-Digest = Callable[[ObservedBattle, Log], None]
 
 
 def _seed_numbers(seed: int) -> list[int]:
@@ -117,21 +114,21 @@ def opening_lines(format_id: str, seed: int, teams: Iterable[Team]) -> Iterator[
 
 
 class Replay:
-    """A battle that plays whatever is put in `entry`. With a `digest`, which empties the log, it keeps its views."""
+    """A battle that plays whatever is put in `entry`. If it is `tracked`, it keeps its views, in detail."""
 
-    def __init__(self, setup: Setup, origin: Origin, team_place: int = 0, digest: Digest | None = None) -> None:
-        self.position, self.entry, self._digest, self._log = ObservedBattle(), HistoryEntry(), digest, Log()
+    def __init__(self, setup: Setup, origin: Origin, team_place: int = 0, tracked: bool = False) -> None:
+        self.position, self.entry, self._tracked, self._log = ObservedBattle(), HistoryEntry(), tracked, Log()
         self.battle, self.legal, self.views = self.position.battle, self.position.legal, self.position.views
-        log = address_of(self._log) if digest else 0
+        log = address_of(self._log) if tracked else 0
         self._play = bound(_play, self.battle, self.legal, self.entry, log)
         _begin(self.battle, self.legal, setup, origin, team_place, log)
-        if digest:
+        if tracked:
             _reset_views(self.views, setup)
-            digest(self.position, self._log)
+            update_views(self.position, self._log)
 
     def play(self) -> None:
-        if self._play() and self._digest:
-            self._digest(self.position, self._log)
+        if self._play() and self._tracked:
+            update_views(self.position, self._log)
 
     def actions(self, player: int) -> list[int]:
         """The player's part of the entry."""
@@ -157,12 +154,12 @@ class Replay:
 class RowReplay(Replay):
     """One row's battle from its start. It takes the history as it is now, and `follow` adds the later steps."""
 
-    def __init__(self, store: Store, row: int, digest: Digest | None = update_views) -> None:
+    def __init__(self, store: Store, row: int, tracked: bool = True) -> None:
         self._sampler, self._origin = store.sampler, Origin.from_buffer_copy(store.history(row).origin)
         self._teams, self._data = [store.team_of(row, player) for player in range(SIDES)], store.history_data(row)
         sampled = store.sampler.with_teams(builds_of([team], 1) for team in self._teams)
         self._pools = list(store.history(row).pools)
-        super().__init__(sampled.setup, self._origin, 0, digest)
+        super().__init__(sampled.setup, self._origin, 0, tracked)
 
     def follow(self, store: Store, row: int) -> bool:
         """False if the row no longer holds this battle, at this point or a later one."""

@@ -14,7 +14,7 @@ from vecbattle.actions.numbering import (
     write_mask,
 )
 from vecbattle.engine.state.battle import Battle
-from vecbattle.engine.state.records import Log
+from vecbattle.engine.state.records import Record
 from vecbattle.jit import F32, I16, Array, Flag, kernel, local
 from vecbattle.observations.full import encode_full
 from vecbattle.observations.ids import encode_ids
@@ -22,17 +22,12 @@ from vecbattle.observations.layouts import layout_for
 from vecbattle.observations.vector import encode_vector
 from vecbattle.tracking.own_team import note_request
 from vecbattle.tracking.state import View, Views
-from vecbattle.tracking.tracker import track_log, track_records
+from vecbattle.tracking.tracker import track_record
 
 
 @kernel
-def run_track_log(views: Views, battle: Battle, log: Log) -> None:
-    track_log(views, battle, log)
-
-
-@kernel
-def run_track_records(view: View, log: Log, names: Battle) -> None:
-    track_records(view, log, names)
+def run_track_record(view: View, record: Record, family: int) -> None:
+    track_record(view, record, family)
 
 
 @kernel

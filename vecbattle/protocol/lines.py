@@ -88,6 +88,10 @@ def _fields(packed: int, bits: int) -> Iterator[int]:
         packed >>= bits
 
 
+def type_names(packed: int) -> list[str]:
+    return [TYPE_NAMES[one] for one in _fields(packed, TYPE_BITS)]
+
+
 @dataclass
 class Printer:
     """Knows the names that records leave out."""
@@ -165,7 +169,7 @@ class Printer:
             case Token.DETAILS | Token.PREVIEW:
                 return _details(payload, kind == Token.PREVIEW)
             case Token.TYPES:
-                return "/".join(TYPE_NAMES[one] for one in _fields(payload, TYPE_BITS))
+                return "/".join(type_names(payload))
             case Token.STAT:
                 return STAT_IDS[payload]
             case Token.SPREAD:

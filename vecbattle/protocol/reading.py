@@ -3,7 +3,6 @@
 import json
 import operator
 import re
-from collections import defaultdict
 from typing import Any, Literal, SupportsIndex
 
 import numpy as np
@@ -16,14 +15,13 @@ from vecbattle.dex.names import quoted
 from vecbattle.dex.spreads import MAX_LEVEL
 from vecbattle.engine.state.battle import Battle, Phase, Side
 from vecbattle.engine.state.groups import members
-from vecbattle.engine.state.queries import family_of
-from vecbattle.engine.state.records import Line, Log
+from vecbattle.engine.state.records import Record
 from vecbattle.jit import clear
 from vecbattle.observations import kernels
-from vecbattle.protocol.reading_lines import LINES, LineParser, ProtocolError, parse_details, side_named
+from vecbattle.protocol.reading_lines import LINES, LineParser, ProtocolError, side_named, split_line
 from vecbattle.protocol.reading_requests import RequestReader, side_of_request
 from vecbattle.protocol.rejoining import MissedRequests
-from vecbattle.teams.builds import TEAM_SIZE, Build
+from vecbattle.teams.builds import Build
 from vecbattle.teams.convert import team_bytes
 from vecbattle.teams.packed import unpack_line
 from vecbattle.tracking.roster import show_sheet
@@ -31,6 +29,7 @@ from vecbattle.tracking.state import Views
 from vecbattle.tracking.tracker import reset_views
 
 LINE_LIMIT = 100_000  # characters; a request has about 3,000
+_NEEDED = {*LINES, "request", "showteam"} - {"", "message", "-message"}
 
 
 def public_room(room: str) -> str:
@@ -48,18 +47,17 @@ class Observer:
         self._format = find_format(format)
         self._player, self._player_given = None if player is None else side_named(player), player is not None
         self._views, self._requests = Views(), RequestReader(self._format.rules)
-        self._parser, self._log, self._names = LineParser(self._format.rules.slots), Log(), Battle()
         self._room, self._turn_of_request = "", 0
         self._start_over()
 
     def _start_over(self) -> None:
         """What earlier requests said is kept, since the server does not send those again."""
         earlier = Views.from_buffer_copy(self._views)
-        reset_views(self._views, self._format.rules)
+        reset_views(self._views, self._format.rules, detailed=True)
         self._views.notes = earlier.notes
         self._missed = [MissedRequests(side) for side in range(2)]  # empty once a request has come
         self._withdraw_request()
-        self._species_by_name: defaultdict[str, dict[int, None]] = defaultdict(dict)
+        self._parser, self._record = LineParser(self._format.rules.slots), Record()
         self._lines: list[str] = []
         self._split: list[bool] = []  # for each line still to come of a `|split|`, whether to read it
         self._done = False
@@ -114,8 +112,9 @@ class Observer:
             raise ProtocolError(errors[0])
 
     def _read(self, line: str) -> None:
-        kind, _, rest = line[1:].partition("|")
-        if len(line) > LINE_LIMIT and (kind in LINES or kind in ("request", "showteam")):
+        text = split_line(line)
+        kind, rest = text.kind, line[len(text.kind) + 2 :]
+        if len(line) > LINE_LIMIT and kind in _NEEDED:
             raise ProtocolError(f"it is longer than {LINE_LIMIT:,} characters")
         if kind == "split":
             is_own = side_named(rest) == self._player
@@ -132,27 +131,12 @@ class Observer:
         elif kind in ("win", "tie"):
             self._done = True
             self._withdraw_request()
-        elif kind in LINES:
-            self._read_event(LINES[kind], rest.split("|") if rest else [])
+        elif self._parser.parse(text, self._record):
+            view = self._views.public
+            kernels.run_track_record(view, self._record, self._parser.benched_family(text, view))
+            for missed in self._missed:
+                missed.note(text, view)
         self._lines.append(line)
-
-    def _read_event(self, line: int, fields: list[str]) -> None:
-        self._parser.parse(line, fields, self._log.records[0])
-        position, _, name = fields[0].partition(": ") if fields else ("", "", "")
-        if line in (Line.SWITCH, Line.DRAG, Line.REPLACE):
-            self._species_by_name[position[:2] + name][family_of(parse_details(fields[1])[0])] = None
-        elif position in ("p1", "p2"):
-            self._name_benched(side_named(position), self._species_by_name[position + name], line == Line.CURESTATUS)
-        self._log.count = 1
-        kernels.run_track_records(self._views.public, self._log, self._names)
-        for missed in self._missed:
-            missed.note(line, fields, self._views.public)
-
-    def _name_benched(self, side: int, families: dict[int, None], is_cure: bool) -> None:
-        """Where species share a nickname, the line is about one that it could be about."""
-        seen = self._views.public.teams[side].members
-        fitting = {each.family for each in seen if (each.status if is_cure else not each.percent)}
-        self._names.mons[side * TEAM_SIZE].build.species = max(families, key=fitting.__contains__, default=0)
 
     def _read_request(self, text: str) -> bool:
         """Whether it is this player's."""

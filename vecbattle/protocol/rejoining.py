@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from vecbattle.dex.ids import Ability
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon
 from vecbattle.engine.state.queries import family_of
-from vecbattle.engine.state.records import Line
-from vecbattle.protocol.reading_lines import parse_details, parse_health
+from vecbattle.protocol.reading_lines import ProtocolLine, parse_details, parse_health, side_named
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.tracking.state import COUNT_LIMIT, View, Views, Volatile
 
@@ -36,33 +35,32 @@ class MissedRequests:
         self._active: dict[int, _Appearance] = {}
         self._swaps: list[tuple[_Appearance, _Appearance]] = []  # pairs that traded places in the party
 
-    def note(self, line: int, fields: list[str], view: View) -> None:
+    def note(self, line: ProtocolLine, view: View) -> None:
         """Takes a line that has been parsed, and that the view has been told."""
-        position, _, name = fields[0].partition(": ") if fields else ("", "", "")
-        if position[:2] == f"p{self._side + 1}" and line == Line.POKE:
-            self._preview.append(parse_details(fields[1])[:3])
-        elif position in (f"p{self._side + 1}a", f"p{self._side + 1}b"):
-            self._note_active(line, fields, "ab".index(position[2]), name)
+        if line.kind == "poke" and side_named(line.fields[0][:2]) == self._side:
+            self._preview.append(parse_details(line.fields[1])[:3])
+        elif (who := line.ident(0)) and who.side == self._side and who.letter in ("a", "b"):
+            self._note_active(line.kind, line.fields, "ab".index(who.letter), who.name)
         for slot, each in self._active.items():
             spot = view.spots[self._side * MAX_SLOTS + slot]
             if spot.standing and not spot.transformed and not spot.mimicked_move:
                 each.pp_spent = dict(zip(spot.moves, spot.pp_spent, strict=True))
-                if line == Line.TURN and not any(spot.volatiles[volatile] for volatile in _NO_PP_SHOWN):
+                if line.kind == "turn" and not any(spot.volatiles[volatile] for volatile in _NO_PP_SHOWN):
                     each.pp_shown, each.turn_shown = each.pp_spent, view.turn
 
-    def _note_active(self, line: int, fields: list[str], slot: int, name: str) -> None:
+    def _note_active(self, kind: str, fields: list[str], slot: int, name: str) -> None:
         active = self._active
-        if line in (Line.SWITCH, Line.DRAG):
+        if kind in ("switch", "drag"):
             self._appearances.append(_Appearance(name, parse_health(fields[2])[1]))
             if slot in active:
                 self._swaps.append((active[slot], self._appearances[-1]))
             active[slot] = self._appearances[-1]
-        elif line == Line.SWAP and len(active) == MAX_SLOTS:
+        elif kind == "swap" and len(active) == MAX_SLOTS:
             self._swaps.append((active[0], active[1]))
             active[0], active[1] = active[1], active[0]
-        elif line == Line.REPLACE and slot in active:
+        elif kind == "replace" and slot in active:
             active[slot].name, active[slot].unmasked = name, True
-        elif line == Line.HEAL and slot in active:  # a new forme may have more HP
+        elif kind == "-heal" and slot in active:  # a new forme may have more HP
             active[slot].max_hp = parse_health(fields[1])[1]
 
     def _party(self, battle: Battle) -> list[Mon]:

@@ -90,7 +90,7 @@ function activeCard(member, earlier, side) {
 function drawSide(side) {
   const state = states[now];
   const team = state[side];
-  const keys = Array.from({ length: team.count }, (_, index) => `${side}.${index}`).filter((key) => !state[key].imagined);
+  const keys = Array.from({ length: team.count }, (_, index) => `${side}.${index}`);
   const members = Array.from({ length: Math.max(team.size, keys.length) }, (_, index) => memberCard(state[keys[index]]));
   const actives = Array.from({ length: story.slots }, (_, slot) => {
     const key = keys.find((each) => state[each].slot === slot);

@@ -1,185 +1,106 @@
-"""The state of a battle, as far as its log tells."""
+"""Feeds a log to the tracker. The tracker runs as plain Python here, so a replay compiles nothing."""
 
-import re
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
 
-from vecbattle.replay.events import Event, details_in, health_in, name_in
-from vecbattle.replay.roster import Member, Team
+from vecbattle.dex.ids import Ability
+from vecbattle.engine.state.queries import family_of
+from vecbattle.engine.state.records import Line, Record
+from vecbattle.protocol.reading_lines import ProtocolError, ProtocolLine, side_named
+from vecbattle.replay.names import OpenParser
+from vecbattle.teams import TeamError
+from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
+from vecbattle.teams.packed import unpack_line
+from vecbattle.tracking.fields import place_in
+from vecbattle.tracking.illusions import see_through, tell_lookalikes_apart
+from vecbattle.tracking.places import larger_view, side_at, team_at
+from vecbattle.tracking.roster import add_member, details_of, members_on_field, set_health, species_in
+from vecbattle.tracking.state import PokemonFacts, member_at
+from vecbattle.tracking.tracker import track_record
 
-WEATHERS = {
-    "SunnyDay": "Sun",
-    "RainDance": "Rain",
-    "Snowscape": "Snow",
-    "DesolateLand": "Desolate Land",
-    "PrimordialSea": "Primordial Sea",
-    "DeltaStream": "Delta Stream",
-}
-_LABELS = {"perish": "Perish", "fallen": "Fallen", "quarkdrive": "Quark Drive", "throatchop": "Throat Chop"}
-_COUNTED = re.compile(r"(perish|stockpile|fallen|protosynthesis|quarkdrive)(.*)")
-_NOT_LASTING = ("Future Sight", "Doom Desire", "Mimic")
-_NOT_OWN_MOVES = ("Struggle", "recharge")
-_STAGE_LIMIT = 6
-
-
-def effect_label(effect: str) -> tuple[str, str]:
-    """A name and any count: `perish2` is Perish and 2."""
-    name, count = found.groups() if (found := _COUNTED.fullmatch(effect)) else (effect, "")
-    return _LABELS.get(name, name[:1].upper() + name[1:]), count if count.isdigit() else ""
-
-
-def _without(effects: tuple[str, ...], name: str) -> tuple[str, ...]:
-    return tuple(effect for effect in effects if effect.rstrip(" 0123456789") != name)
-
-
-def _set_stages(member: Member, stages: dict[str, int]) -> None:
-    merged = (member.boosts | stages).items()
-    member.boosts = {stat: max(-_STAGE_LIMIT, min(_STAGE_LIMIT, stage)) for stat, stage in merged if stage}
+_SLOT_LIMIT, _MEMBER_LIMIT = 3, 48  # a side's; Custom Game allows 24 Pokémon
 
 
 class Scene:
-    def __init__(self) -> None:
-        self.teams = [Team(0), Team(1)]
-        self.title, self.turn, self.slots = "", 0, 1
-        self.weather = ""
-        self.field: tuple[str, ...] = ()
+    """A log with requests shows those players' whole teams from the start."""
 
-    def member(self, text: str, fainted: bool = False) -> Member | None:
-        name = name_in(text)
-        return name and self.teams[name.side].find(name, fainted)
+    def __init__(self, requests: Iterable[str] = ()) -> None:
+        self.view, self.parser = larger_view(_SLOT_LIMIT, _MEMBER_LIMIT + 1), OpenParser(_SLOT_LIMIT)
+        self.view.slots, self.view.exact_hp, self.view.detailed = 1, True, True
+        self.title, self.players = "", ["Player 1", "Player 2"]
+        self._record, self._listed = Record(), set[int]()
+        for team in self.view.teams:
+            team.size = TEAM_SIZE
+        for text in requests:
+            with suppress(ValueError, KeyError, TypeError, AttributeError, RecursionError):  # they are only a help
+                self._list_team(json.loads(text)["side"])
 
-    def apply(self, event: Event) -> None:
-        name = name_in(event.field(0))
-        if name is None:
-            self._about_field(event)
-        elif event.kind in ("switch", "drag") and name.slot is not None:
-            self._send_in(event)
-        elif event.kind in ("player", "teamsize", "poke", "showteam", "-sidestart", "-sideend", "replace", "swap"):
-            self._about_team(self.teams[name.side], event)
-        elif member := self.member(event.field(0), fainted=event.kind == "-heal"):
-            self._about_member(member, event)
-        self._note_cause(event)
-
-    def _send_in(self, event: Event) -> None:
-        if not (name := name_in(event.field(0))):
+    def _list_team(self, side: dict[str, Any]) -> None:
+        if (index := side_named(side["id"])) in self._listed:
             return
-        team, leaving = self.teams[name.side], self.teams[name.side].in_slot(name.slot)
-        boosts, effects = (leaving.boosts, leaving.effects) if leaving else ({}, ())
-        member = team.send_in(name, details_in(event.field(1)), health_in(event.field(2)))
-        self.slots = max(self.slots, (name.slot or 0) + 1)
-        if event.cause == "Baton Pass":
-            member.boosts, member.effects = boosts, effects
-        elif event.cause == "Shed Tail":
-            member.effects = ("Substitute",)
+        self._listed.add(index)
+        team = self.view.teams[index]
+        for entry in side["pokemon"]:
+            self.parser.parse(
+                ProtocolLine("switch", [entry["ident"], entry["details"], entry["condition"]]), self._record
+            )
+            seen = team.members[add_member(team, self._record.tokens[1])]
+            set_health(self.view, seen, self._record.tokens[2])
+            self._show_set(seen, entry["item"], entry["baseAbility"], entry["moves"])
+        team.previewed, team.size = True, team.count or TEAM_SIZE
 
-    def _about_field(self, event: Event) -> None:
-        match event.kind:
-            case "turn":
-                self.turn = event.number(0)
-            case "tier":
-                self.title = event.field(0)
-            case "-weather":
-                self.weather = WEATHERS.get(event.field(0), event.field(0)) if event.field(0) != "none" else ""
-            case "-fieldstart":
-                replaced = " Terrain" if event.effect(0).endswith(" Terrain") else event.effect(0)
-                self.field = (*(each for each in self.field if not each.endswith(replaced)), event.effect(0))
-            case "-fieldend":
-                self.field = _without(self.field, event.effect(0))
-            case "-swapsideconditions":
-                first, second = self.teams
-                first.conditions, second.conditions = second.conditions, first.conditions
-            case "-clearallboost":
-                for member in (*self.teams[0].members, *self.teams[1].members):
-                    member.boosts = {}
+    def _show_set(self, seen: PokemonFacts, item: str, ability: str, moves: Iterable[str]) -> None:
+        seen.item = seen.first_item = self.parser.id_of("item", item)
+        seen.ability = self.parser.id_of("ability", ability)
+        for slot, move in zip(range(MOVE_SLOTS), moves, strict=False):
+            seen.moves[slot] = self.parser.id_of("move", move)
 
-    def _about_team(self, team: Team, event: Event) -> None:
-        condition, name = event.effect(1), name_in(event.field(0))
-        match event.kind:
-            case "player":
-                team.player = event.field(1) or team.player
-            case "teamsize":
-                team.size = max(1, min(event.number(1), 24))
-            case "poke":
-                team.preview(details_in(event.field(1)))
-            case "showteam":
-                team.show_sheet("|".join(event.fields[1:]))
-            case "-sidestart":
-                team.conditions = team.conditions | {condition: team.conditions.get(condition, 0) + 1}
-            case "-sideend":
-                team.conditions = {each: layers for each, layers in team.conditions.items() if each != condition}
-            case "replace" if name:
-                team.unmask(name, details_in(event.field(1)))
-            case "swap" if name and (mover := team.in_slot(name.slot)):
-                if other := team.in_slot(event.number(1)):
-                    other.slot = mover.slot
-                mover.slot = event.number(1)
+    def apply(self, line: ProtocolLine) -> None:
+        with suppress(ProtocolError, TeamError):
+            if line.kind == "tier" and line.fields:
+                self.title = line.fields[0]
+            elif line.kind == "player" and any(line.fields[1:2]):
+                self.players[side_named(line.fields[0])] = line.fields[1]
+            elif line.kind == "showteam":
+                team = self.view.teams[side_named(line.field(0))]
+                for seen, shown in zip(
+                    team.members[: team.count], unpack_line("|".join(line.fields[1:])), strict=False
+                ):
+                    self._show_set(seen, shown.item, shown.ability, shown.moves)
+            elif line.kind != "poke" or side_named(line.field(0)) not in self._listed:
+                self._track(line)
+        for side, team in enumerate(self.view.teams):
+            if team.count > _MEMBER_LIMIT:
+                raise ValueError(f"the log gives p{side + 1} more than {_MEMBER_LIMIT} Pokémon")
 
-    def _about_member(self, member: Member, event: Event) -> None:
-        match event.kind:
-            case "-damage" | "-heal" | "-sethp":
-                member.take_health(health_in(event.field(1)))
-            case "faint":
-                member.hp, member.status, member.tera = 0, "", ""
-                member.forget_stay()
-            case "-status" | "-curestatus":
-                member.status = event.field(1) if event.kind == "-status" else ""
-            case "move" if "from" not in event.tags and not member.transformed:
-                if event.field(1) not in (*member.moves, *_NOT_OWN_MOVES):
-                    member.moves = (*member.moves, event.field(1))
-            case "-item" | "-enditem":
-                member.item, member.item_gone = event.field(1), event.kind == "-enditem"
-            case "-ability" if "from" not in event.tags:
-                member.ability = member.ability or event.field(1)
-            case "-terastallize":
-                member.tera = event.field(1)
-            case "detailschange":
-                member.take_details(details_in(event.field(1)))
-            case "-formechange":
-                member.forme, member.changed_types = event.field(1), ()
-            case "-transform" if model := self.member(event.field(1)):
-                member.forme, member.transformed = model.forme or model.species, True
-                member.boosts, member.changed_types = model.boosts, model.changed_types
-            case "-start" | "-end":
-                self._about_effect(member, event)
-            case _:
-                self._about_stages(member, event)
+    def _track(self, line: ProtocolLine) -> None:
+        view, record = self.view, self._record
+        if not self.parser.parse(line, record):
+            return
+        place = place_in(view, record.tokens[0] & 0xFFFF) if record.line in (Line.SWITCH, Line.DRAG) else -1
+        if place >= 0:
+            view.slots = max(view.slots, place % _SLOT_LIMIT + 1)
+            self._match_foreign_forme(place, species_in(record.tokens[1]))
+        track_record(view, record, self.parser.benched_family(line, view))
+        if place >= 0:
+            self._find_illusion(place)
 
-    def _about_effect(self, member: Member, event: Event) -> None:
-        name, count = effect_label(event.effect(1))
-        if event.effect(1) == "typechange":
-            model = self.member(event.tags.get("of", "")) if not event.field(2) else None
-            member.changed_types = model.types if model else tuple(filter(None, event.field(2).split("/")))
-        elif event.effect(1) == "typeadd":
-            member.changed_types = (*member.types, event.field(2))
-        elif name not in _NOT_LASTING:
-            member.effects = _without(member.effects, name) + (f"{name} {count}".strip(),) * (event.kind == "-start")
+    def _match_foreign_forme(self, place: int, species: int) -> None:
+        """The dex does not know the families of the species that it cannot play, and team preview hides some formes."""
+        team, base = team_at(self.view, place), self.parser.names[species].partition("-")[0]
+        for seen in team.members[: 0 if family_of(species) else team.count]:
+            if not seen.appeared and not family_of(seen.species) and self.parser.names[seen.species] == base:
+                seen.family = species
 
-    def _about_stages(self, member: Member, event: Event) -> None:
-        stat, other = event.field(1), self.member(event.field(1))
-        match event.kind:
-            case "-boost" | "-unboost":
-                change = event.number(2) if event.kind == "-boost" else -event.number(2)
-                _set_stages(member, {stat: member.boosts.get(stat, 0) + change})
-            case "-setboost":
-                _set_stages(member, {stat: event.number(2)})
-            case "-clearboost":
-                member.boosts = {}
-            case "-clearnegativeboost":
-                member.boosts = {stat: stage for stat, stage in member.boosts.items() if stage > 0}
-            case "-invertboost":
-                member.boosts = {stat: -stage for stat, stage in member.boosts.items()}
-            case "-copyboost" if other:
-                member.boosts = other.boosts
-            case "-swapboost" if other:
-                stats = event.field(2).split(", ") if event.field(2) else [*member.boosts, *other.boosts]
-                given = {stat: member.boosts.get(stat, 0) for stat in stats}
-                _set_stages(member, {stat: other.boosts.get(stat, 0) for stat in stats})
-                _set_stages(other, given)
-
-    def _note_cause(self, event: Event) -> None:
-        """An ability or an item is `[of]` its holder, except where `[of]` names who set it off."""
-        activated = event.kind == "-activate"
-        kind, _, name = (event.field(1) if activated else event.tags.get("from", "")).partition(": ")
-        is_own = activated or (event.kind in ("-heal", "-ability", "-item") and name not in ("Hospitality", "Frisk"))
-        holder = (None if is_own else self.member(event.tags.get("of", ""))) or self.member(event.field(0))
-        if holder and "silent" not in event.tags:
-            holder.ability = holder.ability or (name if kind == "ability" else "")
-            holder.item = holder.item or (name if kind == "item" else "")
+    def _find_illusion(self, place: int) -> None:
+        """An Illusion's player is shown its true maximum HP."""
+        view, side, max_hp = self.view, side_at(self.view, place), member_at(self.view, place).max_hp
+        if side in self._listed and view.spots[place].before.max_hp != max_hp:
+            for index, seen in enumerate(view.teams[side].members[: view.teams[side].count]):
+                is_benched = seen.percent and not members_on_field(view, side) >> index & 1
+                if is_benched and (seen.ability, seen.max_hp) == (Ability.ILLUSION, max_hp):
+                    see_through(view, place, details_of(seen))
+                    return
+        tell_lookalikes_apart(view)

@@ -1,9 +1,12 @@
-"""Events in plain words. A sentence is a list of parts, so that a name is never read as anything but text."""
+"""Lines in plain words. A sentence is a list of parts, so that a name is never read as anything but text."""
 
+import re
 from string import Formatter
 
-from vecbattle.replay.events import Event, details_in, health_in, known_name, name_in
-from vecbattle.replay.scene import WEATHERS, Scene, effect_label
+from vecbattle.dex.ids import MOVE_IDS, NAMES, to_id
+from vecbattle.protocol.reading_lines import ProtocolLine, parse_ident, split_effect
+from vecbattle.replay.cards import weather_name
+from vecbattle.replay.scene import Scene
 
 Part = str | tuple[str, int]  # a name comes with its side
 Sentence = list[Part]
@@ -25,6 +28,9 @@ _CAUSES = _STATUSES | {
     "lockedmove": "",
     "stealeat": "eaten",
 }
+_LABELS = {"quarkdrive": "Quark Drive", "throatchop": "Throat Chop"}
+_COUNTED = re.compile(r"(perish|stockpile|fallen|protosynthesis|quarkdrive)(.*)")
+_HEALTH_LINES = ("-damage", "-heal", "-sethp")
 _AFFLICTIONS = {
     "brn": "{who} is burned",
     "par": "{who} is paralyzed",
@@ -112,84 +118,103 @@ _TEMPLATES = {
 }
 
 
-def _health_change(scene: Scene, event: Event) -> str:
-    member, health = scene.member(event.field(0), fainted=event.kind == "-heal"), health_in(event.field(1))
-    if not member or not health:
-        return ""
-    change = 100 * (health.hp / (health.max_hp or member.max_hp) - member.share)
+def _name(line: ProtocolLine, index: int) -> str:
+    return split_effect(line.field(index))[1]
+
+
+def _cause(line: ProtocolLine) -> str:
+    return split_effect(line.tag("from") or "")[1]
+
+
+def _effect_label(line: ProtocolLine) -> tuple[str, str]:
+    """A name and any count: `perish2` is Perish and 2."""
+    name, count = found.groups() if (found := _COUNTED.fullmatch(_name(line, 1))) else (_name(line, 1), "")
+    return _LABELS.get(name, name[:1].upper() + name[1:]), count if count.isdigit() else ""
+
+
+def _total_hp(scene: Scene) -> float:
+    return sum(seen.hp / seen.max_hp for team in scene.view.teams for seen in team.members[: team.count])
+
+
+def _health_change(line: ProtocolLine, change: float) -> str:
     amount = f"{abs(change):.0f}%" if abs(change) >= 1 else "under 1%"
-    return f"{{who}} {'regains' if change > 0 or event.kind == '-heal' else 'loses'} {amount} of its HP"
+    return f"{{who}} {'regains' if change > 0 or line.kind == '-heal' else 'loses'} {amount} of its HP"
 
 
-def _stage_change(event: Event) -> str:
-    rises = event.kind == "-boost"
-    if not event.number(2):
+def _stage_change(line: ProtocolLine) -> str:
+    rises = line.kind == "-boost"
+    if not line.number(2):
         return f"{{who}}'s {{stat}} is at its {'highest' if rises else 'lowest'}"
-    return f"{{who}}'s {{stat}} {'rises' if rises else 'drops'} by {event.number(2)}"
+    return f"{{who}}'s {{stat}} {'rises' if rises else 'drops'} by {line.number(2)}"
 
 
-def _template(scene: Scene, event: Event) -> str:
-    match event.kind:
-        case "-damage" | "-heal" | "-sethp":
-            return _health_change(scene, event)
+def _template(scene: Scene, line: ProtocolLine) -> str:
+    match line.kind:
         case "-boost" | "-unboost":
-            return _stage_change(event)
-        case _ if "silent" in event.tags or "upkeep" in event.tags:
+            return _stage_change(line)
+        case _ if line.tag("silent") is not None or line.tag("upkeep") is not None:
             return ""
-        case "cant" if "of" in event.tags:
+        case "cant" if line.tag("of") is not None:
             return "{who}'s {reason} stops {third}"
         case "-status":
-            return _AFFLICTIONS.get(event.field(1), "")
+            return _AFFLICTIONS.get(line.field(1), "")
         case "-weather":
-            return "The weather clears" if event.field(0) == "none" else "The weather turns to {weather}"
-        case "-enditem" if "eat" in event.tags:
+            return "The weather clears" if line.field(0) == "none" else "The weather turns to {weather}"
+        case "-enditem" if line.tag("eat") is not None:
             return "{who} eats its {effect}"
-        case "-enditem" if "weaken" in event.tags:
+        case "-enditem" if line.tag("weaken") is not None:
             return "The berry softens the hit"
-        case "-enditem" if event.cause:
+        case "-enditem" if _cause(line):
             return "{who} loses its {effect}"
-        case "-start" if event.field(1) == "typechange" and not event.field(2):
+        case "-start" if line.field(1) == "typechange" and not line.field(2):
             return "{who}'s type changes"
-        case "move" if scene.slots > 1 and "spread" not in event.tags and event.field(2) != event.field(0):
-            return "{who} uses {effect} on {target}" if scene.member(event.field(2)) else _TEMPLATES["move"]
-    return _TEMPLATES.get(f"{event.kind} {effect_label(event.effect(1))[0]}", _TEMPLATES.get(event.kind, ""))
+        case "move" if scene.view.slots > 1 and line.tag("spread") is None and line.field(2) != line.field(0):
+            return "{who} uses {effect} on {target}" if line.ident(2) else _TEMPLATES["move"]
+    return _TEMPLATES.get(f"{line.kind} {_effect_label(line)[0]}", _TEMPLATES.get(line.kind, ""))
 
 
 def _named(text: str) -> Part:
-    return (name.text, name.side) if (name := name_in(text)) else text
+    return (who.name, who.side) if (who := parse_ident(text)) else text
 
 
-def _blanks(scene: Scene, event: Event) -> dict[str, Part]:
-    subject, species = name_in(event.field(0)), details_in(event.field(1)).species
-    side, nickname = (subject.side, subject.text) if subject else (0, "")
-    players = [(team.player, index) for index, team in enumerate(scene.teams)]
-    effect, count = effect_label(event.effect(1))
+def _blanks(scene: Scene, line: ProtocolLine) -> dict[str, Part]:
+    subject, species = line.ident(0), line.field(1).partition(", ")[0]
+    side, nickname = (subject.side, subject.name) if subject else (0, "")
+    players = [(name, index) for index, name in enumerate(scene.players)]
+    winner = "|".join(line.fields[:1])
+    effect, count = _effect_label(line)
     return {
-        "who": _named(event.field(0)),
-        "other": _named(event.field(1)),
-        "target": _named(event.field(2)),
+        "who": _named(line.field(0)),
+        "other": _named(line.field(1)),
+        "target": _named(line.field(2)),
         "newcomer": (species if species.startswith(nickname) else f"{nickname} ({species})", side),
         "player": players[side],
         "p1": players[0],
         "p2": players[1],
-        "winner": next((player for player in players if player[0] == event.field(0)), event.field(0)),
+        "winner": next((player for player in players if player[0] == winner), winner),
         "species": species,
-        "first": event.effect(0),
+        "first": _name(line, 0),
         "effect": effect,
         "count": count,
-        "third": event.field(2),
-        "reason": _CAUSES.get(event.field(1), event.effect(1)),
-        "stat": _STATS.get(event.field(1), event.field(1)),
-        "stage": f"{event.number(2):+}",
-        "weather": WEATHERS.get(event.field(0), event.field(0)),
+        "third": line.field(2),
+        "reason": _CAUSES.get(line.field(1), _name(line, 1)),
+        "stat": _STATS.get(line.field(1), line.field(1)),
+        "stage": f"{line.number(2):+}",
+        "weather": weather_name(scene),
     }
 
 
-def sentence_for(scene: Scene, event: Event) -> Sentence:
-    """Empty for a line that is not worth telling. The scene is as it was before the event."""
-    if not (template := _template(scene, event)):
+def apply_and_tell(scene: Scene, line: ProtocolLine) -> Sentence:
+    """Empty for a line that is not worth telling."""
+    before = _total_hp(scene) if line.kind in _HEALTH_LINES and line.ident(0) else None
+    scene.apply(line)
+    template = (
+        _template(scene, line) if before is None else _health_change(line, round(100 * (_total_hp(scene) - before), 6))
+    )
+    if not template:
         return []
-    blanks = _blanks(scene, event)
+    blanks = _blanks(scene, line)
     parts = [part for text, key, _, _ in Formatter().parse(template) for part in (text, blanks.get(key or "", ""))]
-    cause = _CAUSES.get(event.cause, event.cause if event.cause[:1].isupper() else known_name("moves", event.cause))
+    cause = _cause(line)
+    cause = _CAUSES.get(cause, cause if cause[:1].isupper() else NAMES[MOVE_IDS.get(to_id(cause), 0)] or cause)
     return [*filter(None, parts), f" ({cause})." if cause else "."]

@@ -23,14 +23,14 @@ from vecbattle.players.lineups import Kind
 from vecbattle.players.native import decide
 from vecbattle.players.ratings import wilson_interval
 from vecbattle.protocol.piping import checked_line, text_stream
+from vecbattle.protocol.reading import Observer
 from vecbattle.protocol.simulator import Simulator
 from vecbattle.search.positions import copy_position
 from vecbattle.search.roots.building import build_root
-from vecbattle.search.roots.following import TextFollower
 from vecbattle.search.roots.knowledge import Knowledge, gather
 from vecbattle.search.roots.predictions import predict
 from vecbattle.search.roots.sets import SampledTeams, SetIndex, complete_sets, match_sets
-from vecbattle.search.roots.situations import Situation, format_in, knowledge_of, side_index
+from vecbattle.search.roots.situations import Situation, format_in, knowledge_of, public_knowledge, side_index
 from vecbattle.search.text import Action, option_texts
 from vecbattle.tracking.tracker import track_log
 
@@ -134,17 +134,15 @@ def _until(lines: list[str], turn: int | None, side: str) -> list[str]:
     return lines[:end]
 
 
-def _follow(format: Format, side: str, lines: list[str]) -> TextFollower:
-    follower = TextFollower(format.id, "p1" if side == "p1" else "p2")
+def _follow(format: Format, side: str, lines: list[str]) -> Observer:
+    follower = Observer(format.id, "p1" if side == "p1" else "p2")
     follower.feed("\n".join(lines))
     return follower
 
 
-def _guess_own_side(
-    format: Format, now: TextFollower, end: TextFollower, player: int, team: Any, seed: int
-) -> Knowledge:
+def _guess_own_side(format: Format, now: Observer, end: Observer, player: int, team: Any, seed: int) -> Knowledge:
     """What the player would have known, had its sets been these."""
-    situation, hindsight = Situation(format, now.public_knowledge(player)), end.public_knowledge(player)
+    situation, hindsight = Situation(format, public_knowledge(now, player)), public_knowledge(end, player)
     sets, dice, root, knowledge = situation.sampled.sides[player], Battle(), ObservedBattle(), Knowledge()
     if team is not None:
         predict(hindsight, player, sets, format.id, team)
@@ -152,7 +150,7 @@ def _guess_own_side(
     complete_sets(dice, hindsight, situation.library.set_index, player, sets)
     match_sets(situation.knowledge, player, sets)
     situation.build(root, seed)
-    gather(knowledge, root.battle, root.views, now.traces, player)
+    gather(knowledge, root.battle, root.views, player)
     return knowledge
 
 

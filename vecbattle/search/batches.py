@@ -10,6 +10,7 @@ from vecbattle.actions.numbering import PASS, Options, action_in, action_of, pai
 from vecbattle.batch.battles import Battles, Where, store_of
 from vecbattle.batch.checks import checked_row, checked_rows, checked_seed, whole_number
 from vecbattle.batch.play import LegalActions
+from vecbattle.batch.replaying import RowReplay
 from vecbattle.batch.rows import Batch, battle_at
 from vecbattle.batch.threads import in_shares, thread_count
 from vecbattle.dex.names import quoted
@@ -17,7 +18,6 @@ from vecbattle.jit import I64, Array, address_of, compiled, kernel, lowest_bit
 from vecbattle.players.lineups import Kind
 from vecbattle.search.canonical import position_hash
 from vecbattle.search.positions import play_to_end
-from vecbattle.search.roots.following import RowFollower
 from vecbattle.search.states import POOL, addresses, is_many
 
 _MOST_DECISIONS = 64 * 64  # an option is a bit of a word
@@ -107,7 +107,7 @@ def playout(
         return winners
 
     if isinstance(positions, Battles):
-        rows = [RowFollower(store_of(positions), row).catch_up().position for row in range(len(positions))]
+        rows = [RowReplay(store_of(positions), row).catch_up().position for row in range(len(positions))]
         return play(np.array([address_of(row) for row in rows], np.int64))
     with POOL.lock:
         states = [POOL.find(each) for each in (positions if is_many(positions) else [positions])]

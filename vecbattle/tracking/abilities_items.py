@@ -6,11 +6,12 @@ from vecbattle.engine.state.queries import is_ability, is_berry, is_item
 from vecbattle.engine.state.records import Line, Record, Token, Word
 from vecbattle.jit import compiled, inlined
 from vecbattle.tracking.effect_ids import MEANINGS
-from vecbattle.tracking.fields import NOWHERE, Fields, cause_in, has_word, name_at, name_in, occupied_place, word_in
+from vecbattle.tracking.fields import Fields, cause_in, has_word, name_at, name_in, occupied_place, word_in
+from vecbattle.tracking.places import NOWHERE
 from vecbattle.tracking.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, View, member_at
 
 _AS_ONE = (Ability.AS_ONE_GLASTRIER, Ability.AS_ONE_SPECTRIER)
-_ONCE_A_BATTLE = (
+ONCE_A_BATTLE = (  # the first four in the order of the engine's `Once`
     Ability.INTREPID_SWORD,
     Ability.DAUNTLESS_SHIELD,
     Ability.SUPERSWEET_SYRUP,
@@ -29,7 +30,8 @@ def reveal_ability(view: View, place: int, ability: int) -> None:
     if spot.ability in _AS_ONE and ability in (Ability.UNNERVE, Ability.CHILLING_NEIGH, Ability.GRIM_NEIGH):
         ability = spot.ability if ability == Ability.UNNERVE else _AS_ONE[int(ability == Ability.GRIM_NEIGH)]
     spot.ability = ability
-    seen.once_used = seen.once_used or ability in _ONCE_A_BATTLE
+    for bit in range(len(ONCE_A_BATTLE)):
+        seen.once_used |= int(ability == ONCE_A_BATTLE[bit]) << bit
     if not spot.changed_ability:
         seen.ability = ability
 
@@ -123,6 +125,10 @@ def on_item(view: View, place: int, fields: Fields) -> None:
     if cause in (Ability.HARVEST, Move.RECYCLE):
         member_at(view, place).last_item = 0
     give_item(view, place, item)
+    victim = view.spots[place].last_target - 1
+    view.spots[place].first_move, member_at(view, place).robbed_when_fainted = 0, False
+    if cause == Ability.MAGICIAN and victim != NOWHERE and view.spots[victim].member:
+        member_at(view, victim).robbed_when_fainted = not view.spots[victim].standing
 
 
 @compiled

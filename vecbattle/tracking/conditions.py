@@ -1,31 +1,29 @@
-"""What lines tell of volatiles, stat stages, types, and the conditions of the sides and the field."""
+"""What lines tell of volatiles, stat stages and types."""
 
-from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat
+from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Stat
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.pokemon.types import TYPE_MASK
-from vecbattle.engine.state.battle import MAX_SLOTS
 from vecbattle.engine.state.queries import is_ability
-from vecbattle.engine.state.records import TOKEN_SHIFT, Line, Record, Token, Word
+from vecbattle.engine.state.records import Line, Record, Token, Word
 from vecbattle.jit import clear, compiled, copy, inlined
 from vecbattle.teams.builds import MOVE_SLOTS
 from vecbattle.tracking.abilities_items import change_ability, give_item, reveal_effect, reveal_item, swap_abilities
 from vecbattle.tracking.effect_ids import ABSENT, MEANINGS
+from vecbattle.tracking.field import keep_listed
 from vecbattle.tracking.fields import (
-    NOWHERE,
     Fields,
     cause_in,
     effect_in,
     has_word,
     name_at,
     name_in,
+    number_in,
     occupied_place,
     word_in,
 )
 from vecbattle.tracking.moves import fail_move, is_listed_move, reveal_move
+from vecbattle.tracking.places import NOWHERE, first_foe, pending_at, side_at
 from vecbattle.tracking.state import (
-    MOST_LAYERS,
-    SideCondition,
-    SideFacts,
     SlotFacts,
     View,
     Volatile,
@@ -38,10 +36,8 @@ _LEPPA_PP = 10
 
 
 @inlined
-def number_in(fields: Fields) -> int:
-    """With its sign."""
-    payload = fields.first[Token.NUMBER]
-    return payload - (payload >> TOKEN_SHIFT - 1 << TOKEN_SHIFT)
+def set_types(spot: SlotFacts, types: int, added_type: int) -> None:
+    spot.types, spot.true_types, spot.added_type = types, types, added_type
 
 
 @inlined
@@ -80,9 +76,10 @@ def on_stages(view: View, place: int, record: Record, fields: Fields) -> None:
 def on_transform(view: View, place: int, other: int) -> None:
     spot, model = view.spots[place], view.spots[other]
     _copy_stages(spot, model)
-    spot.species, spot.types, spot.added_type = model.species, model.types, model.added_type
+    set_types(spot, model.types, model.added_type)
+    spot.species, spot.first_move, spot.hides_type = model.species, 0, True
     spot.transformed, spot.changed_forme, spot.mimicked_move = True, True, 0
-    spot.model, spot.model_side = model.member, other // MAX_SLOTS
+    spot.model, spot.model_side = model.member, side_at(view, other)
     member_at(view, place).times_hit = member_at(view, other).times_hit
     clear(spot.moves)
     clear(spot.pp_spent)
@@ -90,13 +87,15 @@ def on_transform(view: View, place: int, other: int) -> None:
 
 
 @compiled(cold=True)
-def _change_types(view: View, place: int, fields: Fields) -> None:
+def _change_types(view: View, place: int, record: Record, fields: Fields) -> None:
     spot, model = view.spots[place], occupied_place(view, fields.first[Token.OF])
     spot.types, spot.added_type = fields.first[Token.TYPES], 0
     spot.changed_type_itself = spot.changed_type_itself or cause_in(fields) in (Ability.PROTEAN, Ability.LIBERO)
     if not spot.types and model != NOWHERE:  # Reflect Type
         seen, types = member_at(view, model), view.spots[model].types or DEX.species[view.spots[model].species].types
         spot.types, spot.added_type = seen.tera_type if seen.terastallized else types, view.spots[model].added_type
+    if not has_word(record, Word.SILENT) and not member_at(view, place).terastallized:
+        spot.true_types = spot.types
 
 
 @inlined
@@ -117,10 +116,10 @@ def _start_counter(spot: SlotFacts, word: int) -> None:
 def _foresee(view: View, place: int, move: int) -> None:
     target = view.spots[place].last_target - 1
     if target in (NOWHERE, place):
-        target = (place ^ MAX_SLOTS) & MAX_SLOTS
-    pending = view.teams[target // MAX_SLOTS].pending[target % MAX_SLOTS]
+        target = first_foe(view, place)
+    pending = pending_at(view, target)
     pending.future_move, pending.future_clock = move, 1
-    pending.future_user, pending.future_side = view.spots[place].member, place // MAX_SLOTS
+    pending.future_user, pending.future_side = view.spots[place].member, side_at(view, place)
 
 
 @compiled
@@ -130,7 +129,7 @@ def on_start(view: View, place: int, record: Record, fields: Fields) -> None:
     volatile, detail = MEANINGS.of[effect].volatile, name_at(record, 2)
     reveal_effect(view, place, fields.first[Token.TITLED])
     if word == Word.TYPECHANGE:
-        _change_types(view, place, fields)
+        _change_types(view, place, record, fields)
     elif word == Word.TYPEADD:
         spot.added_type = fields.first[Token.TYPES] & TYPE_MASK
     elif effect in (Move.FUTURE_SIGHT, Move.DOOM_DESIRE):
@@ -141,6 +140,8 @@ def on_start(view: View, place: int, record: Record, fields: Fields) -> None:
         reveal_move(view, place, effect, 0)
     elif volatile == ABSENT:
         _start_counter(spot, word)
+        if record.line == Line.START:
+            keep_listed(spot.others, len(spot.others), effect, True)
     elif word != Word.UPKEEP:
         spot.volatiles[volatile] = 1
         if volatile in (Volatile.PROTECT, Volatile.ENDURE):
@@ -153,6 +154,10 @@ def on_start(view: View, place: int, record: Record, fields: Fields) -> None:
             spot.encored_move = spot.last_move
         elif volatile == Volatile.DISABLE and is_listed_move(detail):
             spot.disabled_move = detail
+        elif volatile == Volatile.SUBSTITUTE:
+            spot.substitute_maker, spot.substitute_hit = spot.member, False
+        elif volatile == Volatile.SYRUP_BOMB:
+            spot.syruper = view.actor
         elif volatile == Volatile.LEECH_SEED:
             spot.seeder = view.mover
         elif volatile == Volatile.ATTRACT:
@@ -168,13 +173,15 @@ def on_end(view: View, place: int, record: Record, fields: Fields) -> None:
     if word_in(fields) == Word.PARTIALLYTRAPPED:
         spot.volatiles[Volatile.PARTIALLY_TRAPPED], spot.binder, spot.binding_move = 0, 0, 0
     elif has_word(record, Word.TYPECHANGE):
-        spot.types = 0
+        set_types(spot, 0, spot.added_type)
     elif effect == Move.STOCKPILE:
         spot.stockpile = 0
     elif effect in (Move.FUTURE_SIGHT, Move.DOOM_DESIRE):
-        pending = view.teams[place // MAX_SLOTS].pending[place % MAX_SLOTS]
+        pending = pending_at(view, place)
         pending.future_move, pending.future_clock, view.mover = 0, 0, 0
-    elif volatile != ABSENT:
+    elif volatile == ABSENT:
+        keep_listed(spot.others, len(spot.others), effect, False)
+    else:
         spot.volatiles[volatile] = 0
         if volatile == Volatile.ENCORE:
             spot.encored_move = 0
@@ -230,6 +237,10 @@ def on_activate(view: View, place: int, record: Record, fields: Fields) -> None:
         spot.volatiles[Volatile.PROTECT], spot.protects = 0, 0
     elif effect in (Ability.PROTOSYNTHESIS, Ability.QUARK_DRIVE):
         spot.boosted_by_item = word_in(fields) == Word.FROMITEM
+    elif effect == Move.SUBSTITUTE:
+        spot.substitute_hit = True
+    elif effect in (Ability.DISGUISE, Ability.ICE_FACE):
+        spot.face_takes_hit = spot.species != Species.EISCUE_NOICE
     elif effect == Ability.DANCER:
         spot.dancing = True
     elif effect == Move.POLTERGEIST:
@@ -244,20 +255,3 @@ def on_activate(view: View, place: int, record: Record, fields: Fields) -> None:
         spot.volatiles[Volatile.MAGNET_RISE], spot.volatiles[Volatile.TWO_TURN_MOVE] = 0, 0
     elif other != NOWHERE:
         _activate_on_other(view, place, other, record, fields)
-
-
-@compiled
-def on_side_condition(team: SideFacts, effect: int, starts: bool) -> None:
-    condition = MEANINGS.of[effect].side_condition
-    if condition != ABSENT:
-        most = MOST_LAYERS[condition] if condition < SideCondition.REFLECT else 1
-        team.conditions[condition] = min(team.conditions[condition] + 1, most) if starts else 0
-
-
-@compiled
-def on_field_condition(view: View, effect: int, starts: bool) -> None:
-    meaning = MEANINGS.of[effect]
-    if meaning.terrain:
-        view.terrain, view.terrain_clock = meaning.terrain if starts else 0, int(starts)
-    elif meaning.room != ABSENT:
-        view.rooms[meaning.room] = int(starts)

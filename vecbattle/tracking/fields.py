@@ -2,14 +2,13 @@
 
 from typing import Annotated
 
-from vecbattle.engine.state.battle import MAX_SLOTS
 from vecbattle.engine.state.records import TOKEN_SHIFT, Record, Token
 from vecbattle.jit import I64, Array, Struct, clear, compiled, inlined
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.tracking.effect_ids import MEANINGS
+from vecbattle.tracking.places import NOWHERE, place_of
 from vecbattle.tracking.state import View
 
-NOWHERE = -1
 _PAYLOAD_MASK = (1 << TOKEN_SHIFT) - 1
 
 
@@ -36,13 +35,13 @@ def side_in(ident: int) -> int:
 
 
 @inlined
-def place_in(ident: int) -> int:
-    return side_in(ident) * MAX_SLOTS + (ident >> 4) - 1 if ident >> 4 else NOWHERE
+def place_in(view: View, ident: int) -> int:
+    return place_of(view, side_in(ident), (ident >> 4) - 1) if ident >> 4 else NOWHERE
 
 
 @inlined
 def occupied_place(view: View, ident: int) -> int:
-    place = place_in(ident)
+    place = place_in(view, ident)
     return place if place != NOWHERE and view.spots[place].member else NOWHERE
 
 
@@ -74,6 +73,13 @@ def has_word(record: Record, word: int) -> bool:
         if record.tokens[index] == word:
             return True
     return False
+
+
+@inlined
+def number_in(fields: Fields) -> int:
+    """With its sign."""
+    payload = fields.first[Token.NUMBER]
+    return payload - (payload >> TOKEN_SHIFT - 1 << TOKEN_SHIFT)
 
 
 @inlined

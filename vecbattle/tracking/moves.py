@@ -3,14 +3,14 @@
 from vecbattle.dex.ids import FIRST_ABILITY, Ability, Cond, Move
 from vecbattle.dex.layout import MoveData, Target
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.state.battle import MAX_SLOTS
 from vecbattle.engine.state.records import Token, Word
 from vecbattle.jit import compiled, inlined
 from vecbattle.teams.builds import MOVE_SLOTS
 from vecbattle.tracking.effect_ids import MEANINGS
-from vecbattle.tracking.fields import NOWHERE, Fields, cause_in, name_in, place_in, word_in
+from vecbattle.tracking.fields import Fields, cause_in, name_in, place_in, word_in
+from vecbattle.tracking.places import NOWHERE, each_place, first_foe, pending_at, side_at
 from vecbattle.tracking.roster import learn_move
-from vecbattle.tracking.state import PLACES, SlotFacts, Status, View, Volatile, counted, member_at
+from vecbattle.tracking.state import SlotFacts, Status, View, Volatile, counted, member_at
 
 # These name a cause and are still the user's own choice.
 _JOINING_IN = (Move.ROUND, Move.FIRE_PLEDGE, Move.GRASS_PLEDGE, Move.WATER_PLEDGE)
@@ -38,7 +38,7 @@ def reveal_move(view: View, place: int, move: int, pp: int) -> None:
 @inlined
 def forget_order(view: View) -> None:
     view.first_side = 0
-    for place in range(PLACES):
+    for place in each_place(view):
         view.spots[place].order = 0
 
 
@@ -47,7 +47,7 @@ def _act(view: View, place: int) -> None:
     spot = view.spots[place]
     if not view.acted:
         forget_order(view)
-        view.first_side = place // MAX_SLOTS + 1
+        view.first_side = side_at(view, place) + 1
     if not spot.order:
         spot.order = view.acted = counted(view.acted)
     view.mid_turn, spot.actions = True, counted(spot.actions)
@@ -57,8 +57,8 @@ def _act(view: View, place: int) -> None:
 
 @inlined
 def _pressure(view: View, place: int, move: MoveData, target: int) -> int:
-    extra, first_foe = 0, (place ^ MAX_SLOTS) & MAX_SLOTS
-    for foe in range(first_foe, first_foe + MAX_SLOTS):
+    extra = 0
+    for foe in range(first_foe(view, place), first_foe(view, place) + view.slots):
         spot = view.spots[foe]
         if spot.ability == Ability.PRESSURE and spot.standing and not spot.volatiles[Volatile.GASTRO_ACID]:
             spread = move.must_pressure or move.target in (Target.ALL_ADJACENT, Target.ALL_ADJACENT_FOES, Target.ALL)
@@ -69,7 +69,7 @@ def _pressure(view: View, place: int, move: MoveData, target: int) -> int:
 
 @compiled(cold=True)
 def _start_unannounced(view: View, place: int, move: int) -> None:
-    spot, pending = view.spots[place], view.teams[place // MAX_SLOTS].pending[place % MAX_SLOTS]
+    spot, pending = view.spots[place], pending_at(view, place)
     if move in (Move.HEALING_WISH, Move.LUNAR_DANCE):
         pending.healing_move = move
     elif move != Move.WISH:
@@ -84,7 +84,7 @@ def on_move(view: View, place: int, fields: Fields) -> None:
     refused, spot.dancing = spot.dancing and not cause, False
     if not is_listed_move(move) or refused:
         return
-    target, data = place_in(fields.first[Token.MON]), DEX.moves[move]
+    target, data = place_in(view, fields.first[Token.MON]), DEX.moves[move]
     extra = 0 if word_in(fields) == Word.NOTARGET else _pressure(view, place, data, target)
     view.mover, view.last_move, spot.last_target, spot.move_failed = place + 1, move, target + 1, False
     if not cause or cause == Cond.LOCKED_MOVE or cause in _JOINING_IN:

@@ -1,14 +1,13 @@
-"""Who is who. Pokémon are told apart by how they look, never by name or team order, so nicknames change nothing."""
+"""Who is who. Pokémon are told apart by how they look, and by name only where the reader numbers the names."""
 
 from vecbattle.dex.ids import Ability, Move, Species
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.state.battle import MAX_SLOTS
 from vecbattle.engine.state.queries import family_of
 from vecbattle.jit import clear, compiled, copy, inlined, lowest_bit, popcount, scratch
-from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
+from vecbattle.teams.builds import MOVE_SLOTS, Build
 from vecbattle.tracking.effect_ids import MEANINGS
+from vecbattle.tracking.places import each_ally, each_place, place_of, team_at
 from vecbattle.tracking.state import (
-    PLACES,
     UNKNOWN_ABILITY,
     UNKNOWN_ITEM,
     UNKNOWN_MOVE,
@@ -24,12 +23,29 @@ from vecbattle.tracking.state import (
     member_at,
 )
 
-_NOT_FOUND = -1
+NOT_FOUND = -1
+NICKNAME_SHIFT = 40  # in details, above all that the engine writes
 
 
 @inlined
 def species_in(details: int) -> int:
     return details & 0x1FFF
+
+
+@inlined
+def _tera_in(details: int) -> int:
+    return details >> 30 & (1 << NICKNAME_SHIFT - 30) - 1
+
+
+@inlined
+def _nickname_in(details: int) -> int:
+    return details >> NICKNAME_SHIFT & 0xFFFF
+
+
+@inlined
+def family_in(details: int) -> int:
+    """A species that the dex lacks is a family of its own."""
+    return family_of(species_in(details)) or species_in(details)
 
 
 @inlined
@@ -59,17 +75,22 @@ def set_health(view: View, seen: PokemonFacts, health: int) -> None:
 
 @inlined
 def set_details(seen: PokemonFacts, details: int) -> None:
-    seen.species, seen.family = species_in(details), family_of(species_in(details))
+    seen.species, seen.family = species_in(details), family_in(details)
     seen.level, seen.gender, seen.shiny = details >> 13 & 0x3FFF, details >> 27 & 3, details >> 29 & 1 != 0
-    seen.terastallized, seen.blamed = details >> 30 != 0, False
-    seen.tera_type = details >> 30 or seen.tera_type
+    seen.terastallized, seen.blamed = _tera_in(details) != 0, False
+    seen.tera_type, seen.nickname = _tera_in(details) or seen.tera_type, _nickname_in(details) or seen.nickname
+
+
+@inlined
+def details_of(seen: PokemonFacts) -> int:
+    return seen.species | seen.level << 13 | seen.gender << 27 | int(seen.shiny) << 29 | seen.nickname << NICKNAME_SHIFT
 
 
 @compiled
 def add_member(team: SideFacts, details: int) -> int:
     """In a full list, it takes the place of one that was never identified, or else of the last."""
-    index = min(team.count, TEAM_SIZE - 1)
-    for other in range(team.count if team.count >= (team.size or TEAM_SIZE) else 0):
+    index = min(team.count, len(team.members) - 1)
+    for other in range(team.count if team.count >= (team.size or len(team.members)) else 0):
         if team.members[other].species == UNKNOWN_SPECIES and team.members[other].percent:
             index = other
     team.count = max(team.count, index + 1)
@@ -101,7 +122,7 @@ def _is_other_forme(first: int, second: int) -> bool:
 def _likeness(seen: PokemonFacts, details: int, health: int) -> int:
     score = 1 + 16 * int(seen.species == species_in(details)) + 8 * int(seen.gender == details >> 27 & 3)
     score += 4 * int(seen.level == details >> 13 & 0x3FFF) + 64 * int(seen.percent > 0)
-    score += 2 * int(seen.terastallized == (details >> 30 != 0))
+    score += 2 * int(seen.terastallized == (_tera_in(details) != 0))
     score += int(not seen.appeared or seen.shiny == (details >> 29 & 1 != 0))
     return 2 * score + int(
         seen.percent == _percent_in(health) and seen.status == MEANINGS.of[health >> 40 & 0x1FFF].status
@@ -109,11 +130,13 @@ def _likeness(seen: PokemonFacts, details: int, health: int) -> int:
 
 
 @compiled
-def _find(team: SideFacts, details: int, health: int, on_field: int) -> int:
+def find_member(team: SideFacts, details: int, health: int, on_field: int) -> int:
     """The member that looks most like this. Those with a bit in `on_field` are the last resort."""
-    best, best_score, family, relatives = _NOT_FOUND, 0, family_of(species_in(details)), 0
-    for index in range(TEAM_SIZE):
+    best, best_score, family, relatives = NOT_FOUND, 0, family_in(details), 0
+    for index in range(len(team.members)):
         relatives |= int(team.members[index].family == family) << index
+    for index in range(team.count if _nickname_in(details) else 0):
+        relatives &= ~(int(team.members[index].nickname not in (0, _nickname_in(details))) << index)
     if popcount(relatives) == 1 and team.members[lowest_bit(relatives)].species == species_in(details):
         return lowest_bit(relatives)
     while relatives:
@@ -130,14 +153,14 @@ def _find(team: SideFacts, details: int, health: int, on_field: int) -> int:
 @compiled(cold=True)
 def _impostor(team: SideFacts, on_field: int) -> int:
     """The member to blame when one Pokémon seems to be in two states at once."""
-    best, best_score = _NOT_FOUND, 0
+    best, best_score = NOT_FOUND, 0
     for index in range(team.count):
         seen = team.members[index]
         deceives = seen.ability == Ability.ILLUSION or seen.family in (Species.ZORUA, Species.ZOROARK)
         score = 2 if deceives or seen.species == UNKNOWN_SPECIES else int(team.previewed and not seen.appeared)
         if seen.percent and not on_field >> index & 1 and score > best_score:
             best, best_score = index, score
-    if best == _NOT_FOUND and not team.previewed and team.count < team.size:
+    if best == NOT_FOUND and not team.previewed and team.count < team.size:
         return add_member(team, UNKNOWN_SPECIES)
     return best
 
@@ -147,26 +170,41 @@ def _bit_of(spot: SlotFacts) -> int:
     return 1 << spot.member >> 1 if spot.standing else 0
 
 
+@inlined
+def members_on_field(view: View, side: int) -> int:
+    """A bit for each."""
+    found = 0
+    for slot in range(view.slots):
+        found |= _bit_of(view.spots[place_of(view, side, slot)])
+    return found
+
+
 @compiled(cold=True)
 def _release(view: View, place: int) -> None:
     """Ends the holds of a Pokémon that leaves."""
-    for other in range(PLACES):
+    for other in each_place(view):
         spot = view.spots[other]
         if spot.trapper == place + 1:
             spot.trapper, spot.volatiles[Volatile.TRAPPED] = 0, 0
         if spot.binder == place + 1:
             spot.binder, spot.binding_move, spot.volatiles[Volatile.PARTIALLY_TRAPPED] = 0, 0, 0
-    view.spots[place ^ 1].volatiles[Volatile.COMMANDING] = 0
+    for ally in each_ally(view, place):
+        view.spots[ally].volatiles[Volatile.COMMANDING] = 0
 
 
 @inlined
 def _vacate(view: View, place: int) -> None:
-    holds = view.spots[place].volatiles[Volatile.COMMANDED]
-    for other in range(PLACES):
+    spot = view.spots[place]
+    if view.detailed and spot.member:
+        seen = member_at(view, place)
+        seen.parting_ability = spot.ability * int(spot.changed_ability)
+        seen.parting_model, seen.parting_model_side = spot.model, spot.model_side
+    holds = spot.volatiles[Volatile.COMMANDED]
+    for other in each_place(view):
         holds |= view.spots[other].trapper | view.spots[other].binder
     if holds:
         _release(view, place)
-    clear(view.spots[place])
+    clear(spot)
 
 
 @compiled(cold=True)
@@ -175,7 +213,9 @@ def _pass_on(view: View, place: int, move: int) -> None:
     copy(giver, spot)
     _vacate(view, place)
     spot.volatiles[Volatile.SUBSTITUTE] = giver.volatiles[Volatile.SUBSTITUTE]
+    spot.substitute_maker, spot.substitute_hit = giver.substitute_maker, giver.substitute_hit
     if move == Move.BATON_PASS:
+        copy(spot.extra_turns, giver.extra_turns)
         copy(spot.boosts, giver.boosts)
         for volatile in range(len(giver.volatiles)):
             spot.volatiles[volatile] = giver.volatiles[volatile] if MEANINGS.passed_on[volatile] else 0
@@ -185,16 +225,18 @@ def _pass_on(view: View, place: int, move: int) -> None:
 
 @compiled
 def switch_in(view: View, place: int, details: int, health: int, cause: int) -> None:
-    team, spot, partner = view.teams[place // MAX_SLOTS], view.spots[place], _bit_of(view.spots[place ^ 1])
-    index = _find(team, details, health, partner | _bit_of(spot))
+    team, spot, allies = team_at(view, place), view.spots[place], 0
+    for ally in each_ally(view, place):
+        allies |= _bit_of(view.spots[ally])
+    index = find_member(team, details, health, allies | _bit_of(spot))
     identified = True
-    if index == _NOT_FOUND:
+    if index == NOT_FOUND:
         index = add_member(team, details)
-    elif partner >> index & 1 or not team.members[index].percent:
-        impostor = _impostor(team, partner | 1 << index)
-        if impostor != _NOT_FOUND and partner >> index & 1:
+    elif allies >> index & 1 or not team.members[index].percent:
+        impostor = _impostor(team, allies | 1 << index)
+        if impostor != NOT_FOUND and allies >> index & 1:
             index, identified = impostor, False
-        elif impostor != _NOT_FOUND:  # the one that fainted in this shape was never unmasked
+        elif impostor != NOT_FOUND:  # the one that fainted in this shape was never unmasked
             team.members[impostor].appeared, team.members[impostor].blamed = True, True
             set_health(view, team.members[impostor], 0)
     if cause in (Move.BATON_PASS, Move.SHED_TAIL):
@@ -205,6 +247,8 @@ def switch_in(view: View, place: int, details: int, health: int, cause: int) -> 
     copy(spot.before, seen)
     if identified:
         set_details(seen, details)
+    else:
+        spot.disguise = species_in(details)
     seen.appeared, seen.level = True, seen.level or details >> 13 & 0x3FFF
     set_health(view, seen, health)
     spot.member, spot.standing, spot.species, spot.ability = index + 1, True, species_in(details), seen.ability
@@ -212,72 +256,20 @@ def switch_in(view: View, place: int, details: int, health: int, cause: int) -> 
 
 @compiled
 def faint(view: View, place: int) -> None:
-    team, spot, seen = view.teams[place // MAX_SLOTS], view.spots[place], member_at(view, place)
+    team, spot, seen = team_at(view, place), view.spots[place], member_at(view, place)
     member, species, order = spot.member, spot.species, spot.order
     _vacate(view, place)
     spot.member, spot.species, spot.order, spot.ability = member, species, order, seen.ability
     set_health(view, seen, 0)
     seen.terastallized = False
-    team.fainted, team.total_fainted = min(team.fainted + 1, TEAM_SIZE), counted(team.total_fainted)
-
-
-@compiled(cold=True)
-def _take_back(view: View, place: int, stay: PokemonFacts) -> None:
-    """Moves what this stay has taught about a member into `stay`."""
-    copy(stay, member_at(view, place))
-    copy(member_at(view, place), view.spots[place].before)
-
-
-@compiled(cold=True)
-def _credit(view: View, place: int, index: int, stay: PokemonFacts) -> None:
-    spot, seen = view.spots[place], view.teams[place // MAX_SLOTS].members[index]
-    before = scratch(PokemonFacts)
-    copy(before, spot.before)
-    copy(spot.before, seen)
-    spot.member, seen.appeared = index + 1, True
-    seen.hp, seen.max_hp, seen.percent = stay.hp, stay.max_hp, stay.percent
-    seen.status, seen.sleep_turns, seen.rested = stay.status, stay.sleep_turns, stay.rested
-    seen.times_hit = counted(seen.times_hit, stay.times_hit - before.times_hit)
-    if stay.terastallized:
-        seen.terastallized, seen.tera_type = True, stay.tera_type
-    if stay.item != before.item:
-        seen.item, seen.last_item, seen.ate_berry = stay.item, stay.last_item, stay.ate_berry
-        if seen.first_item == UNKNOWN_ITEM and before.first_item == UNKNOWN_ITEM:
-            seen.first_item = stay.first_item
-    for slot in range(MOVE_SLOTS):
-        if spot.moves[slot] and spot.moves[slot] != spot.mimicked_move:
-            learn_move(seen, spot.moves[slot], spot.pp_spent[slot])
-
-
-@compiled(cold=True)
-def unmask(view: View, place: int, details: int) -> None:
-    """An Illusion ends: what was put down to the Pokémon that it imitated belongs to another."""
-    team, spot, partner = view.teams[place // MAX_SLOTS], view.spots[place], view.spots[place ^ 1]
-    stay, disguise = scratch(PokemonFacts), spot.member - 1
-    if not spot.standing:
-        return
-    _take_back(view, place, stay)
-    index = _find(team, details, 0, _bit_of(spot) | _bit_of(partner))
-    if partner.standing and partner.species == spot.species != member_at(view, place ^ 1).species:
-        # Of two that looked alike, the other was taken for the impostor.
-        other, blamed = scratch(PokemonFacts), partner.member - 1
-        _take_back(view, place ^ 1, other)
-        _credit(view, place ^ 1, disguise, other)
-        index = blamed if index == _NOT_FOUND else index
-    elif index == _NOT_FOUND:
-        index = disguise if stay.species == UNKNOWN_SPECIES else add_member(team, details)
-    set_details(team.members[index], details)
-    _credit(view, place, index, stay)
-    spot.species = species_in(details)
-    if not spot.changed_ability:
-        spot.ability = team.members[index].ability = Ability.ILLUSION
+    team.fainted, team.total_fainted = min(team.fainted + 1, len(team.members)), counted(team.total_fainted)
 
 
 @compiled(cold=True)
 def find_benched(view: View, side: int, family: int, fainted: bool, status: int) -> int:
     """The member that a line about someone off the field means, counted from 1, or 0."""
     team, best, best_score = view.teams[side], 0, 0
-    on_field = _bit_of(view.spots[side * MAX_SLOTS]) | _bit_of(view.spots[side * MAX_SLOTS + 1])
+    on_field = members_on_field(view, side)
     for index in range(team.count):
         seen = team.members[index]
         score = 2 * int(seen.family == family) + int(seen.blamed or seen.species == UNKNOWN_SPECIES)

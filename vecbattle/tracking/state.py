@@ -1,10 +1,13 @@
 """What the players have been told.
 
 Both players read the same log, apart from their own exact HP, which their requests repeat. So one `View` serves both:
-it holds what a spectator knows. A player's own team comes from its request (see `own.py`), and from its `Notes`.
+it holds what a spectator knows. A player's own team comes from its request (see `own_team.py`), and from its `Notes`.
 
 A *place* is a spot on the field: `side * MAX_SLOTS + slot`. A *clock* is 0 while its effect is absent, 1 once it has
 started, and one more after each end of turn.
+
+The fields under "Details" are for search and the replay page. They are whole only in a view that is `detailed`, so that
+environments do not pay for them.
 """
 
 from enum import IntEnum
@@ -12,7 +15,7 @@ from typing import Annotated
 
 from vecbattle.dex.ids import FIRST_ABILITY, FIRST_ITEM, FIRST_SPECIES
 from vecbattle.engine.state.battle import MAX_SLOTS
-from vecbattle.jit import I8, I16, I32, I64, U8, Array, Flag, Struct, address_of, inlined, prefetch, size_of
+from vecbattle.jit import I8, I16, I32, I64, U8, U16, U32, Array, Flag, Struct, address_of, inlined, prefetch, size_of
 from vecbattle.jit import struct_at as struct_at
 from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
@@ -63,6 +66,12 @@ class Volatile(IntEnum):
     PROTECT, ENDURE, ROOST, HELPING_HAND, FOLLOW_ME = range(43, 48)  # until the end of the turn
 
 
+class ItemClue(IntEnum):
+    """Bits for what a Pokémon has done that speaks against some items."""
+
+    CHANGED_MOVES, DEALT_DAMAGE, ENDED_TURN_HURT, ENDED_TURN_HEALTHY, HIT_HAZARDS = 1, 2, 4, 8, 16
+
+
 class PokemonFacts(Struct):
     """What is known of one Pokémon, and stays known when it leaves the field."""
 
@@ -89,7 +98,18 @@ class PokemonFacts(Struct):
     blamed: Flag  # it is only presumed to have fainted, behind an Illusion
     rested: Flag  # its sleep is its own doing
     ate_berry: Flag
-    once_used: Flag  # its ability works once a battle, and has
+    once_used: U8  # a bit for each of `ONCE_A_BATTLE` that it has shown
+    # Details.
+    clues: U8  # bits of `ItemClue`
+    nickname: U16  # a number that the reader gave to its name, or 0
+    parting_ability: I16  # one that was not its own when it last left the field
+    stellar_spent: U32  # a bit for each type
+    parting_model: U8  # `SlotFacts.model`, when it last left the field
+    parting_model_side: U8
+    stays_hangry: Flag  # it terastallized as Morpeko-Hangry
+    slept_by_ally: Flag
+    robbed_when_fainted: Flag
+    left_by_fainting: Flag
 
 
 class SlotFacts(Struct):
@@ -138,6 +158,30 @@ class SlotFacts(Struct):
     model: U8  # the member of `model_side` that it has transformed into
     model_side: U8
     before: PokemonFacts  # the member as it was known until now, in case this is an Illusion
+    # Details.
+    entry: I16  # how many had come in before it
+    disguise: I16  # the species that it looks like, once it is known or presumed to be an Illusion
+    true_types: I16  # like `types`, without those that a line tells of but that it does not take on
+    first_move: I16  # with its present item
+    result: I16  # of this turn's move, as an outcome
+    last_result: I16
+    cud: I16  # the berry that Cud Chew would bring up
+    others: Annotated[Array[I16], 4]  # effects that have started on it and are not a `Volatile`
+    extra_turns: Annotated[Array[I8], Volatile.DISABLE + 1]  # of Taunt, Encore and Disable, by when they began
+    cud_turns: U8
+    toxic_stage: I8
+    syruper: U8  # a place, counted from 1
+    substitute_maker: U8  # a member, counted from 1
+    substitute_hit: Flag
+    has_tried: Flag  # to move
+    hides_type: Flag  # from Transform until it is attacked
+    will_loaf: Flag  # if it has Truant
+    # Details of this turn.
+    has_moved: Flag
+    was_hurt: Flag
+    face_takes_hit: Flag
+    was_raised: Flag
+    was_lowered: Flag
 
 
 class Pending(Struct):
@@ -152,6 +196,19 @@ class Pending(Struct):
     wisher: U8
 
 
+class Setter(Struct):
+    """Who began something that an item makes last longer."""
+
+    item: I16  # as known at the time
+    member: U8
+    side: U8
+
+
+class ConditionHistory(Struct):
+    started: Annotated[Array[I16], len(SideCondition) + 3]  # effects, oldest first, with room for unnumbered ones
+    setters: Annotated[Array[Setter], len(SideCondition)]
+
+
 class SideFacts(Struct):
     conditions: Annotated[Array[U8], len(SideCondition)]
     size: U8  # how many play
@@ -162,6 +219,11 @@ class SideFacts(Struct):
     previewed: Flag
     pending: Annotated[Array[Pending], MAX_SLOTS]
     members: Annotated[Array[PokemonFacts], TEAM_SIZE]  # in order of preview, or else of reveal
+    # Details.
+    history: ConditionHistory
+    unmaskings: I16  # of Illusions
+    fainted_this_turn: Flag
+    fainted_last_turn: Flag
 
 
 class View(Struct):
@@ -169,6 +231,7 @@ class View(Struct):
     last_move: I16
     slots: U8
     exact_hp: Flag
+    detailed: Flag
     mid_turn: Flag  # someone has acted, and the end of the turn has not come
     weather: U8
     weather_clock: U8
@@ -180,6 +243,14 @@ class View(Struct):
     first_side: U8  # which acted first in the latest turn, counted from 1
     teams: Annotated[Array[SideFacts], 2]
     spots: Annotated[Array[SlotFacts], PLACES]
+    # Details.
+    weather_setter: Setter
+    terrain_setter: Setter
+    weather_effect: I16  # even one that is not a `Weather`
+    others: Annotated[Array[I16], 4]  # effects on the field that are neither a `Terrain` nor a `Room`
+    entries: I16  # how many have come in
+    actor: U8  # the place, counted from 1, whose move is under way
+    turn_is_open: Flag  # it has begun, and its end has not come
 
 
 class Notes(Struct):
@@ -198,7 +269,7 @@ class Views(Struct):
 @inlined
 def member_at(view: View, place: int) -> PokemonFacts:
     """Someone must have come in there."""
-    return view.teams[place // MAX_SLOTS].members[view.spots[place].member - 1]
+    return view.teams[place // (len(view.spots) // len(view.teams))].members[view.spots[place].member - 1]
 
 
 class _Words(Struct):
@@ -227,8 +298,11 @@ def ticked(clock: int) -> int:
 @inlined
 def prefetch_views(views: Views, slots: int) -> None:
     """Asks for them a battle ahead."""
-    for address in range(address_of(views), address_of(views.public.spots), CACHE_LINE):
+    view = views.public
+    for address in range(address_of(views), address_of(view.teams[0].history), CACHE_LINE):
+        prefetch(address)
+    for address in range(address_of(view.teams[1]), address_of(view.teams[1].history), CACHE_LINE):
         prefetch(address)
     for place in range(0, PLACES, MAX_SLOTS // slots):
         for offset in range(0, size_of(SlotFacts), CACHE_LINE):
-            prefetch(address_of(views.public.spots[place]) + offset)
+            prefetch(address_of(view.spots[place]) + offset)

@@ -1,44 +1,45 @@
-"""Keeps a battle's views up to date.
+"""Keeps a view up to date, from the engine's records or from those that `protocol/reading_lines.py` parses.
 
-An environment lends the battle an empty `Log`, calls `reset_views` before `start_battle`, and calls `digest_log` after
+An environment gives the battle an empty `Log`, calls `reset_views` before `start_battle`, and calls `track_log` after
 that and after each `commit_choices`. One log can serve every battle of a thread.
 """
 
 from vecbattle.dex.formats import Rules
-from vecbattle.dex.ids import FIRST_SPECIES, Cond, Move
-from vecbattle.engine.state.battle import MAX_SLOTS, Battle
+from vecbattle.dex.ids import FIRST_SPECIES, Cond, Move, Species
+from vecbattle.engine.state.battle import Battle
 from vecbattle.engine.state.queries import family_of
 from vecbattle.engine.state.records import Line, Log, Record, Token, Word
 from vecbattle.jit import clear, compiled, copy, inlined, scratch
-from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.tracking.abilities_items import on_ability, on_end_item, on_item, reveal_cause, reveal_effect
 from vecbattle.tracking.conditions import (
-    number_in,
     on_activate,
     on_end,
-    on_field_condition,
-    on_side_condition,
     on_stages,
     on_start,
     on_transform,
     set_stage,
+    set_types,
 )
+from vecbattle.tracking.details import track_details
 from vecbattle.tracking.effect_ids import MEANINGS
+from vecbattle.tracking.field import on_field_condition, on_side_condition, on_weather, swap_side_conditions
 from vecbattle.tracking.fields import (
-    NOWHERE,
     Fields,
     cause_in,
     effect_in,
     name_at,
     name_in,
+    number_in,
     occupied_place,
     place_in,
     read_fields,
     side_in,
     word_in,
 )
+from vecbattle.tracking.illusions import unmask
 from vecbattle.tracking.moves import fail_move, on_cant, on_move
 from vecbattle.tracking.own_team import note_request
+from vecbattle.tracking.places import NOWHERE, each_place, pending_at, place_of, side_at, team_at
 from vecbattle.tracking.roster import (
     add_member,
     faint,
@@ -48,10 +49,8 @@ from vecbattle.tracking.roster import (
     set_status,
     species_in,
     switch_in,
-    unmask,
 )
 from vecbattle.tracking.state import (
-    PLACES,
     UNKNOWN_ABILITY,
     SlotFacts,
     Status,
@@ -81,29 +80,28 @@ def _on_health(view: View, place: int, line: int, fields: Fields) -> None:
         seen.times_hit = counted(seen.times_hit, int(not cause and view.mover != place + 1))
         spot.toxic_turns = counted(spot.toxic_turns, int(cause == Cond.POISON and seen.status == Status.TOXIC))
     elif cause in (Move.HEALING_WISH, Move.LUNAR_DANCE):
-        view.teams[place // MAX_SLOTS].pending[place % MAX_SLOTS].healing_move = 0
+        pending_at(view, place).healing_move = 0
         if cause == Move.LUNAR_DANCE:
             clear(seen.pp_spent)
     set_health(view, seen, fields.first[Token.HEALTH])
 
 
 @compiled(cold=True)
-def _trade_places(view: View, place: int) -> None:
+def _trade_places(view: View, place: int, other: int) -> None:
     held = scratch(SlotFacts)
     copy(held, view.spots[place])
-    copy(view.spots[place], view.spots[place ^ 1])
-    copy(view.spots[place ^ 1], held)
-    view.mover = (place ^ 1) + 1
+    copy(view.spots[place], view.spots[other])
+    copy(view.spots[other], held)
+    view.mover = other + 1
     # Leech Seed feeds a place, while the other holds are a Pokémon's.
-    for other in range(PLACES):
-        spot = view.spots[other]
-        spot.trapper, spot.binder = _traded(spot.trapper, place), _traded(spot.binder, place)
-        spot.charmer = _traded(spot.charmer, place)
+    for spot in view.spots:
+        spot.trapper, spot.binder = _traded(spot.trapper, place, other), _traded(spot.binder, place, other)
+        spot.charmer, spot.syruper = _traded(spot.charmer, place, other), _traded(spot.syruper, place, other)
 
 
 @inlined
-def _traded(holder: int, place: int) -> int:
-    return (holder - 1 ^ 1) + 1 if holder - 1 in (place, place ^ 1) else holder
+def _traded(holder: int, place: int, other: int) -> int:
+    return other + 1 if holder == place + 1 else place + 1 if holder == other + 1 else holder
 
 
 @compiled(cold=True)
@@ -112,19 +110,22 @@ def _change_looks(view: View, place: int, line: int, fields: Fields) -> None:
     other = occupied_place(view, fields.first[Token.MON])
     if line == Line.TERASTALLIZE and fields.first[Token.TYPES]:
         seen.tera_type, seen.terastallized, spot.added_type = fields.first[Token.TYPES], True, 0
-        view.teams[place // MAX_SLOTS].used_tera = True
+        team_at(view, place).used_tera, seen.stays_hangry = True, spot.species == Species.MORPEKO_HANGRY
     elif line == Line.FORMECHANGE and name_in(fields) > FIRST_SPECIES:
-        spot.species, spot.changed_forme, spot.types, spot.added_type = name_in(fields), True, 0, 0
+        spot.species, spot.changed_forme = name_in(fields), True
+        set_types(spot, 0, 0)
     elif line == Line.DETAILSCHANGE and details:
         set_details(seen, details)
-        spot.species, spot.changed_forme, spot.types, spot.added_type = seen.species, False, 0, 0
+        set_types(spot, 0, 0)
+        spot.species, spot.changed_forme = seen.species, False
         spot.ability = seen.ability = UNKNOWN_ABILITY  # a new forme brings its own
     elif line == Line.REPLACE and details:
         unmask(view, place, details)
+        team_at(view, place).unmaskings += 1
     elif line == Line.TRANSFORM and other != NOWHERE:
         on_transform(view, place, other)
-    elif line == Line.SWAP and view.slots > 1:
-        _trade_places(view, place)
+    elif line == Line.SWAP and 0 <= number_in(fields) < view.slots:
+        _trade_places(view, place, place_of(view, side_at(view, place), number_in(fields)))
 
 
 @inlined
@@ -177,8 +178,8 @@ def _about_active(view: View, place: int, record: Record, fields: Fields) -> Non
 
 
 @compiled(cold=True)
-def _about_benched(view: View, names: Battle, line: int, fields: Fields) -> None:
-    side, family = side_in(fields.subject), family_of(names.mons[(fields.subject & 15) - 1].build.species)
+def _about_benched(view: View, line: int, fields: Fields, family: int) -> None:
+    side = side_in(fields.subject)
     team, status = view.teams[side], MEANINGS.of[name_in(fields)].status
     member = find_benched(view, side, family, line != Line.CURESTATUS, status if line == Line.CURESTATUS else 0)
     if line == Line.HEAL:
@@ -193,26 +194,23 @@ def _about_benched(view: View, names: Battle, line: int, fields: Fields) -> None
 
 @compiled
 def _about_field(view: View, line: int, fields: Fields) -> None:
+    team = view.teams[fields.first[Token.PLAYER_ID] % len(view.teams)]
     if line == Line.WEATHER:
         if word_in(fields) != Word.UPKEEP:
-            view.weather = MEANINGS.of[name_in(fields)].weather
-            view.weather_clock = int(view.weather != 0)
+            on_weather(view, fields)
     elif line in (Line.SIDESTART, Line.SIDEEND):
-        on_side_condition(view.teams[fields.first[Token.SIDE] & 1], effect_in(fields), line == Line.SIDESTART)
+        on_side_condition(view, fields, line == Line.SIDESTART)
     elif line in (Line.FIELDSTART, Line.FIELDACTIVATE, Line.FIELDEND):
-        on_field_condition(view, effect_in(fields), line != Line.FIELDEND)
+        on_field_condition(view, fields, line != Line.FIELDEND, line != Line.FIELDACTIVATE)
     elif line == Line.CLEARALLBOOST:
-        for place in range(PLACES):
+        for place in each_place(view):
             clear(view.spots[place].boosts)
     elif line == Line.SWAPSIDECONDITIONS:
-        first, second = view.teams[0].conditions, view.teams[1].conditions
-        for condition in range(len(first)):
-            first[condition], second[condition] = second[condition], first[condition]
+        swap_side_conditions(view)
     elif line == Line.TEAMSIZE:
-        view.teams[fields.first[Token.PLAYER_ID] & 1].size = max(1, min(number_in(fields), TEAM_SIZE))
+        team.size = max(1, min(number_in(fields), len(team.members)))
     elif line == Line.POKE and fields.first[Token.PREVIEW]:
-        team = view.teams[fields.first[Token.PLAYER_ID] & 1]
-        team.previewed, team.size = True, min(team.count + 1, TEAM_SIZE)
+        team.previewed, team.size = True, min(team.count + 1, len(team.members))
         add_member(team, _as_previewed(fields.first[Token.PREVIEW]))
 
 
@@ -223,49 +221,60 @@ def _as_previewed(details: int) -> int:
 
 
 @inlined
-def _digest_record(view: View, names: Battle, record: Record, fields: Fields) -> None:
+def _read_line(view: View, record: Record, fields: Fields) -> bool:
+    """False for a line about a benched Pokémon, which is left to the caller."""
     read_fields(fields, record)
     line, place = record.line, occupied_place(view, fields.subject)
     if line in (Line.SWITCH, Line.DRAG):
-        if fields.subject >> 4 and fields.first[Token.DETAILS]:
+        if place_in(view, fields.subject) != NOWHERE and fields.first[Token.DETAILS]:
             details, health = fields.first[Token.DETAILS], fields.first[Token.HEALTH]
-            switch_in(view, place_in(fields.subject), details, health, cause_in(fields))
-        return
+            switch_in(view, place_in(view, fields.subject), details, health, cause_in(fields))
+        return True
     if fields.first[Token.FROM]:
         reveal_cause(view, line, place, fields)
     if place != NOWHERE:
         _about_active(view, place, record, fields)
     elif not fields.subject:
         _about_field(view, line, fields)
-    elif line in (Line.HEAL, Line.CURESTATUS, Line.DETAILSCHANGE):
-        _about_benched(view, names, line, fields)
+    return place != NOWHERE or not fields.subject or line not in (Line.HEAL, Line.CURESTATUS, Line.DETAILSCHANGE)
+
+
+@inlined
+def _track(view: View, record: Record, fields: Fields) -> bool:
+    line, is_read = record.line, True
+    if line == Line.TURN:
+        begin_turn(view, record.tokens[0] & 0xFFFF if record.count else 0)
+    elif line == Line.UPKEEP:
+        end_turn(view)
+    elif line > Line.TIME and line not in (Line.SUPEREFFECTIVE, Line.RESISTED, Line.CRIT):
+        is_read = _read_line(view, record, fields)
+    if view.detailed and line:
+        track_details(view, record, fields)
+    return is_read
 
 
 @compiled
-def track_records(view: View, log: Log, names: Battle) -> None:
-    """Reads the log and empties it. All that it asks of `names` is the species that a benched Pokémon is named for."""
+def track_record(view: View, record: Record, family: int) -> None:
+    """`family` is that of the benched Pokémon that the line is about, if there is one."""
     fields = scratch(Fields)
-    for index in range(log.count):
-        record = log.records[index]
-        line = record.line
-        if line == Line.TURN:
-            begin_turn(view, record.tokens[0] & 0xFFFF if record.count else 0)
-        elif line == Line.UPKEEP:
-            end_turn(view)
-        elif line > Line.TIME and line not in (Line.SUPEREFFECTIVE, Line.RESISTED, Line.CRIT):
-            _digest_record(view, names, record, fields)
-    log.count, log.move_line = 0, 0
+    if not _track(view, record, fields):
+        _about_benched(view, record.line, fields, family)
 
 
 @compiled
-def reset_views(views: Views, rules: Rules) -> None:
+def reset_views(views: Views, rules: Rules, detailed: bool = False) -> None:
     clear(views)
-    views.public.slots, views.public.exact_hp = rules.slots, rules.exact_hp
+    views.public.slots, views.public.exact_hp, views.public.detailed = rules.slots, rules.exact_hp, detailed
 
 
 @compiled
 def track_log(views: Views, battle: Battle, log: Log) -> None:
     """Tells both players what has happened, and empties the log."""
-    track_records(views.public, log, battle)
-    for player in range(2):
+    fields = scratch(Fields)
+    for index in range(log.count):
+        if not _track(views.public, log.records[index], fields):
+            family = family_of(battle.mons[(fields.subject & 15) - 1].build.species)
+            _about_benched(views.public, log.records[index].line, fields, family)
+    log.count, log.move_line = 0, 0
+    for player in range(len(views.notes)):
         note_request(views, battle, player)

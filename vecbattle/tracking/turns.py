@@ -1,10 +1,9 @@
 """The passing of turns."""
 
-from vecbattle.engine.state.battle import MAX_SLOTS
 from vecbattle.jit import inlined
 from vecbattle.tracking.moves import forget_order
+from vecbattle.tracking.places import each_place, place_of
 from vecbattle.tracking.state import (
-    PLACES,
     Pending,
     Room,
     SideCondition,
@@ -53,13 +52,13 @@ def end_turn(view: View) -> None:
         view.rooms[room] = ticked(view.rooms[room])
     if view.rooms[Room.FAIRY_LOCK] > 2:
         view.rooms[Room.FAIRY_LOCK] = 0
-    for side in range(2):
+    for side in range(len(view.teams)):
         team = view.teams[side]
         for condition in range(SideCondition.REFLECT, len(team.conditions)):
             team.conditions[condition] = ticked(team.conditions[condition])
         for slot in range(view.slots):
             _age_pending(team.pending[slot])
-            _age_spot(view.spots[side * MAX_SLOTS + slot])
+            _age_spot(view.spots[place_of(view, side, slot)])
 
 
 @inlined
@@ -67,5 +66,5 @@ def begin_turn(view: View, turn: int) -> None:
     if not view.acted:
         forget_order(view)
     view.turn, view.acted = max(0, min(turn, _LAST_TURN)), 0
-    for place in range(PLACES):
+    for place in each_place(view):
         view.spots[place].turns = counted(view.spots[place].turns, int(view.spots[place].standing))

@@ -16,7 +16,7 @@ from vecbattle.teams.sets import display_name
 
 class Seat:
     def __init__(self, store: Store, row: int, player: int) -> None:
-        self.player, self.replay, self._simulator = player, RowReplay(store, row, digest=None), Simulator()
+        self.player, self.replay, self._simulator = player, RowReplay(store, row, tracked=False), Simulator()
         self.battle, self.side = self.replay.battle, self.replay.battle.sides[player]
         self.lines: list[str] = []  # all that the player has been sent
         self._observed = 0

@@ -11,7 +11,7 @@ from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at,
 from vecbattle.engine.state.records import Log
 from vecbattle.envs.step.choices import accepts, open_choice, take
 from vecbattle.envs.step.outputs import put_byte, report_start, report_step, write_learners, write_observation
-from vecbattle.envs.step.prefetching import NextRow, before_digesting, before_encoding, before_playing
+from vecbattle.envs.step.prefetching import NextRow, before_encoding, before_playing, before_tracking
 from vecbattle.envs.step.state import (
     CHOSEN,
     PYTHON_PLAYER,
@@ -112,7 +112,7 @@ def _play_to_learners(at: RowContext) -> int:
                 return Stage.NEEDS_OPPONENT
             other.decision = decide(kind, episode.views.public, battle, 1, options, _noise(at, 1))
         step_row(batch, at.row, own.decision, other.decision)
-        before_digesting(at.next_row)
+        before_tracking(at.next_row)
         _catch_up(at)
     return Stage.NEEDS_ATTENTION if battle.fault else Stage.READY
 

@@ -36,7 +36,7 @@ def before_playing(row: NextRow, outputs: ObservationOutputs, place: int, learne
 
 
 @inlined
-def before_digesting(row: NextRow) -> None:
+def before_tracking(row: NextRow) -> None:
     if row.battle:
         prefetch_bench(struct_at(Battle, row.battle))
         prefetch_actives(struct_at(Battle, row.battle))

@@ -72,6 +72,7 @@ def load(data: bytes, threads: int | None = None, makers: dict[str, Any] | None 
     target["index"], target["steps"] = rows["index"].clip(0), rows["steps"].clip(0, INDEX_LIMIT)
     for row, (episode, actions) in enumerate(zip(episodes, rows["actions"].tolist(), strict=True)):
         copy(episode.views, RowReplay(store, row).catch_up().views)
+        episode.views.public.detailed = False
         for seat, chosen in zip(episode.seats, actions, strict=True):
             seat.decision = paired(*chosen)
     return SavedEpisodes(store, episodes, header)

@@ -11,14 +11,14 @@ from numpy.typing import ArrayLike, NDArray
 from vecbattle.actions.numbering import DOUBLES_ACTIONS, SINGLES_ACTIONS, action_in
 from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import checked_rows, checked_seed, whole_number
+from vecbattle.batch.replaying import RowReplay
 from vecbattle.batch.threads import finish, submit
 from vecbattle.dex.names import quoted
 from vecbattle.jit import INTERPRETED, array, as_numpy
 from vecbattle.observations.layouts import layout_for
 from vecbattle.search.mcts import tree
-from vecbattle.search.roots.following import RowFollower
 from vecbattle.search.roots.predictions import pool_of
-from vecbattle.search.roots.situations import Situation, knowledge_of, side_index
+from vecbattle.search.roots.situations import Situation, knowledge_of, row_knowledge, side_index
 from vecbattle.search.text import Action
 from vecbattle.teams.pools import TeamPool
 
@@ -101,7 +101,7 @@ class MCTS:
         def work() -> None:
             for place in places:
                 if not stop.is_set() and store.to_act[picked[place], player]:
-                    knowledge = RowFollower(store, picked[place]).catch_up().knowledge(player)
+                    knowledge = row_knowledge(RowReplay(store, picked[place]).catch_up(), player)
                     actions[place] = self._search(Situation(format, knowledge, None, pool)).action
 
         # A user's value function is called from this thread only.

@@ -32,8 +32,8 @@ from vecbattle.search.roots.conditions import restore_field, restore_volatiles
 from vecbattle.search.roots.knowledge import Knowledge
 from vecbattle.search.roots.pokemon import restore_active, restore_own, restore_seen, settle_member, take_lasting_forme
 from vecbattle.search.roots.sets import SampledSets, SampledTeams, SetIndex, complete_sets
-from vecbattle.search.roots.traces import is_yet_to_move
 from vecbattle.teams.builds import TEAM_SIZE
+from vecbattle.tracking.details import is_yet_to_move
 from vecbattle.tracking.own_team import note_request, shows_pp
 from vecbattle.tracking.state import PLACES, PokemonFacts
 
@@ -74,21 +74,19 @@ def _restore_team(battle: Battle, knowledge: Knowledge, sampled: SampledTeams, s
         _draw_party(battle, knowledge, sets, side)
     side.left, side.total_fainted = 0, team.total_fainted
     for position in range(side.size):
-        mon, seen, career = mon_of(battle, side.party[position]), unseen, knowledge.traces.careers[0]
+        mon, seen = mon_of(battle, side.party[position]), unseen
         known = knowledge.team[(mon.id - 1) % TEAM_SIZE]
         for member in range(team.count):
             if sets.roles[member] == (mon.id - 1) % TEAM_SIZE + 1:
-                seen, career = team.members[member], knowledge.traces.careers[side.index * TEAM_SIZE + member]
+                seen = team.members[member]
         mon.position = position
-        stays_hangry = seen.terastallized and career.tera_species == Species.MORPEKO_HANGRY  # no line tells of it
-        take_lasting_forme(
-            battle, mon, known.shown_species if told else career.tera_species if stays_hangry else seen.species
-        )
+        looks = Species.MORPEKO_HANGRY if seen.terastallized and seen.stays_hangry else seen.species  # no line says so
+        take_lasting_forme(battle, mon, known.shown_species if told else looks)
         if seen.species:
-            restore_seen(battle, sampled, mon, seen, career)
+            restore_seen(battle, sampled, mon, seen)
         if told:
             restore_own(mon, known, knowledge)
-        settle_member(battle, mon, seen, team.used_tera, career.slept_by_ally)
+        settle_member(battle, mon, seen, team.used_tera)
         side.left += int(not mon.fainted)
     for slot in range(battle.rules.slots):
         side.active[slot] = side.party[slot]
@@ -106,7 +104,7 @@ def _restore_actives(battle: Battle, knowledge: Knowledge, sampled: SampledTeams
         mon, spot = at_place(battle, place), knowledge.public.spots[place]
         if mon.hp:
             has_offer = _is_told(knowledge, mon.side) and knowledge.side.request.phase == Phase.MOVE
-            restore_volatiles(battle, sampled, mon, spot, knowledge.traces.stays[place], has_offer)
+            restore_volatiles(battle, sampled, mon, spot, has_offer)
     for index in range(2):
         for mon in party(battle, battle.sides[index]):
             refresh_listeners(battle, mon)
@@ -117,21 +115,18 @@ def _restore_actives(battle: Battle, knowledge: Knowledge, sampled: SampledTeams
 @compiled
 def _restore_turn(battle: Battle, knowledge: Knowledge) -> None:
     """After `begin_turn`, which has worked out what each Pokémon may do and has forgotten the rest."""
-    view, traces = knowledge.public, knowledge.traces
+    view = knowledge.public
     battle.turn, battle.last_move = min(view.turn, _LAST_TURN), view.last_move
     for index in range(2):
-        side = battle.sides[index]
-        side.fainted_this_turn, side.fainted_last_turn = (
-            traces.fainted_this_turn[index],
-            traces.fainted_last_turn[index],
-        )
+        side, team = battle.sides[index], view.teams[index]
+        side.fainted_this_turn, side.fainted_last_turn = team.fainted_this_turn, team.fainted_last_turn
     for place in range(PLACES):
-        mon, spot, stay = at_place(battle, place), view.spots[place], traces.stays[place]
+        mon, spot = at_place(battle, place), view.spots[place]
         if mon.hp:
-            mon.active_turns, mon.newly_switched, mon.move_actions = spot.turns, not spot.turns, int(stay.has_tried)
-            mon.move_result, mon.last_move_result = stay.result, stay.last_result
-            mon.stats_raised_this_turn, mon.stats_lowered_this_turn = stay.was_raised, stay.was_lowered
-            mon.hp_after_hurt = mon.hp * int(stay.was_hurt)
+            mon.active_turns, mon.newly_switched, mon.move_actions = spot.turns, not spot.turns, int(spot.has_tried)
+            mon.move_result, mon.last_move_result = spot.result, spot.last_result
+            mon.stats_raised_this_turn, mon.stats_lowered_this_turn = spot.was_raised, spot.was_lowered
+            mon.hp_after_hurt = mon.hp * int(spot.was_hurt)
 
 
 @compiled
@@ -148,7 +143,7 @@ def _draw_pending_move(battle: Battle, mon: Mon) -> None:
 def _mark_leaving(battle: Battle, knowledge: Knowledge, place: int) -> None:
     mon, view = at_place(battle, place), knowledge.public
     move = view.last_move if view.mover == place + 1 else view.spots[place].last_move  # it may have bounced one
-    has_moved = knowledge.traces.stays[place].has_moved or view.mover == place + 1
+    has_moved = view.spots[place].has_moved or view.mover == place + 1
     by_move = has_moved and battle.queue_length > 0 and DEX.moves[move].self_switch
     mon.switch_flag, mon.leaving_announced = move if by_move and mon.hp else PLAIN_SWITCH, mon.hp > 0
     if mon.switch_flag == Move.REVIVAL_BLESSING:
@@ -172,18 +167,18 @@ def _guess_who_leaves(battle: Battle, knowledge: Knowledge, side: Side) -> int:
 @compiled
 def _interrupt_turn(battle: Battle, knowledge: Knowledge) -> None:
     """Someone has to be replaced before the battle goes on."""
-    view, traces, leaving = knowledge.public, knowledge.traces, 0
+    view, leaving = knowledge.public, 0
     for place in range(PLACES):
         mon, side = at_place(battle, place), battle.sides[place // MAX_SLOTS]
         if _is_told(knowledge, side.index):
             leaving |= int(mon.id != 0 and knowledge.side.request.slots[place % MAX_SLOTS].must_switch) << place
         else:
-            leaving |= int(mon.fainted and not traces.turn_is_open and bench_group(battle, side) != 0) << place
+            leaving |= int(mon.fainted and not view.turn_is_open and bench_group(battle, side) != 0) << place
     if not leaving:
         leaving = 1 << _guess_who_leaves(battle, knowledge, battle.sides[1 - knowledge.player])
-    if traces.turn_is_open:
+    if view.turn_is_open:
         for place in range(PLACES):
-            if at_place(battle, place).hp and is_yet_to_move(traces, view, place):
+            if at_place(battle, place).hp and is_yet_to_move(view, view.spots[place]):
                 _draw_pending_move(battle, at_place(battle, place))
         append_residual(battle)
         sort_queue(battle)
@@ -220,8 +215,8 @@ def _follow_request(battle: Battle, knowledge: Knowledge) -> None:
 @compiled
 def _resume(battle: Battle, knowledge: Knowledge, sampled: SampledTeams) -> None:
     asks_for_moves = knowledge.side.request.phase == Phase.MOVE or not knowledge.has_request
-    battle.turn, battle.mid_turn = min(knowledge.public.turn, _LAST_TURN), knowledge.traces.turn_is_open
-    battle.next_age += knowledge.traces.entries
+    battle.turn, battle.mid_turn = min(knowledge.public.turn, _LAST_TURN), knowledge.public.turn_is_open
+    battle.next_age += knowledge.public.entries
     for index in range(2):
         _restore_team(battle, knowledge, sampled, battle.sides[index])
     restore_field(battle, knowledge, sampled)
@@ -258,4 +253,5 @@ def build_root(root: ObservedBattle, knowledge: Knowledge, given: SampledTeams, 
     detach_workspace(battle)
     find_legal_actions(battle, root.legal)
     copy(root.views, knowledge.views)
+    root.views.public.detailed = False
     note_request(root.views, battle, 1 - knowledge.player)

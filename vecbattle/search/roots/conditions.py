@@ -4,7 +4,19 @@ from typing import Annotated
 
 from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.tables import DEX
+from vecbattle.effects.abilities.climate import set_boosted_stat
+from vecbattle.effects.common import set_chosen_move
+from vecbattle.effects.conditions.statuses import set_confusion_turns
+from vecbattle.effects.conditions.traps import set_binding_band
+from vecbattle.effects.items.power import set_metronome
+from vecbattle.effects.moves.protection import set_protect_streak, set_substitute_hp
+from vecbattle.effects.moves.restrictions import set_restricted_move
+from vecbattle.effects.moves.sequences import set_due_turn, set_rampage
+from vecbattle.effects.moves.sides import set_hazard_layers
+from vecbattle.effects.moves.stats import set_stockpile_layers
+from vecbattle.effects.moves.teamwork import add_helping_hand
 from vecbattle.engine.events.effect_states import attach
+from vecbattle.engine.state.accessors import set_charge, set_critical_stages
 from vecbattle.engine.state.battle import MAX_SLOTS, NOBODY, Battle, ConditionList, EffectState, Mon
 from vecbattle.engine.state.groups import at_place, mon_of
 from vecbattle.engine.state.outcomes import FAILED
@@ -13,10 +25,19 @@ from vecbattle.engine.state.rng import chance, draw_between
 from vecbattle.jit import I16, Array, Struct, compiled, inlined, kernel, shared
 from vecbattle.search.roots.knowledge import Knowledge
 from vecbattle.search.roots.sets import SampledTeams
-from vecbattle.search.roots.traces import Setter, Stay
 from vecbattle.teams.builds import TEAM_SIZE
-from vecbattle.tracking.effect_ids import condition_named
-from vecbattle.tracking.state import UNKNOWN_ITEM, Room, SideCondition, SlotFacts, Status, Terrain, Volatile, Weather
+from vecbattle.tracking.effect_ids import MEANINGS, condition_named
+from vecbattle.tracking.state import (
+    UNKNOWN_ITEM,
+    Room,
+    Setter,
+    SideCondition,
+    SlotFacts,
+    Status,
+    Terrain,
+    Volatile,
+    Weather,
+)
 
 _USUAL_TURNS, _EXTENDED_TURNS = 5, 8
 _ROCKS = (0, Item.HEAT_ROCK, Item.DAMP_ROCK, Item.SMOOTH_ROCK, Item.ICY_ROCK, 0, 0, 0)  # by Weather
@@ -81,44 +102,44 @@ def _resume_extendable(
 
 @compiled
 def _restore_side(battle: Battle, knowledge: Knowledge, sampled: SampledTeams, index: int) -> None:
-    clocks, camp, side = knowledge.public.teams[index].conditions, knowledge.traces.camps[index], battle.sides[index]
-    hazards = camp.hazards
-    while hazards:
-        kind, hazards = (hazards & 15) - 1, hazards >> 4
-        state = _resume(battle, side.conditions, CONDITIONS.sides[kind], NOBODY, 1)
-        state.side, state.count = index, clocks[kind] * int(kind in (SideCondition.SPIKES, SideCondition.TOXIC_SPIKES))
-    for kind in range(SideCondition.REFLECT, len(clocks)):
-        if clocks[kind]:
-            clay, condition = Item.LIGHT_CLAY * int(kind <= SideCondition.AURORA_VEIL), CONDITIONS.sides[kind]
-            state = _resume_extendable(
-                battle, sampled, side.conditions, condition, clocks[kind], camp.setters[kind], clay
-            )
-            state.side = index
+    team, conditions = knowledge.public.teams[index], battle.sides[index].conditions
+    for effect in team.history.started:
+        if (kind := MEANINGS.of[effect].side_condition) < 0:
+            continue
+        condition, clock, setter = CONDITIONS.sides[kind], team.conditions[kind], team.history.setters[kind]
+        clay = Item.LIGHT_CLAY * int(SideCondition.REFLECT <= kind <= SideCondition.AURORA_VEIL)
+        if kind < SideCondition.REFLECT:
+            state = _resume(battle, conditions, condition, NOBODY, 1)
+            set_hazard_layers(state, clock * int(kind in (SideCondition.SPIKES, SideCondition.TOXIC_SPIKES)))
+        else:
+            state = _resume_extendable(battle, sampled, conditions, condition, clock, setter, clay)
+        state.side = index
 
 
 @compiled
 def _restore_slot(battle: Battle, knowledge: Knowledge, sampled: SampledTeams, index: int, slot: int) -> None:
     pending, conditions = knowledge.public.teams[index].pending[slot], battle.sides[index].slot_conditions[slot]
-    ended = battle.turn - int(knowledge.traces.turn_is_open)  # the latest turn that is over
+    ended = battle.turn - int(knowledge.public.turn_is_open)  # the latest turn that is over
     if pending.wish_clock:
         wish = attach(battle, conditions, Cond.WISH, played_by(battle, sampled, index, pending.wisher), Move.WISH)
-        wish.count = (ended + 1 - pending.wish_clock & 255) + 1
+        set_due_turn(wish, (ended + 1 - pending.wish_clock & 255) + 1)
     if pending.future_clock:
         user = played_by(battle, sampled, pending.future_side, pending.future_user)
-        attach(battle, conditions, Cond.FUTURE_MOVE, user, pending.future_move).count = ended + 3 - pending.future_clock
+        future = attach(battle, conditions, Cond.FUTURE_MOVE, user, pending.future_move)
+        set_due_turn(future, ended + 3 - pending.future_clock)
     if pending.healing_move:
         attach(battle, conditions, DEX.moves[pending.healing_move].own_condition, NOBODY, pending.healing_move)
 
 
 @compiled
 def restore_field(battle: Battle, knowledge: Knowledge, sampled: SampledTeams) -> None:
-    view, traces = knowledge.public, knowledge.traces
+    view = knowledge.public
     battle.weather, battle.terrain = CONDITIONS.weathers[view.weather], CONDITIONS.terrains[view.terrain]
     if view.weather:
-        setter, item = traces.weather_setter, _ROCKS[view.weather]
+        setter, item = view.weather_setter, _ROCKS[view.weather]
         _resume_extendable(battle, sampled, battle.weather_list, battle.weather, view.weather_clock, setter, item)
     if view.terrain:
-        setter, item = traces.terrain_setter, Item.TERRAIN_EXTENDER
+        setter, item = view.terrain_setter, Item.TERRAIN_EXTENDER
         _resume_extendable(battle, sampled, battle.terrain_list, battle.terrain, view.terrain_clock, setter, item)
     for room in range(len(view.rooms)):
         if view.rooms[room]:
@@ -137,15 +158,17 @@ def draw_left(battle: Battle, shortest: int, longest: int, spent: int) -> int:
 
 @compiled
 def _resume_charging(battle: Battle, mon: Mon, state: EffectState, move: int) -> None:
-    state.move = move
+    set_charge(state, move, 0)
     charge = attach(battle, mon.volatiles, DEX.moves[move].own_condition or Cond.CHARGING, mon, move)
-    charge.move, charge.tally, charge.duration = move, mon.last_target_loc, min(charge.duration, state.duration)
+    set_charge(charge, move, mon.last_target_loc)
+    charge.duration = min(charge.duration, state.duration)
 
 
 @compiled
 def _resume_binding(battle: Battle, state: EffectState, spot: SlotFacts, clock: int) -> None:
     item = mon_of(battle, state.source).item
-    state.cause, state.count = spot.binding_move, 6 if item == Item.BINDING_BAND else 8
+    state.cause = spot.binding_move
+    set_binding_band(state, item == Item.BINDING_BAND)
     state.duration = (
         draw_left(battle, 8, 8, clock - 1) if item == Item.GRIP_CLAW else draw_left(battle, 5, 6, clock - 1)
     )
@@ -162,21 +185,22 @@ def _source_of(battle: Battle, mon: Mon, spot: SlotFacts, kind: int) -> Mon:
 
 
 @compiled
-def _resume_volatile(battle: Battle, sampled: SampledTeams, mon: Mon, spot: SlotFacts, stay: Stay, kind: int) -> None:
+def _resume_volatile(battle: Battle, sampled: SampledTeams, mon: Mon, spot: SlotFacts, kind: int) -> None:
     clock, condition, source = spot.volatiles[kind], CONDITIONS.volatiles[kind], _source_of(battle, mon, spot, kind)
     if kind == Volatile.SYRUP_BOMB:
-        source = _in_place(battle, stay.syruper, source)
+        source = _in_place(battle, spot.syruper, source)
     shield = DEX.moves[spot.last_move].hit_effect.condition
     if kind in (Volatile.PROTECT, Volatile.FOLLOW_ME) and DEX.effects[shield].duration == 1:
         condition = shield
-    state = _resume(battle, mon.volatiles, condition, source, clock - stay.extra_turns[kind])
+    extra = spot.extra_turns[kind] if kind < len(spot.extra_turns) else 0
+    state = _resume(battle, mon.volatiles, condition, source, clock - extra)
     if kind == Volatile.SUBSTITUTE:
-        whole = max(1, played_by(battle, sampled, mon.side, stay.substitute_maker).max_hp // 4)
-        state.count = 2 * (draw_left(battle, 1, whole, 1) if stay.substitute_hit else whole)
+        whole = max(1, played_by(battle, sampled, mon.side, spot.substitute_maker).max_hp // 4)
+        set_substitute_hp(state, draw_left(battle, 1, whole, 1) if spot.substitute_hit else whole)
     elif kind == Volatile.CONFUSION:
-        state.count = draw_left(battle, 2, 5, spot.confused_turns)
+        set_confusion_turns(state, draw_left(battle, 2, 5, spot.confused_turns))
     elif kind in (Volatile.ENCORE, Volatile.DISABLE):
-        state.move = spot.encored_move if kind == Volatile.ENCORE else spot.disabled_move
+        set_restricted_move(state, spot.encored_move if kind == Volatile.ENCORE else spot.disabled_move)
     elif kind == Volatile.HEAL_BLOCK:
         state.duration = max(1, 3 - clock)
     elif kind == Volatile.PARTIALLY_TRAPPED:
@@ -184,71 +208,66 @@ def _resume_volatile(battle: Battle, sampled: SampledTeams, mon: Mon, spot: Slot
     elif kind == Volatile.TRAPPED and not has_volatile(battle, source, Cond.TRAPPER):
         attach(battle, source.volatiles, Cond.TRAPPER, mon, 0)
     elif kind == Volatile.LOCKED_MOVE:
-        state.move, state.duration = spot.last_move, 1 + int(stay.has_moved and battle.mid_turn)
-        state.count = draw_left(battle, 3 if clock > 1 and state.duration == 2 else 2, 3, clock - 1)
+        state.duration = 1 + int(spot.has_moved and battle.mid_turn)
+        shortest = 3 if clock > 1 and state.duration == 2 else 2
+        set_rampage(state, spot.last_move, draw_left(battle, shortest, 3, clock - 1))
     elif kind == Volatile.TWO_TURN_MOVE:
         _resume_charging(battle, mon, state, spot.last_move)
     elif kind in (Volatile.FOCUS_ENERGY, Volatile.DRAGON_CHEER):
-        state.tally = 2 if kind == Volatile.FOCUS_ENERGY else 1
+        set_critical_stages(state, 2 if kind == Volatile.FOCUS_ENERGY else 1)
     elif kind in (Volatile.PROTOSYNTHESIS, Volatile.QUARK_DRIVE):
-        state.tally, state.cause = spot.boosted_stat, Item.BOOSTER_ENERGY * int(spot.boosted_by_item)
+        set_boosted_stat(state, spot.boosted_stat)
+        state.cause = Item.BOOSTER_ENERGY * int(spot.boosted_by_item)
     elif kind == Volatile.HELPING_HAND:
-        state.count = 6144
+        add_helping_hand(state)
 
 
 @compiled
-def _restore_unannounced(battle: Battle, mon: Mon, spot: SlotFacts, stay: Stay) -> None:
+def _restore_unannounced(battle: Battle, mon: Mon, spot: SlotFacts) -> None:
     """Volatiles that follow from its item, its ability and what it has done."""
-    if DEX.effects[mon.item].is_choice and knows(mon, stay.first_move):
-        attach(battle, mon.volatiles, Cond.CHOICE_LOCK, mon, 0).move = stay.first_move
+    if DEX.effects[mon.item].is_choice and knows(mon, spot.first_move):
+        set_chosen_move(attach(battle, mon.volatiles, Cond.CHOICE_LOCK, mon, 0), spot.first_move)
     if mon.item == Item.METRONOME:
-        ticking = attach(battle, mon.volatiles, Cond.METRONOME, mon, 0)
-        ticking.move, ticking.count = spot.last_move, max(0, min(5, spot.streak - 1))
+        set_metronome(attach(battle, mon.volatiles, Cond.METRONOME, mon, 0), spot.last_move, max(0, spot.streak - 1))
     if mon.ability == Ability.UNBURDEN and spot.lost_item:
         attach(battle, mon.volatiles, Cond.UNBURDEN, mon, 0)
-    if mon.ability == Ability.TRUANT and stay.will_loaf:
+    if mon.ability == Ability.TRUANT and spot.will_loaf:
         attach(battle, mon.volatiles, Cond.TRUANT, mon, 0)
     if spot.protects:
         stall = attach(battle, mon.volatiles, Cond.STALL, mon, 0)
-        stall.count, stall.duration = (
-            1,
-            1 + int(spot.volatiles[Volatile.PROTECT] | spot.volatiles[Volatile.ENDURE] != 0),
-        )
-        for _ in range(min(6, spot.protects)):
-            stall.count *= 3
+        stall.duration = 1 + int(spot.volatiles[Volatile.PROTECT] | spot.volatiles[Volatile.ENDURE] != 0)
+        set_protect_streak(stall, spot.protects)
     if spot.perish_count:
         attach(battle, mon.volatiles, Cond.PERISH_SONG, mon, 0).duration = max(1, spot.perish_count - 1)
     if spot.stockpile:
-        attach(battle, mon.volatiles, Cond.STOCKPILE, mon, 0).tally = spot.stockpile
+        set_stockpile_layers(attach(battle, mon.volatiles, Cond.STOCKPILE, mon, 0), spot.stockpile)
 
 
 @kernel
-def may_have_calmed(battle: Battle, mon: Mon, spot: SlotFacts, stay: Stay) -> bool:
+def may_have_calmed(battle: Battle, mon: Mon, spot: SlotFacts) -> bool:
     """Whether a rampage could have ended with no line to say so, since no confusion could follow it."""
-    turns = spot.volatiles[Volatile.LOCKED_MOVE] - int(not (stay.has_moved and battle.mid_turn))
+    turns = spot.volatiles[Volatile.LOCKED_MOVE] - int(not (spot.has_moved and battle.mid_turn))
     unshaken = mon.ability == Ability.OWN_TEMPO or battle.terrain == Cond.MISTY_TERRAIN
     return turns >= 2 and (unshaken or spot.volatiles[Volatile.CONFUSION] > 0)
 
 
 @inlined
-def _has_calmed(battle: Battle, mon: Mon, spot: SlotFacts, stay: Stay) -> bool:
-    has_slept = mon.status == Cond.SLEEP and not (stay.has_moved and battle.mid_turn)
-    if has_slept or (stay.result if stay.has_moved else stay.last_result) == FAILED:
+def _has_calmed(battle: Battle, mon: Mon, spot: SlotFacts) -> bool:
+    has_slept = mon.status == Cond.SLEEP and not (spot.has_moved and battle.mid_turn)
+    if has_slept or (spot.result if spot.has_moved else spot.last_result) == FAILED:
         return True
-    return may_have_calmed(battle, mon, spot, stay) and chance(battle, 1, 2)
+    return may_have_calmed(battle, mon, spot) and chance(battle, 1, 2)
 
 
 @compiled
-def restore_volatiles(
-    battle: Battle, sampled: SampledTeams, mon: Mon, spot: SlotFacts, stay: Stay, has_offer: bool
-) -> None:
+def restore_volatiles(battle: Battle, sampled: SampledTeams, mon: Mon, spot: SlotFacts, has_offer: bool) -> None:
     """`has_offer` is whether the player's request has settled if a rampage goes on."""
     for kind in range(len(spot.volatiles)):
         needs_move = kind in (Volatile.LOCKED_MOVE, Volatile.TWO_TURN_MOVE)
-        if kind == Volatile.LOCKED_MOVE and not has_offer and _has_calmed(battle, mon, spot, stay):
+        if kind == Volatile.LOCKED_MOVE and not has_offer and _has_calmed(battle, mon, spot):
             continue
         if spot.volatiles[kind] and CONDITIONS.volatiles[kind] and (spot.last_move or not needs_move):
-            _resume_volatile(battle, sampled, mon, spot, stay, kind)
-    _restore_unannounced(battle, mon, spot, stay)
-    if mon.last_move == Move.CHILLY_RECEPTION and battle.mid_turn and stay.has_moved:
+            _resume_volatile(battle, sampled, mon, spot, kind)
+    _restore_unannounced(battle, mon, spot)
+    if mon.last_move == Move.CHILLY_RECEPTION and battle.mid_turn and spot.has_moved:
         attach(battle, mon.volatiles, Cond.CHILLY_RECEPTION, mon, 0)

@@ -8,12 +8,12 @@ from vecbattle.dex.tables import DEX
 from vecbattle.engine.pokemon.stats import natural_stat
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, Side, is_over
 from vecbattle.engine.state.queries import family_of
-from vecbattle.jit import I16, U8, Array, Flag, Struct, clear, compiled, copy, inlined, kernel, scratch
-from vecbattle.search.roots.traces import Traces
+from vecbattle.jit import U8, Array, Flag, Struct, clear, compiled, copy, inlined, kernel, scratch
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
+from vecbattle.tracking.illusions import see_through, tell_lookalikes_apart
 from vecbattle.tracking.own_team import Stats, own_species, own_stats, shows_pp
-from vecbattle.tracking.roster import learn_move, unmask
-from vecbattle.tracking.state import PLACES, UNKNOWN_MOVE, PokemonFacts, SlotFacts, View, Views, Volatile, member_at
+from vecbattle.tracking.roster import learn_move
+from vecbattle.tracking.state import UNKNOWN_MOVE, PokemonFacts, SlotFacts, View, Views, Volatile, member_at
 
 _MOST_POINTS, _MOST_IV = 94, 31  # a stat's points are its IV plus a quarter of its EVs
 _USUAL_POINTS = (52, 31, 94, 0)  # Random Battle's, then those of most other teams
@@ -23,8 +23,6 @@ class Knowledge(Struct):
     rules: Rules
     views: Views  # as observations show them
     public: View  # the same, put right by what the player can work out
-    traces: Traces
-    disguises: Annotated[Array[I16], PLACES]  # the species that a known Illusion looks like
     player: U8
     has_request: Flag  # a spectator's log has none, and then the rest is blank
     is_over: Flag
@@ -87,10 +85,9 @@ def _read_pokemon(known: Mon, battle: Battle, mon: Mon) -> None:
 
 @compiled
 def reveal_impostor(knowledge: Knowledge, place: int, build: Build) -> None:
-    knowledge.disguises[place] = knowledge.public.spots[place].species
     seen = member_at(knowledge.public, place)
     looks = build.species | build.level << 13 | build.gender << 27 | int(build.shiny) << 29
-    unmask(knowledge.public, place, looks | (seen.tera_type if seen.terastallized else 0) << 30)
+    see_through(knowledge.public, place, looks | (seen.tera_type if seen.terastallized else 0) << 30)
 
 
 @compiled
@@ -140,20 +137,20 @@ def _read_side(known: Side, side: Side) -> None:
 
 
 @kernel
-def gather_public(knowledge: Knowledge, rules: Rules, views: Views, traces: Traces, player: int) -> None:
+def gather_public(knowledge: Knowledge, rules: Rules, views: Views, player: int) -> None:
     clear(knowledge)
     copy(knowledge.rules, rules)
     copy(knowledge.views.public, views.public)
     copy(knowledge.views.notes[player], views.notes[player])
     copy(knowledge.public, views.public)
-    copy(knowledge.traces, traces)
+    tell_lookalikes_apart(knowledge.public)
     knowledge.player = player
 
 
 @kernel
-def gather(knowledge: Knowledge, battle: Battle, views: Views, traces: Traces, player: int) -> None:
+def gather(knowledge: Knowledge, battle: Battle, views: Views, player: int) -> None:
     """Of the battle it reads only what the player's request says, and the player's own answer."""
-    gather_public(knowledge, battle.rules, views, traces, player)
+    gather_public(knowledge, battle.rules, views, player)
     knowledge.has_request, knowledge.is_over = True, is_over(battle)
     _read_side(knowledge.side, battle.sides[player])
     for index in range(TEAM_SIZE):

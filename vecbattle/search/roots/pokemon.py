@@ -3,7 +3,11 @@
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Stat
 from vecbattle.dex.tables import DEX
-from vecbattle.effects.abilities.entry import Once
+from vecbattle.effects.abilities.held_items import set_cud
+from vecbattle.effects.abilities.move_changes import SLOW_START_TURNS, set_slow_turns, set_type_changed
+from vecbattle.effects.abilities.offense import set_fallen
+from vecbattle.effects.common import set_chosen_move, set_started
+from vecbattle.effects.conditions.statuses import set_status_counter
 from vecbattle.engine.events.dispatch import single_event
 from vecbattle.engine.events.effect_states import restart_state
 from vecbattle.engine.pokemon.formes import become_species, borrow_move, changes_on_tera
@@ -17,11 +21,11 @@ from vecbattle.jit import compiled, copy, inlined
 from vecbattle.search.roots.conditions import CONDITIONS, draw_left, played_by
 from vecbattle.search.roots.knowledge import Knowledge
 from vecbattle.search.roots.sets import SampledTeams
-from vecbattle.search.roots.traces import Career
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
-from vecbattle.tracking.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_SPECIES, PokemonFacts, SlotFacts, Volatile
+from vecbattle.tracking.abilities_items import ONCE_A_BATTLE
+from vecbattle.tracking.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, PokemonFacts, SlotFacts, Volatile
 
-_BORROWED_PP, _SLOW_TURNS = 5, 5
+_BORROWED_PP, _HERO_BIT = 5, 1 << ONCE_A_BATTLE.index(Ability.ZERO_TO_HERO)
 _ON_FROM_ENTRY = (
     *(Ability.UNNERVE, Ability.AS_ONE_GLASTRIER, Ability.AS_ONE_SPECTRIER, Ability.GLUTTONY, Ability.TRACE),
     *(Ability.EMBODY_ASPECT_CORNERSTONE, Ability.EMBODY_ASPECT_HEARTHFLAME),
@@ -54,24 +58,23 @@ def _draw_hp(battle: Battle, mon: Mon, seen: PokemonFacts) -> int:
 
 
 @compiled
-def restore_seen(battle: Battle, sampled: SampledTeams, mon: Mon, seen: PokemonFacts, career: Career) -> None:
+def restore_seen(battle: Battle, sampled: SampledTeams, mon: Mon, seen: PokemonFacts) -> None:
     """What stays true of it off the field."""
     mon.hp, mon.status = _draw_hp(battle, mon, seen), CONDITIONS.statuses[seen.status]
-    model = played_by(battle, sampled, career.parting_loan.model_side, career.parting_loan.model)
-    parting = model.build.ability if career.parting_loan.ability == UNKNOWN_ABILITY else career.parting_loan.ability
-    switched_out = mon.hp > 0 and mon.position >= battle.rules.slots and not career.left_by_fainting
+    model = played_by(battle, sampled, seen.parting_model_side, seen.parting_model)
+    parting = model.build.ability if seen.parting_ability == UNKNOWN_ABILITY else seen.parting_ability
+    switched_out = mon.hp > 0 and mon.position >= battle.rules.slots and not seen.left_by_fainting
     if switched_out and (parting or mon.ability) == Ability.REGENERATOR:
         mon.hp = min(mon.max_hp, mon.hp + mon.max_hp // 3)  # no line tells of it
-    mon.item, mon.stellar_spent = mon.item if seen.item == UNKNOWN_ITEM else seen.item, career.stellar_spent
-    mon.item = 0 if career.robbed_when_fainted else mon.item
+    mon.item, mon.stellar_spent = mon.item if seen.item == UNKNOWN_ITEM else seen.item, seen.stellar_spent
+    mon.item = 0 if seen.robbed_when_fainted else mon.item
     mon.build.item = mon.build.item if seen.first_item == UNKNOWN_ITEM else seen.first_item
     mon.last_item, mon.ate_berry, mon.times_attacked = seen.last_item, seen.ate_berry, seen.times_hit
     mon.terastallized = seen.tera_type if seen.terastallized else 0
     for index in range(MOVE_SLOTS):
         if (slot := slot_index(mon, seen.moves[index])) >= 0:
             mon.moves[slot].pp = max(0, mon.moves[slot].max_pp - seen.pp_spent[index])
-    mon.once_used = career.once_used | Once.BOND * int(seen.once_used and mon.ability == Ability.BATTLE_BOND)
-    mon.hero_announced = seen.once_used and seen.species != UNKNOWN_SPECIES
+    mon.once_used, mon.hero_announced = seen.once_used & _HERO_BIT - 1, seen.once_used & _HERO_BIT != 0
 
 
 @compiled
@@ -90,7 +93,7 @@ def restore_own(mon: Mon, known: Mon, knowledge: Knowledge) -> None:
 
 
 @compiled
-def settle_member(battle: Battle, mon: Mon, seen: PokemonFacts, used_tera: bool, slept_by_ally: bool) -> None:
+def settle_member(battle: Battle, mon: Mon, seen: PokemonFacts, used_tera: bool) -> None:
     mon.fainted, mon.faint_queued, mon.can_tera = not mon.hp, not mon.hp, mon.can_tera and not used_tera
     hangry = mon.species == Species.MORPEKO_HANGRY
     mon.reverts_on_faint = mon.terastallized != 0 and (changes_on_tera(mon.species) or hangry)
@@ -98,8 +101,8 @@ def settle_member(battle: Battle, mon: Mon, seen: PokemonFacts, used_tera: bool,
     restart_state(battle, state, mon.status)
     if mon.status == Cond.SLEEP:
         slept = seen.sleep_turns * (2 if mon.ability == Ability.EARLY_BIRD else 1)
-        state.count = draw_left(battle, 3, 3, slept) if seen.rested else draw_left(battle, 2, 4, slept)
-        state.source = mon.id if seen.rested or slept_by_ally else (1 - mon.side) * TEAM_SIZE + 1
+        set_status_counter(state, draw_left(battle, 3, 3, slept) if seen.rested else draw_left(battle, 2, 4, slept))
+        state.source = mon.id if seen.rested or seen.slept_by_ally else (1 - mon.side) * TEAM_SIZE + 1
 
 
 @compiled
@@ -118,45 +121,48 @@ def _transform(battle: Battle, mon: Mon, spot: SlotFacts, model: Mon) -> None:
 
 
 @inlined
-def _restore_looks(battle: Battle, sampled: SampledTeams, mon: Mon, spot: SlotFacts, types: int, disguise: int) -> None:
+def _restore_looks(battle: Battle, sampled: SampledTeams, mon: Mon, spot: SlotFacts) -> None:
     if spot.transformed:
         _transform(battle, mon, spot, played_by(battle, sampled, spot.model_side, spot.model))
     elif spot.changed_forme and family_of(spot.species) == family_of(mon.species):
         become_species(battle, mon, spot.species)
     if spot.mimicked_move and (index := slot_index(mon, Move.MIMIC)) >= 0:
         borrow_move(mon, index, spot.mimicked_move, DEX.moves[spot.mimicked_move].pp)
-    if types:
-        force_types(mon, types)
+    if spot.true_types:
+        force_types(mon, spot.true_types)
     mon.added_type = spot.added_type
     if spot.volatiles[Volatile.POWER_TRICK]:
         mon.stats[Stat.ATK], mon.stats[Stat.DEF], mon.stats_altered = mon.stats[Stat.DEF], mon.stats[Stat.ATK], True
+    disguised = spot.disguise != 0 and mon.base_ability == Ability.ILLUSION
     for other in party(battle, side_of(battle, mon)):
-        if disguise and other != mon and family_of(other.species) == family_of(disguise):
+        if disguised and other != mon and family_of(other.species) == family_of(spot.disguise):
             mon.illusion = other.id
 
 
 @inlined
 def _restore_ability(battle: Battle, knowledge: Knowledge, mon: Mon, place: int) -> None:
-    spot, stay, state = knowledge.public.spots[place], knowledge.traces.stays[place], mon.ability_state
+    spot, state = knowledge.public.spots[place], mon.ability_state
     restart_state(battle, state, mon.ability)
-    state.age = stay.entry
-    changes_type = mon.ability in (Ability.PROTEAN, Ability.LIBERO)
-    state.flag = spot.changed_type_itself if changes_type else mon.ability in _ON_FROM_ENTRY
-    if mon.ability == Ability.SUPREME_OVERLORD:
-        state.count = spot.fallen
+    state.age = spot.entry
+    if mon.ability in _ON_FROM_ENTRY:
+        set_started(state, True)
+    elif mon.ability in (Ability.PROTEAN, Ability.LIBERO):
+        set_type_changed(state, spot.changed_type_itself)
+    elif mon.ability == Ability.SUPREME_OVERLORD:
+        set_fallen(state, spot.fallen)
     elif mon.ability == Ability.SLOW_START and spot.volatiles[Volatile.SLOW_START]:
-        state.count = max(1, min(_SLOW_TURNS, _SLOW_TURNS - spot.turns + int(knowledge.traces.turn_is_open)))
+        set_slow_turns(state, max(1, SLOW_START_TURNS - max(0, spot.turns - int(knowledge.public.turn_is_open))))
     elif mon.ability == Ability.GORILLA_TACTICS:
-        state.move = stay.first_move
-    elif mon.ability == Ability.CUD_CHEW and stay.cud_turns:
-        state.count, state.tally = stay.cud, stay.cud_turns
+        set_chosen_move(state, spot.first_move)
+    elif mon.ability == Ability.CUD_CHEW and spot.cud_turns:
+        set_cud(state, spot.cud, spot.cud_turns)
 
 
 @compiled
 def restore_active(battle: Battle, knowledge: Knowledge, sampled: SampledTeams, mon: Mon, place: int) -> None:
     """What lasts while it is on the field, apart from its volatiles."""
-    spot, stay = knowledge.public.spots[place], knowledge.traces.stays[place]
-    _restore_looks(battle, sampled, mon, spot, stay.types, knowledge.disguises[place])
+    spot = knowledge.public.spots[place]
+    _restore_looks(battle, sampled, mon, spot)
     if spot.changed_ability and spot.ability != UNKNOWN_ABILITY:
         mon.ability = spot.ability
     for index in range(MOVE_SLOTS):
@@ -174,13 +180,13 @@ def restore_active(battle: Battle, knowledge: Knowledge, sampled: SampledTeams, 
             if known.moves[index].max_pp:
                 mon.moves[index].pp, mon.moves[index].max_pp = known.moves[index].pp, known.moves[index].max_pp
     copy(mon.boosts, spot.boosts)
-    mon.known_type = not stay.hides_type or mon.terastallized != 0
+    mon.known_type = not spot.hides_type or mon.terastallized != 0
     mon.is_active, mon.last_move, mon.last_type_used = True, spot.last_move, DEX.moves[spot.last_move].type
     mon.last_move_target = DEX.moves[spot.last_move].target
     aimed = spot.last_target - 1 if spot.last_target else (1 - mon.side) * MAX_SLOTS + draw(battle, battle.rules.slots)
     mon.last_target_loc = (aimed % MAX_SLOTS + 1) * (-1 if aimed // MAX_SLOTS == mon.side else 1)
     if mon.status == Cond.TOXIC:
-        mon.status_state.count = max(0, stay.toxic_stage)
+        set_status_counter(mon.status_state, max(0, spot.toxic_stage))
     _restore_ability(battle, knowledge, mon, place)
     restart_state(battle, mon.item_state, mon.item)
-    mon.item_state.flag = mon.item == Item.BOOSTER_ENERGY
+    set_started(mon.item_state, mon.item == Item.BOOSTER_ENERGY)

@@ -7,7 +7,7 @@ from vecbattle.dex.files import table
 from vecbattle.dex.ids import GENDER_LETTERS, NAMES, TYPE_NAMES
 from vecbattle.jit import as_numpy, lowest_bit
 from vecbattle.search.roots.knowledge import Knowledge
-from vecbattle.search.roots.sets import Fact, SampledSets, match_sets, team_size, unexplained
+from vecbattle.search.roots.sets import SampledSets, SetField, match_sets, team_size, unexplained
 from vecbattle.teams.builds import Build
 from vecbattle.teams.pools import TeamPool
 from vecbattle.tracking.state import UNKNOWN_SPECIES, PokemonFacts
@@ -18,19 +18,19 @@ class PredictionError(ValueError):
 
 
 def _contradiction(seen: PokemonFacts, build: Build, fact: int) -> str:
-    if fact >= Fact.MOVE:
-        return f"has shown the move {NAMES[seen.moves[fact - Fact.MOVE]]}, which the prediction lacks"
+    if fact >= SetField.MOVE:
+        return f"has shown the move {NAMES[seen.moves[fact - SetField.MOVE]]}, which the prediction lacks"
     shown, predicted = {
-        Fact.SPECIES: (f"is {NAMES[seen.species]}", NAMES[build.species]),
-        Fact.LEVEL: (f"is level {seen.level}", f"level {build.level}"),
-        Fact.GENDER: (f"has the gender {GENDER_LETTERS[seen.gender]}", GENDER_LETTERS[build.gender] or "another"),
-        Fact.ABILITY: (f"has shown the ability {NAMES[seen.ability]}", NAMES[build.ability]),
-        Fact.ITEM: (f"came with {NAMES[seen.first_item] or 'no item'}", NAMES[build.item] or "no item"),
-        Fact.TERA_TYPE: (
+        SetField.SPECIES: (f"is {NAMES[seen.species]}", NAMES[build.species]),
+        SetField.LEVEL: (f"is level {seen.level}", f"level {build.level}"),
+        SetField.GENDER: (f"has the gender {GENDER_LETTERS[seen.gender]}", GENDER_LETTERS[build.gender] or "another"),
+        SetField.ABILITY: (f"has shown the ability {NAMES[seen.ability]}", NAMES[build.ability]),
+        SetField.ITEM: (f"came with {NAMES[seen.first_item] or 'no item'}", NAMES[build.item] or "no item"),
+        SetField.TERA_TYPE: (
             f"has the Tera type {TYPE_NAMES[seen.tera_type % len(TYPE_NAMES)]}",
             TYPE_NAMES[build.tera_type],
         ),
-    }[Fact(fact)]
+    }[SetField(fact)]
     return f"{shown}, but the prediction says {predicted or 'its first type'}"
 
 
@@ -53,7 +53,7 @@ def _fill(sets: SampledSets, format_id: str, given: Any) -> None:
 
 
 def predict(knowledge: Knowledge, side: int, sets: SampledSets, format_id: str, given: Any) -> None:
-    """Fills the cast with the given sets, which may be only some of the team."""
+    """Fills `sets` with the given sets, which may be only some of the team."""
     _fill(sets, format_id, given)
     match_sets(knowledge, side, sets)
     team, owner = knowledge.public.teams[side], "your" if side == knowledge.player else "the foe's"

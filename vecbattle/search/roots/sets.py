@@ -19,6 +19,7 @@ from vecbattle.jit import (
     I64,
     U8,
     Array,
+    Pointer,
     Struct,
     as_numpy,
     clear,
@@ -27,11 +28,8 @@ from vecbattle.jit import (
     inlined,
     kernel,
     popcount,
-    size_of,
 )
-from vecbattle.jit import struct_at as struct_at
 from vecbattle.search.roots.knowledge import Knowledge, origin_of, reveal_impostor
-from vecbattle.search.roots.traces import Sign
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
 from vecbattle.teams.pools import TeamPool, bundled_pool
 from vecbattle.tracking.effect_ids import MEANINGS
@@ -41,6 +39,7 @@ from vecbattle.tracking.state import (
     UNKNOWN_MOVE,
     UNKNOWN_SPECIES,
     UNKNOWN_TYPE,
+    ItemClue,
     PokemonFacts,
     SideFacts,
 )
@@ -52,7 +51,7 @@ _ANNOUNCED = (
 )
 
 
-class Fact(IntEnum):
+class SetField(IntEnum):
     """Places in a set of bits. The four moves come last."""
 
     SPECIES, LEVEL, GENDER, ABILITY, ITEM, TERA_TYPE, MOVE = range(7)
@@ -72,15 +71,15 @@ class SampledTeams(Struct):
 class SetIndex(Struct):
     """Sets in order of species, each as often as teams have it."""
 
-    address: I64
+    builds: Pointer[Array[Build]]
     common: I64  # those before this are the format's own
     starts: Annotated[Array[I32], EFFECT_LIMIT]
     counts: Annotated[Array[I32], EFFECT_LIMIT]
 
 
-class Library(NamedTuple):
+class SetLibrary(NamedTuple):
     set_index: SetIndex
-    builds: NDArray[Any]  # what the shelves point into
+    builds: NDArray[Any]  # what the index points into
 
 
 def _listed(pool: TeamPool) -> NDArray[Any]:
@@ -89,21 +88,16 @@ def _listed(pool: TeamPool) -> NDArray[Any]:
 
 
 @lru_cache(maxsize=8)
-def library_of(pool: TeamPool) -> Library:
+def library_of(pool: TeamPool) -> SetLibrary:
     """A species that the pool lacks gets its Random Battle sets."""
     families, own, spare = as_numpy(DEX.species)["family"], _listed(pool), _listed(bundled_pool("gen9randombattle"))
     spare = spare[~np.isin(families[spare["species"]], families[own["species"]])]
     parts = [part[np.argsort(families[part["species"]], kind="stable")] for part in (own, spare)]
     builds = np.concatenate(parts, dtype=own.dtype)
-    set_index = SetIndex(builds.ctypes.data, len(own))
+    set_index = SetIndex(builds, len(own))
     present, starts, counts = np.unique(families[builds["species"]], return_index=True, return_counts=True)
     as_numpy(set_index.starts)[present], as_numpy(set_index.counts)[present] = starts, counts
-    return Library(set_index, builds)
-
-
-@inlined
-def _shelved(set_index: SetIndex, place: int) -> Build:
-    return struct_at(Build, set_index.address + place * size_of(Build))
+    return SetLibrary(set_index, builds)
 
 
 @inlined
@@ -142,17 +136,19 @@ def _is_formes_ability(seen: PokemonFacts) -> bool:
 
 @compiled
 def contradictions(seen: PokemonFacts, build: Build) -> int:
-    """A bit for each `Fact` that rules the set out."""
+    """A bit for each `SetField` that rules the set out."""
     gender = build.gender or DEX.species[build.species].gender or seen.gender
     tera_type = build.tera_type or DEX.species[build.species].types & TYPE_MASK
-    found = int(not _fits_species(seen, build)) << Fact.SPECIES | int(build.level != seen.level) << Fact.LEVEL
-    found |= int(gender != seen.gender) << Fact.GENDER
-    found |= int(seen.ability not in (UNKNOWN_ABILITY, build.ability) and not _is_formes_ability(seen)) << Fact.ABILITY
-    found |= int(seen.first_item not in (UNKNOWN_ITEM, build.item)) << Fact.ITEM
-    found |= int(seen.tera_type not in (UNKNOWN_TYPE, tera_type)) << Fact.TERA_TYPE
+    found = int(not _fits_species(seen, build)) << SetField.SPECIES | int(build.level != seen.level) << SetField.LEVEL
+    found |= int(gender != seen.gender) << SetField.GENDER
+    found |= (
+        int(seen.ability not in (UNKNOWN_ABILITY, build.ability) and not _is_formes_ability(seen)) << SetField.ABILITY
+    )
+    found |= int(seen.first_item not in (UNKNOWN_ITEM, build.item)) << SetField.ITEM
+    found |= int(seen.tera_type not in (UNKNOWN_TYPE, tera_type)) << SetField.TERA_TYPE
     for index in range(MOVE_SLOTS):
         move = seen.moves[index]
-        found |= int(move not in (0, UNKNOWN_MOVE) and not has_move(build, move)) << Fact.MOVE + index
+        found |= int(move not in (0, UNKNOWN_MOVE) and not has_move(build, move)) << SetField.MOVE + index
     return found
 
 
@@ -163,43 +159,43 @@ def unexplained(seen: PokemonFacts, sets: SampledSets, role: int) -> int:
     if sets.impostor and seen.appeared:
         impostor = sets.builds[sets.impostor - 1]
         swaps_items = has_move(impostor, Move.TRICK) or has_move(impostor, Move.SWITCHEROO)
-        found &= (contradictions(seen, impostor) | 1 << Fact.GENDER) & ~(int(swaps_items) << Fact.ITEM)
+        found &= (contradictions(seen, impostor) | 1 << SetField.GENDER) & ~(int(swaps_items) << SetField.ITEM)
     return found
 
 
 @compiled
-def _doubts(seen: PokemonFacts, signs: int, build: Build) -> int:
+def _doubts(seen: PokemonFacts, build: Build) -> int:
     """How much of the set would very likely have shown itself by now."""
     count = int(seen.appeared and seen.ability == UNKNOWN_ABILITY and build.ability in _ANNOUNCED)
     if seen.item != UNKNOWN_ITEM or not seen.appeared:
         return count
     item, against = build.item, 0
     if DEX.effects[item].is_choice:
-        against = Sign.CHANGED_MOVES
+        against = ItemClue.CHANGED_MOVES
     elif item == Item.LIFE_ORB and build.ability not in (Ability.SHEER_FORCE, Ability.MAGIC_GUARD):
-        against = Sign.DEALT_DAMAGE
+        against = ItemClue.DEALT_DAMAGE
     elif item in (Item.LEFTOVERS, Item.HEAVY_DUTY_BOOTS):
-        against = Sign.ENDED_TURN_HURT if item == Item.LEFTOVERS else Sign.HIT_HAZARDS
+        against = ItemClue.ENDED_TURN_HURT if item == Item.LEFTOVERS else ItemClue.HIT_HAZARDS
     elif item in (Item.FLAME_ORB, Item.TOXIC_ORB):
-        against = Sign.ENDED_TURN_HEALTHY
-    return count + int(signs & against != 0 or item == Item.AIR_BALLOON)
+        against = ItemClue.ENDED_TURN_HEALTHY
+    return count + int(seen.clues & against != 0 or item == Item.AIR_BALLOON)
 
 
 @compiled
-def _nearest(dice: Battle, set_index: SetIndex, seen: PokemonFacts, signs: int) -> int:
+def _nearest(battle: Battle, set_index: SetIndex, seen: PokemonFacts) -> int:
     """The place of one of the sets that fit best, each as likely as it is common."""
     start, count = set_index.starts[seen.family], set_index.counts[seen.family]
     best, lowest, ties = start, 1 << 30, 0
     for attempt in range(_TRIES + count):
-        place = start + (draw(dice, count) if attempt < _TRIES else attempt - _TRIES)
-        found = contradictions(seen, _shelved(set_index, place)) & ~(1 << Fact.GENDER)
-        cost = 64 * (found & 1 << Fact.SPECIES) + 4 * popcount(found) + _doubts(seen, signs, _shelved(set_index, place))
+        place = start + (draw(battle, count) if attempt < _TRIES else attempt - _TRIES)
+        found = contradictions(seen, set_index.builds[place]) & ~(1 << SetField.GENDER)
+        cost = 64 * (found & 1 << SetField.SPECIES) + 4 * popcount(found) + _doubts(seen, set_index.builds[place])
         if attempt < _TRIES:
             if not cost:
                 return place
         elif cost <= lowest:
             lowest, ties = cost, ties + 1 if cost == lowest else 1
-            best = best if draw(dice, ties) else place
+            best = best if draw(battle, ties) else place
     return best
 
 
@@ -207,15 +203,15 @@ def _nearest(dice: Battle, set_index: SetIndex, seen: PokemonFacts, signs: int) 
 def _amend(build: Build, seen: PokemonFacts) -> None:
     """Makes a set agree with everything seen."""
     found = contradictions(seen, build)
-    if found >> Fact.SPECIES & 1:
+    if found >> SetField.SPECIES & 1:
         build.species = origin_of(seen.species)
         build.ability = DEX.species[build.species].abilities[0]
     if seen.ability != UNKNOWN_ABILITY and not _is_formes_ability(seen):
         build.ability = seen.ability
     build.level = max(1, seen.level)
-    build.item = seen.first_item if found >> Fact.ITEM & 1 else build.item
-    build.tera_type = seen.tera_type if found >> Fact.TERA_TYPE & 1 else build.tera_type
-    if found >> Fact.MOVE or not seen.moves[MOVE_SLOTS - 1]:
+    build.item = seen.first_item if found >> SetField.ITEM & 1 else build.item
+    build.tera_type = seen.tera_type if found >> SetField.TERA_TYPE & 1 else build.tera_type
+    if found >> SetField.MOVE or not seen.moves[MOVE_SLOTS - 1]:
         _amend_moves(build, seen)
     build.moves[0] = build.moves[0] or Move.TERA_BLAST  # nearly every species learns it
 
@@ -233,21 +229,21 @@ def _amend_moves(build: Build, seen: PokemonFacts) -> None:
 
 
 @compiled
-def _sample_seen(dice: Battle, set_index: SetIndex, seen: PokemonFacts, signs: int, build: Build) -> None:
+def _sample_seen(battle: Battle, set_index: SetIndex, seen: PokemonFacts, build: Build) -> None:
     if set_index.counts[seen.family]:
-        copy(build, _shelved(set_index, _nearest(dice, set_index, seen, signs)))
+        copy(build, set_index.builds[_nearest(battle, set_index, seen)])
     else:
-        copy(build, _shelved(set_index, draw(dice, set_index.common)))
+        copy(build, set_index.builds[draw(battle, set_index.common)])
         clear(build.moves)
         build.item, build.tera_type = 0, 0
     _amend(build, seen)
 
 
 @compiled
-def _sample_unseen(dice: Battle, set_index: SetIndex, sets: SampledSets, build: Build) -> None:
+def _sample_unseen(battle: Battle, set_index: SetIndex, sets: SampledSets, build: Build) -> None:
     """Of a species that the team does not have yet, if the pool has one to spare."""
     for _ in range(_TRIES):
-        copy(build, _shelved(set_index, draw(dice, set_index.common)))
+        copy(build, set_index.builds[draw(battle, set_index.common)])
         repeats = 0
         for other in sets.builds:
             repeats += int(family_of(other.species) == family_of(build.species))
@@ -266,7 +262,7 @@ def _assign_roles(sets: SampledSets, team: SideFacts) -> None:
             nameless = seen.species == UNKNOWN_SPECIES and index + 1 == sets.impostor
             if not taken >> index + 1 & 1 and (nameless or family_of(build.species) == seen.family):
                 found = contradictions(seen, build)
-                if (cost := popcount(found) + 8 * (found & 1 << Fact.SPECIES)) < lowest:
+                if (cost := popcount(found) + 8 * (found & 1 << SetField.SPECIES)) < lowest:
                     sets.roles[member], lowest = index + 1, cost
         taken |= 1 << sets.roles[member]
 
@@ -289,22 +285,21 @@ def match_sets(knowledge: Knowledge, side: int, sets: SampledSets) -> None:
 
 
 @kernel
-def complete_sets(dice: Battle, knowledge: Knowledge, set_index: SetIndex, side: int, sets: SampledSets) -> None:
-    """Samples the sets that are missing. `dice` lends its generator."""
+def complete_sets(battle: Battle, knowledge: Knowledge, set_index: SetIndex, side: int, sets: SampledSets) -> None:
+    """Samples the sets that are missing. They are drawn with the battle's generator."""
     team = knowledge.public.teams[side]
     for member in range(team.count):
         seen = team.members[member]
         if not sets.roles[member] and sets.count < TEAM_SIZE:
             if seen.species == UNKNOWN_SPECIES:
-                _sample_unseen(dice, set_index, sets, sets.builds[sets.count])
+                _sample_unseen(battle, set_index, sets, sets.builds[sets.count])
             else:
-                signs = knowledge.traces.careers[side * TEAM_SIZE + member].signs
-                _sample_seen(dice, set_index, seen, signs, sets.builds[sets.count])
+                _sample_seen(battle, set_index, seen, sets.builds[sets.count])
             sets.count += 1
             sets.roles[member] = sets.count
         if sets.roles[member] and seen.species != UNKNOWN_SPECIES:
             build = sets.builds[sets.roles[member] - 1]
             build.gender, build.shiny = seen.gender, seen.shiny if seen.appeared else build.shiny
     while sets.count < team_size(team):
-        _sample_unseen(dice, set_index, sets, sets.builds[sets.count])
+        _sample_unseen(battle, set_index, sets, sets.builds[sets.count])
         sets.count += 1

@@ -2,29 +2,23 @@
 
 import json
 import re
-import threading
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import PLAYERS, checked_row
-from vecbattle.batch.replaying import ObservedBattle
+from vecbattle.batch.replaying import ObservedBattle, RowReplay
 from vecbattle.dex.formats import Format, find_format
 from vecbattle.dex.names import quoted
 from vecbattle.engine.state.battle import MAX_SLOTS, Phase
 from vecbattle.jit import copy
 from vecbattle.protocol.reading import Observer, state_of
 from vecbattle.search.roots.building import build_root
-from vecbattle.search.roots.following import RowFollower, TextFollower
-from vecbattle.search.roots.knowledge import Knowledge, gather
+from vecbattle.search.roots.knowledge import Knowledge, gather, gather_public
 from vecbattle.search.roots.predictions import pool_of, predict
 from vecbattle.search.roots.sets import SampledTeams, library_of, match_sets, team_size
 from vecbattle.teams.pools import TeamPool, bundled_pool
 
 _TIER = re.compile(r"^\|tier\|([^\r\n]+)", re.MULTILINE)
-# Each observer's lines so far are read only once.
-_followers: WeakKeyDictionary[Observer, tuple[TextFollower, str]] = WeakKeyDictionary()
-_lock = threading.Lock()
 
 
 class Situation:
@@ -77,53 +71,55 @@ def format_in(text: str, format_id: str | None) -> Format:
     return find_format(format_id)
 
 
-def follow_row(view: tuple[Any, ...]) -> tuple[Format, RowFollower]:
+def follow_row(view: tuple[Any, ...]) -> tuple[Format, RowReplay]:
     if len(view) != 3 or not isinstance(view[0], Battles):
         raise TypeError("a row of a batch is given as (battles, row, side)")
     store = store_of(view[0])
-    return store.sampler.format, RowFollower(store, checked_row(view[1], store.count)).catch_up()
+    return store.sampler.format, RowReplay(store, checked_row(view[1], store.count)).catch_up()
+
+
+def row_knowledge(replay: RowReplay, player: int) -> Knowledge:
+    knowledge = Knowledge()
+    gather(knowledge, replay.battle, replay.views, player)
+    return knowledge
+
+
+def public_knowledge(observer: Observer, player: int) -> Knowledge:
+    """For a log that has no requests."""
+    knowledge = Knowledge()
+    gather_public(knowledge, observer._format.rules, observer._views, player)
+    knowledge.is_over = observer.done
+    return knowledge
 
 
 def _observed(observer: Observer) -> tuple[Format, Knowledge]:
-    views, battle, player = state_of(observer)
-    format, knowledge = observer._format, Knowledge()
-    with _lock:
-        follower, read = (
-            (observer, None) if isinstance(observer, TextFollower) else _followers.get(observer, (None, ""))
-        )
-        if read is not None:
-            text = observer.text
-            if follower is None or not text.startswith(read):
-                follower, read = TextFollower(format.id), ""
-            follower.feed("\n".join(line for line in text[len(read) :].split("\n") if not line.startswith("|request|")))
-            _followers[observer] = follower, text
-        assert follower is not None
-        gather(knowledge, battle, views, follower.traces, player)
+    (views, battle, player), knowledge = state_of(observer), Knowledge()
+    gather(knowledge, battle, views, player)
     knowledge.is_over = observer.done
-    return format, knowledge
+    return observer._format, knowledge
 
 
-def _from_poke_env(battle: Any, format_id: str | None) -> TextFollower:
+def _from_poke_env(battle: Any, format_id: str | None) -> Observer:
     if not (request := battle.last_request):
         raise ValueError("the poke-env battle has had no request yet, so the player's own team is unknown")
     text = "\n".join("|".join(fields) for fields in battle._replay_data)
-    follower = TextFollower(format_in(text, format_id or battle.format).id)
+    observer = Observer(format_in(text, format_id or battle.format).id)
     # Switch actions count by the team's first order, which poke-env keeps and a later request does not.
     order = {ident: place for place, ident in enumerate(battle.team)}
     team = sorted(request["side"]["pokemon"], key=lambda entry: order.get(entry["ident"], len(order)))
     first = {"wait": True, "side": request["side"] | {"pokemon": team}}
-    follower.feed(f"|request|{json.dumps(first)}\n{text}\n|request|{json.dumps(request)}")
+    observer.feed(f"|request|{json.dumps(first)}\n{text}\n|request|{json.dumps(request)}")
     if battle.finished:
-        follower.feed("|tie")
-    return follower
+        observer.feed("|tie")
+    return observer
 
 
 def knowledge_of(view: Any, format_id: str | None = None) -> tuple[Format, Knowledge]:
     if isinstance(view, tuple):
-        format, follower = follow_row(view)
-        return format, follower.knowledge(side_index(view[2]))
+        format, replay = follow_row(view)
+        return format, row_knowledge(replay, side_index(view[2]))
     if isinstance(view, str):
-        text, view = view, TextFollower(format_in(view, format_id).id)
+        text, view = view, Observer(format_in(view, format_id).id)
         view.feed(text)
     elif hasattr(view, "last_request") and hasattr(view, "_replay_data"):
         view = _from_poke_env(view, format_id)
