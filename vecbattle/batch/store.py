@@ -109,7 +109,8 @@ class Store:
         """For each row's next episode, or with a seed its first. The caller must then start them."""
         sampled = self.sampler.sample(self.seed if seed is None else seed, len(rows))
         sampled.setup.starts_over = seed is not None
-        self._drop_unused()
+        if sampled.pools:
+            self._drop_unused()
         for pools in sampled.pools.values():
             self.pools.update({pool.key: pool for pool in pools})
         return sampled
