@@ -15,9 +15,10 @@ from vecbattle.batch.checks import PLAYERS, check_memory, checked_row, whole_num
 from vecbattle.envs.base import BaseEnv
 from vecbattle.envs.doubles import second_mask
 from vecbattle.envs.step.options import checked_options, one_of
+from vecbattle.envs.step.state import Operation
 from vecbattle.envs.xla import saving
 from vecbattle.envs.xla.calls import ROW_WORDS, Arrays, XlaRunner
-from vecbattle.envs.xla.rows import NOT_ASKED, ROW_STRIDE, Operation
+from vecbattle.envs.xla.rows import NOT_ASKED, ROW_STRIDE
 from vecbattle.players.lineups import Policy
 from vecbattle.protocol.simulator import Viewer
 from vecbattle.teams.pools import TeamPool

@@ -1,223 +1,177 @@
-"""One row's step, which numpy and JAX share. The row's battle has been lent a workspace and an empty log.
+"""One row's step, which numpy and JAX share. `operate` is the way in.
 
-A step runs on until a learner has something to choose. Where it needs Python, it leaves the row in a `Stage` from
-which `play_on` continues.
+A step runs on until a learner has something to choose. Where it needs Python, it leaves the row in a `Stage`, from
+which a later operation continues.
 """
 
 from vecbattle.actions.numbering import PASS, action_in
 from vecbattle.batch.history import is_full
 from vecbattle.batch.play import Setup, has_stopped, hashed
-from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at, start_row, step_row, update_row
-from vecbattle.engine.state.records import Log
+from vecbattle.batch.rows import start_row, step_row, update_row
+from vecbattle.engine.state.battle import attach_workspace, detach_workspace
 from vecbattle.envs.step.choices import accepts, open_choice, take
-from vecbattle.envs.step.outputs import put_byte, report_start, report_step, write_learners, write_observation
-from vecbattle.envs.step.prefetching import NextRow, before_encoding, before_playing, before_tracking
-from vecbattle.envs.step.state import (
-    CHOSEN,
-    PYTHON_PLAYER,
-    Autoreset,
-    Episode,
-    OnIllegal,
-    Stage,
-    StepOutputs,
-    StepSettings,
-)
-from vecbattle.jit import I64, Array, Struct, compiled, copy, inlined, local, struct_at
+from vecbattle.envs.step.outputs import report_start, report_step, write_learners, write_observation
+from vecbattle.envs.step.prefetching import before_encoding, before_playing, before_tracking
+from vecbattle.envs.step.state import CHOSEN, PYTHON_PLAYER, Autoreset, OnIllegal, Operation, RowContext, Stage
+from vecbattle.jit import I64, Array, address_of, compiled, copy, inlined, local
 from vecbattle.players.native import decide
 from vecbattle.tracking.tracker import reset_views, track_log
 
 
-class RowContext(Struct):
-    """The row that is being stepped, and what the whole call shares."""
-
-    batch: I64
-    settings: I64
-    setup: I64
-    outputs: I64
-    episode: I64
-    row: I64  # in the batch
-    place: I64  # in the actions and the outputs
-    next_row: NextRow
-
-
 @inlined
-def _batch(at: RowContext) -> Batch:
-    return struct_at(Batch, at.batch)
-
-
-@inlined
-def _settings(at: RowContext) -> StepSettings:
-    return struct_at(StepSettings, at.settings)
-
-
-@inlined
-def _outputs(at: RowContext) -> StepOutputs:
-    return struct_at(StepOutputs, at.outputs)
-
-
-@inlined
-def episode_of(at: RowContext) -> Episode:
-    return struct_at(Episode, at.episode)
-
-
-@inlined
-def _noise(at: RowContext, player: int) -> int:
-    return hashed(history_at(_batch(at), at.row).action_seed, player)
-
-
-@inlined
-def _catch_up(at: RowContext) -> None:
-    """After the battle has played."""
-    battle, episode = battle_at(_batch(at), at.row), episode_of(at)
-    track_log(episode.views, battle, struct_at(Log, battle.log))
+def _track(at: RowContext) -> None:
+    """After the battle has played, tells the players what happened and opens their next choices."""
+    track_log(at.episode.views, at.battle, at.log)
     for player in range(2):
-        open_choice(episode.seats[player], legal_actions_at(_batch(at), at.row).players[player])
+        open_choice(at.episode.seats[player], at.legal.players[player])
 
 
 @inlined
 def _draw_opponent(at: RowContext) -> None:
-    settings, episode = _settings(at), episode_of(at)
-    draw = (hashed(history_at(_batch(at), at.row).origin.seed, 0) & 0xFFFFFFFF) / (1 << 32)
-    episode.opponent = 0
+    settings, episode = at.settings, at.episode
+    draw, episode.opponent = (hashed(at.history.origin.seed, 0) & 0xFFFFFFFF) / (1 << 32), 0
     while draw >= settings.opponents[episode.opponent].threshold:
         episode.opponent += 1
-    for player in range(2):
-        is_learner = player < settings.learners
-        episode.seats[player].by_slot = settings.by_slot if is_learner else settings.opponents[episode.opponent].by_slot
+    episode.seats[1].by_slot = settings.opponents[episode.opponent].by_slot
+    for player in range(settings.learners):
+        episode.seats[player].by_slot = settings.by_slot
 
 
 @compiled
-def begin_episode(at: RowContext, team_place: int = 0) -> None:
-    setup, episode = local(Setup), episode_of(at)
-    copy(setup, struct_at(Setup, at.setup))
-    setup.seed, episode.steps = episode.seed, 0
+def _begin_episode(at: RowContext, team_place: int) -> None:
+    setup, episode = local(Setup), at.episode
+    copy(setup, at.setup)
+    setup.seed, episode.steps, episode.seats[0].value, episode.seats[1].value = episode.seed, 0, 0.0, 0.0
     reset_views(episode.views, setup.rules)
-    start_row(_batch(at), setup, at.row, team_place, episode.index)
+    start_row(at.batch, setup, at.row, team_place, episode.index)
     _draw_opponent(at)
-    for seat in episode.seats:
-        seat.value = 0.0
-    _catch_up(at)
+    _track(at)
 
 
 @inlined
 def _play_to_learners(at: RowContext) -> int:
-    batch, settings, episode = _batch(at), _settings(at), episode_of(at)
-    battle, own, other = battle_at(batch, at.row), episode.seats[0], episode.seats[1]
+    settings, episode, battle = at.settings, at.episode, at.battle
+    own, other = episode.seats[0], episode.seats[1]
     while not has_stopped(battle) and own.slot == CHOSEN and (settings.learners == 1 or other.slot == CHOSEN):
-        if is_full(history_at(batch, at.row)):
+        if is_full(at.history):
             return Stage.NEEDS_ATTENTION
         if other.slot != CHOSEN:
-            kind, options = settings.opponents[episode.opponent].kind, legal_actions_at(batch, at.row).players[1]
+            kind, noise = settings.opponents[episode.opponent].kind, hashed(at.history.action_seed, 1)
             if kind == PYTHON_PLAYER:
                 return Stage.NEEDS_OPPONENT
-            other.decision = decide(kind, episode.views.public, battle, 1, options, _noise(at, 1))
-        step_row(batch, at.row, own.decision, other.decision)
-        before_tracking(at.next_row)
-        _catch_up(at)
+            other.decision = decide(kind, episode.views.public, battle, 1, at.legal.players[1], noise)
+        step_row(at.batch, at.row, own.decision, other.decision)
+        before_tracking(at)
+        _track(at)
     return Stage.NEEDS_ATTENTION if battle.fault else Stage.READY
 
 
-@compiled
-def play_on(at: RowContext) -> None:
-    settings, episode, out = _settings(at), episode_of(at), _outputs(at)
-    battle, legal = battle_at(_batch(at), at.row), legal_actions_at(_batch(at), at.row)
+@inlined
+def _play_on(at: RowContext) -> None:
+    episode = at.episode
     while True:
         episode.stage = _play_to_learners(at)
         if episode.stage == Stage.NEEDS_OPPONENT:
-            write_observation(out.asked, at.place, battle, legal, episode, 1)
+            write_observation(at, at.outputs.asked, at.place, 1)
         if episode.stage != Stage.READY:
             return
-        if not episode.steps or not report_step(settings, battle, episode, out, at.place):
+        if not episode.steps or not report_step(at):
             break
-        if settings.autoreset != Autoreset.SAME_STEP:
+        if at.settings.autoreset != Autoreset.SAME_STEP:
             episode.stage = Stage.OVER
             break
-        for player in range(settings.learners):
-            write_observation(out.final, at.place * settings.learners + player, battle, legal, episode, player)
-        if settings.has_team_maker:
+        write_learners(at, at.outputs.final)
+        if at.settings.has_team_maker:
             episode.stage = Stage.NEEDS_TEAMS
             return
-        begin_episode(at)
-    before_encoding(at.next_row, settings.learners, _batch(at).slots)
-    write_learners(settings, battle, legal, episode, out, at.place)
+        _begin_episode(at, 0)
+    before_encoding(at)
+    write_learners(at, at.outputs.now)
 
 
-@compiled
-def restart(at: RowContext, team_place: int = 0) -> None:
-    """Starts an episode in place of a step."""
-    begin_episode(at, team_place)
-    report_start(_settings(at), episode_of(at), _outputs(at), at.place)
-    play_on(at)
-
-
-@compiled
-def resume(at: RowContext) -> None:
-    """Between steps: works out again all that follows from the battle and the settings, and writes the outputs.
+@inlined
+def _resume(at: RowContext) -> None:
+    """Between steps: works out again all that follows from the battle and the settings.
 
     The slots that a learner has chosen are taken afresh, since those of a loaded episode are not to be trusted.
     """
-    settings, episode = _settings(at), episode_of(at)
-    update_row(_batch(at), at.row)
+    update_row(at.batch, at.row)
     _draw_opponent(at)
     for player in range(2):
-        seat, options = episode.seats[player], legal_actions_at(_batch(at), at.row).players[player]
-        decision, chosen_slots = seat.decision, seat.slot if seat.by_slot and player < settings.learners else 0
+        seat, options = at.episode.seats[player], at.legal.players[player]
+        decision, chosen_slots = seat.decision, seat.slot if seat.by_slot and player < at.settings.learners else 0
         open_choice(seat, options)
         for slot in range(chosen_slots):
             if seat.slot == slot:
                 take(seat, options, action_in(decision, slot), PASS, OnIllegal.DEFAULT, 0)
-    report_start(settings, episode, _outputs(at), at.place)
-    play_on(at)
 
 
 @inlined
-def _second(at: RowContext, player: int, actions: Array[I64], start: int) -> int:
-    return actions[start + 1] if _batch(at).slots > 1 and not episode_of(at).seats[player].by_slot else PASS
+def action_width(at: RowContext) -> int:
+    """The numbers in one learner's action."""
+    return 1 if at.settings.by_slot else at.batch.slots
 
 
 @inlined
-def accepts_from(at: RowContext, player: int, actions: Array[I64], start: int) -> bool:
-    seat, options = episode_of(at).seats[player], legal_actions_at(_batch(at), at.row).players[player]
-    return episode_of(at).stage == Stage.OVER or accepts(
-        seat, options, actions[start], _second(at, player, actions, start)
-    )
+def input_width(at: RowContext, operation: int) -> int:
+    return at.settings.learners * action_width(at) if operation == Operation.STEP else 2
+
+
+@inlined
+def _second(at: RowContext, player: int, inputs: Array[I64], start: int) -> int:
+    return inputs[start + 1] if at.batch.slots > 1 and not at.episode.seats[player].by_slot else PASS
+
+
+@inlined
+def _accepts(at: RowContext, player: int, inputs: Array[I64], start: int) -> bool:
+    seat, options = at.episode.seats[player], at.legal.players[player]
+    return accepts(seat, options, inputs[start], _second(at, player, inputs, start))
 
 
 @compiled
-def take_from(at: RowContext, player: int, actions: Array[I64], start: int) -> bool:
-    seat, options = episode_of(at).seats[player], legal_actions_at(_batch(at), at.row).players[player]
-    second = _second(at, player, actions, start)
-    return take(seat, options, actions[start], second, _settings(at).illegal, _noise(at, player))
+def _take(at: RowContext, player: int, inputs: Array[I64], start: int) -> bool:
+    seat, options, noise = at.episode.seats[player], at.legal.players[player], hashed(at.history.action_seed, player)
+    return take(seat, options, inputs[start], _second(at, player, inputs, start), at.settings.illegal, noise)
 
 
 @inlined
-def action_width(settings: StepSettings, slots: int) -> int:
-    return 1 if settings.by_slot else slots
-
-
-@inlined
-def refused_learner(at: RowContext, actions: Array[I64], start: int) -> int:
-    """The first whose actions are illegal, or -1. The row's actions begin at `start`."""
-    for player in range(_settings(at).learners):
-        if not accepts_from(at, player, actions, start + player * action_width(_settings(at), _batch(at).slots)):
-            return player
-    return -1
+def illegal_player(at: RowContext, operation: int, inputs: Array[I64], start: int) -> int:
+    """The first whose actions must raise an error, or -1. The row's inputs begin at `start`."""
+    if at.settings.illegal != OnIllegal.RAISE:
+        return -1
+    if operation == Operation.STEP and at.episode.stage == Stage.READY:
+        for player in range(at.settings.learners):
+            if not _accepts(at, player, inputs, start + player * action_width(at)):
+                return player
+    is_reply = operation == Operation.REPLY and at.episode.stage == Stage.NEEDS_OPPONENT
+    return 1 if is_reply and not _accepts(at, 1, inputs, start) else -1
 
 
 @compiled
-def step_episode(at: RowContext, actions: Array[I64], start: int) -> None:
-    """With restarts disabled, an episode that is over stays so, and gives no more reward."""
-    settings, episode = _settings(at), episode_of(at)
-    is_ready, width = episode.stage == Stage.READY, action_width(settings, _batch(at).slots)
-    before_playing(at.next_row, _outputs(at).now, at.place, settings.learners, _batch(at).slots)
-    if not is_ready and settings.autoreset == Autoreset.NEXT_STEP:
-        if settings.has_team_maker:
-            episode.stage = Stage.NEEDS_TEAMS
-        else:
-            restart(at)
+def operate(at: RowContext, operation: int, inputs: Array[I64], start: int, team_place: int = 0) -> None:
+    """`team_place` says where the row's teams are, if Python has made them."""
+    settings, episode, is_ready = at.settings, at.episode, at.episode.stage == Stage.READY
+    restarts = operation == Operation.STEP and not is_ready and settings.autoreset == Autoreset.NEXT_STEP
+    if restarts and settings.has_team_maker:
+        episode.stage = Stage.NEEDS_TEAMS
         return
-    for player in range(settings.learners):
-        replaced = is_ready and take_from(at, player, actions, start + player * width)
-        put_byte(_outputs(at).illegal, at.place * settings.learners + player, replaced)
-    episode.steps += 1
-    play_on(at)
+    at.log.count, at.log.move_line = 0, 0
+    attach_workspace(at.battle, at.workspace, address_of(at.log))
+    if restarts or operation in (Operation.RESET, Operation.NEXT_EPISODE):
+        if not restarts and inputs[start + 1] >= 0:
+            episode.seed, episode.index, at.history.episode = inputs[start], inputs[start + 1], -1
+        _begin_episode(at, team_place)
+    elif operation == Operation.STEP:  # with autoreset disabled, an episode that is over stays so
+        before_playing(at)
+        for player in range(settings.learners):
+            replaced = is_ready and _take(at, player, inputs, start + player * action_width(at))
+            at.outputs.illegal[at.place * settings.learners + player] = replaced
+        episode.steps += 1
+    elif operation == Operation.RESUME:
+        _resume(at)
+    elif episode.stage == Stage.NEEDS_OPPONENT:
+        _take(at, 1, inputs, start)
+    if restarts or operation in (Operation.RESET, Operation.RESUME):
+        report_start(at)
+    _play_on(at)
+    detach_workspace(at.battle)

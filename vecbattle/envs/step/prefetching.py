@@ -4,11 +4,9 @@ A core has only about a dozen fetches under way at once, and waits if asked for 
 parts, with a stretch of work after each.
 """
 
-from vecbattle.batch.history import History
 from vecbattle.batch.play import prefetch_actives, prefetch_bench, prefetch_header
-from vecbattle.engine.state.battle import Battle
-from vecbattle.envs.step.state import Episode, ObservationOutputs
-from vecbattle.jit import I64, Struct, address_of, inlined, prefetch, struct_at
+from vecbattle.envs.step.state import RowContext
+from vecbattle.jit import address_of, inlined, prefetch
 from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.observations.ids import ids_size
 from vecbattle.observations.vector_layout import vector_size
@@ -16,38 +14,28 @@ from vecbattle.tracking.own_team import prefetch_team
 from vecbattle.tracking.state import prefetch_views
 
 
-class NextRow(Struct):
-    """The addresses of the next row's parts. `battle` is 0 where there is no next row."""
-
-    battle: I64
-    history: I64
-    episode: I64
+@inlined
+def before_playing(at: RowContext) -> None:
+    """Also asks for the outputs of the row in hand."""
+    prefetch_header(at.next_battle)
+    prefetch(address_of(at.next_history))
+    vector, slots = address_of(at.outputs.now.vector), at.batch.slots
+    size = at.settings.learners * (4 * vector_size(slots) if vector else 2 * ids_size(slots))
+    start = (vector or address_of(at.outputs.now.ids)) + at.place * size
+    for offset in range(0, size, CACHE_LINE):
+        prefetch(start + offset)
 
 
 @inlined
-def before_playing(row: NextRow, outputs: ObservationOutputs, place: int, learners: int, slots: int) -> None:
-    """Also asks for the outputs of the row in hand, which is at `place`."""
-    if row.battle:
-        prefetch_header(struct_at(Battle, row.battle))
-        prefetch(row.history)
-        size = learners * (4 * vector_size(slots) if outputs.vector else 2 * ids_size(slots))
-        for offset in range(0, size, CACHE_LINE):
-            prefetch((outputs.vector or outputs.ids) + place * size + offset)
+def before_tracking(at: RowContext) -> None:
+    prefetch_bench(at.next_battle)
+    prefetch_actives(at.next_battle)
+    prefetch(address_of(at.next_history.data) + at.next_history.length)
 
 
 @inlined
-def before_tracking(row: NextRow) -> None:
-    if row.battle:
-        prefetch_bench(struct_at(Battle, row.battle))
-        prefetch_actives(struct_at(Battle, row.battle))
-        history = struct_at(History, row.history)
-        prefetch(address_of(history.data) + history.length)
-
-
-@inlined
-def before_encoding(row: NextRow, learners: int, slots: int) -> None:
-    if row.battle:
-        prefetch(row.episode)
-        prefetch_views(struct_at(Episode, row.episode).views, slots)
-        for player in range(learners):
-            prefetch_team(struct_at(Battle, row.battle), player)
+def before_encoding(at: RowContext) -> None:
+    prefetch(address_of(at.next_episode))
+    prefetch_views(at.next_episode.views, at.batch.slots)
+    for player in range(at.settings.learners):
+        prefetch_team(at.next_battle, player)

@@ -3,10 +3,12 @@
 from enum import IntEnum
 from typing import Annotated
 
-from vecbattle.jit import F32, F64, I8, I16, I32, I64, U8, Array, Flag, Struct
-from vecbattle.observations.full import full_size
-from vecbattle.observations.ids import ids_size
-from vecbattle.observations.vector_layout import vector_size
+from vecbattle.batch.history import History
+from vecbattle.batch.play import LegalActions, Setup
+from vecbattle.batch.rows import Batch
+from vecbattle.engine.state.battle import Battle, Workspace
+from vecbattle.engine.state.records import Log
+from vecbattle.jit import F32, F64, I8, I16, I32, I64, U8, Array, Flag, Pointer, Struct
 from vecbattle.tracking.state import Views
 
 OPPONENT_LIMIT = 1024
@@ -20,6 +22,16 @@ class OnIllegal(IntEnum):
 
 class Autoreset(IntEnum):
     SAME_STEP, NEXT_STEP, DISABLED = range(3)
+
+
+class Operation(IntEnum):
+    """What a kernel does to each row. The comments give the numbers that it reads for the row."""
+
+    STEP = 0  # the learners' actions
+    RESET = 1  # a seed and an index, or two -1s for the row's next episode
+    NEXT_EPISODE = 2  # as RESET, but the results of the step that ended the last episode stand
+    REPLY = 3  # the opponent's two actions, where it is asked
+    RESUME = 4  # two that are ignored
 
 
 class Stage(IntEnum):
@@ -72,39 +84,45 @@ class Episode(Struct):
 
 
 class ObservationOutputs(Struct):
-    """The addresses of arrays with an element for each seat. One that is 0 is not written."""
+    """Arrays with an element for each seat. One that is null is not written."""
 
-    vector: I64
-    ids: I64
-    full_state: I64
-    action_mask: I64
-    slot_mask: I64  # these two stand in for `action_mask` where a seat goes slot by slot
-    first_action: I64
+    vector: Pointer[Array[F32]]
+    ids: Pointer[Array[I16]]
+    full_state: Pointer[Array[I16]]
+    action_mask: Pointer[Array[Flag]]
+    slot_mask: Pointer[Array[Flag]]  # these two stand in for `action_mask` where a seat goes slot by slot
+    first_action: Pointer[Array[Flag]]
 
 
 class StepOutputs(Struct):
-    """The addresses of a step's results."""
-
     now: ObservationOutputs
     final: ObservationOutputs  # written only where one episode ends and the next starts in the same step
     asked: ObservationOutputs  # the opponent's, written only in rows that stop to ask it
-    reward: I64
-    illegal: I64
-    to_act: I64
-    terminated: I64
-    truncated: I64
-    winner: I64
-    opponent: I64
+    reward: Pointer[Array[F32]]
+    illegal: Pointer[Array[Flag]]
+    to_act: Pointer[Array[Flag]]
+    terminated: Pointer[Array[Flag]]
+    truncated: Pointer[Array[Flag]]
+    winner: Pointer[Array[I8]]
+    opponent: Pointer[Array[I16]]
 
 
-# These give a type to an address.
-class Floats(Struct):
-    values: Annotated[Array[F32], vector_size(2)]
+class RowContext(Struct):
+    """The row that is being stepped, and what the whole call shares. The code calls it `at`."""
 
-
-class Shorts(Struct):
-    values: Annotated[Array[I16], max(ids_size(2), full_size(2))]
-
-
-class Bytes(Struct):
-    values: Annotated[Array[I8], 1]
+    batch: Pointer[Batch]
+    settings: Pointer[StepSettings]
+    setup: Pointer[Setup]
+    outputs: Pointer[StepOutputs]
+    battle: Pointer[Battle]
+    legal: Pointer[LegalActions]
+    history: Pointer[History]
+    episode: Pointer[Episode]
+    row: I64  # in the batch
+    place: I64  # in the outputs
+    # The next row's parts, to prefetch. After the last row, they are this row's.
+    next_battle: Pointer[Battle]
+    next_history: Pointer[History]
+    next_episode: Pointer[Episode]
+    workspace: Workspace
+    log: Log

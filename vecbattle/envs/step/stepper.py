@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from vecbattle.batch.battles import Battles, Where
 from vecbattle.batch.checks import INDEX_LIMIT, check_memory, checked_seed, whole_number
+from vecbattle.batch.play import Setup
 from vecbattle.batch.rows import BATTLE_STRIDE
 from vecbattle.batch.store import Rows, Store
 from vecbattle.batch.threads import in_shares, thread_count
@@ -20,7 +21,7 @@ from vecbattle.envs.step import kernels, saving
 from vecbattle.envs.step.buffers import BufferPool
 from vecbattle.envs.step.errors import checked_actions, illegal_action
 from vecbattle.envs.step.options import EnvOptions, one_of
-from vecbattle.envs.step.state import Autoreset, Episode, OnIllegal, Stage
+from vecbattle.envs.step.state import Autoreset, Episode, OnIllegal, Operation, Stage
 from vecbattle.jit import array, as_numpy, bound, size_of
 from vecbattle.observations.kernels import observe
 from vecbattle.players.lineups import Policy
@@ -70,13 +71,14 @@ class Stepper:
         self.battles: Battles = object.__new__(EnvBattles)._adopt(self._store)
         self._episodes = saved.episodes if saved else array(Episode, self.count)
         self._stages = as_numpy(self._episodes)["stage"]
-        self._env = env = kernels.EnvData(
-            as_numpy(self._episodes).ctypes.data, setup=self._store.sample(_NO_ROWS).setup
-        )
+        self._env = kernels.EnvData(self._episodes)
+        self._addresses = as_numpy(self._env.outputs)  # quicker to set than the pointer fields
+        self._all_rows, self._setup = np.arange(self.count, dtype=np.int64), self._store.sample(_NO_ROWS).setup
         self._autoreset, self._copies = autoreset, one_of("copy", copy, (True, False))
         self._actions = np.zeros((self.count, *options.players, *options.action_shape), np.int64)
-        self._find_refused = bound(kernels.find_refused, self._store.batch, env, self._actions, self.count)
-        self._step_rows = bound(kernels.step_episodes, self._store.batch, env, self._actions)
+        step = Operation.STEP, self._all_rows, self._actions
+        self._find_illegal = bound(kernels.find_illegal, self._store.batch, self._env, *step, self.count)
+        self._step_rows = bound(kernels.run_episodes, self._store.batch, self._env, self._setup, *step)
         self._lock: threading.RLock = self.battles._lock
         self._buffers: dict[str, BufferPool] = {}
         self.results: Arrays = {}
@@ -106,21 +108,20 @@ class Stepper:
 
     def _apply_options(self) -> None:
         """No array is ever replaced, so the kernels hold no stale address wherever this is interrupted."""
-        self.options.settings.autoreset, outputs = self._autoreset, self._env.outputs
+        self.options.settings.autoreset = self._autoreset
         for path, (dimensions, dtype) in self.options.shapes(self._autoreset == Autoreset.SAME_STEP).items():
             group, _, name = path.rpartition(".")
             if group != "now":
                 values = self.results.setdefault(path, np.zeros((self.count, *dimensions), dtype))
-                setattr(getattr(outputs, group) if group else outputs, name, values.ctypes.data)
+                (self._addresses[group] if group else self._addresses)[name] = values.ctypes.data
             elif name not in self._buffers:
                 self._buffers[name] = BufferPool((self.count, *dimensions), dtype)
         self._env.settings, self._applied = self.options.settings, self.options
 
     def _take_buffers(self) -> None:
-        self.now, outputs, overwrite = {}, self._env.outputs.now, not self._copies and self.options.reward is None
+        self.now, addresses, overwrite = {}, self._addresses["now"], not self._copies and self.options.reward is None
         for name, pool in self._buffers.items():
-            self.now[name], address = pool.take(overwrite)
-            setattr(outputs, name, address)
+            self.now[name], addresses[name] = pool.take(overwrite)
 
     def reset(self, seed: int | list[int | None] | None = None, rows: Rows | None = None) -> None:
         """A list has a seed for each row. The first reset with no seed keeps the battles made at the start."""
@@ -143,10 +144,10 @@ class Stepper:
         self._take_buffers()
         if rows is None:
             self._store.batch.fault = 0
-        self._start(np.arange(self.count, dtype=np.int64) if rows is None else rows, True, seed)
+        self._start(Operation.RESET, self._all_rows if rows is None else rows, seed)
         self._help_waiting_rows()
         if rows is not None:
-            self._store.run(kernels.resume_episodes, self.count, self._env)
+            self._run(self._setup, Operation.RESUME, self._all_rows, self._actions)
             self._help_waiting_rows()
 
     def _change(self, change: Callable[..., None], *arguments: object) -> None:
@@ -177,7 +178,7 @@ class Stepper:
             if not self._is_whole:
                 self._check_whole()
             self._actions[...] = given
-            if options.settings.illegal == OnIllegal.RAISE and (seat := self._find_refused()) >= 0:
+            if options.settings.illegal == OnIllegal.RAISE and (seat := self._find_illegal()) >= 0:
                 row, player = divmod(seat, 2)
                 raise self._illegal_action(row, player, self._actions[(row, player) if options.players else row])
             self._change(self._step_all)
@@ -214,7 +215,10 @@ class Stepper:
         reward[...] = self.options.rewarded(before, after, reward.copy(), np)
         reward[was_over] = 0
 
-    def _start(self, rows: Rows, reports: bool, seed: int | list[int | None] | None = None) -> None:
+    def _run(self, setup: Setup, operation: Operation, rows: Rows, inputs: NDArray[np.int64]) -> None:
+        self._store.run(kernels.run_episodes, len(rows), self._env, setup, operation, rows, inputs)
+
+    def _start(self, operation: Operation, rows: Rows, seed: int | list[int | None] | None = None) -> None:
         """One seed gives each row battles of its own. A seed in a list gives those of a single environment."""
         seeds = np.full((len(rows), 2), -1, np.int64)
         if isinstance(seed, list):
@@ -223,7 +227,7 @@ class Stepper:
         elif seed is not None:
             seeds[:, 0], seeds[:, 1] = seed, self._store.batch.first_index + rows
         sampled = self._store.sample(rows, None if isinstance(seed, list) else seed)
-        self._store.run(kernels.start_episodes, len(rows), self._env, sampled.setup, reports, rows, seeds)
+        self._run(sampled.setup, operation, rows, seeds)
 
     def _help_waiting_rows(self) -> None:
         """Helps the rows that stopped in the middle of a step, until none is left."""
@@ -235,9 +239,10 @@ class Stepper:
                 return
             needs_teams = self._stages[rows] == Stage.NEEDS_TEAMS
             if needs_teams.any():
-                self._start(rows[needs_teams], reports=self._autoreset != Autoreset.SAME_STEP)
+                same_step = self._autoreset == Autoreset.SAME_STEP
+                self._start(Operation.NEXT_EPISODE if same_step else Operation.RESET, rows[needs_teams])
             rows = rows[~needs_teams]
-            self._store.run(kernels.take_replies, len(rows), self._env, rows, self._replies(rows))
+            self._run(self._setup, Operation.REPLY, rows, self._replies(rows))
 
     def _replies(self, rows: Rows) -> NDArray[np.int64]:
         replies, options = np.zeros((len(rows), 2), np.int64), self.options
@@ -251,9 +256,8 @@ class Stepper:
             shape = (len(own_rows), *options.opponent_action_shape(member))
             given = checked_actions("the opponent's actions", actions, shape).reshape(len(own_rows), -1)
             replies[asked == index, : given.shape[1]] = given
-        if options.settings.illegal == OnIllegal.RAISE:
-            if (place := kernels.find_refused_reply(self._store.batch, self._env, rows, replies, len(rows))) >= 0:
-                raise self._illegal_action(int(rows[place]), 1, replies[place])
+        if (seat := kernels.find_illegal(self._store.batch, self._env, Operation.REPLY, rows, replies, len(rows))) >= 0:
+            raise self._illegal_action(int(rows[seat // 2]), 1, replies[seat // 2])
         return replies
 
     def _asked(self, rows: Rows, name: str) -> NDArray[Any]:

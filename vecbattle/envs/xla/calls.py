@@ -12,10 +12,10 @@ import jax.numpy as jnp
 import numpy as np
 
 from vecbattle.envs.step.options import EnvOptions, RowShape
-from vecbattle.envs.step.state import ObservationOutputs, StepOutputs
+from vecbattle.envs.step.state import ObservationOutputs, Operation, StepOutputs
 from vecbattle.envs.xla import ffi
-from vecbattle.envs.xla.rows import MESSAGES, ROW_STRIDE, Failure, JaxCall, JaxConfig, JaxRow, Operation, run_rows
-from vecbattle.jit import INTERPRETED, address_of, as_numpy, size_of
+from vecbattle.envs.xla.rows import MESSAGES, ROW_STRIDE, Failure, JaxCall, JaxConfig, JaxRow, run_rows
+from vecbattle.jit import INTERPRETED, Variant, address_of, as_numpy, size_of
 
 Arrays = dict[str, jax.Array]
 ROW_WORDS = ROW_STRIDE // 4
@@ -30,9 +30,10 @@ _PATHS = [  # in the order of `JaxCall`'s addresses
 
 
 @cache
-def _target() -> str:
-    jax.ffi.register_ffi_target(ffi.TARGET, jax.ffi.pycapsule(ffi.handler()), platform="cpu")
-    return ffi.TARGET
+def _target(variant: Variant) -> str:
+    name = f"{ffi.TARGET}_{variant.name}"
+    jax.ffi.register_ffi_target(name, jax.ffi.pycapsule(ffi.handler(variant)), platform="cpu")
+    return name
 
 
 def _identity(options: EnvOptions) -> int:
@@ -61,7 +62,7 @@ class XlaRunner:
         self._sampled = options.sampler.sample(0, 0)
         self.config = JaxConfig(_identity(options), 0, self._sampled.setup, options.settings)
         ffi.register(self.config, self._sampled)
-        self._host_only = host_callback or INTERPRETED
+        self._host_only, self._variant = host_callback or INTERPRETED, options.sampler.format.variant
         own = {"cells": RowShape((ROW_WORDS,), np.uint32), "asking": RowShape((), np.int16)}
         self._shapes = own | options.shapes(finals)
         self._results = [
@@ -91,7 +92,8 @@ class XlaRunner:
     def _native(self, operation: Operation, places: list[int], *arguments: jax.Array) -> list[Any]:
         request = np.array([self.config.identity, operation], np.int64).view(np.uint32)
         aliases = {2 + index: place for index, place in enumerate(places)}
-        call = jax.ffi.ffi_call(_target(), self._results, input_output_aliases=aliases, vmap_method="broadcast_all")
+        target = _target(self._variant)
+        call = jax.ffi.ffi_call(target, self._results, input_output_aliases=aliases, vmap_method="broadcast_all")
         return _varying_like(arguments, call(*_varying_like(arguments, [request, *arguments])))
 
     def _callback(self, operation: Operation, places: list[int], *arguments: jax.Array) -> list[Any]:

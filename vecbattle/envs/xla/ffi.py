@@ -11,14 +11,15 @@ from typing import Annotated, Any
 import llvmlite.binding as llvm
 from llvmlite import ir
 
-from vecbattle.envs.step.state import StepOutputs
 from vecbattle.envs.xla.rows import MESSAGES, ROW_STRIDE, Failure, JaxCall, JaxConfig, run_rows
 from vecbattle.jit import (
     I32,
     I64,
     U8,
     Array,
+    Pointer,
     Struct,
+    Variant,
     address_of,
     inlined,
     kernel,
@@ -34,8 +35,8 @@ TARGET = "vecbattle_run_rows"
 _METADATA_EXTENSION, _INVALID_ARGUMENT = 1, 3
 _MINOR_VERSION = 1  # the oldest that has all that is used here
 _MESSAGE_LIMIT, _DIGIT_LIMIT = 160, 20
-_OUTPUT_COUNT = size_of(StepOutputs) // 8
-_FIRST_RESULT = vars(JaxCall)["rows"].offset
+_INPUTS = vars(JaxCall)["inputs"].offset  # the results' addresses follow
+_RESULT_COUNT = (size_of(JaxCall) - _INPUTS) // 8 - 1
 _owners: dict[int, tuple[JaxConfig, object]] = {}  # kept for good: a compiled function may outlive its environment
 _lock = threading.Lock()
 
@@ -49,7 +50,7 @@ class _Buffers(Struct):
     header: _Header
     count: I64
     types: I64
-    buffers: I64
+    buffers: Pointer[Array[I64]]
 
 
 class _Frame(Struct):
@@ -66,7 +67,7 @@ class _Buffer(Struct):
     dtype: I32
     data: I64
     rank: I64
-    dimensions: I64
+    dimensions: Pointer[Array[I64]]
 
 
 class _Extension(Struct):
@@ -102,8 +103,9 @@ class _Error(Struct):
     text: Annotated[Array[U8], _MESSAGE_LIMIT + _DIGIT_LIMIT]  # ours: where `message` points
 
 
-class _Words(Struct):
-    values: Annotated[Array[I64], _OUTPUT_COUNT + 2]
+class _Addresses(Struct):
+    inputs: I64
+    results: Annotated[Array[I64], _RESULT_COUNT]
 
 
 class _Request(Struct):
@@ -123,14 +125,14 @@ _PROCESS = shared("xla.process", _Process())
 
 @inlined
 def _buffer(buffers: _Buffers, index: int) -> _Buffer:
-    return struct_at(_Buffer, struct_at(_Words, buffers.buffers).values[index])
+    return struct_at(_Buffer, buffers.buffers[index])
 
 
 @inlined
 def _length(buffer: _Buffer) -> int:
     length = 1
     for axis in range(buffer.rank):
-        length *= struct_at(_Words, buffer.dimensions + 8 * axis).values[0]
+        length *= buffer.dimensions[axis]
     return length
 
 
@@ -150,10 +152,8 @@ def _describe(error: _Error, failure: int, row: int) -> None:
 @kernel
 def _answer(frame: _Frame, error: _Error) -> int:
     """Returns 0, or else the function that makes an XLA error of `error`. Under `vmap` the rows are simply more."""
-    if (
-        frame.header.extension
-        and (extension := struct_at(_Extension, frame.header.extension)).type == _METADATA_EXTENSION
-    ):
+    extension = struct_at(_Extension, frame.header.extension)
+    if frame.header.extension and extension.type == _METADATA_EXTENSION:
         metadata = struct_at(_Metadata, extension.metadata)
         metadata.version.header.size, metadata.version.header.extension = size_of(_Version), 0
         metadata.version.major, metadata.version.minor, metadata.traits = 0, _MINOR_VERSION, 0
@@ -162,10 +162,11 @@ def _answer(frame: _Frame, error: _Error) -> int:
     call.count = 4 * _length(_buffer(frame.results, 0)) // ROW_STRIDE
     if not call.count:
         return 0
-    call.operation, call.inputs = request.operation, _buffer(frame.arguments, 1).data
-    for index in range(_OUTPUT_COUNT + 2):
+    addresses = struct_at(_Addresses, address_of(call) + _INPUTS)
+    call.operation, addresses.inputs = request.operation, _buffer(frame.arguments, 1).data
+    for index in range(_RESULT_COUNT):
         buffer = _buffer(frame.results, index)
-        struct_at(_Words, address_of(call) + _FIRST_RESULT).values[index] = buffer.data if _length(buffer) else 0
+        addresses.results[index] = buffer.data if _length(buffer) else 0
     config = _PROCESS.configs
     while config and struct_at(JaxConfig, config).identity != request.identity:
         config = struct_at(JaxConfig, config).next
@@ -176,13 +177,13 @@ def _answer(frame: _Frame, error: _Error) -> int:
     return struct_at(_Api, frame.api).create_error
 
 
-def _handler_module() -> ir.Module:
+def _handler_module(variant: Variant) -> ir.Module:
     """`create = _answer(frame, &error); return create ? create(&error) : 0`, since kernels cannot call an address."""
     word, module = ir.IntType(64), ir.Module()
     function = ir.Function(module, ir.FunctionType(word, [word]), TARGET)
     builder = ir.IRBuilder(function.append_basic_block())
     error = builder.ptrtoint(builder.alloca(word, size_of(_Error) // 8 + 1), word)
-    answer = builder.inttoptr(word(native_address(_answer)), ir.FunctionType(word, [word, word]).as_pointer())
+    answer = builder.inttoptr(word(native_address(_answer, variant)), ir.FunctionType(word, [word, word]).as_pointer())
     create = builder.call(answer, [function.args[0], error])
     with builder.if_then(builder.icmp_unsigned("!=", create, word(0))):
         builder.ret(builder.call(builder.inttoptr(create, function.ftype.as_pointer()), [error]))
@@ -191,11 +192,11 @@ def _handler_module() -> ir.Module:
 
 
 @cache
-def handler() -> Any:
-    """The C function to register with XLA."""
+def handler(variant: Variant) -> Any:
+    """The C function to register with XLA. Each variant has its own machine code, and so its own function."""
     for failure, message in MESSAGES.items():
         ctypes.memmove(address_of(_PROCESS.messages[failure]), message.encode(), len(message))
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(str(_handler_module())), target_machine())
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(str(_handler_module(variant))), target_machine())
     engine.finalize_object()
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(engine))  # XLA may still be running it as Python exits
     return ctypes.CFUNCTYPE(None)(engine.get_function_address(TARGET))

@@ -6,26 +6,16 @@ from typing import Annotated
 from vecbattle.batch.history import CAPACITY, History
 from vecbattle.batch.play import LegalActions, Setup, hashed
 from vecbattle.batch.rows import Batch, Masks
-from vecbattle.engine.state.battle import Battle, attach_workspace, detach_workspace
-from vecbattle.envs.step.episodes import (
-    RowContext,
-    accepts_from,
-    action_width,
-    play_on,
-    refused_learner,
-    restart,
-    resume,
-    step_episode,
-    take_from,
-)
-from vecbattle.envs.step.kernels import ThreadScratch, emptied
-from vecbattle.envs.step.prefetching import NextRow
-from vecbattle.envs.step.state import Episode, OnIllegal, Shorts, Stage, StepOutputs, StepSettings
+from vecbattle.engine.state.battle import Battle
+from vecbattle.envs.step.episodes import illegal_player, input_width, operate
+from vecbattle.envs.step.state import Episode, Operation, RowContext, Stage, StepOutputs, StepSettings
 from vecbattle.jit import (
+    I16,
     I32,
     I64,
     U8,
     Array,
+    Pointer,
     Struct,
     address_of,
     clear,
@@ -35,24 +25,13 @@ from vecbattle.jit import (
     prefetch,
     scratch,
     size_of,
-    struct_at,
     wrap64,
 )
 from vecbattle.jit.structs import CACHE_LINE
 
-INPUT_LIMIT = 4
 NOT_ASKED = -1
 ARCHIVE_SIZE = 2 * CAPACITY
 OVERFLOWED = -1  # as a history's `archive`
-
-
-class Operation(IntEnum):
-    """Each takes a few numbers for each row."""
-
-    RESET = 0  # the seed's high and low words, and the row's index
-    STEP = 1  # the learners' actions
-    REPLY = 2  # two for the opponent, where it is asked
-    RESUME = 3  # two that are not read
 
 
 class Failure(IntEnum):
@@ -77,7 +56,12 @@ class JaxRow(Struct):
     archive: Annotated[Array[U8], ARCHIVE_SIZE]  # the entries that came before those in the history
 
 
-ROW_STRIDE = -(-size_of(JaxRow) // CACHE_LINE) * CACHE_LINE
+ROW_STRIDE = (size_of(JaxRow) // CACHE_LINE + 1) * CACHE_LINE
+
+
+class _PaddedRow(Struct):
+    row: JaxRow
+    padding: Annotated[Array[U8], ROW_STRIDE - size_of(JaxRow)]
 
 
 class JaxConfig(Struct):
@@ -91,53 +75,29 @@ class JaxCall(Struct):
     operation: I64
     count: I64
     failed_row: I64
-    # The rest are addresses.
-    inputs: I64
-    rows: I64
-    asking: I64  # for each row, the opponent that it waits for
+    inputs: Pointer[Array[I32]]  # JAX has no 64-bit integers by default, so a reset has its seed in two halves
+    rows: Pointer[Array[_PaddedRow]]
+    asking: Pointer[Array[I16]]  # for each row, the opponent that it waits for
     outputs: StepOutputs
 
 
-class _PaddedRow(Struct):
-    words: Annotated[Array[I64], ROW_STRIDE // 8]
-
-
 class _Inputs(Struct):
-    values: Annotated[Array[I32], INPUT_LIMIT]
-
-
-class _Actions(Struct):
-    values: Annotated[Array[I64], INPUT_LIMIT]
+    values: Annotated[Array[I64], 4]
 
 
 @inlined
 def signature(config: JaxConfig, row: JaxRow) -> int:
     """Samples every part of the row. A checksum would read all of it, which a step does not."""
     battle, episode, value = row.battle, row.episode, config.identity
-    for word in (
-        episode.seed,
-        episode.index,
-        battle.rng.state,
-        battle.turn,
-        episode.steps,
-        episode.opponent,
-        episode.stage,
-    ):
+    for word in (episode.seed, episode.index, episode.steps, episode.opponent, episode.stage, battle.rng.state):
         value = wrap64(value * 9 + word)
-    for word in (episode.views.public.turn, row.history.length, row.history.action_seed, battle.rules.slots):
+    for word in (battle.turn, episode.views.public.turn, row.history.length, row.history.action_seed):
         value = wrap64(value * 9 + word)
     for player in range(2):
         options, seat = row.legal.players[player], episode.seats[player]
         for word in (options.slots[0], options.slots[1], seat.decision, seat.slot):
             value = wrap64(value * 9 + word)
     return hashed(value, 0)
-
-
-@inlined
-def _point_ahead(next_row: NextRow, row: JaxRow) -> None:
-    next_row.battle, next_row.history = address_of(row.battle), address_of(row.history)
-    next_row.episode = address_of(row.episode)
-    prefetch(address_of(row.legal))
 
 
 @inlined
@@ -154,67 +114,46 @@ def _archive_history(row: JaxRow) -> None:
 
 
 @inlined
-def _operate(operation: int, at: RowContext, config: JaxConfig, row: JaxRow, inputs: Array[I64]) -> int:
-    raises = config.settings.illegal == OnIllegal.RAISE
+def _run_row(at: RowContext, config: JaxConfig, call: JaxCall, inputs: Array[I64]) -> int:
+    row, operation, width = call.rows[at.place].row, call.operation, input_width(at, call.operation)
     if operation == Operation.RESET:
-        restart(at)
-    elif operation == Operation.STEP:
-        if row.episode.stage != Stage.READY:
-            return Failure.FOREIGN_STATE
-        if raises and refused_learner(at, inputs, 0) >= 0:
-            return Failure.ILLEGAL_ACTION
-        step_episode(at, inputs, 0)
-    elif operation == Operation.RESUME:
-        resume(at)
-    elif row.episode.stage == Stage.NEEDS_OPPONENT:
-        if raises and not accepts_from(at, 1, inputs, 0):
-            return Failure.ILLEGAL_REPLY
-        take_from(at, 1, inputs, 0)
-        play_on(at)
+        clear(call.rows[at.place])
+        inputs[0], inputs[1] = call.inputs[3 * at.place] << 32, call.inputs[3 * at.place + 2]
+        inputs[0] |= call.inputs[3 * at.place + 1] & 0xFFFFFFFF
+    elif row.signature != signature(config, row) or (operation == Operation.STEP and row.episode.stage != Stage.READY):
+        return Failure.FOREIGN_STATE
+    else:
+        for index in range(width):
+            inputs[index] = call.inputs[at.place * width + index]
+    if illegal_player(at, operation, inputs, 0) >= 0:
+        return Failure.ILLEGAL_ACTION if operation == Operation.STEP else Failure.ILLEGAL_REPLY
+    if operation != Operation.REPLY or row.episode.stage == Stage.NEEDS_OPPONENT:
+        operate(at, operation, inputs, 0)
     while row.episode.stage == Stage.NEEDS_ATTENTION:
         if row.battle.fault:
             return Failure.FAULT
         _archive_history(row)
-        play_on(at)
+        operate(at, Operation.REPLY, inputs, 0)
+    row.signature = signature(config, row)
+    call.asking[at.place] = row.episode.opponent if row.episode.stage == Stage.NEEDS_OPPONENT else NOT_ASKED
     return Failure.NONE
-
-
-@inlined
-def _input_width(operation: int, config: JaxConfig) -> int:
-    if operation == Operation.STEP:
-        return config.settings.learners * action_width(config.settings, config.setup.rules.slots)
-    return 3 if operation == Operation.RESET else 2
 
 
 @kernel
 def run_rows(config: JaxConfig, call: JaxCall) -> int:
     """Each row is played as a batch of one row. Returns a `Failure`."""
-    at, batch, inputs = local(RowContext), local(Batch), scratch(_Actions).values
-    spare, unread = emptied(scratch(ThreadScratch)), address_of(scratch(Masks))
-    batch.slots, width = config.setup.rules.slots, _input_width(call.operation, config)
-    batch.masks = batch.to_act = batch.done = batch.winners = batch.turns = unread
-    at.batch, at.setup = address_of(batch), address_of(config.setup)
-    at.settings, at.outputs = address_of(config.settings), address_of(call.outputs)
+    at, batch, inputs = scratch(RowContext), local(Batch), scratch(_Inputs).values
+    batch.masks = batch.to_act = batch.done = batch.winners = batch.turns = address_of(scratch(Masks))  # never read
+    at.batch, at.setup, at.settings, at.outputs = batch, config.setup, config.settings, call.outputs
+    batch.slots, at.row = config.setup.rules.slots, 0
     for place in range(call.count):
-        row, call.failed_row = struct_at(JaxRow, call.rows + place * ROW_STRIDE), place
-        at.episode, at.place, at.next_row.battle = address_of(row.episode), place, 0
-        for index in range(width):
-            inputs[index] = struct_at(_Inputs, call.inputs + 4 * place * width).values[index]
-        if call.operation == Operation.RESET:
-            clear(struct_at(_PaddedRow, address_of(row)))
-            row.episode.seed, row.episode.index = inputs[0] << 32 | inputs[1] & 0xFFFFFFFF, inputs[2]
-            row.history.episode = -1
-        elif row.signature != signature(config, row):
-            return Failure.FOREIGN_STATE
-        elif place + 1 < call.count:
-            _point_ahead(at.next_row, struct_at(JaxRow, address_of(row) + ROW_STRIDE))
+        row = call.rows[place].row
+        following = call.rows[min(place + 1, call.count - 1)].row
+        at.battle, at.history, at.legal, at.episode = row.battle, row.history, row.legal, row.episode
+        at.next_battle, at.next_history, at.next_episode = following.battle, following.history, following.episode
+        prefetch(address_of(following.legal))
         batch.battles, batch.histories = address_of(row.battle), address_of(row.history)
-        batch.legal_actions = address_of(row.legal)
-        attach_workspace(row.battle, spare.workspace, address_of(spare.log))
-        if failure := _operate(call.operation, at, config, row, inputs):
+        batch.legal_actions, at.place, call.failed_row = address_of(row.legal), place, place
+        if failure := _run_row(at, config, call, inputs):
             return failure
-        detach_workspace(row.battle)
-        row.signature = signature(config, row)
-        asking = row.episode.opponent if row.episode.stage == Stage.NEEDS_OPPONENT else NOT_ASKED
-        struct_at(Shorts, call.asking + 2 * place).values[0] = asking
     return Failure.NONE
