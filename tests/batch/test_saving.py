@@ -190,5 +190,5 @@ def test_a_history_holds_any_action_for_four_sides_of_three_slots():
 
 
 def test_a_failed_save_names_the_path(tmp_path):
-    with pytest.raises(FileNotFoundError, match=r"missing.saved"):
+    with pytest.raises(FileNotFoundError, match=r"missing.+saved"):
         Battles(SINGLES, 1).save(tmp_path / "missing" / "saved")

@@ -16,6 +16,7 @@ from vecbattle.compat.showdown_server import showdown_server
 CUSTOM, VGC = "gen9customgame", "gen9vgc2025regi"
 WEAKLING = "Magikarp|||SwiftSwim|Splash||||||1|"
 STRONG = "Snorlax|||Immunity|Strength|||M||||"
+FIVE_MOVES = STRONG.replace("Strength", "Strength,Tackle,Pound,Scratch,Slash")
 
 
 @pytest.fixture(scope="module")
@@ -129,10 +130,11 @@ def test_return_is_read(server, caplog):
     assert agent.n_won_battles == 1 and "default choice" not in caplog.text
 
 
-@pytest.mark.parametrize("team", ["]".join([STRONG] * 7), "Pidgey|||KeenEye|Gust|||||||"], ids=["seven", "past"])
+@pytest.mark.parametrize("team", ["]".join([STRONG] * 7), FIVE_MOVES], ids=["seven Pokemon", "five moves"])
 def test_a_request_that_cannot_be_read_gets_the_default_choice(server, caplog, team):
-    agent = battle(server, plays_on, team, policy=lambda seen: pytest.fail("there is no mask to choose from"))
-    assert agent.n_won_battles == 1 and "making the default choice" in caplog.text
+    asked = []
+    agent = battle(server, plays_on, team, policy=asked.append)
+    assert agent.n_won_battles == 1 and not asked and "making the default choice" in caplog.text
 
 
 def test_a_policy_that_raises_gets_the_default_choice(server, caplog):
