@@ -9,9 +9,10 @@ from vecbattle.calc.pokemon import Pokemon, prepared_of
 from vecbattle.calc.queries import damage
 from vecbattle.calc.results import Damage, category_of, verdict
 from vecbattle.dex.ids import NAMES, TYPE_NAMES, Cond, Stat
-from vecbattle.dex.layout import Category
+from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.names import STAT_LABELS, plain_spelling
 from vecbattle.dex.tables import DEX
+from vecbattle.engine.moves.damage import attack_stat_of, defense_stat_of
 
 _WEATHER_WORDS = {Cond.SUN: "Sun", Cond.RAIN: "Rain", Cond.SANDSTORM: "Sand", Cond.SNOW: "Snow"}
 _NOTES = {
@@ -57,9 +58,9 @@ def _setting(field: Field) -> list[str]:
 
 
 def _line(attacker: Pokemon, defender: Pokemon, field: Field, result: Damage) -> str:
-    move, physical = DEX.moves[move_id(result.moves.item())], category_of(result) != Category.SPECIAL
-    attack = move.attack_stat or (Stat.ATK if physical else Stat.SPA)
-    defense = move.defense_stat or (Stat.DEF if physical else Stat.SPD)
+    move = MoveData.from_buffer_copy(DEX.moves[move_id(result.moves.item())])
+    move.category = Category.SPECIAL if category_of(result) == Category.SPECIAL else Category.PHYSICAL
+    attack, defense = attack_stat_of(move), defense_stat_of(move)
     wielded, guard = prepared_of(defender if move.uses_foe_attack else attacker).mon, prepared_of(defender).mon
     words = [
         *_side(

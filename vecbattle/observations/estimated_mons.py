@@ -1,4 +1,4 @@
-"""A Pokémon boiled down to the few numbers that a damage estimate needs.
+"""The few numbers of a Pokémon that the damage estimate needs.
 
 The foe's stats are those of Random Battle's spread: 31 IVs, 84 EVs and a neutral nature. Its item counts once it is
 revealed, and so does its ability, unless its species has only one.
@@ -8,6 +8,7 @@ from typing import Annotated
 
 from vecbattle.dex.ids import Ability, Stat, Type
 from vecbattle.dex.layout import TYPE_BITS
+from vecbattle.engine.moves.damage import ROLLS
 from vecbattle.engine.pokemon.types import TYPE_MASK, type_bits
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon
 from vecbattle.jit import F64, I64, Array, Struct, compiled, inlined, scratch
@@ -27,13 +28,13 @@ from vecbattle.tracking.state import (
     Weather,
 )
 
-_MEAN_ROLL = 0.925
+_MEAN_ROLL = (100 - (ROLLS - 1) / 2) / 100
 _TYPICAL_POINTS = 31 + 84 // 4
 
 
 class EstimatedMon(Struct):
-    stats: Annotated[Array[F64], 6]  # with stages and modifiers, once it is ready
-    vulnerability: Annotated[Array[F64], 6]  # for the two defences: the share of its HP that a point of force takes
+    stats: Annotated[Array[F64], 6]  # with stages and modifiers
+    vulnerability: Annotated[Array[F64], 6]  # for the two defences: the share of its HP that a point of attack takes
     level_factor: F64  # the level's part of the damage formula
     bonus: F64
     hp: F64  # as a fraction
@@ -58,84 +59,78 @@ class EstimatedMon(Struct):
 
 
 @inlined
-def defending_types(estimated: EstimatedMon) -> int:
-    return estimated.tera_type if estimated.tera_type and estimated.tera_type != Type.STELLAR else estimated.types
+def defending_types(mon: EstimatedMon) -> int:
+    return mon.tera_type if mon.tera_type and mon.tera_type != Type.STELLAR else mon.types
 
 
 @inlined
-def take_types(estimated: EstimatedMon) -> None:
+def take_types(out: EstimatedMon) -> None:
     """Works out what follows from `types` and `tera_type`."""
-    types, ability = defending_types(estimated), trait_of(estimated.ability)
+    types, ability = defending_types(out), trait_of(out.ability)
     first, second = TRAITS.types[types & TYPE_MASK], TRAITS.types[types >> TYPE_BITS & TYPE_MASK]
     third = TRAITS.types[types >> 2 * TYPE_BITS & TYPE_MASK]
-    estimated.steps = first.steps + second.steps + third.steps
-    estimated.blocked = (
-        first.blocked | second.blocked | third.blocked | ability.blocked | trait_of(estimated.item).blocked
-    )
-    estimated.safe_from = first.safe_from | second.safe_from | ability.safe_from
-    natural, tera = type_bits(estimated.types) & ALL_TYPES, 1 << estimated.tera_type & ALL_TYPES
-    estimated.stab = (
-        ALL_TYPES if estimated.ability in (Ability.PROTEAN, Ability.LIBERO) and not tera else natural | tera
-    )
-    adapts = estimated.ability == Ability.ADAPTABILITY
-    estimated.double_stab = (tera or natural) if adapts else natural if tera == Tag.STELLAR else natural & tera
+    out.steps = first.steps + second.steps + third.steps
+    out.blocked = first.blocked | second.blocked | third.blocked | ability.blocked | trait_of(out.item).blocked
+    out.safe_from = first.safe_from | second.safe_from | ability.safe_from
+    natural, tera = type_bits(out.types) & ALL_TYPES, 1 << out.tera_type & ALL_TYPES
+    out.stab = ALL_TYPES if out.ability in (Ability.PROTEAN, Ability.LIBERO) and not tera else natural | tera
+    adapts = out.ability == Ability.ADAPTABILITY
+    out.double_stab = (tera or natural) if adapts else natural if tera == Tag.STELLAR else natural & tera
 
 
 @inlined
-def is_grounded(estimated: EstimatedMon) -> bool:
-    return not estimated.blocked & Tag.GROUND or estimated.ability == Ability.EARTH_EATER
+def is_grounded(mon: EstimatedMon) -> bool:
+    return not mon.blocked & Tag.GROUND or mon.ability == Ability.EARTH_EATER
 
 
 @inlined
-def _typical_stats(estimated: EstimatedMon, species: int, level: int) -> None:
+def _typical_stats(out: EstimatedMon, species: int, level: int) -> None:
     for stat in range(Stat.ATK, Stat.SPE + 1):
-        estimated.stats[stat] = (2 * TRAITS.species[species].base_stats[stat] + _TYPICAL_POINTS) * level * 0.01 + 4.5
+        out.stats[stat] = (2 * TRAITS.species[species].base_stats[stat] + _TYPICAL_POINTS) * level * 0.01 + 4.5
 
 
 @inlined
-def _take_status(estimated: EstimatedMon) -> None:
-    stats, gutsy = estimated.stats, estimated.ability == Ability.GUTS
-    stats[Stat.ATK] *= 1.5 if gutsy else 0.5 if estimated.status == Status.BURN else 1.0
-    stats[Stat.SPE] *= (
-        1.5 if estimated.ability == Ability.QUICK_FEET else 0.5 if estimated.status == Status.PARALYSIS else 1.0
-    )
+def _apply_status(out: EstimatedMon) -> None:
+    stats, gutsy = out.stats, out.ability == Ability.GUTS
+    stats[Stat.ATK] *= 1.5 if gutsy else 0.5 if out.status == Status.BURN else 1.0
+    stats[Stat.SPE] *= 1.5 if out.ability == Ability.QUICK_FEET else 0.5 if out.status == Status.PARALYSIS else 1.0
 
 
 @compiled
-def _take_field(estimated: EstimatedMon, view: View) -> None:
+def _apply_field(out: EstimatedMon, view: View) -> None:
     stats, conditions, types = (
-        estimated.stats,
-        view.teams[estimated.side].conditions,
-        type_bits(defending_types(estimated)),
+        out.stats,
+        view.teams[out.side].conditions,
+        type_bits(defending_types(out)),
     )
     screen = 2.0 if view.slots == 1 else 1.5
     if conditions[SideCondition.REFLECT] or conditions[SideCondition.AURORA_VEIL]:
-        estimated.vulnerability[Stat.DEF] /= screen
+        out.vulnerability[Stat.DEF] /= screen
     if conditions[SideCondition.LIGHT_SCREEN] or conditions[SideCondition.AURORA_VEIL]:
-        estimated.vulnerability[Stat.SPD] /= screen
+        out.vulnerability[Stat.SPD] /= screen
     if conditions[SideCondition.TAILWIND]:
         stats[Stat.SPE] *= 2.0
-    if view.weather and trait_of(estimated.ability).speed_weather == view.weather:
+    if view.weather and trait_of(out.ability).speed_weather == view.weather:
         stats[Stat.SPE] *= 2.0
-    if view.terrain == Terrain.ELECTRIC_TERRAIN and estimated.ability == Ability.SURGE_SURFER:
+    if view.terrain == Terrain.ELECTRIC_TERRAIN and out.ability == Ability.SURGE_SURFER:
         stats[Stat.SPE] *= 2.0
     if view.weather == Weather.SANDSTORM and types & Tag.ROCK:
-        estimated.vulnerability[Stat.SPD] /= 1.5
+        out.vulnerability[Stat.SPD] /= 1.5
     if view.weather == Weather.SNOW and types & Tag.ICE:
-        estimated.vulnerability[Stat.DEF] /= 1.5
+        out.vulnerability[Stat.DEF] /= 1.5
     if view.rooms[Room.GRAVITY]:
-        estimated.blocked &= ~Tag.GROUND
-    if view.terrain == Terrain.PSYCHIC_TERRAIN and is_grounded(estimated):
-        estimated.blocked |= Tag.PRIORITY
-    if view.terrain == Terrain.MISTY_TERRAIN and is_grounded(estimated):
-        estimated.safe_from = -1
-    if view.terrain == Terrain.ELECTRIC_TERRAIN and is_grounded(estimated):
-        estimated.safe_from |= 1 << Status.SLEEP
+        out.blocked &= ~Tag.GROUND
+    if view.terrain == Terrain.PSYCHIC_TERRAIN and is_grounded(out):
+        out.blocked |= Tag.PRIORITY
+    if view.terrain == Terrain.MISTY_TERRAIN and is_grounded(out):
+        out.safe_from = -1
+    if view.terrain == Terrain.ELECTRIC_TERRAIN and is_grounded(out):
+        out.safe_from |= 1 << Status.SLEEP
 
 
 @inlined
-def _take_spot(estimated: EstimatedMon, spot: SlotFacts) -> None:
-    stats, volatiles = estimated.stats, spot.volatiles
+def _apply_slot(out: EstimatedMon, spot: SlotFacts) -> None:
+    stats, volatiles = out.stats, spot.volatiles
     for stat in range(Stat.ATK, Stat.SPE + 1):
         stats[stat] *= TRAITS.stages[spot.boosts[stat] + 6]
     if spot.boosted_stat:
@@ -143,43 +138,38 @@ def _take_spot(estimated: EstimatedMon, spot: SlotFacts) -> None:
     if volatiles[Volatile.SLOW_START]:
         stats[Stat.ATK] *= 0.5
         stats[Stat.SPE] *= 0.5
-    if spot.lost_item and estimated.ability == Ability.UNBURDEN:
+    if spot.lost_item and out.ability == Ability.UNBURDEN:
         stats[Stat.SPE] *= 2.0
-    estimated.level_factor *= 1.0 + 0.1 * spot.fallen
+    out.level_factor *= 1.0 + 0.1 * spot.fallen
     if volatiles[Volatile.MAGNET_RISE]:
-        estimated.blocked |= Tag.GROUND
+        out.blocked |= Tag.GROUND
     if volatiles[Volatile.SMACK_DOWN] | volatiles[Volatile.INGRAIN]:
-        estimated.blocked &= ~Tag.GROUND
+        out.blocked &= ~Tag.GROUND
 
 
 @inlined
-def _make_ready(estimated: EstimatedMon, view: View) -> None:
-    ability, item, stats = trait_of(estimated.ability), trait_of(estimated.item), estimated.stats
-    conditions = view.teams[estimated.side].conditions
+def _apply_modifiers(out: EstimatedMon, view: View) -> None:
+    ability, item, stats = trait_of(out.ability), trait_of(out.item), out.stats
+    conditions = view.teams[out.side].conditions
     for stat in range(Stat.ATK, Stat.SPE + 1):
         stats[stat] *= ability.stats[stat] * item.stats[stat]
-    estimated.level_factor = (estimated.level * 0.4 + 2.0) * (_MEAN_ROLL / 50)
-    estimated.strengthened, estimated.bonus = (
-        ability.strengthened or item.strengthened,
-        ability.bonus if ability.strengthened else item.bonus,
-    )
-    estimated.halved, estimated.pierces = ability.halved, ability.pierces
-    estimated.irregular = Tag.IRREGULAR | (Tag.NORMAL if ability.converts_to else 0)
-    take_types(estimated)
-    if estimated.status:
-        _take_status(estimated)
-    if estimated.place >= 0:
-        _take_spot(estimated, view.spots[estimated.place])
-    scaled = estimated.ability in (Ability.MULTISCALE, Ability.SHADOW_SHIELD) and estimated.hp == 1.0
+    out.level_factor = (out.level * 0.4 + 2.0) * (_MEAN_ROLL / 50)
+    out.strengthened = ability.strengthened or item.strengthened
+    out.bonus = ability.bonus if ability.strengthened else item.bonus
+    out.halved, out.pierces = ability.halved, ability.pierces
+    out.irregular = Tag.IRREGULAR | (Tag.NORMAL if ability.converts_to else 0)
+    take_types(out)
+    if out.status:
+        _apply_status(out)
+    if out.place >= 0:
+        _apply_slot(out, view.spots[out.place])
+    scaled = out.ability in (Ability.MULTISCALE, Ability.SHADOW_SHIELD) and out.hp == 1.0
     share = (0.5 if scaled else 1.0) / (stats[Stat.HP] * stats[Stat.DEF] * stats[Stat.SPD])
-    estimated.vulnerability[Stat.DEF], estimated.vulnerability[Stat.SPD] = (
-        share * stats[Stat.SPD],
-        share * stats[Stat.DEF],
-    )
+    out.vulnerability[Stat.DEF], out.vulnerability[Stat.SPD] = share * stats[Stat.SPD], share * stats[Stat.DEF]
     screens = conditions[SideCondition.REFLECT] | conditions[SideCondition.LIGHT_SCREEN]
     screens |= conditions[SideCondition.AURORA_VEIL] | conditions[SideCondition.TAILWIND]
     if screens | view.weather | view.terrain | view.rooms[Room.GRAVITY]:
-        _take_field(estimated, view)
+        _apply_field(out, view)
 
 
 @inlined
@@ -188,36 +178,48 @@ def _types_at(spot: SlotFacts, species: int) -> int:
 
 
 @compiled
-def estimate_own(estimated: EstimatedMon, view: View, battle: Battle, mon: Mon, place: int) -> None:
-    estimated.species, estimated.level, estimated.side, estimated.place = mon.shown_species, mon.level, mon.side, place
-    estimated.ability, estimated.item, estimated.status = mon.ability, mon.item, own_status(mon)
-    estimated.types, estimated.tera_type = TRAITS.species[mon.shown_species].types, mon.terastallized
-    estimated.hp, estimated.stats[Stat.HP] = mon.hp / mon.max_hp, mon.max_hp
+def estimate_own(out: EstimatedMon, view: View, battle: Battle, mon: Mon, place: int) -> None:
+    out.species, out.level, out.side, out.place = mon.shown_species, mon.level, mon.side, place
+    out.ability, out.item, out.status = mon.ability, mon.item, own_status(mon)
+    out.types, out.tera_type = TRAITS.species[mon.shown_species].types, mon.terastallized
+    out.hp, out.stats[Stat.HP] = mon.hp / mon.max_hp, mon.max_hp
     stats = own_stats(battle, mon, scratch(Stats))
     for stat in range(Stat.ATK, Stat.SPE + 1):
-        estimated.stats[stat] = max(1, stats[stat])
+        out.stats[stat] = max(1, stats[stat])
     if place >= 0:
         spot = view.spots[place]
-        estimated.species = own_forme(mon, spot)
-        estimated.types = _types_at(spot, estimated.species)
+        out.species = own_forme(mon, spot)
+        out.types = _types_at(spot, out.species)
         if spot.transformed:
-            _typical_stats(estimated, spot.species, view.teams[spot.model_side].members[spot.model - 1].level)
-    _make_ready(estimated, view)
+            _typical_stats(out, spot.species, view.teams[spot.model_side].members[spot.model - 1].level)
+    _apply_modifiers(out, view)
 
 
 @compiled
-def estimate_seen(estimated: EstimatedMon, view: View, seen: PokemonFacts, side: int, slot: int) -> None:
+def estimate_seen(out: EstimatedMon, view: View, seen: PokemonFacts, side: int, slot: int) -> None:
     """`slot` is -1 for one on the bench."""
-    estimated.side, estimated.place = side, side * MAX_SLOTS + slot if slot >= 0 else -1
+    out.side, out.place = side, side * MAX_SLOTS + slot if slot >= 0 else -1
     species, ability, types = seen.species, seen.ability, TRAITS.species[seen.species].types
     if slot >= 0:
-        spot = view.spots[estimated.place]
+        spot = view.spots[out.place]
         species, ability, types = spot.species, spot.ability, _types_at(spot, spot.species)
-    estimated.species, estimated.level, estimated.types = species, seen.level, types
-    estimated.ability = TRAITS.species[species].ability if ability == UNKNOWN_ABILITY else ability
-    estimated.item, estimated.status, estimated.hp = seen.item, seen.status, seen.percent * 0.01
-    estimated.tera_type = seen.tera_type if seen.terastallized else 0
-    _typical_stats(estimated, species, seen.level)
+    out.species, out.level, out.types = species, seen.level, types
+    out.ability = TRAITS.species[species].ability if ability == UNKNOWN_ABILITY else ability
+    out.item, out.status, out.hp = seen.item, seen.status, seen.percent * 0.01
+    out.tera_type = seen.tera_type if seen.terastallized else 0
+    _typical_stats(out, species, seen.level)
     points = 2 * TRAITS.species[seen.species].base_stats[Stat.HP] + _TYPICAL_POINTS + 100
-    estimated.stats[Stat.HP] = points * seen.level * 0.01 + 9.5
-    _make_ready(estimated, view)
+    out.stats[Stat.HP] = points * seen.level * 0.01 + 9.5
+    _apply_modifiers(out, view)
+
+
+@inlined
+def estimate_known(out: EstimatedMon, view: View, mon: Mon) -> EstimatedMon:
+    """For a search, whose battles hide nothing. Only the field comes from the view."""
+    out.species, out.level, out.side, out.place = mon.species, mon.level, mon.side, -1
+    out.ability, out.item, out.status = mon.ability, mon.item, own_status(mon)
+    out.types, out.tera_type, out.hp, out.stats[Stat.HP] = mon.types, mon.terastallized, mon.hp / mon.max_hp, mon.max_hp
+    for stat in range(Stat.ATK, Stat.SPE + 1):
+        out.stats[stat] = mon.stats[stat] * TRAITS.stages[mon.boosts[stat] + 6]
+    _apply_modifiers(out, view)
+    return out

@@ -1,9 +1,15 @@
-"""Quick guesses at what a move would do. They are hints for a learner; the damage calculator gives exact answers."""
+"""The one fast estimate of what a move would do, for observations and for `mcts`.
+
+It is the engine's formula at its mean roll, without rounding, and with tables in place of the effects' handlers. The
+tests hold each entry of those tables against the engine. Version 1 observations show its values, so they cannot change.
+"""
 
 from typing import Annotated
 
 from vecbattle.dex.ids import Ability, Cond, Move, Species, Stat, Type
 from vecbattle.dex.layout import TYPE_BITS
+from vecbattle.engine.events.dispatch import ONE
+from vecbattle.engine.moves.damage import BOOSTED_STAB, STAB
 from vecbattle.engine.pokemon.types import TYPE_MASK, type_bits
 from vecbattle.jit import F64, Array, Struct, compiled, inlined, shared
 from vecbattle.observations.estimated_mons import EstimatedMon, defending_types, is_grounded
@@ -25,12 +31,12 @@ from vecbattle.tracking.state import (
 
 NEUTRAL = 3  # steps, from three types
 _WEATHER_TYPES = (Type.NORMAL, Type.FIRE, Type.WATER, Type.ROCK, Type.ICE, Type.FIRE, Type.WATER, Type.NORMAL)
+_STABS = (1.0, STAB / ONE, BOOSTED_STAB / ONE)
 _SPIKES_DAMAGE = (0.0, 1 / 8, 1 / 6, 1 / 4)
 
 
 class Factors(Struct):
     doublings: Annotated[Array[F64], 9]  # by steps, plus 1
-    stab: Annotated[Array[F64], 3]
     field: Annotated[Array[Annotated[Array[F64], 32]], len(Weather) * len(Terrain)]  # by the move's type
 
 
@@ -49,8 +55,6 @@ def _fill() -> None:
             factors[kind] = changes.get(kind, 1.0)
     for steps in range(len(FACTORS.doublings)):
         FACTORS.doublings[steps] = 2.0 ** (steps - 1 - NEUTRAL)
-    for matches in range(len(FACTORS.stab)):
-        FACTORS.stab[matches] = 1 + matches / 2
 
 
 _fill()
@@ -70,7 +74,7 @@ def is_blocked(attacker: EstimatedMon, defender: EstimatedMon, tags: int) -> boo
 def _typed(view: View, attacker: EstimatedMon, defender: EstimatedMon, kind: int, tags: int) -> float:
     """All that multiplies damage apart from power and stats."""
     factor = FACTORS.doublings[steps_against(defender, kind) + int(not tags & defender.halved)]
-    factor *= FACTORS.stab[(attacker.stab >> kind & 1) + (attacker.double_stab >> kind & 1)]
+    factor *= _STABS[(attacker.stab >> kind & 1) + (attacker.double_stab >> kind & 1)]
     factor *= FACTORS.field[view.weather * _TERRAINS + view.terrain][kind] * attacker.level_factor
     return (
         factor

@@ -4,6 +4,8 @@ from typing import Annotated
 
 from vecbattle.dex.ids import Ability, Item, Stat
 from vecbattle.dex.layout import Target
+from vecbattle.engine.events.dispatch import ONE
+from vecbattle.engine.moves.damage import SPREAD
 from vecbattle.engine.state.battle import Battle, Mon, SlotRequest
 from vecbattle.jit import I64, Array, Struct, compiled, copy, inlined
 from vecbattle.observations.estimated_mons import EstimatedMon, estimate_seen, take_types
@@ -25,7 +27,7 @@ from vecbattle.tracking.own_team import forced_slot, is_offered, move_in_slot, s
 from vecbattle.tracking.state import UNKNOWN_MOVE, PokemonFacts, Room, View, Volatile
 
 _GUESSED_POWER = 85.0
-_SPREAD = (Target.ALL_ADJACENT, Target.ALL_ADJACENT_FOES)
+_SPREAD_TARGETS = (Target.ALL_ADJACENT, Target.ALL_ADJACENT_FOES)
 
 
 class EstimatedFoe(Struct):
@@ -86,7 +88,7 @@ def add_matchup(out: MatchupVector, view: View, own: EstimatedMon, mon: Mon, foe
 
 @inlined
 def _spread_factor(view: View, move: int) -> float:
-    return 0.75 if view.slots > 1 and TRAITS.moves[move].target in _SPREAD else 1.0
+    return SPREAD / ONE if view.slots > 1 and TRAITS.moves[move].target in _SPREAD_TARGETS else 1.0
 
 
 @inlined
@@ -128,7 +130,7 @@ def write_move(out: MoveVector, view: View, battle: Battle, user: EstimatedMon, 
     traits, priority = TRAITS.moves[move], _priority(user, move)
     out.accuracy, out.priority = traits.accuracy, max(-2, min(2, priority)) * 0.5
     out.goes_first = float(priority > 0) if priority else 0.5 + 0.5 * speed_edge(view, user, foe)
-    out.is_status, out.spread = traits.tags & Tag.STATUS != 0, view.slots > 1 and traits.target in _SPREAD
+    out.is_status, out.spread = traits.tags & Tag.STATUS != 0, view.slots > 1 and traits.target in _SPREAD_TARGETS
     out.pivots, out.drawback = traits.pivots, traits.drawback * 0.01
     if traits.purpose != ABSENT:
         useful = usefulness(view, user, foe, move, battle.rules.sleep_clause)

@@ -10,6 +10,7 @@ from vecbattle.dex.ids import (
 from vecbattle.dex.layout import Category, ConditionKind, MoveData, Target
 from vecbattle.dex.stages import amount_of, each_change, stat_of
 from vecbattle.dex.tables import DEX
+from vecbattle.engine.moves.damage import attack_stat_of, defense_stat_of
 from vecbattle.observations.trait_layout import (
     FLAT_PART,
     TAGGED_FLAGS,
@@ -69,8 +70,8 @@ def _fill_purpose(traits: MoveTraits, move: MoveData) -> int:
     changes = [change for stages in own if stages for change in each_change(stages)]
     net = sum(map(amount_of, changes))
     traits.condition = _SCRIPTED_CONDITIONS.get(move.id) or move.hit_effect.condition or side_effect.condition
-    home, traits.chance = DEX.effects[traits.condition].kind, 100
-    if home == ConditionKind.STATUS:
+    kind, traits.chance = DEX.effects[traits.condition].kind, 100
+    if kind == ConditionKind.STATUS:
         traits.purpose, traits.chance = Purpose.AFFLICT, side_effect.chance or 100
     elif traits.condition in _HAZARDS:
         traits.purpose = Purpose.HAZARD
@@ -90,15 +91,14 @@ def _fill_purpose(traits: MoveTraits, move: MoveData) -> int:
 
 
 def _fill_move(traits: MoveTraits, move: MoveData) -> None:
-    is_status, physical = move.category == Category.STATUS, move.category == Category.PHYSICAL
+    is_status = move.category == Category.STATUS
     hits = 3.1 if move.max_hits > move.min_hits else max(1, move.max_hits)
     power = _USUAL_POWER.get(move.id) or (move.power or _UNLISTED_POWER) * hits * (1.5 if move.will_crit else 1)
     traits.power, traits.accuracy = 0 if is_status else power, move.accuracy / 100 if move.accuracy > 0 else 1
     traits.strength = 0 if is_status else power + FLAT_PART
     traits.type = Type.UNKNOWN if move.id == Move.STRUGGLE else move.type
     traits.tags = _tags(move) | (0 if move.ignored_immunities else 1 << traits.type)
-    traits.attack_stat = move.attack_stat or (Stat.ATK if physical else Stat.SPA)
-    traits.defense_stat = move.defense_stat or (Stat.DEF if physical else Stat.SPD)
+    traits.attack_stat, traits.defense_stat = attack_stat_of(move), defense_stat_of(move)
     traits.priority, traits.target, traits.pivots = move.priority, move.target, move.self_switch
     lost = max(0, -_fill_purpose(traits, move))
     slow = move.recharge or move.charge or move.future_move

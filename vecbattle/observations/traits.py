@@ -11,6 +11,7 @@ from vecbattle.dex.ids import (
 )
 from vecbattle.dex.layout import TYPE_COUNT
 from vecbattle.dex.tables import DEX
+from vecbattle.engine.pokemon.stats import at_stage
 from vecbattle.observations.move_traits import fill_moves
 from vecbattle.observations.trait_layout import (
     STEP_BITS,
@@ -26,6 +27,7 @@ from vecbattle.tracking.state import Status, Weather
 
 __all__ = ["TRAITS"]
 
+_DIVISIBLE = 840  # by every stage's denominator
 _STRENGTHENS = {
     Ability.TECHNICIAN: (Tag.WEAK, 1.5),
     Ability.SHEER_FORCE: (Tag.SECONDARY, 1.3),
@@ -153,7 +155,7 @@ def _fill_species_and_types() -> None:
         )
     TRAITS.types[Type.GRASS].blocked |= Tag.POWDER
     for stage in range(-6, 7):
-        TRAITS.stages[stage + 6] = (2 + stage) / 2 if stage >= 0 else 2 / (2 - stage)
+        TRAITS.stages[stage + 6] = at_stage(_DIVISIBLE, stage) / _DIVISIBLE
 
 
 _fill_held()

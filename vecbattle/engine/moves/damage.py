@@ -18,7 +18,7 @@ from vecbattle.engine.state.rng import DrawKind, chance, draw
 from vecbattle.engine.state.suppression import has_ability
 from vecbattle.jit import I64, Flag, Struct, compiled, inlined, scratch
 
-STAB, BOOSTED_STAB = 3 * ONE // 2, 2 * ONE
+STAB, BOOSTED_STAB, SPREAD = 3 * ONE // 2, 2 * ONE, 3 * ONE // 4
 _STELLAR_BOOST = 4915
 _TERA_POWER_FLOOR = 60
 ROLLS = 16
@@ -34,6 +34,16 @@ class DamageTerms(Struct):
     steps: I64  # of effectiveness
     modifier: I64
     burned: Flag
+
+
+@inlined
+def attack_stat_of(move: MoveData) -> int:
+    return move.attack_stat or (Stat.ATK if move.category == Category.PHYSICAL else Stat.SPA)
+
+
+@inlined
+def defense_stat_of(move: MoveData) -> int:
+    return move.defense_stat or (Stat.DEF if move.category == Category.PHYSICAL else Stat.SPD)
 
 
 @inlined
@@ -89,8 +99,7 @@ def _has_tera_floor(battle: Battle, move: MoveData, attacker: Mon) -> bool:
 
 @inlined
 def _base_damage(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, power: int, critical: bool) -> int:
-    usual_attack = Stat.ATK if move.category == Category.PHYSICAL else Stat.SPA
-    attack_stat, defense_stat = move.attack_stat or usual_attack, move.defense_stat or usual_attack + 1
+    attack_stat, defense_stat = attack_stat_of(move), defense_stat_of(move)
     wielded = defender if move.uses_foe_attack else attacker
     attack_stage = wielded.boosts[attack_stat]
     defense_stage = 0 if move.ignore_defensive else defender.boosts[defense_stat]
@@ -98,7 +107,7 @@ def _base_damage(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, p
         attack_stage, defense_stage = max(0, attack_stage), min(0, defense_stage)
     attack = fighting_stat(battle, wielded, attack_stat, attack_stage, attacker)
     defense = fighting_stat(battle, defender, defense_stat, defense_stage, defender)
-    attack_event = Event.MODIFY_ATK if usual_attack == Stat.ATK else Event.MODIFY_SPA
+    attack_event = Event.MODIFY_ATK if move.category == Category.PHYSICAL else Event.MODIFY_SPA
     defense_event = Event.MODIFY_DEF if defense_stat == Stat.DEF else Event.MODIFY_SPD
     attack = run_event(battle, attack_event, attacker, defender, move.id, attack)
     defense = run_event(battle, defense_event, defender, attacker, move.id, defense)
@@ -143,7 +152,7 @@ def _settle(
     battle: Battle, move: MoveData, attacker: Mon, defender: Mon, damage: int, critical: bool, terms: DamageTerms
 ) -> None:
     if move.spread:
-        damage = modified(battle, damage, 3 * ONE // 4)
+        damage = modified(battle, damage, SPREAD)
     elif move.parental_bond and move.hit > 1:
         damage = modified(battle, damage, ONE * MECHANICS.parental_bond_percent // 100)
     damage = run_event(battle, Event.WEATHER_MODIFY_DAMAGE, attacker, defender, move.id, damage)

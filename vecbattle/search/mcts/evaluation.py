@@ -1,119 +1,80 @@
-"""A quick opinion of a position, and of the actions in it. Values are in whole Pokémon, roughly."""
+"""The value of a leaf, and the prior of each action. Values are in whole Pokémon, roughly."""
 
 from typing import Annotated
 
 from vecbattle.actions.numbering import incoming, is_move, is_tera, move_slot_of, target_of
-from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat, Type
-from vecbattle.dex.layout import ALWAYS_HITS, TYPE_BITS, Category, MoveData
+from vecbattle.batch.replaying import ObservedBattle
+from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat
+from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.moves.sides import hazard_layers
-from vecbattle.engine.pokemon.stats import at_stage
-from vecbattle.engine.pokemon.types import TYPE_MASK, has_tera_typing, type_bits
 from vecbattle.engine.state.battle import Battle, Mon, Phase, Side
 from vecbattle.engine.state.groups import in_slot, mon_of, party
 from vecbattle.engine.state.queries import each_condition, main_status
-from vecbattle.jit import F32, Array, Struct, compiled, inlined
-from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
+from vecbattle.jit import F32, Array, Struct, compiled, inlined, scratch
+from vecbattle.observations.estimated_mons import EstimatedMon, estimate_known
+from vecbattle.observations.estimates import damage
+from vecbattle.observations.matchups import speed_edge
+from vecbattle.observations.traits import TRAITS
+from vecbattle.teams.builds import TEAM_SIZE
+from vecbattle.tracking.state import View
 
 _ALIVE, _HEALTH, _TERA, _DUEL = 0.45, 0.75, 0.3, 0.35
 _STAGES = (0.0, 0.1, 0.06, 0.1, 0.06, 0.06)  # by stat, beyond what they do for the duel at hand
-_UNKNOWN_POWER = 70
 
 
-class MatchupTable(Struct):
-    """What holds for one root and all that follows from it."""
+class SampledRoot(Struct):
+    """Leaves keep no views, so damage is estimated on the root's field."""
 
-    worths: Annotated[Array[F32], 2 * TEAM_SIZE]
-    damage: Annotated[Array[F32], 2 * TEAM_SIZE * TEAM_SIZE]  # [attacker][foe's place in its team]: the best share
-
-
-@inlined
-def _is_immune(defender: Mon, kind: int) -> bool:
-    ability = defender.ability
-    if kind == Type.GROUND:
-        return ability in (Ability.LEVITATE, Ability.EARTH_EATER) or defender.item == Item.AIR_BALLOON
-    if kind == Type.WATER:
-        return ability in (Ability.WATER_ABSORB, Ability.STORM_DRAIN, Ability.DRY_SKIN)
-    if kind == Type.ELECTRIC:
-        return ability in (Ability.VOLT_ABSORB, Ability.LIGHTNING_ROD, Ability.MOTOR_DRIVE)
-    if kind == Type.FIRE:
-        return ability in (Ability.FLASH_FIRE, Ability.WELL_BAKED_BODY)
-    return kind == Type.GRASS and ability == Ability.SAP_SIPPER
+    position: ObservedBattle
+    worths: Annotated[Array[F32], 2 * TEAM_SIZE]  # of each Pokémon, from how it fares against the other team
+    baseline: F32  # taken from every evaluation, so that an easy root does not flatter the actions tried in it
 
 
 @inlined
-def _share(attacker: Mon, defender: Mon, move: MoveData) -> float:
-    """About what part of the defender's whole HP the move takes."""
-    kind, types = move.type, defender.terastallized if has_tera_typing(defender) else defender.types
-    if move.category == Category.STATUS or type_bits(types) & DEX.immune_types[kind] or _is_immune(defender, kind):
-        return 0.0
-    if move.level_damage:
-        return attacker.level / defender.max_hp
-    usual = Stat.ATK if move.category == Category.PHYSICAL else Stat.SPA
-    attack, defense = move.attack_stat or usual, move.defense_stat or usual + 1
-    steps = DEX.matchups[kind][types & TYPE_MASK] + DEX.matchups[kind][types >> TYPE_BITS & TYPE_MASK]
-    power = (move.power or _UNKNOWN_POWER) * max(1, (move.min_hits + move.max_hits) // 2) << steps + 2
-    power *= 2 + (type_bits(attacker.types) >> kind & 1) + int(attacker.terastallized == kind)
-    power *= 100 if move.accuracy == ALWAYS_HITS else move.accuracy
-    power *= (
-        15 if attacker.item in (Item.CHOICE_BAND, Item.CHOICE_SPECS) else 13 if attacker.item == Item.LIFE_ORB else 10
-    )
-    if usual == Stat.ATK:
-        power <<= int(attacker.ability in (Ability.HUGE_POWER, Ability.PURE_POWER))
-        power >>= int(attacker.status == Cond.BURN and attacker.ability != Ability.GUTS)
-    power *= (2 * attacker.level // 5 + 2) * at_stage(attacker.stats[attack], attacker.boosts[attack])
-    # The formula's 50, the factors above and the mean roll.
-    return power / (at_stage(defender.stats[defense], defender.boosts[defense]) * defender.max_hp * 425_000.0 + 1)
+def _share(view: View, user: EstimatedMon, target: EstimatedMon, move: int) -> float:
+    return damage(view, user, target, move) * TRAITS.moves[move].accuracy
 
 
-@compiled
-def _best_share(attacker: Mon, defender: Mon) -> float:
+@inlined
+def _best_share(view: View, mon: Mon, user: EstimatedMon, target: EstimatedMon) -> float:
     best = 0.0
-    for index in range(MOVE_SLOTS):
-        slot = attacker.moves[index]
-        if slot.pp and not (slot.disabled and attacker.is_active):
-            best = max(best, _share(attacker, defender, DEX.moves[slot.move]))
+    for slot in mon.moves:
+        if slot.pp and not (slot.disabled and mon.is_active):
+            best = max(best, _share(view, user, target, slot.move))
     return best
 
 
-@inlined
-def _pace(mon: Mon) -> int:
-    speed = at_stage(mon.stats[Stat.SPE], mon.boosts[Stat.SPE]) * (3 if mon.item == Item.CHOICE_SCARF else 2)
-    return speed >> int(mon.status == Cond.PARALYSIS)
+@compiled
+def _duel(view: View, mon: Mon, other: Mon) -> float:
+    """What is gained if the two trade their best attacks until one faints."""
+    own, foe = estimate_known(scratch(EstimatedMon), view, mon), estimate_known(scratch(EstimatedMon), view, other)
+    dealt, taken = _best_share(view, mon, own, foe), _best_share(view, other, foe, own)
+    needed, lasted = int(foe.hp / (dealt + 0.02)) + 1, int(own.hp / (taken + 0.02)) + 1
+    first = int(speed_edge(view, own, foe) > 0)
+    if needed < lasted + first:
+        return (_ALIVE + _HEALTH * (foe.hp - taken * (needed - first))) * (4.0 / (3 + needed))
+    return -(_ALIVE + _HEALTH * (own.hp - dealt * (lasted - 1 + first))) * (4.0 / (3 + lasted))
 
 
-@inlined
-def _duel(own: Mon, foe: Mon, dealt: float, taken: float) -> float:
-    """What is gained if the two trade their best blows until one falls."""
-    own_left, foe_left, first = own.hp / own.max_hp, foe.hp / foe.max_hp, _pace(own) > _pace(foe)
-    needed, lasted = int(foe_left / (dealt + 0.02)) + 1, int(own_left / (taken + 0.02)) + 1
-    if needed < lasted + int(first):
-        return (_ALIVE + _HEALTH * (foe_left - taken * (needed - int(first)))) * (4.0 / (3 + needed))
-    return -(_ALIVE + _HEALTH * (own_left - dealt * (lasted - int(not first)))) * (4.0 / (3 + lasted))
-
-
-@inlined
-def _best_damage(matchups: MatchupTable, attacker: Mon, defender: Mon) -> float:
-    return matchups.damage[(attacker.id - 1) * TEAM_SIZE + defender.id - 1 - defender.side * TEAM_SIZE]
+class _Teams(Struct):
+    mons: Annotated[Array[EstimatedMon], 2 * TEAM_SIZE]
 
 
 @compiled
-def find_matchups(matchups: MatchupTable, battle: Battle) -> None:
-    for index in range(2):
-        for mon in party(battle, battle.sides[index]):
-            for foe in party(battle, battle.sides[1 - index]):
-                place = (mon.id - 1) * TEAM_SIZE + foe.id - 1 - foe.side * TEAM_SIZE
-                matchups.damage[place] = _best_share(mon, foe)
-    for index in range(2):
-        for mon in party(battle, battle.sides[index]):
-            edge = 0.0
-            for foe in party(battle, battle.sides[1 - index]):
-                edge += (
-                    min(1.0, _best_damage(matchups, mon, foe)) - min(1.0, _best_damage(matchups, foe, mon))
-                    if foe.hp
-                    else 0.0
-                )
-            matchups.worths[mon.id - 1] = 1 + 0.4 * edge / max(1, battle.sides[1 - index].left)
+def find_worths(root: SampledRoot) -> None:
+    view, battle, estimated = root.position.views.public, root.position.battle, scratch(_Teams).mons
+    for index, mon in enumerate(battle.mons):
+        root.worths[index] = 1.0
+        if mon.hp:
+            estimate_known(estimated[index], view, mon)
+    for mon in party(battle, battle.sides[0]):
+        for other in party(battle, battle.sides[1]):
+            if mon.hp and other.hp:
+                own, foe = estimated[mon.id - 1], estimated[other.id - 1]
+                edge = min(1.0, _best_share(view, mon, own, foe)) - min(1.0, _best_share(view, other, foe, own))
+                root.worths[mon.id - 1] += 0.4 * edge / max(1, battle.sides[1].left)
+                root.worths[other.id - 1] -= 0.4 * edge / max(1, battle.sides[0].left)
 
 
 @inlined
@@ -140,12 +101,12 @@ def _on_field(battle: Battle, mon: Mon) -> float:
 
 
 @inlined
-def _side_value(matchups: MatchupTable, battle: Battle, side: Side) -> float:
+def _side_value(root: SampledRoot, battle: Battle, side: Side) -> float:
     value, exposed, can_tera = 0.0, 0, False
     for mon in party(battle, side):
         if mon.hp:
             health = mon.hp / mon.max_hp
-            value += matchups.worths[mon.id - 1] * (_ALIVE + _HEALTH * health) + 0.06 * int(mon.item != 0)
+            value += root.worths[mon.id - 1] * (_ALIVE + _HEALTH * health) + 0.06 * int(mon.item != 0)
             value -= _status_cost(mon) * (0.3 + 0.7 * health) if mon.status else 0.0
             value += _on_field(battle, mon) if mon.is_active else 0.0
             exposed, can_tera = exposed + int(not mon.is_active and mon.item != Item.HEAVY_DUTY_BOOTS), mon.can_tera
@@ -161,42 +122,41 @@ def _side_value(matchups: MatchupTable, battle: Battle, side: Side) -> float:
 
 
 @compiled
-def evaluate(matchups: MatchupTable, battle: Battle, player: int) -> float:
+def evaluate(root: SampledRoot, battle: Battle, player: int) -> float:
     own, foe = battle.sides[player], battle.sides[1 - player]
-    value, slots = _side_value(matchups, battle, own) - _side_value(matchups, battle, foe), battle.rules.slots
+    value, slots = _side_value(root, battle, own) - _side_value(root, battle, foe), battle.rules.slots
     for pair in range(slots * slots):
         mon, other = in_slot(battle, own, pair & 1), in_slot(battle, foe, pair >> 1)
         if mon.hp and other.hp:
-            value += _DUEL / slots * _duel(mon, other, _best_share(mon, other), _best_share(other, mon))
+            value += _DUEL / slots * _duel(root.position.views.public, mon, other)
     return value
 
 
 @inlined
-def _move_prior(mon: Mon, target: Mon, move: MoveData) -> float:
+def _move_prior(view: View, mon: Mon, target: Mon, move: MoveData) -> float:
     if move.category != Category.STATUS:
-        share, left = _share(mon, target, move), target.hp / target.max_hp
-        return 0.03 + (1.5 + 0.3 * int(move.priority > 0) if share >= left else 1.4 * share * share + 0.8 * share)
+        own, foe = estimate_known(scratch(EstimatedMon), view, mon), estimate_known(scratch(EstimatedMon), view, target)
+        share = _share(view, own, foe, move.id)
+        return 0.03 + (1.5 + 0.3 * int(move.priority > 0) if share >= foe.hp else 1.4 * share * share + 0.8 * share)
     if move.heal:
         return 0.02 + 0.6 * (1 - mon.hp / mon.max_hp)
     return 0.02 if main_status(move) and target.status else 0.25
 
 
 @compiled
-def prior(matchups: MatchupTable, battle: Battle, player: int, slot: int, action: int) -> float:
+def prior(root: SampledRoot, battle: Battle, player: int, slot: int, action: int) -> float:
     """How much a legal action deserves to be tried, above 0."""
-    side, foes = battle.sides[player], battle.sides[1 - player]
+    view, side, foes = root.position.views.public, battle.sides[player], battle.sides[1 - player]
     mon, foe = in_slot(battle, side, slot), in_slot(battle, foes, 0)
     foe = in_slot(battle, foes, 1) if not foe.hp else foe
     if not foe.hp or (not action and battle.rules.slots > 1):
         return 1.0
     if not is_move(battle, action):
-        successor = incoming(battle, side, action)
-        edge = _duel(successor, foe, _best_damage(matchups, successor, foe), _best_damage(matchups, foe, successor))
-        weight = max(0.1, 0.7 + edge)
+        weight = max(0.1, 0.7 + _duel(view, incoming(battle, side, action), foe))
         return 0.12 * weight * weight if side.request.phase == Phase.MOVE else weight * weight * weight
     request, loc = side.request.slots[slot], target_of(battle, action)
     if request.locked or request.moves[0] == Move.STRUGGLE or loc < 0:
         return 0.05
     aimed = mon_of(battle, foes.active[loc - 1]) if loc else foe
-    weight = _move_prior(mon, aimed if aimed.hp else foe, DEX.moves[request.moves[move_slot_of(battle, action)]])
+    weight = _move_prior(view, mon, aimed if aimed.hp else foe, DEX.moves[request.moves[move_slot_of(battle, action)]])
     return 0.25 * weight if is_tera(battle, action) else weight

@@ -17,6 +17,7 @@ from vecbattle.dex.names import quoted
 from vecbattle.jit import INTERPRETED, array, as_numpy
 from vecbattle.observations.layouts import layout_for
 from vecbattle.search.mcts import tree
+from vecbattle.search.mcts.evaluation import SampledRoot
 from vecbattle.search.roots.predictions import pool_of
 from vecbattle.search.roots.situations import Situation, knowledge_of, row_knowledge, side_index
 from vecbattle.search.text import Action
@@ -40,7 +41,7 @@ class _TreeMemory:
 
     def __init__(self, iterations: int, samples: int) -> None:
         count = min(_MOST_NODES, 4 * iterations + 64)
-        self.samples, self._nodes = array(tree.SampledRoot, samples), np.empty(count, np.dtype(tree.Node))
+        self.samples, self._nodes = array(SampledRoot, samples), np.empty(count, np.dtype(tree.Node))
         self._table = np.empty(1 << (2 * count - 1).bit_length(), np.int32)
         places = (as_numpy(self.samples), self._nodes, self._table)
         self.tree = tree.Tree(*(each.ctypes.data for each in places), samples, count, len(self._table))
@@ -49,7 +50,7 @@ class _TreeMemory:
 class MCTS:
     """Simultaneous-move tree search over `samples` roots drawn from the player's view, for `iterations` in all.
 
-    `value` replaces the built-in appraisal of leaves. It takes up to `batch_size` observations of the searching player,
+    `value` replaces the built-in value of leaves. It takes up to `batch_size` observations of the searching player,
     in the form `observation`, and returns for each a number from -1 (lost) to 1 (won). `teams` replaces the format's
     pool as the source of hidden sets. A choice depends only on the view and these arguments.
     """

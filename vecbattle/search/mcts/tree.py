@@ -35,7 +35,7 @@ from vecbattle.jit import (
 from vecbattle.observations.ids import encode_ids
 from vecbattle.observations.vector import encode_vector
 from vecbattle.search.canonical import mixed
-from vecbattle.search.mcts.evaluation import MatchupTable, evaluate, find_matchups, prior
+from vecbattle.search.mcts.evaluation import SampledRoot, evaluate, find_worths, prior
 from vecbattle.search.roots.building import build_root
 from vecbattle.search.roots.knowledge import Knowledge
 from vecbattle.search.roots.sets import SampledTeams, SetIndex
@@ -45,7 +45,7 @@ OPTION_BITS = 48
 _MOST_STEPS = 10
 _EXPLORATION = 0.5
 _VISITS_TO_EXPAND = 40  # the visits after which the search goes on from a turn's start
-_SCALE = 0.4  # of an appraisal, against a won battle's 1
+_SCALE = 0.4  # of an evaluation, against a won battle's 1
 _ROOT_KEY = 1
 
 
@@ -62,12 +62,6 @@ class Node(Struct):
     visits: F32
     total: F32
     arms: Annotated[Array[Arm], MAX_SLOTS * OPTION_BITS]
-
-
-class SampledRoot(Struct):
-    position: ObservedBattle
-    matchups: MatchupTable
-    baseline: F32  # taken from every appraisal, so that an easy root does not flatter the actions tried in it
 
 
 class Tree(Struct):
@@ -103,7 +97,7 @@ class _Entry(Struct):
 
 
 @inlined
-def _sample_at(tree: Tree, index: int) -> SampledRoot:
+def _root_at(tree: Tree, index: int) -> SampledRoot:
     return struct_at(SampledRoot, tree.samples + index * size_of(SampledRoot))
 
 
@@ -124,12 +118,12 @@ def _node_for(tree: Tree, key: int) -> Node:
 
 
 @inlined
-def _best_bit(node: Node, matchups: MatchupTable, battle: Battle, player: int, slot: int, options: int) -> int:
+def _best_bit(node: Node, root: SampledRoot, battle: Battle, player: int, slot: int, options: int) -> int:
     fresh, priors = options & ~node.tried[slot], 0.0
     node.tried[slot] |= options
     while fresh:
         arm = node.arms[slot * OPTION_BITS + lowest_bit(fresh)]
-        arm.visits, arm.total, arm.prior = 0.0, 0.0, prior(matchups, battle, player, slot, action_of(lowest_bit(fresh)))
+        arm.visits, arm.total, arm.prior = 0.0, 0.0, prior(root, battle, player, slot, action_of(lowest_bit(fresh)))
         fresh &= fresh - 1
     rest = options
     while rest:
@@ -146,7 +140,7 @@ def _best_bit(node: Node, matchups: MatchupTable, battle: Battle, player: int, s
 
 
 @compiled
-def _choose(tree: Tree, work: ObservedBattle, matchups: MatchupTable, path: TreePath, player: int, key: int) -> int:
+def _choose(tree: Tree, work: ObservedBattle, root: SampledRoot, path: TreePath, player: int, key: int) -> int:
     """Visits count at once and values later, which steers the other paths of a batch elsewhere."""
     node, options, choice = _node_for(tree, key), work.legal.players[player], path.choices[path.count]
     path.count += 1
@@ -154,7 +148,7 @@ def _choose(tree: Tree, work: ObservedBattle, matchups: MatchupTable, path: Tree
     first, second = PASS, PASS
     for slot in range(work.battle.rules.slots):
         bit = _best_bit(
-            node, matchups, work.battle, player, slot, second_options(options, first) if slot else options.slots[0]
+            node, root, work.battle, player, slot, second_options(options, first) if slot else options.slots[0]
         )
         arm = node.arms[slot * OPTION_BITS + bit]
         arm.visits, choice.arms[slot] = arm.visits + 1, address_of(arm)
@@ -178,17 +172,17 @@ def _position_key(battle: Battle) -> int:
 def _descend(tree: Tree, work: ObservedBattle, path: TreePath, workspace: Workspace, log_address: int) -> SampledRoot:
     """Plays one iteration's steps. With a log, the views are kept too."""
     index, battle, player = tree.iterations % tree.sample_count, work.battle, tree.player
-    sample, own_key, foe_key = _sample_at(tree, index), _ROOT_KEY, hashed(_ROOT_KEY, index)
-    copy_battle(battle, sample.position.battle)
-    copy(work.legal, sample.position.legal)
+    root, own_key, foe_key = _root_at(tree, index), _ROOT_KEY, hashed(_ROOT_KEY, index)
+    copy_battle(battle, root.position.battle)
+    copy(work.legal, root.position.legal)
     if log_address:
-        copy(work.views, sample.position.views)
+        copy(work.views, root.position.views)
     attach_workspace(battle, workspace, log_address)
     seed_battle(battle, hashed(tree.seed, tree.iterations))
     tree.iterations, path.count = tree.iterations + 1, 0
     for _ in range(_MOST_STEPS):
-        own = _choose(tree, work, sample.matchups, path, player, own_key) if must_act(work.legal, player) else 0
-        foe = _choose(tree, work, sample.matchups, path, 1 - player, foe_key) if must_act(work.legal, 1 - player) else 0
+        own = _choose(tree, work, root, path, player, own_key) if must_act(work.legal, player) else 0
+        foe = _choose(tree, work, root, path, 1 - player, foe_key) if must_act(work.legal, 1 - player) else 0
         advance(battle, work.legal, foe if player else own, own if player else foe)
         tree.steps += 1
         if log_address:
@@ -203,7 +197,7 @@ def _descend(tree: Tree, work: ObservedBattle, path: TreePath, workspace: Worksp
             if node.arrivals <= _VISITS_TO_EXPAND:
                 break
         find_legal_actions(battle, work.legal)
-    return sample
+    return root
 
 
 @inlined
@@ -228,18 +222,18 @@ def start_tree(tree: Tree, knowledge: Knowledge, sampled: SampledTeams, set_inde
     tree.node_count, tree.iterations, tree.steps, tree.player = 0, 0, 0, knowledge.player
     tree.seed = hashed(seed, knowledge.public.turn)
     for index in range(tree.sample_count):
-        sample = _sample_at(tree, index)
-        build_root(sample.position, knowledge, sampled, set_index, hashed(tree.seed, -1 - index))
-        find_matchups(sample.matchups, sample.position.battle)
-        sample.baseline = evaluate(sample.matchups, sample.position.battle, tree.player)
+        root = _root_at(tree, index)
+        build_root(root.position, knowledge, sampled, set_index, hashed(tree.seed, -1 - index))
+        find_worths(root)
+        root.baseline = evaluate(root, root.position.battle, tree.player)
 
 
 @kernel
 def iterate(tree: Tree, iterations: int) -> None:
     work, path, workspace = scratch(ObservedBattle), scratch(TreePath), scratch(Workspace)
     for _ in range(iterations):
-        sample = _descend(tree, work, path, workspace, 0)
-        value = _SCALE * (evaluate(sample.matchups, work.battle, tree.player) - sample.baseline)
+        root = _descend(tree, work, path, workspace, 0)
+        value = _SCALE * (evaluate(root, work.battle, tree.player) - root.baseline)
         _back_up(path, value + 0.5 * _result(work.battle, tree.player))
 
 
@@ -272,7 +266,7 @@ def back_up_all(paths: Array[TreePath], values: Array[F32], count: int) -> None:
 @kernel
 def read_root(tree: Tree, visits: Array[F32], totals: Array[F32], width: int) -> int:
     """Fills both arrays, which are blank, by slot and action. Returns the decision tried most."""
-    node, position = _node_for(tree, _ROOT_KEY), _sample_at(tree, 0).position
+    node, position = _node_for(tree, _ROOT_KEY), _root_at(tree, 0).position
     options, first, second = position.legal.players[tree.player], PASS, PASS
     for slot in range(position.battle.rules.slots):
         allowed, rest = second_options(options, first) if slot else options.slots[0], node.tried[slot]
