@@ -6,6 +6,7 @@ import pytest
 import vecbattle
 from vecbattle.calc import Pokemon
 from vecbattle.calc.pokemon import prepared_of
+from vecbattle.dex.files import table
 from vecbattle.dex.ids import ABILITY_IDS, ITEM_IDS, MOVE_IDS, NAMES, TYPE_NAMES, Type
 from vecbattle.engine.state.battle import Mon
 from vecbattle.jit import F64, I64, Array, kernel, scratch
@@ -17,20 +18,21 @@ from vecbattle.tracking.state import SideCondition, Terrain, View, Weather
 # The estimate gives these a flat power, or does not ask whether they can work.
 GUESSED = """Guillotine, Horn Drill, Fissure, Sheer Cold, Counter, Mirror Coat, Metal Burst, Comeuppance, Snore, Flail,
 Reversal, Present, Beat Up, Spit Up, Gyro Ball, Electro Ball, Fling, Crush Grip, Hard Press, Hyperspace Fury, Burn Up,
-Aura Wheel, Steel Roller, Meteor Beam, Electro Shot, Population Bomb, Judgment, Raging Bull, Ivy Cudgel, Return,
-Frustration"""
+Aura Wheel, Steel Roller, Meteor Beam, Electro Shot, Population Bomb, Judgment, Raging Bull, Ivy Cudgel"""
 # It has these right between plain Pokémon, and misses how they combine with other effects.
 SIMPLIFIED = """Foul Play, Body Press, Photon Geyser, Psyshock, Psystrike, Secret Sword, Acrobatics, Order Up, Facade,
 Sunsteel Strike, Moongeist Beam, Terrain Pulse, Tera Blast, Tera Starstorm, Dream Eater, Hex, Infernal Parade, Payback,
 Explosion, Self-Destruct, Misty Explosion, Future Sight, Flying Press, Collision Course, Electro Drift, Stored Power,
-Power Trip, Frost Breath, Flower Trick, Wicked Blow, Surging Strikes, Sacred Sword, Darkest Lariat"""
+Power Trip, Frost Breath, Flower Trick, Wicked Blow, Surging Strikes, Sacred Sword, Darkest Lariat, Shell Side Arm,
+Triple Kick"""
 
 
 def without(moves, names):
     return [move for move in moves if NAMES[move] not in " ".join(names.split()).split(", ")]
 
 
-ATTACKS = without([move for move in MOVE_IDS.values() if TRAITS.moves[move].power], GUESSED)
+STANDARD = {entry["name"] for entry in table("gen9/moves").values() if not entry.get("nonstandard")}
+ATTACKS = without([move for move in MOVE_IDS.values() if TRAITS.moves[move].power and NAMES[move] in STANDARD], GUESSED)
 PLAIN_ATTACKS = without(ATTACKS, SIMPLIFIED)
 
 

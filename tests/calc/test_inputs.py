@@ -65,7 +65,7 @@ def test_formes_follow_items_and_tera():
     [
         (("Garchmop", "Snorlax", "Surf"), "did you mean Garchomp"),
         (("Garchomp", "Snorlax", "Earthqake"), "did you mean Earthquake"),
-        (("Garchomp", "Snorlax", "Pursuit"), "not in Gen 9"),
+        (("Garchomp", "Snorlax", "Paleo Wave"), "fan-made"),
         (("Garchomp", "Snorlax", 5), "by its name"),
         (("Garchomp", None, "Surf"), "a Pokémon is a name"),
         ((["Mew"] * 2, ["Mew"] * 3, "Surf"), "do not broadcast"),

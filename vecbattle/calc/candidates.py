@@ -14,8 +14,6 @@ from vecbattle.teams.pools import TeamPool
 from vecbattle.teams.sets import PokemonSet
 from vecbattle.tracking.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, UNKNOWN_MOVE, PokemonFacts
 
-_SPECIES = as_numpy(DEX.species)
-
 
 class Candidates(NamedTuple):
     """Sets that differ only in gender, shininess or the order of their moves count as one."""
@@ -35,7 +33,7 @@ def _pool_counts(pool: TeamPool) -> _PoolCounts:
     places = np.zeros(len(pool.builds), np.intp)
     places[pool.teams.reshape(-1)] = np.arange(pool.teams.size)
     counts = np.bincount(pool.teams.reshape(-1), minlength=len(pool.builds))
-    return _PoolCounts(_SPECIES["family"][pool.builds["species"]], counts, places)
+    return _PoolCounts(as_numpy(DEX.species)["family"][pool.builds["species"]], counts, places)
 
 
 @lru_cache(maxsize=4096)
@@ -52,7 +50,7 @@ def _family_sets(pool: TeamPool, family: int) -> Candidates:
 
 
 def _matches(builds: NDArray[np.void], seen: PokemonFacts) -> Iterator[NDArray[np.bool_]]:
-    looks = _SPECIES["shown_as"][builds["species"]]
+    looks = as_numpy(DEX.species)["shown_as"][builds["species"]]
     yield (
         (looks == seen.species) | (looks == DEX.species[seen.species].battle_only) | (builds["species"] == seen.species)
     )

@@ -5,17 +5,18 @@ from functools import lru_cache
 from typing import Any, Literal, Self, cast
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from vecbattle.calc.field import Field, setup_of
 from vecbattle.calc.layout import FieldSetup, PreparedMon
 from vecbattle.calc.pokemon import Pokemon, pasted_sets, prepared_of
 from vecbattle.dex.names import quoted
+from vecbattle.jit.structs import dtype_of
 from vecbattle.teams.convert import NUMBERINGS
 from vecbattle.teams.sets import FIELD_CHECKS, PokemonSet
 
 InputKind = Literal["sides", "moves", "fields"]
-PREPARED_DTYPE, SETUP_DTYPE = (np.dtype(cast("DTypeLike", struct)) for struct in (PreparedMon, FieldSetup))
+PREPARED_DTYPE, SETUP_DTYPE = dtype_of(PreparedMon), dtype_of(FieldSetup)
 _NO_RECORDS = np.empty(0)
 _DEPTH_LIMIT = 16
 _CLEAR_FIELD = Field()

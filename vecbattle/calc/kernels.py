@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from vecbattle.batch.rows import BATTLE_STRIDE
 from vecbattle.calc.chances import follow_uses
 from vecbattle.calc.layout import CalcWorkspace, DamageSummary, FieldSetup, MonSpec, PreparedMon, Query, QueryInputs
 from vecbattle.calc.rolls import find_rolls
@@ -12,7 +11,7 @@ from vecbattle.dex.formats import Rules
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.gimmicks.terastal import terastallize
 from vecbattle.engine.moves.damage import ROLLS
-from vecbattle.engine.state.battle import Battle, Phase
+from vecbattle.engine.state.battle import Phase
 from vecbattle.engine.state.groups import in_slot, mon_of
 from vecbattle.jit import (
     F64,
@@ -28,7 +27,6 @@ from vecbattle.jit import (
     prefetch,
     scratch,
     size_of,
-    struct_at,
 )
 from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.teams.builds import MOVE_SLOTS
@@ -50,30 +48,19 @@ def prepare_all(rules: Rules, specs: Array[MonSpec], prepared_mons: Array[Prepar
         prepare(work, rules, specs[index], prepared_mons[index])
 
 
-@inlined
-def _prepared(address: int, index: int) -> PreparedMon:
-    return struct_at(PreparedMon, address + index * size_of(PreparedMon))
-
-
 @compiled
 def _set_up(work: CalcWorkspace, inputs: QueryInputs, query: Query) -> FieldSetup:
-    if not inputs.battles:
-        setup = struct_at(FieldSetup, inputs.setups + query.setup * size_of(FieldSetup))
-        set_up_battle(
-            work,
-            _prepared(inputs.attackers, query.attacker),
-            _prepared(inputs.defenders, query.defender),
-            query.move,
-            setup,
-        )
+    if not address_of(inputs.battles):
+        setup = inputs.setups[query.setup]
+        set_up_battle(work, inputs.attackers[query.attacker], inputs.defenders[query.defender], query.move, setup)
         return setup
     battle = work.battle
-    copy(battle, struct_at(Battle, inputs.battles + query.setup * BATTLE_STRIDE))
+    copy(battle, inputs.battles[query.setup])
     script_chance(work, battle)
     work.attacker, work.defender = query.attacker, query.defender
     if inputs.terastallize and mon_of(battle, query.attacker).can_tera:
         terastallize(battle, mon_of(battle, query.attacker))
-    return struct_at(FieldSetup, inputs.setups)
+    return inputs.setups[0]
 
 
 @compiled
@@ -90,10 +77,10 @@ def _prefetch_inputs(inputs: QueryInputs, query: Query) -> None:
     move = DEX.moves[query.move]
     for offset in range(0, size_of(move) + CACHE_LINE, CACHE_LINE):
         prefetch(address_of(move) + offset)
-    if not inputs.battles:
+    if not address_of(inputs.battles):
         for offset in range(0, size_of(PreparedMon) + CACHE_LINE, CACHE_LINE):
-            prefetch(address_of(_prepared(inputs.attackers, query.attacker)) + offset)
-            prefetch(address_of(_prepared(inputs.defenders, query.defender)) + offset)
+            prefetch(address_of(inputs.attackers[query.attacker]) + offset)
+            prefetch(address_of(inputs.defenders[query.defender]) + offset)
 
 
 @kernel
@@ -153,7 +140,7 @@ def list_queries(inputs: QueryInputs, queries: Array[Query], count: int) -> None
     """A query for each battle, player, slot, move and foe's slot."""
     index, slots = 0, inputs.rules.slots
     for row in range(count):
-        battle = struct_at(Battle, inputs.battles + row * BATTLE_STRIDE)
+        battle = inputs.battles[row]
         for seat in range(2 * slots):
             side, foes = battle.sides[seat // slots], battle.sides[1 - seat // slots]
             mon, request = in_slot(battle, side, seat % slots), side.request.slots[seat % slots]

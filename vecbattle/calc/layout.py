@@ -8,7 +8,7 @@ from vecbattle.dex.formats import Rules
 from vecbattle.dex.layout import MoveData
 from vecbattle.engine.moves.damage import ROLLS
 from vecbattle.engine.state.battle import Battle, Mon, Workspace
-from vecbattle.jit import I8, I16, I32, I64, U8, Array, Flag, Struct
+from vecbattle.jit import I8, I16, I32, I64, U8, Array, Flag, Pointer, Struct
 from vecbattle.teams.builds import TEAM_SIZE, Build
 
 HIT_LIMIT = 10
@@ -85,10 +85,10 @@ class Query(Struct):
 class QueryInputs(Struct):
     """Where the queries' inputs lie."""
 
-    attackers: I64
-    defenders: I64
-    setups: I64
-    battles: I64  # if set, these are asked about instead, all in the first setup
+    attackers: Pointer[Array[PreparedMon]]
+    defenders: Pointer[Array[PreparedMon]]
+    setups: Pointer[Array[FieldSetup]]
+    battles: Pointer[Array[Battle]]  # if set, these are asked about instead, all in the first setup
     rules: Rules
     terastallize: Flag  # in a battle, the attacker does so first if it can
 

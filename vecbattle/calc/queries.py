@@ -11,9 +11,13 @@ from vecbattle.batch.checks import checked_flag, checked_rows
 from vecbattle.calc import inputs, kernels
 from vecbattle.calc.field import Field
 from vecbattle.calc.inputs import parts_of
+from vecbattle.calc.layout import QueryInputs
 from vecbattle.calc.pokemon import RULES
 from vecbattle.calc.results import QUERY_DTYPE, Damage, InputArrays
-from vecbattle.dex.formats import find_format
+from vecbattle.dex.formats import Rules, find_format
+from vecbattle.engine.state.battle import Battle
+from vecbattle.jit import size_of
+from vecbattle.jit.structs import dtype_of
 from vecbattle.protocol.self_check import check_machine
 from vecbattle.teams.builds import MOVE_SLOTS
 
@@ -26,6 +30,10 @@ def damage(attackers: Any, defenders: Any, moves: Any = None, field: Any = None)
     A side is a name, a pasted set or team, a `calc.Pokemon` or a dict of its keywords; a field is a `calc.Field` or a
     dict. Each may be nested in lists, or prebuilt. With no moves, a last axis holds each attacker's own four.
     """
+    return damage_under(RULES, attackers, defenders, moves, field)
+
+
+def damage_under(rules: Rules, attackers: Any, defenders: Any, moves: Any, field: Any) -> Damage:
     check_machine(9)
     (first, attacker), (second, defender) = parts_of(inputs.sides(attackers)), parts_of(inputs.sides(defenders))
     setups, setup = parts_of(inputs.fields(field))
@@ -43,7 +51,7 @@ def damage(attackers: Any, defenders: Any, moves: Any = None, field: Any = None)
         raise MemoryError(f"the shape {shape} makes over {_MOST_QUESTIONS:,} questions; ask in parts")
     queries = np.empty(shape, QUERY_DTYPE)
     queries["attacker"], queries["defender"], queries["move"], queries["setup"] = attacker, defender, move, setup
-    return Damage(InputArrays(RULES, setups, first, second), queries)
+    return Damage(InputArrays(first, second, setups, None, rules), queries)
 
 
 def batch_damage(
@@ -58,9 +66,9 @@ def batch_damage(
         raise TypeError(f"expected Battles, not {type(battles).__name__}")
     rules, picked = find_format(battles.format).rules, checked_rows(rows, len(battles))
     with battles._lock:
-        states = battles._store._battles[picked]  # a copy, so that the result outlasts the next step
+        states = battles._store._battles[picked, : size_of(Battle)]  # a copy, which outlasts the next step
     setups = parts_of(inputs.fields(Field(critical=critical)))[0]
-    asked = InputArrays(rules, setups, battles=states, terastallize=checked_flag("tera", tera))
+    asked = InputArrays(None, None, setups, states.view(dtype_of(Battle)), rules, checked_flag("tera", tera))
     queries = np.empty((len(picked), 2, *((MOVE_SLOTS,) if rules.slots == 1 else (2, MOVE_SLOTS, 2))), QUERY_DTYPE)
-    kernels.run(kernels.list_queries, asked.pointers(), queries, len(picked))
+    kernels.run(kernels.list_queries, QueryInputs(*asked), queries, len(picked))
     return Damage(asked, queries)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import checked_flag, checked_row
@@ -16,9 +16,9 @@ from vecbattle.calc.inputs import PREPARED_DTYPE, Prebuilt
 from vecbattle.calc.kernels import prepare_all, run
 from vecbattle.calc.layout import VOLATILE_LIMIT, MonSpec
 from vecbattle.calc.pokemon import RULES, VOLATILES
-from vecbattle.calc.queries import damage
+from vecbattle.calc.queries import damage_under
 from vecbattle.calc.results import Damage
-from vecbattle.dex.formats import find_format
+from vecbattle.dex.formats import Rules, find_format
 from vecbattle.dex.ids import NAMES, Cond, Stat
 from vecbattle.dex.lookups import stats
 from vecbattle.dex.spreads import whole_number
@@ -44,7 +44,6 @@ from vecbattle.tracking.state import (
     member_at,
 )
 
-_SPEC_DTYPE = np.dtype(cast("DTypeLike", MonSpec))
 _LASTING = [
     each
     for each in Volatile
@@ -147,9 +146,9 @@ def _foe_specs(view: View, battle: Battle, builds: NDArray[np.void], place: int)
     return specs
 
 
-def _prepared_mons(specs: NDArray[np.void]) -> Prebuilt:
+def _prepared_mons(rules: Rules, specs: NDArray[np.void]) -> Prebuilt:
     prepared_mons = np.zeros(len(specs), PREPARED_DTYPE)
-    run(prepare_all, RULES, specs, prepared_mons, len(specs))
+    run(prepare_all, rules, specs, prepared_mons, len(specs))
     return Prebuilt("sides", prepared_mons, np.arange(len(specs), dtype=np.int32))
 
 
@@ -219,8 +218,10 @@ def damage_ranges(
     rows, counts = fitting_sets(sets, seen)
     if not len(rows):
         raise ValueError(f"the pool has no set for {NAMES[seen.species]}; name a format whose pool has one, as `pool`")
-    own = _prepared_mons(_own_specs(view, battle, battle.mons[mon_id - 1], place, checked_flag("tera", tera)))
-    foes = _prepared_mons(_foe_specs(view, battle, sets.builds[rows], foe_place))
-    dealt = damage(own, foes, field=_field(view, battle, index, place, foe_place, critical))
-    taken = damage(foes, own, field=_field(view, battle, index, foe_place, place, critical))
+    rules = Rules.from_buffer_copy(RULES)
+    rules.variant = battle.rules.variant
+    own = _prepared_mons(rules, _own_specs(view, battle, battle.mons[mon_id - 1], place, checked_flag("tera", tera)))
+    foes = _prepared_mons(rules, _foe_specs(view, battle, sets.builds[rows], foe_place))
+    dealt = damage_under(rules, own, foes, None, _field(view, battle, index, place, foe_place, critical))
+    taken = damage_under(rules, foes, own, None, _field(view, battle, index, foe_place, place, critical))
     return Ranges(dealt, taken, counts / counts.sum(), sets, rows)

@@ -1,10 +1,10 @@
 """The answers to an array of damage questions."""
 
 from functools import cached_property
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from vecbattle.calc import kernels
 from vecbattle.calc.layout import DamageSummary, Query, QueryInputs
@@ -13,8 +13,9 @@ from vecbattle.dex.ids import NAMES
 from vecbattle.dex.names import quoted
 from vecbattle.dex.spreads import whole_number
 from vecbattle.engine.moves.damage import ROLLS
+from vecbattle.jit.structs import dtype_of
 
-QUERY_DTYPE, _SUMMARY_DTYPE = (np.dtype(cast("DTypeLike", struct)) for struct in (Query, DamageSummary))
+QUERY_DTYPE, _SUMMARY_DTYPE = dtype_of(Query), dtype_of(DamageSummary)
 _MOST_USES, _MOST_USES_DESCRIBED = 100, 9
 _ROUNDING = 1e-12
 _MOVE_NAMES = np.array(NAMES, object)
@@ -23,16 +24,12 @@ _MOVE_NAMES = np.array(NAMES, object)
 class InputArrays(NamedTuple):
     """What `QueryInputs` points to. A result keeps these and no addresses, so that it can be copied and pickled."""
 
-    rules: Rules
+    attackers: NDArray[Any] | None
+    defenders: NDArray[Any] | None
     setups: NDArray[Any]
-    attackers: NDArray[Any] | None = None
-    defenders: NDArray[Any] | None = None
-    battles: NDArray[Any] | None = None
+    battles: NDArray[Any] | None
+    rules: Rules
     terastallize: bool = False
-
-    def pointers(self) -> QueryInputs:
-        arrays = (self.attackers, self.defenders, self.setups, self.battles)
-        return QueryInputs(*(0 if each is None else each.ctypes.data for each in arrays), self.rules, self.terastallize)
 
 
 class Damage:
@@ -42,7 +39,7 @@ class Damage:
         self._inputs, self._queries = inputs, queries
         self._rolls = np.empty((*queries.shape, ROLLS), np.int32)
         self._summaries = np.empty(queries.shape, _SUMMARY_DTYPE)
-        kernels.run(kernels.total_rolls, inputs.pointers(), queries, self._rolls, self._summaries, queries.size)
+        kernels.run(kernels.total_rolls, QueryInputs(*inputs), queries, self._rolls, self._summaries, queries.size)
         self._summaries.flags.writeable = False  # it sizes the kernels' buffers
 
     @property
@@ -67,7 +64,7 @@ class Damage:
         """[..., most hits, 16]: each hit on its own, and zeros after the last."""
         most = int(self.hits.max(initial=1))
         rolls = np.zeros((*self.shape, most, ROLLS), np.int32)
-        kernels.run(kernels.each_hits_rolls, self._inputs.pointers(), self._queries, rolls, most, self._queries.size)
+        kernels.run(kernels.each_hits_rolls, QueryInputs(*self._inputs), self._queries, rolls, most, self._queries.size)
         return rolls
 
     @property
@@ -131,7 +128,7 @@ class Damage:
         bounds[..., 0], bounds[..., 1] = least, most
         odds = np.empty(int((self.hp + self.substitute).max(initial=0)) + 1)
         kernels.run(
-            kernels.loss_chances, self._inputs.pointers(), self._queries, uses, bounds, odds, chances, chances.size
+            kernels.loss_chances, QueryInputs(*self._inputs), self._queries, uses, bounds, odds, chances, chances.size
         )
         chances[chances > 1 - _ROUNDING] = 1
         return chances[()]

@@ -12,8 +12,8 @@ from vecbattle.engine.moves.damage import ROLLS
 from vecbattle.engine.pokemon.types import TYPE_MASK, type_bits
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon
 from vecbattle.jit import F64, I64, Array, Struct, compiled, inlined, scratch
-from vecbattle.observations.trait_layout import ALL_TYPES, Tag, trait_of
-from vecbattle.observations.traits import TRAITS
+from vecbattle.observations.trait_layout import ALL_TYPES, Tag
+from vecbattle.observations.traits import TRAITS, trait_of
 from vecbattle.tracking.own_team import Stats, own_forme, own_stats, own_status
 from vecbattle.tracking.state import (
     UNKNOWN_ABILITY,

@@ -13,8 +13,8 @@ from vecbattle.engine.moves.damage import BOOSTED_STAB, STAB
 from vecbattle.engine.pokemon.types import TYPE_MASK, type_bits
 from vecbattle.jit import F64, Array, Struct, compiled, inlined, shared
 from vecbattle.observations.estimated_mons import EstimatedMon, defending_types, is_grounded
-from vecbattle.observations.trait_layout import FLAT_PART, STEP_BITS, MoveTraits, Purpose, Tag, trait_of
-from vecbattle.observations.traits import TRAITS
+from vecbattle.observations.trait_layout import FLAT_PART, STEP_BITS, MoveTraits, Purpose, Tag
+from vecbattle.observations.traits import TRAITS, trait_of
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.tracking.effect_ids import ABSENT, MEANINGS
 from vecbattle.tracking.state import (

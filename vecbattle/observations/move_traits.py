@@ -14,10 +14,10 @@ from vecbattle.engine.moves.damage import attack_stat_of, defense_stat_of
 from vecbattle.observations.trait_layout import (
     FLAT_PART,
     TAGGED_FLAGS,
-    TRAITS,
     MoveTraits,
     Purpose,
     Tag,
+    Traits,
     named,
 )
 from vecbattle.tracking.effect_ids import ABSENT
@@ -106,15 +106,15 @@ def _fill_move(traits: MoveTraits, move: MoveData) -> None:
     traits.drawback = 100 if move.faints_always or move.faints_if_hit else 60 if slow else 30 if hurts else 15 * lost
 
 
-def fill_moves() -> None:
-    for traits in TRAITS.moves:
+def fill_moves(table: Traits) -> None:
+    for traits in table.moves:
         traits.purpose, traits.attack_stat, traits.defense_stat = ABSENT, Stat.ATK, Stat.DEF
     for number in MOVE_IDS.values():
         if DEX.moves[number].id:
-            _fill_move(TRAITS.moves[number], DEX.moves[number])
+            _fill_move(table.moves[number], DEX.moves[number])
     for purpose, names in _PURPOSES.items():
         for number in named(Move, names):
-            traits = TRAITS.moves[number]
+            traits = table.moves[number]
             traits.purpose, traits.chance = purpose, 100
             if purpose == Purpose.BOOST:
                 traits.stages, traits.raised_stat = _SCRIPTED_STAGES.get(number, 2), Stat.ATK

@@ -14,7 +14,7 @@ from vecbattle.dex.ids import (
     Type,
 )
 from vecbattle.dex.layout import TYPE_COUNT
-from vecbattle.jit import F32, F64, I8, I16, I64, U8, Array, Constants, Flag, Struct, inlined, shared
+from vecbattle.jit import F32, F64, I8, I16, I64, U8, Array, Constants, Flag, Struct
 
 STEP_BITS = 3
 FLAT_PART = 3.0  # the damage formula's +2, as base power
@@ -103,14 +103,6 @@ class Traits(Struct):
     rows: Annotated[Array[U8], FIRST_CONDITION]
     held: Annotated[Array[HeldTraits], 160]
     stages: Annotated[Array[F64], 13]
-
-
-TRAITS = shared("traits", Traits())
-
-
-@inlined
-def trait_of(effect: int) -> HeldTraits:
-    return TRAITS.held[TRAITS.rows[effect]]
 
 
 def named(namespace: type, names: str) -> list[int]:

@@ -1,8 +1,11 @@
 """Fills the estimates' tables: what they assume of each ability, item, species and type."""
 
+from itertools import count
+
 from vecbattle.dex.ids import (
     ABILITY_IDS,
     ITEM_IDS,
+    NAMES,
     SPECIES_IDS,
     Ability,
     Item,
@@ -12,20 +15,18 @@ from vecbattle.dex.ids import (
 from vecbattle.dex.layout import TYPE_COUNT
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.pokemon.stats import at_stage
+from vecbattle.jit import inlined, per_variant
 from vecbattle.observations.move_traits import fill_moves
 from vecbattle.observations.trait_layout import (
     STEP_BITS,
-    TRAITS,
     HeldTraits,
     Tag,
+    Traits,
     bits,
     named,
-    trait_of,
 )
 from vecbattle.tracking.effect_ids import condition_named
 from vecbattle.tracking.state import Status, Weather
-
-__all__ = ["TRAITS"]
 
 _DIVISIBLE = 840  # by every stage's denominator
 _STRENGTHENS = {
@@ -109,55 +110,65 @@ _SAFE_FROM = {
 }
 
 
-def _held(effect: int) -> HeldTraits:
-    if not TRAITS.rows[effect]:
-        TRAITS.rows[effect] = max(TRAITS.rows) + 1
-    return trait_of(effect)
+def _fill_held(table: Traits) -> None:
+    rows = count(1)
 
+    def held(effect: int) -> HeldTraits:
+        table.rows[effect] = table.rows[effect] or next(rows)
+        return table.held[table.rows[effect]]
 
-def _fill_held() -> None:
-    for trait in TRAITS.held:
+    for trait in table.held:
         trait.bonus = 1.0
         for stat in range(len(trait.stats)):
             trait.stats[stat] = 1.0
-    plates = {item: DEX.effects[item].plate_type for item in ITEM_IDS.values() if DEX.effects[item].plate_type}
+    plates = {item: DEX.effects[item].plate_type for item in ITEM_IDS.values() if NAMES[item].endswith(" Plate")}
     for effect, (tags, bonus) in (_STRENGTHENS | {item: (1 << kind, 1.2) for item, kind in plates.items()}).items():
-        _held(effect).strengthened, _held(effect).bonus = tags, bonus
+        held(effect).strengthened, held(effect).bonus = tags, bonus
     for effect, factors in _MULTIPLIES.items():
         for stat, factor in factors.items():
-            _held(effect).stats[stat] = factor
+            held(effect).stats[stat] = factor
     for field, values in (("halved", _HALVES), ("converts_to", _CONVERTS), ("speed_weather", _FASTER_IN)):
         for effect, value in values.items():
-            setattr(_held(effect), field, value)
+            setattr(held(effect), field, value)
     for field, groups in (("blocked", _BLOCKS), ("safe_from", _SAFE_FROM)):
         for names, value in groups.items():
             for effect in named(Ability, names):
-                setattr(_held(effect), field, value)
-    _held(Item.AIR_BALLOON).blocked, _held(Item.SAFETY_GOGGLES).blocked = Tag.GROUND, Tag.POWDER
-    _held(Ability.SCRAPPY).pierces = _held(Ability.MINDS_EYE).pierces = Tag.NORMAL | Tag.FIGHTING
-    _held(Ability.MAGIC_GUARD).no_hazards = _held(Item.HEAVY_DUTY_BOOTS).no_hazards = True
+                setattr(held(effect), field, value)
+    held(Item.AIR_BALLOON).blocked, held(Item.SAFETY_GOGGLES).blocked = Tag.GROUND, Tag.POWDER
+    held(Ability.SCRAPPY).pierces = held(Ability.MINDS_EYE).pierces = Tag.NORMAL | Tag.FIGHTING
+    held(Ability.MAGIC_GUARD).no_hazards = held(Item.HEAVY_DUTY_BOOTS).no_hazards = True
 
 
-def _fill_species_and_types() -> None:
+def _fill_species_and_types(table: Traits) -> None:
     abilities = set(ABILITY_IDS.values())
     for number in SPECIES_IDS.values():
-        traits, species = TRAITS.species[number], DEX.species[number]
+        traits, species = table.species[number], DEX.species[number]
         traits.base_stats, traits.types, traits.weight = species.base_stats, species.types, species.weight
         possible = abilities.intersection(species.abilities)
         traits.ability = possible.pop() if len(possible) == 1 else 0
     statuses = {status: condition_named(status) for status in Status if status}
-    for defending, kind in enumerate(TRAITS.types):
+    for defending, kind in enumerate(table.types):
         for attacking in range(TYPE_COUNT):
             kind.steps |= DEX.matchups[attacking][defending] + 1 << STEP_BITS * attacking
             kind.blocked |= (DEX.immune_types[attacking] >> defending & 1) << attacking
         kind.safe_from = bits(
             *(status for status, its in statuses.items() if DEX.effects[its].immune_types >> defending & 1)
         )
-    TRAITS.types[Type.GRASS].blocked |= Tag.POWDER
+    table.types[Type.GRASS].blocked |= Tag.POWDER
     for stage in range(-6, 7):
-        TRAITS.stages[stage + 6] = at_stage(_DIVISIBLE, stage) / _DIVISIBLE
+        table.stages[stage + 6] = at_stage(_DIVISIBLE, stage) / _DIVISIBLE
 
 
-_fill_held()
-fill_moves()
-_fill_species_and_types()
+def _make_traits() -> Traits:
+    table = Traits()
+    for fill in (_fill_held, fill_moves, _fill_species_and_types):
+        fill(table)
+    return table
+
+
+TRAITS = per_variant("traits", _make_traits)
+
+
+@inlined
+def trait_of(effect: int) -> HeldTraits:
+    return TRAITS.held[TRAITS.rows[effect]]

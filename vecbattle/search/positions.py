@@ -1,13 +1,31 @@
-"""Compiled steps on positions: a battle with its prompt and its views."""
+"""Compiled steps on positions: a battle with its legal actions and its views. `rules` picks a kernel's variant."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
 
 from vecbattle.batch.play import advance, copy_battle, find_legal_actions, hashed, seed_battle
 from vecbattle.batch.replaying import ObservedBattle, attach_with_log
 from vecbattle.batch.rows import read_decision
+from vecbattle.dex.formats import Rules
 from vecbattle.engine.state.battle import Workspace, detach_workspace
 from vecbattle.engine.state.records import RECORD_LIMIT, Log, Record
-from vecbattle.jit import I8, I64, Array, copy, inlined, kernel, scratch, struct_at
+from vecbattle.jit import I8, I64, Array, Pointer, Struct, address_of, copy, inlined, kernel, scratch
+from vecbattle.jit.structs import dtype_of
 from vecbattle.players.kernels import play_out
 from vecbattle.tracking.tracker import track_log
+
+
+class PositionPointer(Struct):
+    to: Pointer[ObservedBattle]
+
+
+Positions = Array[PositionPointer]
+
+
+def pointers_to(positions: Iterable[ObservedBattle]) -> NDArray[np.void]:
+    return np.fromiter(map(address_of, positions), np.int64).view(dtype_of(PositionPointer))
 
 
 @inlined
@@ -27,12 +45,10 @@ def settle(position: ObservedBattle, log: Log, seed: int) -> None:
 
 
 @kernel
-def read_decisions(parents: Array[I64], actions: Array[I64], decisions: Array[I64], count: int, slots: int) -> int:
+def read_decisions(parents: Positions, actions: Array[I64], decisions: Array[I64], count: int, slots: int) -> int:
     """Returns the first illegal decision, as twice its place plus its player, or -1."""
     for seat in range(2 * count):
-        decisions[seat] = read_decision(
-            struct_at(ObservedBattle, parents[seat >> 1]).legal, seat & 1, actions, seat * slots, slots
-        )
+        decisions[seat] = read_decision(parents[seat >> 1].to.legal, seat & 1, actions, seat * slots, slots)
         if decisions[seat] < 0:
             return seat
     return -1
@@ -40,8 +56,9 @@ def read_decisions(parents: Array[I64], actions: Array[I64], decisions: Array[I6
 
 @kernel
 def step_positions(
-    parents: Array[I64],
-    children: Array[I64],
+    rules: Rules,
+    parents: Positions,
+    children: Positions,
     decisions: Array[I64],
     seeds: Array[I64],
     records: Array[Record],
@@ -54,8 +71,8 @@ def step_positions(
     for index in range(count):
         if used + RECORD_LIMIT > room:
             return index
-        child = struct_at(ObservedBattle, children[index])
-        copy_position(child, struct_at(ObservedBattle, parents[index]))
+        child = children[index].to
+        copy_position(child, parents[index].to)
         attach_with_log(child.battle, workspace, log)
         seed_battle(child.battle, hashed(seeds[index], 0))
         advance(child.battle, child.legal, decisions[2 * index], decisions[2 * index + 1])
@@ -68,9 +85,10 @@ def step_positions(
 
 @kernel
 def play_to_end(
+    rules: Rules,
     first_kind: int,
     second_kind: int,
-    positions: Array[I64],
+    positions: Positions,
     winners: Array[I8],
     repeats: int,
     seed: int,
@@ -80,7 +98,7 @@ def play_to_end(
     work, workspace, log = scratch(ObservedBattle), scratch(Workspace), scratch(Log)
     for index in range(start, stop):
         key = hashed(hashed(seed, index // repeats), index % repeats)
-        copy_position(work, struct_at(ObservedBattle, positions[index // repeats]))
+        copy_position(work, positions[index // repeats].to)
         attach_with_log(work.battle, workspace, log)
         seed_battle(work.battle, hashed(key, 0))
         play_out(work.views, work.battle, log, first_kind, second_kind, hashed(key, 1))

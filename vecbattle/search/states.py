@@ -14,12 +14,13 @@ from numpy.typing import NDArray
 from vecbattle.batch.checks import PLAYERS, IllegalActionError, checked_actions, illegal_action
 from vecbattle.batch.play import has_stopped, must_act
 from vecbattle.batch.replaying import ObservedBattle
+from vecbattle.dex.formats import Rules
 from vecbattle.dex.names import quoted
-from vecbattle.jit import Array, address_of, array, size_of
+from vecbattle.jit import array
 from vecbattle.observations import kernels
 from vecbattle.protocol.simulator import Viewer
 from vecbattle.search.canonical import position_hash
-from vecbattle.search.positions import read_decisions
+from vecbattle.search.positions import pointers_to, read_decisions
 from vecbattle.search.roots.situations import side_index
 from vecbattle.search.text import Action, event_lines, option_texts, set_of
 from vecbattle.teams import Team
@@ -60,7 +61,7 @@ class SearchContext:
 
     player: int
     viewer: Viewer
-    slots: int
+    rules: Rules
     manual_chance: bool
     key: int  # from the user's seed
     ids: set[int] = field(default_factory=set)
@@ -75,10 +76,10 @@ class SearchContext:
 class State:
     """A position in the pool. Once it has been released, everything but `id` raises `StaleStateError`."""
 
-    __slots__ = ("_address", "_id", "_pending", "_records", "_search")
+    __slots__ = ("_id", "_memory", "_pending", "_records", "_search")
 
-    def __init__(self, number: int, search: SearchContext, address: int) -> None:
-        self._id, self._search, self._address = number, search, address
+    def __init__(self, number: int, search: SearchContext, memory: ObservedBattle) -> None:
+        self._id, self._search, self._memory = number, search, memory
         self._records = b""
         self._pending: PendingDraw | None = None
 
@@ -93,7 +94,7 @@ class State:
 
     @property
     def _position(self) -> ObservedBattle:
-        return ObservedBattle.from_address(POOL.find(self._id)._address)
+        return POOL.find(self._id)._memory
 
     @property
     def id(self) -> int:
@@ -171,8 +172,7 @@ class _Pool:
         self.lock = threading.RLock()
         self.states: dict[int, State] = {}
         self._ids = itertools.count(1)
-        self._chunks: list[Array[ObservedBattle]] = []
-        self._free: list[int] = []
+        self._free: list[ObservedBattle] = []
 
     def find(self, state: Any) -> State:
         if isinstance(state, bool) or not hasattr(state, "__index__"):
@@ -189,8 +189,7 @@ class _Pool:
                 f"{len(searches):,} more; free some with search_release or search_end"
             )
         while len(self._free) < len(searches):
-            self._chunks.append(chunk := array(ObservedBattle, _CHUNK))
-            self._free += range(address_of(chunk), address_of(chunk) + size_of(chunk), size_of(ObservedBattle))
+            self._free += array(ObservedBattle, _CHUNK)
         taken = [State(next(self._ids), search, self._free.pop()) for search in searches]
         for state in taken:
             self.states[state._id] = state
@@ -201,14 +200,21 @@ class _Pool:
         for state in states:
             if self.states.pop(state._id, None):
                 state._search.ids.discard(state._id)
-                self._free.append(state._address)
+                self._free.append(state._memory)
 
 
 POOL = _Pool()
 
 
-def addresses(states: list[State]) -> NDArray[np.int64]:
-    return np.fromiter((state._address for state in states), np.int64, len(states))
+def positions_of(states: list[State]) -> NDArray[np.void]:
+    return pointers_to(state._memory for state in states)
+
+
+def shared_rules(states: list[State]) -> Rules:
+    """One call runs one generation's code."""
+    if len({search.rules.variant for search in {state._search for state in states}}) > 1:
+        raise ValueError("states of different generations cannot be played in one call")
+    return states[0]._search.rules if states else Rules()
 
 
 @contextmanager
@@ -225,15 +231,15 @@ def new_states(searches: list[SearchContext]) -> Iterator[list[State]]:
 
 def decisions_for(parents: list[State], actions: Any) -> NDArray[np.int64]:
     """[states, 2], from unchecked actions."""
-    slots = parents[0]._search.slots
+    slots = parents[0]._search.rules.slots
     for parent in parents:
-        if parent._search.slots != slots:
+        if parent._search.rules.slots != slots:
             raise ValueError("singles and doubles states cannot be stepped in one call")
         if parent._pending:
             raise ValueError(f"state {parent.id} waits for a {parent._pending.chance.kind} draw to be decided")
     given = np.array(checked_actions(actions, (len(parents), 2, 2)[: slots + 1]), np.int64, order="C")
     decisions = np.empty((len(parents), 2), np.int64)
-    if (seat := read_decisions(addresses(parents), given, decisions, len(parents), slots)) >= 0:
+    if (seat := read_decisions(positions_of(parents), given, decisions, len(parents), slots)) >= 0:
         parent, player = parents[seat // 2], seat % 2
         tried = given[seat // 2, player].reshape(-1).tolist()
         error = illegal_action(parent.id, player, parent._position.legal.players[player], tried)

@@ -14,6 +14,7 @@ from vecbattle.batch.checks import (
 from vecbattle.batch.play import hashed
 from vecbattle.engine.state.records import RECORD_LIMIT, Record
 from vecbattle.jit import copy
+from vecbattle.jit.structs import dtype_of
 from vecbattle.protocol.simulator import Viewer
 from vecbattle.search.chance.manual import answered, play_until_chance
 from vecbattle.search.positions import step_positions
@@ -23,10 +24,11 @@ from vecbattle.search.states import (
     STATE_LIMIT,
     SearchContext,
     State,
-    addresses,
     decisions_for,
     is_many,
     new_states,
+    positions_of,
+    shared_rules,
 )
 
 _RECORD_ROOM = 8 * RECORD_LIMIT
@@ -68,13 +70,13 @@ def search_begin(
         if opponent_team is not None or teams is not None:
             raise ValueError("an omniscient view hides nothing, so it takes neither `opponent_team` nor `teams`")
         found, follower = follow_row(view)
-        with new_states([SearchContext(0, "omniscient", found.rules.slots, manual_chance, key)] * samples) as roots:
+        with new_states([SearchContext(0, "omniscient", found.rules, manual_chance, key)] * samples) as roots:
             for root in roots:
                 copy(root._position, follower.position)
         return Roots(roots)
     situation = situation_of(view, opponent_team, teams, format)
-    player, slots = situation.knowledge.player, situation.format.rules.slots
-    with new_states([SearchContext(player, _VIEWERS[player], slots, manual_chance, key)] * samples) as roots:
+    player, rules = situation.knowledge.player, situation.format.rules
+    with new_states([SearchContext(player, _VIEWERS[player], rules, manual_chance, key)] * samples) as roots:
         for root in roots:
             situation.build(root._position, root._search.next_seed())
     return Roots(roots)
@@ -82,11 +84,11 @@ def search_begin(
 
 def _step_at_random(parents: list[State], children: list[State], decisions: NDArray[np.int64]) -> None:
     seeds = np.array([child._search.next_seed() for child in children], np.int64)
-    sources, targets, ends = addresses(parents), addresses(children), np.empty(len(parents), np.int64)
-    records, done = np.empty(_RECORD_ROOM, np.dtype(Record)), 0
+    sources, targets, ends = positions_of(parents), positions_of(children), np.empty(len(parents), np.int64)
+    records, done = np.empty(_RECORD_ROOM, dtype_of(Record)), 0
     while done < len(parents):
         rest = sources[done:], targets[done:], decisions[done:], seeds[done:]
-        played = step_positions(*rest, records, ends, _RECORD_ROOM, len(parents) - done)
+        played = step_positions(shared_rules(parents), *rest, records, ends, _RECORD_ROOM, len(parents) - done)
         bounds, data = [0, *(ends[:played] * records.itemsize).tolist()], records.view(np.uint8).data
         for child, start, end in zip(children[done : done + played], bounds, bounds[1:], strict=False):
             child._records = bytes(data[start:end])

@@ -9,7 +9,8 @@ from vecbattle.dex.ids import GENDER_LETTERS, NAMES, NATURE_NAMES, TYPE_NAMES
 from vecbattle.engine.state.battle import Battle, Phase, Side
 from vecbattle.engine.state.queries import family_of
 from vecbattle.engine.state.records import Log, Record
-from vecbattle.jit import as_numpy, size_of
+from vecbattle.jit import I64, Array, as_numpy, kernel, lowest_bit, size_of, using
+from vecbattle.jit.structs import dtype_of
 from vecbattle.protocol.lines import Printer
 from vecbattle.protocol.simulator import Viewer, seen_by
 from vecbattle.teams import PokemonSet
@@ -18,15 +19,22 @@ from vecbattle.teams.builds import Build
 Action = int | tuple[int, int]
 
 
+@kernel
+def _list_pairs(options: Options, pairs: Array[I64]) -> int:
+    count, firsts = 0, options.slots[0]
+    while firsts:
+        first, firsts = actions.action_of(lowest_bit(firsts)), firsts & firsts - 1
+        seconds = actions.second_options(options, first) if options.slots[1] else 1 << PASS
+        while seconds:
+            pairs[2 * count], pairs[2 * count + 1] = first, actions.action_of(lowest_bit(seconds))
+            count, seconds = count + 1, seconds & seconds - 1
+    return count
+
+
 def legal_actions(options: Options) -> list[Action]:
     """Numbers in singles and pairs in doubles. Empty for a player who is not asked."""
-
-    def listed(bits: int) -> list[int]:
-        return [action for action in range(DOUBLES_ACTIONS) if actions.allows(bits, action)]
-
-    if not options.slots[1]:
-        return list(listed(options.slots[0]))
-    return [(one, two) for one in listed(options.slots[0]) for two in listed(actions.second_options(options, one))]
+    pairs = np.empty((DOUBLES_ACTIONS**2, 2), np.int64)
+    return [(one, two) if options.slots[1] else one for one, two in pairs[: _list_pairs(options, pairs)].tolist()]
 
 
 def _slot_text(battle: Battle, side: Side, slot: int, action: int) -> str:
@@ -61,9 +69,10 @@ def event_lines(battle: Battle, records: bytes, viewer: Viewer) -> list[str]:
     """Pokémon go by their species' names."""
     log = Log()
     log.count = len(records) // size_of(Record)
-    as_numpy(log.records)[: log.count] = np.frombuffer(records, np.dtype(Record))
+    as_numpy(log.records)[: log.count] = np.frombuffer(records, dtype_of(Record))
     names = [NAMES[family_of(mon.build.species)] for mon in battle.mons]
-    lines = Printer(("Player 1", "Player 2"), names, battle.rules.hp_shown).lines(log)
+    with using(battle):
+        lines = Printer(("Player 1", "Player 2"), names, battle.rules.hp_shown).lines(log)
     return [line for line in seen_by(viewer, lines) if line != "|"]
 
 

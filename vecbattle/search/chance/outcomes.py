@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, SupportsIndex
 import numpy as np
 
 from vecbattle.batch.checks import checked_flag, whole_number
+from vecbattle.jit.structs import dtype_of
 from vecbattle.search.chance.enumeration import RESULT_LIMIT, DistinctResult, Enumeration, Leaf, enumerate_step
 from vecbattle.search.chance.manual import keep, play, prepared
 from vecbattle.search.states import POOL, State, decisions_for, new_states
@@ -58,8 +59,8 @@ def outcomes(
     with POOL.lock:
         parent = POOL.find(state)
         step = prepared(parent, decisions_for([parent], [actions])[0].tolist())
-        results = np.empty(min(RESULT_LIMIT, walk.play_limit), np.dtype(DistinctResult))
-        enumerate_step(walk, step, results, np.empty(walk.play_limit, np.dtype(Leaf)))
+        results = np.empty(min(RESULT_LIMIT, walk.play_limit), dtype_of(DistinctResult))
+        enumerate_step(walk, step, results, np.empty(walk.play_limit, dtype_of(Leaf)))
         order = np.argsort(-results["probability"][: walk.result_count], kind="stable")[:limit]
         with new_states([parent._search] * len(order)) as children:
             for child, draws in zip(children, results["draws"][order], strict=True):

@@ -14,7 +14,8 @@ from vecbattle.batch.checks import checked_rows, checked_seed, whole_number
 from vecbattle.batch.replaying import RowReplay
 from vecbattle.batch.threads import finish, submit
 from vecbattle.dex.names import quoted
-from vecbattle.jit import INTERPRETED, array, as_numpy
+from vecbattle.jit import INTERPRETED, array
+from vecbattle.jit.structs import dtype_of
 from vecbattle.observations.layouts import layout_for
 from vecbattle.search.mcts import tree
 from vecbattle.search.mcts.evaluation import SampledRoot
@@ -41,10 +42,9 @@ class _TreeMemory:
 
     def __init__(self, iterations: int, samples: int) -> None:
         count = min(_MOST_NODES, 4 * iterations + 64)
-        self.samples, self._nodes = array(SampledRoot, samples), np.empty(count, np.dtype(tree.Node))
+        self._roots, self._nodes = array(SampledRoot, samples), np.empty(count, dtype_of(tree.Node))
         self._table = np.empty(1 << (2 * count - 1).bit_length(), np.int32)
-        places = (as_numpy(self.samples), self._nodes, self._table)
-        self.tree = tree.Tree(*(each.ctypes.data for each in places), samples, count, len(self._table))
+        self.tree = tree.Tree(self._roots, self._nodes, self._table, samples, count, len(self._table))
 
 
 class MCTS:
@@ -129,8 +129,8 @@ class MCTS:
         except IndexError:
             memory = _TreeMemory(self._iterations, self._samples)
         slots, knowledge = situation.format.rules.slots, situation.knowledge
-        tree.start_tree(memory.tree, knowledge, situation.sampled, situation.library.set_index, self._seed)
-        options = memory.samples[0].position.legal.players[knowledge.player]
+        tree.start_tree(knowledge, memory.tree, situation.sampled, situation.library.set_index, self._seed)
+        options = memory.tree.roots[0].position.legal.players[knowledge.player]
         if not options.slots[0]:
             raise ValueError("the player is not asked for a choice")
         if even_if_forced or sum(bits.bit_count() for bits in options.slots) > slots:
@@ -151,7 +151,7 @@ class MCTS:
             leaves = np.empty((left, layout.size), layout.dtype)
             vectors, ids = (leaves if leaves.dtype == kind else np.empty(0, kind) for kind in (np.float32, np.int16))
             if count := tree.gather_leaves(searched, paths, vectors, ids, self._form == "ids", left):
-                tree.back_up_all(paths, _checked_values(self._value(leaves[:count]), count), count)
+                tree.back_up_all(searched, paths, _checked_values(self._value(leaves[:count]), count), count)
 
 
 def _checked_values(given: ArrayLike, count: int) -> NDArray[np.float32]:

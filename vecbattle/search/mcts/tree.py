@@ -11,26 +11,29 @@ from typing import Annotated
 from vecbattle.actions.numbering import PASS, action_of, paired, second_options
 from vecbattle.batch.play import advance, copy_battle, find_legal_actions, has_stopped, hashed, must_act, seed_battle
 from vecbattle.batch.replaying import ObservedBattle
+from vecbattle.dex.formats import Rules
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Phase, Winner, Workspace, attach_workspace
 from vecbattle.engine.state.groups import in_slot
 from vecbattle.engine.state.records import Log
 from vecbattle.jit import (
     F32,
+    F64,
     I16,
     I32,
     I64,
     Array,
+    Pointer,
     Struct,
     address_of,
+    clear,
     compiled,
     copy,
     inlined,
     kernel,
     lowest_bit,
+    null,
     scratch,
-    size_of,
     sqrt,
-    struct_at,
 )
 from vecbattle.observations.ids import encode_ids
 from vecbattle.observations.vector import encode_vector
@@ -44,7 +47,7 @@ from vecbattle.tracking.tracker import track_log
 OPTION_BITS = 48
 _MOST_STEPS = 10
 _EXPLORATION = 0.5
-_VISITS_TO_EXPAND = 40  # the visits after which the search goes on from a turn's start
+_VISITS_TO_EXPAND = 40  # after which the search goes on from a turn's start
 _SCALE = 0.4  # of an evaluation, against a won battle's 1
 _ROOT_KEY = 1
 
@@ -58,6 +61,7 @@ class Arm(Struct):
 class Node(Struct):
     key: I64
     tried: Annotated[Array[I64], MAX_SLOTS]  # the options whose arms are in use
+    priors: Annotated[Array[F64], MAX_SLOTS]  # the sum of theirs
     arrivals: I32
     visits: F32
     total: F32
@@ -65,10 +69,9 @@ class Node(Struct):
 
 
 class Tree(Struct):
-    # Addresses. The table holds nodes by key, counted from 1, and is at least twice as long as there can be nodes.
-    samples: I64
-    nodes: I64
-    table: I64
+    roots: Pointer[Array[SampledRoot]]
+    nodes: Pointer[Array[Node]]
+    table: Pointer[Array[I32]]  # nodes by key, counted from 1; at least twice as long as there can be nodes
     sample_count: I64
     node_limit: I64
     table_size: I64
@@ -76,12 +79,12 @@ class Tree(Struct):
     player: I64
     seed: I64
     iterations: I64
-    steps: I64
+    rules: Rules
 
 
 class _NodeChoice(Struct):
-    node: I64
-    arms: Annotated[Array[I64], MAX_SLOTS]
+    node: Pointer[Node]
+    arms: Annotated[Array[I16], MAX_SLOTS]
     sign: F32
 
 
@@ -92,42 +95,35 @@ class TreePath(Struct):
     choices: Annotated[Array[_NodeChoice], 2 * _MOST_STEPS]
 
 
-class _Entry(Struct):
-    node: I32
-
-
-@inlined
-def _root_at(tree: Tree, index: int) -> SampledRoot:
-    return struct_at(SampledRoot, tree.samples + index * size_of(SampledRoot))
-
-
 @inlined
 def _node_for(tree: Tree, key: int) -> Node:
     """Once the nodes have run out, the last serves every new key afresh."""
     place = key & tree.table_size - 1
-    while number := struct_at(_Entry, tree.table + 4 * place).node:
-        if struct_at(Node, tree.nodes + (number - 1) * size_of(Node)).key == key:
-            return struct_at(Node, tree.nodes + (number - 1) * size_of(Node))
+    while number := tree.table[place]:
+        if tree.nodes[number - 1].key == key:
+            return tree.nodes[number - 1]
         place = place + 1 & tree.table_size - 1
-    node = struct_at(Node, tree.nodes + tree.node_count * size_of(Node))
+    node = tree.nodes[tree.node_count]
     if tree.node_count + 1 < tree.node_limit:
         tree.node_count += 1
-        struct_at(_Entry, tree.table + 4 * place).node = tree.node_count
-    node.key, node.tried[0], node.tried[1], node.arrivals, node.visits, node.total = key, 0, 0, 0, 0.0, 0.0
+        tree.table[place] = tree.node_count
+    node.key, node.arrivals, node.visits, node.total = key, 0, 0.0, 0.0
+    clear(node.tried)
+    clear(node.priors)
     return node
 
 
 @inlined
 def _best_bit(node: Node, root: SampledRoot, battle: Battle, player: int, slot: int, options: int) -> int:
-    fresh, priors = options & ~node.tried[slot], 0.0
+    fresh = options & ~node.tried[slot]
     node.tried[slot] |= options
     while fresh:
         arm = node.arms[slot * OPTION_BITS + lowest_bit(fresh)]
         arm.visits, arm.total, arm.prior = 0.0, 0.0, prior(root, battle, player, slot, action_of(lowest_bit(fresh)))
-        fresh &= fresh - 1
-    rest = options
+        node.priors[slot], fresh = node.priors[slot] + arm.prior, fresh & fresh - 1
+    priors, rest = node.priors[slot], node.tried[slot] & ~options
     while rest:
-        priors, rest = priors + node.arms[slot * OPTION_BITS + lowest_bit(rest)].prior, rest & rest - 1
+        priors, rest = priors - node.arms[slot * OPTION_BITS + lowest_bit(rest)].prior, rest & rest - 1
     mean, reach = node.total / (node.visits + 1), _EXPLORATION * sqrt(node.visits + 1) / priors
     best, highest = lowest_bit(options), -1e30
     while options:
@@ -144,14 +140,13 @@ def _choose(tree: Tree, work: ObservedBattle, root: SampledRoot, path: TreePath,
     """Visits count at once and values later, which steers the other paths of a batch elsewhere."""
     node, options, choice = _node_for(tree, key), work.legal.players[player], path.choices[path.count]
     path.count += 1
-    choice.node, choice.arms[1], choice.sign = address_of(node), 0, 1.0 if player == tree.player else -1.0
+    choice.node, choice.sign = node, 1.0 if player == tree.player else -1.0
     first, second = PASS, PASS
     for slot in range(work.battle.rules.slots):
-        bit = _best_bit(
-            node, root, work.battle, player, slot, second_options(options, first) if slot else options.slots[0]
-        )
-        arm = node.arms[slot * OPTION_BITS + bit]
-        arm.visits, choice.arms[slot] = arm.visits + 1, address_of(arm)
+        allowed = second_options(options, first) if slot else options.slots[0]
+        bit = _best_bit(node, root, work.battle, player, slot, allowed)
+        choice.arms[slot] = slot * OPTION_BITS + bit
+        node.arms[choice.arms[slot]].visits += 1
         first, second = first if slot else action_of(bit), action_of(bit) if slot else PASS
     node.visits += 1
     return paired(first, second)
@@ -169,24 +164,23 @@ def _position_key(battle: Battle) -> int:
 
 
 @compiled
-def _descend(tree: Tree, work: ObservedBattle, path: TreePath, workspace: Workspace, log_address: int) -> SampledRoot:
-    """Plays one iteration's steps. With a log, the views are kept too."""
+def _descend(tree: Tree, work: ObservedBattle, path: TreePath, workspace: Workspace, log: Log) -> SampledRoot:
+    """Plays one iteration's steps. Unless the log is null, the views are kept too."""
     index, battle, player = tree.iterations % tree.sample_count, work.battle, tree.player
-    root, own_key, foe_key = _root_at(tree, index), _ROOT_KEY, hashed(_ROOT_KEY, index)
+    root, own_key, foe_key = tree.roots[index], _ROOT_KEY, hashed(_ROOT_KEY, index)
     copy_battle(battle, root.position.battle)
     copy(work.legal, root.position.legal)
-    if log_address:
+    if address_of(log):
         copy(work.views, root.position.views)
-    attach_workspace(battle, workspace, log_address)
+    attach_workspace(battle, workspace, address_of(log))
     seed_battle(battle, hashed(tree.seed, tree.iterations))
     tree.iterations, path.count = tree.iterations + 1, 0
     for _ in range(_MOST_STEPS):
         own = _choose(tree, work, root, path, player, own_key) if must_act(work.legal, player) else 0
         foe = _choose(tree, work, root, path, 1 - player, foe_key) if must_act(work.legal, 1 - player) else 0
         advance(battle, work.legal, foe if player else own, own if player else foe)
-        tree.steps += 1
-        if log_address:
-            track_log(work.views, battle, struct_at(Log, log_address))
+        if address_of(log):
+            track_log(work.views, battle, log)
         if has_stopped(battle):
             break
         position = _position_key(battle)
@@ -201,13 +195,12 @@ def _descend(tree: Tree, work: ObservedBattle, path: TreePath, workspace: Worksp
 
 
 @inlined
-def _back_up(path: TreePath, value: float) -> None:
+def _back_up(tree: Tree, path: TreePath, value: float) -> None:
     for index in range(path.count):
         choice = path.choices[index]
-        struct_at(Node, choice.node).total += choice.sign * value
-        for address in choice.arms:
-            if address:
-                struct_at(Arm, address).total += choice.sign * value
+        choice.node.total += choice.sign * value
+        for slot in range(tree.rules.slots):
+            choice.node.arms[choice.arms[slot]].total += choice.sign * value
 
 
 @inlined
@@ -216,13 +209,13 @@ def _result(battle: Battle, player: int) -> float:
 
 
 @kernel
-def start_tree(tree: Tree, knowledge: Knowledge, sampled: SampledTeams, set_index: SetIndex, seed: int) -> None:
+def start_tree(knowledge: Knowledge, tree: Tree, sampled: SampledTeams, set_index: SetIndex, seed: int) -> None:
     for place in range(tree.table_size):
-        struct_at(_Entry, tree.table + 4 * place).node = 0
-    tree.node_count, tree.iterations, tree.steps, tree.player = 0, 0, 0, knowledge.player
+        tree.table[place] = 0
+    tree.node_count, tree.iterations, tree.player, tree.rules = 0, 0, knowledge.player, knowledge.rules
     tree.seed = hashed(seed, knowledge.public.turn)
     for index in range(tree.sample_count):
-        root = _root_at(tree, index)
+        root = tree.roots[index]
         build_root(root.position, knowledge, sampled, set_index, hashed(tree.seed, -1 - index))
         find_worths(root)
         root.baseline = evaluate(root, root.position.battle, tree.player)
@@ -232,9 +225,9 @@ def start_tree(tree: Tree, knowledge: Knowledge, sampled: SampledTeams, set_inde
 def iterate(tree: Tree, iterations: int) -> None:
     work, path, workspace = scratch(ObservedBattle), scratch(TreePath), scratch(Workspace)
     for _ in range(iterations):
-        root = _descend(tree, work, path, workspace, 0)
+        root = _descend(tree, work, path, workspace, null(Log))
         value = _SCALE * (evaluate(root, work.battle, tree.player) - root.baseline)
-        _back_up(path, value + 0.5 * _result(work.battle, tree.player))
+        _back_up(tree, path, value + 0.5 * _result(work.battle, tree.player))
 
 
 @kernel
@@ -245,9 +238,9 @@ def gather_leaves(
     work, workspace, log, count = scratch(ObservedBattle), scratch(Workspace), scratch(Log), 0
     log.count, log.move_line = 0, 0
     for _ in range(iterations):
-        _descend(tree, work, paths[count], workspace, address_of(log))
+        _descend(tree, work, paths[count], workspace, log)
         if has_stopped(work.battle):
-            _back_up(paths[count], _result(work.battle, tree.player))
+            _back_up(tree, paths[count], _result(work.battle, tree.player))
             continue
         if as_ids:
             encode_ids(work.views, work.battle, tree.player, ids, count)
@@ -258,15 +251,15 @@ def gather_leaves(
 
 
 @kernel
-def back_up_all(paths: Array[TreePath], values: Array[F32], count: int) -> None:
+def back_up_all(tree: Tree, paths: Array[TreePath], values: Array[F32], count: int) -> None:
     for index in range(count):
-        _back_up(paths[index], values[index])
+        _back_up(tree, paths[index], values[index])
 
 
 @kernel
 def read_root(tree: Tree, visits: Array[F32], totals: Array[F32], width: int) -> int:
     """Fills both arrays, which are blank, by slot and action. Returns the decision tried most."""
-    node, position = _node_for(tree, _ROOT_KEY), _root_at(tree, 0).position
+    node, position = _node_for(tree, _ROOT_KEY), tree.roots[0].position
     options, first, second = position.legal.players[tree.player], PASS, PASS
     for slot in range(position.battle.rules.slots):
         allowed, rest = second_options(options, first) if slot else options.slots[0], node.tried[slot]
