@@ -11,11 +11,10 @@ the player has answered, and holds its picks at team preview.
 from typing import Annotated
 
 from vecbattle.engine.field.targets import is_chosen_target, valid_locs
-from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, Side, SlotRequest
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Gimmick, Mon, Phase, Side, SlotRequest
 from vecbattle.engine.state.groups import in_slot, is_doubles, joined, members, size_of
 from vecbattle.engine.state.queries import is_reviving, slot_index
 from vecbattle.engine.turn.choices import (
-    Gimmick,
     Verdict,
     choose_default,
     choose_move,

@@ -30,6 +30,9 @@ class Rules(Struct):
     freeze_clause: Flag
     endless_battle_clause: Flag
     terastal_clause: Flag
+    dynamax_clause: Flag
+    mega_rayquaza_clause: Flag
+    national_dex: Flag
     illusion_level_mod: Flag
     overflow_stat_mod: Flag
     guess_traps: Flag  # requests warn of trapping abilities that the foe's species could have
@@ -96,7 +99,8 @@ def _rules(entry: dict[str, Any]) -> Rules:
     if rules.hp_shown in (HpShown.COLOURED_PIXELS, HpShown.PIXELS) and "hppercentagemod" in names:
         rules.hp_shown = HpShown.PERCENT
     rules.endless_battle_clause = "endlessbattleclause" in names
-    rules.terastal_clause = "terastalclause" in names
+    rules.terastal_clause, rules.dynamax_clause = "terastalclause" in names, "dynamaxclause" in names
+    rules.mega_rayquaza_clause, rules.national_dex = "megarayquazaclause" in names, "natdexmod" in names
     rules.illusion_level_mod = "illusionlevelmod" in names
     rules.overflow_stat_mod = "overflowstatmod" in names
     rules.guess_traps = "obtainableabilities" in names or "randomTeams" in entry

@@ -123,6 +123,8 @@ class MoveData(Struct):
     ignore_ability: Flag
     ignore_defensive: Flag
     ignore_evasion: Flag
+    is_max: Flag
+    is_z: Flag  # also of a status move, while Z-Power is behind it
     level_damage: Flag
     multi_accuracy: Flag
     ohko: Flag
@@ -146,16 +148,19 @@ class MoveData(Struct):
     prankster_boosted: Flag
     self_dropped: Flag
     sheer_forced: Flag
+    spends_z_power: Flag  # unlike a move that a Z-Move calls
     spread: Flag
     stellar_boosted: Flag
     type_changed: Flag
     place: U8  # in the workspace
     hit: U8
+    broke_protection: U8  # a bit for each place on the field where only a quarter of the damage gets through
     aura_holder: U8
     ruin_holders: Annotated[Array[U8], 5]  # by stat
     critical: Annotated[Array[Flag], 4]  # by the target's place on the field
     effectiveness: Annotated[Array[I8], 4]
     cause: I16
+    base_move: I16  # what Z-Power or Dynamax made it from
     flung_item: I16
     total_damage: I32
     hit_targets: I32  # a group
@@ -202,6 +207,9 @@ class EffectData(Struct):
     is_berry: Flag
     is_choice: Flag
     is_gem: Flag
+    is_mega_stone: Flag
+    is_primal_orb: Flag
+    is_z_crystal: Flag
     ignore_klutz: Flag
     inedible: Flag
     plate_type: U8

@@ -16,6 +16,11 @@ class Mechanics:
 
     # Gimmicks.
     terastal: bool = True
+    dynamax: bool = False
+    rayquaza_evolves: bool = False  # by knowing Dragon Ascent, even outside National Dex
+    megas_revert_on_faint: bool = True
+    mega_retimes_move: bool = False  # the new forme's speed and ability count in the turn of the change
+    stones_fit_one_forme: bool = False  # else any forme of the species can use its Mega Stone
 
     # Stats and sets.
     hidden_power_varies: bool = False  # in power, with the IVs

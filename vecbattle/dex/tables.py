@@ -48,7 +48,7 @@ _CONDITION_FIELDS = {
     "weather": ConditionKind.WEATHER,
     "terrain": ConditionKind.TERRAIN,
 }
-_SLOT_CONDITIONS = ("futuremove", "healingwish", "lunardance", "revivalblessing", "wish")
+_SLOT_CONDITIONS = ("futuremove", "healingwish", "healreplacement", "lunardance", "revivalblessing", "wish")
 _TIMER_EVENTS = {
     ConditionKind.SIDE: "SideResidual",
     ConditionKind.FIELD: "FieldResidual",
@@ -111,7 +111,7 @@ def _fill_conditions(dex: Dex, mod: str, hooks: HookWriter) -> None:
             sub_order = 0
         # Counting down takes a place in the end-of-turn order, even with no handler.
         timer = "FieldResidual" if kind == ConditionKind.WEATHER else _TIMER_EVENTS.get(kind, "Residual")
-        hooks.add(condition, entry, sub_order, timer if data.duration else None)
+        hooks.add(condition, entry, sub_order, timer if data.duration or key == "torment" else None)
 
 
 def _fill_abilities_and_items(dex: Dex, mod: str, hooks: HookWriter) -> None:
@@ -124,6 +124,8 @@ def _fill_abilities_and_items(dex: Dex, mod: str, hooks: HookWriter) -> None:
             data = dex.effects[ITEM_IDS[key]]
             _copy_flags(data, entry)
             data.plate_type = TYPE_IDS.get(entry.get("onPlate"), 0)
+            data.is_mega_stone, data.is_z_crystal = "megaStone" in entry, "zMove" in entry
+            data.ignore_klutz = data.ignore_klutz or data.is_primal_orb
             data.fling_power = entry.get("flingPower", 0)
             data.fling_condition = CONDITION_IDS.get(entry.get("flingCondition"), 0)
             data.stages = pack_stages(**entry.get("boosts", {}))
@@ -159,6 +161,7 @@ def _fill_move(move: MoveData, entry: Entry) -> None:
     move.ignored_immunities = (1 << TYPE_COUNT) - 1 if entry.get("ignoreImmunity") else 0
     move.level_damage, move.ohko, move.self_switch = "damage" in entry, "ohko" in entry, "selfSwitch" in entry
     move.faints_always, move.faints_if_hit = (entry.get("selfdestruct") == when for when in ("always", "ifHit"))
+    move.is_z, move.is_max = "isZ" in entry, "isMax" in entry
     move.stages_after = pack_stages(**entry.get("selfBoost", {}))
     _fill_hit_effect(move.hit_effect, entry)
     if "self" in entry:

@@ -1,7 +1,7 @@
 """Handlers that many effects share."""
 
 from vecbattle.dex.events import Event, Scope
-from vecbattle.dex.ids import Cond, Stat
+from vecbattle.dex.ids import Ability, Cond, Move, Stat
 from vecbattle.dex.layout import ConditionKind, MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
@@ -87,6 +87,11 @@ def log_activation(battle: Battle, mon: Mon, detail: int = 0) -> None:
 def is_plain_move(move: MoveData) -> bool:
     """A move with no secondary effect. When its effect is blocked, the log says by what."""
     return move.id != 0 and not move.secondary_count
+
+
+@inlined
+def copies_stages(cause: int) -> bool:
+    return cause in (Ability.COSTAR, Ability.IMPOSTER, Move.PSYCH_UP, Move.TRANSFORM)
 
 
 @inlined

@@ -9,8 +9,10 @@ from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import move_event, run_event
 from vecbattle.engine.events.speed_sort import PAYLOAD, SortKeys, speed_sort
 from vecbattle.engine.field.targets import at_loc, find_target, loc_of, random_target
+from vecbattle.engine.gimmicks.powering import powered_id, powers_move
+from vecbattle.engine.gimmicks.queries import is_dynamaxed
 from vecbattle.engine.pokemon.stats import action_speed, speed_of, update_speeds
-from vecbattle.engine.state.battle import NOBODY, QUEUE_LIMIT, Act, Action, Battle, Mon
+from vecbattle.engine.state.battle import NOBODY, QUEUE_LIMIT, Act, Action, Battle, Gimmick, Mon
 from vecbattle.engine.state.groups import is_doubles, mon_of
 from vecbattle.engine.state.listener_masks import in_mask
 from vecbattle.engine.state.queries import move_behind
@@ -18,7 +20,7 @@ from vecbattle.engine.state.rng import DrawKind, draw
 from vecbattle.jit import I32, Array, Struct, clear, compiled, copy, inlined, local, scratch
 
 # By `Act`. Lower orders go first.
-_ORDERS = (0, 1, 2, 3, 4, 5, 6, 101, 103, 106, 107, 200, 300)
+_ORDERS = (0, 1, 2, 3, 4, 5, 6, 101, 103, 104, 105, 106, 107, 200, 300)
 FIRST_ORDER, QUASHED_ORDER = 3, 201
 _SHORT_QUEUE = 4
 
@@ -146,6 +148,8 @@ def _time(battle: Battle, action: Action, settled: bool) -> None:
         move = DEX.moves[action.move]
         # Nothing here depends on the target, but finding it can draw.
         target = find_target(battle, mon, move, action.target_loc) if is_doubles(battle) else NOBODY
+        if powers_move(action.gimmick):
+            move = DEX.moves[powered_id(mon, move.id, action.gimmick)]
         mon.prankster_boosted = action.prankster_boosted
         priority = move_event(battle, move, Event.MODIFY_PRIORITY, mon, target, move.priority)
         priority = run_event(battle, Event.MODIFY_PRIORITY, mon, target, move.id, priority)
@@ -159,6 +163,11 @@ def _time(battle: Battle, action: Action, settled: bool) -> None:
 
 
 @inlined
+def _evolves_first(action: Action) -> bool:
+    return action.gimmick in (Gimmick.MEGA, Gimmick.ULTRA)
+
+
+@inlined
 def _resolve(battle: Battle, action: Action, settled: bool) -> None:
     action.order = _ORDERS[action.kind]
     if action.move:
@@ -167,7 +176,10 @@ def _resolve(battle: Battle, action: Action, settled: bool) -> None:
             target = random_target(battle, mon, DEX.moves[action.move].target)
             action.target_loc = loc_of(mon, target) if target.id else 0
         action.target = at_loc(battle, mon, action.target_loc).id
-    _time(battle, action, settled)
+    if MECHANICS.mega_retimes_move and _evolves_first(action):
+        action.move_priority = DEX.moves[action.move].priority
+    else:
+        _time(battle, action, settled)
 
 
 @compiled(cold=True)
@@ -179,18 +191,28 @@ def _add_prelude(battle: Battle, preludes: Actions, kind: int, mon: Mon, move: i
     _resolve(battle, action, False)
 
 
+@inlined
+def _gimmick_act(battle: Battle, action: Action, mon: Mon) -> int:
+    """The action of its own that a move's gimmick takes, or `Act.PASS`."""
+    if _evolves_first(action):
+        return Act.MEGA_EVOLVE
+    if action.gimmick == Gimmick.DYNAMAX and not is_dynamaxed(battle, mon):
+        return Act.DYNAMAX
+    return Act.TERASTALLIZE if action.gimmick == Gimmick.TERA else Act.PASS
+
+
 @compiled
 def enqueue(battle: Battle, action: Action, settled: bool = False) -> None:
     """Adds an action at the end, after those that lead up to it."""
     mon, preludes = mon_of(battle, action.mon), scratch(Actions)
     preludes.count = 0
     if action.kind == Act.MOVE:
-        move = DEX.moves[action.move]
-        if in_mask(move.hears, Event.BEFORE_TURN_CALLBACK):
+        move, plain = DEX.moves[action.move], not powers_move(action.gimmick)
+        if in_mask(move.hears, Event.BEFORE_TURN_CALLBACK) and plain:
             _add_prelude(battle, preludes, Act.BEFORE_TURN_MOVE, mon, move.id, action.target_loc)
-        if action.terastallize:
-            _add_prelude(battle, preludes, Act.TERASTALLIZE, mon, 0, 0)
-        if in_mask(move.hears, Event.PRIORITY_CHARGE_CALLBACK):
+        if action.gimmick and (kind := _gimmick_act(battle, action, mon)):
+            _add_prelude(battle, preludes, kind, mon, 0, 0)
+        if in_mask(move.hears, Event.PRIORITY_CHARGE_CALLBACK) and plain:
             _add_prelude(battle, preludes, Act.PRIORITY_CHARGE, mon, move.id, 0)
         action.fraction = run_event(battle, Event.FRACTIONAL_PRIORITY, mon, NOBODY, move.id, 0)
     elif action.kind in (Act.SWITCH, Act.INSTANT_SWITCH):
@@ -206,14 +228,9 @@ def _key(action: Action) -> int:
     return (action.order << 44) - (action.priority << 32) - (action.speed << PAYLOAD_BITS)
 
 
-@compiled
-def insert_in_order(battle: Battle, kind: int, mon: Mon) -> None:
+@inlined
+def _insert_by_key(battle: Battle, action: Action) -> None:
     """Draws its place among the actions that it ties with."""
-    action = scratch(Action)
-    new_action(action, kind, mon)
-    action.order = _ORDERS[kind]
-    settled = update_speeds(battle, mon.id)
-    action.speed = 1 if not mon.id else mon.speed if settled else action_speed(battle, mon)
     key, first = _key(action), 0
     while first < battle.queue_length and _key(battle.queue[first]) < key:
         first += 1
@@ -223,6 +240,29 @@ def insert_in_order(battle: Battle, kind: int, mon: Mon) -> None:
     if last > first:
         first += draw(battle, last - first + 1, DrawKind.SPEED_TIE)
     insert_at(battle, first, action)
+
+
+@compiled
+def insert_in_order(battle: Battle, kind: int, mon: Mon) -> None:
+    action = scratch(Action)
+    new_action(action, kind, mon)
+    action.order = _ORDERS[kind]
+    settled = update_speeds(battle, mon.id)
+    action.speed = 1 if not mon.id else mon.speed if settled else action_speed(battle, mon)
+    _insert_by_key(battle, action)
+
+
+@compiled(cold=True)
+def retime_move(battle: Battle, mon: Mon) -> None:
+    """Finds the place of a move that waited for its user's new forme."""
+    index, action = queued_move(battle, mon), scratch(Action)
+    if index >= 0:
+        copy(action, battle.queue[index])
+        remove_at(battle, index)
+        action.gimmick = Gimmick.NONE
+        update_speeds(battle, mon.id)
+        _resolve(battle, action, False)
+        _insert_by_key(battle, action)
 
 
 @compiled

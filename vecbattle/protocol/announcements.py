@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from vecbattle.dex.formats import Format
+from vecbattle.dex.formats import Format, Rules
 from vecbattle.dex.ids import GENDER_LETTERS, Gender
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.state.battle import Battle, Side
 from vecbattle.engine.state.groups import party
 from vecbattle.teams.packed import pack_team
@@ -53,7 +54,7 @@ def format_lines(battle_format: Format, rated: str | bool) -> list[str]:
     return lines + [f"|rule|{rule}: {_RULE_DESCRIPTIONS[rule]}" for rule in battle_format.announced_rules]
 
 
-def _sheet_entry(pokemon: PokemonSet, gender: int, with_tera: bool) -> str:
+def _sheet_entry(pokemon: PokemonSet, gender: int, rules: Rules) -> str:
     shown = PokemonSet(
         pokemon.species,
         item=pokemon.item,
@@ -61,7 +62,8 @@ def _sheet_entry(pokemon: PokemonSet, gender: int, with_tera: bool) -> str:
         moves=pokemon.moves,
         gender=GENDER_LETTERS[gender] if gender != Gender.NONE else "",
         level=pokemon.level,
-        tera_type=pokemon.tera_type if with_tera else "",
+        tera_type=pokemon.tera_type if MECHANICS.terastal and not rules.terastal_clause else "",
+        gigantamax=pokemon.gigantamax and MECHANICS.dynamax and not rules.dynamax_clause,
     )
     if signature_move := _CROWNED.get((pokemon.species, pokemon.item)):
         return pack_team([replace(shown, species=f"{pokemon.species}-Crowned")]).replace("IronHead", signature_move, 1)
@@ -70,6 +72,5 @@ def _sheet_entry(pokemon: PokemonSet, gender: int, with_tera: bool) -> str:
 
 def team_sheet_line(battle: Battle, side: Side, team: Team) -> str:
     """During team preview: everything about the team but its nicknames and stats."""
-    with_tera = not battle.rules.terastal_clause
-    entries = [_sheet_entry(team[mon.position], mon.gender, with_tera) for mon in party(battle, side)]
+    entries = [_sheet_entry(team[mon.position], mon.gender, battle.rules) for mon in party(battle, side)]
     return f"|showteam|p{side.index + 1}|{']'.join(entries)}"

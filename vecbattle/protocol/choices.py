@@ -6,12 +6,13 @@ from functools import lru_cache
 
 from vecbattle.dex.ids import SHOWDOWN_IDS, to_id
 from vecbattle.dex.names import quoted
-from vecbattle.engine.state.battle import Act, Action, Battle, Phase, Side, is_over
+from vecbattle.engine.state.battle import GIMMICK_WORDS, Act, Action, Battle, Gimmick, Phase, Side, is_over
 from vecbattle.engine.state.groups import is_doubles, members, mon_of
 from vecbattle.engine.turn import choices as engine
-from vecbattle.engine.turn.choices import Gimmick, Verdict
+from vecbattle.engine.turn.choices import Verdict
 from vecbattle.engine.turn.requests import clear_choice
 from vecbattle.protocol import kernels
+from vecbattle.protocol.move_names import powered_names
 from vecbattle.teams.builds import TEAM_SIZE
 
 CANT_UNDO = "The choice is final, since trying it has told you something about the foe."
@@ -35,7 +36,14 @@ _REASONS = {
     Verdict.NOTHING_TO_TEST: "the request already shows which moves are usable",
 }
 _TARGET = re.compile(r"\s([+-]?[1-3])$")
-_GIMMICK = re.compile(" (terastallize|terastal|mega|megax|megay|ultra|zmove|dynamax|gigantamax|max)$")
+_GIMMICKS: dict[str, int] = {word: gimmick for gimmick, word in enumerate(GIMMICK_WORDS)} | {
+    "terastal": Gimmick.TERA,
+    "gigantamax": Gimmick.DYNAMAX,
+    "max": Gimmick.DYNAMAX,
+    "megax": engine.ABSENT_GIMMICK,
+    "megay": engine.ABSENT_GIMMICK,
+}
+_GIMMICK = re.compile(f" ({'|'.join(filter(None, _GIMMICKS))})$")
 _LEADING_NUMBER = re.compile(r"\s*\+?0*([1-9][0-9]{0,8})")
 _id_of = lru_cache(maxsize=4096)(to_id)
 
@@ -124,16 +132,18 @@ def _move(battle: Battle, side: Side, text: str) -> int:
     name, loc, word = move_parts(text)
     if side.request.phase != Phase.MOVE:
         return Verdict.WRONG_PHASE
-    if word == "zmove" or word.endswith("max"):  # these fail before Showdown looks at locked and disabled moves
-        return Verdict.NO_GIMMICK
-    gimmick = Gimmick.TERA if word.startswith("tera") else Gimmick.ABSENT if word else Gimmick.NONE
+    gimmick = _GIMMICKS[word]
     if not name:
-        return engine.choose_first_move(battle, side, gimmick)
+        return engine.choose_first_move(battle, side)
     if name.isascii() and name.isdigit():
         return kernels.choose_move(battle, side, _place(name), loc, gimmick, False)
     offer = side.request.slots[engine.next_to_choose(battle, side).position]
     places = {SHOWDOWN_IDS[offer.moves[index]]: index for index in reversed(range(offer.count))}
     places["testfight"] = engine.TEST_MOVES
+    powering = Gimmick.DYNAMAX if offer.has_max_moves else Gimmick.Z_MOVE
+    if _id_of(name) not in places and gimmick in (Gimmick.NONE, powering):
+        places = {_id_of(powered): index for index, powered in reversed(powered_names(offer).items())}
+        gimmick = powering
     return kernels.choose_move(battle, side, places.get(_id_of(name), -1), loc, gimmick, True)
 
 
@@ -179,4 +189,4 @@ def _action_text(battle: Battle, action: Action) -> str:
     if action.kind != Act.MOVE:
         return f"switch {mon_of(battle, action.target).position + 1}"
     target = f" {action.target_loc:+}" if action.target_loc and is_doubles(battle) else ""
-    return f"move {SHOWDOWN_IDS[action.move]}{target}{' terastallize' if action.terastallize else ''}"
+    return f"move {SHOWDOWN_IDS[action.move]}{target} {GIMMICK_WORDS[action.gimmick]}".rstrip()

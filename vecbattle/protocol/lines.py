@@ -170,6 +170,10 @@ class Printer:
                 return _details(payload, kind == Token.PREVIEW)
             case Token.TYPES:
                 return "/".join(type_names(payload))
+            case Token.Z_NAME:
+                return f"Z-{NAMES[payload]}"
+            case Token.Z_ANIMATION:
+                return f"[anim]{NAMES[payload]}"
             case Token.STAT:
                 return STAT_IDS[payload]
             case Token.SPREAD:

@@ -6,10 +6,10 @@ from itertools import permutations
 from typing import Any, TypeVar
 
 from vecbattle.dex.formats import Rules
-from vecbattle.dex.ids import ABILITY_IDS, ITEM_IDS, MOVE_IDS, RECHARGE, STAT_IDS, Cond, Move, Stat
+from vecbattle.dex.ids import ABILITY_IDS, ITEM_IDS, MOVE_IDS, RECHARGE, STAT_IDS, Cond, Move, Stat, to_id
 from vecbattle.dex.names import quoted
 from vecbattle.engine.events.effect_states import attach
-from vecbattle.engine.state.battle import NOBODY, Battle, Mon, Phase, Side, SlotRequest, Winner
+from vecbattle.engine.state.battle import NOBODY, Battle, Gimmick, Mon, Phase, Side, SlotRequest, Winner
 from vecbattle.jit import clear
 from vecbattle.protocol.reading_lines import (
     HP_LIMIT,
@@ -19,7 +19,7 @@ from vecbattle.protocol.reading_lines import (
     side_named,
     type_named,
 )
-from vecbattle.protocol.requests import TARGET_NAMES
+from vecbattle.protocol.requests import GIMMICK_KEYS, TARGET_NAMES
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.tracking.state import COUNT_LIMIT
 
@@ -99,6 +99,20 @@ def _read_offer(offer: SlotRequest, mon: Mon, entry: object) -> None:
     offer.trapped, offer.maybe_trapped = bool(flags.get("trapped")), bool(flags.get("maybeTrapped"))
     offer.maybe_disabled, offer.maybe_locked = bool(flags.get("maybeDisabled")), bool(flags.get("maybeLocked"))
     offer.can_tera = bool(flags.get("canTerastallize"))
+    offer.gimmicks = sum(bool(flags.get(key)) << gimmick for gimmick, key in GIMMICK_KEYS.items())
+    if flags.get("maxMoves"):
+        offer.has_max_moves = True
+        _read_powered_moves(offer, _items(flags["maxMoves"], "maxMoves", MOVE_SLOTS))
+    elif flags.get("canZMove"):
+        offer.gimmicks |= 1 << Gimmick.Z_MOVE
+        _read_powered_moves(offer, _items(flags, "canZMove", MOVE_SLOTS))
+
+
+def _read_powered_moves(offer: SlotRequest, entries: list[Any]) -> None:
+    for index, entry in enumerate(entries):
+        if entry is not None:
+            offer.powered_moves[index] = _effect("move", MOVE_IDS, to_id(_field(entry, "move", str).removeprefix("Z-")))
+            offer.max_moves_disabled |= bool(entry.get("disabled")) << index
 
 
 def _resemblance(old: Mon, new: Mon, position: int, expected: Sequence[int]) -> int:

@@ -9,17 +9,19 @@ from vecbattle.dex.ids import NAMES, RECHARGE, SHOWDOWN_IDS, STAT_IDS, TYPE_NAME
 from vecbattle.dex.layout import Target
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
+from vecbattle.engine.gimmicks.dynamax import gigantamax_move
 from vecbattle.engine.pokemon.stats import natural_stat
-from vecbattle.engine.state.battle import Battle, Mon, Phase, SlotRequest
+from vecbattle.engine.state.battle import Battle, Gimmick, Mon, Phase, SlotRequest
 from vecbattle.engine.state.groups import in_slot
 from vecbattle.engine.state.queries import has_volatile, is_reviving
 from vecbattle.protocol.lines import details_text, health_text
-from vecbattle.protocol.move_names import listed_id, offered_name
+from vecbattle.protocol.move_names import listed_id, offered_name, powered_names
 from vecbattle.protocol.options import to_json
 from vecbattle.teams.builds import TEAM_SIZE, Build
 from vecbattle.teams.sets import PokemonSet, Team, display_name
 
 TARGET_NAMES = tuple(re.sub("_(.)", lambda start: start[1].upper(), target.name.lower()) for target in Target)
+GIMMICK_KEYS = {Gimmick.MEGA: "canMegaEvo", Gimmick.ULTRA: "canUltraBurst", Gimmick.DYNAMAX: "canDynamax"}
 _BOOLEANS = ("false", "true")
 _lasting_facts = attrgetter(
     "shown_species", "stats_species", "level", "gender", "base_ability", "ability", "item", "tera_type",
@@ -81,6 +83,24 @@ def _move_texts(mon: Mon, offer: SlotRequest) -> list[str]:
     return texts
 
 
+def _gimmick_fields(mon: Mon, offer: SlotRequest) -> dict[str, object]:
+    shown = offer.gimmicks | offer.withdrawn
+    fields: dict[str, object] = {
+        key: bool(offer.gimmicks >> gimmick & 1) for gimmick, key in GIMMICK_KEYS.items() if shown >> gimmick & 1
+    }
+    entries: dict[int, dict[str, object]] = {
+        index: {"move": name, "target": TARGET_NAMES[DEX.moves[offer.powered_moves[index]].target]}
+        | ({"disabled": True} if offer.max_moves_disabled >> index & 1 else {})
+        for index, name in powered_names(offer).items()
+    }
+    if offer.has_max_moves:
+        own = gigantamax_move(mon)
+        fields["maxMoves"] = {"maxMoves": list(entries.values())} | ({"gigantamax": NAMES[own]} if own else {})
+    elif entries:
+        fields["canZMove"] = [entries.get(index) for index in range(offer.count)]
+    return fields
+
+
 def _offer_text(mon: Mon, offer: SlotRequest) -> str:
     if not mon.id:
         return "null"
@@ -91,6 +111,8 @@ def _offer_text(mon: Mon, offer: SlotRequest) -> str:
         maybeTrapped=offer.maybe_trapped,
         canTerastallize=offer.can_tera and TYPE_NAMES[mon.tera_type],
     )
+    if offer.gimmicks or offer.withdrawn or offer.has_max_moves:
+        flags += "".join(f',"{key}":{to_json(value)}' for key, value in _gimmick_fields(mon, offer).items())
     return f'{{"moves":[{",".join(_move_texts(mon, offer))}]{flags}}}'
 
 

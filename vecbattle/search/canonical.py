@@ -74,7 +74,7 @@ class CanonicalAction(Struct):
     target: U8
     target_loc: I8
     fraction: I8
-    terastallize: Flag
+    gimmick: U8
 
 
 class CanonicalMon(Struct):
@@ -268,7 +268,7 @@ def _write_mon(out: CanonicalMon, battle: Battle, mon: Mon) -> None:
 @inlined
 def _write_action(out: CanonicalAction, action: Action) -> None:
     out.kind, out.mon, out.move, out.cause = action.kind, action.mon, action.move, action.cause
-    out.target, out.target_loc, out.terastallize = action.target, action.target_loc, action.terastallize
+    out.target, out.target_loc, out.gimmick = action.target, action.target_loc, action.gimmick
     out.order, out.fraction = action.order, action.fraction
 
 

@@ -89,6 +89,8 @@ def set_of(build: Build) -> PokemonSet:
         level=build.level,
         shiny=build.shiny,
         tera_type=TYPE_NAMES[build.tera_type],
+        gigantamax=build.gigantamax,
+        dynamax_level=build.dynamax_level,
         happiness=build.happiness,
         hidden_power_type=TYPE_NAMES[build.hidden_power_type],
     )

@@ -22,5 +22,7 @@ class Build(Struct):
     gender: U8
     tera_type: U8  # 0 for the species' first type
     shiny: Flag
+    gigantamax: Flag
+    dynamax_level: U8
     happiness: U8
     hidden_power_type: U8  # 0 for the one that its IVs give

@@ -39,6 +39,8 @@ NUMBERINGS: dict[str, Callable[[Any], object]] = {
     "gender": ids.GENDER_LETTERS.index,
     "tera_type": ids.TYPE_NAMES.index,
     "shiny": bool,
+    "gigantamax": bool,
+    "dynamax_level": int,
     "happiness": int,
     "hidden_power_type": ids.TYPE_NAMES.index,
 }

@@ -70,7 +70,7 @@ def wild_builds(rng: np.random.Generator, teams: int) -> NDArray[np.void]:
     builds["evs"], builds["ivs"] = rng.integers(253, size=(count, 6)), rng.integers(32, size=(count, 6))
     builds["nature"] = rng.integers(1, len(ids.NATURE_NAMES), count)
     builds["tera_type"] = rng.integers(1, ids.TYPE_IDS["???"], count)
-    builds["happiness"] = 255
+    builds["happiness"], builds["dynamax_level"] = 255, 10
     return builds.reshape(teams, TEAM_SIZE)
 
 

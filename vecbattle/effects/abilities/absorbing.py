@@ -8,6 +8,7 @@ from vecbattle.effects.common import log_activation, log_immunity, says
 from vecbattle.effects.registry import OFFENSE, Setting, on
 from vecbattle.engine.events.dispatch import multiply
 from vecbattle.engine.field.targets import is_valid_loc, loc_of
+from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
 from vecbattle.engine.pokemon.health import heal
@@ -32,7 +33,7 @@ def _absorbed(battle: Battle, holder: Mon, gained: bool) -> int:
 @on(Event.TRY_HIT, {Ability.VOLT_ABSORB: Type.ELECTRIC, Ability.EARTH_EATER: Type.GROUND})
 def absorb_as_hp(battle: Battle, holder: Mon, move: MoveData, attacker: Mon, absorbed: Setting) -> int | None:
     if move.type == absorbed and attacker != holder:
-        return _absorbed(battle, holder, heal(battle, holder, holder.max_hp // 4, attacker))
+        return _absorbed(battle, holder, heal(battle, holder, base_max_hp(battle, holder) // 4, attacker))
 
 
 _ABSORBED_AS_STAGES = {

@@ -6,6 +6,7 @@ from vecbattle.dex.layout import MoveData
 from vecbattle.effects.common import is_plain_move, log_activation, log_immunity
 from vecbattle.effects.moves.requirements import is_asleep
 from vecbattle.effects.registry import Setting, on
+from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.conditions import add_volatile, cure_status, inflict_status, remove_volatile
 from vecbattle.engine.pokemon.health import hurt
 from vecbattle.engine.pokemon.types import has_type
@@ -189,4 +190,4 @@ def confuse_the_poisoned(battle: Battle, holder: Mon, target: Mon, source: Mon, 
 def haunt_sleepers(battle: Battle, holder: Mon) -> None:
     for foe in foes(battle, holder):
         if holder.hp and is_asleep(battle, foe):
-            hurt(battle, foe, foe.max_hp // 8, holder)
+            hurt(battle, foe, base_max_hp(battle, foe) // 8, holder)

@@ -11,6 +11,7 @@ from vecbattle.effects.moves.identity import retype
 from vecbattle.effects.registry import X1_3, X1_33, Setting, idle, on
 from vecbattle.engine.events.dispatch import each_event, multiply
 from vecbattle.engine.field.conditions import clear_terrain, clear_weather, set_terrain, set_weather
+from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.conditions import add_volatile, drop_volatile, remove_volatile
 from vecbattle.engine.pokemon.health import heal, hurt
 from vecbattle.engine.pokemon.stats import best_stat
@@ -154,15 +155,15 @@ idle(Event.IMMUNITY, Ability.ICE_BODY, Ability.SNOW_CLOAK, because="against hail
 @on(Event.WEATHER, {Ability.ICE_BODY: Cond.SNOW, Ability.RAIN_DISH: Cond.RAIN})
 def heal_in_weather(battle: Battle, holder: Mon, climate: Setting) -> None:
     if _enjoys(battle, holder, climate):
-        heal(battle, holder, holder.max_hp // 16)
+        heal(battle, holder, base_max_hp(battle, holder) // 16)
 
 
 @on(Event.WEATHER, Ability.DRY_SKIN, Ability.SOLAR_POWER)
 def dry_out_or_soak(battle: Battle, holder: Mon, this: int) -> None:
     if in_sun(battle, holder):
-        hurt(battle, holder, holder.max_hp // 8, holder)
+        hurt(battle, holder, base_max_hp(battle, holder) // 8, holder)
     elif this == Ability.DRY_SKIN and in_rain(battle, holder):
-        heal(battle, holder, holder.max_hp // 8)
+        heal(battle, holder, base_max_hp(battle, holder) // 8)
 
 
 @on((Event.START, Event.TERRAIN_CHANGE), Ability.MIMICRY)

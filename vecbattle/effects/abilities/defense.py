@@ -6,6 +6,7 @@ from vecbattle.dex.layout import ALWAYS_HITS, Category, MoveData, Target
 from vecbattle.effects.common import always, log_activation, log_immunity, multiplies
 from vecbattle.effects.registry import OFFENSE, Setting, on
 from vecbattle.engine.events.dispatch import multiply
+from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.moves.using import call_move
 from vecbattle.engine.pokemon.health import heal, hurt
 from vecbattle.engine.pokemon.types import effectiveness, is_affected_by, type_shields_from
@@ -118,7 +119,7 @@ def ignore_recoil(cause: int) -> int | None:
 @on(Event.DAMAGE, Ability.POISON_HEAL)
 def heal_from_poison(battle: Battle, holder: Mon, cause: int) -> int | None:
     if is_poison(cause):
-        heal(battle, holder, holder.max_hp // 8)
+        heal(battle, holder, base_max_hp(battle, holder) // 8)
         return FAILED
 
 

@@ -15,6 +15,7 @@ from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.speed_sort import by_speed
 from vecbattle.engine.field.conditions import remove_side_condition
 from vecbattle.engine.field.targets import at_loc
+from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.abilities import break_illusion, end_ability, is_permanent, set_ability, start_ability
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import clear_status, try_trap
@@ -195,7 +196,7 @@ def reset_partner(battle: Battle, holder: Mon, this: int) -> None:
 def welcome_partner(battle: Battle, holder: Mon) -> None:
     partner = partner_of(battle, holder)
     if partner.id:
-        heal(battle, partner, partner.max_hp // 4, holder)
+        heal(battle, partner, base_max_hp(battle, partner) // 4, holder)
 
 
 @on(Event.START, Ability.TRACE)

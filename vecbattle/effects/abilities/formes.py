@@ -9,6 +9,7 @@ from vecbattle.effects.common import always, has_started, log_activation, set_st
 from vecbattle.effects.moves.sequences import catch_prey
 from vecbattle.effects.registry import Setting, idle, on
 from vecbattle.engine.field.targets import at_loc
+from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status, remove_volatile
 from vecbattle.engine.pokemon.formes import change_forme, change_forme_for_good, changes_on_tera, transform
@@ -83,7 +84,7 @@ def lose_face(battle: Battle, holder: Mon, state: EffectState, this: int, intact
         battle, holder, Species.MIMIKYU_BUSTED if this == Ability.DISGUISE else Species.EISCUE_NOICE, this
     )
     if this == Ability.DISGUISE:
-        hurt(battle, holder, holder.max_hp // 8, holder, holder.species)
+        hurt(battle, holder, base_max_hp(battle, holder) // 8, holder, holder.species)
 
 
 @on((Event.START, Event.WEATHER_CHANGE), Ability.ICE_FACE)
@@ -107,7 +108,7 @@ def spit_prey(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) -> Non
         return
     if not attacker.hp or not attacker.is_active or is_semi_invulnerable(battle, holder):
         return
-    hurt(battle, attacker, attacker.max_hp // 4, holder)
+    hurt(battle, attacker, base_max_hp(battle, attacker) // 4, holder)
     if holder.species == Species.CRAMORANT_GULPING:
         boost(battle, attacker, stages(Stat.DEF, -1), holder, secondary=True)
     else:

@@ -9,6 +9,7 @@ from vecbattle.effects.common import has_started, log_activation, says, set_star
 from vecbattle.effects.registry import on
 from vecbattle.engine.events.dispatch import multiply, single_event
 from vecbattle.engine.events.speed_sort import by_speed
+from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.conditions import add_volatile
 from vecbattle.engine.pokemon.health import heal
 from vecbattle.engine.pokemon.items import feed_berry, give_item
@@ -52,7 +53,7 @@ def get_hungry(state: EffectState) -> None:
 
 @on(Event.EAT_ITEM, Ability.CHEEK_POUCH)
 def savour(battle: Battle, holder: Mon, source: Mon) -> None:
-    heal(battle, holder, holder.max_hp // 3, source)
+    heal(battle, holder, base_max_hp(battle, holder) // 3, source)
 
 
 @inlined

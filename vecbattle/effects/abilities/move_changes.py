@@ -16,12 +16,14 @@ from vecbattle.effects.common import (
 from vecbattle.effects.moves.identity import retype
 from vecbattle.effects.registry import X1_2, X1_3, Setting, idle, on
 from vecbattle.engine.events.dispatch import multiply
+from vecbattle.engine.gimmicks.queries import is_dynamaxed, is_powered
 from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
 from vecbattle.engine.pokemon.types import types_of
 from vecbattle.engine.queue import will_move
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, UNSET
+from vecbattle.engine.state.queries import active_move
 from vecbattle.engine.state.records import Line, Word, titled
 from vecbattle.engine.state.rng import chance
 from vecbattle.jit import inlined
@@ -37,8 +39,11 @@ _SELF_TYPED = (Move.JUDGMENT, Move.REVELATION_DANCE, Move.TERRAIN_PULSE, Move.WE
 
 
 @on(Event.MODIFY_TYPE, _TYPE_SKINS)
-def change_move_type(holder: Mon, this: int, move: MoveData, new: Setting) -> None:
-    fixed = move.id in _SELF_TYPED or (move.id == Move.TERA_BLAST and holder.terastallized != 0)
+def change_move_type(battle: Battle, holder: Mon, this: int, move: MoveData, new: Setting) -> None:
+    fixed = (move.id in _SELF_TYPED and not active_move(battle).is_max) or (
+        move.is_z and move.category != Category.STATUS
+    )
+    fixed = fixed or (move.id == Move.TERA_BLAST and holder.terastallized != 0)
     if not fixed and (move.type == Type.NORMAL or this == Ability.NORMALIZE):
         move.type, move.type_changed = new, True
 
@@ -50,8 +55,8 @@ def strengthen_changed_move(battle: Battle, move: MoveData, new: Setting) -> Non
 
 
 @on(Event.MODIFY_TYPE, Ability.LIQUID_VOICE)
-def liquefy_sound(move: MoveData) -> None:
-    if move.sound:
+def liquefy_sound(battle: Battle, holder: Mon, move: MoveData) -> None:
+    if move.sound and not is_dynamaxed(battle, holder):
         move.type = Type.WATER
 
 
@@ -125,6 +130,7 @@ def use_sheer_force(battle: Battle, move: MoveData) -> None:
 @on(Event.PREPARE_HIT, Ability.PARENTAL_BOND)
 def hit_twice(move: MoveData) -> None:
     unfit = move.min_hits or move.no_parental_bond or move.charge or move.future_move or move.spread
+    unfit = unfit or move.is_z or move.is_max
     if move.category != Category.STATUS and not unfit:
         move.min_hits, move.max_hits, move.parental_bond = 2, 2, True
 
@@ -186,19 +192,19 @@ def forget_tactic(state: EffectState) -> None:
 
 @on(Event.MODIFY_MOVE, Ability.GORILLA_TACTICS)
 def settle_on_tactic(state: EffectState, move: MoveData) -> None:
-    if not chosen_move(state) and move.id != Move.STRUGGLE:
+    if not chosen_move(state) and move.id != Move.STRUGGLE and not is_powered(move):
         set_chosen_move(state, move.id)
 
 
 @on(Event.BEFORE_MOVE, Ability.GORILLA_TACTICS)
 def stick_to_tactic(battle: Battle, holder: Mon, state: EffectState, move: MoveData) -> int | None:
-    if chosen_move(state) and move.id not in (chosen_move(state), Move.STRUGGLE):
+    if chosen_move(state) and move.id not in (chosen_move(state), Move.STRUGGLE) and not is_powered(move):
         return refuse_off_lock(battle, move, holder)
 
 
 @on(Event.DISABLE_MOVE, Ability.GORILLA_TACTICS)
-def allow_only_tactic(holder: Mon, state: EffectState) -> None:
-    if chosen_move(state):
+def allow_only_tactic(battle: Battle, holder: Mon, state: EffectState) -> None:
+    if chosen_move(state) and not is_dynamaxed(battle, holder):
         forbid_all_but(holder, chosen_move(state))
 
 

@@ -20,7 +20,6 @@ from vecbattle.engine.state.suppression import has_ability
 from vecbattle.jit import inlined
 
 multiplies(Event.MODIFY_ATK, 2, Ability.HUGE_POWER, Ability.PURE_POWER)
-multiplies(Event.MODIFY_ATK, 1.5, Ability.GORILLA_TACTICS)
 
 
 @on(

@@ -11,6 +11,7 @@ from vecbattle.effects.moves.identity import retype
 from vecbattle.effects.moves.sides import hazard_layers
 from vecbattle.effects.registry import Setting, idle, on
 from vecbattle.engine.field.conditions import add_side_condition
+from vecbattle.engine.gimmicks.queries import base_max_hp, undynamaxed
 from vecbattle.engine.moves.hit_loop import is_sheer_forced
 from vecbattle.engine.pokemon.abilities import is_permanent, set_ability, swap_abilities
 from vecbattle.engine.pokemon.boosts import boost
@@ -33,19 +34,24 @@ from vecbattle.engine.state.suppression import has_ability, has_item
 @on(Event.DAMAGING_HIT, Ability.ROUGH_SKIN, Ability.IRON_BARBS)
 def hurt_on_contact(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) -> None:
     if makes_contact(battle, move, attacker, holder):
-        hurt(battle, attacker, attacker.max_hp // 8, holder)
+        hurt(battle, attacker, base_max_hp(battle, attacker) // 8, holder)
 
 
 @on(Event.DAMAGING_HIT, Ability.AFTERMATH)
 def explode_on_contact(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) -> None:
     if not holder.hp and makes_contact(battle, move, attacker, holder):
-        hurt(battle, attacker, attacker.max_hp // 4, holder)
+        hurt(battle, attacker, base_max_hp(battle, attacker) // 4, holder)
 
 
 @on(Event.DAMAGING_HIT, Ability.INNARDS_OUT)
 def return_last_hp(battle: Battle, holder: Mon, move: MoveData, attacker: Mon, damage: int) -> None:
     if not holder.hp:
-        hurt(battle, attacker, damage + (0 if move.smart_target else move.total_damage), holder)
+        hurt(
+            battle,
+            attacker,
+            undynamaxed(battle, holder, damage + (0 if move.smart_target else move.total_damage)),
+            holder,
+        )
 
 
 @on(
@@ -76,7 +82,7 @@ def charm_on_contact(battle: Battle, holder: Mon, move: MoveData, attacker: Mon)
 @on(Event.DAMAGING_HIT, Ability.CURSED_BODY)
 def disable_attacker(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) -> None:
     if not has_volatile(battle, attacker, Cond.DISABLE) and not move.future_move and move.id != Move.STRUGGLE:
-        if chance(battle, 3, 10):
+        if not move.is_max and chance(battle, 3, 10):
             add_volatile(battle, attacker, Cond.DISABLE, holder)
 
 

@@ -1,7 +1,7 @@
 """Abilities that guard, bend or answer changes to stats."""
 
 from vecbattle.dex.events import Event, Scope
-from vecbattle.dex.ids import Ability, Item, Stat, Type
+from vecbattle.dex.ids import Ability, Cond, Item, Stat, Type
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.stages import (
     amount_of,
@@ -29,8 +29,8 @@ from vecbattle.jit import compiled
 
 
 @on(Event.CHANGE_BOOST, {Ability.CONTRARY: -1, Ability.SIMPLE: 2})
-def scale_changes(changes: int, factor: Setting) -> int:
-    return times(changes, factor)
+def scale_changes(cause: int, changes: int, factor: Setting) -> int:
+    return changes if cause == Cond.Z_POWER else times(changes, factor)
 
 
 @on(Event.TRY_BOOST, Ability.CLEAR_BODY, Ability.FULL_METAL_BODY, Ability.WHITE_SMOKE, Item.CLEAR_AMULET)

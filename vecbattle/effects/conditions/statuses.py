@@ -6,6 +6,7 @@ from vecbattle.dex.layout import MoveData
 from vecbattle.effects.common import credit, credit_holder, log_activation, says
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import ONE, modified, run_event
+from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.moves.damage import raw_damage, roll_damage
 from vecbattle.engine.pokemon.conditions import clear_status, cure_status, remove_volatile
 from vecbattle.engine.pokemon.formes import change_forme_for_good
@@ -49,13 +50,13 @@ def begin_status(battle: Battle, holder: Mon, state: EffectState, this: int, sou
 
 @on(Event.RESIDUAL, {Cond.BURN: 16, Cond.POISON: 8, Cond.CURSE: 4, Item.STICKY_BARB: 8})
 def lose_share(battle: Battle, holder: Mon, parts: Setting) -> None:
-    hurt(battle, holder, holder.max_hp // parts)
+    hurt(battle, holder, base_max_hp(battle, holder) // parts)
 
 
 @on(Event.RESIDUAL, Cond.TOXIC)
 def worsen(battle: Battle, holder: Mon, state: EffectState) -> None:
     state.count = min(15, state.count + 1)
-    hurt(battle, holder, max(1, holder.max_hp // 16) * state.count)
+    hurt(battle, holder, max(1, base_max_hp(battle, holder) // 16) * state.count)
 
 
 @on(Event.SWITCH_IN, Cond.TOXIC)

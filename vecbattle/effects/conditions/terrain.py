@@ -6,6 +6,7 @@ from vecbattle.dex.layout import MoveData
 from vecbattle.effects.common import credit, credit_holder, extended_by, is_plain_move, log_activation, says
 from vecbattle.effects.registry import X1_3, Setting, on
 from vecbattle.engine.events.dispatch import multiply
+from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.health import heal
 from vecbattle.engine.pokemon.types import is_grounded
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
@@ -73,7 +74,7 @@ def cushion_and_nourish(battle: Battle, move: MoveData, attacker: Mon, defender:
 @on(Event.RESIDUAL, Cond.GRASSY_TERRAIN)
 def graze(battle: Battle, holder: Mon) -> None:
     if _touches_ground(battle, holder):
-        heal(battle, holder, holder.max_hp // 16, holder)
+        heal(battle, holder, base_max_hp(battle, holder) // 16, holder)
 
 
 @on(Event.SET_STATUS, Cond.MISTY_TERRAIN)

@@ -5,6 +5,7 @@ from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.layout import MoveData
 from vecbattle.effects.common import log_activation, says
 from vecbattle.effects.registry import on
+from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.conditions import drop_volatile, hold_in_place, try_trap
 from vecbattle.engine.pokemon.health import hurt
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
@@ -15,6 +16,8 @@ from vecbattle.engine.state.records import Line, Word, of, titled
 from vecbattle.engine.state.rng import draw_between
 from vecbattle.engine.state.suppression import has_item
 from vecbattle.jit import compiled, inlined
+
+_LASTING_BINDS = (Move.G_MAX_CENTIFERNO, Move.G_MAX_SANDBLAST)  # they hold after their user has left
 
 says(Event.START, Cond.TRAPPED, Line.ACTIVATE, Word.TRAPPED)
 says(Event.START, Cond.INGRAIN, Line.START, titled(Cond.INGRAIN))
@@ -83,8 +86,8 @@ def slip_binding(battle: Battle, mon: Mon) -> None:
 @on(Event.RESIDUAL, Cond.PARTIALLY_TRAPPED)
 def squeeze(battle: Battle, holder: Mon, state: EffectState) -> None:
     binder = source_of(battle, state)
-    if binder.is_active and binder.hp and binder.active_turns:
-        hurt(battle, holder, holder.max_hp // state.count)
+    if (binder.is_active and binder.hp and binder.active_turns) or state.cause in _LASTING_BINDS:
+        hurt(battle, holder, base_max_hp(battle, holder) // state.count)
     else:
         slip_binding(battle, holder)
 
@@ -96,5 +99,5 @@ def unbind(battle: Battle, holder: Mon, state: EffectState) -> None:
 
 @on(Event.TRAP_POKEMON, Cond.PARTIALLY_TRAPPED)
 def hold_bound(battle: Battle, holder: Mon, state: EffectState) -> None:
-    if source_of(battle, state).is_active:
+    if source_of(battle, state).is_active or state.cause in _LASTING_BINDS:
         try_trap(battle, holder)

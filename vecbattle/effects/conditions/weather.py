@@ -7,6 +7,7 @@ from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.common import credit, credit_holder, extended_by
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import each_event, multiply, scaled, update_all
+from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.health import hurt
 from vecbattle.engine.pokemon.types import can_suffer, has_type
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
@@ -64,7 +65,7 @@ def keep_thawed(battle: Battle, target: Mon, condition: int) -> int | None:
 @on(Event.WEATHER, Cond.SANDSTORM)
 def sandblast(battle: Battle, this: int, target: Mon) -> None:
     if target.hp and can_suffer(battle, target, this):
-        hurt(battle, target, target.max_hp // 16)
+        hurt(battle, target, base_max_hp(battle, target) // 16)
 
 
 @on(Event.MODIFY_SPD, {Cond.SANDSTORM: Type.ROCK})

@@ -8,6 +8,7 @@ from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import always, has_started, raise_random_stat
 from vecbattle.effects.registry import X1_2, Setting, on
 from vecbattle.engine.events.dispatch import multiply, run_event
+from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile, cure_status, remove_volatile
 from vecbattle.engine.pokemon.health import at_half_or_less, heal, hurt
@@ -91,20 +92,22 @@ def eat_at_half(battle: Battle, holder: Mon) -> None:
 
 
 @inlined
-def _nourishment(berry: int, mon: Mon) -> int:
+def _nourishment(battle: Battle, berry: int, mon: Mon) -> int:
     return (
-        10 if berry == Item.ORAN_BERRY else mon.max_hp // (4 if berry in (Item.SITRUS_BERRY, Item.ENIGMA_BERRY) else 3)
+        10
+        if berry == Item.ORAN_BERRY
+        else base_max_hp(battle, mon) // (4 if berry in (Item.SITRUS_BERRY, Item.ENIGMA_BERRY) else 3)
     )
 
 
 @on(Event.TRY_EAT_ITEM, *_FLAVOUR_BERRIES, Item.SITRUS_BERRY, Item.ORAN_BERRY, Item.ENIGMA_BERRY)
 def keep_unless_it_heals(battle: Battle, holder: Mon, this: int) -> int:
-    return ok_if(worked(run_event(battle, Event.TRY_HEAL, holder, NOBODY, this, _nourishment(this, holder))))
+    return ok_if(worked(run_event(battle, Event.TRY_HEAL, holder, NOBODY, this, _nourishment(battle, this, holder))))
 
 
 @on(Event.EAT, _FLAVOUR_BERRIES, Item.SITRUS_BERRY, Item.ORAN_BERRY)
 def nourish(battle: Battle, holder: Mon, this: int, source: Mon, flavour: Setting) -> None:
-    heal(battle, holder, _nourishment(this, holder), source)
+    heal(battle, holder, _nourishment(battle, this, holder), source)
     if flavour and DEX.natures[holder.build.nature].minus == flavour:
         add_volatile(battle, holder, Cond.CONFUSION, source)
 
@@ -112,7 +115,7 @@ def nourish(battle: Battle, holder: Mon, this: int, source: Mon, flavour: Settin
 @on(Event.HIT, Item.ENIGMA_BERRY)
 def heal_after_weakness(battle: Battle, holder: Mon, this: int, move: MoveData, attacker: Mon) -> None:
     if effectiveness_on(move, holder) > 0 and eat_item(battle, holder):
-        heal(battle, holder, _nourishment(this, holder), attacker)
+        heal(battle, holder, _nourishment(battle, this, holder), attacker)
 
 
 @on(Event.EAT, _STAT_BERRIES, {Item.KEE_BERRY: Stat.DEF, Item.MARANGA_BERRY: Stat.SPD})
@@ -148,7 +151,12 @@ def eat_after_hit(battle: Battle, holder: Mon, move: MoveData, kind: Setting) ->
 def strike_back(battle: Battle, holder: Mon, move: MoveData, attacker: Mon, kind: Setting) -> None:
     vulnerable = attacker.hp and attacker.is_active and not has_ability(battle, attacker, Ability.MAGIC_GUARD)
     if move.category == kind and vulnerable and eat_item(battle, holder):
-        hurt(battle, attacker, attacker.max_hp // (4 if has_ability(battle, holder, Ability.RIPEN) else 8), holder)
+        hurt(
+            battle,
+            attacker,
+            base_max_hp(battle, attacker) // (4 if has_ability(battle, holder, Ability.RIPEN) else 8),
+            holder,
+        )
 
 
 @on(Event.MODIFY_DAMAGE, _RESIST_BERRIES, scope=Scope.SOURCE)

@@ -9,6 +9,7 @@ from vecbattle.effects.common import always, log_activation
 from vecbattle.effects.items.berries import in_a_pinch
 from vecbattle.effects.registry import X1_3_LOW, Setting, on
 from vecbattle.engine.events.dispatch import multiply, run_event
+from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status
 from vecbattle.engine.pokemon.health import heal, hurt
 from vecbattle.engine.pokemon.items import eat_item, give_item, makes_contact, take_item
@@ -28,9 +29,9 @@ always(Event.NEGATE_IMMUNITY, FAILED, Item.RING_TARGET)
 @on(Event.RESIDUAL, Item.BLACK_SLUDGE)
 def feed_or_sicken(battle: Battle, holder: Mon) -> None:
     if has_type(battle, holder, Type.POISON):
-        heal(battle, holder, holder.max_hp // 16)
+        heal(battle, holder, base_max_hp(battle, holder) // 16)
     else:
-        hurt(battle, holder, holder.max_hp // 8)
+        hurt(battle, holder, base_max_hp(battle, holder) // 8)
 
 
 @on(Event.RESIDUAL, {Item.FLAME_ORB: Cond.BURN, Item.TOXIC_ORB: Cond.TOXIC})
@@ -53,7 +54,7 @@ def drink_deeper(battle: Battle, cause: int) -> None:
 @on(Event.DAMAGING_HIT, Item.ROCKY_HELMET)
 def bruise_on_contact(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) -> None:
     if makes_contact(battle, move, attacker):
-        hurt(battle, attacker, attacker.max_hp // 6, holder)
+        hurt(battle, attacker, base_max_hp(battle, attacker) // 6, holder)
 
 
 @on(Event.HIT, Item.STICKY_BARB)

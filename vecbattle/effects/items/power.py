@@ -2,12 +2,13 @@
 
 from vecbattle.dex.events import Event, Scope
 from vecbattle.dex.files import table
-from vecbattle.dex.ids import ITEM_IDS, TYPE_IDS, Cond, Item, Move, Species, Type
+from vecbattle.dex.ids import ITEM_IDS, TYPE_IDS, Ability, Cond, Item, Move, Species, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import chosen_move, forbid_all_but, multiplies, refuse_off_lock, set_chosen_move
 from vecbattle.effects.registry import OFFENSE, X1_1, X1_1_LOW, X1_2, X1_3, X1_3_LOW, Setting, idle, on
 from vecbattle.engine.events.dispatch import multiply
+from vecbattle.engine.gimmicks.queries import base_max_hp, is_dynamaxed
 from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
 from vecbattle.engine.pokemon.health import hurt
 from vecbattle.engine.pokemon.items import use_item
@@ -65,9 +66,6 @@ _TRAINING_WEIGHTS = (
 )
 _CHOICE_ITEMS = (Item.CHOICE_BAND, Item.CHOICE_SCARF, Item.CHOICE_SPECS)
 
-multiplies(Event.MODIFY_ATK, 1.5, Item.CHOICE_BAND)
-multiplies(Event.MODIFY_SPA, 1.5, Item.CHOICE_SPECS)
-multiplies(Event.MODIFY_SPE, 1.5, Item.CHOICE_SCARF)
 multiplies(Event.MODIFY_SPD, 1.5, Item.ASSAULT_VEST)
 multiplies(Event.MODIFY_SPE, 0.5, Item.IRON_BALL, *_TRAINING_WEIGHTS)
 multiplies(Event.MODIFY_DAMAGE, X1_3_LOW, Item.LIFE_ORB)
@@ -145,7 +143,7 @@ def aim_when_second(battle: Battle, defender: Mon) -> None:
 @on(Event.AFTER_MOVE_SECONDARY_SELF, Item.LIFE_ORB)
 def pay_for_power(battle: Battle, holder: Mon, move: MoveData, defender: Mon) -> None:
     if holder != defender and move.category != Category.STATUS and not holder.force_switch:
-        hurt(battle, holder, holder.max_hp // 10, holder)
+        hurt(battle, holder, base_max_hp(battle, holder) // 10, holder)
 
 
 @on(Event.TRY_PRIMARY_HIT, Item.NORMAL_GEM, scope=Scope.SOURCE)
@@ -153,6 +151,19 @@ def spend_gem(battle: Battle, holder: Mon, move: MoveData, defender: Mon) -> Non
     if holder != defender and move.category != Category.STATUS and move.type == Type.NORMAL and not move.pledge_combo:
         if use_item(battle, holder):
             add_volatile(battle, holder, Cond.GEM)
+
+
+@on(Event.MODIFY_ATK, Item.CHOICE_BAND, Ability.GORILLA_TACTICS)
+@on(Event.MODIFY_SPA, Item.CHOICE_SPECS)
+@on(Event.MODIFY_SPE, Item.CHOICE_SCARF)
+def reward_commitment(battle: Battle, holder: Mon) -> None:
+    if not is_dynamaxed(battle, holder):
+        multiply(battle, 1.5)
+
+
+@inlined
+def _is_held_to_choice(battle: Battle, mon: Mon) -> bool:
+    return not ignoring_item(battle, mon) and not is_dynamaxed(battle, mon)
 
 
 @on(Event.START, *_CHOICE_ITEMS)
@@ -175,7 +186,7 @@ def remember_choice(battle: Battle, state: EffectState) -> int:
 def hold_to_choice(battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData) -> int | None:
     if not DEX.effects[holder.item].is_choice:
         remove_volatile(battle, holder, this)
-    elif move.id not in (chosen_move(state), Move.STRUGGLE) and not ignoring_item(battle, holder):
+    elif move.id not in (chosen_move(state), Move.STRUGGLE) and _is_held_to_choice(battle, holder):
         return refuse_off_lock(battle, move, holder)
 
 
@@ -183,7 +194,7 @@ def hold_to_choice(battle: Battle, holder: Mon, state: EffectState, this: int, m
 def allow_only_choice(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
     if not DEX.effects[holder.item].is_choice or not knows(holder, chosen_move(state)):
         remove_volatile(battle, holder, this)
-    elif not ignoring_item(battle, holder):
+    elif _is_held_to_choice(battle, holder):
         forbid_all_but(holder, chosen_move(state))
 
 

@@ -6,6 +6,7 @@ from vecbattle.dex.layout import MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.effects.common import says
 from vecbattle.effects.registry import on
+from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status
 from vecbattle.engine.pokemon.health import heal, hurt
@@ -52,7 +53,7 @@ def spare_grass(battle: Battle, defender: Mon) -> int:
 @on(Event.RESIDUAL, Cond.LEECH_SEED)
 def leech(battle: Battle, holder: Mon, state: EffectState) -> None:
     receiver = at_place(battle, state.source_place)
-    if receiver.hp and (drained := hurt(battle, holder, holder.max_hp // 8, receiver)):
+    if receiver.hp and (drained := hurt(battle, holder, base_max_hp(battle, holder) // 8, receiver)):
         heal(battle, receiver, drained, holder)
 
 
@@ -63,7 +64,7 @@ says(Event.END, Cond.SALT_CURE, Line.END)
 @on(Event.RESIDUAL, Cond.SALT_CURE)
 def corrode(battle: Battle, holder: Mon) -> None:
     vulnerable = has_type(battle, holder, Type.WATER) or has_type(battle, holder, Type.STEEL)
-    hurt(battle, holder, holder.max_hp // (4 if vulnerable else 8))
+    hurt(battle, holder, base_max_hp(battle, holder) // (4 if vulnerable else 8))
 
 
 says(Event.START, Cond.SYRUP_BOMB, Line.START)

@@ -5,6 +5,7 @@ from vecbattle.dex.ids import Move
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import log_activation
 from vecbattle.effects.registry import on
+from vecbattle.engine.gimmicks.queries import last_was_gimmick_move, move_drawn_on
 from vecbattle.engine.moves.using import call_move
 from vecbattle.engine.pokemon.formes import borrow_move, fill_slot
 from vecbattle.engine.state.battle import Battle, Mon
@@ -18,10 +19,12 @@ from vecbattle.teams.builds import MOVE_SLOTS
 
 @on(Event.HIT, Move.COPYCAT)
 def repeat_last_move(battle: Battle, attacker: Mon) -> int | None:
-    if DEX.moves[battle.last_move].fail_copycat:
+    if not battle.last_move:
+        return None
+    move = DEX.moves[move_drawn_on(battle.last_move, battle.last_base_move)]
+    if not move.id or move.fail_copycat or move.is_z or move.is_max:
         return FAILED
-    if battle.last_move:
-        call_move(battle, battle.last_move, attacker)
+    call_move(battle, move.id, attacker)
 
 
 @on(Event.HIT, Move.METRONOME)
@@ -34,7 +37,10 @@ def mumble_a_move(battle: Battle, attacker: Mon) -> int | None:
     options = 0
     for index in range(MOVE_SLOTS):
         move = DEX.moves[attacker.moves[index].move]
-        if move.id and not move.no_sleep_talk and not move.charge:
+        is_special = move.is_max or (
+            move.is_z and move.power != 1
+        )  # a Z-Move that has no power of its own is let through
+        if move.id and not move.no_sleep_talk and not move.charge and not is_special:
             options |= 1 << index
     if not options:
         return FAILED
@@ -44,7 +50,7 @@ def mumble_a_move(battle: Battle, attacker: Mon) -> int | None:
 @on(Event.HIT, Move.MIMIC, Move.SKETCH)
 def learn_last_move(battle: Battle, this: int, attacker: Mon, defender: Mon) -> int | None:
     move, index = DEX.moves[defender.last_move], slot_index(attacker, this)
-    off_limits = move.fail_mimic if this == Move.MIMIC else move.no_sketch
+    off_limits = (move.fail_mimic if this == Move.MIMIC else move.no_sketch) or last_was_gimmick_move(defender)
     if not move.id or off_limits or index < 0 or attacker.transformed or knows(attacker, move.id):
         return FAILED
     if this == Move.MIMIC:

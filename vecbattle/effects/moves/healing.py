@@ -11,6 +11,7 @@ from vecbattle.effects.moves.sequences import set_due_turn, turn_counter
 from vecbattle.effects.registry import on
 from vecbattle.engine.events.dispatch import scaled
 from vecbattle.engine.field.conditions import remove_slot_condition
+from vecbattle.engine.gimmicks.queries import base_max_hp, undynamaxed
 from vecbattle.engine.pokemon.boosts import MAX_STAGE, boost
 from vecbattle.engine.pokemon.conditions import (
     clear_status,
@@ -65,11 +66,12 @@ def gather_sand(battle: Battle, attacker: Mon) -> int:
 
 @on(Event.HIT, Move.HEAL_PULSE, Move.FLORAL_HEALING)
 def heal_other(battle: Battle, this: int, attacker: Mon, defender: Mon) -> int:
-    amount = (defender.max_hp + 1) // 2
+    full = base_max_hp(battle, defender)
+    amount = (full + 1) // 2
     if this == Move.HEAL_PULSE and has_ability(battle, attacker, Ability.MEGA_LAUNCHER):
-        amount = scaled(defender.max_hp, 0.75)
+        amount = scaled(full, 0.75)
     elif this == Move.FLORAL_HEALING and battle.terrain == Cond.GRASSY_TERRAIN:
-        amount = scaled(defender.max_hp, _TWO_THIRDS)
+        amount = scaled(full, _TWO_THIRDS)
     result = heal_or_fail(battle, defender, amount, attacker)
     if result == OK and not is_ally(attacker, defender):
         defender.staleness = Staleness.EXTERNAL
@@ -133,8 +135,9 @@ def sap_strength(battle: Battle, attacker: Mon, defender: Mon) -> int:
 
 @on(Event.HIT, Move.PAIN_SPLIT)
 def split_pain(battle: Battle, this: int, attacker: Mon, defender: Mon) -> None:
-    average = (attacker.hp + defender.hp) // 2
-    attacker.hp, defender.hp = min(average, attacker.max_hp), min(average, defender.max_hp)
+    shared = undynamaxed(battle, defender, defender.hp)
+    average = (attacker.hp + shared) // 2
+    attacker.hp, defender.hp = min(average, attacker.max_hp), min(defender.hp - shared + average, defender.max_hp)
     log(battle, Line.SETHP, defender, health(defender), because(this), Word.SILENT)
     log(battle, Line.SETHP, attacker, health(attacker), because(this))
 
@@ -155,7 +158,7 @@ def spare_ally(move: MoveData, attacker: Mon, defender: Mon) -> None:
 
 @on(Event.HIT, Move.POLLEN_PUFF)
 def feed_ally(battle: Battle, attacker: Mon, defender: Mon) -> int | None:
-    if is_ally(attacker, defender) and not heal(battle, defender, defender.max_hp // 2, attacker):
+    if is_ally(attacker, defender) and not heal(battle, defender, base_max_hp(battle, defender) // 2, attacker):
         return HANDLED
 
 
@@ -164,7 +167,7 @@ says(Event.START, Cond.AQUA_RING, Line.START)
 
 @on(Event.RESIDUAL, Cond.AQUA_RING, Cond.INGRAIN, Item.LEFTOVERS)
 def heal_a_little(battle: Battle, holder: Mon) -> None:
-    heal(battle, holder, holder.max_hp // 16)
+    heal(battle, holder, base_max_hp(battle, holder) // 16)
 
 
 @on(Event.START, Cond.ROOST)
@@ -201,7 +204,9 @@ def make_wish(battle: Battle, state: EffectState, source: Mon) -> None:
 @on(Event.END, Cond.WISH)
 def grant_wish(battle: Battle, holder: Mon, state: EffectState) -> None:
     wisher = source_of(battle, state)
-    max_hp = natural_stat(battle.rules, wisher.build, state.move, Stat.HP) if state.move else wisher.max_hp
+    max_hp = (
+        natural_stat(battle.rules, wisher.build, state.move, Stat.HP) if state.move else base_max_hp(battle, wisher)
+    )
     if not holder.fainted and heal(battle, holder, max_hp // 2, holder):
         log(battle, Line.HEAL, holder, health(holder), because(Move.WISH), token(Token.WISHER, state.source))
 

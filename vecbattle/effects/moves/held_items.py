@@ -8,8 +8,9 @@ from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import add_secondary, log_activation, steal_item
 from vecbattle.effects.registry import on
 from vecbattle.engine.events.dispatch import multiply, run_event, single_event
+from vecbattle.engine.gimmicks.dynamax import disable_through_dynamax
 from vecbattle.engine.pokemon.boosts import boost
-from vecbattle.engine.pokemon.conditions import add_volatile, disable_move, remove_volatile
+from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
 from vecbattle.engine.pokemon.items import eat_item, feed_berry, give_item, item_allows_transfer, put_item, take_item
 from vecbattle.engine.state.battle import Battle, Mon, Staleness
 from vecbattle.engine.state.log import log
@@ -126,9 +127,9 @@ def need_berry(this: int, attacker: Mon) -> int:
 
 
 @on(Event.DISABLE_MOVE, Move.BELCH, Move.STUFF_CHEEKS)
-def disable_without_berry(this: int, target: Mon) -> None:
+def disable_without_berry(battle: Battle, this: int, target: Mon) -> None:
     if need_berry(this, target) == FAILED:
-        disable_move(target, this)
+        disable_through_dynamax(battle, target, this)
 
 
 @on(Event.HIT, Move.STUFF_CHEEKS)

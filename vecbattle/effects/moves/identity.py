@@ -5,6 +5,7 @@ from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Type
 from vecbattle.dex.layout import TYPE_COUNT, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.registry import Setting, on
+from vecbattle.engine.gimmicks.queries import is_dynamaxed
 from vecbattle.engine.pokemon.abilities import end_ability, is_permanent, set_ability, swap_abilities
 from vecbattle.engine.pokemon.conditions import cure_status, remove_volatile
 from vecbattle.engine.pokemon.formes import change_forme, transform
@@ -110,7 +111,9 @@ def _can_take_on(mon: Mon, ability: int) -> bool:
 
 
 @on(Event.TRY_HIT, Move.ENTRAINMENT)
-def need_catchy_ability(attacker: Mon, defender: Mon) -> int:
+def need_catchy_ability(battle: Battle, attacker: Mon, defender: Mon) -> int:
+    if is_dynamaxed(battle, defender):
+        return FAILED
     return ok_if(_can_take_on(defender, attacker.ability) and not DEX.effects[attacker.ability].no_entrain)
 
 

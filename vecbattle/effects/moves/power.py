@@ -8,6 +8,7 @@ from vecbattle.effects.common import log_activation
 from vecbattle.effects.registry import X1_33, Setting, idle, on
 from vecbattle.engine.events.dispatch import ONE, multiply, scaled
 from vecbattle.engine.field.conditions import add_field_condition
+from vecbattle.engine.gimmicks.queries import undynamaxed
 from vecbattle.engine.pokemon.conditions import add_volatile
 from vecbattle.engine.pokemon.health import at_half_or_less, knock_out
 from vecbattle.engine.pokemon.set_powers import happiness_power, hidden_power_type
@@ -101,7 +102,6 @@ def outweigh(battle: Battle, attacker: Mon, defender: Mon) -> int:
     return 20 + 20 * max(1, min(5, weight_of(battle, attacker) // lighter))
 
 
-idle(Event.TRY_HIT, Move.LOW_KICK, Move.GRASS_KNOT, Move.HEAVY_SLAM, Move.HEAT_CRASH, because="against Dynamax")
 idle(Event.BASE_POWER_CALLBACK, Move.WATER_SHURIKEN, because="for Ash-Greninja")
 
 
@@ -267,8 +267,8 @@ def draw_on_current(battle: Battle) -> None:
 
 
 @on(Event.DAMAGE_CALLBACK, Move.SUPER_FANG, Move.RUINATION)
-def halve_hp(defender: Mon) -> int:
-    return max(1, defender.hp // 2)
+def halve_hp(battle: Battle, defender: Mon) -> int:
+    return max(1, undynamaxed(battle, defender, defender.hp) // 2)
 
 
 @on(Event.TRY_IMMUNITY, Move.ENDEAVOR)
@@ -277,8 +277,9 @@ def need_less_hp(attacker: Mon, defender: Mon) -> int:
 
 
 @on(Event.DAMAGE_CALLBACK, Move.ENDEAVOR)
-def level_hp(attacker: Mon, defender: Mon) -> int:
-    return max(1, defender.hp - attacker.hp) if defender.hp != attacker.hp else 0
+def level_hp(battle: Battle, attacker: Mon, defender: Mon) -> int:
+    lead = undynamaxed(battle, defender, defender.hp) - attacker.hp
+    return max(1, lead) if lead else 0
 
 
 @on(Event.DAMAGE_CALLBACK, Move.FINAL_GAMBIT)

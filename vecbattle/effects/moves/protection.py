@@ -6,8 +6,9 @@ from vecbattle.dex.layout import Category, MoveData, Target
 from vecbattle.dex.stages import stages
 from vecbattle.effects.common import log_activation, says
 from vecbattle.effects.conditions.traps import slip_binding
-from vecbattle.effects.registry import idle, on
+from vecbattle.effects.registry import on
 from vecbattle.engine.events.dispatch import move_event, run_event
+from vecbattle.engine.gimmicks.queries import base_max_hp, is_powered
 from vecbattle.engine.moves.damage import move_damage
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile, drop_volatile, inflict_status, remove_volatile
@@ -15,7 +16,7 @@ from vecbattle.engine.pokemon.health import heal, hurt, pay_hp, take_recoil
 from vecbattle.engine.pokemon.items import makes_contact
 from vecbattle.engine.queue import anyone_will_act
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
-from vecbattle.engine.state.groups import can_switch
+from vecbattle.engine.state.groups import can_switch, place_of
 from vecbattle.engine.state.log import log, log_failure
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, OK, ok_if
 from vecbattle.engine.state.queries import has_volatile, is_move, volatile
@@ -68,11 +69,10 @@ for _shield in (Cond.PROTECT, Cond.SILK_TRAP):
 for _shield in (Cond.BANEFUL_BUNKER, Cond.BURNING_BULWARK, Cond.SPIKY_SHIELD):
     says(Event.START, _shield, Line.SINGLETURN, titled(Cond.PROTECT))
 says(Event.START, Cond.ENDURE, Line.SINGLETURN, titled(Cond.ENDURE))
-idle(Event.HIT, Cond.BANEFUL_BUNKER, Cond.BURNING_BULWARK, Cond.SILK_TRAP, Cond.SPIKY_SHIELD, because="against Z-Moves")
 
 
 @compiled
-def _halt_fresh_rampage(battle: Battle, attacker: Mon) -> None:
+def halt_fresh_rampage(battle: Battle, attacker: Mon) -> None:
     if volatile(battle, attacker, Cond.LOCKED_MOVE).duration == 2:
         drop_volatile(battle, attacker, Cond.LOCKED_MOVE)
 
@@ -80,22 +80,38 @@ def _halt_fresh_rampage(battle: Battle, attacker: Mon) -> None:
 @compiled
 def _punish_contact(battle: Battle, shield: int, holder: Mon, attacker: Mon) -> None:
     if shield == Cond.SPIKY_SHIELD:
-        hurt(battle, attacker, attacker.max_hp // 8, holder)
+        hurt(battle, attacker, base_max_hp(battle, attacker) // 8, holder)
     elif shield == Cond.SILK_TRAP:
         boost(battle, attacker, stages(Stat.SPE, -1), holder, Move.SILK_TRAP)
     elif shield != Cond.PROTECT:
         inflict_status(battle, attacker, Cond.POISON if shield == Cond.BANEFUL_BUNKER else Cond.BURN, holder)
 
 
+@compiled
+def gets_past_protection(move: MoveData, defender: Mon, stops_status: bool = True) -> bool:
+    """Z-Moves and Max Moves do, with a quarter of their damage."""
+    if move.protect and (stops_status or move.category != Category.STATUS):
+        return False
+    if is_powered(move) and move.id not in (Move.G_MAX_ONE_BLOW, Move.G_MAX_RAPID_FLOW):
+        move.broke_protection |= 1 << place_of(defender)
+    return True
+
+
+@on(Event.HIT, Cond.BANEFUL_BUNKER, Cond.BURNING_BULWARK, Cond.SILK_TRAP, Cond.SPIKY_SHIELD)
+def punish_breaking_through(battle: Battle, holder: Mon, this: int, move: MoveData, attacker: Mon) -> None:
+    if is_powered(move) and makes_contact(battle, move, attacker):
+        _punish_contact(battle, this, holder, attacker)
+
+
 @on(Event.TRY_HIT, Cond.PROTECT, Cond.BANEFUL_BUNKER, Cond.BURNING_BULWARK, Cond.SILK_TRAP, Cond.SPIKY_SHIELD)
 def shield(battle: Battle, holder: Mon, this: int, move: MoveData, attacker: Mon) -> int | None:
-    if not move.protect or (move.category == Category.STATUS and this in (Cond.BURNING_BULWARK, Cond.SILK_TRAP)):
+    if gets_past_protection(move, holder, this not in (Cond.BURNING_BULWARK, Cond.SILK_TRAP)):
         return None
     if move.smart_target:
         move.smart_target = False
     else:
         log(battle, Line.ACTIVATE, holder, titled(Move.PROTECT))
-    _halt_fresh_rampage(battle, attacker)
+    halt_fresh_rampage(battle, attacker)
     if makes_contact(battle, move, attacker):
         _punish_contact(battle, this, holder, attacker)
     return HANDLED
@@ -114,9 +130,9 @@ def raise_guard(battle: Battle, this: int, source: Mon) -> None:
 @on(Event.TRY_HIT, Cond.QUICK_GUARD, Cond.WIDE_GUARD)
 def guard_side(battle: Battle, this: int, move: MoveData, attacker: Mon, defender: Mon) -> int | None:
     wide = move.target in (Target.ALL_ADJACENT, Target.ALL_ADJACENT_FOES)
-    if move.protect and (wide if this == Cond.WIDE_GUARD else move.priority > 0):
+    if (wide if this == Cond.WIDE_GUARD else move.priority > 0) and not gets_past_protection(move, defender):
         log_activation(battle, defender)
-        _halt_fresh_rampage(battle, attacker)
+        halt_fresh_rampage(battle, attacker)
         return HANDLED
 
 

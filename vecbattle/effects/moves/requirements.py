@@ -6,6 +6,7 @@ from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import says
 from vecbattle.effects.registry import Setting, idle, on
+from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status, remove_volatile
 from vecbattle.engine.pokemon.health import hurt
 from vecbattle.engine.pokemon.items import makes_contact
@@ -164,7 +165,7 @@ def repay_with_interest(move: MoveData, attacker: Mon) -> int:
 
 @on(Event.MOVE_FAIL, Move.AXE_KICK, Move.HIGH_JUMP_KICK, Move.SUPERCELL_SLAM)
 def crash(battle: Battle, move: MoveData, attacker: Mon) -> None:
-    hurt(battle, attacker, attacker.max_hp // 2, attacker, move.own_condition)
+    hurt(battle, attacker, base_max_hp(battle, attacker) // 2, attacker, move.own_condition)
 
 
 @on(Event.MOVE_FAIL, Move.STEEL_BEAM)

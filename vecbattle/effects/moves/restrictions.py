@@ -4,8 +4,10 @@ from vecbattle.dex.events import Event, Scope
 from vecbattle.dex.ids import Cond, Item, Move
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
-from vecbattle.effects.common import always, credit, credit_holder, forbid_all_but, says
+from vecbattle.effects.common import always, credit, credit_holder, says
 from vecbattle.effects.registry import Setting, idle, on
+from vecbattle.engine.gimmicks.dynamax import disable_through_dynamax
+from vecbattle.engine.gimmicks.queries import is_dynamaxed, is_powered, last_drawn_on
 from vecbattle.engine.pokemon.conditions import add_volatile, disable_move, remove_volatile, spend_pp
 from vecbattle.engine.queue import will_move
 from vecbattle.engine.state.battle import Battle, EffectState, Mon, Secrecy
@@ -13,7 +15,7 @@ from vecbattle.engine.state.log import log, still_move
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, OK, ok_if
 from vecbattle.engine.state.queries import active_move, knows, move_slots, pp_left
 from vecbattle.engine.state.records import Line, number, titled
-from vecbattle.jit import inlined
+from vecbattle.jit import compiled, inlined
 
 
 @inlined
@@ -32,10 +34,17 @@ def disable_barred_moves(this: int, target: Mon) -> None:
             slot.disabled = Secrecy.OPENLY
 
 
+@inlined
+def _is_exempt(restriction: int, move: MoveData) -> bool:
+    if restriction in (Cond.TAUNT, Cond.THROAT_CHOP):
+        return is_powered(move) and not move.is_max
+    return move.is_z
+
+
 @on(Event.BEFORE_MOVE, Cond.TAUNT)
 @on((Event.BEFORE_MOVE, Event.MODIFY_MOVE), Cond.HEAL_BLOCK, Cond.THROAT_CHOP, Cond.GRAVITY)
 def stop_barred_move(battle: Battle, this: int, move: MoveData, attacker: Mon) -> int | None:
-    if _is_barred(this, move):
+    if _is_barred(this, move) and not _is_exempt(this, move):
         log(battle, Line.CANT, attacker, titled(this), 0 if this == Cond.THROAT_CHOP else move.id)
         return FAILED
 
@@ -70,7 +79,9 @@ def block_healing(battle: Battle, holder: Mon, this: int, source: Mon) -> None:
 
 
 @on(Event.TRY_HEAL, Cond.HEAL_BLOCK)
-def stop_heal(battle: Battle, holder: Mon, this: int, source: Mon, cause: int) -> int:
+def stop_heal(battle: Battle, holder: Mon, this: int, move: MoveData, source: Mon, cause: int) -> int | None:
+    if cause == Cond.Z_POWER or move.is_z:
+        return None
     if cause != Move.POLLEN_PUFF or holder.hp == holder.max_hp:
         return FAILED
     still_move(battle)
@@ -80,7 +91,8 @@ def stop_heal(battle: Battle, holder: Mon, this: int, source: Mon, cause: int) -
 
 @on(Event.TRY_HIT, Move.DISABLE)
 def need_last_move(defender: Mon) -> int:
-    return ok_if(defender.last_move not in (0, Move.STRUGGLE))
+    powered = defender.last_base_move != 0 or DEX.moves[defender.last_move].is_max
+    return ok_if(defender.last_move not in (0, Move.STRUGGLE) and not powered)
 
 
 @inlined
@@ -102,14 +114,14 @@ def disable(battle: Battle, holder: Mon, state: EffectState, this: int, source: 
 
 @on(Event.BEFORE_MOVE, Cond.DISABLE)
 def stop_disabled_move(battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData) -> int | None:
-    if move.id == state.move:
+    if move.id == state.move and not (move.is_z and is_powered(move)):
         log(battle, Line.CANT, holder, this, move.id)
         return FAILED
 
 
 @on(Event.DISABLE_MOVE, Cond.DISABLE)
-def keep_disabled(holder: Mon, state: EffectState) -> None:
-    disable_move(holder, state.move)
+def keep_disabled(battle: Battle, holder: Mon, state: EffectState) -> None:
+    disable_through_dynamax(battle, holder, state.move)
 
 
 says(Event.END, Cond.DISABLE, Line.END)
@@ -117,8 +129,9 @@ says(Event.END, Cond.DISABLE, Line.END)
 
 @on(Event.START, Cond.ENCORE)
 def call_for_encore(battle: Battle, holder: Mon, state: EffectState, this: int) -> int | None:
-    state.move = holder.last_move
-    if DEX.moves[state.move].fail_encore or not pp_left(holder, state.move):
+    state.move = last_drawn_on(holder)
+    move = DEX.moves[state.move]
+    if move.fail_encore or move.is_z or move.is_max or not pp_left(holder, move.id) or is_dynamaxed(battle, holder):
         return FAILED
     log(battle, Line.START, holder, this)
     if not will_move(battle, holder):
@@ -131,9 +144,11 @@ def repeat_performance(state: EffectState, move: MoveData) -> int | None:
 
 
 @on(Event.DISABLE_MOVE, Cond.ENCORE)
-def allow_only_encore(holder: Mon, state: EffectState) -> None:
+def allow_only_encore(battle: Battle, holder: Mon, state: EffectState) -> None:
     if knows(holder, state.move):
-        forbid_all_but(holder, state.move)
+        for slot in move_slots(holder):
+            if slot.move != state.move:
+                disable_through_dynamax(battle, holder, slot.move)
 
 
 @on(Event.RESIDUAL, Cond.ENCORE)
@@ -143,8 +158,16 @@ def end_when_spent(battle: Battle, holder: Mon, state: EffectState, this: int) -
 
 
 says(Event.END, Cond.ENCORE, Line.END)
-says(Event.START, Cond.TORMENT, Line.START)
 says(Event.END, Cond.TORMENT, Line.END)
+
+
+@on(Event.START, Cond.TORMENT)
+def torment(battle: Battle, holder: Mon, state: EffectState, this: int, cause: int) -> int | None:
+    if is_dynamaxed(battle, holder):
+        return FAILED
+    if cause == Move.G_MAX_MELTDOWN:
+        state.duration = 3
+    log(battle, Line.START, holder, this)
 
 
 @on(Event.DISABLE_MOVE, Cond.TORMENT)
@@ -166,15 +189,21 @@ def seal_shared_moves(holder: Mon, target: Mon) -> None:
 
 @on(Event.BEFORE_MOVE, Cond.IMPRISON, scope=Scope.FOE)
 def stop_sealed_move(battle: Battle, holder: Mon, this: int, move: MoveData, attacker: Mon) -> int | None:
-    if move.id != Move.STRUGGLE and knows(holder, move.id):
+    if move.id != Move.STRUGGLE and knows(holder, move.id) and not is_powered(move):
         log(battle, Line.CANT, attacker, titled(this), move.id)
         return FAILED
+
+
+@compiled
+def take_pp(battle: Battle, mon: Mon, amount: int, cause: int) -> bool:
+    """From the move that it last used."""
+    drained = spend_pp(mon, last_drawn_on(mon), amount) if mon.hp else 0
+    if drained:
+        log(battle, Line.ACTIVATE, mon, titled(cause), last_drawn_on(mon), number(drained))
+    return drained > 0
 
 
 @on(Event.HIT, {Move.SPITE: 4})
 @on(Event.SECONDARY_HIT, {Move.EERIE_SPELL: 3})
 def drain_pp(battle: Battle, move: MoveData, defender: Mon, amount: Setting) -> int:
-    drained = spend_pp(defender, defender.last_move, amount) if defender.hp else 0
-    if drained:
-        log(battle, Line.ACTIVATE, defender, titled(move.id), defender.last_move, number(drained))
-    return ok_if(drained > 0)
+    return ok_if(take_pp(battle, defender, amount, move.id))

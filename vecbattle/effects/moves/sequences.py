@@ -10,6 +10,7 @@ from vecbattle.effects.registry import idle, on
 from vecbattle.engine.events.dispatch import multiply, run_event, single_event
 from vecbattle.engine.field.conditions import add_slot_condition, remove_slot_condition
 from vecbattle.engine.field.targets import loc_of, skips_charging
+from vecbattle.engine.gimmicks.queries import is_dynamaxed
 from vecbattle.engine.moves.hit_checks import try_hit
 from vecbattle.engine.moves.using import activate, begin_move
 from vecbattle.engine.pokemon.boosts import boost
@@ -93,8 +94,8 @@ def end_on_abort(battle: Battle, holder: Mon, this: int) -> None:
 
 
 @on(Event.LOCK_MOVE, Cond.TWO_TURN_MOVE, Cond.LOCKED_MOVE)
-def repeat_move(state: EffectState) -> int:
-    return state.move
+def repeat_move(battle: Battle, holder: Mon, state: EffectState, this: int) -> int | None:
+    return None if this == Cond.LOCKED_MOVE and is_dynamaxed(battle, holder) else state.move
 
 
 @on(Event.BASE_POWER, Move.SOLAR_BEAM, Move.SOLAR_BLADE)

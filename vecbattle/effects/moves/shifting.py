@@ -48,7 +48,7 @@ def animate_in_type(battle: Battle, this: int, move: MoveData, attacker: Mon) ->
 
 @on(Event.MODIFY_TYPE, Move.JUDGMENT)
 def follow_plate(battle: Battle, move: MoveData, attacker: Mon) -> None:
-    if not ignoring_item(battle, attacker):
+    if not ignoring_item(battle, attacker) and not DEX.effects[attacker.item].is_z_crystal:
         move.type = DEX.effects[attacker.item].plate_type or move.type
 
 
@@ -91,7 +91,7 @@ def rain_stars_on_all(move: MoveData, attacker: Mon) -> None:
         move.target = Target.ALL_ADJACENT_FOES
 
 
-@on(Event.MODIFY_MOVE, Move.PHOTON_GEYSER)
+@on(Event.MODIFY_MOVE, Move.PHOTON_GEYSER, Move.LIGHT_THAT_BURNS_THE_SKY)
 def use_best_stat(battle: Battle, move: MoveData, attacker: Mon) -> None:
     if _hits_harder_physically(battle, attacker):
         move.category = Category.PHYSICAL

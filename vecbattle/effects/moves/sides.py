@@ -24,7 +24,7 @@ from vecbattle.engine.state.records import Line, because, of, on_side, titled
 from vecbattle.engine.state.suppression import has_item, weather
 from vecbattle.jit import compiled, inlined, local
 
-_HAZARDS = (Cond.SPIKES, Cond.TOXIC_SPIKES, Cond.STEALTH_ROCK, Cond.STICKY_WEB)
+_HAZARDS = (Cond.SPIKES, Cond.TOXIC_SPIKES, Cond.STEALTH_ROCK, Cond.STICKY_WEB, Cond.G_MAX_STEELSURGE)
 SCREENS = (Cond.REFLECT, Cond.LIGHT_SCREEN, Cond.AURORA_VEIL)
 
 for _condition in (Cond.LIGHT_SCREEN, Cond.AURORA_VEIL, Cond.TAILWIND):
@@ -101,7 +101,7 @@ def leave_splinters(battle: Battle, move: MoveData, attacker: Mon, defender: Mon
 
 
 @compiled
-def _clear_hazards(battle: Battle, side: Side, by: Mon) -> bool:
+def _clear_hazards(battle: Battle, side: Side, by: Mon = NOBODY, cause: int = 0) -> bool:
     cleared = False
     for hazard in _HAZARDS:
         if remove_side_condition(battle, side, hazard):
@@ -111,7 +111,7 @@ def _clear_hazards(battle: Battle, side: Side, by: Mon) -> bool:
                 NOBODY,
                 on_side(side.index),
                 hazard,
-                because(battle.effect) if by.id else 0,
+                because(cause),
                 of(by),
             )
             cleared = True
@@ -123,21 +123,26 @@ def spin_free(battle: Battle, this: int, move: MoveData, attacker: Mon) -> None:
     if attacker.hp and not move.sheer_forced:
         if remove_volatile(battle, attacker, Cond.LEECH_SEED):
             log(battle, Line.END, attacker, Cond.LEECH_SEED, because(this), of(attacker))
-        _clear_hazards(battle, side_of(battle, attacker), attacker)
+        _clear_hazards(battle, side_of(battle, attacker), attacker, this)
         remove_volatile(battle, attacker, Cond.PARTIALLY_TRAPPED)
+
+
+@compiled
+def clear_both_sides(battle: Battle, targeted: Side, user: Mon, cause: int) -> bool:
+    """Of hazards and terrain, and the targeted one of screens and veils too. Says whether there was a hazard."""
+    for condition in (Cond.REFLECT, Cond.LIGHT_SCREEN, Cond.AURORA_VEIL, Cond.SAFEGUARD, Cond.MIST):
+        remove_side_condition(battle, targeted, condition)
+    cleared = _clear_hazards(battle, targeted, user, cause)
+    cleared = _clear_hazards(battle, side_of(battle, user), user, cause) or cleared
+    clear_terrain(battle)
+    return cleared
 
 
 @on(Event.HIT, Move.DEFOG)
 def blow_clear(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> int:
     exposed = move.infiltrates or not has_volatile(battle, defender, Cond.SUBSTITUTE)
     changed = exposed and boost(battle, defender, stages(Stat.EVASION, -1), attacker)
-    shatter_screens(battle, defender)
-    for veil in (Cond.SAFEGUARD, Cond.MIST):
-        remove_side_condition(battle, side_of(battle, defender), veil)
-    changed = _clear_hazards(battle, side_of(battle, defender), attacker) or changed
-    changed = _clear_hazards(battle, side_of(battle, attacker), attacker) or changed
-    clear_terrain(battle)
-    return ok_if(changed)
+    return ok_if(clear_both_sides(battle, side_of(battle, defender), attacker, move.id) or changed)
 
 
 @on(Event.HIT, Move.TIDY_UP)
@@ -145,8 +150,8 @@ def tidy_up(battle: Battle, attacker: Mon) -> int:
     tidied = False
     for mon in actives(battle):
         tidied = remove_volatile(battle, mon, Cond.SUBSTITUTE) or tidied
-    tidied = _clear_hazards(battle, side_of(battle, attacker), NOBODY) or tidied
-    tidied = _clear_hazards(battle, foe_side(battle, attacker), NOBODY) or tidied
+    tidied = _clear_hazards(battle, side_of(battle, attacker)) or tidied
+    tidied = _clear_hazards(battle, foe_side(battle, attacker)) or tidied
     if tidied:
         log_activation(battle, attacker)
     return ok_if(boost(battle, attacker, stages(Stat.ATK, 1, Stat.SPE, 1), attacker, by_self=True) or tidied)

@@ -1,11 +1,12 @@
 """Moves that leave a condition on their user, for its next move or its next hit taken."""
 
 from vecbattle.dex.events import Event, Scope
-from vecbattle.dex.ids import Ability, Cond, Move, Type
+from vecbattle.dex.ids import Cond, Move, Type
 from vecbattle.dex.layout import ALWAYS_HITS, MoveData
-from vecbattle.effects.common import always, credit, log_activation, multiplies, says
+from vecbattle.effects.common import always, copies_stages, credit, log_activation, multiplies, says
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import multiply
+from vecbattle.engine.gimmicks.queries import is_dynamaxed
 from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
 from vecbattle.engine.pokemon.health import knock_out
 from vecbattle.engine.pokemon.types import has_type
@@ -42,8 +43,8 @@ says(Event.END, Cond.CHARGE, Line.END, silent=True)
 def get_pumped(battle: Battle, holder: Mon, state: EffectState, this: int, cause: int, rival: Setting) -> int | None:
     if has_volatile(battle, holder, rival):
         return FAILED
-    copied = cause in (Ability.COSTAR, Ability.IMPOSTER, Move.PSYCH_UP, Move.TRANSFORM)
-    log(battle, Line.START, holder, titled(this), Word.SILENT if copied else 0)
+    note = Word.SILENT if copies_stages(cause) else Word.ZEFFECT if cause == Cond.Z_POWER else 0
+    log(battle, Line.START, holder, titled(this), note)
     set_critical_stages(state, 2 if this == Cond.FOCUS_ENERGY or has_type(battle, holder, Type.DRAGON) else 1)
 
 
@@ -62,7 +63,7 @@ def not_twice_running(battle: Battle, attacker: Mon) -> int:
 
 @on(Event.FAINT, Cond.DESTINY_BOND)
 def take_down_too(battle: Battle, holder: Mon, move: MoveData, source: Mon) -> None:
-    if move.id and not move.future_move and not is_ally(holder, source):
+    if move.id and not move.future_move and not is_ally(holder, source) and not is_dynamaxed(battle, source):
         log_activation(battle, holder)
         knock_out(battle, source)
 

@@ -7,17 +7,17 @@ from vecbattle.dex.stages import drops_in, pack_stages, plus_change, stages, tim
 from vecbattle.effects.common import log_activation, raise_random_stat, stats_with_room
 from vecbattle.effects.moves.healing import heal_or_fail
 from vecbattle.effects.registry import Setting, on
-from vecbattle.engine.events.dispatch import scaled
+from vecbattle.engine.events.dispatch import run_event, scaled
 from vecbattle.engine.pokemon.boosts import MAX_STAGE, boost
 from vecbattle.engine.pokemon.conditions import remove_volatile
 from vecbattle.engine.pokemon.formes import copy_focus
 from vecbattle.engine.pokemon.health import at_half_or_less, pay_hp
 from vecbattle.engine.pokemon.types import has_type
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
-from vecbattle.engine.state.groups import actives, allies, is_ally
+from vecbattle.engine.state.groups import actives, allies, is_ally, joined, members
 from vecbattle.engine.state.listener_masks import remove_from_mask
 from vecbattle.engine.state.log import log
-from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if, worked
 from vecbattle.engine.state.queries import has_volatile, volatile
 from vecbattle.engine.state.records import Line, Word, because, of, who
 from vecbattle.engine.state.suppression import has_ability, ignoring_ability, in_sun
@@ -104,12 +104,22 @@ def leave_if_it_stings(battle: Battle, move: MoveData, attacker: Mon, defender: 
 
 
 @on(Event.HIT_SIDE, Move.MAGNETIC_FLUX)
-def boost_magnets(battle: Battle, attacker: Mon, defender: Mon) -> int:
-    boosted = False
+def boost_magnets(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> int:
+    magnets, boosted = 0, False
     for ally in allies(battle, defender):
-        if is_magnet(battle, ally):
-            boosted = boost(battle, ally, stages(Stat.DEF, 1, Stat.SPD, 1), attacker, by_self=True) or boosted
+        if is_magnet(battle, ally) and not is_behind_max_guard(battle, move, attacker, ally):
+            magnets = joined(magnets, ally)
+    for ally in members(battle, magnets):
+        boosted = boost(battle, ally, stages(Stat.DEF, 1, Stat.SPD, 1), attacker, by_self=True) or boosted
     return ok_if(boosted)
+
+
+@compiled
+def is_behind_max_guard(battle: Battle, move: MoveData, attacker: Mon, mon: Mon) -> bool:
+    """For moves that go over a side or the field, which no other protection stops."""
+    return has_volatile(battle, mon, Cond.MAX_GUARD) and not worked(
+        run_event(battle, Event.TRY_HIT, mon, attacker, move.id)
+    )
 
 
 @compiled

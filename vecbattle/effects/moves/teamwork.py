@@ -10,6 +10,8 @@ from vecbattle.effects.moves.protection import beat_the_odds, lengthen_odds
 from vecbattle.effects.registry import on
 from vecbattle.engine.events.dispatch import ONE, multiply
 from vecbattle.engine.field.targets import is_valid_loc, loc_of
+from vecbattle.engine.gimmicks.powering import powers_move
+from vecbattle.engine.gimmicks.queries import base_max_hp, is_dynamaxed, last_was_gimmick_move
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile
 from vecbattle.engine.pokemon.health import hurt
@@ -20,7 +22,7 @@ from vecbattle.engine.state.groups import in_slot, is_ally, is_doubles, mon_of, 
 from vecbattle.engine.state.log import log, log_failure
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, ok_if
 from vecbattle.engine.state.queries import family_of, has_volatile, knows, pp_left, source_of, volatile
-from vecbattle.engine.state.records import Line, of, titled, who
+from vecbattle.engine.state.records import Line, Word, of, titled, who
 from vecbattle.engine.state.suppression import has_ability
 from vecbattle.engine.turn.switching import swap_places
 from vecbattle.jit import inlined, scratch
@@ -46,6 +48,8 @@ def instruct(battle: Battle, this: int, attacker: Mon, defender: Mon) -> int | N
     busy = has_volatile(battle, defender, Cond.BEAK_BLAST) or has_volatile(battle, defender, Cond.FOCUS_PUNCH)
     spent = knows(defender, move.id) and not pp_left(defender, move.id)
     if not move.id or move.fail_instruct or move.charge or move.recharge or busy or spent:
+        return FAILED
+    if last_was_gimmick_move(defender) or is_dynamaxed(battle, defender):
         return FAILED
     log(battle, Line.SINGLETURN, defender, titled(this), of(attacker))
     action, index = scratch(Action), battle.queue_length
@@ -82,7 +86,11 @@ def need_doubles(battle: Battle) -> int:
     return ok_if(is_doubles(battle))
 
 
-says(Event.START, Cond.FOLLOW_ME, Line.SINGLETURN, titled(Cond.FOLLOW_ME))
+@on(Event.START, Cond.FOLLOW_ME)
+def call_attention(battle: Battle, holder: Mon, this: int, cause: int) -> None:
+    log(battle, Line.SINGLETURN, holder, titled(this), Word.ZEFFECT if cause == Cond.Z_POWER else 0)
+
+
 says(Event.START, Cond.RAGE_POWDER, Line.SINGLETURN, titled(Cond.RAGE_POWDER))
 
 
@@ -118,7 +126,7 @@ def use_help(battle: Battle, state: EffectState) -> None:
 @on(Event.TRY, Move.ROUND)
 def bring_in_next_voice(battle: Battle, this: int) -> None:
     for index in range(battle.queue_length):
-        if battle.queue[index].move == this:
+        if battle.queue[index].move == this and not powers_move(battle.queue[index].gimmick):
             put_first(battle, index, this)
             return
 
@@ -136,8 +144,14 @@ def _combines_with(pledge: int, other: int) -> bool:
 @on(Event.PREPARE_HIT, *_PLEDGES)
 def wait_for_partner(battle: Battle, this: int, attacker: Mon) -> int | None:
     for index in range(battle.queue_length):
-        partner = mon_of(battle, battle.queue[index].mon)
-        if _combines_with(this, battle.queue[index].move) and partner.is_active and is_ally(partner, attacker):
+        action = battle.queue[index]
+        partner = mon_of(battle, action.mon)
+        if (
+            _combines_with(this, action.move)
+            and not powers_move(action.gimmick)
+            and partner.is_active
+            and is_ally(partner, attacker)
+        ):
             put_first(battle, index, this)
             log(battle, Line.WAITING, attacker, who(partner))
             return BLOCKED
@@ -166,7 +180,7 @@ def combined_power(battle: Battle, this: int, move: MoveData) -> int | None:
 @on(Event.RESIDUAL, Cond.FIRE_PLEDGE)
 def sea_of_fire(battle: Battle, holder: Mon) -> None:
     if not has_type(battle, holder, Type.FIRE):
-        hurt(battle, holder, holder.max_hp // 8)
+        hurt(battle, holder, base_max_hp(battle, holder) // 8)
 
 
 multiplies(Event.MODIFY_SPE, 0.25, Cond.GRASS_PLEDGE)

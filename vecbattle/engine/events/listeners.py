@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from vecbattle.dex.events import EVENT_WORDS, EVENTS_PER_WORD, SCOPES, Event, Scope
-from vecbattle.dex.ids import Ability, Stat
+from vecbattle.dex.ids import Ability, Cond, Stat
 from vecbattle.dex.layout import AGE_SHIFT, PRIORITY_SHIFT, SPEED_SHIFT, SUB_ORDER_SHIFT, ConditionKind
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.events.speed_sort import PAYLOAD, SPEED_LIMIT, speed_sort, stable_sort
@@ -81,7 +81,8 @@ def find_hook(effect: int, event: int, scope: int) -> int:
 @inlined
 def _enlist(battle: Battle, listeners: Listeners, effect: int, event: int, scope: int, holder: Mon, place: int) -> None:
     hook = find_hook(effect, event, scope)
-    if not hook:
+    # Torment counts down only where G-Max Meltdown brought it on.
+    if not hook or (effect == Cond.TORMENT and event == Event.RESIDUAL and not battle.conditions[place].duration):
         return
     if listeners.count > PAYLOAD:
         battle.fault = True

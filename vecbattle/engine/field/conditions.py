@@ -106,7 +106,7 @@ def set_weather(battle: Battle, new: int, source: Mon, cause: int = 0) -> int:
         obstacle = token(Token.FROM_ID, battle.weather)
         if is_move(cause):
             log(battle, Line.FAIL, source, cause, obstacle)
-        else:
+        elif is_ability(cause):
             log(battle, Line.ABILITY, source, cause, obstacle, Word.FAIL)
         return BLOCKED
     battle.weather = new

@@ -1,8 +1,10 @@
 """Terastallization."""
 
 from vecbattle.dex.events import Event
+from vecbattle.dex.gimmicks import GIMMICKS
 from vecbattle.dex.ids import Species, Type
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event
 from vecbattle.engine.pokemon.abilities import break_illusion
 from vecbattle.engine.pokemon.formes import apparent, change_forme_for_good, changes_on_tera, keep_tera_typing
@@ -11,7 +13,15 @@ from vecbattle.engine.state.groups import party, side_of
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.queries import family_of
 from vecbattle.engine.state.records import Line, typing
-from vecbattle.jit import compiled
+from vecbattle.jit import compiled, inlined
+
+
+@inlined
+def may_terastallize(battle: Battle, mon: Mon) -> bool:
+    """As the battle begins. A Pokémon that has another gimmick cannot."""
+    if not MECHANICS.terastal or battle.rules.terastal_clause or mon.mega_forme or DEX.effects[mon.item].is_z_crystal:
+        return False
+    return not (battle.rules.national_dex and GIMMICKS.species[mon.base_species].is_transcended)
 
 
 @compiled

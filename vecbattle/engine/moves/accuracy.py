@@ -6,6 +6,7 @@ from vecbattle.dex.layout import ALWAYS_HITS, Category, MoveData, Target
 from vecbattle.dex.stages import stages
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event
+from vecbattle.engine.gimmicks.queries import is_dynamaxed
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.items import use_item
 from vecbattle.engine.pokemon.stats import counted_stage
@@ -54,7 +55,7 @@ def _knockout_accuracy(battle: Battle, move: MoveData, user: Mon, target: Mon) -
     if is_semi_invulnerable(battle, target):
         return move.accuracy
     freezing = MECHANICS.sheer_cold_favours_ice and move.id == Move.SHEER_COLD
-    if user.level < target.level or (freezing and has_type(battle, target, Type.ICE)):
+    if user.level < target.level or is_dynamaxed(battle, target) or (freezing and has_type(battle, target, Type.ICE)):
         log(battle, Line.IMMUNE, target, Word.OHKO)
         return FAILED
     return (20 if freezing and not has_type(battle, user, Type.ICE) else 30) + user.level - target.level

@@ -6,6 +6,7 @@ from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import ONE, modified, move_event, run_event, run_event_with_move
+from vecbattle.engine.gimmicks.queries import is_dynamaxed
 from vecbattle.engine.pokemon.stats import fighting_stat
 from vecbattle.engine.pokemon.types import effectiveness, has_type, is_affected_by, natural_types, plus_type, type_bits
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
@@ -34,6 +35,7 @@ class DamageTerms(Struct):
     steps: I64  # of effectiveness
     modifier: I64
     burned: Flag
+    through_protection: Flag
 
 
 @inlined
@@ -71,6 +73,8 @@ def damage_at_roll(battle: Battle, terms: DamageTerms, roll: int) -> int:
         damage = damage or 1
     if terms.modifier != ONE:
         damage = modified(battle, damage, terms.modifier)
+    if terms.through_protection:
+        damage = modified(battle, damage, ONE // 4)
     return damage & battle.rules.short_mask if damage else int(MECHANICS.least_damage_comes_last)
 
 
@@ -173,6 +177,9 @@ def _settle(
     )
     # Its listeners only multiply, so what they make of ONE is their product.
     terms.modifier = run_event(battle, Event.MODIFY_DAMAGE, attacker, defender, move.id, ONE)
+    terms.through_protection = move.broke_protection >> place_of(defender) & 1 != 0
+    if terms.through_protection:
+        log(battle, Line.ZBROKEN, defender)
 
 
 @inlined
@@ -194,6 +201,8 @@ def settle_damage_terms(battle: Battle, move: MoveData, attacker: Mon, defender:
     power = run_event_with_move(battle, Event.BASE_POWER, attacker, defender, move.id, power)
     if not power:
         return 0
+    if move.is_max and (not is_dynamaxed(battle, attacker) or DEX.moves[move.base_move].is_max):
+        power = 0
     if attacker.terastallized and power < _TERA_POWER_FLOOR and _has_tera_floor(battle, move, attacker):
         power = _TERA_POWER_FLOOR
     damage = _base_damage(battle, move, attacker, defender, power, critical)

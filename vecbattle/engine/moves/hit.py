@@ -23,6 +23,7 @@ from vecbattle.engine.field.conditions import (
     set_terrain,
     set_weather,
 )
+from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.moves.damage import move_damage
 from vecbattle.engine.pokemon.boosts import boost, try_boost
 from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status, mark_for_drag
@@ -81,7 +82,7 @@ def _heal_target(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool
     if target.hp == target.max_hp:
         log_failure(battle, target, Word.HEAL)
         return False
-    healed = try_heal(battle, target, healing_share(target.max_hp, move.heal_percent), user, move.id)
+    healed = try_heal(battle, target, healing_share(base_max_hp(battle, target), move.heal_percent), user, move.id)
     if healed == FAILED:
         log_failure(battle, user)
     return healed >= 0

@@ -8,13 +8,16 @@ from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import move_event, run_event
 from vecbattle.engine.events.speed_sort import PAYLOAD, SortKeys, stable_sort
 from vecbattle.engine.field.targets import all_targets, find_target, loc_of, random_target
+from vecbattle.engine.gimmicks.powering import power_up, powers_move, unleash
+from vecbattle.engine.gimmicks.queries import is_powered
+from vecbattle.engine.gimmicks.z_moves import announce_z_move
 from vecbattle.engine.moves.hit_checks import try_hit, try_hit_field
 from vecbattle.engine.moves.hit_loop import is_sheer_forced
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile, drop_volatile, remove_volatile, spend_pp
 from vecbattle.engine.pokemon.fainting import announce_faints, check_win
 from vecbattle.engine.pokemon.health import knock_out, offer_emergency_exit
-from vecbattle.engine.state.battle import MOVE_LIMIT, NOBODY, Action, Battle, Mon
+from vecbattle.engine.state.battle import MOVE_LIMIT, NOBODY, Action, Battle, Gimmick, Mon
 from vecbattle.engine.state.groups import actives, foe_side, is_ally, member, members, mon_of, size_of, standing_group
 from vecbattle.engine.state.log import log, tag_move
 from vecbattle.engine.state.outcomes import FAILED, OK, UNSET, ok_if, worked
@@ -54,7 +57,7 @@ def activate(battle: Battle, move: MoveData, user: Mon, target: Mon) -> None:
 def deactivate(battle: Battle, failed: bool = False) -> None:
     if battle.active_move:
         if not failed:
-            battle.last_move = active_move(battle).id
+            battle.last_move, battle.last_base_move = active_move(battle).id, active_move(battle).base_move
         battle.active_move, battle.active_user, battle.active_target = 0, 0, 0
 
 
@@ -75,7 +78,7 @@ def _feel_pressure(battle: Battle, move: MoveData, user: Mon, targets: int) -> N
     for target in members(battle, targets):
         extra += max(0, run_event(battle, Event.DEDUCT_PP, target, user, move.id))
     if extra:
-        spend_pp(user, move.cause or move.id, extra)
+        spend_pp(user, move.cause or move.base_move or move.id, extra)
 
 
 @inlined
@@ -101,7 +104,10 @@ def _follow_through(battle: Battle, move: MoveData, user: Mon, target: Mon, succ
 
 @inlined
 def _carry_out(battle: Battle, move: MoveData, user: Mon, target: Mon) -> int:
-    log(battle, Line.MOVE, user, move.id, who(target) or Word.NULL, because(move.cause))
+    if move.spends_z_power:
+        announce_z_move(battle, move, user, target)
+    else:
+        log(battle, Line.MOVE, user, move.id, who(target) or Word.NULL, because(move.cause))
     if not target.id:
         return _no_target(battle, user)
     targets = all_targets(battle, move, user, target)
@@ -142,7 +148,8 @@ def _shape_and_use(battle: Battle, move: MoveData, user: Mon, target: Mon, aimed
         target = random_target(battle, user, move.target)
     run_event(battle, Event.MODIFY_TYPE, user, target, move.id)
     usable = run_event(battle, Event.MODIFY_MOVE, user, target, move.id) != FAILED
-    user.last_type_used = move.type
+    if move.base_move in (0, move.id):
+        user.last_type_used = move.type
     # Showdown draws for the target once more, even if the move was just forbidden.
     if move.target != usual_target or not usable:
         target = random_target(battle, user, move.target if usable else Target.NONE)
@@ -162,8 +169,11 @@ def _use_move(battle: Battle, move: MoveData, user: Mon, target: Mon, aimed: boo
 def call_move(battle: Battle, move_id: int, user: Mon, bounced_at: Mon = NOBODY) -> None:
     """Uses a move from inside another effect, as Sleep Talk and Magic Bounce do."""
     outer, caller = battle.current_move, active_move(battle)
-    ignore_ability = move_behind(battle, battle.effect).ignore_ability
+    ignore_ability, is_z = move_behind(battle, battle.effect).ignore_ability, move_behind(battle, battle.effect).is_z
     move = begin_move(battle, move_id)
+    if is_z and move.category != Category.STATUS:
+        user.last_type_used = move.type
+        power_up(move, user, Gimmick.Z_MOVE)
     move.cause, move.ignore_ability, move.bounced = battle.effect, ignore_ability, bounced_at.id != 0
     if caller.id:
         move.priority, move.prankster_boosted = caller.priority, caller.prankster_boosted and not move.bounced
@@ -216,10 +226,10 @@ def _gets_to_move(battle: Battle, move: MoveData, user: Mon, target: Mon, target
         return True
     if locked_move(battle, user):
         move.cause, move.ignore_ability = Cond.LOCKED_MOVE, False
-    elif not spend_pp(user, move.id, 1) and move.id != Move.STRUGGLE:
+    elif not spend_pp(user, move.base_move or move.id, 1) and move.id != Move.STRUGGLE:
         log(battle, Line.CANT, user, Word.NOPP, move.id)
         return _abort(battle, user, FAILED)
-    user.last_move, user.last_target_loc = move.id, target_loc
+    user.last_move, user.last_base_move, user.last_target_loc = move.id, move.base_move, target_loc
     return True
 
 
@@ -227,9 +237,11 @@ def _gets_to_move(battle: Battle, move: MoveData, user: Mon, target: Mon, target
 def run_move(battle: Battle, action: Action, user: Mon) -> None:
     user.move_actions += 1
     move = begin_move(battle, action.move)
+    if powers_move(action.gimmick):
+        power_up(move, user, action.gimmick)
     target = find_target(battle, user, move, action.target_loc, mon_of(battle, action.target))
     external = action.cause == Ability.DANCER
-    if move.id != Move.STRUGGLE and not external:
+    if move.id != Move.STRUGGLE and not external and not is_powered(move):
         forced = run_event(battle, Event.OVERRIDE_ACTION, user, target, move.id)
         if forced > 0:
             move = begin_move(battle, forced)
@@ -238,6 +250,9 @@ def run_move(battle: Battle, action: Action, user: Mon) -> None:
     activate(battle, move, user, target)
     if not _gets_to_move(battle, move, user, target, action.target_loc):
         return
+    if is_powered(move):
+        planned, move = move, begin_move(battle, move.base_move)
+        unleash(battle, planned, move, user, target)
     if action.cause and not move.cause:
         move.cause, move.ignore_ability = action.cause, action.ignore_ability
     free_to_choose = external and not has_volatile(battle, user, Cond.LOCKED_MOVE)

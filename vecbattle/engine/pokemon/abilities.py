@@ -6,6 +6,7 @@ from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event, single_event
 from vecbattle.engine.events.effect_states import restart_state
+from vecbattle.engine.gimmicks.queries import is_dynamaxed
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon, Staleness
 from vecbattle.engine.state.groups import is_ally
 from vecbattle.engine.state.listener_masks import refresh
@@ -70,6 +71,8 @@ def set_ability(battle: Battle, mon: Mon, ability: int, source: Mon = NOBODY) ->
 def swap_abilities(battle: Battle, user: Mon, target: Mon) -> int:
     given, taken = user.ability, target.ability
     if user.fainted or target.fainted or DEX.effects[given].fail_skill_swap or DEX.effects[taken].fail_skill_swap:
+        return FAILED
+    if is_dynamaxed(battle, user) or is_dynamaxed(battle, target):
         return FAILED
     if given == taken and not MECHANICS.swaps_equal_abilities:
         return FAILED

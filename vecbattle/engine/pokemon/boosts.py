@@ -1,7 +1,7 @@
 """Raising and lowering stats."""
 
 from vecbattle.dex.events import Event
-from vecbattle.dex.ids import Ability, Move
+from vecbattle.dex.ids import Ability, Cond, Move
 from vecbattle.dex.stages import amount_of, each_change, plus_change, stat_of
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event
@@ -37,7 +37,8 @@ def _log_change(battle: Battle, mon: Mon, change: int, moved: int, cause: int) -
         log(battle, Line.SETBOOST, mon, stat_name(stat), number(mon.boosts[stat]), because(cause))
         return
     line = Line.UNBOOST if amount_of(change) < 0 or mon.boosts[stat] == -MAX_STAGE else Line.BOOST
-    log(battle, line, mon, stat_name(stat), number(abs(moved)), because(cause) if moved and is_item(cause) else 0)
+    origin = because(cause) if is_item(cause) else Word.ZEFFECT if cause == Cond.Z_POWER else 0
+    log(battle, line, mon, stat_name(stat), number(abs(moved)), origin if moved else 0)
 
 
 @compiled

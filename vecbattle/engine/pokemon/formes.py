@@ -5,6 +5,7 @@ from vecbattle.dex.ids import Ability, Cond, Move, Species, Stat, Type
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.effect_states import detach_all
+from vecbattle.engine.gimmicks.queries import base_max_hp, is_dynamaxed, set_base_max_hp
 from vecbattle.engine.pokemon.abilities import force_ability, is_permanent, put_ability
 from vecbattle.engine.pokemon.conditions import add_volatile, release_holds, remove_volatile
 from vecbattle.engine.pokemon.set_powers import copy_hidden_power
@@ -22,6 +23,7 @@ from vecbattle.jit import clear, compiled, copy, inlined
 from vecbattle.teams.builds import MOVE_SLOTS
 
 _TRANSFORMED_PP = 5
+_FOCUS = (Cond.DRAGON_CHEER, Cond.FOCUS_ENERGY, Cond.G_MAX_CHI_STRIKE)
 
 
 @inlined
@@ -57,7 +59,13 @@ def become_species(battle: Battle, mon: Mon, species: int) -> None:
 
 @compiled
 def update_max_hp(battle: Battle, mon: Mon) -> None:
-    growth = natural_stat(battle.rules, mon.build, mon.species, Stat.HP) - mon.max_hp
+    max_hp = natural_stat(battle.rules, mon.build, mon.species, Stat.HP)
+    if is_dynamaxed(battle, mon):
+        if max_hp == base_max_hp(battle, mon):
+            return
+        set_base_max_hp(volatile(battle, mon, Cond.DYNAMAX), max_hp)
+        max_hp *= 2
+    growth = max_hp - mon.max_hp
     mon.max_hp += growth
     if growth and mon.hp:
         mon.hp = max(1, mon.hp + growth)
@@ -90,26 +98,37 @@ def change_forme(battle: Battle, mon: Mon, species: int, cause: int, note: int =
 
 
 @compiled
+def settle_in_forme(battle: Battle, mon: Mon) -> None:
+    """Makes the Pokémon keep the species that it has just become."""
+    mon.base_species, mon.shown_species = mon.species, mon.species
+    seen = apparent(battle, mon)
+    log(battle, Line.DETAILSCHANGE, mon, details(seen, seen.shown_species, seen.level, mon.terastallized))
+    update_max_hp(battle, mon)
+    keep_tera_typing(mon)
+
+
+@compiled
+def take_forme_ability(battle: Battle, mon: Mon, forced: bool) -> None:
+    if mon.illusion and forced:
+        put_ability(battle, mon, 0)  # or its end would break the disguise
+    mon.base_ability = DEX.species[mon.species].abilities[0]
+    if forced or not is_permanent(mon.ability):
+        force_ability(battle, mon, mon.base_ability)
+
+
+@compiled
 def change_forme_for_good(battle: Battle, mon: Mon, species: int, cause: int) -> None:
     """A `cause` of 0 is Terastallization, whose formes are lost on fainting."""
     become_species(battle, mon, species)
     if not MECHANICS.has_abilities:
         return
-    mon.base_species, mon.shown_species = species, species
-    seen = apparent(battle, mon)
-    log(battle, Line.DETAILSCHANGE, mon, details(seen, seen.shown_species, seen.level, mon.terastallized))
-    update_max_hp(battle, mon)
+    settle_in_forme(battle, mon)
     if not cause:
         mon.reverts_on_faint = True
     elif cause == Cond.FREEZE:
         log(battle, Line.FORMECHANGE, mon, species, Word.EMPTY)
     if cause not in (Ability.DISGUISE, Ability.ICE_FACE):
-        if mon.illusion and cause:
-            put_ability(battle, mon, 0)  # or its end would break the disguise
-        mon.base_ability = DEX.species[species].abilities[0]
-        if cause or not is_permanent(mon.ability):
-            force_ability(battle, mon, mon.base_ability)
-    keep_tera_typing(mon)
+        take_forme_ability(battle, mon, cause != 0)
 
 
 @inlined
@@ -120,9 +139,9 @@ def changes_on_tera(species: int) -> bool:
 @compiled
 def copy_focus(battle: Battle, mon: Mon, model: Mon) -> None:
     """Whatever copies stat stages copies a raised critical-hit rate too."""
-    remove_volatile(battle, mon, Cond.DRAGON_CHEER)
-    remove_volatile(battle, mon, Cond.FOCUS_ENERGY)
-    for condition in (Cond.DRAGON_CHEER, Cond.FOCUS_ENERGY):
+    for condition in _FOCUS:
+        remove_volatile(battle, mon, condition)
+    for condition in _FOCUS:
         if has_volatile(battle, model, condition) and add_volatile(battle, mon, condition) == OK:
             set_critical_stages(volatile(battle, mon, condition), critical_stages(volatile(battle, model, condition)))
 
@@ -134,6 +153,8 @@ def transform(battle: Battle, mon: Mon, model: Mon, cause: int = 0) -> bool:
     if model.transformed and not MECHANICS.transform_copies_a_copy:
         return False
     if MECHANICS.transform_is_strict and (mon.transformed or has_volatile(battle, model, Cond.SUBSTITUTE)):
+        return False
+    if model.species == Species.ETERNATUS_ETERNAMAX:
         return False
     if changes_on_tera(model.species) and (mon.terastallized or model.terastallized):
         return False
@@ -170,7 +191,7 @@ def transform(battle: Battle, mon: Mon, model: Mon, cause: int = 0) -> bool:
 @inlined
 def forget_turns(mon: Mon) -> None:
     mon.last_move, mon.last_type_used, mon.move_result, mon.last_move_result = 0, 0, UNSET, UNSET
-    mon.attackers, mon.hurt_by_this_turn, mon.hp_after_hurt = 0, 0, 0
+    mon.last_base_move, mon.attackers, mon.hurt_by_this_turn, mon.hp_after_hurt = 0, 0, 0, 0
     mon.foe_attacks, mon.attacked_this_turn = 0, False
     mon.newly_switched, mon.being_called_back, mon.volatile_staleness = True, False, Staleness.FRESH
 

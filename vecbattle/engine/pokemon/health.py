@@ -4,6 +4,7 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond, Move
 from vecbattle.dex.layout import MoveData
 from vecbattle.engine.events.dispatch import run_event, run_event_with_move
+from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
 from vecbattle.engine.state.listener_masks import is_heard
 from vecbattle.engine.state.log import log
@@ -90,8 +91,8 @@ def _log_heal(battle: Battle, mon: Mon, source: Mon, cause: int) -> None:
         log(battle, Line.HEAL, mon, health(mon), Word.SILENT)
     elif cause == Cond.DRAIN:
         log(battle, Line.HEAL, mon, health(mon), token(Token.FROM_ID, cause), of(source))
-    elif is_move(cause):
-        log(battle, Line.HEAL, mon, health(mon))
+    elif is_move(cause) or cause == Cond.Z_POWER:
+        log(battle, Line.HEAL, mon, health(mon), Word.ZEFFECT if cause == Cond.Z_POWER else 0)
     elif cause != Cond.WISH:
         log(battle, Line.HEAL, mon, health(mon), because(cause), of(source) if source != mon else 0)
 
@@ -139,7 +140,7 @@ def take_recoil(battle: Battle, move: MoveData, user: Mon, dealt: int, out_of: i
         whole = move.recoil_whole * out_of
         hurt(battle, user, (2 * dealt * move.recoil_parts + whole) // (2 * whole), user, Cond.RECOIL)
     elif move.id == Move.STRUGGLE:
-        pay_hp(battle, user, (user.max_hp + 2) // 4, Cond.STRUGGLE_RECOIL)
+        pay_hp(battle, user, (base_max_hp(battle, user) + 2) // 4, Cond.STRUGGLE_RECOIL)
     elif move.id in (Move.STEEL_BEAM, Move.CHLOROBLAST):
         hurt(battle, user, (user.max_hp + 1) // 2, user, move.own_condition or Cond.RECOIL)
     offer_emergency_exit(battle, user, before)

@@ -58,6 +58,15 @@ class Phase(IntEnum):
     WAIT, MOVE, SWITCH, TEAM_PREVIEW = range(4)
 
 
+class Gimmick(IntEnum):
+    """What a Pokémon can do along with its move. The first five are in the order of poke-env's actions."""
+
+    NONE, MEGA, Z_MOVE, DYNAMAX, TERA, ULTRA = range(6)
+
+
+GIMMICK_WORDS = ("", "mega", "zmove", "dynamax", "terastallize", "ultra")  # as a choice spells each
+
+
 class Act(IntEnum):
     PASS = 0
     TEAM = auto()
@@ -68,6 +77,8 @@ class Act(IntEnum):
     REVIVE = auto()
     RUN_SWITCH = auto()
     SWITCH = auto()
+    MEGA_EVOLVE = auto()
+    DYNAMAX = auto()
     TERASTALLIZE = auto()
     PRIORITY_CHARGE = auto()
     MOVE = auto()
@@ -146,6 +157,7 @@ class Mon(Struct):
     gender: U8
     switch_flag: I16
     last_move: I16
+    last_base_move: I16  # what Z-Power or Dynamax made it from
     move_result: I16  # an outcome
     last_move_result: I16
     apparent_types: I16
@@ -191,6 +203,7 @@ class Mon(Struct):
 
     stellar_spent: U32  # a bit for each type
     last_item: I16
+    mega_forme: I16  # what it could become, unless its side has used that up
     stats_species: I16  # whose stats its player is shown
     item_was_given: Flag
     ate_berry: Flag
@@ -216,13 +229,14 @@ class Action(Struct):
     fraction: I8
     prankster_boosted: Flag
     ignore_ability: Flag  # inherited from the move that is its cause
-    terastallize: Flag
+    gimmick: U8  # `DYNAMAX` for every Max Move
 
 
 class SlotRequest(Struct):
     """What a request says about one active Pokémon."""
 
     moves: Annotated[Array[I16], MOVE_SLOTS]
+    powered_moves: Annotated[Array[I16], MOVE_SLOTS]  # the Z-Move or Max Move for each, or 0
     targets: Annotated[Array[U8], MOVE_SLOTS]
     disabled: Annotated[Array[Flag], MOVE_SLOTS]
     refused: Annotated[Array[Flag], MOVE_SLOTS]
@@ -234,6 +248,10 @@ class SlotRequest(Struct):
     maybe_disabled: Flag
     maybe_locked: Flag
     can_tera: Flag
+    gimmicks: U8  # a bit for each other `Gimmick` on offer
+    withdrawn: U8  # likewise, for those taken back once every move turned out to be disabled
+    has_max_moves: Flag  # it is Dynamaxed, or can be
+    max_moves_disabled: U8  # a bit for each
     must_switch: Flag
 
 
@@ -251,7 +269,7 @@ class Choice(Struct):
     count: U8
     switches_left: U8
     passes_left: U8
-    terastallize: Flag
+    gimmicks: U8  # a bit for each that a slot has chosen to start
     cant_undo: Flag
     unannounced_struggles: U8  # a bit for each slot, for whoever tells the player to clear
     chosen_mons: I32  # a group: who is to come in, or the team's order
@@ -263,6 +281,7 @@ class Side(Struct):
     size: U8
     left: U8
     total_fainted: U8
+    gimmicks_spent: U8  # a bit for each `Gimmick` but Terastallization, which each Pokémon keeps track of
     fainted_this_turn: Flag
     fainted_last_turn: Flag
     active: Annotated[Array[U8], MAX_SLOTS]
@@ -346,6 +365,7 @@ class Battle(Struct):
     weather: I16
     terrain: I16
     last_move: I16
+    last_base_move: I16
     last_successful_move: I16  # this turn
     next_age: U16
     field_conditions: ConditionList

@@ -24,13 +24,13 @@ LINE_NAMES = (
     "",
     "",
     *"""t: cant clearpoke detailschange drag faint message move poke replace start swap switch teampreview teamsize tie
-    turn upkeep win -ability -activate -anim -block -boost -clearallboost -clearboost -clearnegativeboost -combine
-    -copyboost
+    turn upkeep win -ability -activate -anim -block -boost -burst -clearallboost -clearboost -clearnegativeboost
+    -combine -copyboost
     -crit -curestatus -damage -end -endability -enditem -fail -fieldactivate -fieldend -fieldstart -formechange -heal
-    -hitcount -immune -invertboost -item -miss -mustrecharge
-    -notarget -nothing -ohko -prepare -resisted -setboost -sethp -sideend
+    -hitcount -immune -invertboost -item -mega -miss -mustrecharge
+    -notarget -nothing -ohko -prepare -primal -resisted -setboost -sethp -sideend
     -sidestart -singlemove -singleturn -start -status -supereffective -swapboost -swapsideconditions -terastallize
-    -transform -unboost -waiting -weather""".split(),
+    -transform -unboost -waiting -weather -zbroken -zpower""".split(),
 )
 for _number, _name in enumerate(LINE_NAMES[1:], 1):
     setattr(Line, {"": "BLANK", "t:": "TIME", "start": "BATTLE_START"}.get(_name, _name.lstrip("-").upper()), _number)
@@ -58,6 +58,8 @@ class Token(IntEnum):
     STAT = auto()  # atk
     SPREAD = auto()  # [spread] p2a,p2b
     ANIMATION = auto()  # [anim] Tera Blast Fire
+    Z_NAME = auto()  # Z-Splash
+    Z_ANIMATION = auto()  # [anim]Splash
     WORD = auto()
 
 
@@ -70,7 +72,7 @@ WORDS = {
     **{
         tag.upper(): f"[{tag}]"
         for tag in """broken consumed damage eat fail fatigue forme fromitem miss msg notarget ohko
-        partiallytrapped premajor silent source still upkeep weak weaken""".split()
+        partiallytrapped premajor silent source still upkeep weak weaken zeffect""".split()
     },
     **{
         word.upper(): word
@@ -83,6 +85,7 @@ WORDS = {
     **{f"QUARK_DRIVE_{stat.upper()}": f"quarkdrive{stat}" for stat in STAT_IDS[:6]},
     "ATTACK": "Attack",
     "DEFENSE": "Defense",
+    "GMAX": "Gmax",
     "AS_ONE": "As One",
     "DELTA_STREAM": "Delta Stream",
     "ATK_SPA": "atk, spa",

@@ -48,7 +48,7 @@ def has_ability(battle: Battle, mon: Mon, ability: int) -> bool:
 @inlined
 def ignoring_item(battle: Battle, mon: Mon) -> bool:
     if _is_inert(mon) or field_has(battle, Cond.MAGIC_ROOM):
-        return True
+        return not DEX.effects[mon.item].is_primal_orb
     return has_ability(battle, mon, Ability.KLUTZ) and not DEX.effects[mon.item].ignore_klutz
 
 

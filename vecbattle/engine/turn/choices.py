@@ -2,16 +2,32 @@
 
 from enum import IntEnum, auto
 
-from vecbattle.dex.ids import Cond, Move
+from vecbattle.dex.ids import RECHARGE, Cond, Move
 from vecbattle.dex.layout import Target
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.field.targets import is_chosen_target, is_valid_loc
+from vecbattle.engine.gimmicks.dynamax import is_listed_in_dynamax, is_max_move_disabled, max_move_of
+from vecbattle.engine.gimmicks.mega import evolution_open_to
+from vecbattle.engine.gimmicks.powering import powers_move
+from vecbattle.engine.gimmicks.queries import is_dynamaxed
+from vecbattle.engine.gimmicks.z_moves import usable_z_move
 from vecbattle.engine.queue import new_action
 from vecbattle.engine.state.accessors import charge_target
-from vecbattle.engine.state.battle import NOBODY, Act, Action, Battle, Mon, MoveSlot, Phase, Secrecy, Side, SlotRequest
+from vecbattle.engine.state.battle import (
+    NOBODY,
+    Act,
+    Action,
+    Battle,
+    Gimmick,
+    Mon,
+    Phase,
+    Secrecy,
+    Side,
+    SlotRequest,
+)
 from vecbattle.engine.state.groups import in_slot, includes, is_doubles, joined, mon_of, party, size_of
-from vecbattle.engine.state.queries import has_volatile, is_reviving, move_slots, slot_index, volatile
+from vecbattle.engine.state.queries import has_volatile, is_reviving, slot_index, volatile
 from vecbattle.engine.turn.requests import clear_choice, reveal_disabled, send_again
 from vecbattle.jit import compiled, inlined
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
@@ -38,11 +54,8 @@ class Verdict(IntEnum):
     TESTED = auto()  # not accepted, and no error: the request is sent again
 
 
-class Gimmick(IntEnum):
-    NONE, TERA, ABSENT = range(3)  # the last stands for those of other generations
-
-
 TEST_MOVES = -2  # as a move index: asks whether the moves on offer are really usable
+ABSENT_GIMMICK = len(Gimmick)  # Let's Go's choice between two Mega formes
 
 
 @inlined
@@ -86,15 +99,17 @@ def has_chosen(battle: Battle, side: Side) -> bool:
 
 
 @inlined
-def is_usable(slot: MoveSlot) -> bool:
-    return slot.pp > 0 and slot.disabled == Secrecy.NO
+def is_usable(battle: Battle, mon: Mon, index: int) -> bool:
+    if is_dynamaxed(battle, mon):
+        return is_listed_in_dynamax(battle, mon, index)
+    return mon.moves[index].pp > 0 and mon.moves[index].disabled == Secrecy.NO
 
 
 @compiled
-def _can_use(mon: Mon, move: int) -> bool:
+def _can_use(battle: Battle, mon: Mon, move: int) -> bool:
     """With move 0: whether it can use any."""
-    for slot in move_slots(mon):
-        if is_usable(slot) and move in (0, slot.move):
+    for index in range(MOVE_SLOTS):
+        if is_usable(battle, mon, index) and move in (0, mon.moves[index].move):
             return True
     return False
 
@@ -132,12 +147,43 @@ def _add_forced_move(battle: Battle, side: Side, mon: Mon, request: SlotRequest)
 
 
 @compiled
+def _claim_gimmick(battle: Battle, side: Side, mon: Mon, move: int, gimmick: int) -> int:
+    if gimmick == Gimmick.DYNAMAX:
+        if is_max_move_disabled(battle, mon, move):
+            return Verdict.DISABLED
+        if is_dynamaxed(battle, mon):
+            return Verdict.ACCEPTED
+        is_open = side.request.slots[mon.position].gimmicks >> gimmick & 1 != 0
+    else:
+        is_open = (
+            mon.can_tera if gimmick == Gimmick.TERA else gimmick in (Gimmick.Z_MOVE, evolution_open_to(battle, mon))
+        )
+    if not is_open or side.choice.gimmicks >> gimmick & 1:
+        return Verdict.NO_GIMMICK
+    side.choice.gimmicks |= 1 << gimmick
+    return Verdict.ACCEPTED
+
+
+@compiled(cold=True)
+def _powered_choice(battle: Battle, side: Side, mon: Mon, move: int, gimmick: int) -> int:
+    """The Z-Move or Max Move, or 0. Showdown looks for it even before it finds that the Pokémon has no choice."""
+    if gimmick == Gimmick.DYNAMAX:
+        return max_move_of(mon, DEX.moves[move])
+    return 0 if side.choice.gimmicks >> gimmick & 1 else usable_z_move(battle, mon, move)
+
+
+@inlined
+def _or_dynamax(battle: Battle, mon: Mon, gimmick: int) -> int:
+    return Gimmick.DYNAMAX if not gimmick and is_dynamaxed(battle, mon) else gimmick
+
+
+@compiled
 def _accept_move(battle: Battle, side: Side, mon: Mon, index: int, loc: int, gimmick: int) -> int:
     request, choice = side.request.slots[mon.position], side.choice
     mon.maybe_locked = mon.maybe_locked or mon.maybe_disabled
-    usable = index >= 0 and not request.locked and not request.struggling and is_usable(mon.moves[index])
+    usable = index >= 0 and not request.locked and not request.struggling and is_usable(battle, mon, index)
     if not usable:
-        if request.locked or not _can_use(mon, 0):
+        if request.locked or not _can_use(battle, mon, 0):
             _add_forced_move(battle, side, mon, request)
             return Verdict.ACCEPTED
         if index == TEST_MOVES:
@@ -146,13 +192,12 @@ def _accept_move(battle: Battle, side: Side, mon: Mon, index: int, loc: int, gim
             reveal_disabled(battle, mon)
             send_again(side)
             return Verdict.TESTED
-        if not _can_use(mon, request.moves[index]):
+        if not powers_move(gimmick) and not _can_use(battle, mon, request.moves[index]):
             return _refuse_disabled(battle, side, mon, request.moves[index])
-    if gimmick and (gimmick == Gimmick.ABSENT or not mon.can_tera or choice.terastallize):
-        return Verdict.NO_GIMMICK
+    if gimmick and (verdict := _claim_gimmick(battle, side, mon, request.moves[index], gimmick)):
+        return verdict
     action = _add_action(side, Act.MOVE, mon)
-    action.move, action.target_loc, action.terastallize = request.moves[index], loc, gimmick == Gimmick.TERA
-    choice.terastallize = choice.terastallize or action.terastallize
+    action.move, action.target_loc, action.gimmick = request.moves[index], loc, gimmick
     told = not is_doubles(battle) or (
         MECHANICS.disabled_shows_on_aiming and not is_chosen_target(request.targets[index])
     )
@@ -172,11 +217,16 @@ def choose_move(battle: Battle, side: Side, index: int, loc: int, gimmick: int, 
         request = side.request.slots[mon.position]
         if not 0 <= index < request.count:
             return Verdict.NO_SUCH_MOVE
-        verdict = _check_target(
-            battle, mon, Target.NORMAL if request.locked and by_name else request.targets[index], loc
-        )
-        if verdict:
+        kind = Target.NORMAL if request.locked and by_name else request.targets[index]
+        gimmick = _or_dynamax(battle, mon, gimmick) if request.moves[index] != RECHARGE else gimmick
+        if powers_move(gimmick):
+            kind = DEX.moves[_powered_choice(battle, side, mon, request.moves[index], gimmick)].target
+            if not kind:
+                return Verdict.NO_GIMMICK
+        if verdict := _check_target(battle, mon, kind, loc):
             return verdict
+    elif powers_move(gimmick):
+        return Verdict.NO_GIMMICK
     return _accept_move(battle, side, mon, index, loc, gimmick)
 
 
@@ -259,14 +309,14 @@ def choose_first_switch(battle: Battle, side: Side) -> int:
 
 
 @compiled
-def choose_first_move(battle: Battle, side: Side, gimmick: int = Gimmick.NONE) -> int:
+def choose_first_move(battle: Battle, side: Side) -> int:
     mon = next_to_choose(battle, side)
     if not mon.id:
         return Verdict.TOO_MANY
     index = 0
-    while index < MOVE_SLOTS - 1 and not is_usable(mon.moves[index]):
+    while index < MOVE_SLOTS - 1 and not is_usable(battle, mon, index):
         index += 1
-    return _accept_move(battle, side, mon, index, 0, gimmick)
+    return _accept_move(battle, side, mon, index, 0, _or_dynamax(battle, mon, Gimmick.NONE))
 
 
 @compiled

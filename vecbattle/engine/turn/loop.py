@@ -9,10 +9,12 @@ from vecbattle.engine.events.effect_states import recycle_states
 from vecbattle.engine.events.speed_sort import has_speed_tie
 from vecbattle.engine.field.field_events import residual_event
 from vecbattle.engine.field.targets import find_target
+from vecbattle.engine.gimmicks.dynamax import dynamax
+from vecbattle.engine.gimmicks.mega import mega_evolve
+from vecbattle.engine.gimmicks.queries import base_max_hp, undynamaxed
 from vecbattle.engine.gimmicks.terastal import terastallize
 from vecbattle.engine.moves.using import deactivate, run_move
 from vecbattle.engine.pokemon.fainting import announce_faints
-from vecbattle.engine.pokemon.health import offer_emergency_exit
 from vecbattle.engine.pokemon.stats import update_speeds
 from vecbattle.engine.queue import (
     Actions,
@@ -24,6 +26,7 @@ from vecbattle.engine.queue import (
     new_action,
     next_kind,
     resort_queue,
+    retime_move,
     sort_queue,
     take_next,
 )
@@ -99,7 +102,7 @@ def _perform(battle: Battle, action: Action, mon: Mon) -> bool:
         deactivate(battle, True)
         update_speeds(battle, battle.on_field)
         for active in actives(battle):
-            active.hp_at_start = active.hp
+            active.hp_at_start = undynamaxed(battle, active, active.hp)
         residual_event(battle)
         if not is_over(battle):
             log(battle, Line.UPKEEP)
@@ -116,6 +119,10 @@ def _perform(battle: Battle, action: Action, mon: Mon) -> bool:
         run_switch_in(battle, mon)
     elif kind == Act.TERASTALLIZE:
         terastallize(battle, mon)
+    elif kind == Act.MEGA_EVOLVE:
+        mega_evolve(battle, mon)
+    elif MECHANICS.dynamax and kind == Act.DYNAMAX:
+        dynamax(battle, mon)
     elif kind == Act.START:
         _send_out_leads(battle)
     elif kind == Act.REVIVE:
@@ -195,16 +202,24 @@ def _run_action(battle: Battle, action: Action) -> None:
         return
     if MECHANICS.updates_before_switches and action.kind != Act.START:
         update_all(battle)
+    if MECHANICS.mega_retimes_move and action.kind == Act.MEGA_EVOLVE:
+        retime_move(battle, mon)
+        return
     if in_mask(battle.heard, Event.EMERGENCY_EXIT):
         for hurt_mon in members(battle, watched):
-            if hurt_mon.hp:
-                offer_emergency_exit(battle, hurt_mon, hurt_mon.hp_at_start)
+            if (
+                0
+                < 2 * undynamaxed(battle, hurt_mon, hurt_mon.hp)
+                <= base_max_hp(battle, hurt_mon)
+                < 2 * hurt_mon.hp_at_start
+            ):
+                run_event(battle, Event.EMERGENCY_EXIT, hurt_mon)
     if _is_switch_needed(battle):
         if not is_over(battle):
             make_requests(battle, Phase.SWITCH)
     elif not MECHANICS.updates_before_switches:
         update_all(battle)
-    elif MECHANICS.resorts_queue and next_kind(battle) == Act.MOVE:
+    elif MECHANICS.resorts_queue and next_kind(battle) in (Act.MOVE, Act.DYNAMAX):
         resort_queue(battle)
 
 

@@ -6,6 +6,7 @@ from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import call_hook, move_event, run_event
 from vecbattle.engine.events.listeners import find_hook
+from vecbattle.engine.gimmicks.dynamax import end_spent_dynamax
 from vecbattle.engine.pokemon.conditions import disable_move
 from vecbattle.engine.pokemon.formes import apparent
 from vecbattle.engine.pokemon.types import main_types, type_shields_from
@@ -93,6 +94,8 @@ def _suspect_trap(battle: Battle, mon: Mon, foe: Mon, ability: int) -> None:
 def begin_turn(battle: Battle) -> None:
     battle.turn += 1
     battle.last_successful_move = 0
+    if MECHANICS.dynamax:
+        end_spent_dynamax(battle)
     for mon in slotted(battle):
         mon.newly_switched, mon.last_move_result, mon.move_result = False, mon.move_result, UNSET
         if battle.turn > 1:

@@ -2,11 +2,16 @@
 
 from vecbattle.dex.ids import Cond, Move, Species, Type
 from vecbattle.dex.layout import Target
+from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.field.targets import is_chosen_target
+from vecbattle.engine.gimmicks.dynamax import is_listed_in_dynamax, offer_max_moves
+from vecbattle.engine.gimmicks.mega import evolution_open_to
+from vecbattle.engine.gimmicks.queries import is_dynamaxed
+from vecbattle.engine.gimmicks.z_moves import offer_z_moves
 from vecbattle.engine.moves.using import locked_move
 from vecbattle.engine.pokemon.types import has_type
-from vecbattle.engine.state.battle import NOBODY, Battle, Mon, MoveSlot, Phase, Secrecy, Side, SlotRequest
+from vecbattle.engine.state.battle import NOBODY, Battle, Gimmick, Mon, MoveSlot, Phase, Secrecy, Side, SlotRequest
 from vecbattle.engine.state.groups import (
     bench_group,
     can_switch,
@@ -34,12 +39,24 @@ def _offered_target(battle: Battle, mon: Mon, slot: MoveSlot) -> int:
 
 
 @inlined
+def _offer_gimmicks(battle: Battle, mon: Mon, request: SlotRequest) -> None:
+    if evolution := evolution_open_to(battle, mon):
+        request.gimmicks = 1 << evolution
+    if DEX.effects[mon.item].is_z_crystal:
+        offer_z_moves(battle, mon, request)
+    if MECHANICS.dynamax:
+        offer_max_moves(battle, mon, request)
+
+
+@inlined
 def _offer_moves(battle: Battle, mon: Mon, request: SlotRequest, discreet: bool) -> None:
     count, usable, conditional = 0, 0, 0
     hidden = Secrecy.SECRETLY if discreet else Secrecy.NO
     for index in range(MOVE_SLOTS):
         slot = mon.moves[index]
         enabled = int(slot.pp != 0) & int(slot.disabled & ~hidden == 0)
+        if slot.move and is_dynamaxed(battle, mon):
+            enabled = int(is_listed_in_dynamax(battle, mon, index))
         request.moves[index], request.targets[index], request.disabled[index] = (
             slot.move,
             slot.target,
@@ -55,9 +72,11 @@ def _offer_moves(battle: Battle, mon: Mon, request: SlotRequest, discreet: bool)
             Move.STRUGGLE,
             Target.RANDOM_NORMAL,
         )
-    elif conditional:
+        return
+    if conditional:
         for index in range(count):
             request.targets[index] = _offered_target(battle, mon, mon.moves[index])
+    _offer_gimmicks(battle, mon, request)
 
 
 @inlined
@@ -86,7 +105,7 @@ def _make_slot_request(battle: Battle, side: Side, mon: Mon, request: SlotReques
 def clear_choice(battle: Battle, side: Side) -> None:
     choice = side.choice
     choice.count, choice.switches_left, choice.passes_left = 0, 0, 0
-    choice.terastallize, choice.cant_undo, choice.chosen_mons = False, False, 0
+    choice.gimmicks, choice.cant_undo, choice.chosen_mons = 0, False, 0
     if battle.phase == Phase.SWITCH:
         leaving = 0
         for mon in members(battle, slot_group(side)):
@@ -133,7 +152,9 @@ def reveal_disabled(battle: Battle, mon: Mon) -> bool:
     for i in range(request.count):
         if not request.disabled[i] and request.moves[i] != Move.STRUGGLE:
             return changed
-    changed, request.can_tera = changed or request.can_tera, False
+    changed, request.can_tera = changed or request.can_tera or request.gimmicks != 0, False
+    request.has_max_moves = request.has_max_moves and not request.gimmicks >> Gimmick.DYNAMAX & 1
+    request.withdrawn, request.gimmicks = request.withdrawn | request.gimmicks, 0
     return changed
 
 

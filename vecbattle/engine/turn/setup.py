@@ -6,6 +6,8 @@ from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import ONE
 from vecbattle.engine.events.effect_states import attach
+from vecbattle.engine.gimmicks.mega import mega_forme_for
+from vecbattle.engine.gimmicks.terastal import may_terastallize
 from vecbattle.engine.pokemon.formes import become_species, fill_slot, forget_turns
 from vecbattle.engine.pokemon.stats import natural_stat
 from vecbattle.engine.pokemon.types import TYPE_MASK
@@ -51,14 +53,13 @@ def add_mon(battle: Battle, side: Side, build: Build) -> Mon:
     mon.gender = build.gender or species.gender or Gender.MALE + draw(battle, 2)
     mon.base_species, mon.shown_species, mon.level = build.species, build.species, build.level
     mon.ability, mon.base_ability, mon.item = build.ability, build.ability, build.item
-    mon.tera_type, mon.can_tera = (
-        build.tera_type or species.types & TYPE_MASK,
-        MECHANICS.terastal and not battle.rules.terastal_clause,
-    )
+    mon.tera_type = build.tera_type or species.types & TYPE_MASK
     mon.max_hp = natural_stat(battle.rules, build, build.species, Stat.HP)
     mon.hp = mon.max_hp
     for index in range(MOVE_SLOTS):
         fill_slot(mon.moves[index], build.moves[index], DEX.moves[build.moves[index]].max_pp)
+    mon.mega_forme = mega_forme_for(battle, mon)
+    mon.can_tera = may_terastallize(battle, mon)
     forget_turns(mon)
     become_species(battle, mon, build.species)
     return mon

@@ -8,6 +8,9 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        dynamax=False,
+        rayquaza_evolves=True,
+        mega_retimes_move=True,
         preview_shows_items=True,
         mold_breaker_spares_user=False,
         toxic_never_misses=False,

@@ -8,6 +8,7 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        dynamax=True,
         secondary_chance_overflows=True,
         requests_show_roles=False,
         preview_masks=(

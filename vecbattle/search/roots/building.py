@@ -195,7 +195,7 @@ def _follow_request(battle: Battle, knowledge: Knowledge) -> None:
     side, known = battle.sides[knowledge.player], knowledge.side
     copy(side.request, known.request)
     side.choice.count, side.choice.chosen_mons = known.choice.count, known.choice.chosen_mons
-    side.choice.terastallize = known.choice.terastallize
+    side.choice.gimmicks = known.choice.gimmicks
     copy(side.choice.actions, known.choice.actions)
     for slot in range(battle.rules.slots if known.request.phase == Phase.MOVE else 0):
         mon, offer = mon_of(battle, side.active[slot]), known.request.slots[slot]

@@ -131,7 +131,7 @@ def _read_side(known: Side, side: Side) -> None:
     copy(known.request, side.request)
     known.choice.chosen_mons = side.choice.chosen_mons if side.request.phase != Phase.WAIT else 0
     if side.request.phase == Phase.MOVE:  # its choice stands while the other player is asked again
-        known.choice.count, known.choice.terastallize = side.choice.count, side.choice.terastallize
+        known.choice.count, known.choice.gimmicks = side.choice.count, side.choice.gimmicks
         for slot in range(side.choice.count):
             copy(known.choice.actions[slot], side.choice.actions[slot])
 

@@ -1,0 +1,1 @@
+"""The items, moves and conditions of Mega Evolution, Z-Moves and Dynamax."""
