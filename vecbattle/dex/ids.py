@@ -138,6 +138,9 @@ TYPE_IDS = {name: number for number, name in enumerate(TYPE_NAMES) if name}
 # The turn after Hyper Beam is offered to the player as a move, though the Pokédex has no such entry.
 RECHARGE = FIRST_ABILITY - 1
 SHOWDOWN_IDS[RECHARGE] = NAMES[RECHARGE] = "recharge"  # only a request gives it a capital
+# Gen 1 offers this one button to a Pokémon that is asleep, frozen or bound.
+FIGHT = RECHARGE - 1
+SHOWDOWN_IDS[FIGHT], NAMES[FIGHT] = "fight", "Fight"
 
 for _name, _type in TYPE_IDS.items():
     setattr(Type, _constant_name(_name) or "UNKNOWN", _type)

@@ -24,7 +24,7 @@ class Mechanics:
 
     # Stats and sets.
     hidden_power_varies: bool = False  # in power, with the IVs
-    hidden_power_from_dvs: bool = False
+    ivs_are_dvs: bool = False  # an IV counts as twice a DV, which runs from 0 to 15
     transform_copies_hidden_power: bool = False
     least_happiness_power: int = 1  # of Return and Frustration; with 0 the move has no power at all
     most_pp: int = 255
@@ -95,6 +95,7 @@ class Mechanics:
     # Requests and the log.
     requests_show_ability: bool = True  # the current one, beside the base ability
     requests_show_roles: bool = True  # who is commanding or reviving
+    chooses_moves_by_slot: bool = False  # else by name, so that two copies of a move are one choice
     struggle_is_announced: bool = False  # to its player alone, on choosing
     disabled_shows_on_aiming: bool = False  # in doubles, trying a move reveals Imprison only for moves that are aimed
     # Matches the part of a species' name that team preview cuts down to the family and a star.

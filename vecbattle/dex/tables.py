@@ -10,6 +10,7 @@ from vecbattle.dex.hooks import RULE_SUB_ORDER, Callbacks, HookWriter
 from vecbattle.dex.ids import (
     ABILITY_IDS,
     CONDITION_IDS,
+    FIGHT,
     GENDER_LETTERS,
     ITEM_IDS,
     MOVE_IDS,
@@ -111,7 +112,8 @@ def _fill_conditions(dex: Dex, mod: str, hooks: HookWriter) -> None:
             sub_order = 0
         # Counting down takes a place in the end-of-turn order, even with no handler.
         timer = "FieldResidual" if kind == ConditionKind.WEATHER else _TIMER_EVENTS.get(kind, "Residual")
-        hooks.add(condition, entry, sub_order, timer if data.duration or key == "torment" else None)
+        timed = data.duration or key == "torment" or "DurationCallback" in entry.get("events", ())
+        hooks.add(condition, entry, sub_order, timer if timed else None)
 
 
 def _fill_abilities_and_items(dex: Dex, mod: str, hooks: HookWriter) -> None:
@@ -189,7 +191,7 @@ def _fill_moves(dex: Dex, mod: str, hooks: HookWriter) -> None:
         if "metronome" in entry.get("flags", ()) and entry.get("nonstandard") in (None, "Unobtainable"):
             dex.metronome_moves[dex.metronome_count] = number
             dex.metronome_count += 1
-    dex.moves[RECHARGE].id = RECHARGE
+    dex.moves[RECHARGE].id, dex.moves[FIGHT].id = RECHARGE, FIGHT
 
 
 def _tera_forme(key: str, entry: Entry) -> int:

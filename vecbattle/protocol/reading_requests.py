@@ -6,7 +6,7 @@ from itertools import permutations
 from typing import Any, TypeVar
 
 from vecbattle.dex.formats import Rules
-from vecbattle.dex.ids import ABILITY_IDS, ITEM_IDS, MOVE_IDS, RECHARGE, STAT_IDS, Cond, Move, Stat, to_id
+from vecbattle.dex.ids import ABILITY_IDS, FIGHT, ITEM_IDS, MOVE_IDS, RECHARGE, STAT_IDS, Cond, Move, Stat, to_id
 from vecbattle.dex.names import quoted
 from vecbattle.engine.events.effect_states import attach
 from vecbattle.engine.state.battle import NOBODY, Battle, Gimmick, Mon, Phase, Side, SlotRequest, Winner
@@ -25,7 +25,7 @@ from vecbattle.tracking.state import COUNT_LIMIT
 
 T = TypeVar("T")
 
-_OFFERED_MOVES = MOVE_IDS | {"recharge": RECHARGE}
+_OFFERED_MOVES = MOVE_IDS | {"recharge": RECHARGE, "fight": FIGHT}
 _POWER_SUFFIX = re.compile(r"(?:(?<=^return)|(?<=^frustration)|(?<=^hiddenpower))\w+")  # as in return102
 
 

@@ -17,7 +17,7 @@ from vecbattle.engine.state.outcomes import FAILED, UNSET
 from vecbattle.engine.state.records import Line
 from vecbattle.engine.state.rng import DrawKind, chance, draw
 from vecbattle.engine.state.suppression import has_ability
-from vecbattle.jit import I64, Flag, Struct, compiled, inlined, scratch
+from vecbattle.jit import I64, Flag, Struct, compiled, inlined, scratch, stage
 
 STAB, BOOSTED_STAB, SPREAD = 3 * ONE // 2, 2 * ONE, 3 * ONE // 4
 _STELLAR_BOOST = 4915
@@ -63,6 +63,7 @@ def roll_damage(battle: Battle, damage: int) -> int:
     return _at_roll(battle, damage, draw(battle, ROLLS, DrawKind.DAMAGE_ROLL))
 
 
+@stage
 @inlined
 def damage_at_roll(battle: Battle, terms: DamageTerms, roll: int) -> int:
     damage = modified(battle, _at_roll(battle, terms.base, roll), terms.stab)
@@ -182,6 +183,7 @@ def _settle(
         log(battle, Line.ZBROKEN, defender)
 
 
+@stage
 @inlined
 def settle_damage_terms(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, terms: DamageTerms) -> int:
     """ROLLED, having filled `terms`; or else what `move_damage` gives, which no roll changes."""

@@ -31,7 +31,7 @@ from vecbattle.engine.state.queries import (
 )
 from vecbattle.engine.state.records import Line, Word, because, titled, who
 from vecbattle.engine.state.suppression import has_ability
-from vecbattle.jit import compiled, copy, inlined, local, scratch
+from vecbattle.jit import compiled, copy, inlined, local, scratch, stage
 
 
 @compiled
@@ -156,8 +156,9 @@ def _shape_and_use(battle: Battle, move: MoveData, user: Mon, target: Mon, aimed
     return _carry_out(battle, move, user, target) if usable and not user.fainted else FAILED
 
 
+@stage
 @compiled
-def _use_move(battle: Battle, move: MoveData, user: Mon, target: Mon, aimed: bool) -> bool:
+def use_move(battle: Battle, move: MoveData, user: Mon, target: Mon, aimed: bool) -> bool:
     user.move_result = UNSET
     result = _shape_and_use(battle, move, user, target, aimed)
     if user.move_result == UNSET:
@@ -177,7 +178,7 @@ def call_move(battle: Battle, move_id: int, user: Mon, bounced_at: Mon = NOBODY)
     move.cause, move.ignore_ability, move.bounced = battle.effect, ignore_ability, bounced_at.id != 0
     if caller.id:
         move.priority, move.prankster_boosted = caller.priority, caller.prankster_boosted and not move.bounced
-    _use_move(battle, move, user, bounced_at, move.bounced)
+    use_move(battle, move, user, bounced_at, move.bounced)
     battle.current_move = outer
 
 
@@ -233,6 +234,7 @@ def _gets_to_move(battle: Battle, move: MoveData, user: Mon, target: Mon, target
     return True
 
 
+@stage
 @compiled
 def run_move(battle: Battle, action: Action, user: Mon) -> None:
     user.move_actions += 1
@@ -256,7 +258,7 @@ def run_move(battle: Battle, action: Action, user: Mon) -> None:
     if action.cause and not move.cause:
         move.cause, move.ignore_ability = action.cause, action.ignore_ability
     free_to_choose = external and not has_volatile(battle, user, Cond.LOCKED_MOVE)
-    succeeded = _use_move(battle, move, user, target, True)
+    succeeded = use_move(battle, move, user, target, True)
     if not external:
         user.last_move_target = move.target
 

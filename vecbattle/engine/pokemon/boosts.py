@@ -11,7 +11,7 @@ from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, OK
 from vecbattle.engine.state.queries import is_ability, is_item
 from vecbattle.engine.state.records import Line, Word, because, number, stat_name
-from vecbattle.jit import compiled, inlined
+from vecbattle.jit import compiled, inlined, stage
 
 MAX_STAGE = 6
 
@@ -41,6 +41,7 @@ def _log_change(battle: Battle, mon: Mon, change: int, moved: int, cause: int) -
     log(battle, line, mon, stat_name(stat), number(abs(moved)), origin if moved else 0)
 
 
+@stage
 @compiled
 def try_boost(battle: Battle, mon: Mon, changes: int, source: Mon, cause: int, secondary: bool, by_self: bool) -> int:
     if not mon.hp:

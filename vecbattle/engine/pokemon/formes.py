@@ -19,7 +19,7 @@ from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import OK, UNSET
 from vecbattle.engine.state.queries import family_of, has_volatile, is_ability, volatile
 from vecbattle.engine.state.records import Line, Word, because, details, health, who
-from vecbattle.jit import clear, compiled, copy, inlined
+from vecbattle.jit import clear, compiled, copy, inlined, stage
 from vecbattle.teams.builds import MOVE_SLOTS
 
 _TRANSFORMED_PP = 5
@@ -44,6 +44,12 @@ def borrow_move(mon: Mon, index: int, move: int, pp: int) -> None:
     fill_slot(mon.moves[index], move, pp)
 
 
+@stage
+@inlined
+def reset_modified_stats(battle: Battle, mon: Mon) -> None:
+    """Once its stats are set anew. Gen 1 keeps a second set, which boosts and statuses change."""
+
+
 @compiled
 def become_species(battle: Battle, mon: Mon, species: int) -> None:
     data = DEX.species[species]
@@ -53,6 +59,7 @@ def become_species(battle: Battle, mon: Mon, species: int) -> None:
     mon.species, mon.stats_species, mon.stats_altered = species, species, False
     mon.weight, mon.speed = data.weight, mon.stats[Stat.SPE]
     force_types(mon, data.types)
+    reset_modified_stats(battle, mon)
     if data.trapping_ability:
         battle.traps_suspected = MECHANICS.has_abilities and battle.rules.guess_traps
 
@@ -146,6 +153,7 @@ def copy_focus(battle: Battle, mon: Mon, model: Mon) -> None:
             set_critical_stages(volatile(battle, mon, condition), critical_stages(volatile(battle, model, condition)))
 
 
+@stage
 @compiled
 def transform(battle: Battle, mon: Mon, model: Mon, cause: int = 0) -> bool:
     if model.fainted or mon.illusion or model.illusion or mon.terastallized == Type.STELLAR:

@@ -11,7 +11,7 @@ from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED
 from vecbattle.engine.state.queries import is_ability, is_move, volatile
 from vecbattle.engine.state.records import Line, Token, Word, because, health, of, token
-from vecbattle.jit import compiled, inlined
+from vecbattle.jit import compiled, inlined, stage
 
 
 @compiled
@@ -45,6 +45,12 @@ def _log_damage(battle: Battle, mon: Mon, source: Mon, cause: int) -> None:
         log(battle, Line.DAMAGE, mon, health(mon), because(Cond.POISON if cause == Cond.TOXIC else cause), culprit)
 
 
+@stage
+@inlined
+def note_damage(battle: Battle, amount: int, cause: int) -> None:
+    """Gen 1 remembers the last damage that anyone took."""
+
+
 @compiled
 def deal_damage(battle: Battle, mon: Mon, amount: int, source: Mon, cause: int) -> int:
     """Gives the HP lost, or the failure that prevented it."""
@@ -55,6 +61,7 @@ def deal_damage(battle: Battle, mon: Mon, amount: int, source: Mon, cause: int) 
     amount = run_event_with_move(battle, Event.DAMAGE, mon, source, cause, amount)
     if amount < 0:
         return amount
+    note_damage(battle, amount, cause)
     lost = _lose_hp(battle, mon, amount, source, cause)
     if lost:
         mon.hp_after_hurt = mon.hp

@@ -29,7 +29,7 @@ def hidden_power_type(mon: Mon) -> int:
         return _copied_hidden_power(mon) >> 8
     if build.hidden_power_type:
         return build.hidden_power_type
-    if MECHANICS.hidden_power_from_dvs:
+    if MECHANICS.ivs_are_dvs:
         return _TYPES[(build.ivs[Stat.ATK] >> 1 & 3) << 2 | build.ivs[Stat.DEF] >> 1 & 3]
     return _TYPES[_iv_bits(build, 0) * 15 // 63]
 
@@ -39,7 +39,7 @@ def hidden_power_strength(mon: Mon) -> int:
     build = mon.build
     if MECHANICS.transform_copies_hidden_power and mon.transformed:
         return _copied_hidden_power(mon) & 255
-    if MECHANICS.hidden_power_from_dvs:
+    if MECHANICS.ivs_are_dvs:
         top_bits = 0
         for stat in (Stat.ATK, Stat.DEF, Stat.SPE, Stat.SPA):
             top_bits = top_bits << 1 | build.ivs[stat] >> 4

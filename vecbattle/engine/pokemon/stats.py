@@ -12,7 +12,7 @@ from vecbattle.engine.state.groups import members
 from vecbattle.engine.state.listener_masks import in_mask, is_heard
 from vecbattle.engine.state.outcomes import FAILED
 from vecbattle.engine.state.queries import field_has
-from vecbattle.jit import compiled, inlined
+from vecbattle.jit import compiled, inlined, stage
 from vecbattle.teams.builds import Build
 
 _SPEED_CAP = 10000
@@ -21,7 +21,8 @@ _PLAIN_SPEEDS = 8191  # up to here neither the cap nor the cartridge's 13 bits c
 
 @inlined
 def natural_stat(rules: Rules, build: Build, species: int, stat: int) -> int:
-    points = 2 * DEX.species[species].base_stats[stat] + build.ivs[stat] + (build.evs[stat] >> 2)
+    iv = build.ivs[stat] & ~1 if MECHANICS.ivs_are_dvs else build.ivs[stat]
+    points = 2 * DEX.species[species].base_stats[stat] + iv + (build.evs[stat] >> 2)
     if stat == Stat.HP:
         return (points + 100) * build.level // 100 + 10
     value = points * build.level // 100 + 5
@@ -56,6 +57,7 @@ def fighting_stat(battle: Battle, mon: Mon, stat: int, stage: int, owner: Mon) -
     return at_stage(mon.stats[_in_wonder_room(battle, stat)], counted_stage(battle, owner, stat, stage))
 
 
+@stage
 @compiled
 def staged_stat(battle: Battle, mon: Mon, stat: int) -> int:
     """With its stage and no other modifier. Here Showdown lets Wonder Room swap the stages, not the stats."""
@@ -72,6 +74,7 @@ def best_stat(battle: Battle, mon: Mon, staged: bool) -> int:
     return best
 
 
+@stage
 @inlined
 def speed_of(battle: Battle, mon: Mon) -> int:
     speed = at_stage(mon.stats[Stat.SPE], counted_stage(battle, mon, Stat.SPE, mon.boosts[Stat.SPE]))
@@ -87,6 +90,7 @@ def _modified_action_speed(battle: Battle, mon: Mon) -> int:
     return (_SPEED_CAP - speed if field_has(battle, Cond.TRICK_ROOM) else speed) & battle.rules.speed_mask
 
 
+@stage
 @inlined
 def action_speed(battle: Battle, mon: Mon) -> int:
     speed = at_stage(mon.stats[Stat.SPE], mon.boosts[Stat.SPE])

@@ -112,7 +112,7 @@ class ConditionList(Struct):
 
 class MoveSlot(Struct):
     move: I16
-    pp: U8
+    pp: I8  # Gen 1 can take it below 0 in Custom Game
     max_pp: U8
     target: U8
     disabled: U8  # a Secrecy
@@ -225,6 +225,7 @@ class Action(Struct):
     mon: U8
     target: U8  # who comes in, or who stood at `target_loc` when the move was chosen
     target_loc: I8  # 1 and 2 are the foes' slots, -1 and -2 the user's side's
+    move_slot: U8  # counted from 1, where moves are chosen by slot; 0 for a forced move
     move_priority: I8
     fraction: I8
     prankster_boosted: Flag
@@ -327,6 +328,30 @@ class Workspace(Struct):
     script: Script
 
 
+class EarlySide(Struct):
+    """What only Gens 1 and 2 remember about a side, or about the Pokémon that it has out."""
+
+    modified_stats: Annotated[Array[I32], 5]  # Gen 1: from Attack to Speed, as boosts and statuses have left them
+    selected_move: I16  # Gen 1: it is used again when the player is given no menu; 0 before the first choice
+    selected_slot: U8
+    shows_counter: Flag  # Gen 1: the foe's game takes the selected move for Counter
+    counterable: Flag  # Gen 1: about the last move that the side used
+    has_moved: Flag  # this turn
+    dragged_in: Flag
+    encore_move: I16  # Gen 2: its last move, which Encore remembers even after the foe has switched
+    hit_by: I16  # Gen 2: the last attack that it took this turn
+
+
+class EarlyState(Struct):
+    """What only Gens 1 and 2 remember. The last three fields are Gen 1's, and have a bit for each id."""
+
+    sides: Annotated[Array[EarlySide], 2]
+    last_damage: I32  # Gen 1: that anyone took
+    broken_substitutes: I16
+    slowed: I16  # by paralysis, when its stats were last set anew
+    weakened: I16  # by a burn, likewise
+
+
 class Battle(Struct):
     overheard: Annotated[Array[I64], EVENT_WORDS]  # events that something answers on another's behalf
     heard: Annotated[Array[I64], EVENT_WORDS]  # those, and the events that any active Pokémon hears
@@ -379,6 +404,7 @@ class Battle(Struct):
     faints: Annotated[Array[Faint], 2 * TEAM_SIZE]
     mons: Annotated[Array[Mon], 2 * TEAM_SIZE]
     conditions: Annotated[Array[EffectState], CONDITION_LIMIT]  # the first stays blank and stands for "none"
+    early: EarlyState
 
 
 NOBODY = shared("nobody", Mon())

@@ -24,11 +24,10 @@ from vecbattle.engine.state.battle import (
     Phase,
     Secrecy,
     Side,
-    SlotRequest,
 )
 from vecbattle.engine.state.groups import in_slot, includes, is_doubles, joined, mon_of, party, size_of
 from vecbattle.engine.state.queries import has_volatile, is_reviving, slot_index, volatile
-from vecbattle.engine.turn.requests import clear_choice, reveal_disabled, send_again
+from vecbattle.engine.turn.requests import clear_choice, reveal_disabled, semi_locked_move, send_again
 from vecbattle.jit import compiled, inlined
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 
@@ -135,10 +134,10 @@ def _refuse_disabled(battle: Battle, side: Side, mon: Mon, move: int) -> int:
 
 
 @compiled(cold=True)
-def _add_forced_move(battle: Battle, side: Side, mon: Mon, request: SlotRequest) -> None:
+def _add_forced_move(battle: Battle, side: Side, mon: Mon, locked: int) -> None:
     action = _add_action(side, Act.MOVE, mon)
-    action.move = request.moves[0] if request.locked else Move.STRUGGLE
-    if request.locked:
+    action.move = locked or Move.STRUGGLE
+    if locked:
         charge = volatile(battle, mon, DEX.moves[action.move].own_condition or Cond.CHARGING)
         action.target_loc = (charge_target(charge) if DEX.moves[action.move].charge else 0) or mon.last_target_loc
     elif MECHANICS.struggle_is_announced:
@@ -181,10 +180,11 @@ def _or_dynamax(battle: Battle, mon: Mon, gimmick: int) -> int:
 def _accept_move(battle: Battle, side: Side, mon: Mon, index: int, loc: int, gimmick: int) -> int:
     request, choice = side.request.slots[mon.position], side.choice
     mon.maybe_locked = mon.maybe_locked or mon.maybe_disabled
-    usable = index >= 0 and not request.locked and not request.struggling and is_usable(battle, mon, index)
+    locked = request.moves[0] if request.locked else semi_locked_move(battle, mon, False)
+    usable = index >= 0 and not locked and not request.struggling and is_usable(battle, mon, index)
     if not usable:
-        if request.locked or not _can_use(battle, mon, 0):
-            _add_forced_move(battle, side, mon, request)
+        if locked or not _can_use(battle, mon, 0):
+            _add_forced_move(battle, side, mon, locked)
             return Verdict.ACCEPTED
         if index == TEST_MOVES:
             if not mon.maybe_locked:
@@ -192,12 +192,16 @@ def _accept_move(battle: Battle, side: Side, mon: Mon, index: int, loc: int, gim
             reveal_disabled(battle, mon)
             send_again(side)
             return Verdict.TESTED
+        if MECHANICS.chooses_moves_by_slot:
+            return Verdict.DISABLED
         if not powers_move(gimmick) and not _can_use(battle, mon, request.moves[index]):
             return _refuse_disabled(battle, side, mon, request.moves[index])
     if gimmick and (verdict := _claim_gimmick(battle, side, mon, request.moves[index], gimmick)):
         return verdict
     action = _add_action(side, Act.MOVE, mon)
     action.move, action.target_loc, action.gimmick = request.moves[index], loc, gimmick
+    if MECHANICS.chooses_moves_by_slot:
+        action.move_slot = index + 1
     told = not is_doubles(battle) or (
         MECHANICS.disabled_shows_on_aiming and not is_chosen_target(request.targets[index])
     )

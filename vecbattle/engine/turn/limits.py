@@ -7,7 +7,7 @@ from vecbattle.engine.state.battle import NOBODY, Battle, Mon, Side, Staleness, 
 from vecbattle.engine.state.groups import members, party, slot_group
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.records import Line, Word
-from vecbattle.jit import compiled, inlined
+from vecbattle.jit import compiled, inlined, stage
 from vecbattle.teams.builds import MOVE_SLOTS
 
 TURN_LIMIT = 1000
@@ -71,6 +71,7 @@ def _apply_limits(battle: Battle) -> None:
             end_battle(battle, Winner.P2 if first_to_blame else Winner.P1)
 
 
+@stage
 @inlined
 def has_run_too_long(battle: Battle) -> bool:
     if battle.turn > _CLAUSE_TURN:

@@ -50,7 +50,7 @@ from vecbattle.engine.turn.choices import has_chosen
 from vecbattle.engine.turn.next_turn import begin_turn
 from vecbattle.engine.turn.requests import make_requests
 from vecbattle.engine.turn.switching import drag_out, revive, run_switch_in, switch_in
-from vecbattle.jit import compiled, copy, inlined, scratch
+from vecbattle.jit import compiled, copy, inlined, scratch, stage
 
 
 @compiled
@@ -268,6 +268,12 @@ def _enqueue_team(battle: Battle, side: Side) -> None:
         position += 1
 
 
+@stage
+@inlined
+def enqueue_choice(battle: Battle, side: Side, action: Action, settled: bool) -> None:
+    enqueue(battle, action, settled)
+
+
 @compiled
 def commit_choices(battle: Battle) -> None:
     """Once both have chosen: plays until the next request or the end."""
@@ -284,7 +290,7 @@ def commit_choices(battle: Battle) -> None:
             _enqueue_team(battle, side)
         for i in range(side.choice.count):
             if side.choice.actions[i].kind != Act.PASS:
-                enqueue(battle, side.choice.actions[i], settled)
+                enqueue_choice(battle, side, side.choice.actions[i], settled)
     sort_queue(battle)
     for i in range(interrupted.count):
         append(battle, interrupted.items[i])

@@ -21,7 +21,7 @@ from vecbattle.engine.state.records import Line, Word, number, typing
 from vecbattle.engine.state.rng import chance
 from vecbattle.engine.turn.limits import has_run_too_long
 from vecbattle.engine.turn.requests import make_requests
-from vecbattle.jit import compiled, inlined
+from vecbattle.jit import compiled, inlined, stage
 from vecbattle.teams.builds import MOVE_SLOTS
 
 
@@ -90,6 +90,7 @@ def _suspect_trap(battle: Battle, mon: Mon, foe: Mon, ability: int) -> None:
         call_hook(battle, hook, ability, Event.MAYBE_TRAP_POKEMON, battle.conditions[0], mon, foe, 0, OK)
 
 
+@stage
 @compiled
 def begin_turn(battle: Battle) -> None:
     battle.turn += 1

@@ -23,7 +23,7 @@ from vecbattle.engine.state.groups import (
     slot_group,
 )
 from vecbattle.engine.state.queries import has_volatile, slot_index
-from vecbattle.jit import clear, compiled, inlined
+from vecbattle.jit import clear, compiled, inlined, stage
 from vecbattle.teams.builds import MOVE_SLOTS
 
 
@@ -54,7 +54,7 @@ def _offer_moves(battle: Battle, mon: Mon, request: SlotRequest, discreet: bool)
     hidden = Secrecy.SECRETLY if discreet else Secrecy.NO
     for index in range(MOVE_SLOTS):
         slot = mon.moves[index]
-        enabled = int(slot.pp != 0) & int(slot.disabled & ~hidden == 0)
+        enabled = int(slot.pp > 0) & int(slot.disabled & ~hidden == 0)
         if slot.move and is_dynamaxed(battle, mon):
             enabled = int(is_listed_in_dynamax(battle, mon, index))
         request.moves[index], request.targets[index], request.disabled[index] = (
@@ -79,6 +79,13 @@ def _offer_moves(battle: Battle, mon: Mon, request: SlotRequest, discreet: bool)
     _offer_gimmicks(battle, mon, request)
 
 
+@stage
+@inlined
+def semi_locked_move(battle: Battle, mon: Mon, as_shown: bool) -> int:
+    """In Gens 1 and 2, what any choice of a move turns into, though the Pokémon may still switch out."""
+    return 0
+
+
 @inlined
 def _make_slot_request(battle: Battle, side: Side, mon: Mon, request: SlotRequest) -> None:
     locked = locked_move(battle, mon)
@@ -88,6 +95,8 @@ def _make_slot_request(battle: Battle, side: Side, mon: Mon, request: SlotReques
     if locked:
         mon.trapped = Secrecy.OPENLY
         request.count, request.moves[0], request.locked = 1, locked, True
+    elif semi_locked := semi_locked_move(battle, mon, True):
+        request.count, request.moves[0], request.locked = 1, semi_locked, True
     else:
         _offer_moves(battle, mon, request, discreet)
     if not discreet:

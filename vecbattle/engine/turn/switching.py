@@ -94,6 +94,12 @@ def run_switch_in(battle: Battle, first: Mon) -> None:
     switch_in_event(battle, arrivals)
 
 
+@stage
+@inlined
+def note_entry(battle: Battle, mon: Mon, dragged: bool) -> None:
+    """Gens 1 and 2 keep some facts about the active Pokémon in its side."""
+
+
 @compiled
 def switch_in(battle: Battle, mon: Mon, slot: int, cause: int = 0, dragged: bool = False) -> None:
     side = side_of(battle, mon)
@@ -118,6 +124,7 @@ def switch_in(battle: Battle, mon: Mon, slot: int, cause: int = 0, dragged: bool
     restart_state(battle, mon.ability_state, mon.ability)
     restart_state(battle, mon.item_state, mon.item)
     refresh(battle, mon)
+    note_entry(battle, mon, dragged)
     run_event(battle, Event.BEFORE_SWITCH_IN, mon)
     if battle.log:
         _log_entry(battle, mon, Line.DRAG if dragged else Line.SWITCH, cause)

@@ -9,5 +9,6 @@ def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
         transform_copies_a_copy=True,
+        chooses_moves_by_slot=True,
         quick_claw_odds=(0, 0),
     )

@@ -14,5 +14,5 @@ def mechanics(inherited: Mechanics) -> Mechanics:
         ohko_deals_hp_left=False,
         quick_claw_odds=(60, 256),
         least_happiness_power=0,
-        hidden_power_from_dvs=True,
+        ivs_are_dvs=True,
     )
