@@ -76,10 +76,10 @@ class SearchContext:
 class State:
     """A position in the pool. Once it has been released, everything but `id` raises `StaleStateError`."""
 
-    __slots__ = ("_id", "_memory", "_pending", "_records", "_search")
+    __slots__ = ("_address", "_id", "_pending", "_records", "_search")
 
-    def __init__(self, number: int, search: SearchContext, memory: ObservedBattle) -> None:
-        self._id, self._search, self._memory = number, search, memory
+    def __init__(self, number: int, search: SearchContext, address: int) -> None:
+        self._id, self._search, self._address = number, search, address  # a place in `POOL.positions`
         self._records = b""
         self._pending: PendingDraw | None = None
 
@@ -94,7 +94,7 @@ class State:
 
     @property
     def _position(self) -> ObservedBattle:
-        return POOL.find(self._id)._memory
+        return POOL.positions[POOL.find(self._id)._address]
 
     @property
     def id(self) -> int:
@@ -172,7 +172,8 @@ class _Pool:
         self.lock = threading.RLock()
         self.states: dict[int, State] = {}
         self._ids = itertools.count(1)
-        self._free: list[ObservedBattle] = []
+        self.positions: list[ObservedBattle] = []
+        self._free: list[int] = []
 
     def find(self, state: Any) -> State:
         if isinstance(state, bool) or not hasattr(state, "__index__"):
@@ -189,7 +190,8 @@ class _Pool:
                 f"{len(searches):,} more; free some with search_release or search_end"
             )
         while len(self._free) < len(searches):
-            self._free += array(ObservedBattle, _CHUNK)
+            self.positions += array(ObservedBattle, _CHUNK)
+            self._free += range(len(self.positions) - _CHUNK, len(self.positions))
         taken = [State(next(self._ids), search, self._free.pop()) for search in searches]
         for state in taken:
             self.states[state._id] = state
@@ -200,14 +202,14 @@ class _Pool:
         for state in states:
             if self.states.pop(state._id, None):
                 state._search.ids.discard(state._id)
-                self._free.append(state._memory)
+                self._free.append(state._address)
 
 
 POOL = _Pool()
 
 
 def positions_of(states: list[State]) -> NDArray[np.void]:
-    return pointers_to(state._memory for state in states)
+    return pointers_to(POOL.positions[state._address] for state in states)
 
 
 def shared_rules(states: list[State]) -> Rules:
