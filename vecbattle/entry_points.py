@@ -3,3 +3,4 @@
 PLAYERS = {"mcts": "vecbattle.search:MCTS"}
 # For each class of another library's players, the function that makes a `Chooser` of one.
 PLAYER_ADAPTERS = {("poke_env.player", "Player"): "vecbattle.compat.pokeenv.opponent:as_opponent"}
+BATTLE_VIEW = "vecbattle.compat.pokeenv.views:view_of"

@@ -18,8 +18,8 @@ from vecbattle import Battles, Observer
 from vecbattle.actions.numbering import Options, action_in, choice_text, find_options
 from vecbattle.engine.state.battle import Battle
 from vecbattle.jit import kernel, local
-from vecbattle.players.lineups import Kind
-from vecbattle.players.native import decide
+from vecbattle.players.baselines import decide
+from vecbattle.players.lineups import Baseline
 from vecbattle.protocol.reading import state_of
 from vecbattle.protocol.simulator import SIDES, Simulator, seen_by
 from vecbattle.tracking.state import Views
@@ -127,8 +127,8 @@ def agreement(battles=100, format="gen9randombattle", seed=0, open_sheets=False)
     rng, batch, counts = random.Random(seed), Battles(format, battles, seed), Counter()
     slots = batch.mask.ndim - 2
     rivals = {
-        Kind.MAX_BASE_POWER: MaxBasePowerPlayer(battle_format=format, start_listening=False),
-        Kind.HEURISTIC: SimpleHeuristicsPlayer(battle_format=format, start_listening=False),
+        Baseline.MAX_BASE_POWER: MaxBasePowerPlayer(battle_format=format, start_listening=False),
+        Baseline.HEURISTIC: SimpleHeuristicsPlayer(battle_format=format, start_listening=False),
     }
     for row in range(battles):
         simulator, seats = Simulator(), [Seat(format, side, slots) for side in SIDES]
@@ -141,7 +141,7 @@ def agreement(battles=100, format="gen9randombattle", seed=0, open_sheets=False)
                     counts[kind, _compare(seat, kind, player, rng.getrandbits(63))] += 1
                 choice = None
                 while choice is None:
-                    choice = seat.observer.choice(seat.actions(rng.choice(list(Kind)), rng.getrandbits(63)))
+                    choice = seat.observer.choice(seat.actions(rng.choice(list(Baseline)), rng.getrandbits(63)))
                 lines.append(f">{seat.side} {choice}")
             for line in lines:
                 _deliver(simulator.write(line), seats)

@@ -11,7 +11,7 @@ from vecbattle.batch.battles import store_of
 from vecbattle.cli import main
 from vecbattle.dex.formats import format_ids
 from vecbattle.players import Policy, Pool
-from vecbattle.players.lineups import Kind, lineup_of
+from vecbattle.players.lineups import Baseline, lineup_of
 from vecbattle.players.rollouts import rollout_battle
 from vecbattle.protocol.simulator import SIDES, Simulator, seen_by
 
@@ -86,7 +86,7 @@ def test_a_pool_draws_by_weight_once_a_battle():
 
 def test_pools_nest_and_have_short_forms():
     lineup = lineup_of([("random", 1), ({"heuristic": 1, "max_base_power": 3}, 1)])
-    assert lineup.members == (Kind.RANDOM, Kind.HEURISTIC, Kind.MAX_BASE_POWER)
+    assert lineup.members == (Baseline.RANDOM, Baseline.HEURISTIC, Baseline.MAX_BASE_POWER)
     assert lineup.shares == (0.5, 0.125, 0.375)
 
 

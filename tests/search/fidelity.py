@@ -21,8 +21,8 @@ from vecbattle.search.canonical import CanonicalMon, CanonicalState, canonicaliz
 from vecbattle.search.roots.conditions import may_have_calmed
 from vecbattle.search.roots.knowledge import Knowledge
 from vecbattle.search.roots.predictions import PredictionError
+from vecbattle.search.roots.sampler import RootSampler, row_knowledge
 from vecbattle.search.roots.sets import has_move
-from vecbattle.search.roots.situations import Situation, row_knowledge
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.pools import TeamPool
 from vecbattle.tracking.roster import percent_of
@@ -143,7 +143,7 @@ def blank_hidden(
     foe = essence.sides[1 - player]
     foe.picks = 0
     clear(foe.choice)
-    for offer in foe.offers:  # whether it has been refused a choice
+    for offer in foe.requests:  # whether it has been refused a choice
         offer.trapped, offer.maybe_trapped = offer.trapped or offer.maybe_trapped, False
         clear(offer.refused)
 
@@ -168,7 +168,7 @@ def blank_rampage(essence: CanonicalState, mon_id: int, slot: int) -> None:
         if memory.side == mon_id and memory.effect == Cond.LOCKED_MOVE:
             memory.effect = 0
     _drop_blank_conditions(essence)
-    clear(essence.sides[(mon_id - 1) // TEAM_SIZE].offers[slot])
+    clear(essence.sides[(mon_id - 1) // TEAM_SIZE].requests[slot])
     essence.mons[mon_id - 1].trapped = 0
 
 
@@ -183,7 +183,7 @@ def blank_deceived(essence: CanonicalState, side: int, is_foe: bool) -> None:
         if is_foe:
             clear(mon)
     if is_foe:
-        clear(essence.sides[side].offers)
+        clear(essence.sides[side].requests)
         essence.queue[0].move = 0
         for memory in essence.conditions:
             memory.source = 0
@@ -217,11 +217,11 @@ class _Illusions:
 
 
 def _compare_states(
-    check: RootCheck, where: str, situation: Situation, root: Battle, real: Battle, deceiving: list[int]
+    check: RootCheck, where: str, sampler: RootSampler, root: Battle, real: Battle, deceiving: list[int]
 ) -> None:
-    knowledge, built, true = situation.knowledge, CanonicalState(), CanonicalState()
+    knowledge, built, true = sampler.knowledge, CanonicalState(), CanonicalState()
     foe, slots = 1 - knowledge.player, real.rules.slots
-    team, roles = knowledge.public.teams[foe], situation.sampled.sides[foe].roles
+    team, roles = knowledge.public.teams[foe], sampler.sampled.sides[foe].roles
     appeared = sum(1 << foe * TEAM_SIZE + role for role in list(roles)[: team.count])
     places = [(side, slot) for side in range(2) for slot in range(slots)]
     hit = sum(
@@ -263,18 +263,18 @@ def _check_row(check: RootCheck, battles: Battles, row: int, name: str) -> None:
             where = f"battle {name}, step {step}, turn {real.battle.turn}, {PLAYERS[player]}"
             check.views += 1
             try:
-                situation = Situation(format, row_knowledge(follower, player), teams[1 - player])
+                sampler = RootSampler(format, row_knowledge(follower, player), teams[1 - player])
             except PredictionError as error:
                 check.refused += 1
                 check.note(where, "prediction", str(error))
                 continue
-            situation.build(root, check.views)
+            sampler.build(root, check.views)
             if _observed(root, player) != _observed(real, player):
                 check.observations += 1
                 check.note(where, "observation", "the observation or the mask differs")
-            deceiving = illusions.deceiving(real.battle, situation.knowledge)
+            deceiving = illusions.deceiving(real.battle, sampler.knowledge)
             check.deceived += bool(deceiving)
-            _compare_states(check, where, situation, root.battle, real.battle, deceiving)
+            _compare_states(check, where, sampler, root.battle, real.battle, deceiving)
 
 
 def check_roots(

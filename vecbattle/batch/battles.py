@@ -2,13 +2,16 @@
 
 import os
 import threading
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from vecbattle import entry_points
 from vecbattle.actions.numbering import DOUBLES_ACTIONS
 from vecbattle.batch import kernels, saving
 from vecbattle.batch.checks import (
@@ -19,6 +22,7 @@ from vecbattle.batch.checks import (
     checked_row,
     checked_rows,
     checked_seed,
+    checked_side,
     distinct_rows,
     illegal_action,
     whole_number,
@@ -230,11 +234,10 @@ class Battles:
 
     def view(self, i: int, side: Literal["p1", "p2"] | int = "p1") -> "AbstractBattle":
         """Row i as that player sees it, as a poke-env `Battle` or `DoubleBattle`. Each call brings it up to date."""
-        from vecbattle.compat.pokeenv.views import player_index, view_of  # poke-env is an extra
-
+        view_of: Callable[..., AbstractBattle] = resolve_name(entry_points.BATTLE_VIEW)
         with self._lock:
             self._attend()
-            return view_of(self._store, checked_row(i, len(self)), player_index(side))
+            return view_of(self._store, checked_row(i, len(self)), checked_side(side))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """An earlier file at the path is replaced only once the new one is whole."""

@@ -149,3 +149,9 @@ def check_memory(count: int, row_size: int) -> None:
             f"{count:,} battles need {needed / 2**30:,.1f} GiB and {free / 2**30:,.1f} GiB is available; "
             f"at most {free // row_size:,} fit"
         )
+
+
+def checked_side(side: Any) -> int:
+    if isinstance(side, bool) or side not in (*PLAYERS, 0, 1):
+        raise ValueError(f"a side is 'p1', 'p2', 0 or 1, not {quoted(side)}")
+    return PLAYERS.index(side) if isinstance(side, str) else int(side)

@@ -12,7 +12,7 @@ from vecbattle.batch.progress import battle_bar
 from vecbattle.batch.sampling import TeamPreview, TeamSampler
 from vecbattle.batch.threads import thread_count
 from vecbattle.dex.names import quoted
-from vecbattle.players.lineups import BASELINES, Kind, Lineup, Policy, lineup_of
+from vecbattle.players.lineups import BASELINES, Baseline, Lineup, Policy, lineup_of
 from vecbattle.players.ratings import CONFIDENCE, fit_ratings, wilson_interval
 from vecbattle.players.rollouts import Report, play_pair
 
@@ -85,18 +85,18 @@ def _name_of(player: Any) -> str:
     return next(name for name in names if isinstance(name, str))
 
 
-def _entrants(players: Iterable[Any] | Mapping[str, Any]) -> dict[str, Lineup]:
+def _lineups_by_name(players: Iterable[Any] | Mapping[str, Any]) -> dict[str, Lineup]:
     if isinstance(players, str) or not isinstance(players, Iterable):
         raise TypeError(f"the players come in a list, or in a dict by name, not as {quoted(players)}")
     if isinstance(players, Mapping):
         if strays := [name for name in players if not isinstance(name, str)]:
             raise TypeError(f"a dict of players has their names as its keys, not {quoted(strays[0])}")
         return {name: lineup_of(player) for name, player in players.items()}
-    entrants: dict[str, Lineup] = {}
+    by_name: dict[str, Lineup] = {}
     for player in players:
         names = (_name_of(player) + f" {number}" * (number > 1) for number in itertools.count(1))
-        entrants[next(name for name in names if name not in entrants)] = lineup_of(player)
-    return entrants
+        by_name[next(name for name in names if name not in by_name)] = lineup_of(player)
+    return by_name
 
 
 def cross_evaluate(
@@ -116,13 +116,17 @@ def cross_evaluate(
     """
 
     battles, key = whole_number("the number of battles", battles, 1, INDEX_LIMIT), checked_seed(seed)
-    threads, sampler, entrants = thread_count(threads), TeamSampler(format, teams, team_preview), _entrants(players)
-    names, lineups = list(entrants), list(entrants.values())
+    threads, sampler, by_name = (
+        thread_count(threads),
+        TeamSampler(format, teams, team_preview),
+        _lineups_by_name(players),
+    )
+    names, lineups = list(by_name), list(by_name.values())
     if len(names) < 2:
         raise ValueError(f"an evaluation needs at least 2 players, not {len(names)}")
-    anchor = [*(lineup.only_kind for lineup in lineups), Kind.RANDOM].index(Kind.RANDOM)
+    anchor = [*(lineup.only_baseline for lineup in lineups), Baseline.RANDOM].index(Baseline.RANDOM)
     if anchor == len(lineups):
-        lineups.append(lineup_of(Kind.RANDOM))
+        lineups.append(lineup_of(Baseline.RANDOM))
     wins = np.zeros((len(lineups), len(lineups)), np.int64)
     halves = (range((battles + 1) // 2), range((battles + 1) // 2, battles))
     total = battles * len(lineups) * (len(lineups) - 1) // 2

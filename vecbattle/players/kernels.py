@@ -20,11 +20,11 @@ from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at,
 from vecbattle.engine.state.battle import Battle, Workspace, detach_workspace
 from vecbattle.engine.state.records import Log
 from vecbattle.jit import I64, Array, compiled, inlined, kernel, local, scratch
-from vecbattle.players.native import decide
+from vecbattle.players.baselines import decide
 from vecbattle.tracking.state import Views
 from vecbattle.tracking.tracker import reset_views, track_log
 
-NOT_COMPILED = -1  # in place of a Kind
+NOT_COMPILED = -1  # in place of a Baseline
 
 
 @inlined
@@ -33,7 +33,7 @@ def _decision(kind: int, views: Views, battle: Battle, legal: LegalActions, play
 
 
 @inlined
-def _begin_in_view(views: Views, battle: Battle, log: Log, setup: Setup, origin: Origin, team_place: int) -> None:
+def _begin_with_views(views: Views, battle: Battle, log: Log, setup: Setup, origin: Origin, team_place: int) -> None:
     reset_views(views, setup.rules)
     begin(battle, setup, origin, team_place)
     track_log(views, battle, log)
@@ -41,7 +41,7 @@ def _begin_in_view(views: Views, battle: Battle, log: Log, setup: Setup, origin:
 
 @compiled
 def play_out(views: Views, battle: Battle, log: Log, first_kind: int, second_kind: int, action_seed: int) -> int:
-    """Plays a position to its end, and returns the steps that took. The battle has been lent `log`, which is empty."""
+    """Plays a position to its end, and returns the steps that took. The battle has `log` attached, and it is empty."""
     legal = scratch(LegalActions)
     for step in range(STEP_LIMIT):
         if has_stopped(battle):
@@ -63,7 +63,7 @@ def play_battles(first_kind: int, second_kind: int, setup: Setup, totals: Rollou
     attach_with_log(battle, workspace, log)
     for index in range(start, stop):
         action_seed = draw_origin(origin, setup, index, 0)
-        _begin_in_view(views, battle, log, setup, origin, index - start)
+        _begin_with_views(views, battle, log, setup, origin, index - start)
         totals.steps += play_out(views, battle, log, first_kind, second_kind, action_seed)
         if battle.fault:
             return index
@@ -72,13 +72,13 @@ def play_battles(first_kind: int, second_kind: int, setup: Setup, totals: Rollou
 
 
 @kernel
-def watch_starts(batch: Batch, setup: Setup, views: Array[Views], start: int, stop: int) -> None:
+def start_views(batch: Batch, setup: Setup, views: Array[Views], start: int, stop: int) -> None:
     """Makes the views of rows that have just started, by starting each again on the side."""
     battle, log = local(Battle), scratch(Log)
     workspace = scratch(Workspace)
     attach_with_log(battle, workspace, log)
     for row in range(start, stop):
-        _begin_in_view(views[row], battle, log, setup, history_at(batch, row).origin, row)
+        _begin_with_views(views[row], battle, log, setup, history_at(batch, row).origin, row)
 
 
 @kernel
@@ -97,7 +97,7 @@ def decide_rows(
 
 
 @kernel
-def step_in_view(batch: Batch, views: Array[Views], actions: Array[I64], start: int, stop: int) -> None:
+def step_with_views(batch: Batch, views: Array[Views], actions: Array[I64], start: int, stop: int) -> None:
     """The actions are all legal."""
     workspace, log, slots = scratch(Workspace), scratch(Log), batch.slots
     for row in range(start, stop):

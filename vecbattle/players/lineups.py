@@ -19,13 +19,13 @@ if TYPE_CHECKING:
     from vecbattle.batch.battles import Battles
 
 
-class Kind(IntEnum):
+class Baseline(IntEnum):
     """The compiled players."""
 
     RANDOM, MAX_BASE_POWER, HEURISTIC = range(3)
 
 
-BASELINES = tuple(kind.name.lower() for kind in Kind)
+BASELINES = tuple(kind.name.lower() for kind in Baseline)
 NAMES = (*BASELINES, *entry_points.PLAYERS)
 
 
@@ -57,7 +57,7 @@ class Policy:
             raise ValueError(f"a policy's observation is 'vector' or 'ids', not {quoted(self.observation)}")
 
 
-Member = Kind | Policy | Chooser
+SinglePlayer = Baseline | Policy | Chooser
 
 
 class Pool:
@@ -86,32 +86,32 @@ class Pool:
 class Lineup:
     """A player with its names looked up and its pools flattened."""
 
-    members: tuple[Member, ...]
+    members: tuple[SinglePlayer, ...]
     shares: tuple[float, ...]  # each above 0, adding up to 1
 
     @property
-    def only_kind(self) -> Kind | None:
+    def only_baseline(self) -> Baseline | None:
         """The compiled player that always plays, if there is one."""
         first = self.members[0]
-        return first if len(self.members) == 1 and isinstance(first, Kind) else None
+        return first if len(self.members) == 1 and isinstance(first, Baseline) else None
 
     def draw(self, uniforms: NDArray[np.float64]) -> NDArray[np.int64]:
         """A place in `members` for each number from 0 up to 1."""
         return np.searchsorted(np.cumsum(self.shares[:-1]), uniforms, side="right").astype(np.int64)
 
 
-def _named(name: str) -> Member:
+def _named(name: str) -> SinglePlayer:
     if name not in NAMES:
         raise ValueError(f"unknown player {quoted(name)}; the players are {', '.join(NAMES)}")
-    return Kind[name.upper()] if name in BASELINES else resolve_name(entry_points.PLAYERS[name])()
+    return Baseline[name.upper()] if name in BASELINES else resolve_name(entry_points.PLAYERS[name])()
 
 
-def _member(player: Any) -> Member:
+def _member(player: Any) -> SinglePlayer:
     if isinstance(player, str):
         return _named(player)
     if isinstance(player, type):
         raise TypeError(f"a player is an instance, not the class {player.__name__}")
-    if isinstance(player, Kind | Policy | Chooser):
+    if isinstance(player, Baseline | Policy | Chooser):
         return player
     for (module, name), adapter in entry_points.PLAYER_ADAPTERS.items():
         if isinstance(player, getattr(sys.modules.get(module), name, ())):  # it has none until it is imported
@@ -142,7 +142,7 @@ def lineup_of(player: Any) -> Lineup:
         player = _as_pool(player)
     if not isinstance(player, Pool):
         return Lineup((_member(player),), (1.0,))
-    members: list[Member] = []
+    members: list[SinglePlayer] = []
     shares: list[float] = []
     for each, weight in zip(player.players, player.weights, strict=True):
         inner = lineup_of(each)

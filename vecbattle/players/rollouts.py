@@ -13,7 +13,7 @@ from vecbattle.batch.rollouts import RolloutResult, RolloutTotals, play_all, pla
 from vecbattle.batch.rows import Batch
 from vecbattle.batch.sampling import TeamPreview, TeamSampler
 from vecbattle.batch.threads import thread_count
-from vecbattle.players.lineups import Kind, Lineup, lineup_of
+from vecbattle.players.lineups import Baseline, Lineup, lineup_of
 from vecbattle.protocol.simulator import BattleFaultError
 
 _BATCH_SIZE = 2048
@@ -24,8 +24,8 @@ Report = Callable[[int], object]
 def _play_in_batches(
     lineups: tuple[Lineup, Lineup], sampler: TeamSampler, seed: int, indexes: range, threads: int, report: Report
 ) -> RolloutResult:
-    from vecbattle.players.arena import Arena
     from vecbattle.players.kernels import count_rows
+    from vecbattle.players.matches import BatchMatches
 
     totals, teams = RolloutTotals(), dict(zip(PLAYERS, sampler.sources, strict=True))
     batch_of = partial(Battles, sampler.format.id, threads=threads, teams=teams, team_preview=sampler.team_preview)
@@ -33,7 +33,7 @@ def _play_in_batches(
     started = time.perf_counter()
     for start in range(0, len(indexes), _BATCH_SIZE):
         battles = batch_of(min(_BATCH_SIZE, len(indexes) - start), seed % 2**64, first_index=indexes[start])
-        for playing in Arena(battles, lineups).steps():
+        for playing in BatchMatches(battles, lineups).steps():
             totals.steps += playing
             report(start + len(battles) - playing)
         count_rows(store_of(battles).batch, totals, len(battles))
@@ -44,10 +44,10 @@ def play_pair(
     lineups: tuple[Lineup, Lineup], sampler: TeamSampler, seed: int, indexes: range, threads: int, report: Report
 ) -> RolloutResult:
     """Takes only checked arguments. `report` is told how many battles have ended so far."""
-    first, second = (lineup.only_kind for lineup in lineups)
+    first, second = (lineup.only_baseline for lineup in lineups)
     if first is None or second is None:
         return _play_in_batches(lineups, sampler, seed, indexes, threads, report)
-    if first == second == Kind.RANDOM:
+    if first == second == Baseline.RANDOM:
         return play_all(play_random_battles, sampler, seed, indexes, threads, report)
     from vecbattle.players.kernels import play_battles
 
@@ -84,10 +84,10 @@ def rollout_battle(
     format: str, index: int, seed: int, p1: Any = "random", p2: Any = "random", **options: Any
 ) -> Battles:
     """One battle of a rollout, as a finished batch of one."""
-    from vecbattle.players.arena import Arena
+    from vecbattle.players.matches import BatchMatches
 
     battles = Battles(format, 1, seed, first_index=index, **options)
     with suppress(BattleFaultError):  # the log up to the fault is what is wanted
-        for _ in Arena(battles, (lineup_of(p1), lineup_of(p2))).steps():
+        for _ in BatchMatches(battles, (lineup_of(p1), lineup_of(p2))).steps():
             pass
     return battles

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from vecbattle.actions.numbering import paired
-from vecbattle.batch.checks import PLAYERS, checked_seed, whole_number
+from vecbattle.batch.checks import PLAYERS, checked_seed, checked_side, whole_number
 from vecbattle.batch.play import advance, hashed, seed_battle
 from vecbattle.batch.replaying import ObservedBattle, attach_with_log
 from vecbattle.batch.threads import in_shares, thread_count
@@ -18,9 +18,9 @@ from vecbattle.dex.formats import Format
 from vecbattle.engine.state.battle import Battle, Workspace
 from vecbattle.engine.state.records import Log
 from vecbattle.jit import I8, I64, Array, kernel, scratch
+from vecbattle.players.baselines import decide
 from vecbattle.players.kernels import play_out
-from vecbattle.players.lineups import Kind
-from vecbattle.players.native import decide
+from vecbattle.players.lineups import Baseline
 from vecbattle.players.ratings import wilson_interval
 from vecbattle.protocol.piping import checked_line, text_stream
 from vecbattle.protocol.reading import Observer
@@ -29,8 +29,8 @@ from vecbattle.search.positions import copy_position
 from vecbattle.search.roots.building import build_root
 from vecbattle.search.roots.knowledge import Knowledge, gather
 from vecbattle.search.roots.predictions import predict
+from vecbattle.search.roots.sampler import RootSampler, format_in, knowledge_of, public_knowledge
 from vecbattle.search.roots.sets import SampledTeams, SetIndex, complete_sets, match_sets
-from vecbattle.search.roots.situations import Situation, format_in, knowledge_of, public_knowledge, side_index
 from vecbattle.search.text import Action, option_texts
 from vecbattle.tracking.tracker import track_log
 
@@ -87,7 +87,7 @@ def _play_options(
     for index in range(start, stop):
         key = hashed(seed, index)
         build_root(root, knowledge, sampled, set_index, key)
-        reply = decide(Kind.HEURISTIC, root.views.public, root.battle, foe, root.legal.players[foe], hashed(key, 2))
+        reply = decide(Baseline.HEURISTIC, root.views.public, root.battle, foe, root.legal.players[foe], hashed(key, 2))
         for option in range(count):
             copy_position(work, root)
             attach_with_log(work.battle, workspace, log)
@@ -95,7 +95,7 @@ def _play_options(
                 work.battle, work.legal, reply if player else decisions[option], decisions[option] if player else reply
             )
             track_log(work.views, work.battle, log)
-            play_out(work.views, work.battle, log, Kind.HEURISTIC, Kind.HEURISTIC, hashed(key, 3))
+            play_out(work.views, work.battle, log, Baseline.HEURISTIC, Baseline.HEURISTIC, hashed(key, 3))
             winners[index * count + option] = work.battle.winner
 
 
@@ -142,26 +142,26 @@ def _follow(format: Format, side: str, lines: list[str]) -> Observer:
 
 def _guess_own_side(format: Format, now: Observer, end: Observer, player: int, team: Any, seed: int) -> Knowledge:
     """What the player would have known, had its sets been these."""
-    situation, hindsight = Situation(format, public_knowledge(now, player)), public_knowledge(end, player)
-    sets, dice, root, knowledge = situation.sampled.sides[player], Battle(), ObservedBattle(), Knowledge()
+    sampler, at_end = RootSampler(format, public_knowledge(now, player)), public_knowledge(end, player)
+    sets, dice, root, knowledge = sampler.sampled.sides[player], Battle(), ObservedBattle(), Knowledge()
     if team is not None:
-        predict(hindsight, player, sets, format.id, team)
+        predict(at_end, player, sets, format.id, team)
     seed_battle(dice, seed)
-    complete_sets(dice, hindsight, situation.library.set_index, player, sets)
-    match_sets(situation.knowledge, player, sets)
-    situation.build(root, seed)
+    complete_sets(dice, at_end, sampler.library.set_index, player, sets)
+    match_sets(sampler.knowledge, player, sets)
+    sampler.build(root, seed)
     gather(knowledge, root.battle, root.views, player)
     return knowledge
 
 
-def _estimates(situation: Situation, playouts: int, seed: int, threads: int) -> Iterator[Estimate]:
-    root, player = ObservedBattle(), situation.knowledge.player
-    situation.build(root, seed)
+def _estimates(sampler: RootSampler, playouts: int, seed: int, threads: int) -> Iterator[Estimate]:
+    root, player = ObservedBattle(), sampler.knowledge.player
+    sampler.build(root, seed)
     if not (options := option_texts(root, player)):
         raise ValueError(f"{PLAYERS[player]} is not asked for a choice at that point of the log")
     decisions = np.array([paired(*each) if isinstance(each, tuple) else paired(each) for each in options], np.int64)
     winners = np.empty((playouts, len(options)), np.int8)
-    sources = situation.knowledge, situation.sampled, situation.library.set_index
+    sources = sampler.knowledge, sampler.sampled, sampler.library.set_index
     in_shares(partial(_play_options, *sources, decisions, len(options), winners, seed), playouts, threads)
     scores = (winners == player).sum(axis=0) + 0.5 * ((winners != player) & (winners != 1 - player)).sum(axis=0)
     for (action, text), score in zip(options.items(), scores.tolist(), strict=True):
@@ -189,7 +189,7 @@ def analyze(
     turn = None if turn is None else whole_number("the turn", turn, 1, 1000)
     lines = list(_protocol_lines(log))
     requests = [line.replace(" ", "") for line in lines if line.startswith("|request|{")]
-    player = int(bool(requests) and '"id":"p2"' in requests[0]) if side is None else side_index(side)
+    player = int(bool(requests) and '"id":"p2"' in requests[0]) if side is None else checked_side(side)
     side = PLAYERS[player]
     so_far = _until(lines, turn, side)
     found = format_in("\n".join(lines), format)
@@ -200,6 +200,6 @@ def analyze(
         raise ValueError(f"the log has {side}'s requests, which give its team")
     else:
         knowledge = knowledge_of(follower)[1]
-    estimates = _estimates(Situation(found, knowledge, opponent_team), playouts, seed, thread_count(threads))
+    estimates = _estimates(RootSampler(found, knowledge, opponent_team), playouts, seed, thread_count(threads))
     ranked = tuple(sorted(estimates, key=lambda each: -each.win_rate))
     return Analysis(side, follower.turn, playouts, guessed and team is None, ranked)

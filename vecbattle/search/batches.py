@@ -16,7 +16,7 @@ from vecbattle.batch.threads import in_shares, thread_count
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.names import quoted
 from vecbattle.jit import I64, Array, kernel
-from vecbattle.players.lineups import BASELINES, Kind
+from vecbattle.players.lineups import BASELINES, Baseline
 from vecbattle.search.canonical import position_hash
 from vecbattle.search.positions import play_to_end, pointers_to
 from vecbattle.search.states import POOL, is_many, positions_of, shared_rules
@@ -56,10 +56,10 @@ def expand(battles: Battles, row: int, *, seed: int | None = None) -> tuple[Batt
     return children, actions
 
 
-def _baseline(name: Any) -> Kind:
+def _baseline(name: Any) -> Baseline:
     if name not in BASELINES:
         raise ValueError(f"playouts are played by {', '.join(BASELINES)}, not {quoted(name)}")
-    return Kind[name.upper()]
+    return Baseline[name.upper()]
 
 
 def playout(

@@ -134,7 +134,7 @@ class CanonicalMon(Struct):
 class CanonicalSide(Struct):
     choice: Annotated[Array[CanonicalAction], MAX_SLOTS]
     picks: I32
-    offers: Annotated[Array[SlotRequest], MAX_SLOTS]
+    requests: Annotated[Array[SlotRequest], MAX_SLOTS]
     phase: U8
     total_fainted: U8
     fainted_this_turn: Flag
@@ -155,7 +155,7 @@ class CanonicalState(Struct):
     conditions: Annotated[Array[EffectState], CONDITION_LIMIT]
 
 
-class _Word(Struct):
+class _HashedWord(Struct):
     value: I64
 
 
@@ -278,7 +278,7 @@ def _write_side(canonical: CanonicalState, battle: Battle, side: Side) -> None:
     out.phase, out.picks, out.total_fainted = side.request.phase, side.choice.chosen_mons, side.total_fainted
     out.fainted_this_turn = side.fainted_this_turn
     out.fainted_last_turn = side.fainted_last_turn and (battle.phase == Phase.MOVE or battle.queue_length > 0)
-    copy(out.offers, side.request.slots)
+    copy(out.requests, side.request.slots)
     for slot in range(side.choice.count if out.phase == Phase.MOVE else 0):
         _write_action(out.choice[slot], side.choice.actions[slot])
     for mon in party(battle, side):
@@ -328,5 +328,5 @@ def position_hash(battle: Battle, with_hp: bool) -> int:
     for offset in range(
         0, size_of(CanonicalState) - (CONDITION_LIMIT - canonical.condition_count) * size_of(EffectState), 8
     ):
-        value = mixed(value, struct_at(_Word, address_of(canonical) + offset).value)
+        value = mixed(value, struct_at(_HashedWord, address_of(canonical) + offset).value)
     return hashed(value, 0)

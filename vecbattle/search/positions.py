@@ -36,7 +36,7 @@ def copy_position(target: ObservedBattle, source: ObservedBattle) -> None:
 
 
 @kernel
-def settle(position: ObservedBattle, log: Log, seed: int) -> None:
+def finish_step(position: ObservedBattle, log: Log, seed: int) -> None:
     """After a step. It empties the log, and gives the position luck of its own."""
     track_log(position.views, position.battle, log)
     find_legal_actions(position.battle, position.legal)
@@ -79,7 +79,7 @@ def step_positions(
         for place in range(log.count):
             copy(records[used + place], log.records[place])
         ends[index] = used = used + log.count
-        settle(child, log, hashed(seeds[index], 1))
+        finish_step(child, log, hashed(seeds[index], 1))
     return count
 
 

@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from vecbattle.batch.checks import PLAYERS, IllegalActionError, checked_actions, illegal_action
+from vecbattle.batch.checks import PLAYERS, IllegalActionError, checked_actions, checked_side, illegal_action
 from vecbattle.batch.play import has_stopped, must_act
 from vecbattle.batch.replaying import ObservedBattle
 from vecbattle.dex.formats import Rules
@@ -21,7 +21,6 @@ from vecbattle.observations import kernels
 from vecbattle.protocol.simulator import Viewer
 from vecbattle.search.canonical import position_hash
 from vecbattle.search.positions import pointers_to, read_decisions
-from vecbattle.search.roots.situations import side_index
 from vecbattle.search.text import Action, event_lines, option_texts, set_of
 from vecbattle.teams import Team
 from vecbattle.teams.builds import TEAM_SIZE
@@ -157,11 +156,13 @@ class State:
         if form not in ("vector", "ids", "full"):
             raise ValueError(f"an observation is 'vector', 'ids' or 'full', not {quoted(form)}")
         position = self._position
-        return kernels.observe(position.views, position.battle, self.player if side is None else side_index(side), form)
+        return kernels.observe(
+            position.views, position.battle, self.player if side is None else checked_side(side), form
+        )
 
     def team(self, side: Any) -> Team:
         """The sets that a side has in this state, in the order that its switch actions count by."""
-        first = side_index(side) * TEAM_SIZE
+        first = checked_side(side) * TEAM_SIZE
         return tuple(set_of(mon.build) for mon in list(self._position.battle.mons)[first : first + TEAM_SIZE] if mon.id)
 
 

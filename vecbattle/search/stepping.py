@@ -18,7 +18,7 @@ from vecbattle.jit.structs import dtype_of
 from vecbattle.protocol.simulator import Viewer
 from vecbattle.search.chance.manual import answered, play_until_chance
 from vecbattle.search.positions import step_positions
-from vecbattle.search.roots.situations import follow_row, situation_of
+from vecbattle.search.roots.sampler import follow_row, sampler_for
 from vecbattle.search.states import (
     POOL,
     STATE_LIMIT,
@@ -74,11 +74,11 @@ def search_begin(
             for root in roots:
                 copy(root._position, follower.position)
         return Roots(roots)
-    situation = situation_of(view, opponent_team, teams, format)
-    player, rules = situation.knowledge.player, situation.format.rules
+    sampler = sampler_for(view, opponent_team, teams, format)
+    player, rules = sampler.knowledge.player, sampler.format.rules
     with new_states([SearchContext(player, _VIEWERS[player], rules, manual_chance, key)] * samples) as roots:
         for root in roots:
-            situation.build(root._position, root._search.next_seed())
+            sampler.build(root._position, root._search.next_seed())
     return Roots(roots)
 
 

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from vecbattle.actions.numbering import Options, action_in, find_options
 from vecbattle.engine.state.battle import Battle
 from vecbattle.jit import kernel, scratch
-from vecbattle.players.lineups import Kind, Member, Policy
-from vecbattle.players.native import decide
+from vecbattle.players.baselines import decide
+from vecbattle.players.lineups import Baseline, Policy, SinglePlayer
 from vecbattle.protocol.reading import Observer, state_of
 from vecbattle.tracking.state import Views
 
@@ -25,7 +25,7 @@ def _compiled_decision(kind: int, views: Views, battle: Battle, player: int, noi
     return decide(kind, views.public, battle, player, options, noise)
 
 
-def _ask_compiled(kind: Kind, random: np.random.Generator, observer: Observer) -> list[int]:
+def _ask_compiled(kind: Baseline, random: np.random.Generator, observer: Observer) -> list[int]:
     views, battle, player = state_of(observer)
     decision = _compiled_decision(kind, views, battle, player, int(random.integers(-(2**63), 2**63)))
     return [action_in(decision, slot) for slot in range(battle.rules.slots)]
@@ -47,8 +47,8 @@ def _ask_policy(policy: Policy, observer: Observer) -> NDArray[Any]:
     return action
 
 
-def decider_for(member: Member, random: np.random.Generator) -> Decider:
-    if isinstance(member, Kind):
+def decider_for(member: SinglePlayer, random: np.random.Generator) -> Decider:
+    if isinstance(member, Baseline):
         return partial(_ask_compiled, member, random)
     if isinstance(member, Policy):
         return partial(_ask_policy, member)

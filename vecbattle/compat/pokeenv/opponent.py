@@ -14,10 +14,10 @@ from poke_env.player import BattleOrder, Player
 
 from vecbattle.actions.numbering import DEFAULT, FORFEIT, PASS
 from vecbattle.batch.battles import Battles
-from vecbattle.batch.checks import checked_rows
+from vecbattle.batch.checks import checked_rows, checked_side
 from vecbattle.compat.pokeenv.orders import Action, as_action, order_to_action
 from vecbattle.compat.pokeenv.seat import Seat
-from vecbattle.compat.pokeenv.views import player_index, seat_of
+from vecbattle.compat.pokeenv.views import seat_of
 from vecbattle.dex.names import quoted
 
 TRIES = 20  # as a server would, it asks again after an illegal order; after this many it takes the default choice
@@ -37,7 +37,7 @@ class Opponent:
 
     def choose_actions(self, battles: Battles, rows: ArrayLike, side: int | str) -> NDArray[np.int64]:
         """[rows] in singles and [rows, 2] in doubles, with 0 where the player is not asked."""
-        picked, player = checked_rows(rows, len(battles)), player_index(side)
+        picked, player = checked_rows(rows, len(battles)), checked_side(side)
         chosen = np.zeros((len(picked), *battles.mask.shape[2:-1]), np.int64)
         asked = np.flatnonzero(battles.to_act[picked, player]).tolist()
         waiting = {place: battles.view(picked[place], player) for place in asked}

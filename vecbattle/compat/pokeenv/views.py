@@ -9,19 +9,11 @@ from poke_env.battle import AbstractBattle, Battle, DoubleBattle
 
 from vecbattle.batch.store import Store
 from vecbattle.compat.pokeenv.seat import Seat
-from vecbattle.dex.names import quoted
-from vecbattle.protocol.simulator import SIDES
 
 LOGGER = logging.getLogger("vecbattle.views")
 _NUMBERS = itertools.count(1)  # bots keep notes by a battle's tag, so no two battles share one
 _SEATS: WeakKeyDictionary[AbstractBattle, Seat] = WeakKeyDictionary()
 _VIEWS: WeakKeyDictionary[Store, dict[tuple[int, int], AbstractBattle]] = WeakKeyDictionary()
-
-
-def player_index(side: object) -> int:
-    if side not in (*SIDES, 0, 1):
-        raise ValueError(f"a side is 'p1' or 'p2', or 0 or 1, not {quoted(side)}")
-    return int(side in ("p2", 1))
 
 
 def view_of(store: Store, row: int, player: int) -> AbstractBattle:

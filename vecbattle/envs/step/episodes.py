@@ -14,7 +14,7 @@ from vecbattle.envs.step.outputs import report_start, report_step, write_learner
 from vecbattle.envs.step.prefetching import before_encoding, before_playing, before_tracking
 from vecbattle.envs.step.state import CHOSEN, PYTHON_PLAYER, Autoreset, OnIllegal, Operation, RowContext, Stage
 from vecbattle.jit import I64, Array, address_of, compiled, copy, inlined, local
-from vecbattle.players.native import decide
+from vecbattle.players.baselines import decide
 from vecbattle.tracking.tracker import reset_views, track_log
 
 

@@ -14,7 +14,7 @@ from vecbattle.batch.sampling import TeamPreview, TeamSampler
 from vecbattle.dex.names import quoted
 from vecbattle.envs.step.state import OPPONENT_LIMIT, PYTHON_PLAYER, Autoreset, OnIllegal, OpponentEntry, StepSettings
 from vecbattle.observations.layouts import layout_for
-from vecbattle.players.lineups import Chooser, Kind, Member, Policy, lineup_of
+from vecbattle.players.lineups import Baseline, Chooser, Policy, SinglePlayer, lineup_of
 from vecbattle.teams.pools import TeamPool
 
 _REWARD_WEIGHTS = ("fainted_value", "hp_value", "status_value", "victory_value")
@@ -96,9 +96,9 @@ class EnvOptions:
             raise ValueError(f"a pool of opponents holds at most {OPPONENT_LIMIT}, not {len(lineup.members)}")
         thresholds = [*np.cumsum(lineup.shares[:-1]), 1.0]
         for index, member in enumerate(lineup.members):
-            kind = member if isinstance(member, Kind) else PYTHON_PLAYER
+            kind = member if isinstance(member, Baseline) else PYTHON_PLAYER
             self.settings.opponents[index] = OpponentEntry(thresholds[index], kind, self._goes_by_slot(member))
-            if not isinstance(member, Kind):
+            if not isinstance(member, Baseline):
                 self.python_opponents[index] = member
 
     def changed(self, name: str, value: Any) -> Self:
@@ -109,13 +109,13 @@ class EnvOptions:
             raise ValueError("the number of learners cannot change once an environment is made")
         return dataclasses.replace(self, teams=dict(zip(PLAYERS, self.sampler.sources, strict=True)), **{name: value})
 
-    def _goes_by_slot(self, opponent: Member) -> bool:
+    def _goes_by_slot(self, opponent: SinglePlayer) -> bool:
         return self.by_slot and _sees_as_learner(opponent)
 
     def _slot_axis(self, by_slot: bool) -> tuple[int, ...]:
         return () if by_slot or self.slots == 1 else (self.slots,)
 
-    def opponent_action_shape(self, opponent: Member) -> tuple[int, ...]:
+    def opponent_action_shape(self, opponent: SinglePlayer) -> tuple[int, ...]:
         return self._slot_axis(self._goes_by_slot(opponent))
 
     def _observation_shapes(self, form: str, by_slot: bool, players: tuple[int, ...]) -> dict[str, RowShape]:
@@ -183,6 +183,6 @@ def _per_seat(name: str, function: Any, arrays: list[Any], xp: Any) -> Any:
     return result.reshape(*seats, *result.shape[1:])
 
 
-def _sees_as_learner(member: Member) -> bool:
+def _sees_as_learner(member: SinglePlayer) -> bool:
     """Whether an opponent is given just what the learner is, as a frozen copy of the learner needs."""
     return isinstance(member, Policy) and member.observation is None

@@ -10,7 +10,7 @@ from vecbattle.engine.state.rng import DrawKind
 from vecbattle.jit import as_numpy, copy
 from vecbattle.protocol.simulator import BattleFaultError
 from vecbattle.search.chance.enumeration import ScriptedStep, branch_count, play_logged
-from vecbattle.search.positions import settle
+from vecbattle.search.positions import finish_step
 from vecbattle.search.states import Chance, ChanceKind, PendingDraw, State
 from vecbattle.search.text import event_lines, record_bytes
 
@@ -41,7 +41,7 @@ def keep(step: ScriptedStep, child: State) -> None:
     position, child._records = child._position, record_bytes(step.log)
     copy(position.battle, step.child.battle)
     copy(position.views, step.parent.views)
-    settle(position, step.log, child._search.next_seed())
+    finish_step(position, step.log, child._search.next_seed())
 
 
 def _ways(draw: Draw) -> Sequence[tuple[str, int, int]]:

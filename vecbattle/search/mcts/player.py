@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from vecbattle.actions.numbering import DOUBLES_ACTIONS, SINGLES_ACTIONS, action_in
 from vecbattle.batch.battles import Battles, store_of
-from vecbattle.batch.checks import checked_rows, checked_seed, whole_number
+from vecbattle.batch.checks import checked_rows, checked_seed, checked_side, whole_number
 from vecbattle.batch.replaying import RowReplay
 from vecbattle.batch.threads import finish, submit
 from vecbattle.dex.names import quoted
@@ -20,7 +20,7 @@ from vecbattle.observations.layouts import layout_for
 from vecbattle.search.mcts import tree
 from vecbattle.search.mcts.evaluation import SampledRoot
 from vecbattle.search.roots.predictions import pool_of
-from vecbattle.search.roots.situations import Situation, knowledge_of, row_knowledge, side_index
+from vecbattle.search.roots.sampler import RootSampler, knowledge_of, row_knowledge
 from vecbattle.search.text import Action
 from vecbattle.teams.pools import TeamPool
 
@@ -86,16 +86,16 @@ class MCTS:
     def search(self, view: Any, opponent_team: Any = None, *, format: str | None = None) -> Statistics:
         """`view` and `opponent_team` are as for `search_begin`."""
         found, knowledge = knowledge_of(view, format)
-        return self._search(Situation(found, knowledge, opponent_team, self._pool(found.id)), even_if_forced=True)
+        return self._search(RootSampler(found, knowledge, opponent_team, self._pool(found.id)), even_if_forced=True)
 
     def choose_action(self, view: Any, opponent_team: Any = None, *, format: str | None = None) -> Action:
         """A number in singles and a pair in doubles, such as `Observer.choice` takes."""
         found, knowledge = knowledge_of(view, format)
-        return self._search(Situation(found, knowledge, opponent_team, self._pool(found.id))).action
+        return self._search(RootSampler(found, knowledge, opponent_team, self._pool(found.id))).action
 
     def choose_actions(self, battles: Battles, rows: ArrayLike, side: int | str) -> NDArray[np.int64]:
         """Actions for one side of these rows, shared among the batch's threads: [rows], or [rows, 2] in doubles."""
-        store, player, picked = store_of(battles), side_index(side), checked_rows(rows, len(battles)).tolist()
+        store, player, picked = store_of(battles), checked_side(side), checked_rows(rows, len(battles)).tolist()
         format, actions = store.sampler.format, np.zeros((len(picked), *battles.mask.shape[2:-1]), np.int64)
         pool, places, stop = self._pool(format.id), iter(range(len(picked))), threading.Event()
 
@@ -103,7 +103,7 @@ class MCTS:
             for place in places:
                 if not stop.is_set() and store.to_act[picked[place], player]:
                     knowledge = row_knowledge(RowReplay(store, picked[place]).catch_up(), player)
-                    actions[place] = self._search(Situation(format, knowledge, None, pool)).action
+                    actions[place] = self._search(RootSampler(format, knowledge, None, pool)).action
 
         # A user's value function is called from this thread only.
         helpers = [submit(work) for _ in range(0 if self._value else min(store.threads, len(picked)) - 1)]
@@ -123,13 +123,13 @@ class MCTS:
             self._pools[format_id] = pool_of(format_id, self._teams)
         return self._pools[format_id]
 
-    def _search(self, situation: Situation, even_if_forced: bool = False) -> Statistics:
+    def _search(self, sampler: RootSampler, even_if_forced: bool = False) -> Statistics:
         try:
             memory = self._spare.pop()
         except IndexError:
             memory = _TreeMemory(self._iterations, self._samples)
-        slots, knowledge = situation.format.rules.slots, situation.knowledge
-        tree.start_tree(knowledge, memory.tree, situation.sampled, situation.library.set_index, self._seed)
+        slots, knowledge = sampler.format.rules.slots, sampler.knowledge
+        tree.start_tree(knowledge, memory.tree, sampler.sampled, sampler.library.set_index, self._seed)
         options = memory.tree.roots[0].position.legal.players[knowledge.player]
         if not options.slots[0]:
             raise ValueError("the player is not asked for a choice")

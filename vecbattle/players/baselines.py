@@ -4,21 +4,21 @@ from vecbattle.actions.numbering import Options, random_decision
 from vecbattle.engine.state.battle import Battle, Phase
 from vecbattle.jit import compiled
 from vecbattle.players.heuristic import heuristic_decision
-from vecbattle.players.lineups import Kind
+from vecbattle.players.lineups import Baseline
 from vecbattle.players.max_base_power import max_base_power_decision
 from vecbattle.tracking.state import View
 
 
 @compiled
 def decide(kind: int, view: View, battle: Battle, player: int, options: Options, noise: int) -> int:
-    """A legal decision, or 0 for a player who is not asked. `Kind.RANDOM` does not read the view.
+    """A legal decision, or 0 for a player who is not asked. `Baseline.RANDOM` does not read the view.
 
     `view` is `Views.public`, `options` come from `find_options`, and `noise` is 64 random bits of the player's own: in
-    a batch, `hashed(history.dice, player)`.
+    a batch, `hashed(history.action_seed, player)`.
     """
     side = battle.sides[player]
-    if kind == Kind.RANDOM or not options.slots[0] or side.request.phase == Phase.TEAM_PREVIEW:
+    if kind == Baseline.RANDOM or not options.slots[0] or side.request.phase == Phase.TEAM_PREVIEW:
         return random_decision(options, noise)
-    if kind == Kind.MAX_BASE_POWER:
+    if kind == Baseline.MAX_BASE_POWER:
         return max_base_power_decision(view, battle, side, options, noise)
     return heuristic_decision(view, battle, side, options, noise)

@@ -1,14 +1,13 @@
-"""Turns whatever a user gives as a view into a `Situation`, from which roots are built."""
+"""Turns whatever a user gives as a view into a `RootSampler`, from which roots are built."""
 
 import json
 import re
 from typing import Any
 
 from vecbattle.batch.battles import Battles, store_of
-from vecbattle.batch.checks import PLAYERS, checked_row
+from vecbattle.batch.checks import PLAYERS, checked_row, checked_side
 from vecbattle.batch.replaying import ObservedBattle, RowReplay
 from vecbattle.dex.formats import Format, find_format
-from vecbattle.dex.names import quoted
 from vecbattle.engine.state.battle import MAX_SLOTS, Phase
 from vecbattle.jit import copy
 from vecbattle.protocol.reading import Observer, state_of
@@ -21,7 +20,7 @@ from vecbattle.teams.pools import TeamPool, bundled_pool
 _TIER = re.compile(r"^\|tier\|([^\r\n]+)", re.MULTILINE)
 
 
-class Situation:
+class RootSampler:
     """One player's knowledge, with the sets that it has and predicts, and a pool for the rest."""
 
     def __init__(
@@ -55,12 +54,6 @@ def _check_playable(knowledge: Knowledge) -> None:
             raise ValueError(f"the text does not show {name}'s team and leads; give the battle's lines from its start")
     if knowledge.has_request and knowledge.side.size < slots:
         raise ValueError(f"the request lists fewer than {slots} Pokémon")
-
-
-def side_index(side: Any) -> int:
-    if isinstance(side, bool) or side not in (*PLAYERS, 0, 1):
-        raise ValueError(f"a side is 'p1', 'p2', 0 or 1, not {quoted(side)}")
-    return PLAYERS.index(side) if isinstance(side, str) else int(side)
 
 
 def format_in(text: str, format_id: str | None) -> Format:
@@ -117,7 +110,7 @@ def _from_poke_env(battle: Any, format_id: str | None) -> Observer:
 def knowledge_of(view: Any, format_id: str | None = None) -> tuple[Format, Knowledge]:
     if isinstance(view, tuple):
         format, replay = follow_row(view)
-        return format, row_knowledge(replay, side_index(view[2]))
+        return format, row_knowledge(replay, checked_side(view[2]))
     if isinstance(view, str):
         text, view = view, Observer(format_in(view, format_id).id)
         view.feed(text)
@@ -131,6 +124,6 @@ def knowledge_of(view: Any, format_id: str | None = None) -> tuple[Format, Knowl
     return _observed(view)
 
 
-def situation_of(view: Any, opponent_team: Any = None, teams: Any = None, format_id: str | None = None) -> Situation:
+def sampler_for(view: Any, opponent_team: Any = None, teams: Any = None, format_id: str | None = None) -> RootSampler:
     format, knowledge = knowledge_of(view, format_id)
-    return Situation(format, knowledge, opponent_team, None if teams is None else pool_of(format.id, teams))
+    return RootSampler(format, knowledge, opponent_team, None if teams is None else pool_of(format.id, teams))

@@ -19,17 +19,19 @@ from vecbattle.observations.ids import encode_ids
 from vecbattle.observations.layouts import layout_for
 from vecbattle.observations.vector import encode_vector
 from vecbattle.players import kernels
-from vecbattle.players.lineups import Chooser, Kind, Lineup, Policy
+from vecbattle.players.lineups import Baseline, Chooser, Lineup, Policy
 from vecbattle.protocol.simulator import BattleFaultError
 from vecbattle.tracking.state import Views
 
-_SEATING = -3  # as an episode, so that the stream is no battle's
+_POOL_STREAM = -3  # as an episode, so that the stream is no battle's
 
 
 @kernel
-def _draw_lots(batch: Batch, seed: int, player: int, lots: Array[F64], count: int) -> None:
+def _draw_uniforms(batch: Batch, seed: int, player: int, draws: Array[F64], count: int) -> None:
     for row in range(count):
-        lots[row] = (hashed(battle_key(seed, batch.first_index + row, _SEATING), player) & (1 << 53) - 1) / (1 << 53)
+        draws[row] = (hashed(battle_key(seed, batch.first_index + row, _POOL_STREAM), player) & (1 << 53) - 1) / (
+            1 << 53
+        )
 
 
 @kernel
@@ -48,7 +50,7 @@ def _write_ids(
         encode_ids(views[rows[place]], battle_at(batch, rows[place]), player, out, place)
 
 
-class Arena:
+class BatchMatches:
     """Nothing else may step or reset the batch, which has not moved yet."""
 
     def __init__(self, battles: Battles, lineups: tuple[Lineup, Lineup]) -> None:
@@ -57,22 +59,22 @@ class Arena:
         self._views = array(Views, count)
         self._actions = np.zeros(store.masks.shape[:-1], np.int64)
         self._kinds = np.full((count, 2), kernels.NOT_COMPILED, np.int64)
-        self._guests: list[tuple[Policy | Chooser, int, NDArray[np.bool_]]] = []  # with its side, and its rows
+        self._python_players: list[tuple[Policy | Chooser, int, NDArray[np.bool_]]] = []  # with its side, and its rows
         for player, lineup in enumerate(lineups):
-            self._seat(player, lineup)
+            self._assign(player, lineup)
         teams = (builds_of((store.team_of(row, player) for row in range(count)), count) for player in range(2))
         sampled = store.sampler.with_teams(teams)
-        store.run(kernels.watch_starts, count, sampled.setup, self._views)
+        store.run(kernels.start_views, count, sampled.setup, self._views)
 
-    def _seat(self, player: int, lineup: Lineup) -> None:
-        lots = np.empty(self._store.count)
-        _draw_lots(self._store.batch, self._store.seed, player, lots, len(lots))
-        drawn = lineup.draw(lots)
+    def _assign(self, player: int, lineup: Lineup) -> None:
+        draws = np.empty(self._store.count)
+        _draw_uniforms(self._store.batch, self._store.seed, player, draws, len(draws))
+        drawn = lineup.draw(draws)
         for place, member in enumerate(lineup.members):
-            if isinstance(member, Kind):
+            if isinstance(member, Baseline):
                 self._kinds[drawn == place, player] = member
             else:
-                self._guests.append((member, player, drawn == place))
+                self._python_players.append((member, player, drawn == place))
 
     def steps(self) -> Iterator[int]:
         """Plays to the end. After each step, gives the number of battles that took part in it."""
@@ -87,26 +89,26 @@ class Arena:
     def _step(self) -> None:
         store = self._store
         store.run(kernels.decide_rows, store.count, self._views, self._kinds, self._actions)
-        for guest, player, seated in self._guests:
-            if len(rows := np.flatnonzero(seated & store.to_act[:, player]).astype(np.int64)):
-                self._actions[rows, player] = self._checked(self._ask(guest, rows.copy(), player), len(rows), player)
+        for member, player, its_rows in self._python_players:
+            if len(rows := np.flatnonzero(its_rows & store.to_act[:, player]).astype(np.int64)):
+                self._actions[rows, player] = self._checked(self._ask(member, rows.copy(), player), len(rows), player)
         if (seat := find_illegal(store.batch, self._actions, store.count)) >= 0:
             row, player = divmod(seat, 2)
             actions = self._actions[row, player].reshape(-1).tolist()
             raise illegal_action(store.batch.first_index + row, player, store.legal(row).players[player], actions)
-        store.run(kernels.step_in_view, store.count, self._views, self._actions)
+        store.run(kernels.step_with_views, store.count, self._views, self._actions)
         if store.batch.needs_attention:
             store.attend()
 
-    def _ask(self, guest: Policy | Chooser, rows: Rows, player: int) -> ArrayLike:
-        if not isinstance(guest, Policy):
-            return guest.choose_actions(self._battles, rows, player)
-        store, form = self._store, guest.observation or "vector"
+    def _ask(self, member: Policy | Chooser, rows: Rows, player: int) -> ArrayLike:
+        if not isinstance(member, Policy):
+            return member.choose_actions(self._battles, rows, player)
+        store, form = self._store, member.observation or "vector"
         layout = layout_for(store.batch.slots, form)
         observations = np.empty((len(rows), layout.size), layout.dtype)
         write = _write_vectors if form == "vector" else _write_ids
         store.run(write, len(rows), self._views, player, rows, observations)
-        return guest.function({"observation": observations, "action_mask": store.masks[rows, player]})
+        return member.function({"observation": observations, "action_mask": store.masks[rows, player]})
 
     def _checked(self, actions: ArrayLike, count: int, player: int) -> NDArray[Any]:
         shape = (count, *self._actions.shape[2:])
