@@ -185,4 +185,4 @@ def test_a_hidden_trap_is_playable_until_it_is_known(oracle):
         "invalid",
     ]
     assert "[Unavailable choice]" in oracle.write([">p1 switch 2"])[0].messages[0]
-    assert set(playable_choices(oracle, 0, 1)) == {"move 1", "move 1 terastallize"}
+    assert set(playable_choices(oracle, 0, 1, 9)) == {"move 1", "move 1 terastallize"}

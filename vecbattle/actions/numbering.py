@@ -1,17 +1,24 @@
 """Actions in poke-env's numbering; docs/actions.md is the manual.
 
 An *action* is one slot's number. A *decision* is all that a player sends in one step: its slots' actions, `paired`.
-*Options* are a slot's legal actions as a bit set; `bit_of` gives an action's place in it.
+*Options* are a slot's legal actions as one integer, however many actions the format has. An action's bit is its number,
+except that in doubles all gimmicks share one run of bits. A Pokémon is offered one gimmick at a time, or else Mega
+Evolution and Terastallization, which go with the same moves. The bits above the run say which, and none means Tera.
 
 Except for `choose`, everything here reads only what the player's request carries: `side.request`, the order of
 `side.party`, who has fainted, each Pokémon's own moves, and who is commanding or reviving. `side.choice` says whether
 the player has answered, and holds its picks at team preview.
 """
 
+from collections.abc import Iterator
 from typing import Annotated
 
+from vecbattle.dex.formats import count_actions
+from vecbattle.dex.ids import Move
+from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.field.targets import is_chosen_target, valid_locs
-from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Gimmick, Mon, Phase, Side, SlotRequest
+from vecbattle.engine.state.battle import GIMMICK_WORDS, MAX_SLOTS, Battle, Gimmick, Mon, Phase, Side, SlotRequest
 from vecbattle.engine.state.groups import in_slot, is_doubles, joined, members, size_of
 from vecbattle.engine.state.queries import is_reviving, slot_index
 from vecbattle.engine.turn.choices import (
@@ -41,13 +48,12 @@ from vecbattle.jit import (
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 
 DEFAULT, FORFEIT, PASS = -2, -1, 0
-SINGLES_ACTIONS, DOUBLES_ACTIONS = 26, 107
+SINGLES_ACTIONS, DOUBLES_ACTIONS = 26, 107  # the most that any generation has
 _TARGETS = 5
-_SINGLES_MOVE, _SINGLES_TERA = 6, 22
-_DOUBLES_MOVE, _DOUBLES_TERA = 7, 87
-# Options leave out doubles' sixty actions for other generations' gimmicks, so that they fit one word.
-_TERA_BIT = _DOUBLES_MOVE + MOVE_SLOTS * _TARGETS
-_GAP = _DOUBLES_TERA - _TERA_BIT
+_SINGLES_MOVE, _DOUBLES_MOVE = 6, 7
+_RUN = MOVE_SLOTS * _TARGETS  # in doubles: the actions for each gimmick, and for none
+_GIMMICK_BIT, _KINDS_BIT = _DOUBLES_MOVE + _RUN, _DOUBLES_MOVE + 2 * _RUN
+_PLAIN = (1 << _GIMMICK_BIT) - 1
 _ONLY_PASS = 1 << PASS
 _DIAGONAL = wrap64(0x8040201008040201)
 
@@ -69,20 +75,52 @@ def action_in(decision: int, slot: int) -> int:
 
 
 @inlined
-def bit_of(action: int) -> int:
-    return action - _GAP if action >= _DOUBLES_TERA else action
+def action_count(doubles: bool) -> int:
+    """For one slot, in the active variant."""
+    return count_actions(MECHANICS.numbered_gimmicks, doubles)
 
 
 @inlined
-def action_of(bit: int) -> int:
-    return bit + _GAP if bit >= _TERA_BIT else bit
+def _kinds(options: int) -> int:
+    """A bit for each `Gimmick` that the shared run stands for. Ultra Burst has its own bit and Mega Evolution's."""
+    return options >> _KINDS_BIT or 1 << Gimmick.TERA
+
+
+@inlined
+def _run_of(options: int, gimmick: int) -> int:
+    return (options >> _GIMMICK_BIT & (1 << _RUN) - 1) * (_kinds(options) >> gimmick & 1)
+
+
+@inlined
+def option_bits(options: int) -> int:
+    """A bit for each option, for `action_of`. Of two gimmicks, only the first is in it."""
+    return options & (1 << _KINDS_BIT) - 1
+
+
+@inlined
+def action_of(options: int, bit: int) -> int:
+    return bit + _RUN * (lowest_bit(_kinds(options)) - 1) if bit >= _GIMMICK_BIT else bit
+
+
+@inlined
+def each_action(options: int) -> Iterator[int]:
+    for gimmick in range(Gimmick.TERA + 1):
+        bits, first = (
+            _run_of(options, gimmick) if gimmick else options & _PLAIN,
+            _DOUBLES_MOVE + _RUN * gimmick if gimmick else 0,
+        )
+        while bits:
+            yield first + lowest_bit(bits)
+            bits &= bits - 1
 
 
 @inlined
 def allows(options: int, action: int) -> bool:
     """Takes any number."""
-    exists = 0 <= action < _TERA_BIT or _DOUBLES_TERA <= action < DOUBLES_ACTIONS
-    return exists and options >> bit_of(action) & 1 != 0
+    if action < _GIMMICK_BIT:
+        return action >= 0 and options >> action & 1 != 0
+    place = action - _DOUBLES_MOVE
+    return action < DOUBLES_ACTIONS and _run_of(options, place // _RUN) >> place % _RUN & 1 != 0
 
 
 @inlined
@@ -91,10 +129,11 @@ def switch_action(battle: Battle, mon_id: int) -> int:
 
 
 @inlined
-def move_action(battle: Battle, move_slot: int, loc: int = 0, tera: bool = False) -> int:
+def move_action(battle: Battle, move_slot: int, loc: int = 0, gimmick: int = Gimmick.NONE) -> int:
+    run = Gimmick.MEGA if gimmick == Gimmick.ULTRA else gimmick
     if is_doubles(battle):
-        return (_DOUBLES_TERA if tera else _DOUBLES_MOVE) + _TARGETS * move_slot + loc + 2
-    return (_SINGLES_TERA if tera else _SINGLES_MOVE) + move_slot
+        return _DOUBLES_MOVE + _RUN * run + _TARGETS * move_slot + loc + 2
+    return _SINGLES_MOVE + MOVE_SLOTS * run + move_slot
 
 
 @inlined
@@ -103,8 +142,10 @@ def is_move(battle: Battle, action: int) -> bool:
 
 
 @inlined
-def is_tera(battle: Battle, action: int) -> bool:
-    return action >= (_DOUBLES_TERA if is_doubles(battle) else _SINGLES_TERA)
+def gimmick_of(battle: Battle, offer: SlotRequest, action: int) -> int:
+    """Of a move action."""
+    run = (action - _DOUBLES_MOVE) // _RUN if is_doubles(battle) else (action - _SINGLES_MOVE) // MOVE_SLOTS
+    return Gimmick.ULTRA if run == Gimmick.MEGA and offer.gimmicks >> Gimmick.ULTRA & 1 else run
 
 
 @inlined
@@ -154,22 +195,56 @@ def _aims(battle: Battle, mon: Mon, kind: int) -> int:
 
 
 @inlined
-def _move_options(battle: Battle, mon: Mon, offer: SlotRequest) -> int:
+def _aimed_moves(battle: Battle, mon: Mon, offer: SlotRequest, usable: int, powered: bool) -> int:
+    """The options for the `usable` move slots, as if with no gimmick. Z-Moves and Max Moves have their own targets."""
+    if not is_doubles(battle):
+        return usable << _SINGLES_MOVE
     options = 0
+    for index in range(MOVE_SLOTS):
+        kind = DEX.moves[offer.powered_moves[index]].target if powered else offer.targets[index]
+        options |= _aims(battle, mon, kind) * (usable >> index & 1) << _TARGETS * index
+    return options
+
+
+@inlined
+def _with_gimmick(battle: Battle, moves: int, gimmick: int) -> int:
+    return moves << _RUN if is_doubles(battle) else moves << MOVE_SLOTS * gimmick
+
+
+@compiled
+def _older_gimmicks(battle: Battle, mon: Mon, offer: SlotRequest, moves: int) -> int:
+    """The options that go with any gimmick but Terastallization, if the generation has numbers for it."""
+    offered = lowest_bit(offer.gimmicks)
+    gimmick = Gimmick.MEGA if offered == Gimmick.ULTRA else offered
+    if gimmick > MECHANICS.numbered_gimmicks:
+        return 0
+    if gimmick != Gimmick.MEGA:
+        usable = 0
+        for index in range(offer.count):
+            # Showdown offers other Z-Moves for a Hidden Power that Transform copied, and refuses them.
+            is_false = (
+                gimmick == Gimmick.Z_MOVE
+                and offer.moves[index] == Move.HIDDEN_POWER
+                and offer.powered_moves[index] != Move.BREAKNECK_BLITZ
+            )
+            usable |= int(offer.powered_moves[index] != 0 and not is_false) << index
+        moves = _aimed_moves(battle, mon, offer, usable & ~offer.max_moves_disabled, True)
+    kinds = 1 << gimmick | 1 << offered | int(offer.can_tera) << Gimmick.TERA
+    return _with_gimmick(battle, moves, gimmick) | (kinds << _KINDS_BIT if moves and is_doubles(battle) else 0)
+
+
+@inlined
+def _move_options(battle: Battle, mon: Mon, offer: SlotRequest) -> int:
     if offer.locked:
         return 1 << move_action(battle, max(0, slot_index(mon, offer.moves[0])))
+    usable = 0
     for index in range(MOVE_SLOTS):
-        options |= int(not offer.disabled[index]) << index
-    usable = options & (1 << offer.count) - 1
-    options = usable << _SINGLES_MOVE
-    if is_doubles(battle):
-        options = 0
-        for index in range(MOVE_SLOTS):
-            options |= _aims(battle, mon, offer.targets[index]) * (usable >> index & 1) << _TARGETS * index
+        usable |= int(not offer.disabled[index]) << index
+    dynamaxed = MECHANICS.dynamax and offer.has_max_moves and not offer.gimmicks
     # With every move shown as disabled, any of them is taken as Struggle.
-    options = options or _aims(battle, mon, offer.targets[0])
-    tera_shift = _TERA_BIT - _DOUBLES_MOVE if is_doubles(battle) else _SINGLES_TERA - _SINGLES_MOVE
-    return options | options * int(offer.can_tera) << tera_shift
+    moves = _aimed_moves(battle, mon, offer, usable & (1 << offer.count) - 1 or 1, dynamaxed)
+    options = moves | _with_gimmick(battle, moves * int(offer.can_tera), Gimmick.TERA)
+    return options | _older_gimmicks(battle, mon, offer, moves) if offer.gimmicks else options
 
 
 @compiled
@@ -224,11 +299,21 @@ def find_options(battle: Battle, side: Side, options: Options) -> None:
 
 
 @inlined
+def _without_gimmick(options: int, gimmick: int, first_kinds: int) -> int:
+    """A side starts each gimmick once. Mega Evolution and Ultra Burst do not use each other up."""
+    kinds = _kinds(options)
+    if not kinds >> gimmick & 1 or (gimmick == Gimmick.MEGA and (kinds ^ first_kinds) >> Gimmick.ULTRA):
+        return options
+    left = kinds & ~(1 << gimmick | 1 << Gimmick.ULTRA)
+    return option_bits(options) | left << _KINDS_BIT if left else options & _PLAIN
+
+
+@inlined
 def second_options(options: Options, first: int) -> int:
     """In doubles: the second slot's options that go with one of the first slot's."""
     second = options.slots[1]
-    if first >= _DOUBLES_TERA:
-        return second & (1 << _TERA_BIT) - 1
+    if first >= _GIMMICK_BIT:
+        return _without_gimmick(second, (first - _DOUBLES_MOVE) // _RUN, _kinds(options.slots[0]))
     if first == PASS:
         # Two empty slots and one Pokémon to fill them: either may pass, but not both.
         return second & ~_ONLY_PASS if options.slots[0] != _ONLY_PASS and second != _ONLY_PASS else second
@@ -264,25 +349,46 @@ def _write_eight(bits: int, mask: Array[Flag], start: int) -> None:
 
 
 @inlined
+def _write_run(bits: int, mask: Array[Flag], start: int, length: int) -> None:
+    """Of eight flags or more. The last store overlaps the one before."""
+    for place in range(0, length - 8, 8):
+        _write_eight(bits >> place, mask, start + place)
+    _write_eight(bits >> length - 8, mask, start + length - 8)
+
+
+@inlined
 def write_mask(options: int, mask: Array[Flag], start: int, doubles: bool) -> None:
-    """One slot's mask. With no options, only index 0 is set. The last store of a run overlaps the one before."""
+    """One slot's mask. With no options, only index 0 is set."""
     options = options or 1
-    if doubles:
-        for action in range(0, _DOUBLES_TERA, 8):
-            _write_eight((options & (1 << _TERA_BIT) - 1) >> min(action, _TERA_BIT), mask, start + action)
-        for action in (_DOUBLES_TERA, _DOUBLES_TERA + 8, DOUBLES_ACTIONS - 8):
-            _write_eight(options >> action - _GAP, mask, start + action)
-    else:
-        for action in (0, 8, 16, SINGLES_ACTIONS - 8):
-            _write_eight(options >> action, mask, start + action)
+    if not doubles:
+        _write_run(options, mask, start, action_count(False))
+        return
+    _write_run(options, mask, start, _GIMMICK_BIT)
+    for gimmick in range(1, MECHANICS.numbered_gimmicks + 1):
+        _write_run(_run_of(options, gimmick), mask, start + _DOUBLES_MOVE + _RUN * gimmick, _RUN)
+
+
+@compiled(cold=True)
+def _random_among_gimmicks(options: int, noise: int) -> int:
+    count = 0
+    for _ in each_action(options):
+        count += 1
+    place = (noise & 0xFFFFFFFF) * count >> 32
+    for action in each_action(options):
+        if not place:
+            return action
+        place -= 1
+    return PASS
 
 
 @inlined
 def random_action(options: int, noise: int) -> int:
     """One of the options, uniformly, from the low 32 bits of `noise`."""
+    if options >> _KINDS_BIT:
+        return _random_among_gimmicks(options, noise)
     for _ in range((noise & 0xFFFFFFFF) * popcount(options) >> 32):
         options &= options - 1
-    return action_of(lowest_bit(options))
+    return action_of(options, lowest_bit(options))
 
 
 @inlined
@@ -305,8 +411,8 @@ def _offer_index(battle: Battle, offer: SlotRequest, action: int) -> int:
 @inlined
 def _choose_action(battle: Battle, side: Side, slot: int, action: int) -> int:
     if is_move(battle, action):
-        index = _offer_index(battle, side.request.slots[slot], action)
-        gimmick = Gimmick.TERA if is_tera(battle, action) else Gimmick.NONE
+        offer = side.request.slots[slot]
+        index, gimmick = _offer_index(battle, offer, action), gimmick_of(battle, offer, action)
         return choose_move(battle, side, index, target_of(battle, action), gimmick)
     if action == DEFAULT:
         choose_default(battle, side)
@@ -355,8 +461,9 @@ def _position(side: Side, mon_id: int) -> int:
 
 def _action_text(battle: Battle, side: Side, slot: int, action: int) -> str:
     if is_move(battle, action):
-        index, loc = _offer_index(battle, side.request.slots[slot], action), target_of(battle, action)
-        return f"move {index + 1}" + (f" {loc}" if loc else "") + " terastallize" * is_tera(battle, action)
+        offer, loc = side.request.slots[slot], target_of(battle, action)
+        move = f"move {_offer_index(battle, offer, action) + 1}" + (f" {loc}" if loc else "")
+        return f"{move} {GIMMICK_WORDS[gimmick_of(battle, offer, action)]}".rstrip()
     if action == DEFAULT:
         return "default"
     if action == PASS and is_doubles(battle):

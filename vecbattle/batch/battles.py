@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vecbattle import entry_points
-from vecbattle.actions.numbering import DOUBLES_ACTIONS
 from vecbattle.batch import kernels, saving
 from vecbattle.batch.checks import (
     INDEX_LIMIT,
@@ -97,7 +96,10 @@ class Battles:
 
     @property
     def mask(self) -> NDArray[np.bool_]:
-        """Legal actions: [n, 2, 26] in singles, [n, 2, 2, 107] in doubles. A player who is not asked has only 0."""
+        """Legal actions: [n, 2, 26] in singles, [n, 2, 2, 107] in doubles, and fewer before Gen 9.
+
+        A player who is not asked has only 0.
+        """
         return self._mask
 
     @property
@@ -139,7 +141,7 @@ class Battles:
         if self._batch.slots == 1:
             raise ValueError(f"{self.format} is a singles format, which has no second slot")
         firsts = np.array(checked_actions(first_actions, (len(self), 2)), np.int64, order="C")
-        masks = np.empty((len(self), 2, DOUBLES_ACTIONS), np.bool_)
+        masks = np.empty((len(self), 2, self._store.sampler.format.action_count), np.bool_)
         with self._lock:
             if (seat := kernels.write_second_masks(self._batch, firsts, masks, len(self))) >= 0:
                 raise self._illegal(seat, firsts)

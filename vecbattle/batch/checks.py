@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vecbattle.actions.numbering import DEFAULT, DOUBLES_ACTIONS, Options, allows, second_options
+from vecbattle.actions.numbering import DEFAULT, Options, allows, each_action, second_options
 from vecbattle.dex.names import quoted
 from vecbattle.jit import wrap64
 from vecbattle.protocol.simulator import BattleFaultError
@@ -111,7 +111,7 @@ def checked_actions(actions: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
 
 
 def _listed(options: int) -> list[int]:
-    return [action for action in range(DOUBLES_ACTIONS) if allows(options, action)]
+    return list(each_action(options))
 
 
 def illegal_action(row: int, player: int, options: Options, actions: list[int]) -> IllegalActionError:

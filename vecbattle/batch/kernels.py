@@ -1,6 +1,14 @@
 """The kernels behind `Battles`. Those that end in `start, stop` do that share of the work, on any thread."""
 
-from vecbattle.actions.numbering import DEFAULT, DOUBLES_ACTIONS, FORFEIT, action_in, allows, second_options, write_mask
+from vecbattle.actions.numbering import (
+    DEFAULT,
+    FORFEIT,
+    action_count,
+    action_in,
+    allows,
+    second_options,
+    write_mask,
+)
 from vecbattle.batch.history import copy_history, is_full, record_reseed
 from vecbattle.batch.play import (
     Setup,
@@ -94,7 +102,7 @@ def write_second_masks(batch: Batch, firsts: Array[I64], masks: Array[Flag], cou
             return seat
         else:
             seconds = second_options(options, first)
-        write_mask(seconds, masks, seat * DOUBLES_ACTIONS, True)
+        write_mask(seconds, masks, seat * action_count(True), True)
     return -1
 
 

@@ -2,7 +2,15 @@
 
 from typing import Annotated
 
-from vecbattle.actions.numbering import DOUBLES_ACTIONS, FORFEIT, PASS, SINGLES_ACTIONS, is_legal, paired, write_mask
+from vecbattle.actions.numbering import (
+    DOUBLES_ACTIONS,
+    FORFEIT,
+    PASS,
+    action_count,
+    is_legal,
+    paired,
+    write_mask,
+)
 from vecbattle.batch.history import History, is_full, record_decision
 from vecbattle.batch.play import (
     LegalActions,
@@ -101,17 +109,17 @@ def write_masks(legal: LegalActions, masks: Masks, slots: int) -> None:
     for player in range(2):
         options = legal.players[player]
         if slots == 1:
-            write_mask(options.slots[0], masks.flags, player * SINGLES_ACTIONS, False)
+            write_mask(options.slots[0], masks.flags, player * action_count(False), False)
         else:
             for slot in range(MAX_SLOTS):
-                write_mask(options.slots[slot], masks.flags, (player * MAX_SLOTS + slot) * DOUBLES_ACTIONS, True)
+                write_mask(options.slots[slot], masks.flags, (player * MAX_SLOTS + slot) * action_count(True), True)
 
 
 @inlined
 def write_outputs(batch: Batch, row: int) -> None:
     """Writes the arrays that users read, from the row's battle and its legal actions."""
     battle, legal = battle_at(batch, row), legal_actions_at(batch, row)
-    width = SINGLES_ACTIONS if batch.slots == 1 else MAX_SLOTS * DOUBLES_ACTIONS
+    width = batch.slots * action_count(batch.slots > 1)
     write_masks(legal, struct_at(Masks, batch.masks + 2 * width * row), batch.slots)
     for player in range(2):
         struct_at(_Flags, batch.to_act + 2 * row).values[player] = must_act(legal, player)

@@ -14,7 +14,6 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from vecbattle.actions.numbering import DOUBLES_ACTIONS, SINGLES_ACTIONS
 from vecbattle.batch import kernels
 from vecbattle.batch.checks import check_memory, fault_in
 from vecbattle.batch.history import FULL, History
@@ -53,11 +52,11 @@ class Store:
     def __init__(self, sampler: TeamSampler, count: int, seed: int, first_index: int, threads: int) -> None:
         check_memory(count, _ROW_SIZE)
         self.sampler, self.count, self.threads = sampler, count, threads
-        slots = sampler.format.rules.slots
+        slots, actions = sampler.format.rules.slots, sampler.format.action_count
         self._battles = _zeros((count, BATTLE_STRIDE), np.uint8)
         self._legal_actions = _zeros((count, size_of(LegalActions)), np.uint8)
         self.histories = _zeros((count,), dtype_of(History))
-        self.masks = _zeros((count, 2, SINGLES_ACTIONS) if slots == 1 else (count, 2, 2, DOUBLES_ACTIONS), np.bool_)
+        self.masks = _zeros((count, 2, actions) if slots == 1 else (count, 2, 2, actions), np.bool_)
         self.to_act, self.done = _zeros((count, 2), np.bool_), _zeros((count,), np.bool_)
         self.winners, self.turns = _zeros((count,), np.int8), _zeros((count,), np.int32)
         arrays = (self._battles, self.histories, self._legal_actions, self.masks, self.to_act, self.done, self.winners)

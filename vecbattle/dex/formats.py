@@ -10,7 +10,7 @@ from vecbattle.dex.ids import ABILITY_IDS, to_id
 from vecbattle.dex.mechanics import HpShown
 from vecbattle.dex.names import quoted
 from vecbattle.dex.variants import BattleVariant, mechanics_of, variant_for
-from vecbattle.jit import I16, I32, I64, U8, Array, Flag, Struct, VariantNumber
+from vecbattle.jit import I16, I32, I64, U8, Array, Flag, Struct, VariantNumber, inlined
 
 _SLOTS = {"singles": 1, "doubles": 2}
 
@@ -47,11 +47,18 @@ class Format:
     mod: str
     variant: BattleVariant
     game_type: str
+    action_count: int  # for each slot
     max_level: int
     random_teams: bool
     open_team_sheets: bool  # they are shown without the players asking
     announced_rules: tuple[str, ...]
     rules: Rules
+
+
+@inlined
+def count_actions(gimmicks: int, doubles: bool) -> int:
+    """For one slot, as poke-env numbers them."""
+    return 27 + 20 * gimmicks if doubles else 10 + 4 * gimmicks
 
 
 def format_ids() -> list[str]:
@@ -78,6 +85,7 @@ def _named_format(name: str) -> Format:
         mod=entry["mod"],
         variant=variant_for(entry["mod"]),
         game_type=entry["gameType"],
+        action_count=count_actions(mechanics_of(entry["mod"]).numbered_gimmicks, _SLOTS[entry["gameType"]] > 1),
         max_level=entry["maxLevel"],
         random_teams=entry.get("randomTeams", False),
         open_team_sheets="forceopenteamsheets" in entry["rules"],

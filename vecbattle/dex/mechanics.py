@@ -17,6 +17,7 @@ class Mechanics:
     # Gimmicks.
     terastal: bool = True
     dynamax: bool = False
+    numbered_gimmicks: int = 4  # how many have actions: Mega Evolution, then Z-Moves, Dynamax and Terastallization
     rayquaza_evolves: bool = False  # by knowing Dragon Ascent, even outside National Dex
     megas_revert_on_faint: bool = True
     mega_retimes_move: bool = False  # the new forme's speed and ability count in the turn of the change

@@ -6,16 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vecbattle.actions.numbering import (
-    DOUBLES_ACTIONS,
-    SINGLES_ACTIONS,
     Options,
+    action_count,
     find_options,
     second_options,
     write_mask,
 )
 from vecbattle.engine.state.battle import Battle
 from vecbattle.engine.state.records import Record
-from vecbattle.jit import F32, I16, Array, Flag, kernel, local
+from vecbattle.jit import F32, I16, Array, Flag, kernel, local, using
 from vecbattle.observations.full import encode_full
 from vecbattle.observations.ids import encode_ids
 from vecbattle.observations.layouts import layout_for
@@ -58,7 +57,7 @@ def _write_masks(battle: Battle, player: int, out: Array[Flag]) -> None:
     options = local(Options)
     find_options(battle, battle.sides[player], options)
     for slot in range(battle.rules.slots):
-        write_mask(options.slots[slot], out, slot * DOUBLES_ACTIONS, battle.rules.slots > 1)
+        write_mask(options.slots[slot], out, slot * action_count(True), battle.rules.slots > 1)
 
 
 @kernel
@@ -79,13 +78,15 @@ def observe(views: Views, battle: Battle, player: int, form: str) -> NDArray[Any
 
 
 def masks(battle: Battle, player: int) -> NDArray[np.bool_]:
-    out = np.empty((2, DOUBLES_ACTIONS) if battle.rules.slots > 1 else SINGLES_ACTIONS, np.bool_)
+    with using(battle):
+        out = np.empty((2, action_count(True)) if battle.rules.slots > 1 else action_count(False), np.bool_)
     _write_masks(battle, player, out)
     return out
 
 
 def second_mask(battle: Battle, player: int, first: int) -> NDArray[np.bool_]:
     """`first` must be one of the first slot's actions."""
-    out = np.empty(DOUBLES_ACTIONS, np.bool_)
+    with using(battle):
+        out = np.empty(action_count(True), np.bool_)
     _write_second_mask(battle, player, first, out)
     return out

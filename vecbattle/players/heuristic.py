@@ -14,7 +14,7 @@ from vecbattle.actions.numbering import (
     switch_action,
 )
 from vecbattle.dex.ids import Move, Stat
-from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Side
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Gimmick, Mon, Side
 from vecbattle.engine.state.groups import in_slot, is_doubles, party
 from vecbattle.jit import F64, I64, Struct, compiled, inlined, scratch
 from vecbattle.players.requests import NO_MOVE, aimed, foe_stands, must_pass, switch_ins, usable_moves
@@ -111,7 +111,7 @@ def _plan_against(plan: _Plan, view: View, battle: Battle, side: Side, slot: int
         # poke-env learns its own Tera types only from open team sheets, and without them never Terastallizes.
         may_tera = request.can_tera and member_at(view, place).tera_type != UNKNOWN_TYPE
         tera = may_tera and gains_by_tera(request.moves[best], own, mon.tera_type, foe)
-        plan.action = aimed(battle, side, slot, options, best, foe_slot, tera)
+        plan.action = aimed(battle, side, slot, options, best, foe_slot, Gimmick.TERA if tera else Gimmick.NONE)
 
 
 @compiled

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from vecbattle.actions.numbering import PASS, allows, move_action, switch_action
-from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, Side, SlotRequest
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Gimmick, Mon, Phase, Side, SlotRequest
 from vecbattle.engine.state.groups import in_slot, is_doubles, party
 from vecbattle.jit import inlined
 from vecbattle.tracking.own_team import forced_slot
@@ -38,11 +38,13 @@ def foe_stands(view: View, side: Side, slot: int) -> bool:
 
 
 @inlined
-def aimed(battle: Battle, side: Side, slot: int, options: int, index: int, foe_slot: int, tera: bool = False) -> int:
+def aimed(
+    battle: Battle, side: Side, slot: int, options: int, index: int, foe_slot: int, gimmick: int = Gimmick.NONE
+) -> int:
     """The action for a move of the request: at that foe if it can be, or else at no one, at the ally or at the user."""
     request = side.request.slots[slot]
     move_slot = max(index, forced_slot(in_slot(battle, side, slot), request))
     for loc in (foe_slot + 1, 0, slot - MAX_SLOTS):
-        if allows(options, action := move_action(battle, move_slot, loc, tera)):
+        if allows(options, action := move_action(battle, move_slot, loc, gimmick)):
             return action
-    return move_action(battle, move_slot, -1 - slot, tera)
+    return move_action(battle, move_slot, -1 - slot, gimmick)

@@ -9,7 +9,7 @@ from vecbattle.dex.ids import GENDER_LETTERS, NAMES, NATURE_NAMES, TYPE_NAMES
 from vecbattle.engine.state.battle import Battle, Phase, Side
 from vecbattle.engine.state.queries import family_of
 from vecbattle.engine.state.records import Log, Record
-from vecbattle.jit import I64, Array, as_numpy, kernel, lowest_bit, size_of, using
+from vecbattle.jit import I64, Array, as_numpy, kernel, size_of, using
 from vecbattle.jit.structs import dtype_of
 from vecbattle.protocol.lines import Printer
 from vecbattle.protocol.simulator import Viewer, seen_by
@@ -17,17 +17,16 @@ from vecbattle.teams import PokemonSet
 from vecbattle.teams.builds import Build
 
 Action = int | tuple[int, int]
+_GIMMICK_TEXTS = ("", " + Mega", " + Z", " + Dynamax", " + Tera", " + Ultra Burst")
 
 
 @kernel
 def _list_pairs(options: Options, pairs: Array[I64]) -> int:
-    count, firsts = 0, options.slots[0]
-    while firsts:
-        first, firsts = actions.action_of(lowest_bit(firsts)), firsts & firsts - 1
-        seconds = actions.second_options(options, first) if options.slots[1] else 1 << PASS
-        while seconds:
-            pairs[2 * count], pairs[2 * count + 1] = first, actions.action_of(lowest_bit(seconds))
-            count, seconds = count + 1, seconds & seconds - 1
+    count = 0
+    for first in actions.each_action(options.slots[0]):
+        for second in actions.each_action(actions.second_options(options, first) if options.slots[1] else 1 << PASS):
+            pairs[2 * count], pairs[2 * count + 1] = first, second
+            count += 1
     return count
 
 
@@ -42,7 +41,7 @@ def _slot_text(battle: Battle, side: Side, slot: int, action: int) -> str:
         request, loc = side.request.slots[slot], actions.target_of(battle, action)
         move = NAMES[request.moves[0 if request.locked else actions.move_slot_of(battle, action)]]
         aim = f" at {'foe' if loc > 0 else 'ally'} {abs(loc)}" if loc else ""
-        return f"move {move}{aim}" + " + Tera" * actions.is_tera(battle, action)
+        return f"move {move}{aim}{_GIMMICK_TEXTS[actions.gimmick_of(battle, request, action)]}"
     if action == PASS and battle.rules.slots > 1:
         return "pass"
     mon = actions.incoming(battle, side, action)

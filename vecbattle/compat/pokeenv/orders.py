@@ -21,7 +21,7 @@ from vecbattle.compat.pokeenv.seat import Seat
 from vecbattle.compat.pokeenv.views import seat_of
 from vecbattle.dex.ids import SHOWDOWN_IDS, to_id
 from vecbattle.dex.names import quoted
-from vecbattle.engine.state.battle import Phase
+from vecbattle.engine.state.battle import GIMMICK_WORDS, Gimmick, Phase
 from vecbattle.engine.state.groups import in_slot, party
 from vecbattle.protocol.choices import MalformedChoiceError, move_parts
 from vecbattle.teams.builds import TEAM_SIZE
@@ -85,11 +85,11 @@ def _move_number(seat: Seat, options: int, slot: int, text: str) -> int:
     except MalformedChoiceError:
         return _NO_ACTION
     places = [i for i in range(offer.count) if to_id(name) in (str(i + 1), SHOWDOWN_IDS[offer.moves[i]])]
-    if not places or abs(target) > battle.rules.slots or gimmick not in ("", "terastallize"):
+    if not places or abs(target) > battle.rules.slots or gimmick not in GIMMICK_WORDS:
         return _NO_ACTION
     if offer.locked:  # it keeps its target, whatever the order says
-        return actions.action_of(options.bit_length() - 1)
-    return actions.move_action(battle, places[0], target, bool(gimmick))
+        return max(actions.each_action(options))
+    return actions.move_action(battle, places[0], target, GIMMICK_WORDS.index(gimmick))
 
 
 def action_to_order(action: ArrayLike, view: AbstractBattle) -> BattleOrder:
@@ -123,8 +123,15 @@ def _order(seat: Seat, view: AbstractBattle, slot: int, action: int) -> SingleBa
     move_id = SHOWDOWN_IDS[offer.moves[0 if offer.locked else actions.move_slot_of(battle, action)]]
     known = view.team[_ident(seat, in_slot(battle, side, slot).id)].moves
     move = known[move_id] if move_id in known else Move(move_id, view.gen)
-    tera, target = actions.is_tera(battle, action), actions.target_of(battle, action)
-    return SingleBattleOrder(move, terastallize=tera, move_target=target)
+    gimmick = actions.gimmick_of(battle, offer, action)
+    return SingleBattleOrder(
+        move,
+        mega=gimmick in (Gimmick.MEGA, Gimmick.ULTRA),
+        z_move=gimmick == Gimmick.Z_MOVE,
+        dynamax=gimmick == Gimmick.DYNAMAX,
+        terastallize=gimmick == Gimmick.TERA,
+        move_target=actions.target_of(battle, action),
+    )
 
 
 def _ident(seat: Seat, mon_id: int) -> str:

@@ -75,7 +75,7 @@ def _verify_batches(
             for row, states in enumerate(play_out(batch)):
                 share = -((report.judged - judge) // (count - report.battles - len(report.left_out)))
                 with counted_in(report, names[row]):
-                    RowCheck(Lockstep(oracle, names[row]), report).run(
+                    RowCheck(Lockstep(oracle, names[row]), report, find_format(format_id).gen).run(
                         batch, row, states, _sampled(states, share, sampler)
                     )
                 bar.update()

@@ -80,8 +80,8 @@ def play_out(battles: Battles) -> list[list[RowState]]:
 class RowCheck:
     """Showdown is sent the choices that its own requests give for the batch's actions."""
 
-    def __init__(self, lockstep: Lockstep, report: Report) -> None:
-        self._lockstep, self._report = lockstep, report
+    def __init__(self, lockstep: Lockstep, report: Report, gen: int) -> None:
+        self._lockstep, self._report, self._gen = lockstep, report, gen
         self._picks: list[list[int]] = [[], []]
 
     def run(self, battles: Battles, row: int, states: list[RowState], to_judge: Collection[tuple[int, int]]) -> None:
@@ -114,7 +114,9 @@ class RowCheck:
         if not player.to_act:
             lockstep.expect(f"mask of {name}", [[0]] * slots, player.masks)
             return None
-        request = ShowdownRequest(lockstep.requests[side], lockstep.latest.parties[side], slots, self._picks[side])
+        request = ShowdownRequest(
+            lockstep.requests[side], lockstep.latest.parties[side], slots, self._picks[side], self._gen
+        )
         texts = request.decisions()
         lockstep.expect(f"mask of {name}", [sorted(set(actions)) for actions in zip(*texts, strict=True)], player.masks)
         self._expect_same(f"joint mask of {name}", set(texts), set(map(tuple, player.decisions.tolist())))
@@ -124,7 +126,7 @@ class RowCheck:
             order = "".join(str(place + 1) for place in self._picks[side])
             return None if request.picks_left() else f">{name} team {order}"
         if judge:
-            playable = playable_choices(lockstep.oracle, side, slots)
+            playable = playable_choices(lockstep.oracle, side, slots, self._gen)
             allowed = {playable.get(text, text + " (refused)") for text in texts.values()}
             self._expect_same(f"set of choices open to {name}", set(playable.values()), allowed)
             self._report.judged += 1

@@ -8,7 +8,6 @@ from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
-from vecbattle.actions.numbering import DOUBLES_ACTIONS, SINGLES_ACTIONS
 from vecbattle.batch.checks import INDEX_LIMIT, PLAYERS, whole_number
 from vecbattle.batch.sampling import TeamPreview, TeamSampler
 from vecbattle.dex.names import quoted
@@ -81,7 +80,7 @@ class EnvOptions:
             has_team_maker=not all(isinstance(source, TeamPool) for source in self.sampler.sources),
         )
         self.players: tuple[int, ...] = (2,) if self.opponent is None else ()  # as an axis
-        self.action_count = DOUBLES_ACTIONS if self.slots > 1 else SINGLES_ACTIONS
+        self.action_count = self.sampler.format.action_count
         self.action_shape = self._slot_axis(self.by_slot)
         self.mask_name = "slot_mask" if self.by_slot else "action_mask"
         self.python_opponents: dict[int, Policy | Chooser] = {}

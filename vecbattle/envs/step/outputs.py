@@ -1,6 +1,6 @@
 """Writes one row's observations and rewards. A row's results go to one `place` in the outputs."""
 
-from vecbattle.actions.numbering import DOUBLES_ACTIONS, SINGLES_ACTIONS, write_mask
+from vecbattle.actions.numbering import action_count, write_mask
 from vecbattle.engine.state.battle import MAX_SLOTS, Winner, is_over
 from vecbattle.envs.step.choices import slot_options
 from vecbattle.envs.step.state import CHOSEN, ObservationOutputs, RowContext, StepSettings
@@ -14,17 +14,18 @@ from vecbattle.tracking.standing import Standing, Standings, find_standings
 @inlined
 def _write_masks(at: RowContext, outputs: ObservationOutputs, index: int, player: int) -> None:
     seat, options = at.episode.seats[player], at.legal.players[player]
+    count = action_count(at.batch.slots > 1)
     if at.batch.slots == 1:
-        write_mask(options.slots[0] * int(seat.slot != CHOSEN), outputs.action_mask, index * SINGLES_ACTIONS, False)
+        write_mask(options.slots[0] * int(seat.slot != CHOSEN), outputs.action_mask, index * count, False)
     elif seat.by_slot:
-        write_mask(slot_options(seat, options), outputs.slot_mask, index * DOUBLES_ACTIONS, True)
-        for action in range(DOUBLES_ACTIONS):
-            outputs.first_action[index * DOUBLES_ACTIONS + action] = False
+        write_mask(slot_options(seat, options), outputs.slot_mask, index * count, True)
+        for action in range(count):
+            outputs.first_action[index * count + action] = False
         if seat.slot == 1:
-            outputs.first_action[index * DOUBLES_ACTIONS + seat.decision] = True
+            outputs.first_action[index * count + seat.decision] = True
     else:
         for slot in range(MAX_SLOTS):
-            write_mask(options.slots[slot], outputs.action_mask, (index * MAX_SLOTS + slot) * DOUBLES_ACTIONS, True)
+            write_mask(options.slots[slot], outputs.action_mask, (index * MAX_SLOTS + slot) * count, True)
 
 
 @compiled

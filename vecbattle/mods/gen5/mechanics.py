@@ -8,6 +8,7 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        numbered_gimmicks=0,
         preview_shows_mail=True,
         transform_copies_focus=False,
         abilities_renew_weather=True,

@@ -8,6 +8,7 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        numbered_gimmicks=2,
         dynamax=False,
         rayquaza_evolves=True,
         mega_retimes_move=True,

@@ -8,6 +8,7 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        numbered_gimmicks=3,
         dynamax=True,
         secondary_chance_overflows=True,
         requests_show_roles=False,

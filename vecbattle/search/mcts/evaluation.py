@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from vecbattle.actions.numbering import incoming, is_move, is_tera, move_slot_of, target_of
+from vecbattle.actions.numbering import gimmick_of, incoming, is_move, move_slot_of, target_of
 from vecbattle.batch.replaying import ObservedBattle
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.moves.sides import hazard_layers
-from vecbattle.engine.state.battle import Battle, Mon, Phase, Side
+from vecbattle.engine.state.battle import Battle, Gimmick, Mon, Phase, Side
 from vecbattle.engine.state.groups import in_slot, mon_of, party
 from vecbattle.engine.state.queries import each_condition, main_status
 from vecbattle.jit import F32, Array, Struct, compiled, inlined, scratch
@@ -159,4 +159,4 @@ def prior(root: SampledRoot, battle: Battle, player: int, slot: int, action: int
         return 0.05
     aimed = mon_of(battle, foes.active[loc - 1]) if loc else foe
     weight = _move_prior(view, mon, aimed if aimed.hp else foe, DEX.moves[request.moves[move_slot_of(battle, action)]])
-    return 0.25 * weight if is_tera(battle, action) else weight
+    return 0.25 * weight if gimmick_of(battle, request, action) in (Gimmick.DYNAMAX, Gimmick.TERA) else weight

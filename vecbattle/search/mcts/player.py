@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vecbattle.actions.numbering import DOUBLES_ACTIONS, SINGLES_ACTIONS, action_in
+from vecbattle.actions.numbering import action_in
 from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import checked_rows, checked_seed, checked_side, whole_number
 from vecbattle.batch.replaying import RowReplay
@@ -135,7 +135,8 @@ class MCTS:
             raise ValueError("the player is not asked for a choice")
         if even_if_forced or sum(bits.bit_count() for bits in options.slots) > slots:
             self._iterate(memory.tree, slots)
-        visits, totals = np.zeros((2, *((SINGLES_ACTIONS,) if slots == 1 else (2, DOUBLES_ACTIONS))), np.float32)
+        count = sampler.format.action_count
+        visits, totals = np.zeros((2, count) if slots == 1 else (2, slots, count), np.float32)
         decision = tree.read_root(memory.tree, visits, totals, visits.shape[-1])
         self._spare.append(memory)
         action = action_in(decision, 0) if slots == 1 else (action_in(decision, 0), action_in(decision, 1))

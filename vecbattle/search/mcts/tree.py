@@ -8,7 +8,7 @@ who was then on the field.
 
 from typing import Annotated
 
-from vecbattle.actions.numbering import PASS, action_of, paired, second_options
+from vecbattle.actions.numbering import PASS, action_of, option_bits, paired, second_options
 from vecbattle.batch.play import advance, copy_battle, find_legal_actions, has_stopped, hashed, must_act, seed_battle
 from vecbattle.batch.replaying import ObservedBattle
 from vecbattle.dex.formats import Rules
@@ -114,12 +114,17 @@ def _node_for(tree: Tree, key: int) -> Node:
 
 
 @inlined
-def _best_bit(node: Node, root: SampledRoot, battle: Battle, player: int, slot: int, options: int) -> int:
+def _best_bit(node: Node, root: SampledRoot, battle: Battle, player: int, slot: int, allowed: int) -> int:
+    options = option_bits(allowed)
     fresh = options & ~node.tried[slot]
     node.tried[slot] |= options
     while fresh:
         arm = node.arms[slot * OPTION_BITS + lowest_bit(fresh)]
-        arm.visits, arm.total, arm.prior = 0.0, 0.0, prior(root, battle, player, slot, action_of(lowest_bit(fresh)))
+        arm.visits, arm.total, arm.prior = (
+            0.0,
+            0.0,
+            prior(root, battle, player, slot, action_of(allowed, lowest_bit(fresh))),
+        )
         node.priors[slot], fresh = node.priors[slot] + arm.prior, fresh & fresh - 1
     priors, rest = node.priors[slot], node.tried[slot] & ~options
     while rest:
@@ -147,7 +152,7 @@ def _choose(tree: Tree, work: ObservedBattle, root: SampledRoot, path: TreePath,
         bit = _best_bit(node, root, work.battle, player, slot, allowed)
         choice.arms[slot] = slot * OPTION_BITS + bit
         node.arms[choice.arms[slot]].visits += 1
-        first, second = first if slot else action_of(bit), action_of(bit) if slot else PASS
+        first, second = first if slot else action_of(allowed, bit), action_of(allowed, bit) if slot else PASS
     node.visits += 1
     return paired(first, second)
 
@@ -266,9 +271,9 @@ def read_root(tree: Tree, visits: Array[F32], totals: Array[F32], width: int) ->
         best, most = lowest_bit(allowed), 0.0
         while rest:
             bit, rest = lowest_bit(rest), rest & rest - 1
-            arm, place = node.arms[slot * OPTION_BITS + bit], slot * width + action_of(bit)
+            arm, place = node.arms[slot * OPTION_BITS + bit], slot * width + action_of(options.slots[slot], bit)
             visits[place], totals[place] = arm.visits, arm.total
             if allowed >> bit & 1 and arm.visits > most:
                 best, most = bit, arm.visits
-        first, second = first if slot else action_of(best), action_of(best) if slot else PASS
+        first, second = first if slot else action_of(allowed, best), action_of(allowed, best) if slot else PASS
     return paired(first, second)
