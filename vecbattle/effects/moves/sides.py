@@ -61,13 +61,13 @@ def add_layer(battle: Battle, state: EffectState, this: int, most: Setting) -> i
 
 
 @compiled
-def _steps_on_hazards(battle: Battle, mon: Mon) -> bool:
+def steps_on_hazards(battle: Battle, mon: Mon) -> bool:
     return is_grounded(battle, mon) and not has_item(battle, mon, Item.HEAVY_DUTY_BOOTS)
 
 
 @on(Event.SWITCH_IN, Cond.SPIKES)
 def prick(battle: Battle, holder: Mon, state: EffectState) -> None:
-    if _steps_on_hazards(battle, holder):
+    if steps_on_hazards(battle, holder):
         hurt(battle, holder, holder.max_hp // (10 - 2 * state.count))
 
 
@@ -80,7 +80,7 @@ def dig_in(battle: Battle, holder: Mon) -> None:
 
 @on(Event.SWITCH_IN, Cond.STICKY_WEB)
 def entangle(battle: Battle, holder: Mon) -> None:
-    if _steps_on_hazards(battle, holder):
+    if steps_on_hazards(battle, holder):
         log_activation(battle, holder)
         boost(battle, holder, stages(Stat.SPE, -1), at_loc(battle, holder, 1), Move.STICKY_WEB)
 
@@ -90,7 +90,7 @@ def poison_or_be_absorbed(battle: Battle, holder: Mon, state: EffectState, this:
     if has_type(battle, holder, Type.POISON) and is_grounded(battle, holder):
         log(battle, Line.SIDEEND, NOBODY, on_side(holder.side), titled(this), of(holder))
         remove_side_condition(battle, side_of(battle, holder), this)
-    elif _steps_on_hazards(battle, holder) and not has_type(battle, holder, Type.STEEL):
+    elif steps_on_hazards(battle, holder) and not has_type(battle, holder, Type.STEEL):
         inflict_status(battle, holder, Cond.TOXIC if state.count > 1 else Cond.POISON, at_loc(battle, holder, 1))
 
 
