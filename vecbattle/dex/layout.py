@@ -79,6 +79,7 @@ class MoveData(Struct):
     defense_stat: U8
     secondary_count: U8
     ignored_immunities: U32  # a bit for each attacking type
+    fixed_damage: I32
 
     # Showdown's flags.
     bite: Flag
@@ -92,12 +93,15 @@ class MoveData(Struct):
     fail_copycat: Flag
     fail_encore: Flag
     fail_instruct: Flag
+    fail_me_first: Flag
     fail_mimic: Flag
     future_move: Flag
     gravity: Flag
     heal: Flag
     minimize: Flag
+    mirror: Flag
     must_pressure: Flag
+    no_assist: Flag
     no_parental_bond: Flag
     no_sketch: Flag
     no_sleep_talk: Flag
@@ -109,6 +113,7 @@ class MoveData(Struct):
     recharge: Flag
     reflectable: Flag
     slicing: Flag
+    snatch: Flag
     sound: Flag
     wind: Flag
 
@@ -126,11 +131,13 @@ class MoveData(Struct):
     is_max: Flag
     is_z: Flag  # also of a status move, while Z-Power is behind it
     level_damage: Flag
+    mind_blown_recoil: Flag
     multi_accuracy: Flag
     ohko: Flag
     self_switch: Flag
     sleep_usable: Flag
     smart_target: Flag
+    steals_boosts: Flag
     thaws_target: Flag
     tracks_target: Flag
     uses_foe_attack: Flag
@@ -141,7 +148,6 @@ class MoveData(Struct):
     aura_broken: Flag
     failed_somewhere: Flag
     force_stab: Flag
-    half_point: Flag  # Showdown leaves Metal Burst's damage unrounded against a Substitute
     infiltrates: Flag
     is_external: Flag  # used through Dancer
     parental_bond: Flag
@@ -151,7 +157,8 @@ class MoveData(Struct):
     spends_z_power: Flag  # unlike a move that a Z-Move calls
     spread: Flag
     stellar_boosted: Flag
-    type_changed: Flag
+    type_changed: U8  # the type that an ability such as Pixilate gave it
+    rounded_off: I8  # hundredths of a point of damage, which Showdown still takes from a Substitute
     place: U8  # in the workspace
     hit: U8
     broke_protection: U8  # a bit for each place on the field where only a quarter of the damage gets through
@@ -162,6 +169,7 @@ class MoveData(Struct):
     cause: I16
     base_move: I16  # what Z-Power or Dynamax made it from
     flung_item: I16
+    piercing_ability: I16  # what took it through protection, if not a gimmick
     total_damage: I32
     hit_targets: I32  # a group
     party_left: I32  # a group: who has yet to strike in Beat Up
@@ -213,6 +221,10 @@ class EffectData(Struct):
     ignore_klutz: Flag
     inedible: Flag
     plate_type: U8
+    memory_type: U8
+    drive_type: U8
+    gift_type: U8  # with Natural Gift
+    gift_power: U8
     flingable: Flag
     fling_power: U8  # Flower Sweet can be flung, with none
     fling_condition: I16
@@ -231,6 +243,7 @@ class SpeciesData(Struct):
     abilities: Annotated[Array[I16], 4]
     trapping_ability: I16  # one that a foe has to reckon with
     gender: U8
+    fixed_hp: U8  # 0 for all but Shedinja
     not_fully_evolved: Flag
     paradox: Flag
 

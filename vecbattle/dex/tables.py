@@ -19,6 +19,7 @@ from vecbattle.dex.ids import (
     STAT_IDS,
     TYPE_IDS,
     Cond,
+    Move,
     Species,
     condition_table,
     to_id,
@@ -50,6 +51,7 @@ _CONDITION_FIELDS = {
     "terrain": ConditionKind.TERRAIN,
 }
 _SLOT_CONDITIONS = ("futuremove", "healingwish", "healreplacement", "lunardance", "revivalblessing", "wish")
+_FAMILY_CONDITIONS = {Species.ARCEUS: Cond.ARCEUS, Species.SILVALLY: Cond.SILVALLY}
 _TIMER_EVENTS = {
     ConditionKind.SIDE: "SideResidual",
     ConditionKind.FIELD: "FieldResidual",
@@ -108,7 +110,7 @@ def _fill_conditions(dex: Dex, mod: str, hooks: HookWriter) -> None:
         data.kind, data.duration = kind, int(entry.get("duration", 0))
         _copy_flags(data, entry)
         sub_order = RULE_SUB_ORDER if entry.get("effectType") == "Rule" else _SUB_ORDERS.get(kind, 0)
-        if key == "arceus":
+        if key in ("arceus", "silvally"):
             sub_order = 0
         # Counting down takes a place in the end-of-turn order, even with no handler.
         timer = "FieldResidual" if kind == ConditionKind.WEATHER else _TIMER_EVENTS.get(kind, "Residual")
@@ -125,7 +127,11 @@ def _fill_abilities_and_items(dex: Dex, mod: str, hooks: HookWriter) -> None:
         if is_playable(entry):
             data = dex.effects[ITEM_IDS[key]]
             _copy_flags(data, entry)
-            data.plate_type = TYPE_IDS.get(entry.get("onPlate"), 0)
+            data.plate_type, data.memory_type, data.drive_type = (
+                TYPE_IDS.get(entry.get(field), 0) for field in ("onPlate", "onMemory", "onDrive")
+            )
+            if gift := entry.get("naturalGift"):
+                data.gift_type, data.gift_power = TYPE_IDS[gift["type"]], gift["basePower"]
             data.is_mega_stone, data.is_z_crystal = "megaStone" in entry, "zMove" in entry
             data.ignore_klutz = data.ignore_klutz or data.is_primal_orb
             data.fling_power = entry.get("flingPower", 0)
@@ -152,7 +158,7 @@ def _fill_move(move: MoveData, entry: Entry) -> None:
     )
     move.accuracy = ALWAYS_HITS if entry.get("accuracy") is True else entry.get("accuracy", 0)
     move.pp = entry["pp"]
-    move.max_pp = move.pp if entry.get("noPPBoosts") else move.pp * 8 // 5
+    move.max_pp = move.pp if entry.get("noPPBoosts") or move.id == Move.TRUMP_CARD else move.pp * 8 // 5
     hits = entry.get("multihit", 0)
     move.min_hits, move.max_hits = hits if isinstance(hits, list) else (hits, hits)
     move.drain_percent, move.heal_percent = (100 * a // b for a, b in (entry.get(k, (0, 1)) for k in ("drain", "heal")))
@@ -160,8 +166,11 @@ def _fill_move(move: MoveData, entry: Entry) -> None:
     move.attack_stat = STAT_IDS.index(entry.get("overrideOffensiveStat", "hp"))
     move.defense_stat = STAT_IDS.index(entry.get("overrideDefensiveStat", "hp"))
     move.uses_foe_attack = "overrideOffensivePokemon" in entry
-    move.ignored_immunities = (1 << TYPE_COUNT) - 1 if entry.get("ignoreImmunity") else 0
-    move.level_damage, move.ohko, move.self_switch = "damage" in entry, "ohko" in entry, "selfSwitch" in entry
+    ignored = entry.get("ignoreImmunity", ())
+    move.ignored_immunities = (1 << TYPE_COUNT) - 1 if ignored is True else sum(1 << TYPE_IDS[one] for one in ignored)
+    move.level_damage = entry.get("damage") == "level"
+    move.fixed_damage = 0 if move.level_damage else entry.get("damage", 0)
+    move.ohko, move.self_switch = "ohko" in entry, "selfSwitch" in entry
     move.faints_always, move.faints_if_hit = (entry.get("selfdestruct") == when for when in ("always", "ifHit"))
     move.is_z, move.is_max = "isZ" in entry, "isMax" in entry
     move.stages_after = pack_stages(**entry.get("selfBoost", {}))
@@ -215,7 +224,8 @@ def _fill_species(dex: Dex, mod: str) -> None:
         origins = entry.get("battleOnly", "")
         species.battle_only = SPECIES_IDS.get(to_id(origins[0] if isinstance(origins, list) else origins), 0)
         species.tera_forme = _tera_forme(key, entry)
-        species.condition = Cond.ARCEUS if species.family == Species.ARCEUS else CONDITION_IDS.get(key, 0)
+        species.condition = _FAMILY_CONDITIONS.get(species.family) or CONDITION_IDS.get(key, 0)
+        species.fixed_hp = entry.get("maxHP", 0)
         species.gender = GENDER_LETTERS.index(entry.get("gender", ""))
         species.not_fully_evolved, species.paradox = "nfe" in entry, "Paradox" in entry.get("tags", ())
         for slot, name in entry["abilities"].items():

@@ -1,14 +1,18 @@
 """Handlers that many effects share."""
 
+from typing import Any
+
 from vecbattle.dex.events import Event, Scope
-from vecbattle.dex.ids import Ability, Cond, Move, Stat
-from vecbattle.dex.layout import ConditionKind, MoveData
+from vecbattle.dex.files import table
+from vecbattle.dex.ids import ITEM_IDS, Ability, Cond, Move, Stat
+from vecbattle.dex.layout import Category, ConditionKind, MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.registry import Events, Setting, on
 from vecbattle.engine.events.dispatch import ONE, multiply
 from vecbattle.engine.pokemon.boosts import MAX_STAGE, boost
 from vecbattle.engine.pokemon.items import give_item, item_allows_transfer, put_item, take_item
+from vecbattle.engine.queue import will_move
 from vecbattle.engine.state.battle import NOBODY, Battle, EffectState, Mon, Secrecy
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED
@@ -62,6 +66,11 @@ def extended_by(item: int, *conditions: int) -> None:
     on(Event.DURATION_CALLBACK, dict.fromkeys(conditions, item))(_last_longer)
 
 
+def items_with(field: str) -> dict[int, dict[str, Any]]:
+    """The items whose exported entries have the field, each with its entry."""
+    return {ITEM_IDS[key]: entry for key, entry in table("gen9/items").items() if field in entry}
+
+
 @inlined
 def credit(cause: int) -> int:
     """The token that names the cause, if it is an ability."""
@@ -95,8 +104,20 @@ def copies_stages(cause: int) -> bool:
 
 
 @inlined
+def counts_as_attack(move: MoveData) -> bool:
+    """For Taunt, Assault Vest and Sucker Punch."""
+    return move.category != Category.STATUS or move.id == Move.ME_FIRST
+
+
+@inlined
 def are_adjacent(mon: Mon, other: Mon) -> bool:
     return mon != other and not mon.fainted and not other.fainted
+
+
+@inlined
+def is_yet_to_move(battle: Battle, mon: Mon) -> bool:
+    """One that has just come in counts."""
+    return mon.newly_switched or will_move(battle, mon)
 
 
 @compiled
@@ -115,6 +136,14 @@ def raise_random_stat(battle: Battle, mon: Mon, last_stat: int, source: Mon) -> 
     if options:
         boost(battle, mon, stages(draw_bit(battle, options), 2), source)
     return options != 0
+
+
+@inlined
+def rounded_damage(move: MoveData, hundredths: int) -> int:
+    """For damage that Showdown leaves unrounded until it reaches a Pokémon."""
+    damage = max(1, hundredths // 100)
+    move.rounded_off = hundredths - 100 * damage if hundredths else 0
+    return damage
 
 
 @compiled

@@ -15,7 +15,7 @@ from vecbattle.engine.pokemon.stats import action_speed, speed_of, update_speeds
 from vecbattle.engine.state.battle import NOBODY, QUEUE_LIMIT, Act, Action, Battle, Gimmick, Mon
 from vecbattle.engine.state.groups import is_doubles, mon_of
 from vecbattle.engine.state.listener_masks import in_mask
-from vecbattle.engine.state.queries import move_behind
+from vecbattle.engine.state.queries import is_sky_dropped, move_behind
 from vecbattle.engine.state.rng import DrawKind, draw
 from vecbattle.jit import I32, Array, Struct, clear, compiled, copy, inlined, local, scratch
 
@@ -195,7 +195,7 @@ def _add_prelude(battle: Battle, preludes: Actions, kind: int, mon: Mon, move: i
 def _gimmick_act(battle: Battle, action: Action, mon: Mon) -> int:
     """The action of its own that a move's gimmick takes, or `Act.PASS`."""
     if _evolves_first(action):
-        return Act.MEGA_EVOLVE
+        return Act.PASS if is_sky_dropped(battle, mon) else Act.MEGA_EVOLVE
     if action.gimmick == Gimmick.DYNAMAX and not is_dynamaxed(battle, mon):
         return Act.DYNAMAX
     return Act.TERASTALLIZE if action.gimmick == Gimmick.TERA else Act.PASS

@@ -8,7 +8,7 @@ from vecbattle.effects.common import log_activation, says
 from vecbattle.effects.conditions.terrain import terrain_type
 from vecbattle.effects.conditions.weather import is_strong_weather
 from vecbattle.effects.moves.identity import retype
-from vecbattle.effects.registry import X1_3, X1_33, Setting, idle, on
+from vecbattle.effects.registry import X1_3, X1_33, Setting, on
 from vecbattle.engine.events.dispatch import each_event, multiply
 from vecbattle.engine.field.conditions import clear_terrain, clear_weather, set_terrain, set_weather
 from vecbattle.engine.gimmicks.queries import base_max_hp
@@ -23,7 +23,7 @@ from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, OK
 from vecbattle.engine.state.queries import volatile
 from vecbattle.engine.state.records import Line, Word, titled
-from vecbattle.engine.state.suppression import has_ability, ignoring_ability, in_rain, in_sun, weather
+from vecbattle.engine.state.suppression import has_ability, ignoring_ability, in_rain, in_sun, is_snow, weather
 from vecbattle.jit import inlined
 
 _STRONG_WEATHERS = {
@@ -103,6 +103,8 @@ def start_pulse(battle: Battle, holder: Mon, this: int) -> None:
 def _enjoys(battle: Battle, mon: Mon, climate: int) -> bool:
     if climate == Cond.SUN:
         return in_sun(battle, mon)
+    if climate == Cond.SNOW:
+        return is_snow(weather(battle))
     return in_rain(battle, mon) if climate == Cond.RAIN else climate == battle.terrain or climate == weather(battle)
 
 
@@ -139,17 +141,20 @@ def harness_sand(battle: Battle, move: MoveData) -> None:
         multiply(battle, X1_3)
 
 
-@on(Event.IMMUNITY, Ability.SAND_FORCE, Ability.SAND_RUSH, Ability.SAND_VEIL, Cond.DIG, Cond.DIVE)
-def ignore_sand(condition: int) -> int | None:
-    return FAILED if condition == Cond.SANDSTORM else None
+@on(Event.IMMUNITY, dict.fromkeys((Ability.SAND_FORCE, Ability.SAND_RUSH, Ability.SAND_VEIL), Cond.SANDSTORM))
+@on(Event.IMMUNITY, dict.fromkeys((Ability.ICE_BODY, Ability.SNOW_CLOAK), Cond.HAIL))
+def ignore_own_weather(condition: int, own: Setting) -> int | None:
+    return FAILED if condition == own else None
+
+
+@on(Event.IMMUNITY, Cond.DIG, Cond.DIVE)
+def ignore_weather(condition: int) -> int | None:
+    return FAILED if condition in (Cond.SANDSTORM, Cond.HAIL) else None
 
 
 @on(Event.IMMUNITY, Ability.OVERCOAT, Item.SAFETY_GOGGLES)
-def ignore_sand_and_powder(condition: int) -> int | None:
-    return FAILED if condition in (Cond.SANDSTORM, Cond.POWDER) else None
-
-
-idle(Event.IMMUNITY, Ability.ICE_BODY, Ability.SNOW_CLOAK, because="against hail")
+def ignore_weather_and_powder(condition: int) -> int | None:
+    return FAILED if condition in (Cond.SANDSTORM, Cond.HAIL, Cond.POWDER) else None
 
 
 @on(Event.WEATHER, {Ability.ICE_BODY: Cond.SNOW, Ability.RAIN_DISH: Cond.RAIN})

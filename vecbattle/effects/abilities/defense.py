@@ -7,7 +7,6 @@ from vecbattle.effects.common import always, log_activation, log_immunity, multi
 from vecbattle.effects.registry import OFFENSE, Setting, on
 from vecbattle.engine.events.dispatch import multiply
 from vecbattle.engine.gimmicks.queries import base_max_hp
-from vecbattle.engine.moves.using import call_move
 from vecbattle.engine.pokemon.health import heal, hurt
 from vecbattle.engine.pokemon.types import effectiveness, is_affected_by, type_shields_from
 from vecbattle.engine.state.battle import Battle, Mon
@@ -20,13 +19,12 @@ from vecbattle.engine.state.queries import (
     is_ability,
     is_move,
     is_poison,
-    is_semi_invulnerable,
 )
 from vecbattle.engine.state.records import Line, of, titled
 from vecbattle.jit import compiled, inlined
 
 multiplies(Event.MODIFY_DEF, 2, Ability.FUR_COAT)
-always(Event.CRITICAL_HIT, FAILED, Ability.BATTLE_ARMOR, Ability.SHELL_ARMOR)
+always(Event.CRITICAL_HIT, FAILED, Ability.BATTLE_ARMOR, Ability.SHELL_ARMOR, Cond.LUCKY_CHANT)
 always(Event.MODIFY_SECONDARIES, FAILED, Ability.SHIELD_DUST, Item.COVERT_CLOAK)
 
 _RESISTED_TYPES = {
@@ -140,7 +138,7 @@ def _is_proof_against(battle: Battle, holder: Mon, ability: int, move: MoveData,
     if ability in (Ability.BULLETPROOF, Ability.STURDY):
         return move.bullet if ability == Ability.BULLETPROOF else move.ohko
     if ability == Ability.OBLIVIOUS:
-        return move.id in (Move.ATTRACT, Move.TAUNT)
+        return move.id in (Move.ATTRACT, Move.CAPTIVATE, Move.TAUNT)
     if ability == Ability.OVERCOAT:
         return is_powdered(battle, move, attacker, holder)
     return attacker != holder and (move.sound if ability == Ability.SOUNDPROOF else move.category == Category.STATUS)
@@ -176,28 +174,14 @@ def dodge_partner(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) ->
 def admit_only_weaknesses(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) -> int | None:
     if attacker == holder or move.category == Category.STATUS or move.id == Move.STRUGGLE:
         return None
+    if move.id == Move.SKY_DROP and not has_volatile(battle, attacker, Cond.SKY_DROP):
+        return None
     if effectiveness(battle, holder, move) > 0 and is_affected_by(battle, holder, move):
         return None
     if move.smart_target:
         move.smart_target = False
     else:
         log_immunity(battle, holder)
-    return BLOCKED
-
-
-@on(Event.TRY_HIT, Ability.MAGIC_BOUNCE)
-def bounce_back(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) -> int | None:
-    if attacker != holder and move.reflectable and not move.bounced and not is_semi_invulnerable(battle, holder):
-        call_move(battle, move.id, holder, attacker)
-        return BLOCKED
-
-
-@on(Event.TRY_HIT_SIDE, Ability.MAGIC_BOUNCE, scope=Scope.ALLY)
-def bounce_hazards_back(battle: Battle, holder: Mon, move: MoveData, attacker: Mon, defender: Mon) -> int | None:
-    if is_ally(attacker, defender) or not move.reflectable or move.bounced or is_semi_invulnerable(battle, defender):
-        return None
-    call_move(battle, move.id, holder, attacker)
-    move.bounced = True
     return BLOCKED
 
 
@@ -211,13 +195,13 @@ def _forbid(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) -> int:
 @on(Event.TRY_MOVE, Ability.ARMOR_TAIL, Ability.DAZZLING, Ability.QUEENLY_MAJESTY, scope=Scope.FOE)
 def forbid_priority(battle: Battle, holder: Mon, move: MoveData, attacker: Mon, defender: Mon) -> int | None:
     aimed_here = is_ally(defender, holder) and move.target not in (Target.FOE_SIDE, Target.ALL)
-    if move.priority > 0 and (aimed_here or move.id == Move.PERISH_SONG):
+    if move.priority > 0 and (aimed_here or move.id in (Move.PERISH_SONG, Move.FLOWER_SHIELD, Move.ROTOTILLER)):
         return _forbid(battle, holder, move, attacker)
 
 
 @on(Event.TRY_MOVE, Ability.DAMP, scope=Scope.ANY)
 def forbid_explosions(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) -> int | None:
-    if move.faints_always:
+    if move.faints_always or move.id == Move.MIND_BLOWN:
         return _forbid(battle, holder, move, attacker)
 
 

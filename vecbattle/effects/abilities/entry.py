@@ -20,6 +20,7 @@ from vecbattle.engine.pokemon.abilities import break_illusion, end_ability, is_p
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import clear_status, try_trap
 from vecbattle.engine.pokemon.health import heal, restore_hp
+from vecbattle.engine.pokemon.set_powers import hidden_power_type
 from vecbattle.engine.pokemon.stats import staged_stat
 from vecbattle.engine.pokemon.types import each_type, grounding, has_type, type_bits, types_of
 from vecbattle.engine.queue import will_switch
@@ -118,12 +119,13 @@ def target_weaker_defense(battle: Battle, holder: Mon) -> None:
 
 
 @compiled
-def _is_threat(battle: Battle, mon: Mon, move: MoveData) -> bool:
+def _is_threat(battle: Battle, mon: Mon, move: MoveData, foe: Mon) -> bool:
     types, steps = types_of(battle, mon), 0
+    attacking = hidden_power_type(foe) if move.id == Move.HIDDEN_POWER else move.type
     for defending in each_type(types):
-        steps += DEX.matchups[move.type][defending]
+        steps += DEX.matchups[attacking][defending]
     return move.category != Category.STATUS and (
-        move.ohko or (steps > 0 and not type_bits(types) & DEX.immune_types[move.type])
+        move.ohko or (steps > 0 and not type_bits(types) & DEX.immune_types[attacking])
     )
 
 
@@ -131,7 +133,7 @@ def _is_threat(battle: Battle, mon: Mon, move: MoveData) -> bool:
 def shudder(battle: Battle, holder: Mon, this: int) -> None:
     for foe in foes(battle, holder):
         for slot in move_slots(foe):
-            if _is_threat(battle, holder, DEX.moves[slot.move]):
+            if _is_threat(battle, holder, DEX.moves[slot.move], foe):
                 log(battle, Line.ABILITY, holder, this)
                 return
 
@@ -202,6 +204,9 @@ def welcome_partner(battle: Battle, holder: Mon) -> None:
 @on(Event.START, Ability.TRACE)
 def start_tracing(battle: Battle, holder: Mon, state: EffectState) -> None:
     set_started(state, not is_shielded(battle, holder))
+    for foe in foes(battle, holder):
+        if foe.ability == Ability.NO_ABILITY:
+            set_started(state, False)
     trace(battle, holder, state)
 
 
@@ -209,7 +214,7 @@ def start_tracing(battle: Battle, holder: Mon, state: EffectState) -> None:
 def trace(battle: Battle, holder: Mon, state: EffectState) -> None:
     models = 0
     for foe in foes(battle, holder):
-        if has_started(state) and not DEX.effects[foe.ability].no_trace:
+        if has_started(state) and not DEX.effects[foe.ability].no_trace and foe.ability != Ability.NO_ABILITY:
             models = joined(models, foe)
     if models:
         model = draw_member(battle, models)

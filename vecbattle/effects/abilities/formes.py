@@ -7,7 +7,7 @@ from vecbattle.dex.stages import pack_stages, stages
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import always, has_started, log_activation, set_started
 from vecbattle.effects.moves.sequences import catch_prey
-from vecbattle.effects.registry import Setting, idle, on
+from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.field.targets import at_loc
 from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.boosts import boost
@@ -22,18 +22,24 @@ from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED
 from vecbattle.engine.state.queries import family_of, has_volatile, hits_substitute, is_move, is_semi_invulnerable
 from vecbattle.engine.state.records import Line, details, of
-from vecbattle.engine.state.suppression import weather
+from vecbattle.engine.state.suppression import is_snow, weather
 from vecbattle.jit import inlined
 
-# These act only for species that Gen 9 lacks.
-idle((Event.START, Event.WEATHER_CHANGE), Ability.FLOWER_GIFT, Ability.FORECAST, because="only for the past")
-idle((Event.MODIFY_ATK, Event.MODIFY_SPD), Ability.FLOWER_GIFT, scope=Scope.ALLY, because="only for the past")
-idle(Event.RESIDUAL, Ability.POWER_CONSTRUCT, Ability.SCHOOLING, Ability.ZEN_MODE, because="only for the past")
-idle(Event.START, Ability.SCHOOLING, because="only for the past")
-idle(Event.END, Ability.ZEN_MODE, because="only for the past")
-idle(Event.MODIFY_MOVE, Ability.STANCE_CHANGE, because="only for the past")
+_FACES = (Ability.DISGUISE, Ability.ICE_FACE)
 
-_INTACT_FORMES = {Ability.DISGUISE: Species.MIMIKYU, Ability.ICE_FACE: Species.EISCUE}
+
+@inlined
+def has_intact_face(mon: Mon, ability: int) -> bool:
+    if ability == Ability.ICE_FACE:
+        return mon.species == Species.EISCUE
+    return mon.species in (Species.MIMIKYU, Species.MIMIKYU_TOTEM)
+
+
+@inlined
+def broken_forme(species: int) -> int:
+    if species == Species.EISCUE:
+        return Species.EISCUE_NOICE
+    return Species.MIMIKYU_BUSTED if species == Species.MIMIKYU else Species.MIMIKYU_BUSTED_TOTEM
 
 
 @inlined
@@ -47,11 +53,11 @@ def took_hit_on_face(state: EffectState) -> bool:
     return state.flag
 
 
-@on(Event.DAMAGE, _INTACT_FORMES)
+@on(Event.DAMAGE, *_FACES)
 def take_hit_on_face(
-    battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData, cause: int, intact: Setting
+    battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData, cause: int
 ) -> int | None:
-    if holder.species == intact and is_move(cause) and _face_takes(this, move):
+    if has_intact_face(holder, this) and is_move(cause) and _face_takes(this, move):
         log_activation(battle, holder)
         state.flag = True
         return 0
@@ -66,30 +72,28 @@ def _will_hit_face(battle: Battle, holder: Mon, ability: int, move: MoveData) ->
     )
 
 
-@on(Event.CRITICAL_HIT, _INTACT_FORMES)
-def no_critical_on_face(battle: Battle, holder: Mon, this: int, move: MoveData, intact: Setting) -> int | None:
-    return FAILED if holder.species == intact and _will_hit_face(battle, holder, this, move) else None
+@on(Event.CRITICAL_HIT, *_FACES)
+def no_critical_on_face(battle: Battle, holder: Mon, this: int, move: MoveData) -> int | None:
+    return FAILED if has_intact_face(holder, this) and _will_hit_face(battle, holder, this, move) else None
 
 
-@on(Event.EFFECTIVENESS, _INTACT_FORMES)
-def neutral_on_face(battle: Battle, holder: Mon, this: int, move: MoveData, intact: Setting) -> int | None:
-    return 0 if holder.species == intact and _will_hit_face(battle, holder, this, move) else None
+@on(Event.EFFECTIVENESS, *_FACES)
+def neutral_on_face(battle: Battle, holder: Mon, this: int, move: MoveData) -> int | None:
+    return 0 if has_intact_face(holder, this) and _will_hit_face(battle, holder, this, move) else None
 
 
-@on(Event.UPDATE, _INTACT_FORMES)
-def lose_face(battle: Battle, holder: Mon, state: EffectState, this: int, intact: Setting) -> None:
-    if holder.species != intact or not state.flag:
+@on(Event.UPDATE, *_FACES)
+def lose_face(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
+    if not has_intact_face(holder, this) or not state.flag:
         return
-    change_forme_for_good(
-        battle, holder, Species.MIMIKYU_BUSTED if this == Ability.DISGUISE else Species.EISCUE_NOICE, this
-    )
+    change_forme_for_good(battle, holder, broken_forme(holder.species), this)
     if this == Ability.DISGUISE:
         hurt(battle, holder, base_max_hp(battle, holder) // 8, holder, holder.species)
 
 
 @on((Event.START, Event.WEATHER_CHANGE), Ability.ICE_FACE)
 def refreeze(battle: Battle, holder: Mon, state: EffectState, this: int, cause: int) -> None:
-    snowing = weather(battle) == Cond.SNOW and not DEX.effects[cause].suppress_weather
+    snowing = is_snow(weather(battle)) and not DEX.effects[cause].suppress_weather
     if snowing and holder.hp and holder.species == Species.EISCUE_NOICE:
         log_activation(battle, holder)
         state.flag = False

@@ -83,7 +83,7 @@ says(Event.TRY_EAT_ITEM, Ability.RIPEN, Line.ACTIVATE, titled(Ability.RIPEN))
 
 @on(Event.TRY_HEAL, Ability.RIPEN)
 def ripen_healing(battle: Battle, holder: Mon, cause: int) -> None:
-    if cause == Item.LEFTOVERS:
+    if cause in (Item.LEFTOVERS, Item.BERRY_JUICE):
         log_activation(battle, holder)
     elif is_berry(cause):
         multiply(battle, 2)

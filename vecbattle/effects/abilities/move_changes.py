@@ -14,7 +14,7 @@ from vecbattle.effects.common import (
     set_chosen_move,
 )
 from vecbattle.effects.moves.identity import retype
-from vecbattle.effects.registry import X1_2, X1_3, Setting, idle, on
+from vecbattle.effects.registry import X1_2, X1_3, Setting, on
 from vecbattle.engine.events.dispatch import multiply
 from vecbattle.engine.gimmicks.queries import is_dynamaxed, is_powered
 from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
@@ -30,12 +30,16 @@ from vecbattle.jit import inlined
 
 _TYPE_SKINS = {
     Ability.AERILATE: Type.FLYING,
+    Ability.DRAGONIZE: Type.DRAGON,
     Ability.GALVANIZE: Type.ELECTRIC,
     Ability.NORMALIZE: Type.NORMAL,
     Ability.PIXILATE: Type.FAIRY,
     Ability.REFRIGERATE: Type.ICE,
 }
-_SELF_TYPED = (Move.JUDGMENT, Move.REVELATION_DANCE, Move.TERRAIN_PULSE, Move.WEATHER_BALL, Move.STRUGGLE)
+_SELF_TYPED = (
+    Move.HIDDEN_POWER, Move.JUDGMENT, Move.MULTI_ATTACK, Move.NATURAL_GIFT, Move.REVELATION_DANCE, Move.STRUGGLE,
+    Move.TECHNO_BLAST, Move.TERRAIN_PULSE, Move.WEATHER_BALL,
+)  # fmt: skip
 
 
 @on(Event.MODIFY_TYPE, _TYPE_SKINS)
@@ -45,12 +49,12 @@ def change_move_type(battle: Battle, holder: Mon, this: int, move: MoveData, new
     )
     fixed = fixed or (move.id == Move.TERA_BLAST and holder.terastallized != 0)
     if not fixed and (move.type == Type.NORMAL or this == Ability.NORMALIZE):
-        move.type, move.type_changed = new, True
+        move.type = move.type_changed = new
 
 
 @on(Event.BASE_POWER, _TYPE_SKINS)
 def strengthen_changed_move(battle: Battle, move: MoveData, new: Setting) -> None:
-    if move.type_changed and move.type == new:
+    if move.type_changed == new:
         multiply(battle, X1_2)
 
 
@@ -135,7 +139,9 @@ def hit_twice(move: MoveData) -> None:
         move.min_hits, move.max_hits, move.parental_bond = 2, 2, True
 
 
-idle(Event.MODIFY_SECONDARIES, Ability.PARENTAL_BOND, scope=Scope.SOURCE, because="for Secret Power")
+@on(Event.MODIFY_SECONDARIES, Ability.PARENTAL_BOND, scope=Scope.SOURCE)
+def save_secret_for_second_hit(move: MoveData) -> int | None:
+    return Cond.FLINCH if move.parental_bond and move.id == Move.SECRET_POWER and move.hit < 2 else None
 
 
 @inlined
@@ -145,7 +151,7 @@ def set_type_changed(state: EffectState, changed: bool) -> None:
 
 @on(Event.PREPARE_HIT, Ability.PROTEAN, Ability.LIBERO)
 def take_move_type(battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData) -> None:
-    if state.flag or move.bounced or move.future_move or move.calls_move:
+    if state.flag or move.bounced or move.future_move or move.calls_move or move.cause == Cond.SNATCH:
         return
     if move.type not in (Type.UNKNOWN, types_of(battle, holder)):
         state.flag = retype(battle, holder, move.type, this)
@@ -170,7 +176,7 @@ def hasten_healing(move: MoveData, priority: int) -> int:
 
 # Within a priority bracket.
 GO_FIRST, GO_LAST = 1, -1
-always(Event.FRACTIONAL_PRIORITY, GO_LAST, Ability.STALL, Item.LAGGING_TAIL)
+always(Event.FRACTIONAL_PRIORITY, GO_LAST, Ability.STALL, Item.LAGGING_TAIL, Item.FULL_INCENSE)
 
 
 @on(Event.FRACTIONAL_PRIORITY, Ability.MYCELIUM_MIGHT)

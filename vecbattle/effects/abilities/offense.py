@@ -32,7 +32,7 @@ def strengthen_in_a_pinch(battle: Battle, holder: Mon, move: MoveData, favoured:
 
 
 @on(OFFENSE, {Ability.DRAGONS_MAW: Type.DRAGON, Ability.ROCKY_PAYLOAD: Type.ROCK, Ability.STEELWORKER: Type.STEEL})
-@on(OFFENSE, {Ability.TRANSISTOR: Type.ELECTRIC, Ability.WATER_BUBBLE: Type.WATER})
+@on(OFFENSE, {Ability.FIRE_MANE: Type.FIRE, Ability.TRANSISTOR: Type.ELECTRIC, Ability.WATER_BUBBLE: Type.WATER})
 @on(Event.BASE_POWER, {Ability.STEELY_SPIRIT: Type.STEEL}, scope=Scope.ALLY)
 def strengthen_type(battle: Battle, this: int, move: MoveData, favoured: Setting) -> None:
     if move.type == favoured:

@@ -7,24 +7,23 @@ from vecbattle.dex.stages import pack_stages, stages
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.abilities.entry import Once, use_once
 from vecbattle.effects.common import log_activation
-from vecbattle.effects.moves.identity import retype
+from vecbattle.effects.moves.identity import misaim_curse, retype
 from vecbattle.effects.moves.sides import hazard_layers
-from vecbattle.effects.registry import Setting, idle, on
+from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.field.conditions import add_side_condition
 from vecbattle.engine.gimmicks.queries import base_max_hp, undynamaxed
 from vecbattle.engine.moves.hit_loop import is_sheer_forced
 from vecbattle.engine.pokemon.abilities import is_permanent, set_ability, swap_abilities
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status
-from vecbattle.engine.pokemon.health import fell_to_half, hurt
+from vecbattle.engine.pokemon.health import deal_damage, fell_to_half, hurt
 from vecbattle.engine.pokemon.items import RESTORATIVE_BERRIES, makes_contact
 from vecbattle.engine.pokemon.stats import best_stat
 from vecbattle.engine.pokemon.types import can_suffer, has_type
-from vecbattle.engine.queue import queued_move
 from vecbattle.engine.state.battle import NOBODY, PLAIN_SWITCH, Battle, EffectState, Mon
 from vecbattle.engine.state.groups import actives, can_switch, foe_side, is_ally, slotted
 from vecbattle.engine.state.log import log
-from vecbattle.engine.state.outcomes import FAILED
+from vecbattle.engine.state.outcomes import FAILED, OK
 from vecbattle.engine.state.queries import find_condition, has_volatile, is_move, was_critical
 from vecbattle.engine.state.records import Line
 from vecbattle.engine.state.rng import chance, draw
@@ -45,7 +44,9 @@ def explode_on_contact(battle: Battle, holder: Mon, move: MoveData, attacker: Mo
 
 @on(Event.DAMAGING_HIT, Ability.INNARDS_OUT)
 def return_last_hp(battle: Battle, holder: Mon, move: MoveData, attacker: Mon, damage: int) -> None:
-    if not holder.hp:
+    if not holder.hp and move.id == Move.BIDE:
+        deal_damage(battle, attacker, 0, holder, battle.effect)  # Showdown keeps no total of Bide's damage
+    elif not holder.hp:
         hurt(
             battle,
             attacker,
@@ -61,6 +62,13 @@ def return_last_hp(battle: Battle, holder: Mon, move: MoveData, attacker: Mon, d
 def afflict_on_contact(battle: Battle, holder: Mon, move: MoveData, attacker: Mon, status: Setting) -> None:
     if makes_contact(battle, move, attacker) and chance(battle, 3, 10):
         inflict_status(battle, attacker, status, holder)
+
+
+@on(Event.DAMAGING_HIT, Ability.SPICY_SPRAY)
+def burn_attacker(battle: Battle, holder: Mon, attacker: Mon) -> None:
+    burned = inflict_status(battle, attacker, Cond.BURN, holder) == OK
+    if not burned and not attacker.status and has_type(battle, attacker, Type.FIRE):
+        log(battle, Line.IMMUNE, attacker)
 
 
 @on(Event.DAMAGING_HIT, Ability.EFFECT_SPORE)
@@ -211,9 +219,7 @@ def change_color(battle: Battle, holder: Mon, this: int, move: MoveData) -> int 
         return None
     if not retype(battle, holder, move.type, this):
         return FAILED
-    index = queued_move(battle, holder)
-    if holder.position == 1 and index >= 0 and battle.queue[index].move == Move.CURSE:
-        battle.queue[index].target_loc = -1  # a cartridge glitch
+    misaim_curse(battle, holder)
 
 
 @on(Event.EMERGENCY_EXIT, Ability.EMERGENCY_EXIT, Ability.WIMP_OUT)
@@ -230,7 +236,7 @@ def flee(battle: Battle, holder: Mon) -> None:
     {Ability.MOXIE: Stat.ATK, Ability.CHILLING_NEIGH: Stat.ATK, Ability.GRIM_NEIGH: Stat.SPA},
     scope=Scope.SOURCE,
 )
-@on(Event.AFTER_FAINT, Ability.BEAST_BOOST, scope=Scope.SOURCE)
+@on(Event.AFTER_FAINT, Ability.BEAST_BOOST, Ability.EELEVATE, scope=Scope.SOURCE)
 def rise_on_knockout(battle: Battle, holder: Mon, cause: int, count: int, stat: Setting) -> None:
     if is_move(cause):
         boost(battle, holder, stages(stat or best_stat(battle, holder, False), count), holder)
@@ -252,7 +258,10 @@ def strengthen_bond(battle: Battle, holder: Mon, cause: int) -> None:
         log_activation(battle, holder)
 
 
-idle(Event.MODIFY_MOVE, Ability.BATTLE_BOND, because="for Ash-Greninja")
+@on(Event.MODIFY_MOVE, Ability.BATTLE_BOND)
+def throw_three_stars(holder: Mon, move: MoveData) -> None:
+    if move.id == Move.WATER_SHURIKEN and holder.species == Species.GRENINJA_ASH and not holder.transformed:
+        move.min_hits = move.max_hits = 3
 
 
 @on(Event.FAINT, Ability.SOUL_HEART, scope=Scope.ANY)
@@ -262,5 +271,5 @@ def rise_on_any_faint(battle: Battle, holder: Mon) -> None:
 
 @on(Event.FAINT, Ability.RECEIVER, Ability.POWER_OF_ALCHEMY, scope=Scope.ALLY)
 def inherit_ability(battle: Battle, holder: Mon, target: Mon) -> None:
-    if not DEX.effects[target.ability].no_receiver:
+    if not DEX.effects[target.ability].no_receiver and target.ability != Ability.NO_ABILITY:
         set_ability(battle, holder, target.ability, target)

@@ -1,7 +1,7 @@
 """Abilities that guard, bend or answer changes to stats."""
 
 from vecbattle.dex.events import Event, Scope
-from vecbattle.dex.ids import Ability, Cond, Item, Stat, Type
+from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat, Type
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.stages import (
     amount_of,
@@ -36,7 +36,7 @@ def scale_changes(cause: int, changes: int, factor: Setting) -> int:
 @on(Event.TRY_BOOST, Ability.CLEAR_BODY, Ability.FULL_METAL_BODY, Ability.WHITE_SMOKE, Item.CLEAR_AMULET)
 def refuse_drops(battle: Battle, holder: Mon, this: int, move: MoveData, source: Mon, changes: int) -> int | None:
     if source != holder and drops_in(changes):
-        if not move.secondary_count:
+        if not move.secondary_count and move.id != Move.OCTOLOCK:
             log(battle, Line.FAIL, holder, Word.UNBOOST, because(this), of(holder))
         return without_drops(changes)
 
@@ -59,7 +59,7 @@ def _log_kept(battle: Battle, holder: Mon, stat: int) -> None:
 @on(Event.TRY_BOOST, dict.fromkeys((Ability.KEEN_EYE, Ability.ILLUMINATE, Ability.MINDS_EYE), Stat.ACCURACY))
 def guard_one_stat(battle: Battle, holder: Mon, move: MoveData, source: Mon, changes: int, stat: Setting) -> int | None:
     if source != holder and change_to(changes, stat) < 0:
-        if not move.secondary_count:
+        if not move.secondary_count and move.id != Move.OCTOLOCK:
             _log_kept(battle, holder, stat)
         return without_stat(changes, stat)
 

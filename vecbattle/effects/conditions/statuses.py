@@ -8,7 +8,7 @@ from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import ONE, modified, run_event
 from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.moves.damage import raw_damage, roll_damage
-from vecbattle.engine.pokemon.conditions import clear_status, cure_status, remove_volatile
+from vecbattle.engine.pokemon.conditions import clear_status, cure_status, end_nightmare, remove_volatile
 from vecbattle.engine.pokemon.formes import change_forme_for_good
 from vecbattle.engine.pokemon.health import hurt
 from vecbattle.engine.pokemon.stats import fighting_stat
@@ -40,6 +40,7 @@ def begin_status(battle: Battle, holder: Mon, state: EffectState, this: int, sou
     log(battle, Line.STATUS, holder, this, because(cause) if named else 0, credit_holder(cause, source))
     if this == Cond.SLEEP:
         state.count = draw_between(battle, 2, 4)
+        end_nightmare(battle, holder)
     elif (
         this == Cond.FREEZE
         and holder.species == Species.SHAYMIN_SKY
@@ -48,7 +49,7 @@ def begin_status(battle: Battle, holder: Mon, state: EffectState, this: int, sou
         change_forme_for_good(battle, holder, Species.SHAYMIN, this)
 
 
-@on(Event.RESIDUAL, {Cond.BURN: 16, Cond.POISON: 8, Cond.CURSE: 4, Item.STICKY_BARB: 8})
+@on(Event.RESIDUAL, {Cond.BURN: 16, Cond.POISON: 8, Cond.CURSE: 4, Cond.NIGHTMARE: 4, Item.STICKY_BARB: 8})
 def lose_share(battle: Battle, holder: Mon, parts: Setting) -> None:
     hurt(battle, holder, base_max_hp(battle, holder) // parts)
 
@@ -165,7 +166,7 @@ def _can_attract(mon: Mon, other: Mon) -> bool:
     return mon.gender + other.gender == Gender.MALE + Gender.FEMALE
 
 
-@on(Event.TRY_IMMUNITY, Move.ATTRACT)
+@on(Event.TRY_IMMUNITY, Move.ATTRACT, Move.CAPTIVATE)
 def need_opposite_gender(attacker: Mon, defender: Mon) -> int:
     return ok_if(_can_attract(attacker, defender))
 

@@ -65,7 +65,7 @@ def ward_off(battle: Battle, move: MoveData, target: Mon, condition: int, warded
 
 @on(Event.BASE_POWER, Cond.GRASSY_TERRAIN)
 def cushion_and_nourish(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> None:
-    if move.id in (Move.EARTHQUAKE, Move.BULLDOZE) and _touches_ground(battle, defender):
+    if move.id in (Move.EARTHQUAKE, Move.BULLDOZE, Move.MAGNITUDE) and _touches_ground(battle, defender):
         multiply(battle, 0.5)
     elif move.type == Type.GRASS and is_grounded(battle, attacker):
         multiply(battle, X1_3)

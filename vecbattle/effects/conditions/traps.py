@@ -1,13 +1,16 @@
 """Conditions that keep a Pokémon from switching out."""
 
 from vecbattle.dex.events import Event
-from vecbattle.dex.ids import Ability, Cond, Item, Move
+from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat
 from vecbattle.dex.layout import MoveData
+from vecbattle.dex.stages import stages
 from vecbattle.effects.common import log_activation, says
 from vecbattle.effects.registry import on
 from vecbattle.engine.gimmicks.queries import base_max_hp
+from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import drop_volatile, hold_in_place, try_trap
 from vecbattle.engine.pokemon.health import hurt
+from vecbattle.engine.pokemon.types import type_shields_from
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, ok_if
@@ -30,7 +33,7 @@ def trap(battle: Battle, target: Mon) -> None:
     try_trap(battle, target)
 
 
-@on(Event.HIT, Move.BLOCK, Move.MEAN_LOOK)
+@on(Event.HIT, Move.BLOCK, Move.MEAN_LOOK, Move.SPIDER_WEB)
 def bar_escape(battle: Battle, this: int, attacker: Mon, defender: Mon) -> int:
     return hold_in_place(battle, defender, attacker, this)
 
@@ -41,7 +44,8 @@ def lock_jaws(battle: Battle, this: int, attacker: Mon, defender: Mon) -> None:
     hold_in_place(battle, defender, attacker, this)
 
 
-@on(Event.SECONDARY_HIT, Move.SPIRIT_SHACKLE)
+@on(Event.SECONDARY_HIT, Move.SPIRIT_SHACKLE, Move.ANCHOR_SHOT)
+@on(Event.HIT, Move.THOUSAND_WAVES)
 def shackle(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> None:
     if attacker.is_active:
         hold_in_place(battle, defender, attacker, move.id)
@@ -83,10 +87,15 @@ def slip_binding(battle: Battle, mon: Mon) -> None:
         log(battle, Line.END, mon, binding, Word.PARTIALLYTRAPPED, Word.SILENT)
 
 
+@inlined
+def _is_still_held(battle: Battle, state: EffectState) -> bool:
+    binder = source_of(battle, state)
+    return binder.is_active and binder.hp > 0 and binder.active_turns > 0
+
+
 @on(Event.RESIDUAL, Cond.PARTIALLY_TRAPPED)
 def squeeze(battle: Battle, holder: Mon, state: EffectState) -> None:
-    binder = source_of(battle, state)
-    if (binder.is_active and binder.hp and binder.active_turns) or state.cause in _LASTING_BINDS:
+    if _is_still_held(battle, state) or state.cause in _LASTING_BINDS:
         hurt(battle, holder, base_max_hp(battle, holder) // state.count)
     else:
         slip_binding(battle, holder)
@@ -97,7 +106,21 @@ def unbind(battle: Battle, holder: Mon, state: EffectState) -> None:
     log(battle, Line.END, holder, state.cause, Word.PARTIALLYTRAPPED)
 
 
-@on(Event.TRAP_POKEMON, Cond.PARTIALLY_TRAPPED)
+@on(Event.TRAP_POKEMON, Cond.PARTIALLY_TRAPPED, Cond.OCTOLOCK)
 def hold_bound(battle: Battle, holder: Mon, state: EffectState) -> None:
     if source_of(battle, state).is_active or state.cause in _LASTING_BINDS:
         try_trap(battle, holder)
+
+
+@on(Event.TRY_IMMUNITY, Move.OCTOLOCK)
+def need_solid_target(battle: Battle, defender: Mon) -> int:
+    return ok_if(not type_shields_from(battle, defender, Cond.TRAPPED))
+
+
+@on(Event.RESIDUAL, Cond.OCTOLOCK)
+def wear_down(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
+    if _is_still_held(battle, state):
+        boost(battle, holder, stages(Stat.DEF, -1, Stat.SPD, -1), source_of(battle, state), Move.OCTOLOCK)
+    else:
+        drop_volatile(battle, holder, this)
+        log(battle, Line.END, holder, this, Word.PARTIALLYTRAPPED, Word.SILENT)

@@ -13,17 +13,17 @@ from vecbattle.engine.pokemon.types import can_suffer, has_type
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
 from vecbattle.engine.state.log import log, log_failure
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED
-from vecbattle.engine.state.records import Line, Token, Word, token
-from vecbattle.engine.state.suppression import in_sun, is_sun, weather, weather_for
-from vecbattle.jit import inlined
+from vecbattle.engine.state.records import Line, Token, Word, titled, token
+from vecbattle.engine.state.suppression import in_sun, is_sun, under_mega_sol, weather, weather_for, weather_in_move
+from vecbattle.jit import compiled, inlined
 
 _STRONG_WEATHERS = (Cond.DESOLATE_LAND, Cond.PRIMORDIAL_SEA, Cond.DELTA_STREAM)
-_WEATHERS = (Cond.SUN, Cond.RAIN, Cond.SANDSTORM, Cond.SNOW, *_STRONG_WEATHERS)
+_WEATHERS = (Cond.SUN, Cond.RAIN, Cond.SANDSTORM, Cond.HAIL, Cond.SNOW, *_STRONG_WEATHERS)
 
 extended_by(Item.HEAT_ROCK, Cond.SUN)
 extended_by(Item.DAMP_ROCK, Cond.RAIN)
 extended_by(Item.SMOOTH_ROCK, Cond.SANDSTORM)
-extended_by(Item.ICY_ROCK, Cond.SNOW)
+extended_by(Item.ICY_ROCK, Cond.HAIL, Cond.SNOW)
 
 
 @on(Event.FIELD_START, *_WEATHERS)
@@ -34,7 +34,7 @@ def weather_begins(battle: Battle, this: int, source: Mon, cause: int) -> None:
 @on(Event.FIELD_RESIDUAL, *_WEATHERS)
 def weather_goes_on(battle: Battle, this: int) -> None:
     log(battle, Line.WEATHER, NOBODY, this, Word.UPKEEP)
-    if this not in (Cond.SANDSTORM, Cond.SNOW) or weather(battle):
+    if this not in (Cond.SANDSTORM, Cond.HAIL, Cond.SNOW) or weather(battle):
         each_event(battle, Event.WEATHER)
         if MECHANICS.updates_after_weather:
             update_all(battle)
@@ -56,14 +56,30 @@ def favour_fire_or_water(battle: Battle, this: int, move: MoveData, attacker: Mo
             multiply(battle, 0.5)
 
 
+@on(Event.WEATHER_MODIFY_DAMAGE, Ability.MEGA_SOL)
+def bring_own_sun(battle: Battle, move: MoveData, damage: int) -> int:
+    """Its answer keeps the real weather from being asked."""
+    if move.type == Type.FIRE or move.id == Move.HYDRO_STEAM:
+        multiply(battle, 1.5)
+    elif move.type == Type.WATER:
+        multiply(battle, 0.5)
+    return damage
+
+
+@compiled
+def announce_own_sun(battle: Battle, mon: Mon) -> None:
+    if under_mega_sol(battle) and weather(battle) != Cond.SUN:
+        log(battle, Line.ACTIVATE, mon, titled(Ability.MEGA_SOL))
+
+
 @on(Event.IMMUNITY, Cond.SUN, Cond.DESOLATE_LAND)
-def keep_thawed(battle: Battle, target: Mon, condition: int) -> int | None:
-    if condition == Cond.FREEZE and in_sun(battle, target):
+def keep_thawed(battle: Battle, this: int, target: Mon, condition: int) -> int | None:
+    if condition == Cond.FREEZE and weather_in_move(battle, target) == this:
         return FAILED
 
 
-@on(Event.WEATHER, Cond.SANDSTORM)
-def sandblast(battle: Battle, this: int, target: Mon) -> None:
+@on(Event.WEATHER, Cond.SANDSTORM, Cond.HAIL)
+def buffet(battle: Battle, this: int, target: Mon) -> None:
     if target.hp and can_suffer(battle, target, this):
         hurt(battle, target, base_max_hp(battle, target) // 16)
 
@@ -71,7 +87,7 @@ def sandblast(battle: Battle, this: int, target: Mon) -> None:
 @on(Event.MODIFY_SPD, {Cond.SANDSTORM: Type.ROCK})
 @on(Event.MODIFY_DEF, {Cond.SNOW: Type.ICE})
 def toughen_natives(battle: Battle, defender: Mon, stat: int, native: Setting) -> int | None:
-    if has_type(battle, defender, native):
+    if has_type(battle, defender, native) and not under_mega_sol(battle):
         return scaled(stat, 1.5)
 
 

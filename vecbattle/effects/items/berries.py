@@ -5,7 +5,7 @@ from vecbattle.dex.ids import Ability, Cond, Item, Stat, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
-from vecbattle.effects.common import always, has_started, raise_random_stat
+from vecbattle.effects.common import always, has_started, items_with, log_activation, raise_random_stat
 from vecbattle.effects.registry import X1_2, Setting, on
 from vecbattle.engine.events.dispatch import multiply, run_event
 from vecbattle.engine.gimmicks.queries import base_max_hp
@@ -16,7 +16,16 @@ from vecbattle.engine.pokemon.items import eat_item
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, OK, ok_if, worked
-from vecbattle.engine.state.queries import effectiveness_on, has_volatile, hits_substitute, move_slots
+from vecbattle.engine.state.queries import (
+    effectiveness_on,
+    has_volatile,
+    hits_substitute,
+    knows,
+    move_slots,
+    pp_left,
+    slot_index,
+    volatile,
+)
 from vecbattle.engine.state.records import Line, Word, titled
 from vecbattle.engine.state.suppression import has_ability
 from vecbattle.jit import inlined
@@ -44,6 +53,14 @@ _CURE_BERRIES = {
     Item.PERSIM_BERRY: Cond.CONFUSION,
     Item.RAWST_BERRY: Cond.BURN,
     Item.LUM_BERRY: 0,  # all of them
+    # Gen 2's.
+    Item.BITTER_BERRY: Cond.CONFUSION,
+    Item.BURNT_BERRY: Cond.FREEZE,
+    Item.ICE_BERRY: Cond.BURN,
+    Item.MINT_BERRY: Cond.SLEEP,
+    Item.MIRACLE_BERRY: 0,
+    Item.PRZ_CURE_BERRY: Cond.PARALYSIS,
+    Item.PSN_CURE_BERRY: Cond.POISON,
 }
 _RESIST_BERRIES = {
     Item.BABIRI_BERRY: Type.STEEL,
@@ -68,8 +85,7 @@ _RESIST_BERRIES = {
 
 # These act where they are eaten, not through the eating itself.
 always(Event.EAT, OK, *_RESIST_BERRIES, Item.CUSTAP_BERRY, Item.ENIGMA_BERRY, Item.JABOCA_BERRY, Item.ROWAP_BERRY)
-always(Event.EAT, FAILED, Item.GREPA_BERRY, Item.HONDEW_BERRY, Item.KELPSY_BERRY)
-always(Event.EAT, FAILED, Item.POMEG_BERRY, Item.QUALOT_BERRY, Item.TAMATO_BERRY)
+always(Event.EAT, FAILED, *items_with("inedible"))
 
 
 @inlined
@@ -86,6 +102,7 @@ def eat_in_a_pinch(battle: Battle, holder: Mon) -> None:
 
 
 @on(Event.UPDATE, Item.SITRUS_BERRY, Item.ORAN_BERRY)
+@on(Event.RESIDUAL, Item.BERRY, Item.GOLD_BERRY)
 def eat_at_half(battle: Battle, holder: Mon) -> None:
     if at_half_or_less(holder):
         eat_item(battle, holder)
@@ -93,19 +110,25 @@ def eat_at_half(battle: Battle, holder: Mon) -> None:
 
 @inlined
 def _nourishment(battle: Battle, berry: int, mon: Mon) -> int:
-    return (
-        10
-        if berry == Item.ORAN_BERRY
-        else base_max_hp(battle, mon) // (4 if berry in (Item.SITRUS_BERRY, Item.ENIGMA_BERRY) else 3)
-    )
+    if berry in (Item.ORAN_BERRY, Item.BERRY, Item.GOLD_BERRY):
+        return 30 if berry == Item.GOLD_BERRY else 10
+    return base_max_hp(battle, mon) // (4 if berry in (Item.SITRUS_BERRY, Item.ENIGMA_BERRY) else 3)
 
 
-@on(Event.TRY_EAT_ITEM, *_FLAVOUR_BERRIES, Item.SITRUS_BERRY, Item.ORAN_BERRY, Item.ENIGMA_BERRY)
+@on(
+    Event.TRY_EAT_ITEM,
+    *_FLAVOUR_BERRIES,
+    Item.SITRUS_BERRY,
+    Item.ORAN_BERRY,
+    Item.ENIGMA_BERRY,
+    Item.BERRY,
+    Item.GOLD_BERRY,
+)
 def keep_unless_it_heals(battle: Battle, holder: Mon, this: int) -> int:
     return ok_if(worked(run_event(battle, Event.TRY_HEAL, holder, NOBODY, this, _nourishment(battle, this, holder))))
 
 
-@on(Event.EAT, _FLAVOUR_BERRIES, Item.SITRUS_BERRY, Item.ORAN_BERRY)
+@on(Event.EAT, _FLAVOUR_BERRIES, Item.SITRUS_BERRY, Item.ORAN_BERRY, Item.BERRY, Item.GOLD_BERRY)
 def nourish(battle: Battle, holder: Mon, this: int, source: Mon, flavour: Setting) -> None:
     heal(battle, holder, _nourishment(battle, this, holder), source)
     if flavour and DEX.natures[holder.build.nature].minus == flavour:
@@ -206,3 +229,25 @@ def restore_pp(battle: Battle, holder: Mon, this: int) -> None:
                 slot.pp = min(slot.max_pp, slot.pp + (20 if has_ability(battle, holder, Ability.RIPEN) else 10))
                 log(battle, Line.ACTIVATE, holder, titled(this), slot.move, Word.CONSUMED)
                 return
+
+
+@on(Event.UPDATE, Item.MYSTERY_BERRY)
+def eat_when_last_move_is_spent(battle: Battle, holder: Mon) -> None:
+    """Showdown notes the move in a volatile that it names after the Leppa Berry."""
+    if holder.hp and knows(holder, holder.last_move) and not pp_left(holder, holder.last_move):
+        add_volatile(battle, holder, Cond.LEPPA_BERRY)
+        volatile(battle, holder, Cond.LEPPA_BERRY).move = holder.last_move
+        eat_item(battle, holder)
+
+
+@on(Event.EAT, Item.MYSTERY_BERRY)
+def restore_a_little_pp(battle: Battle, holder: Mon) -> None:
+    """To the move that ran out, or else to the one with the least."""
+    index = slot_index(holder, volatile(battle, holder, Cond.LEPPA_BERRY).move)
+    remove_volatile(battle, holder, Cond.LEPPA_BERRY)
+    neediest = holder.moves[max(0, index)]
+    for slot in move_slots(holder):
+        if index < 0 and slot.pp < neediest.pp:
+            neediest = slot
+    neediest.pp = min(neediest.max_pp, neediest.pp + 5)
+    log_activation(battle, holder, neediest.move)

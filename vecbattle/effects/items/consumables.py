@@ -16,12 +16,20 @@ from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import run_event
 from vecbattle.engine.pokemon.boosts import MAX_STAGE, boost
 from vecbattle.engine.pokemon.conditions import add_volatile, mark_for_drag, remove_volatile
+from vecbattle.engine.pokemon.health import at_half_or_less, heal
 from vecbattle.engine.pokemon.items import put_item, use_item
-from vecbattle.engine.state.battle import PLAIN_SWITCH, Battle, EffectState, Mon
+from vecbattle.engine.state.battle import NOBODY, PLAIN_SWITCH, Battle, EffectState, Mon
 from vecbattle.engine.state.groups import actives, can_switch
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, OK, ok_if, worked
-from vecbattle.engine.state.queries import active_move, effectiveness_on, field_has, has_volatile, source_of
+from vecbattle.engine.state.queries import (
+    active_move,
+    effectiveness_on,
+    field_has,
+    has_volatile,
+    is_sky_dropped,
+    source_of,
+)
 from vecbattle.engine.state.records import Line, Word, because, titled
 from vecbattle.engine.state.suppression import ignoring_ability, ignoring_item
 from vecbattle.jit import compiled
@@ -82,6 +90,22 @@ def use_when_intimidated(battle: Battle, holder: Mon, cause: int, changes: int) 
 def hang_on_once(battle: Battle, holder: Mon, cause: int, damage: int) -> int | None:
     if is_one_hit_knockout(holder, cause, damage) and use_item(battle, holder):
         return holder.hp - 1
+
+
+_JUICE_HP = 20
+
+
+@on(Event.UPDATE, Item.BERRY_JUICE)
+def drink_at_half(battle: Battle, holder: Mon, this: int) -> None:
+    if at_half_or_less(holder) and worked(run_event(battle, Event.TRY_HEAL, holder, NOBODY, this, _JUICE_HP)):
+        if use_item(battle, holder):
+            heal(battle, holder, _JUICE_HP)
+
+
+@on(Event.UPDATE, Item.BERSERK_GENE)
+def go_berserk(battle: Battle, holder: Mon) -> None:
+    if use_item(battle, holder):
+        add_volatile(battle, holder, Cond.CONFUSION)
 
 
 @on(Event.CHARGE_MOVE, Item.POWER_HERB)
@@ -212,7 +236,8 @@ def eject(holder: Mon) -> None:
 def eject_when_hit(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) -> None:
     if attacker == holder or not holder.hp or move.category == Category.STATUS or move.future_move:
         return
-    if not holder.force_switch and not holder.being_called_back and can_eject(battle, holder) == OK:
+    held_up = holder.force_switch or holder.being_called_back or is_sky_dropped(battle, holder)
+    if not held_up and can_eject(battle, holder) == OK:
         holder.switch_flag = PLAIN_SWITCH
         unflagged = attacker if use_item(battle, holder) else holder
         unflagged.switch_flag = 0

@@ -17,7 +17,7 @@ from vecbattle.engine.pokemon.types import has_type
 from vecbattle.engine.state.battle import Battle, EffectState, Mon, Secrecy
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED
-from vecbattle.engine.state.queries import field_has, has_volatile, is_ability, is_berry, is_move
+from vecbattle.engine.state.queries import active_move, field_has, has_volatile, is_ability, is_berry, is_move
 from vecbattle.engine.state.records import Line, Word, titled
 from vecbattle.engine.state.rng import chance
 from vecbattle.engine.state.suppression import has_ability, ignoring_item, is_rain, is_sun, weather
@@ -142,3 +142,8 @@ def reopen_umbrella(battle: Battle, holder: Mon, state: EffectState) -> None:
     if state.flag:
         state.flag = False
         _notice_weather(battle, holder)
+
+
+@on(Event.TAKE_ITEM, Item.MAIL)
+def stay_unless_seized(battle: Battle) -> int | None:
+    return None if active_move(battle).id in (Move.KNOCK_OFF, Move.THIEF, Move.COVET) else FAILED

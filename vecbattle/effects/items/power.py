@@ -1,13 +1,19 @@
 """Items that change their holder's stats, accuracy or damage."""
 
 from vecbattle.dex.events import Event, Scope
-from vecbattle.dex.files import table
-from vecbattle.dex.ids import ITEM_IDS, TYPE_IDS, Ability, Cond, Item, Move, Species, Type
+from vecbattle.dex.ids import TYPE_IDS, Ability, Cond, Item, Move, Species, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
-from vecbattle.effects.common import chosen_move, forbid_all_but, multiplies, refuse_off_lock, set_chosen_move
+from vecbattle.effects.common import (
+    chosen_move,
+    forbid_all_but,
+    items_with,
+    multiplies,
+    refuse_off_lock,
+    set_chosen_move,
+)
 from vecbattle.effects.registry import OFFENSE, X1_1, X1_1_LOW, X1_2, X1_3, X1_3_LOW, Setting, idle, on
-from vecbattle.engine.events.dispatch import multiply
+from vecbattle.engine.events.dispatch import ONE, multiply
 from vecbattle.engine.gimmicks.queries import base_max_hp, is_dynamaxed
 from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
 from vecbattle.engine.pokemon.health import hurt
@@ -39,12 +45,14 @@ _TYPE_ITEMS = {
     Item.SOFT_SAND: Type.GROUND,
     Item.SPELL_TAG: Type.GHOST,
     Item.TWISTED_SPOON: Type.PSYCHIC,
+    Item.ODD_INCENSE: Type.PSYCHIC,
+    Item.ROCK_INCENSE: Type.ROCK,
+    Item.ROSE_INCENSE: Type.GRASS,
+    Item.SEA_INCENSE: Type.WATER,
+    Item.WAVE_INCENSE: Type.WATER,
 }
-_PLATES = {
-    ITEM_IDS[key]: TYPE_IDS[entry["onPlate"]]
-    for key, entry in table("gen9/items").items()
-    if "onPlate" in entry and "zMove" not in entry
-}
+_PLATES = {item: TYPE_IDS[entry["onPlate"]] for item, entry in items_with("onPlate").items() if "zMove" not in entry}
+_GEMS = {item: TYPE_IDS[entry["name"].removesuffix(" Gem")] for item, entry in items_with("isGem").items()}
 _RELICS = {
     Item.ADAMANT_CRYSTAL: Species.DIALGA,
     Item.LUSTROUS_GLOBE: Species.PALKIA,
@@ -67,10 +75,10 @@ _TRAINING_WEIGHTS = (
 _CHOICE_ITEMS = (Item.CHOICE_BAND, Item.CHOICE_SCARF, Item.CHOICE_SPECS)
 
 multiplies(Event.MODIFY_SPD, 1.5, Item.ASSAULT_VEST)
-multiplies(Event.MODIFY_SPE, 0.5, Item.IRON_BALL, *_TRAINING_WEIGHTS)
+multiplies(Event.MODIFY_SPE, 0.5, Item.IRON_BALL, Item.MACHO_BRACE, *_TRAINING_WEIGHTS)
 multiplies(Event.MODIFY_DAMAGE, X1_3_LOW, Item.LIFE_ORB)
 multiplies(Event.BASE_POWER, X1_3, Cond.GEM)
-multiplies(Event.MODIFY_ACCURACY, 3686 / 4096, Item.BRIGHT_POWDER)
+multiplies(Event.MODIFY_ACCURACY, 3686 / 4096, Item.BRIGHT_POWDER, Item.LAX_INCENSE)
 multiplies(Event.MODIFY_ACCURACY, X1_1_LOW, Item.WIDE_LENS, scope=Scope.SOURCE)
 
 
@@ -78,6 +86,16 @@ multiplies(Event.MODIFY_ACCURACY, X1_1_LOW, Item.WIDE_LENS, scope=Scope.SOURCE)
 def favour_type(battle: Battle, move: MoveData, favoured: Setting) -> None:
     if move.type == favoured:
         multiply(battle, X1_2)
+
+
+@on(Event.BASE_POWER, Item.PINK_BOW, Item.POLKADOT_BOW)
+def favour_normal(battle: Battle, move: MoveData, power: int) -> int | None:
+    """Showdown multiplies in floats here, and skips the other modifiers unless the product is a whole number."""
+    if move.type == Type.NORMAL:
+        exact = power * 1.1
+        if float(int(exact)) != exact:
+            battle.modifier = ONE
+        return int(exact)
 
 
 @on(Event.BASE_POWER, _RELICS, _ORBS, {Item.SOUL_DEW: Species.LATIAS})
@@ -95,6 +113,8 @@ def favour_wearer(battle: Battle, holder: Mon, wearer: Setting) -> None:
 
 
 @on(Event.TAKE_ITEM, _RELICS, dict.fromkeys(_PLATES, Species.ARCEUS))
+@on(Event.TAKE_ITEM, dict.fromkeys(items_with("onMemory"), Species.SILVALLY))
+@on(Event.TAKE_ITEM, dict.fromkeys(items_with("onDrive"), Species.GENESECT))
 @on(Event.TAKE_ITEM, {Item.RUSTED_SWORD: Species.ZACIAN, Item.RUSTED_SHIELD: Species.ZAMAZENTA})
 def stay_with_owner(target: Mon, source: Mon, owner: Setting) -> int | None:
     return FAILED if owner in (family_of(target.base_species), family_of(source.base_species)) else None
@@ -122,10 +142,35 @@ def pad_punches(move: MoveData) -> None:
     move.contact = move.contact and not move.punch
 
 
-@on(OFFENSE, Item.LIGHT_BALL)
-def empower_pikachu(battle: Battle, holder: Mon) -> None:
-    if family_of(holder.base_species) == Species.PIKACHU:
+@inlined
+def _is_of_line(mon: Mon, owner: int) -> bool:
+    family = family_of(mon.base_species)
+    return family == owner or (owner == Species.CUBONE and family == Species.MAROWAK)
+
+
+@on(OFFENSE, {Item.LIGHT_BALL: Species.PIKACHU})
+@on(Event.MODIFY_ATK, {Item.THICK_CLUB: Species.CUBONE})
+@on(Event.MODIFY_SPA, {Item.DEEP_SEA_TOOTH: Species.CLAMPERL})
+@on(Event.MODIFY_SPD, {Item.DEEP_SEA_SCALE: Species.CLAMPERL})
+def double_for_owner(battle: Battle, holder: Mon, owner: Setting) -> None:
+    if _is_of_line(holder, owner):
         multiply(battle, 2)
+
+
+@on(Event.MODIFY_DEF, Item.METAL_POWDER)
+@on(Event.MODIFY_SPE, Item.QUICK_POWDER)
+def double_for_plain_ditto(battle: Battle, holder: Mon) -> None:
+    if holder.species == Species.DITTO and not holder.transformed:
+        multiply(battle, 2)
+
+
+@on(
+    Event.MODIFY_CRIT_RATIO,
+    {Item.LUCKY_PUNCH: Species.CHANSEY, Item.STICK: Species.FARFETCHD, Item.LEEK: Species.FARFETCHD},
+)
+def sharpen_owners_aim(holder: Mon, this: int, ratio: int, owner: Setting) -> int:
+    owns_it = _is_of_line(holder, owner) or (this == Item.LEEK and holder.base_species == Species.SIRFETCHD)
+    return ratio + 2 if owns_it else ratio
 
 
 @on((Event.MODIFY_DEF, Event.MODIFY_SPD), Item.EVIOLITE)
@@ -146,9 +191,9 @@ def pay_for_power(battle: Battle, holder: Mon, move: MoveData, defender: Mon) ->
         hurt(battle, holder, base_max_hp(battle, holder) // 10, holder)
 
 
-@on(Event.TRY_PRIMARY_HIT, Item.NORMAL_GEM, scope=Scope.SOURCE)
-def spend_gem(battle: Battle, holder: Mon, move: MoveData, defender: Mon) -> None:
-    if holder != defender and move.category != Category.STATUS and move.type == Type.NORMAL and not move.pledge_combo:
+@on(Event.TRY_PRIMARY_HIT, _GEMS, scope=Scope.SOURCE)
+def spend_gem(battle: Battle, holder: Mon, move: MoveData, defender: Mon, favoured: Setting) -> None:
+    if holder != defender and move.category != Category.STATUS and move.type == favoured and not move.pledge_combo:
         if use_item(battle, holder):
             add_volatile(battle, holder, Cond.GEM)
 
@@ -179,7 +224,7 @@ def commit_to_move(battle: Battle, holder: Mon) -> None:
 @on(Event.START, Cond.CHOICE_LOCK)
 def remember_choice(battle: Battle, state: EffectState) -> int:
     set_chosen_move(state, active_move(battle).id)
-    return ok_if(not active_move(battle).bounced)
+    return ok_if(not active_move(battle).bounced and active_move(battle).cause != Cond.SNATCH)
 
 
 @on(Event.BEFORE_MOVE, Cond.CHOICE_LOCK)

@@ -6,9 +6,10 @@ from vecbattle.dex.layout import MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.effects.common import log_activation, says
 from vecbattle.effects.conditions.statuses import set_status_counter
+from vecbattle.effects.conditions.weather import announce_own_sun
 from vecbattle.effects.moves.requirements import is_asleep
 from vecbattle.effects.moves.sequences import set_due_turn, turn_counter
-from vecbattle.effects.registry import on
+from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import scaled
 from vecbattle.engine.field.conditions import remove_slot_condition
 from vecbattle.engine.gimmicks.queries import base_max_hp, undynamaxed
@@ -28,7 +29,7 @@ from vecbattle.engine.state.battle import Battle, EffectState, Mon, Staleness
 from vecbattle.engine.state.groups import actives, can_switch, is_ally, members, party, side_of, size_of
 from vecbattle.engine.state.log import log, log_failure, still_move
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, OK, ok_if
-from vecbattle.engine.state.queries import family_of, has_volatile, move_slots, source_of
+from vecbattle.engine.state.queries import family_of, has_volatile, hits_substitute, move_slots, source_of
 from vecbattle.engine.state.records import Line, Token, Word, because, health, of, titled, token
 from vecbattle.engine.state.suppression import (
     has_ability,
@@ -36,7 +37,7 @@ from vecbattle.engine.state.suppression import (
     is_sun,
     mold_is_broken,
     weather,
-    weather_for,
+    weather_in_move,
 )
 from vecbattle.jit import compiled, inlined
 
@@ -53,7 +54,8 @@ def heal_or_fail(battle: Battle, mon: Mon, amount: int, source: Mon) -> int:
 
 @on(Event.HIT, Move.MOONLIGHT, Move.MORNING_SUN, Move.SYNTHESIS)
 def bask(battle: Battle, attacker: Mon) -> int:
-    felt = weather_for(battle, attacker)
+    announce_own_sun(battle, attacker)
+    felt = weather_in_move(battle, attacker)
     share = _TWO_THIRDS if is_sun(felt) else 0.5 if felt in (0, Cond.DELTA_STREAM) else 0.25
     return heal_or_fail(battle, attacker, scaled(attacker.max_hp, share), attacker)
 
@@ -90,15 +92,42 @@ def boost_and_cure(battle: Battle, attacker: Mon) -> int:
     return ok_if(cure_status(battle, attacker) or boosted)
 
 
-@on(Event.HIT, Move.HEAL_BELL)
-def ring_for_team(battle: Battle, attacker: Mon) -> int:
+@on(Event.HIT, Move.REFRESH)
+def refresh_self(battle: Battle, attacker: Mon) -> int:
+    return ok_if(attacker.status not in (Cond.SLEEP, Cond.FREEZE) and cure_status(battle, attacker))
+
+
+@on(Event.HIT, Move.PURIFY)
+def purify(battle: Battle, attacker: Mon, defender: Mon) -> int | None:
+    if not cure_status(battle, defender):
+        log_failure(battle, attacker)
+        return HANDLED
+    heal(battle, attacker, (attacker.max_hp + 1) // 2, attacker)
+
+
+@on(Event.HIT, {Move.SMELLING_SALTS: Cond.PARALYSIS, Move.WAKE_UP_SLAP: Cond.SLEEP})
+def rouse(battle: Battle, defender: Mon, status: Setting) -> None:
+    if defender.status == status:
+        cure_status(battle, defender)
+
+
+@on(Event.SELF_HIT, Move.SPARKLY_SWIRL)
+def swirl_over_team(battle: Battle, move: MoveData, attacker: Mon) -> None:
+    log(battle, Line.ACTIVATE, attacker, titled(Move.AROMATHERAPY))
+    for mon in party(battle, side_of(battle, attacker)):
+        if mon == attacker or not hits_substitute(battle, move, mon):
+            cure_status(battle, mon)
+
+
+@on(Event.HIT, {Move.HEAL_BELL: Ability.SOUNDPROOF, Move.AROMATHERAPY: Ability.SAP_SIPPER})
+def cure_team(battle: Battle, move: MoveData, attacker: Mon, ward: Setting) -> int:
     log_activation(battle, attacker)
     cured = False
     for mon in party(battle, side_of(battle, attacker)):
-        deaf = mon.ability in (Ability.SOUNDPROOF, Ability.GOOD_AS_GOLD) and not ignoring_ability(battle, mon)
-        if deaf and mon != attacker and not mold_is_broken(battle, mon):
+        may_resist = mon != attacker and not mold_is_broken(battle, mon)
+        if may_resist and mon.ability in (ward, Ability.GOOD_AS_GOLD) and not ignoring_ability(battle, mon):
             log(battle, Line.IMMUNE, mon, because(mon.ability))
-        else:
+        elif not (may_resist and move.id == Move.AROMATHERAPY and hits_substitute(battle, move, mon)):
             cured = cure_status(battle, mon) or cured
     return ok_if(cured)
 
@@ -185,7 +214,7 @@ def fold_wings(state: EffectState, types: int) -> int:
 
 @inlined
 def wisher_forme(state: EffectState) -> int:
-    """A Wish's size is settled when it is made, so it keeps the forme of the one wisher whose maximum HP can change."""
+    """A Wish's size is settled when it is made, so it keeps the forme of a wisher whose maximum HP can change."""
     return state.move
 
 
@@ -197,7 +226,7 @@ def set_wisher_forme(state: EffectState, species: int) -> None:
 @on(Event.START, Cond.WISH)
 def make_wish(battle: Battle, state: EffectState, source: Mon) -> None:
     set_due_turn(state, turn_counter(battle) + 1)
-    if family_of(source.base_species) == Species.TERAPAGOS:
+    if family_of(source.base_species) in (Species.TERAPAGOS, Species.ZYGARDE):
         set_wisher_forme(state, source.base_species)
 
 

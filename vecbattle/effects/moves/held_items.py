@@ -69,6 +69,14 @@ def steal(battle: Battle, this: int, attacker: Mon, defender: Mon) -> None:
         log(battle, Line.ITEM, attacker, item, because(this), of(defender))
 
 
+@on(Event.HIT, Move.BESTOW)
+def bestow(battle: Battle, this: int, attacker: Mon, defender: Mon) -> int | None:
+    item = 0 if defender.item else steal_item(battle, defender, attacker, picky=True, offered=True)
+    if not item:
+        return FAILED
+    log(battle, Line.ITEM, defender, item, because(this), of(attacker))
+
+
 @on(Event.TRY_IMMUNITY, Move.TRICK, Move.SWITCHEROO)
 def need_loose_grip(battle: Battle, defender: Mon) -> int:
     return ok_if(not has_ability(battle, defender, Ability.STICKY_HOLD))
@@ -154,11 +162,26 @@ def wind_up(battle: Battle, this: int, move: MoveData, attacker: Mon) -> int | N
     add_volatile(battle, attacker, Cond.FLING)
 
 
+@compiled
+def _part_with_item(battle: Battle, mon: Mon) -> int:
+    item = mon.item
+    give_item(battle, mon, 0)
+    mon.last_item, mon.used_item_this_turn = item, True
+    return item
+
+
 @on(Event.UPDATE, Cond.FLING)
 def let_go(battle: Battle, holder: Mon, this: int) -> None:
-    item = holder.item
-    give_item(battle, holder, 0)
-    holder.last_item, holder.used_item_this_turn = item, True
+    item = _part_with_item(battle, holder)
     log(battle, Line.ENDITEM, holder, item or Word.EMPTY, because(Move.FLING))
     run_event(battle, Event.AFTER_USE_ITEM, holder)
     remove_volatile(battle, holder, this)
+
+
+@on(Event.PREPARE_HIT, Move.NATURAL_GIFT)
+def give_up_berry(battle: Battle, move: MoveData, attacker: Mon) -> int | None:
+    move.power = DEX.effects[attacker.item].gift_power
+    if not move.power or ignoring_item(battle, attacker):
+        return FAILED
+    _part_with_item(battle, attacker)
+    run_event(battle, Event.AFTER_USE_ITEM, attacker)

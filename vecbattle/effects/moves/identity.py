@@ -4,12 +4,15 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Type
 from vecbattle.dex.layout import TYPE_COUNT, MoveData
 from vecbattle.dex.tables import DEX
+from vecbattle.effects.common import is_yet_to_move
+from vecbattle.effects.conditions.terrain import terrain_type
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.gimmicks.queries import is_dynamaxed
 from vecbattle.engine.pokemon.abilities import end_ability, is_permanent, set_ability, swap_abilities
-from vecbattle.engine.pokemon.conditions import cure_status, remove_volatile
+from vecbattle.engine.pokemon.conditions import add_volatile, cure_status, remove_volatile
 from vecbattle.engine.pokemon.formes import change_forme, transform
 from vecbattle.engine.pokemon.types import has_type, main_types, replace_type, set_types, type_bits, types_of
+from vecbattle.engine.queue import queued_move
 from vecbattle.engine.state.battle import Battle, Mon, Staleness
 from vecbattle.engine.state.groups import allies, is_ally
 from vecbattle.engine.state.log import log, log_failure, still_move
@@ -57,12 +60,28 @@ def turn_to_water(battle: Battle, defender: Mon) -> int | None:
         return BLOCKED
 
 
-@on(Event.HIT, Move.FORESTS_CURSE)
-def add_grass(battle: Battle, this: int, defender: Mon) -> int | None:
-    if defender.terastallized or has_type(battle, defender, Type.GRASS):
+@on(Event.HIT, Move.CAMOUFLAGE)
+def blend_in(battle: Battle, attacker: Mon) -> int:
+    new = terrain_type(battle.terrain) or Type.NORMAL
+    return ok_if(types_of(battle, attacker) != new and retype(battle, attacker, new))
+
+
+@compiled
+def misaim_curse(battle: Battle, mon: Mon) -> None:
+    """A cartridge glitch, when the Pokémon in the second slot changes type before it uses Curse."""
+    index = queued_move(battle, mon)
+    if mon.position == 1 and index >= 0 and battle.queue[index].move == Move.CURSE:
+        battle.queue[index].target_loc = -1
+
+
+@on(Event.HIT, {Move.FORESTS_CURSE: Type.GRASS, Move.TRICK_OR_TREAT: Type.GHOST})
+def add_type(battle: Battle, this: int, defender: Mon, added: Setting) -> int | None:
+    if defender.terastallized or has_type(battle, defender, added):
         return FAILED
-    defender.added_type = Type.GRASS
-    log(battle, Line.START, defender, Word.TYPEADD, typing(Type.GRASS), because(this))
+    defender.added_type = added
+    log(battle, Line.START, defender, Word.TYPEADD, typing(added), because(this))
+    if added == Type.GHOST:
+        misaim_curse(battle, defender)
 
 
 @on(Event.HIT, Move.REFLECT_TYPE)
@@ -179,6 +198,12 @@ def need_soluble_ability(battle: Battle, defender: Mon) -> int | None:
         return FAILED
     if is_shielded(battle, defender):
         return BLOCKED
+
+
+@on((Event.HIT, Event.AFTER_SUB_DAMAGE), Move.CORE_ENFORCER)
+def dissolve_if_second(battle: Battle, attacker: Mon, defender: Mon) -> None:
+    if not is_permanent(defender.ability) and not is_yet_to_move(battle, defender):
+        add_volatile(battle, defender, Cond.GASTRO_ACID, attacker)
 
 
 @compiled

@@ -1,28 +1,29 @@
 """Moves whose power or damage depends on the situation."""
 
 from vecbattle.dex.events import Event
-from vecbattle.dex.ids import Ability, Cond, Move, Stat
+from vecbattle.dex.ids import Ability, Cond, Move, Species, Stat
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.tables import DEX
-from vecbattle.effects.common import log_activation
+from vecbattle.effects.common import is_yet_to_move, log_activation, rounded_damage
+from vecbattle.effects.moves.requirements import is_asleep
 from vecbattle.effects.registry import X1_33, Setting, idle, on
 from vecbattle.engine.events.dispatch import ONE, multiply, scaled
 from vecbattle.engine.field.conditions import add_field_condition
 from vecbattle.engine.gimmicks.queries import undynamaxed
 from vecbattle.engine.pokemon.conditions import add_volatile
 from vecbattle.engine.pokemon.health import at_half_or_less, knock_out
-from vecbattle.engine.pokemon.set_powers import happiness_power, hidden_power_type
+from vecbattle.engine.pokemon.set_powers import happiness_power
 from vecbattle.engine.pokemon.stats import speed_of, weight_of
 from vecbattle.engine.pokemon.types import effectiveness, is_grounded
-from vecbattle.engine.queue import will_move
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
 from vecbattle.engine.state.groups import joined, member, party, side_of, size_of
 from vecbattle.engine.state.log import tag_move
 from vecbattle.engine.state.outcomes import FAILED, ok_if
-from vecbattle.engine.state.queries import field_has, find_condition, has_volatile, is_poison, volatile
+from vecbattle.engine.state.queries import field_has, find_condition, has_volatile, is_poison, slot_index, volatile
 from vecbattle.engine.state.records import Word
-from vecbattle.engine.state.rng import chance
+from vecbattle.engine.state.rng import chance, draw_between
 from vecbattle.engine.state.suppression import has_ability
+from vecbattle.jit import compiled
 
 
 @on(Event.BASE_POWER_CALLBACK, Move.ACROBATICS)
@@ -35,7 +36,7 @@ def double_on_hurt_target(defender: Mon, power: int) -> int:
     return 2 * power if defender.hp_after_hurt else power
 
 
-@on(Event.BASE_POWER_CALLBACK, Move.AVALANCHE)
+@on(Event.BASE_POWER_CALLBACK, Move.AVALANCHE, Move.REVENGE)
 def double_in_revenge(attacker: Mon, defender: Mon, power: int) -> int:
     return 2 * power if attacker.hurt_by_this_turn >> defender.id & 1 else power
 
@@ -47,7 +48,22 @@ def double_on_status(battle: Battle, defender: Mon, power: int) -> int:
 
 @on(Event.BASE_POWER_CALLBACK, Move.PAYBACK)
 def double_when_second(battle: Battle, defender: Mon, power: int) -> int:
-    return power if defender.newly_switched or will_move(battle, defender) else 2 * power
+    return power if is_yet_to_move(battle, defender) else 2 * power
+
+
+@on(Event.BASE_POWER_CALLBACK, Move.BOLT_BEAK, Move.FISHIOUS_REND)
+def double_when_first(battle: Battle, defender: Mon, power: int) -> int:
+    return 2 * power if is_yet_to_move(battle, defender) else power
+
+
+@on(Event.BASE_POWER_CALLBACK, Move.SMELLING_SALTS)
+def double_on_paralysis(defender: Mon, power: int) -> int:
+    return 2 * power if defender.status == Cond.PARALYSIS else power
+
+
+@on(Event.BASE_POWER_CALLBACK, Move.WAKE_UP_SLAP)
+def double_on_sleep(battle: Battle, defender: Mon, power: int) -> int:
+    return 2 * power if is_asleep(battle, defender) else power
 
 
 @on(Event.BASE_POWER_CALLBACK, Move.STOMPING_TANTRUM, Move.TEMPER_FLARE)
@@ -65,7 +81,7 @@ def scale_with_own_hp(attacker: Mon, power: int) -> int:
     return max(1, power * attacker.hp // attacker.max_hp) if attacker.hp else 0
 
 
-@on(Event.BASE_POWER_CALLBACK, {Move.CRUSH_GRIP: 120, Move.HARD_PRESS: 100})
+@on(Event.BASE_POWER_CALLBACK, {Move.CRUSH_GRIP: 120, Move.WRING_OUT: 120, Move.HARD_PRESS: 100})
 def scale_with_target_hp(defender: Mon, most: Setting) -> int:
     return max(1, scaled(100 * most, defender.hp * ONE // defender.max_hp / ONE) // 100)
 
@@ -102,7 +118,10 @@ def outweigh(battle: Battle, attacker: Mon, defender: Mon) -> int:
     return 20 + 20 * max(1, min(5, weight_of(battle, attacker) // lighter))
 
 
-idle(Event.BASE_POWER_CALLBACK, Move.WATER_SHURIKEN, because="for Ash-Greninja")
+@on(Event.BASE_POWER_CALLBACK, Move.WATER_SHURIKEN)
+def sharpen_with_bond(battle: Battle, attacker: Mon, power: int) -> int:
+    bonded = attacker.species == Species.GRENINJA_ASH and has_ability(battle, attacker, Ability.BATTLE_BOND)
+    return power + 5 if bonded and not attacker.transformed else power
 
 
 @on(Event.BASE_POWER_CALLBACK, Move.ELECTRO_BALL)
@@ -119,21 +138,34 @@ def lag_behind(battle: Battle, attacker: Mon, defender: Mon) -> int:
     return min(150, 25 * other // own + 1) if own else 1
 
 
+@compiled
+def _raised_stages(mon: Mon) -> int:
+    total = 0
+    for stage in mon.boosts:
+        total += max(0, stage)
+    return total
+
+
 @on(Event.BASE_POWER_CALLBACK, Move.STORED_POWER, Move.POWER_TRIP)
 def draw_on_boosts(attacker: Mon, power: int) -> int:
-    for stage in attacker.boosts:
-        power += 20 * max(0, stage)
-    return power
+    return power + 20 * _raised_stages(attacker)
 
 
-@on(Event.BASE_POWER_CALLBACK, Move.RETURN, Move.FRUSTRATION)
+@on(Event.BASE_POWER_CALLBACK, Move.PUNISHMENT)
+def punish_boosts(defender: Mon) -> int:
+    return min(200, 60 + 20 * _raised_stages(defender))
+
+
+@on(Event.BASE_POWER_CALLBACK, Move.TRUMP_CARD)
+def grow_as_pp_runs_out(move: MoveData, attacker: Mon) -> int:
+    """A called Trump Card goes by the PP of the move that called it."""
+    index = slot_index(attacker, move.cause or move.id)
+    return (200, 80, 60, 50, 40)[min(4, attacker.moves[index].pp)] if index >= 0 else 40
+
+
+@on(Event.BASE_POWER_CALLBACK, Move.RETURN, Move.FRUSTRATION, Move.PIKA_PAPOW, Move.VEEVEE_VOLLEY)
 def follow_happiness(attacker: Mon, this: int) -> int:
     return happiness_power(attacker, this)
-
-
-@on(Event.MODIFY_TYPE, Move.HIDDEN_POWER)
-def take_hidden_type(move: MoveData, attacker: Mon) -> None:
-    move.type = hidden_power_type(attacker)
 
 
 @on(Event.BASE_POWER_CALLBACK, Move.LAST_RESPECTS)
@@ -195,7 +227,7 @@ def echo_louder(battle: Battle, power: int) -> int:
 
 
 idle(Event.START, Cond.FURY_CUTTER, because="a new state is blank already")
-idle(Event.FIELD_START, Cond.ECHOED_VOICE, because="only for the past")
+idle(Event.FIELD_START, Cond.ECHOED_VOICE, because="a new state is blank already")
 
 
 @on(Event.BASE_POWER, Move.BARB_BARRAGE, Move.VENOSHOCK)
@@ -266,7 +298,7 @@ def draw_on_current(battle: Battle) -> None:
         multiply(battle, 1.5)
 
 
-@on(Event.DAMAGE_CALLBACK, Move.SUPER_FANG, Move.RUINATION)
+@on(Event.DAMAGE_CALLBACK, Move.SUPER_FANG, Move.RUINATION, Move.NATURES_MADNESS)
 def halve_hp(battle: Battle, defender: Mon) -> int:
     return max(1, undynamaxed(battle, defender, defender.hp) // 2)
 
@@ -280,6 +312,11 @@ def need_less_hp(attacker: Mon, defender: Mon) -> int:
 def level_hp(battle: Battle, attacker: Mon, defender: Mon) -> int:
     lead = undynamaxed(battle, defender, defender.hp) - attacker.hp
     return max(1, lead) if lead else 0
+
+
+@on(Event.DAMAGE_CALLBACK, Move.PSYWAVE)
+def waver_around_level(battle: Battle, move: MoveData, attacker: Mon) -> int:
+    return rounded_damage(move, draw_between(battle, 50, 150) * attacker.level)
 
 
 @on(Event.DAMAGE_CALLBACK, Move.FINAL_GAMBIT)

@@ -1,7 +1,7 @@
 """Protect and its kin, Endure and Substitute."""
 
 from vecbattle.dex.events import Event
-from vecbattle.dex.ids import Cond, Move, Stat
+from vecbattle.dex.ids import Ability, Cond, Move, Stat
 from vecbattle.dex.layout import Category, MoveData, Target
 from vecbattle.dex.stages import stages
 from vecbattle.effects.common import log_activation, says
@@ -10,6 +10,7 @@ from vecbattle.effects.registry import on
 from vecbattle.engine.events.dispatch import move_event, run_event
 from vecbattle.engine.gimmicks.queries import base_max_hp, is_powered
 from vecbattle.engine.moves.damage import move_damage
+from vecbattle.engine.moves.hit_checks import GUARDS
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile, drop_volatile, inflict_status, remove_volatile
 from vecbattle.engine.pokemon.health import heal, hurt, pay_hp, take_recoil
@@ -29,6 +30,8 @@ _SHIELD_MOVES = (
     Move.DETECT,
     Move.BANEFUL_BUNKER,
     Move.BURNING_BULWARK,
+    Move.KINGS_SHIELD,
+    Move.OBSTRUCT,
     Move.SILK_TRAP,
     Move.SPIKY_SHIELD,
 )
@@ -64,7 +67,7 @@ def beat_the_odds(battle: Battle, holder: Mon, state: EffectState, this: int) ->
     return FAILED
 
 
-for _shield in (Cond.PROTECT, Cond.SILK_TRAP):
+for _shield in (Cond.PROTECT, Cond.KINGS_SHIELD, Cond.OBSTRUCT, Cond.SILK_TRAP):
     says(Event.START, _shield, Line.SINGLETURN, Cond.PROTECT)
 for _shield in (Cond.BANEFUL_BUNKER, Cond.BURNING_BULWARK, Cond.SPIKY_SHIELD):
     says(Event.START, _shield, Line.SINGLETURN, titled(Cond.PROTECT))
@@ -83,29 +86,48 @@ def _punish_contact(battle: Battle, shield: int, holder: Mon, attacker: Mon) -> 
         hurt(battle, attacker, base_max_hp(battle, attacker) // 8, holder)
     elif shield == Cond.SILK_TRAP:
         boost(battle, attacker, stages(Stat.SPE, -1), holder, Move.SILK_TRAP)
+    elif shield == Cond.KINGS_SHIELD:
+        boost(battle, attacker, stages(Stat.ATK, -1), holder, Move.KINGS_SHIELD)
+    elif shield == Cond.OBSTRUCT:
+        boost(battle, attacker, stages(Stat.DEF, -2), holder, Move.OBSTRUCT)
     elif shield != Cond.PROTECT:
         inflict_status(battle, attacker, Cond.POISON if shield == Cond.BANEFUL_BUNKER else Cond.BURN, holder)
 
 
+_ATTACK_SHIELDS = (Cond.BURNING_BULWARK, Cond.KINGS_SHIELD, Cond.OBSTRUCT, Cond.SILK_TRAP)
+
+
 @compiled
-def gets_past_protection(move: MoveData, defender: Mon, stops_status: bool = True) -> bool:
+def gets_past_protection(
+    battle: Battle, move: MoveData, attacker: Mon, defender: Mon, stops_status: bool = True
+) -> bool:
     """Z-Moves and Max Moves do, with a quarter of their damage."""
     if move.protect and (stops_status or move.category != Category.STATUS):
-        return False
+        if run_event(battle, Event.HIT_PROTECT, attacker, defender, move.id) != FAILED:
+            return False
     if is_powered(move) and move.id not in (Move.G_MAX_ONE_BLOW, Move.G_MAX_RAPID_FLOW):
         move.broke_protection |= 1 << place_of(defender)
+        move.piercing_ability = 0
     return True
 
 
-@on(Event.HIT, Cond.BANEFUL_BUNKER, Cond.BURNING_BULWARK, Cond.SILK_TRAP, Cond.SPIKY_SHIELD)
+@on(Event.HIT_PROTECT, Ability.PIERCING_DRILL)
+def pierce_on_contact(this: int, move: MoveData, defender: Mon) -> int | None:
+    if move.contact:
+        move.broke_protection |= 1 << place_of(defender)
+        move.piercing_ability = this
+        return FAILED
+
+
+@on(Event.HIT, Cond.BANEFUL_BUNKER, Cond.SPIKY_SHIELD, *_ATTACK_SHIELDS)
 def punish_breaking_through(battle: Battle, holder: Mon, this: int, move: MoveData, attacker: Mon) -> None:
     if is_powered(move) and makes_contact(battle, move, attacker):
         _punish_contact(battle, this, holder, attacker)
 
 
-@on(Event.TRY_HIT, Cond.PROTECT, Cond.BANEFUL_BUNKER, Cond.BURNING_BULWARK, Cond.SILK_TRAP, Cond.SPIKY_SHIELD)
+@on(Event.TRY_HIT, Cond.PROTECT, Cond.BANEFUL_BUNKER, Cond.SPIKY_SHIELD, *_ATTACK_SHIELDS)
 def shield(battle: Battle, holder: Mon, this: int, move: MoveData, attacker: Mon) -> int | None:
-    if gets_past_protection(move, holder, this not in (Cond.BURNING_BULWARK, Cond.SILK_TRAP)):
+    if gets_past_protection(battle, move, attacker, holder, this not in _ATTACK_SHIELDS):
         return None
     if move.smart_target:
         move.smart_target = False
@@ -117,12 +139,12 @@ def shield(battle: Battle, holder: Mon, this: int, move: MoveData, attacker: Mon
     return HANDLED
 
 
-@on(Event.TRY, Move.QUICK_GUARD, Move.WIDE_GUARD)
-def need_someone_to_act(battle: Battle) -> int:
-    return ok_if(anyone_will_act(battle))
+@on(Event.TRY, Move.QUICK_GUARD, Move.WIDE_GUARD, Move.CRAFTY_SHIELD, Move.MAT_BLOCK)
+def need_someone_to_act(battle: Battle, this: int, attacker: Mon) -> int:
+    return ok_if(anyone_will_act(battle) and (this != Move.MAT_BLOCK or attacker.move_actions <= 1))
 
 
-@on(Event.SIDE_START, Cond.QUICK_GUARD, Cond.WIDE_GUARD)
+@on(Event.SIDE_START, *GUARDS)
 def raise_guard(battle: Battle, this: int, source: Mon) -> None:
     log(battle, Line.SINGLETURN, source, this)
 
@@ -130,9 +152,26 @@ def raise_guard(battle: Battle, this: int, source: Mon) -> None:
 @on(Event.TRY_HIT, Cond.QUICK_GUARD, Cond.WIDE_GUARD)
 def guard_side(battle: Battle, this: int, move: MoveData, attacker: Mon, defender: Mon) -> int | None:
     wide = move.target in (Target.ALL_ADJACENT, Target.ALL_ADJACENT_FOES)
-    if (wide if this == Cond.WIDE_GUARD else move.priority > 0) and not gets_past_protection(move, defender):
+    if (wide if this == Cond.WIDE_GUARD else move.priority > 0) and not gets_past_protection(
+        battle, move, attacker, defender
+    ):
         log_activation(battle, defender)
         halt_fresh_rampage(battle, attacker)
+        return HANDLED
+
+
+@on(Event.TRY_HIT, Cond.MAT_BLOCK)
+def block_attacks(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> int | None:
+    if move.target != Target.SELF and not gets_past_protection(battle, move, attacker, defender, False):
+        log_activation(battle, defender, move.id)
+        halt_fresh_rampage(battle, attacker)
+        return HANDLED
+
+
+@on(Event.TRY_HIT, Cond.CRAFTY_SHIELD)
+def block_status_moves(battle: Battle, move: MoveData, defender: Mon) -> int | None:
+    if move.target not in (Target.SELF, Target.ALL) and move.category == Category.STATUS:
+        log_activation(battle, defender)
         return HANDLED
 
 
@@ -154,7 +193,7 @@ def afford_substitute(battle: Battle, this: int, attacker: Mon) -> int | None:
         log(battle, Line.FAIL, attacker)
     elif has_volatile(battle, attacker, Cond.SUBSTITUTE):
         log(battle, Line.FAIL, attacker, titled(this))
-    elif attacker.hp <= _substitute_cost(this, attacker):
+    elif attacker.hp <= _substitute_cost(this, attacker) or attacker.max_hp == 1:
         log(battle, Line.FAIL, attacker, titled(this), Word.WEAK)
     else:
         return None
@@ -168,13 +207,21 @@ def pay_for_substitute(battle: Battle, this: int, attacker: Mon) -> None:
 
 @inlined
 def substitute_hp(state: EffectState) -> float:
-    """Showdown lets a Substitute keep half a point."""
-    return state.count / 2
+    """Showdown lets a Substitute keep part of a point."""
+    return state.count / 100
 
 
 @inlined
 def set_substitute_hp(state: EffectState, hp: int) -> None:
-    state.count = 2 * hp
+    state.count = 100 * hp
+
+
+@inlined
+def wear_substitute(state: EffectState, move: MoveData, damage: int) -> int:
+    """Gives the HP that it lost, in hundredths."""
+    lost = min(100 * damage + move.rounded_off, state.count)
+    state.count -= lost
+    return lost
 
 
 @on(Event.START, Cond.SUBSTITUTE)
@@ -192,18 +239,17 @@ def absorb_hit(battle: Battle, holder: Mon, state: EffectState, this: int, move:
     if damage < 0:
         log_failure(battle, attacker)
         return BLOCKED
-    halves = min(2 * damage + int(move.half_point), state.count)
-    state.count -= halves
+    lost = wear_substitute(state, move, damage)
     if state.count:
         log_activation(battle, holder, Word.DAMAGE)
     else:
         if move.ohko:
             log(battle, Line.OHKO)
         remove_volatile(battle, holder, this)
-    if halves:
-        take_recoil(battle, move, attacker, halves, 2)
+    if lost:
+        take_recoil(battle, move, attacker, lost, 100)
         if move.drain_percent:
-            heal(battle, attacker, (halves * move.drain_percent + 199) // 200, holder, Cond.DRAIN)
+            heal(battle, attacker, (lost * move.drain_percent + 9999) // 10000, holder, Cond.DRAIN)
     move_event(battle, move, Event.AFTER_SUB_DAMAGE, holder, attacker)
     run_event(battle, Event.AFTER_SUB_DAMAGE, holder, attacker, move.id)
     return 0

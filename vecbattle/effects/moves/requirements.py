@@ -4,17 +4,18 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Move, Species
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
-from vecbattle.effects.common import says
+from vecbattle.effects.common import counts_as_attack, rounded_damage, says
 from vecbattle.effects.registry import Setting, idle, on
 from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status, remove_volatile
 from vecbattle.engine.pokemon.health import hurt
 from vecbattle.engine.pokemon.items import makes_contact
-from vecbattle.engine.queue import queued_move
+from vecbattle.engine.pokemon.types import type_bits, types_of
+from vecbattle.engine.queue import put_first, queued_move, will_move
 from vecbattle.engine.state.attackers import in_last_attackers_place
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
 from vecbattle.engine.state.groups import at_place, can_switch, is_ally, place_of
-from vecbattle.engine.state.log import log, log_failure
+from vecbattle.engine.state.log import log, log_failure, still_move
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if
 from vecbattle.engine.state.queries import family_of, has_volatile, knows, move_slots, volatile
 from vecbattle.engine.state.records import Line, Word, titled
@@ -30,11 +31,12 @@ def first_turn_only(attacker: Mon) -> int:
 @on(Event.TRY, Move.SUCKER_PUNCH, Move.THUNDERCLAP, Move.UPPER_HAND)
 def need_incoming_attack(battle: Battle, this: int, defender: Mon) -> int:
     index = queued_move(battle, defender)
-    if index < 0 or DEX.moves[battle.queue[index].move].category == Category.STATUS:
+    if index < 0:
         return FAILED
+    move = DEX.moves[battle.queue[index].move]
     if this == Move.UPPER_HAND:
-        return ok_if(battle.queue[index].move_priority > 0)
-    return ok_if(not has_volatile(battle, defender, Cond.MUST_RECHARGE))
+        return ok_if(move.category != Category.STATUS and battle.queue[index].move_priority > 0)
+    return ok_if(counts_as_attack(move) and not has_volatile(battle, defender, Cond.MUST_RECHARGE))
 
 
 @on(Event.TRY, Move.SLEEP_TALK, Move.SNORE)
@@ -72,7 +74,7 @@ def need_hoopa_unbound(battle: Battle, this: int, attacker: Mon) -> int | None:
 
 @on(Event.TRY, Move.DARK_VOID)
 def need_darkrai(battle: Battle, this: int, move: MoveData, attacker: Mon) -> int | None:
-    if attacker.species != Species.DARKRAI and not move.bounced:
+    if family_of(attacker.species) != Species.DARKRAI and not move.bounced:
         log(battle, Line.FAIL, attacker, titled(this))
         return BLOCKED
 
@@ -82,14 +84,15 @@ def need_replacement(battle: Battle, attacker: Mon) -> int:
     return ok_if(can_switch(battle, attacker))
 
 
-@on(Event.PRIORITY_CHARGE_CALLBACK, Move.FOCUS_PUNCH, Move.BEAK_BLAST, Move.CHILLY_RECEPTION)
-@on(Event.BEFORE_TURN_CALLBACK, Move.COUNTER, Move.MIRROR_COAT)
+@on(Event.PRIORITY_CHARGE_CALLBACK, Move.FOCUS_PUNCH, Move.BEAK_BLAST, Move.SHELL_TRAP, Move.CHILLY_RECEPTION)
+@on(Event.BEFORE_TURN_CALLBACK, Move.COUNTER, Move.MIRROR_COAT, Move.PURSUIT)
 def get_set(battle: Battle, move: MoveData, attacker: Mon) -> None:
     add_volatile(battle, attacker, move.own_condition)
 
 
 says(Event.START, Cond.FOCUS_PUNCH, Line.SINGLETURN, titled(Cond.FOCUS_PUNCH))
 says(Event.START, Cond.BEAK_BLAST, Line.SINGLETURN, titled(Cond.BEAK_BLAST))
+says(Event.START, Cond.SHELL_TRAP, Line.SINGLETURN, titled(Cond.SHELL_TRAP))
 
 
 @on(Event.HIT, Cond.FOCUS_PUNCH)
@@ -113,6 +116,28 @@ def burn_on_contact(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) 
 @on(Event.AFTER_MOVE, Move.BEAK_BLAST)
 def cool_beak(battle: Battle, attacker: Mon) -> None:
     remove_volatile(battle, attacker, Cond.BEAK_BLAST)
+
+
+@on(Event.HIT, Cond.SHELL_TRAP)
+def spring_trap(battle: Battle, holder: Mon, state: EffectState, move: MoveData, attacker: Mon) -> None:
+    if move.category == Category.PHYSICAL and not is_ally(attacker, holder):
+        state.flag = True
+        if will_move(battle, holder):
+            put_first(battle, queued_move(battle, holder))
+
+
+@on(Event.TRY_MOVE, Move.SHELL_TRAP)
+def need_sprung_trap(battle: Battle, this: int, attacker: Mon) -> int | None:
+    if not volatile(battle, attacker, Cond.SHELL_TRAP).flag:
+        still_move(battle)
+        log(battle, Line.CANT, attacker, this, this)
+        return BLOCKED
+
+
+@on(Event.TRY_IMMUNITY, Move.SYNCHRONOISE)
+def need_shared_type(battle: Battle, attacker: Mon, defender: Mon) -> int:
+    shared = type_bits(types_of(battle, attacker)) & type_bits(types_of(battle, defender))
+    return ok_if(shared > 1)  # the lowest bit stands for no type
 
 
 @on(Event.BEFORE_MOVE, Cond.CHILLY_RECEPTION)
@@ -159,16 +184,15 @@ def need_fresh_wound(attacker: Mon) -> int:
 
 @on(Event.DAMAGE_CALLBACK, Move.METAL_BURST, Move.COMEUPPANCE)
 def repay_with_interest(move: MoveData, attacker: Mon) -> int:
-    move.half_point = attacker.last_foe_damage % 2 == 1
-    return max(1, attacker.last_foe_damage * 3 // 2)
+    return rounded_damage(move, 150 * attacker.last_foe_damage)
 
 
-@on(Event.MOVE_FAIL, Move.AXE_KICK, Move.HIGH_JUMP_KICK, Move.SUPERCELL_SLAM)
+@on(Event.MOVE_FAIL, Move.AXE_KICK, Move.HIGH_JUMP_KICK, Move.JUMP_KICK, Move.SUPERCELL_SLAM)
 def crash(battle: Battle, move: MoveData, attacker: Mon) -> None:
     hurt(battle, attacker, base_max_hp(battle, attacker) // 2, attacker, move.own_condition)
 
 
-@on(Event.MOVE_FAIL, Move.STEEL_BEAM)
+@on(Event.MOVE_FAIL, Move.STEEL_BEAM, Move.MIND_BLOWN)
 def pay_regardless(battle: Battle, move: MoveData, attacker: Mon) -> None:
     if not move.min_hits:
         hurt(battle, attacker, (attacker.max_hp + 1) // 2, attacker, move.own_condition)

@@ -2,10 +2,10 @@
 
 from vecbattle.dex.events import Event, Scope
 from vecbattle.dex.ids import Cond, Item, Move
-from vecbattle.dex.layout import Category, MoveData
+from vecbattle.dex.layout import MoveData
 from vecbattle.dex.tables import DEX
-from vecbattle.effects.common import always, credit, credit_holder, says
-from vecbattle.effects.registry import Setting, idle, on
+from vecbattle.effects.common import counts_as_attack, credit, credit_holder, says
+from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.gimmicks.dynamax import disable_through_dynamax
 from vecbattle.engine.gimmicks.queries import is_dynamaxed, is_powered, last_drawn_on
 from vecbattle.engine.pokemon.conditions import add_volatile, disable_move, remove_volatile, spend_pp
@@ -21,7 +21,7 @@ from vecbattle.jit import compiled, inlined
 @inlined
 def _is_barred(restriction: int, move: MoveData) -> bool:
     if restriction in (Cond.TAUNT, Item.ASSAULT_VEST):
-        return move.category == Category.STATUS
+        return not counts_as_attack(move)
     return (
         move.heal if restriction == Cond.HEAL_BLOCK else move.sound if restriction == Cond.THROAT_CHOP else move.gravity
     )
@@ -66,9 +66,18 @@ def chop_throat(battle: Battle, attacker: Mon, defender: Mon) -> None:
     add_volatile(battle, defender, Cond.THROAT_CHOP, attacker)
 
 
-# Psychic Noise is Gen 9's only way to bring on Heal Block.
-always(Event.DURATION_CALLBACK, 2, Cond.HEAL_BLOCK)
-idle(Event.RESTART, Cond.HEAL_BLOCK, because="only for the past")
+@on(Event.DURATION_CALLBACK, Cond.HEAL_BLOCK)
+def shorten_for_noise(cause: int) -> int | None:
+    return 2 if cause == Move.PSYCHIC_NOISE else None
+
+
+@on(Event.RESTART, Cond.HEAL_BLOCK)
+def block_healing_again(battle: Battle, holder: Mon, this: int, source: Mon, cause: int) -> None:
+    if cause != Move.PSYCHIC_NOISE:
+        log(battle, Line.FAIL, holder, titled(this))
+        source.move_result = OK if source.move_result == OK else FAILED
+
+
 says(Event.END, Cond.HEAL_BLOCK, Line.END, titled(Cond.HEAL_BLOCK))
 
 
@@ -96,8 +105,13 @@ def need_last_move(defender: Mon) -> int:
 
 
 @inlined
-def set_restricted_move(state: EffectState, move: int) -> None:
+def restricted_move(state: EffectState) -> int:
     """The move that Disable forbids, or that Encore repeats."""
+    return state.move
+
+
+@inlined
+def set_restricted_move(state: EffectState, move: int) -> None:
     state.move = move
 
 

@@ -6,7 +6,9 @@ from vecbattle.dex.layout import MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import always, says
-from vecbattle.effects.registry import idle, on
+from vecbattle.effects.conditions.weather import announce_own_sun
+from vecbattle.effects.moves.rolling import stop_on_struggle
+from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import multiply, run_event, single_event
 from vecbattle.engine.field.conditions import add_slot_condition, remove_slot_condition
 from vecbattle.engine.field.targets import loc_of, skips_charging
@@ -26,11 +28,20 @@ from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED
 from vecbattle.engine.state.queries import has_volatile, source_of, volatile
 from vecbattle.engine.state.records import Line, Word, because, titled, who
 from vecbattle.engine.state.rng import draw_between
-from vecbattle.engine.state.suppression import has_ability, has_item, is_rain, weather_for
+from vecbattle.engine.state.suppression import has_ability, has_item, is_rain, is_snow, weather_in_move
 from vecbattle.jit import clear, compiled, inlined
 
 _HIDING_MOVES = (Move.BOUNCE, Move.DIG, Move.DIVE, Move.FLY, Move.PHANTOM_FORCE, Move.SHADOW_FORCE)
-_GLOWING_MOVES = (Move.FREEZE_SHOCK, Move.ICE_BURN, Move.SKY_ATTACK, Move.SOLAR_BEAM, Move.SOLAR_BLADE)
+_GLOWING_MOVES = (
+    Move.FREEZE_SHOCK,
+    Move.GEOMANCY,
+    Move.ICE_BURN,
+    Move.RAZOR_WIND,
+    Move.SKY_ATTACK,
+    Move.SOLAR_BEAM,
+    Move.SOLAR_BLADE,
+)
+_STRENGTHENING_MOVES = {Move.METEOR_BEAM: Stat.SPA, Move.ELECTRO_SHOT: Stat.SPA, Move.SKULL_BASH: Stat.DEF}
 
 
 @inlined
@@ -52,16 +63,20 @@ def log_instant_release(battle: Battle, move: MoveData, attacker: Mon, defender:
     log(battle, Line.ANIM, attacker, move.id, who(defender))
 
 
-@on(Event.TRY_MOVE, *_HIDING_MOVES, *_GLOWING_MOVES, Move.METEOR_BEAM, Move.ELECTRO_SHOT)
-def charge_first(battle: Battle, this: int, move: MoveData, attacker: Mon, defender: Mon) -> int | None:
+@on(Event.TRY_MOVE, *_HIDING_MOVES, *_GLOWING_MOVES, _STRENGTHENING_MOVES)
+def charge_first(
+    battle: Battle, this: int, move: MoveData, attacker: Mon, defender: Mon, raised: Setting
+) -> int | None:
     charge = _charge_of(this)
     if charged_move(volatile(battle, attacker, charge)) == this and remove_volatile(battle, attacker, charge):
         return None
     if this == Move.DIVE and not attacker.transformed:
         catch_prey(battle, attacker, this)
     log(battle, Line.PREPARE, attacker, this)
-    if this in (Move.METEOR_BEAM, Move.ELECTRO_SHOT):
-        boost(battle, attacker, stages(Stat.SPA, 1), attacker)
+    if raised:
+        boost(battle, attacker, stages(raised, 1), attacker)
+    elif this in (Move.SOLAR_BEAM, Move.SOLAR_BLADE):
+        announce_own_sun(battle, attacker)
     if skips_charging(battle, move, attacker):
         log_instant_release(battle, move, attacker, defender)
     elif run_event(battle, Event.CHARGE_MOVE, attacker, defender, this) != FAILED:
@@ -88,7 +103,7 @@ def stop_charging(battle: Battle, holder: Mon, state: EffectState) -> None:
     remove_volatile(battle, holder, _charge_of(state.move))
 
 
-@on(Event.MOVE_ABORTED, Cond.TWO_TURN_MOVE, Cond.DESTINY_BOND)
+@on(Event.MOVE_ABORTED, Cond.TWO_TURN_MOVE, Cond.DESTINY_BOND, Cond.BIDE)
 def end_on_abort(battle: Battle, holder: Mon, this: int) -> None:
     remove_volatile(battle, holder, this)
 
@@ -100,8 +115,8 @@ def repeat_move(battle: Battle, holder: Mon, state: EffectState, this: int) -> i
 
 @on(Event.BASE_POWER, Move.SOLAR_BEAM, Move.SOLAR_BLADE)
 def dim_in_bad_weather(battle: Battle, attacker: Mon) -> None:
-    felt = weather_for(battle, attacker)
-    if is_rain(felt) or felt in (Cond.SANDSTORM, Cond.SNOW):
+    felt = weather_in_move(battle, attacker)
+    if is_rain(felt) or is_snow(felt) or felt == Cond.SANDSTORM:
         multiply(battle, 0.5)
 
 
@@ -109,13 +124,19 @@ def dim_in_bad_weather(battle: Battle, attacker: Mon) -> None:
 def _hits_hidden_hard(hiding: int, move: int) -> bool:
     if hiding in (Cond.FLY, Cond.BOUNCE):
         return move in (Move.GUST, Move.TWISTER)
-    return move == Move.EARTHQUAKE if hiding == Cond.DIG else move in (Move.SURF, Move.WHIRLPOOL)
+    return move in (Move.EARTHQUAKE, Move.MAGNITUDE) if hiding == Cond.DIG else move in (Move.SURF, Move.WHIRLPOOL)
+
+
+@inlined
+def reaches_sky(move: int) -> bool:
+    aimed_up = move in (Move.THUNDER, Move.HURRICANE, Move.SKY_UPPERCUT, Move.SMACK_DOWN, Move.THOUSAND_ARROWS)
+    return aimed_up or _hits_hidden_hard(Cond.FLY, move)
 
 
 @on(Event.INVULNERABILITY, Cond.BOUNCE, Cond.FLY, Cond.DIG, Cond.DIVE)
 def hide(this: int, move: MoveData) -> int | None:
-    reaches_sky = this in (Cond.FLY, Cond.BOUNCE) and move.id in (Move.THUNDER, Move.HURRICANE, Move.SMACK_DOWN)
-    return None if reaches_sky or _hits_hidden_hard(this, move.id) else FAILED
+    reached = reaches_sky(move.id) if this in (Cond.FLY, Cond.BOUNCE) else _hits_hidden_hard(this, move.id)
+    return None if reached else FAILED
 
 
 @on(Event.MODIFY_DAMAGE, Cond.FLY, Cond.DIG, Cond.DIVE, scope=Scope.SOURCE)
@@ -178,37 +199,9 @@ def recharge(battle: Battle, holder: Mon, this: int) -> int:
 
 
 always(Event.LOCK_MOVE, RECHARGE, Cond.MUST_RECHARGE)
-always(Event.LOCK_MOVE, Move.ROLLOUT, Cond.ROLLOUT)
 always(Event.LOCK_MOVE, Move.UPROAR, Cond.UPROAR)
 
 
-@on(Event.MODIFY_MOVE, Move.ROLLOUT)
-def start_rolling(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> None:
-    if defender.id and attacker.status != Cond.SLEEP and not has_volatile(battle, attacker, Cond.ROLLOUT):
-        add_volatile(battle, attacker, Cond.ROLLOUT)
-        if move.cause:
-            attacker.last_target_loc = loc_of(attacker, defender)
-
-
-@on(Event.BASE_POWER_CALLBACK, Move.ROLLOUT)
-def gain_momentum(battle: Battle, attacker: Mon, power: int) -> int:
-    roll = volatile(battle, attacker, Cond.ROLLOUT)
-    power <<= roll.count + int(has_volatile(battle, attacker, Cond.DEFENSE_CURL))
-    if roll.effect and attacker.status != Cond.SLEEP:
-        roll.count += 1
-        if roll.count < 5:
-            roll.duration = 2
-    return power
-
-
-@on(Event.RESIDUAL, Cond.ROLLOUT)
-def stop_on_struggle(battle: Battle, holder: Mon, this: int) -> None:
-    if holder.last_move == Move.STRUGGLE:
-        drop_volatile(battle, holder, this)
-
-
-idle(Event.START, Cond.ROLLOUT, because="a new state is blank already")
-idle(Event.AFTER_MOVE, Move.ROLLOUT, because="Gen 7 stores the power of a roll that Disguise interrupts")
 says(Event.START, Cond.UPROAR, Line.START)
 says(Event.END, Cond.UPROAR, Line.END)
 

@@ -2,23 +2,33 @@
 
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond, Move, Species, Stat, Type
-from vecbattle.dex.layout import ALWAYS_HITS, TYPE_BITS, Category, MoveData, Target
+from vecbattle.dex.layout import ALWAYS_HITS, TYPE_BITS, Category, EffectData, MoveData, Target
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
-from vecbattle.effects.common import log_activation
+from vecbattle.effects.common import log_activation, says
 from vecbattle.effects.conditions.terrain import terrain_type
 from vecbattle.effects.registry import Setting, idle, on
 from vecbattle.engine.moves.damage import raw_damage
+from vecbattle.engine.pokemon.set_powers import hidden_power_type
 from vecbattle.engine.pokemon.stats import staged_stat
 from vecbattle.engine.pokemon.types import TYPE_MASK, is_grounded, types_of
+from vecbattle.engine.queue import will_move
 from vecbattle.engine.state.battle import Battle, Mon
 from vecbattle.engine.state.groups import is_ally
 from vecbattle.engine.state.log import tag_move
+from vecbattle.engine.state.outcomes import ok_if
 from vecbattle.engine.state.queries import family_of
-from vecbattle.engine.state.records import Token, Word, token
+from vecbattle.engine.state.records import Line, Token, Word, number, titled, token
 from vecbattle.engine.state.rng import chance, draw
-from vecbattle.engine.state.suppression import ignoring_item, in_rain, in_sun, is_rain, is_sun, weather, weather_for
-from vecbattle.jit import compiled
+from vecbattle.engine.state.suppression import (
+    ignoring_item,
+    is_rain,
+    is_snow,
+    is_sun,
+    weather,
+    weather_in_move,
+)
+from vecbattle.jit import compiled, inlined
 
 
 @compiled
@@ -46,10 +56,37 @@ def animate_in_type(battle: Battle, this: int, move: MoveData, attacker: Mon) ->
         tag_move(battle, token(Token.ANIMATION, this | shown << 13))
 
 
-@on(Event.MODIFY_TYPE, Move.JUDGMENT)
-def follow_plate(battle: Battle, move: MoveData, attacker: Mon) -> None:
+@inlined
+def _type_from_item(move: int, item: EffectData) -> int:
+    if move in (Move.JUDGMENT, Move.NATURAL_GIFT):
+        return item.plate_type if move == Move.JUDGMENT else item.gift_type
+    return item.memory_type if move == Move.MULTI_ATTACK else item.drive_type
+
+
+@on(Event.MODIFY_TYPE, Move.JUDGMENT, Move.MULTI_ATTACK, Move.NATURAL_GIFT, Move.TECHNO_BLAST)
+def follow_item(battle: Battle, this: int, move: MoveData, attacker: Mon) -> None:
     if not ignoring_item(battle, attacker) and not DEX.effects[attacker.item].is_z_crystal:
-        move.type = DEX.effects[attacker.item].plate_type or move.type
+        move.type = _type_from_item(this, DEX.effects[attacker.item]) or move.type
+
+
+@on(Event.MODIFY_TYPE, Move.HIDDEN_POWER)
+def take_hidden_type(move: MoveData, attacker: Mon) -> None:
+    move.type = hidden_power_type(attacker)
+
+
+says(Event.START, Cond.ELECTRIFY, Line.SINGLETURN, titled(Cond.ELECTRIFY))
+says(Event.FIELD_START, Cond.ION_DELUGE, Line.FIELDACTIVATE, titled(Cond.ION_DELUGE))
+
+
+@on(Event.TRY_HIT, Move.ELECTRIFY)
+def need_move_to_come(battle: Battle, defender: Mon) -> int:
+    return ok_if(will_move(battle, defender) or not defender.active_turns)
+
+
+@on(Event.MODIFY_TYPE, Cond.ELECTRIFY, Cond.ION_DELUGE)
+def electrify(this: int, move: MoveData) -> None:
+    if move.id != Move.STRUGGLE if this == Cond.ELECTRIFY else move.type == Type.NORMAL:
+        move.type = Type.ELECTRIC
 
 
 @on(Event.MODIFY_TYPE, Move.REVELATION_DANCE)
@@ -135,10 +172,10 @@ def double_on_terrain(battle: Battle, move: MoveData, attacker: Mon) -> None:
 
 @compiled
 def _weather_type(battle: Battle, mon: Mon) -> int:
-    felt = weather_for(battle, mon)
+    felt = weather_in_move(battle, mon)
     if is_sun(felt) or is_rain(felt):
         return Type.FIRE if is_sun(felt) else Type.WATER
-    return Type.ROCK if felt == Cond.SANDSTORM else Type.ICE if felt == Cond.SNOW else 0
+    return Type.ROCK if felt == Cond.SANDSTORM else Type.ICE if is_snow(felt) else 0
 
 
 @on(Event.MODIFY_TYPE, Move.WEATHER_BALL)
@@ -160,15 +197,16 @@ def double_in_weather(battle: Battle, move: MoveData, attacker: Mon) -> None:
     {Move.HURRICANE: 50, Move.THUNDER: 50},
 )
 def sure_in_rain(battle: Battle, move: MoveData, defender: Mon, accuracy_in_sun: Setting) -> None:
-    if defender.id and in_rain(battle, defender):
+    felt = weather_in_move(battle, defender) if defender.id else 0
+    if is_rain(felt):
         move.accuracy = ALWAYS_HITS
-    elif accuracy_in_sun and defender.id and in_sun(battle, defender):
+    elif accuracy_in_sun and is_sun(felt):
         move.accuracy = accuracy_in_sun
 
 
 @on(Event.MODIFY_MOVE, Move.BLIZZARD)
 def sure_in_snow(battle: Battle, move: MoveData) -> None:
-    if weather(battle) == Cond.SNOW:
+    if is_snow(weather(battle)):
         move.accuracy = ALWAYS_HITS
 
 
@@ -190,6 +228,35 @@ def unwrap(battle: Battle, move: MoveData) -> None:
         move.heal_percent, move.infiltrates = 25, True
     else:
         move.power = 40 if roll < 6 else 80 if roll < 9 else 120
+
+
+_MAGNITUDE_POWERS = (10, 30, 50, 70, 90, 110, 150)  # from magnitude 4
+
+
+@on(Event.MODIFY_MOVE, Move.MAGNITUDE)
+def draw_magnitude(battle: Battle, move: MoveData) -> None:
+    roll, step = draw(battle, 100), 0
+    for threshold in (5, 15, 35, 65, 85, 95):
+        step += int(roll >= threshold)
+    move.power = _MAGNITUDE_POWERS[step]
+
+
+@on(Event.USE_MOVE_MESSAGE, Move.MAGNITUDE)
+def announce_magnitude(battle: Battle, move: MoveData, attacker: Mon) -> None:
+    for step, power in enumerate(_MAGNITUDE_POWERS):
+        if move.power == power:
+            log_activation(battle, attacker, number(4 + step))
+
+
+@on(Event.MODIFY_MOVE, Move.SECRET_POWER)
+def take_effect_from_terrain(battle: Battle, move: MoveData) -> None:
+    hit_effect = move.secondaries[0]
+    if battle.terrain in (Cond.MISTY_TERRAIN, Cond.PSYCHIC_TERRAIN):
+        hit_effect.condition = 0
+        hit_effect.stages = stages(Stat.SPA if battle.terrain == Cond.MISTY_TERRAIN else Stat.SPE, -1)
+    elif battle.terrain:
+        hit_effect.condition = Cond.SLEEP if battle.terrain == Cond.GRASSY_TERRAIN else Cond.PARALYSIS
+        hit_effect.stages = 0
 
 
 @on(Event.MODIFY_MOVE, Move.STRUGGLE)

@@ -11,6 +11,7 @@ from vecbattle.engine.events.dispatch import multiply
 from vecbattle.engine.events.effect_states import link, unlink
 from vecbattle.engine.field.conditions import add_side_condition, clear_terrain, remove_side_condition
 from vecbattle.engine.field.targets import at_loc
+from vecbattle.engine.moves.hit_checks import GUARDS
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import inflict_status, remove_volatile
 from vecbattle.engine.pokemon.health import hurt
@@ -21,13 +22,13 @@ from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if
 from vecbattle.engine.state.queries import each_condition, has_volatile, side_has, was_critical
 from vecbattle.engine.state.records import Line, because, of, on_side, titled
-from vecbattle.engine.state.suppression import has_item, weather
+from vecbattle.engine.state.suppression import has_item, is_snow, weather
 from vecbattle.jit import compiled, inlined, local
 
 _HAZARDS = (Cond.SPIKES, Cond.TOXIC_SPIKES, Cond.STEALTH_ROCK, Cond.STICKY_WEB, Cond.G_MAX_STEELSURGE)
 SCREENS = (Cond.REFLECT, Cond.LIGHT_SCREEN, Cond.AURORA_VEIL)
 
-for _condition in (Cond.LIGHT_SCREEN, Cond.AURORA_VEIL, Cond.TAILWIND):
+for _condition in (Cond.LIGHT_SCREEN, Cond.AURORA_VEIL, Cond.TAILWIND, Cond.LUCKY_CHANT):
     says(Event.SIDE_START, _condition, Line.SIDESTART, titled(_condition))
     says(Event.SIDE_END, _condition, Line.SIDEEND, titled(_condition))
 for _condition in (Cond.REFLECT, Cond.MIST, Cond.SAFEGUARD, Cond.FIRE_PLEDGE, Cond.GRASS_PLEDGE, Cond.WATER_PLEDGE):
@@ -160,7 +161,7 @@ def tidy_up(battle: Battle, attacker: Mon) -> int:
 @compiled
 def _move_conditions(battle: Battle, old: ConditionList, new: ConditionList, side: int) -> None:
     for place in each_condition(battle, old):
-        if battle.conditions[place].effect not in (Cond.QUICK_GUARD, Cond.WIDE_GUARD):
+        if battle.conditions[place].effect not in GUARDS:
             unlink(battle, old, place)
             link(battle, new, place)
             battle.conditions[place].side = side
@@ -182,7 +183,7 @@ def change_courts(battle: Battle, attacker: Mon) -> int | None:
 
 @on(Event.TRY, Move.AURORA_VEIL)
 def need_snow(battle: Battle) -> int:
-    return ok_if(weather(battle) == Cond.SNOW)
+    return ok_if(is_snow(weather(battle)))
 
 
 @on(Event.MODIFY_DAMAGE, *SCREENS, scope=Scope.ANY)

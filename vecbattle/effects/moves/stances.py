@@ -1,12 +1,14 @@
 """Moves that leave a condition on their user, for its next move or its next hit taken."""
 
 from vecbattle.dex.events import Event, Scope
-from vecbattle.dex.ids import Cond, Move, Type
-from vecbattle.dex.layout import ALWAYS_HITS, MoveData
+from vecbattle.dex.ids import Cond, Move, Stat, Type
+from vecbattle.dex.layout import ALWAYS_HITS, Category, MoveData
+from vecbattle.dex.stages import stages
 from vecbattle.effects.common import always, copies_stages, credit, log_activation, multiplies, says
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import multiply
-from vecbattle.engine.gimmicks.queries import is_dynamaxed
+from vecbattle.engine.gimmicks.queries import is_dynamaxed, last_drawn_on
+from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
 from vecbattle.engine.pokemon.health import knock_out
 from vecbattle.engine.pokemon.types import has_type
@@ -15,7 +17,7 @@ from vecbattle.engine.state.battle import Battle, EffectState, Mon
 from vecbattle.engine.state.groups import is_ally
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if
-from vecbattle.engine.state.queries import active_move, has_volatile, is_ability
+from vecbattle.engine.state.queries import active_move, has_volatile, is_ability, is_move, move_slots
 from vecbattle.engine.state.records import Line, Word, of, titled
 
 
@@ -39,12 +41,27 @@ def discharge(battle: Battle, holder: Mon, this: int, move: MoveData) -> None:
 says(Event.END, Cond.CHARGE, Line.END, silent=True)
 
 
+@on(Event.START, Cond.LASER_FOCUS)
+def concentrate(battle: Battle, holder: Mon, this: int, cause: int) -> None:
+    note = Word.SILENT if copies_stages(cause) else Word.ZEFFECT if cause == Cond.Z_POWER else 0
+    log(battle, Line.START, holder, titled(this), note)
+
+
+@on(Event.RESTART, Cond.LASER_FOCUS)
+def keep_concentrating(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
+    state.duration = 2
+    log(battle, Line.START, holder, titled(this))
+
+
+always(Event.MODIFY_CRIT_RATIO, 5, Cond.LASER_FOCUS)
+says(Event.END, Cond.LASER_FOCUS, Line.END, titled(Cond.LASER_FOCUS), silent=True)
+
+
 @on(Event.START, {Cond.FOCUS_ENERGY: Cond.DRAGON_CHEER, Cond.DRAGON_CHEER: Cond.FOCUS_ENERGY})
 def get_pumped(battle: Battle, holder: Mon, state: EffectState, this: int, cause: int, rival: Setting) -> int | None:
     if has_volatile(battle, holder, rival):
         return FAILED
-    note = Word.SILENT if copies_stages(cause) else Word.ZEFFECT if cause == Cond.Z_POWER else 0
-    log(battle, Line.START, holder, titled(this), note)
+    concentrate(battle, holder, this, cause)
     set_critical_stages(state, 2 if this == Cond.FOCUS_ENERGY or has_type(battle, holder, Type.DRAGON) else 1)
 
 
@@ -53,7 +70,8 @@ def aim_for_weak_spots(state: EffectState, ratio: int) -> int:
     return ratio + critical_stages(state)
 
 
-says(Event.START, Cond.DESTINY_BOND, Line.SINGLEMOVE)
+for _condition in (Cond.DESTINY_BOND, Cond.GRUDGE, Cond.RAGE):
+    says(Event.START, _condition, Line.SINGLEMOVE)
 
 
 @on(Event.PREPARE_HIT, Move.DESTINY_BOND)
@@ -68,7 +86,22 @@ def take_down_too(battle: Battle, holder: Mon, move: MoveData, source: Mon) -> N
         knock_out(battle, source)
 
 
-@on(Event.BEFORE_MOVE, Cond.DESTINY_BOND, Cond.GLAIVE_RUSH)
+@on(Event.FAINT, Cond.GRUDGE)
+def empty_fatal_move(battle: Battle, move: MoveData, source: Mon, cause: int) -> None:
+    if is_move(cause) and not move.future_move and not source.fainted:
+        for slot in move_slots(source):
+            if slot.move == (last_drawn_on(source) or source.last_move):
+                slot.pp = 0
+                log_activation(battle, source, slot.move)
+
+
+@on(Event.HIT, Cond.RAGE)
+def build_up_rage(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) -> None:
+    if attacker != holder and move.category != Category.STATUS:
+        boost(battle, holder, stages(Stat.ATK, 1), attacker)
+
+
+@on(Event.BEFORE_MOVE, Cond.DESTINY_BOND, Cond.GLAIVE_RUSH, Cond.GRUDGE, Cond.RAGE)
 def end_on_next_move(battle: Battle, holder: Mon, this: int, move: MoveData) -> None:
     if this != Cond.DESTINY_BOND or move.id != Move.DESTINY_BOND:
         remove_volatile(battle, holder, this)
@@ -91,12 +124,12 @@ def trampled(battle: Battle, move: MoveData) -> None:
         multiply(battle, 2)
 
 
-@on(Event.TRY_HIT, Move.LOCK_ON)
+@on(Event.TRY_HIT, Move.LOCK_ON, Move.MIND_READER)
 def need_no_lock(battle: Battle, attacker: Mon) -> int:
     return ok_if(not has_volatile(battle, attacker, Cond.LOCK_ON))
 
 
-@on(Event.HIT, Move.LOCK_ON)
+@on(Event.HIT, Move.LOCK_ON, Move.MIND_READER)
 def take_aim(battle: Battle, attacker: Mon, defender: Mon) -> None:
     add_volatile(battle, attacker, Cond.LOCK_ON, defender)
     log_activation(battle, attacker, of(defender))

@@ -18,9 +18,16 @@ from vecbattle.engine.state.groups import actives, allies, is_ally, joined, memb
 from vecbattle.engine.state.listener_masks import remove_from_mask
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if, worked
-from vecbattle.engine.state.queries import has_volatile, volatile
+from vecbattle.engine.state.queries import has_volatile, is_poison, volatile
 from vecbattle.engine.state.records import Line, Word, because, of, who
-from vecbattle.engine.state.suppression import has_ability, ignoring_ability, in_sun
+from vecbattle.engine.state.suppression import (
+    has_ability,
+    ignoring_ability,
+    is_sun,
+    under_mega_sol,
+    weather,
+    weather_in_move,
+)
 from vecbattle.jit import clear, compiled, copy, inlined
 
 _CURSE_STAGES = pack_stages(spe=-1, atk=1, **{"def": 1})
@@ -33,7 +40,7 @@ def press_point(battle: Battle, attacker: Mon, defender: Mon) -> int:
 
 @on(Event.HIT, Move.BELLY_DRUM)
 def drum(battle: Battle, attacker: Mon) -> int | None:
-    if at_half_or_less(attacker) or attacker.boosts[Stat.ATK] == MAX_STAGE:
+    if at_half_or_less(attacker) or attacker.max_hp == 1 or attacker.boosts[Stat.ATK] == MAX_STAGE:
         return FAILED
     pay_hp(battle, attacker, attacker.max_hp // 2)
     boost(battle, attacker, stages(Stat.ATK, 12), attacker)
@@ -44,7 +51,7 @@ _COSTS_IN_PERCENT = {Move.CLANGOROUS_SOUL: 33, Move.FILLET_AWAY: 50}
 
 @on(Event.TRY, _COSTS_IN_PERCENT)
 def afford_boosts(attacker: Mon, cost: Setting) -> int:
-    return ok_if(100 * attacker.hp > cost * attacker.max_hp)
+    return ok_if(100 * attacker.hp > cost * attacker.max_hp and attacker.max_hp > 1)
 
 
 @on(Event.TRY_HIT, *_COSTS_IN_PERCENT)
@@ -87,7 +94,9 @@ def become_cursed(battle: Battle, holder: Mon, this: int, source: Mon) -> None:
 
 @on(Event.MODIFY_MOVE, Move.GROWTH)
 def grow_in_sun(battle: Battle, move: MoveData, attacker: Mon) -> None:
-    if in_sun(battle, attacker):
+    if under_mega_sol(battle) and weather(battle) != Cond.SUN:
+        move.hit_effect.stages = 0  # so it is on Showdown
+    elif is_sun(weather_in_move(battle, attacker)):
         move.hit_effect.stages = times(move.hit_effect.stages, 2)
 
 
@@ -103,14 +112,36 @@ def leave_if_it_stings(battle: Battle, move: MoveData, attacker: Mon, defender: 
     move.self_switch = stung or has_ability(battle, defender, Ability.MIRROR_ARMOR)
 
 
-@on(Event.HIT_SIDE, Move.MAGNETIC_FLUX)
-def boost_magnets(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> int:
+@on(Event.TRY_HIT, Move.AUTOTOMIZE)
+def need_room_to_speed_up(battle: Battle, attacker: Mon) -> int:
+    limit = -MAX_STAGE if has_ability(battle, attacker, Ability.CONTRARY) else MAX_STAGE
+    return ok_if(attacker.boosts[Stat.SPE] != limit)
+
+
+@on(Event.HIT, Move.AUTOTOMIZE)
+def shed_weight(battle: Battle, this: int, attacker: Mon) -> None:
+    if attacker.weight > 1:
+        attacker.weight = max(1, attacker.weight - 1000)
+        log(battle, Line.START, attacker, this)
+
+
+@on(Event.HIT, Move.VENOM_DRENCH)
+def weaken_the_poisoned(battle: Battle, attacker: Mon, defender: Mon) -> int:
+    drops = stages(Stat.ATK, -1, Stat.SPA, -1, Stat.SPE, -1)
+    return ok_if(is_poison(defender.status) and boost(battle, defender, drops, attacker))
+
+
+@on(
+    Event.HIT_SIDE,
+    {Move.MAGNETIC_FLUX: stages(Stat.DEF, 1, Stat.SPD, 1), Move.GEAR_UP: stages(Stat.ATK, 1, Stat.SPA, 1)},
+)
+def boost_magnets(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, changes: Setting) -> int:
     magnets, boosted = 0, False
     for ally in allies(battle, defender):
         if is_magnet(battle, ally) and not is_behind_max_guard(battle, move, attacker, ally):
             magnets = joined(magnets, ally)
     for ally in members(battle, magnets):
-        boosted = boost(battle, ally, stages(Stat.DEF, 1, Stat.SPD, 1), attacker, by_self=True) or boosted
+        boosted = boost(battle, ally, changes, attacker, by_self=True) or boosted
     return ok_if(boosted)
 
 
@@ -134,6 +165,7 @@ def reset_target(battle: Battle, defender: Mon) -> None:
 
 
 @on(Event.HIT_FIELD, Move.HAZE)
+@on(Event.HIT, Move.FREEZY_FROST)
 def reset_everyone(battle: Battle) -> None:
     log(battle, Line.CLEARALLBOOST)
     for mon in actives(battle):
@@ -204,9 +236,9 @@ def set_stockpile_layers(state: EffectState, layers: int) -> None:
 
 
 @on(Event.TRY, Move.STOCKPILE, Move.SPIT_UP, Move.SWALLOW)
-def check_stock(battle: Battle, this: int, attacker: Mon) -> int:
+def check_stock(battle: Battle, this: int, move: MoveData, attacker: Mon) -> int:
     layers = volatile(battle, attacker, Cond.STOCKPILE).tally
-    return ok_if(layers < 3 if this == Move.STOCKPILE else layers > 0)
+    return ok_if(layers < 3 if this == Move.STOCKPILE else layers > 0 or move.cause == Cond.SNATCH)
 
 
 @on((Event.START, Event.RESTART), Cond.STOCKPILE)
@@ -239,7 +271,7 @@ def use_up_stock(battle: Battle, attacker: Mon) -> None:
 
 @on(Event.HIT, Move.SWALLOW)
 def swallow_stock(battle: Battle, attacker: Mon) -> int:
-    layers = volatile(battle, attacker, Cond.STOCKPILE).tally
+    layers = max(1, volatile(battle, attacker, Cond.STOCKPILE).tally)
     result = heal_or_fail(battle, attacker, scaled(attacker.max_hp, (1 << layers) / 8), attacker)
     use_up_stock(battle, attacker)
     return result

@@ -5,7 +5,7 @@ from vecbattle.dex.ids import Ability, Cond, Move, Species, Stat, Type
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
-from vecbattle.effects.common import double_chances, log_activation, multiplies, says
+from vecbattle.effects.common import double_chances, is_yet_to_move, log_activation, multiplies, says
 from vecbattle.effects.moves.protection import beat_the_odds, lengthen_odds
 from vecbattle.effects.registry import on
 from vecbattle.engine.events.dispatch import ONE, multiply
@@ -16,12 +16,12 @@ from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile
 from vecbattle.engine.pokemon.health import hurt
 from vecbattle.engine.pokemon.types import can_suffer, has_type
-from vecbattle.engine.queue import QUASHED_ORDER, enqueue, new_action, put_first, queued_move, will_move
+from vecbattle.engine.queue import QUASHED_ORDER, enqueue, new_action, put_first, queued_move
 from vecbattle.engine.state.battle import Act, Action, Battle, EffectState, Mon
 from vecbattle.engine.state.groups import in_slot, is_ally, is_doubles, mon_of, side_of
 from vecbattle.engine.state.log import log, log_failure
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, ok_if
-from vecbattle.engine.state.queries import family_of, has_volatile, knows, pp_left, source_of, volatile
+from vecbattle.engine.state.queries import family_of, has_volatile, is_sky_dropped, knows, pp_left, source_of, volatile
 from vecbattle.engine.state.records import Line, Word, of, titled, who
 from vecbattle.engine.state.suppression import has_ability
 from vecbattle.engine.turn.switching import swap_places
@@ -46,6 +46,7 @@ def reorder(battle: Battle, this: int, defender: Mon) -> int | None:
 def instruct(battle: Battle, this: int, attacker: Mon, defender: Mon) -> int | None:
     move = DEX.moves[defender.last_move]
     busy = has_volatile(battle, defender, Cond.BEAK_BLAST) or has_volatile(battle, defender, Cond.FOCUS_PUNCH)
+    busy = busy or has_volatile(battle, defender, Cond.SHELL_TRAP)
     spent = knows(defender, move.id) and not pp_left(defender, move.id)
     if not move.id or move.fail_instruct or move.charge or move.recharge or busy or spent:
         return FAILED
@@ -82,6 +83,7 @@ def trade_places(battle: Battle, this: int, attacker: Mon) -> int | None:
 
 
 @on(Event.TRY, Move.FOLLOW_ME, Move.RAGE_POWDER)
+@on(Event.TRY_HIT, Move.SPOTLIGHT)
 def need_doubles(battle: Battle) -> int:
     return ok_if(is_doubles(battle))
 
@@ -92,11 +94,17 @@ def call_attention(battle: Battle, holder: Mon, this: int, cause: int) -> None:
 
 
 says(Event.START, Cond.RAGE_POWDER, Line.SINGLETURN, titled(Cond.RAGE_POWDER))
+says(Event.START, Cond.SPOTLIGHT, Line.SINGLETURN, titled(Cond.SPOTLIGHT))
+
+
+@on(Event.REDIRECT_TARGET, Cond.SPOTLIGHT, scope=Scope.FOE)
+def stand_in_spotlight(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) -> int | None:
+    return holder.id if is_valid_loc(battle, attacker, loc_of(attacker, holder), move.target) else None
 
 
 @on(Event.REDIRECT_TARGET, Cond.FOLLOW_ME, Cond.RAGE_POWDER, scope=Scope.FOE)
 def draw_attention(battle: Battle, holder: Mon, this: int, move: MoveData, attacker: Mon) -> int | None:
-    if this == Cond.FOLLOW_ME or can_suffer(battle, attacker, Cond.POWDER):
+    if not is_sky_dropped(battle, holder) and (this == Cond.FOLLOW_ME or can_suffer(battle, attacker, Cond.POWDER)):
         if is_valid_loc(battle, attacker, loc_of(attacker, holder), move.target):
             move.smart_target = False
             return holder.id
@@ -104,7 +112,7 @@ def draw_attention(battle: Battle, holder: Mon, this: int, move: MoveData, attac
 
 @on(Event.TRY_HIT, Move.HELPING_HAND)
 def need_ally_yet_to_move(battle: Battle, defender: Mon) -> int:
-    return ok_if(defender.newly_switched or will_move(battle, defender))
+    return ok_if(is_yet_to_move(battle, defender))
 
 
 @inlined
@@ -188,7 +196,7 @@ multiplies(Event.MODIFY_SPE, 0.25, Cond.GRASS_PLEDGE)
 
 @on(Event.MODIFY_MOVE, Cond.WATER_PLEDGE)
 def rainbow(battle: Battle, move: MoveData, attacker: Mon) -> None:
-    if move.secondary_count:
+    if move.secondary_count and move.id != Move.SECRET_POWER:
         double_chances(move, has_ability(battle, attacker, Ability.SERENE_GRACE))
 
 

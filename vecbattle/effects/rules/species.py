@@ -16,6 +16,12 @@ def take_plate_type(holder: Mon) -> int | None:
         return DEX.effects[holder.item].plate_type or Type.NORMAL
 
 
+@on(Event.TYPE, Cond.SILVALLY)
+def take_memory_type(holder: Mon) -> int | None:
+    if holder.ability == Ability.RKS_SYSTEM and not holder.transformed:
+        return DEX.effects[holder.item].memory_type or Type.NORMAL
+
+
 @on(Event.BATTLE_START, {Cond.ZACIAN: Item.RUSTED_SWORD, Cond.ZAMAZENTA: Item.RUSTED_SHIELD})
 def take_crown(battle: Battle, holder: Mon, this: int, relic: Setting) -> None:
     if holder.item != relic:

@@ -194,7 +194,7 @@ def search_around(battle: Battle, listeners: Listeners, event: int, target: Mon,
 
 @inlined
 def first_answer_wins(event: int) -> bool:
-    return event in (Event.REDIRECT_TARGET, Event.LOCK_MOVE)
+    return event in (Event.REDIRECT_TARGET, Event.WEATHER_MODIFY_DAMAGE, Event.LOCK_MOVE)
 
 
 @inlined

@@ -25,7 +25,7 @@ from vecbattle.engine.state.groups import (
 )
 from vecbattle.engine.state.log import retarget_move
 from vecbattle.engine.state.queries import has_volatile
-from vecbattle.engine.state.suppression import has_ability, has_item, in_rain, in_sun
+from vecbattle.engine.state.suppression import has_ability, has_item, in_rain, is_sun, weather_in_move
 from vecbattle.jit import compiled, inlined
 
 _OWN_LOCS, _FOE_LOCS, _NEAR_BENCH = 0b00011, 0b11000, 0b01001
@@ -94,7 +94,8 @@ def find_target(battle: Battle, user: Mon, move: MoveData, loc: int, original: M
     if move.smart_target:
         return target if target.id and not target.fainted else random_target(battle, user, move.target)
     if target == user and move.target in (Target.ADJACENT_ALLY, Target.ANY, Target.NORMAL):
-        if not has_volatile(battle, user, Cond.TWO_TURN_MOVE) and not has_volatile(battle, user, Cond.ROLLOUT):
+        rolling = has_volatile(battle, user, Cond.ROLLOUT) or has_volatile(battle, user, Cond.ICE_BALL)
+        if not rolling and not has_volatile(battle, user, Cond.TWO_TURN_MOVE):
             return user if move.future_move else NOBODY
     if target.id and move.target != Target.RANDOM_NORMAL and is_valid_loc(battle, user, loc, move.target):
         if not target.fainted:
@@ -107,14 +108,15 @@ def find_target(battle: Battle, user: Mon, move: MoveData, loc: int, original: M
 @compiled
 def skips_charging(battle: Battle, move: MoveData, user: Mon) -> bool:
     if move.id in (Move.SOLAR_BEAM, Move.SOLAR_BLADE):
-        return in_sun(battle, user)
+        return is_sun(weather_in_move(battle, user))
     return move.id == Move.ELECTRO_SHOT and in_rain(battle, user)
 
 
 @compiled
 def _redirected(battle: Battle, move: MoveData, user: Mon, target: Mon) -> Mon:
     if move.charge and not has_volatile(battle, user, Cond.TWO_TURN_MOVE):
-        if not skips_charging(battle, move, user) and not has_item(battle, user, Item.POWER_HERB):
+        hurried = has_item(battle, user, Item.POWER_HERB) and move.id != Move.SKY_DROP
+        if not hurried and not skips_charging(battle, move, user):
             return target
     return mon_of(battle, run_event(battle, Event.REDIRECT_TARGET, user, user, move.id, target.id))
 

@@ -180,6 +180,8 @@ def _settle(
     terms.modifier = run_event(battle, Event.MODIFY_DAMAGE, attacker, defender, move.id, ONE)
     terms.through_protection = move.broke_protection >> place_of(defender) & 1 != 0
     if terms.through_protection:
+        if move.piercing_ability:
+            log(battle, Line.ABILITY, attacker, move.piercing_ability)
         log(battle, Line.ZBROKEN, defender)
 
 
@@ -191,8 +193,8 @@ def settle_damage_terms(battle: Battle, move: MoveData, attacker: Mon, defender:
         return FAILED
     if move.ohko:
         return defender.hp if MECHANICS.ohko_deals_hp_left else defender.max_hp
-    if move.level_damage:
-        return attacker.level
+    if move.level_damage or move.fixed_damage:
+        return move.fixed_damage or attacker.level
     if in_mask(move.hears, Event.DAMAGE_CALLBACK):
         return move_event(battle, move, Event.DAMAGE_CALLBACK, attacker, defender)
     power = move_event(battle, move, Event.BASE_POWER_CALLBACK, attacker, defender, move.power)

@@ -39,7 +39,7 @@ from vecbattle.engine.state.records import Word
 from vecbattle.engine.state.rng import DrawKind, chance
 from vecbattle.jit import compiled, inlined, scratch
 
-_DAMAGE_LIMIT = 1 << 30  # far above any HP; Custom Game's levels can deal more than a result holds
+DAMAGE_LIMIT = 1 << 30  # far above any HP; Custom Game's levels can deal more than a result holds
 
 
 @compiled
@@ -158,7 +158,7 @@ def _deal_all_damage(battle: Battle, move: MoveData, user: Mon, hits: TargetResu
     for i in range(hits.count):
         if hits.mons[i]:
             battle.active_target = hits.mons[i]
-            _settle(hits, i, min(_DAMAGE_LIMIT, move_damage(battle, move, user, mon_of(battle, hits.mons[i]))))
+            _settle(hits, i, min(DAMAGE_LIMIT, move_damage(battle, move, user, mon_of(battle, hits.mons[i]))))
     for i in range(hits.count):
         if hits.mons[i] and hits.results[i] >= 0:
             target = mon_of(battle, hits.mons[i])
@@ -198,12 +198,14 @@ def _affect_user(battle: Battle, move: MoveData, user: Mon) -> None:
 
 @compiled
 def _roll_secondaries(battle: Battle, move: MoveData, user: Mon, target: Mon) -> None:
-    shielded = run_event(battle, Event.MODIFY_SECONDARIES, target, user, move.id) == FAILED
+    # A listener forbids all that fall on the target, or names the one condition that still may.
+    allowed = run_event(battle, Event.MODIFY_SECONDARIES, target, user, move.id)
     for i in range(move.secondary_count):
         hit_effect = move.secondaries[i]
         percent = hit_effect.chance or 100
         if MECHANICS.secondary_chance_overflows and (hit_effect.stages or hit_effect.on_self):
             percent &= 255
+        shielded = allowed not in (OK, hit_effect.condition)
         if (hit_effect.on_self or not shielded) and chance(battle, percent, 100, DrawKind.SECONDARY):
             affected = user if hit_effect.on_self else target
             if affected.id:

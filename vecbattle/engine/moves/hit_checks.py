@@ -3,26 +3,37 @@
 from enum import IntEnum
 
 from vecbattle.dex.events import Event
-from vecbattle.dex.ids import Ability, Cond, Move
+from vecbattle.dex.ids import Ability, Cond, Move, Stat
 from vecbattle.dex.layout import MoveData, Target
+from vecbattle.dex.stages import each_change, plus_change, stat_of
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import TargetResults, move_event, run_event, run_spread_event
 from vecbattle.engine.field.conditions import remove_side_condition
 from vecbattle.engine.moves.accuracy import is_within_reach, passes_accuracy
 from vecbattle.engine.moves.hit import hit_once
 from vecbattle.engine.moves.hit_loop import aim, hit_loop
+from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import drop_volatile, remove_volatile
 from vecbattle.engine.pokemon.types import is_affected_by, type_shields_from
 from vecbattle.engine.state.battle import Battle, Mon
 from vecbattle.engine.state.groups import is_ally, joined, member, members, mon_of, place_of, side_of
 from vecbattle.engine.state.listener_masks import is_heard
-from vecbattle.engine.state.log import log, log_failure, tag_move
+from vecbattle.engine.state.log import log, log_failure, still_move, tag_move
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, OK, UNSET, worked
-from vecbattle.engine.state.records import Line, Token, Word, titled, token
+from vecbattle.engine.state.records import Line, Token, Word, titled, token, who
 from vecbattle.engine.state.suppression import has_ability
 from vecbattle.jit import compiled, inlined, scratch
 
-_SHIELDS = (Cond.BANEFUL_BUNKER, Cond.BURNING_BULWARK, Cond.PROTECT, Cond.SILK_TRAP, Cond.SPIKY_SHIELD)
+_SHIELDS = (
+    Cond.BANEFUL_BUNKER,
+    Cond.BURNING_BULWARK,
+    Cond.KINGS_SHIELD,
+    Cond.OBSTRUCT,
+    Cond.PROTECT,
+    Cond.SILK_TRAP,
+    Cond.SPIKY_SHIELD,
+)
+GUARDS = (Cond.CRAFTY_SHIELD, Cond.MAT_BLOCK, Cond.QUICK_GUARD, Cond.WIDE_GUARD)
 
 
 class _Check(IntEnum):
@@ -110,13 +121,28 @@ def _break_protection(battle: Battle, move: MoveData, user: Mon, target: Mon) ->
     broke = False
     for shield in _SHIELDS:
         broke = remove_volatile(battle, target, shield) or broke
-    for guard in (Cond.QUICK_GUARD, Cond.WIDE_GUARD):
+    for guard in GUARDS:
         if MECHANICS.feint_breaks_every_guard or not is_ally(user, target):
             broke = remove_side_condition(battle, side_of(battle, target), guard) or broke
     if broke:
         log(battle, Line.ACTIVATE, target, titled(move.id), 0 if move.id == Move.FEINT else Word.BROKEN)
         if MECHANICS.feint_breaks_every_guard:
             drop_volatile(battle, target, Cond.STALL)
+
+
+@compiled(cold=True)
+def _steal_boosts(battle: Battle, move: MoveData, user: Mon, target: Mon) -> None:
+    stolen = 0
+    for stat in range(Stat.ATK, Stat.EVASION + 1):
+        if target.boosts[stat] > 0:
+            stolen = plus_change(stolen, stat, target.boosts[stat])
+    if stolen:
+        still_move(battle)
+        log(battle, Line.CLEARPOSITIVEBOOST, target, who(user), titled(move.id))
+        boost(battle, user, stolen, user)
+        for change in each_change(stolen):
+            target.boosts[stat_of(change)] = 0
+        log(battle, Line.ANIM, user, move.id, who(target))
 
 
 @compiled(cold=True)
@@ -159,6 +185,8 @@ def try_hit(battle: Battle, move: MoveData, user: Mon, targets: int) -> bool:
         if move.breaks_protect:
             for target in members(battle, targets):
                 _break_protection(battle, move, user, target)
+        if move.steals_boosts:
+            _steal_boosts(battle, move, user, member(battle, targets, 0))
         targets = hit_loop(battle, move, user, targets)
     elif not move.failed_somewhere:
         user.move_result = BLOCKED  # running into Protect is no failure, for Stomping Tantrum

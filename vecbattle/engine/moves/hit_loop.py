@@ -148,7 +148,9 @@ def hit_loop(battle: Battle, move: MoveData, user: Mon, targets: int) -> int:
     first = member(battle, targets, 0)
     if move.min_hits and move.id != Move.DRAGON_DARTS:
         log(battle, Line.HITCOUNT, first, number(landed))
-    if move.total_damage and (move.recoil_parts or move.id in (Move.STRUGGLE, Move.STEEL_BEAM, Move.CHLOROBLAST)):
+    if move.total_damage and (
+        move.recoil_parts or move.mind_blown_recoil or move.id in (Move.STRUGGLE, Move.CHLOROBLAST)
+    ):
         take_recoil(battle, move, user, move.total_damage)
     for i in range(hits.count):
         if hits.mons[i] and hits.mons[i] != user.id:

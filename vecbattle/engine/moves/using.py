@@ -119,6 +119,7 @@ def _carry_out(battle: Battle, move: MoveData, user: Mon, target: Mon) -> int:
         allowed = run_event(battle, Event.TRY_MOVE, user, target, move.id)
     if not worked(allowed):
         return allowed
+    move_event(battle, move, Event.USE_MOVE_MESSAGE, user, target)
     if move.faints_always and (MECHANICS.explodes_without_target or targets):
         knock_out(battle, user, user, move.id)
     if move.target >= Target.ALL:
@@ -167,18 +168,20 @@ def use_move(battle: Battle, move: MoveData, user: Mon, target: Mon, aimed: bool
 
 
 @compiled
-def call_move(battle: Battle, move_id: int, user: Mon, bounced_at: Mon = NOBODY) -> None:
-    """Uses a move from inside another effect, as Sleep Talk and Magic Bounce do."""
+def call_move(
+    battle: Battle, move_id: int, user: Mon, target: Mon = NOBODY, bounced: bool = False, prankster: bool = False
+) -> None:
+    """Uses a move from inside another effect. A bounced move has Prankster's boost only if `prankster` says so."""
     outer, caller = battle.current_move, active_move(battle)
     ignore_ability, is_z = move_behind(battle, battle.effect).ignore_ability, move_behind(battle, battle.effect).is_z
     move = begin_move(battle, move_id)
     if is_z and move.category != Category.STATUS:
         user.last_type_used = move.type
         power_up(move, user, Gimmick.Z_MOVE)
-    move.cause, move.ignore_ability, move.bounced = battle.effect, ignore_ability, bounced_at.id != 0
+    move.cause, move.ignore_ability, move.bounced = battle.effect, ignore_ability, bounced
     if caller.id:
-        move.priority, move.prankster_boosted = caller.priority, caller.prankster_boosted and not move.bounced
-    use_move(battle, move, user, bounced_at, move.bounced)
+        move.priority, move.prankster_boosted = caller.priority, prankster if bounced else caller.prankster_boosted
+    use_move(battle, move, user, target, target.id != 0)
     battle.current_move = outer
 
 

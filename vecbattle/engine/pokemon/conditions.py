@@ -67,9 +67,17 @@ def inflict_status(battle: Battle, mon: Mon, status: int, source: Mon, cause: in
     return FAILED
 
 
+@inlined
+def end_nightmare(battle: Battle, mon: Mon) -> None:
+    """Comes with waking, and with falling asleep anew."""
+    if mon.status == Cond.SLEEP and remove_volatile(battle, mon, Cond.NIGHTMARE):
+        log(battle, Line.END, mon, Cond.NIGHTMARE, Word.SILENT)
+
+
 @compiled
 def clear_status(battle: Battle, mon: Mon) -> None:
     if mon.hp and mon.status:
+        end_nightmare(battle, mon)
         put_status(battle, mon, 0)
 
 
@@ -78,7 +86,7 @@ def cure_status(battle: Battle, mon: Mon) -> bool:
     if not mon.hp or not mon.status:
         return False
     log(battle, Line.CURESTATUS, mon, mon.status, Word.MSG)
-    put_status(battle, mon, 0)
+    clear_status(battle, mon)
     return True
 
 

@@ -23,7 +23,7 @@ from vecbattle.jit import clear, compiled, copy, inlined, stage
 from vecbattle.teams.builds import MOVE_SLOTS
 
 _TRANSFORMED_PP = 5
-_FOCUS = (Cond.DRAGON_CHEER, Cond.FOCUS_ENERGY, Cond.G_MAX_CHI_STRIKE)
+_FOCUS = (Cond.DRAGON_CHEER, Cond.FOCUS_ENERGY, Cond.G_MAX_CHI_STRIKE, Cond.LASER_FOCUS)
 
 
 @inlined

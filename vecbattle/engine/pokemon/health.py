@@ -38,6 +38,8 @@ def _lose_hp(battle: Battle, mon: Mon, amount: int, source: Mon, cause: int) -> 
 def _log_damage(battle: Battle, mon: Mon, source: Mon, cause: int) -> None:
     if cause == Cond.PARTIALLY_TRAPPED:
         log(battle, Line.DAMAGE, mon, health(mon), because(volatile(battle, mon, cause).cause), Word.PARTIALLYTRAPPED)
+    elif cause == Cond.POWDER:
+        log(battle, Line.DAMAGE, mon, health(mon), Word.SILENT)
     elif is_move(cause):
         log(battle, Line.DAMAGE, mon, health(mon), because(cause) if cause == Cond.CONFUSED_HIT else 0)
     else:
@@ -148,6 +150,6 @@ def take_recoil(battle: Battle, move: MoveData, user: Mon, dealt: int, out_of: i
         hurt(battle, user, (2 * dealt * move.recoil_parts + whole) // (2 * whole), user, Cond.RECOIL)
     elif move.id == Move.STRUGGLE:
         pay_hp(battle, user, (base_max_hp(battle, user) + 2) // 4, Cond.STRUGGLE_RECOIL)
-    elif move.id in (Move.STEEL_BEAM, Move.CHLOROBLAST):
+    elif move.mind_blown_recoil or move.id == Move.CHLOROBLAST:
         hurt(battle, user, (user.max_hp + 1) // 2, user, move.own_condition or Cond.RECOIL)
     offer_emergency_exit(battle, user, before)

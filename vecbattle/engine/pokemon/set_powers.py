@@ -61,6 +61,6 @@ def copy_hidden_power(mon: Mon, model: Mon) -> None:
 
 @compiled
 def happiness_power(mon: Mon, move: int) -> int:
-    """Of Return or Frustration."""
-    feeling = mon.build.happiness if move == Move.RETURN else _MOST_HAPPINESS - mon.build.happiness
+    """Of Frustration, or of Return and its like."""
+    feeling = _MOST_HAPPINESS - mon.build.happiness if move == Move.FRUSTRATION else mon.build.happiness
     return max(MECHANICS.least_happiness_power, feeling * 2 // 5)

@@ -24,7 +24,7 @@ def natural_stat(rules: Rules, build: Build, species: int, stat: int) -> int:
     iv = build.ivs[stat] & ~1 if MECHANICS.ivs_are_dvs else build.ivs[stat]
     points = 2 * DEX.species[species].base_stats[stat] + iv + (build.evs[stat] >> 2)
     if stat == Stat.HP:
-        return (points + 100) * build.level // 100 + 10
+        return DEX.species[species].fixed_hp or (points + 100) * build.level // 100 + 10
     value = points * build.level // 100 + 5
     nature = DEX.natures[build.nature]
     if nature.plus == stat:

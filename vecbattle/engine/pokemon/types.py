@@ -14,7 +14,7 @@ from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, OK, ok_if, worked
 from vecbattle.engine.state.queries import family_of, field_has, has_volatile
 from vecbattle.engine.state.records import Line, because, titled
-from vecbattle.engine.state.suppression import has_ability, has_item, mold_is_broken
+from vecbattle.engine.state.suppression import has_ability, has_item, ignoring_ability, mold_is_broken
 from vecbattle.jit import compiled, inlined
 
 TYPE_MASK = (1 << TYPE_BITS) - 1
@@ -107,9 +107,14 @@ def can_suffer(battle: Battle, mon: Mon, condition: int) -> bool:
     return worked(run_event(battle, Event.IMMUNITY, mon, NOBODY, 0, condition))
 
 
+@inlined
+def levitates(battle: Battle, mon: Mon) -> bool:
+    return mon.ability in (Ability.LEVITATE, Ability.EELEVATE) and not ignoring_ability(battle, mon)
+
+
 @compiled
 def grounding(battle: Battle, mon: Mon, ignore_flying: bool = False) -> int:
-    """OK on the ground, BLOCKED if held up by Levitate, FAILED if by anything else."""
+    """OK on the ground, BLOCKED if held up by its ability, FAILED if by anything else."""
     if field_has(battle, Cond.GRAVITY) or has_item(battle, mon, Item.IRON_BALL):
         return OK
     if (MECHANICS.ingrain_grounds and has_volatile(battle, mon, Cond.INGRAIN)) or has_volatile(
@@ -119,9 +124,10 @@ def grounding(battle: Battle, mon: Mon, ignore_flying: bool = False) -> int:
     if not ignore_flying and has_type(battle, mon, Type.FLYING):
         if not (has_volatile(battle, mon, Cond.ROOST) and has_type(battle, mon, Type.UNKNOWN)):
             return FAILED
-    if has_ability(battle, mon, Ability.LEVITATE) and not mold_is_broken(battle, mon):
+    if levitates(battle, mon) and not mold_is_broken(battle, mon):
         return BLOCKED
-    return ok_if(not has_volatile(battle, mon, Cond.MAGNET_RISE) and not has_item(battle, mon, Item.AIR_BALLOON))
+    lifted = has_volatile(battle, mon, Cond.MAGNET_RISE) or has_volatile(battle, mon, Cond.TELEKINESIS)
+    return ok_if(not lifted and not has_item(battle, mon, Item.AIR_BALLOON))
 
 
 @inlined
@@ -129,19 +135,24 @@ def is_grounded(battle: Battle, mon: Mon) -> bool:
     return grounding(battle, mon) == OK
 
 
+@inlined
+def is_affected_by_type(battle: Battle, mon: Mon, attacking: int, announce: bool = False) -> bool:
+    exposed = run_event(battle, Event.NEGATE_IMMUNITY, mon, NOBODY, 0, attacking) == FAILED
+    if attacking == Type.GROUND:
+        reach = grounding(battle, mon, exposed)
+    else:
+        reach = ok_if(exposed or not type_bits(types_of(battle, mon)) & DEX.immune_types[attacking])
+    if reach != OK and announce:
+        log(battle, Line.IMMUNE, mon, because(mon.ability) if reach == BLOCKED else 0)
+    return reach == OK
+
+
 @compiled
 def is_affected_by(battle: Battle, mon: Mon, move: MoveData, announce: bool = False) -> bool:
     """Whether the move's type can touch the Pokémon at all."""
     if move.ignored_immunities >> move.type & 1 or move.type == Type.UNKNOWN:
         return True
-    exposed = run_event(battle, Event.NEGATE_IMMUNITY, mon) == FAILED
-    if move.type == Type.GROUND:
-        reach = grounding(battle, mon, exposed)
-    else:
-        reach = ok_if(exposed or not type_bits(types_of(battle, mon)) & DEX.immune_types[move.type])
-    if reach != OK and announce:
-        log(battle, Line.IMMUNE, mon, because(Ability.LEVITATE) if reach == BLOCKED else 0)
-    return reach == OK
+    return is_affected_by_type(battle, mon, move.type, announce)
 
 
 @compiled(cold=True)

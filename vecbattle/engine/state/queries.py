@@ -6,7 +6,7 @@ from vecbattle.dex.ids import FIRST_ABILITY, FIRST_CONDITION, FIRST_ITEM, Cond
 from vecbattle.dex.layout import ConditionKind, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.state.battle import Battle, ConditionList, EffectState, Mon, MoveSlot, Side
-from vecbattle.engine.state.groups import mon_of, place_of, side_of
+from vecbattle.engine.state.groups import members, mon_of, place_of, side_of
 from vecbattle.jit import compiled, inlined
 from vecbattle.teams.builds import MOVE_SLOTS
 
@@ -171,6 +171,16 @@ def is_semi_invulnerable(battle: Battle, mon: Mon) -> bool:
             Cond.SHADOW_FORCE,
         ):
             return True
+    return is_sky_dropped(battle, mon)
+
+
+@inlined
+def is_sky_dropped(battle: Battle, mon: Mon) -> bool:
+    """Whether it is aloft with Sky Drop, carrying or carried."""
+    for other in members(battle, battle.on_field):
+        if place := find_condition(battle, other.volatiles, Cond.SKY_DROP):
+            if other == mon or battle.conditions[place].source == mon.id:
+                return True
     return False
 
 

@@ -25,7 +25,7 @@ LINE_NAMES = (
     "",
     *"""t: cant clearpoke detailschange drag faint message move poke replace start swap switch teampreview teamsize tie
     turn upkeep win -ability -activate -anim -block -boost -burst -clearallboost -clearboost -clearnegativeboost
-    -combine -copyboost
+    -clearpositiveboost -combine -copyboost
     -crit -curestatus -damage -end -endability -enditem -fail -fieldactivate -fieldend -fieldstart -formechange -heal
     -hitcount -immune -invertboost -item -mega -miss -mustrecharge
     -notarget -nothing -ohko -prepare -primal -resisted -setboost -sethp -sideend
@@ -71,7 +71,7 @@ WORDS = {
     "EMPTY": "",
     **{
         tag.upper(): f"[{tag}]"
-        for tag in """broken consumed damage eat fail fatigue forme fromitem miss msg notarget ohko
+        for tag in """broken consumed damage eat fail fatigue forme fromitem heavy interrupt miss msg notarget ohko
         partiallytrapped premajor silent source still upkeep weak weaken zeffect""".split()
     },
     **{

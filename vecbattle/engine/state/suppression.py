@@ -10,6 +10,11 @@ from vecbattle.engine.state.queries import active_move, field_has, has_volatile
 from vecbattle.jit import compiled, inlined
 
 
+@inlined
+def _is_item_barred(battle: Battle, mon: Mon) -> bool:
+    return field_has(battle, Cond.MAGIC_ROOM) or has_volatile(battle, mon, Cond.EMBARGO)
+
+
 @compiled
 def _is_muted(battle: Battle, mon: Mon) -> bool:
     ability = DEX.effects[mon.ability]
@@ -21,7 +26,7 @@ def _is_muted(battle: Battle, mon: Mon) -> bool:
         return True
     if mon.ability == Ability.NEUTRALIZING_GAS or has_volatile(battle, mon, Cond.COMMANDING):
         return False
-    if mon.item == Item.ABILITY_SHIELD and not field_has(battle, Cond.MAGIC_ROOM):
+    if mon.item == Item.ABILITY_SHIELD and not _is_item_barred(battle, mon):
         return False
     for other in actives(battle):
         leaking = other.ability == Ability.NEUTRALIZING_GAS and not is_ending(other.ability_state)
@@ -47,7 +52,7 @@ def has_ability(battle: Battle, mon: Mon, ability: int) -> bool:
 
 @inlined
 def ignoring_item(battle: Battle, mon: Mon) -> bool:
-    if _is_inert(mon) or field_has(battle, Cond.MAGIC_ROOM):
+    if _is_inert(mon) or _is_item_barred(battle, mon):
         return not DEX.effects[mon.item].is_primal_orb
     return has_ability(battle, mon, Ability.KLUTZ) and not DEX.effects[mon.item].ignore_klutz
 
@@ -92,6 +97,11 @@ def is_rain(condition: int) -> bool:
     return condition in (Cond.RAIN, Cond.PRIMORDIAL_SEA)
 
 
+@inlined
+def is_snow(condition: int) -> bool:
+    return condition in (Cond.SNOW, Cond.HAIL)
+
+
 @compiled
 def weather_for(battle: Battle, mon: Mon) -> int:
     felt = weather(battle)
@@ -106,3 +116,15 @@ def in_sun(battle: Battle, mon: Mon) -> bool:
 @inlined
 def in_rain(battle: Battle, mon: Mon) -> bool:
     return is_rain(battle.weather) and weather_for(battle, mon) != 0
+
+
+@inlined
+def under_mega_sol(battle: Battle) -> bool:
+    """Whether the move in progress acts as in sun, whatever the weather."""
+    return has_ability(battle, mon_of(battle, battle.active_user), Ability.MEGA_SOL)
+
+
+@compiled
+def weather_in_move(battle: Battle, mon: Mon) -> int:
+    """What moves, and the weather itself, go by. Abilities go by `weather_for`."""
+    return Cond.SUN if under_mega_sol(battle) else weather_for(battle, mon)

@@ -34,6 +34,7 @@ from vecbattle.engine.state.battle import NOBODY, PLAIN_SWITCH, Act, Action, Bat
 from vecbattle.engine.state.groups import (
     actives,
     bench_group,
+    in_slot,
     is_doubles,
     members,
     mon_of,
@@ -146,6 +147,8 @@ def _needs_switch(battle: Battle, side: Side) -> bool:
                 run_event(battle, Event.BEFORE_SWITCH_OUT, mon)
                 mon.leaving_announced = True
                 announce_faints(battle)
+                if mon.fainted:  # to Pursuit
+                    needed = in_slot(battle, side, 0).switch_flag != 0 or in_slot(battle, side, 1).switch_flag != 0
         elif is_reviving(battle, mon):
             needed = True
         else:
@@ -215,9 +218,10 @@ def _run_action(battle: Battle, action: Action) -> None:
             ):
                 run_event(battle, Event.EMERGENCY_EXIT, hurt_mon)
     if _is_switch_needed(battle):
+        deactivate(battle)  # Pursuit may just have struck
         if not is_over(battle):
             make_requests(battle, Phase.SWITCH)
-    elif not MECHANICS.updates_before_switches:
+    elif not is_over(battle) and not MECHANICS.updates_before_switches:
         update_all(battle)
     elif MECHANICS.resorts_queue and next_kind(battle) in (Act.MOVE, Act.DYNAMAX):
         resort_queue(battle)
