@@ -2,7 +2,8 @@
 // Prints the first COUNT teams of a format's pool, packed, one a line: generate-teams.js FORMAT COUNT.
 // Released pools come from these recipes and seeds, so a change here needs a new version of the pools that it touches.
 const {createHash} = require('node:crypto');
-const {Teams, TeamValidator} = require('pokemon-showdown');
+const {Dex, Teams, TeamValidator} = require('pokemon-showdown');
+const {built} = require('./team-building');
 
 const TEAM_SIZE = 6;
 
@@ -63,7 +64,7 @@ const RECIPES = {
 };
 
 function main(format, count) {
-  const [recipe, ...settings] = RECIPES[format];
+  const [recipe, ...settings] = RECIPES[format] ?? (Dex.formats.get(format).team ? [generated, format] : [built]);
   const teams = recipe(format, ...settings);
   for (let made = 0; made < count; made++) console.log(Teams.pack(teams.next().value));
 }
