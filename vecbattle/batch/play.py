@@ -10,7 +10,7 @@ from vecbattle.engine.pokemon.fainting import end_battle
 from vecbattle.engine.state.battle import Battle, Mon, Phase, Winner, is_over
 from vecbattle.engine.state.rng import RngSource
 from vecbattle.engine.turn.choices import choose_default
-from vecbattle.engine.turn.loop import both_have_chosen, commit_choices
+from vecbattle.engine.turn.loop import all_have_chosen, commit_choices
 from vecbattle.engine.turn.setup import add_mon, new_battle, start_battle
 from vecbattle.jit import (
     I32,
@@ -194,7 +194,7 @@ def advance(battle: Battle, legal: LegalActions, first: int, second: int) -> Non
     for player in range(2):
         if must_act(legal, player):
             choose(battle, battle.sides[player], second if player else first)
-    if both_have_chosen(battle):
+    if all_have_chosen(battle):
         commit_choices(battle)
 
 

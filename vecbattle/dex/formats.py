@@ -9,10 +9,11 @@ from vecbattle.dex.files import table
 from vecbattle.dex.ids import ABILITY_IDS, to_id
 from vecbattle.dex.mechanics import HpShown
 from vecbattle.dex.names import quoted
+from vecbattle.dex.shapes import SHAPES
 from vecbattle.dex.variants import BattleVariant, mechanics_of, variant_for
 from vecbattle.jit import I16, I32, I64, U8, Array, Flag, Struct, VariantNumber, inlined
 
-_SLOTS = {"singles": 1, "doubles": 2}
+_BATCH_SHAPES = ("singles", "doubles")
 
 
 class Rules(Struct):
@@ -61,31 +62,35 @@ def count_actions(gimmicks: int, doubles: bool) -> int:
     return 27 + 20 * gimmicks if doubles else 10 + 4 * gimmicks
 
 
-def format_ids() -> list[str]:
-    return [key for key, entry in table("formats").items() if entry["gameType"] in _SLOTS]
+def format_ids(*, any_shape: bool = False) -> list[str]:
+    return [key for key, entry in table("formats").items() if any_shape or entry["gameType"] in _BATCH_SHAPES]
 
 
-def find_format(name: str) -> Format:
+def find_format(name: str, *, any_shape: bool = False) -> Format:
+    """Only the simulator plays every shape. The rest of the library takes singles and doubles."""
     if not isinstance(name, str):
         raise TypeError(f"the format must be a name such as 'gen9randombattle', not {quoted(name)}")
-    return _named_format(name)
+    found = _named_format(name)
+    if not any_shape and found.game_type not in _BATCH_SHAPES:
+        raise ValueError(f"{found.id} is a {found.game_type} format, which only `vecbattle simulate-battle` plays")
+    return found
 
 
 @cache
 def _named_format(name: str) -> Format:
     key = to_id(name)
     entry = table("formats").get(key) if "@@@" not in name else None
-    if entry is None or key not in format_ids():
-        nearest = difflib.get_close_matches(key, format_ids(), n=3, cutoff=0)
+    if entry is None:
+        nearest = difflib.get_close_matches(key, format_ids(any_shape=True), n=3, cutoff=0)
         raise ValueError(f"the format {name!r} is not supported; the nearest are {', '.join(nearest)}")
     return Format(
         id=key,
         name=entry["name"],
         gen=entry["gen"],
         mod=entry["mod"],
-        variant=variant_for(entry["mod"]),
+        variant=variant_for(entry["mod"], SHAPES[entry["gameType"]]),
         game_type=entry["gameType"],
-        action_count=count_actions(mechanics_of(entry["mod"]).numbered_gimmicks, _SLOTS[entry["gameType"]] > 1),
+        action_count=count_actions(mechanics_of(entry["mod"]).numbered_gimmicks, entry["gameType"] != "singles"),
         max_level=entry["maxLevel"],
         random_teams=entry.get("randomTeams", False),
         open_team_sheets="forceopenteamsheets" in entry["rules"],
@@ -98,7 +103,8 @@ def _rules(entry: dict[str, Any]) -> Rules:
     rules, names = Rules(), entry["rules"]
     bounded = not entry.get("unboundedNumbers")
     rules.long_mask, rules.short_mask, rules.speed_mask = (2**32 - 1, 2**16 - 1, 2**13 - 1) if bounded else (-1, -1, -1)
-    rules.variant, rules.slots = variant_for(entry["mod"]).number, _SLOTS[entry["gameType"]]
+    shape = SHAPES[entry["gameType"]]
+    rules.variant, rules.slots = variant_for(entry["mod"], shape).number, shape.slots
     rules.picked_size = entry.get("pickedTeamSize", 0)
     rules.exact_hp = entry.get("debug", False)
     rules.team_preview = "teampreview" in names

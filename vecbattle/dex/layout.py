@@ -9,6 +9,7 @@ from vecbattle.jit import I8, I16, I32, I64, U8, U32, Array, Flag, Struct
 
 TYPE_COUNT = len(TYPE_NAMES)
 TYPE_BITS = 5  # a Pokémon's types are packed into one integer, the first type lowest
+PLACE_LIMIT = 6  # spots on the field, in triples
 HOOK_LIMIT = 2**13  # a listener names its hook in 16 bits, so this can grow
 ALWAYS_HITS = -1000  # as an accuracy; the same number as the outcome OK
 
@@ -164,8 +165,8 @@ class MoveData(Struct):
     broke_protection: U8  # a bit for each place on the field where only a quarter of the damage gets through
     aura_holder: U8
     ruin_holders: Annotated[Array[U8], 5]  # by stat
-    critical: Annotated[Array[Flag], 4]  # by the target's place on the field
-    effectiveness: Annotated[Array[I8], 4]
+    critical: Annotated[Array[Flag], PLACE_LIMIT]  # by the target's place on the field
+    effectiveness: Annotated[Array[I8], PLACE_LIMIT]
     cause: I16
     base_move: I16  # what Z-Power or Dynamax made it from
     flung_item: I16
@@ -267,4 +268,4 @@ class Dex(Struct):
 
 # A listener's sort key, from the lowest bits up; the smallest key goes first.
 PAYLOAD_BITS = 6
-AGE_SHIFT, SUB_ORDER_SHIFT, SPEED_SHIFT, PRIORITY_SHIFT, ORDER_SHIFT = PAYLOAD_BITS, 22, 28, 48, 56
+AGE_SHIFT, SUB_ORDER_SHIFT, SPEED_SHIFT, PRIORITY_SHIFT, ORDER_SHIFT = PAYLOAD_BITS, 22, 28, 49, 56

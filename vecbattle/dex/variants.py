@@ -6,10 +6,11 @@ from typing import cast
 
 from vecbattle.dex.files import lineage
 from vecbattle.dex.mechanics import Mechanics
+from vecbattle.dex.shapes import DOUBLES, SHAPES, Shape
 from vecbattle.jit import Variant, active_variant, per_variant
 
 BASE_MOD = "gen9"
-# A mod's place gives its variant's number, which a battle holds.
+# A mod's place goes into its variants' numbers, one of which a battle holds.
 MODS = ("gen9", "gen8", "gen7", "gen6", "gen5", "gen4", "gen3", "gen2", "gen1", "champions")
 _SAME_RULES = {"championsregma": "champions"}  # it differs only in what is legal
 
@@ -20,21 +21,26 @@ def package_of(mod: str) -> str:
 
 
 class BattleVariant(Variant):
-    def __init__(self, mod: str) -> None:
-        super().__init__(MODS.index(mod) + 1, mod, [package_of(each) for each in lineage(mod)])
-        self.mod = mod
+    def __init__(self, mod: str, shape: Shape) -> None:
+        number = 1 + MODS.index(mod) * len(SHAPES) + list(SHAPES).index(shape.game_type)
+        super().__init__(number, f"{mod} {shape.game_type}", [package_of(each) for each in lineage(mod)])
+        self.mod, self.shape = mod, shape
 
 
-_VARIANTS = {mod: BattleVariant(mod) for mod in MODS}
-Variant.fallback = _VARIANTS[BASE_MOD]
+_VARIANTS = {(mod, shape): BattleVariant(mod, shape) for mod in MODS for shape in SHAPES.values()}
+Variant.fallback = _VARIANTS[BASE_MOD, DOUBLES]
 
 
-def variant_for(mod: str) -> BattleVariant:
-    return _VARIANTS[_SAME_RULES.get(mod, mod)]
+def variant_for(mod: str, shape: Shape = DOUBLES) -> BattleVariant:
+    return _VARIANTS[_SAME_RULES.get(mod, mod), DOUBLES if shape.game_type == "singles" else shape]
+
+
+def _active() -> BattleVariant:
+    return cast("BattleVariant", active_variant())
 
 
 def active_mod() -> str:
-    return cast("BattleVariant", active_variant()).mod
+    return _active().mod
 
 
 @cache
@@ -49,3 +55,4 @@ def mechanics_of(mod: str) -> Mechanics:
 
 
 MECHANICS = per_variant("mechanics", lambda: mechanics_of(active_mod()))
+SHAPE = per_variant("shape", lambda: _active().shape)

@@ -20,7 +20,7 @@ from vecbattle.engine.state.rng import DrawKind, draw
 from vecbattle.jit import I32, Array, Struct, clear, compiled, copy, inlined, local, scratch
 
 # By `Act`. Lower orders go first.
-_ORDERS = (0, 1, 2, 3, 4, 5, 6, 101, 103, 104, 105, 106, 107, 200, 300)
+_ORDERS = (0, 1, 2, 3, 4, 5, 6, 101, 103, 104, 105, 106, 107, 200, 200, 300)
 FIRST_ORDER, QUASHED_ORDER = 3, 201
 _SHORT_QUEUE = 4
 
@@ -111,7 +111,7 @@ def will_switch(battle: Battle, mon: Mon) -> bool:
 @compiled
 def anyone_will_act(battle: Battle) -> bool:
     for i in range(battle.queue_length):
-        if battle.queue[i].kind in (Act.MOVE, Act.SWITCH, Act.INSTANT_SWITCH):
+        if battle.queue[i].kind in (Act.MOVE, Act.SWITCH, Act.INSTANT_SWITCH, Act.SHIFT):
             return True
     return False
 

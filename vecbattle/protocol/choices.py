@@ -7,7 +7,7 @@ from functools import lru_cache
 from vecbattle.dex.ids import SHOWDOWN_IDS, to_id
 from vecbattle.dex.names import quoted
 from vecbattle.engine.state.battle import GIMMICK_WORDS, Act, Action, Battle, Gimmick, Phase, Side, is_over
-from vecbattle.engine.state.groups import is_doubles, members, mon_of
+from vecbattle.engine.state.groups import in_front, is_doubles, members, mon_of, party
 from vecbattle.engine.turn import choices as engine
 from vecbattle.engine.turn.choices import Verdict
 from vecbattle.engine.turn.requests import clear_choice
@@ -33,6 +33,7 @@ _REASONS = {
     Verdict.FAINTED: "that Pokémon has fainted",
     Verdict.TRAPPED: "the Pokémon is trapped",
     Verdict.CANT_PASS: "this slot has to act",
+    Verdict.CANT_SHIFT: "only a Pokémon at the edge of a triple battle can shift",
     Verdict.NOTHING_TO_TEST: "the request already shows which moves are usable",
 }
 _TARGET = re.compile(r"\s([+-]?[1-3])$")
@@ -55,7 +56,7 @@ class MalformedChoiceError(Exception):
 def make_choice(battle: Battle, side: Side, text: str, nicknames: Sequence[str]) -> list[str] | None:
     """Replaces the side's choice. Gives None if it is accepted, and otherwise the reasons that the player is told.
 
-    As in Showdown, the slots before a refused one keep their choices. `nicknames` are those of both teams, by id.
+    As in Showdown, the slots before a refused one keep their choices. `nicknames` are those of all teams, by id.
     """
     if side.request.phase == Phase.WAIT:
         return ["The battle is over." if is_over(battle) else "There is nothing for you to choose now."]
@@ -98,7 +99,9 @@ def _choose(battle: Battle, side: Side, verb: str, rest: str, nicknames: Sequenc
                 raise MalformedChoiceError(f"nothing may follow {verb}")
             return engine.choose_pass(battle, side)
         case "shift":
-            raise MalformedChoiceError("shifting exists only in triples")
+            if rest:
+                raise MalformedChoiceError(f"nothing may follow {verb}")
+            return engine.choose_shift(battle, side)
         case "default" | "auto":
             engine.choose_default(battle, side)
             return Verdict.ACCEPTED
@@ -155,10 +158,10 @@ def _switch(battle: Battle, side: Side, text: str, nicknames: Sequence[str]) -> 
 
 
 def _named(battle: Battle, side: Side, text: str, nicknames: Sequence[str]) -> int:
-    lowered, species, mons = text.lower(), _id_of(text), battle.mons
-    for position, mon_id in enumerate(side.party[: side.size]):
-        if lowered == nicknames[mon_id - 1].lower() or species == SHOWDOWN_IDS[mons[mon_id - 1].species]:
-            return position
+    lowered, species = text.lower(), _id_of(text)
+    for mon in party(battle, side):
+        if lowered == nicknames[mon.id - 1].lower() or species == SHOWDOWN_IDS[mon.species]:
+            return mon.position
     return -1
 
 
@@ -172,7 +175,10 @@ def _team(battle: Battle, side: Side, text: str) -> int:
         return Verdict.NO_SUCH_POKEMON
     if len(set(positions)) < len(positions):
         return Verdict.ALREADY_CHOSEN
-    engine.choose_team(battle, side, sum(side.party[position] << 4 * i for i, position in enumerate(positions)))
+    order = 0
+    for position in reversed(positions):
+        order = in_front(side.party[position], order)
+    engine.choose_team(battle, side, order)
     return Verdict.ACCEPTED
 
 
@@ -184,8 +190,8 @@ def choice_text(battle: Battle, side: Side) -> str:
 
 
 def _action_text(battle: Battle, action: Action) -> str:
-    if action.kind == Act.PASS:
-        return "pass"
+    if action.kind in (Act.PASS, Act.SHIFT):
+        return Act(action.kind).name.lower()
     if action.kind != Act.MOVE:
         return f"switch {mon_of(battle, action.target).position + 1}"
     target = f" {action.target_loc:+}" if action.target_loc and is_doubles(battle) else ""

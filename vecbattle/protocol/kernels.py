@@ -1,11 +1,11 @@
 """The calls that play one battle and record its events."""
 
 from vecbattle.dex.formats import Rules
-from vecbattle.engine.pokemon.fainting import end_battle
+from vecbattle.engine.pokemon.fainting import end_battle, knock_out_side
 from vecbattle.engine.state.battle import Battle, Side, Workspace, attach_workspace, detach_workspace
 from vecbattle.engine.state.records import Log
 from vecbattle.engine.turn import choices
-from vecbattle.engine.turn.loop import both_have_chosen, commit_choices
+from vecbattle.engine.turn.loop import all_have_chosen, commit_choices
 from vecbattle.engine.turn.setup import add_mon, new_battle, start_battle
 from vecbattle.jit import Array, address_of, kernel, scratch
 from vecbattle.teams.builds import Build
@@ -47,6 +47,13 @@ def finish(battle: Battle, log: Log, winner: int) -> None:
     detach_workspace(battle)
 
 
+@kernel
+def forfeit(battle: Battle, log: Log, side: Side) -> None:
+    attach_workspace(battle, scratch(Workspace), address_of(log))
+    knock_out_side(battle, side)
+    detach_workspace(battle)
+
+
 # The commonest checks of a choice, which would otherwise run interpreted.
 
 
@@ -67,4 +74,4 @@ def has_chosen(battle: Battle, side: Side) -> bool:
 
 @kernel
 def is_ready(battle: Battle) -> bool:
-    return both_have_chosen(battle)
+    return all_have_chosen(battle)

@@ -19,13 +19,13 @@ from vecbattle.dex.ids import (
 )
 from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.dex.mechanics import HpShown
-from vecbattle.dex.variants import MECHANICS
+from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.state.records import LINE_NAMES, TOKEN_SHIFT, WORDS, Line, Log, Token
 from vecbattle.teams.builds import TEAM_SIZE
 
 _WORD_TEXTS = tuple(WORDS.values())
 _PAYLOAD_MASK = (1 << TOKEN_SHIFT) - 1
-_TIME, _HEALTH = int(Line.TIME), int(Token.HEALTH)
+_TIME, _HEALTH, _ONLY_FOR = int(Line.TIME), int(Token.HEALTH), int(Token.ONLY_FOR)
 _PLAYER_NAMES = {Token.SIDE, Token.PLAYER_NAME}  # a player may be renamed
 
 
@@ -88,6 +88,11 @@ def _fields(packed: int, bits: int) -> Iterator[int]:
         packed >>= bits
 
 
+def _place_name(place: int) -> str:
+    side, slot = divmod(place, SHAPE.places)
+    return f"p{side + 1}{'abc'[slot + side // 2]}"
+
+
 def type_names(packed: int) -> list[str]:
     return [TYPE_NAMES[one] for one in _fields(packed, TYPE_BITS)]
 
@@ -113,6 +118,8 @@ class Printer:
         return lines
 
     def _print(self, name: str, tokens: list[int]) -> list[str]:
+        if tokens and tokens[-1] >> TOKEN_SHIFT == _ONLY_FOR:
+            return [f"|split|p{(tokens[-1] & 3) + 1}", *self._print(name, tokens[:-1]), ""]
         fields, health = ["", name], 0
         for token in tokens:
             if (text := self._texts.get(token)) is None:
@@ -127,11 +134,11 @@ class Printer:
         if not health:
             return ["|".join(fields)]
         secret, fields[place] = "|".join(fields), _health(health, self.hp_shown)
-        return [f"|split|p{(health >> 53 & 1) + 1}", secret, "|".join(fields)]
+        return [f"|split|p{(health >> 53 & 3) + 1}", secret, "|".join(fields)]
 
     def _ident(self, payload: int) -> str:
-        index = (payload & 15) - 1
-        return f"p{index // TEAM_SIZE + 1}{('', 'a', 'b')[payload >> 4]}: {self.nicknames[index]}"
+        slot, mon_id = divmod(payload, 1 << SHAPE.id_bits)
+        return f"p{(mon_id - 1) // TEAM_SIZE + 1}{('', 'a', 'b', 'c')[slot]}: {self.nicknames[mon_id - 1]}"
 
     def token_text(self, token: int) -> str:
         payload = token & _PAYLOAD_MASK
@@ -165,7 +172,8 @@ class Printer:
             case Token.PLAYER_ID:
                 return f"p{payload + 1}"
             case Token.PLAYER_NAME:
-                return self.players[payload]
+                partners = self.players[payload ^ 2 : (payload ^ 2) + 1] if SHAPE.is_multi else ()
+                return " & ".join([self.players[payload], *partners])
             case Token.DETAILS | Token.PREVIEW:
                 return _details(payload, kind == Token.PREVIEW)
             case Token.TYPES:
@@ -177,6 +185,6 @@ class Printer:
             case Token.STAT:
                 return STAT_IDS[payload]
             case Token.SPREAD:
-                return "[spread] " + ",".join(("p1a", "p1b", "p2a", "p2b")[place - 1] for place in _fields(payload, 4))
+                return "[spread] " + ",".join(_place_name(place - 1) for place in _fields(payload, 4))
             case _:
                 return f"[anim] {NAMES[payload & 0x1FFF]} {TYPE_NAMES[payload >> 13]}"

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from vecbattle.dex.formats import Format
 from vecbattle.dex.spreads import MAX_LEVEL
-from vecbattle.engine.state.battle import Battle, Phase, Side, Winner, is_over
-from vecbattle.engine.state.groups import members, party, slot_group
+from vecbattle.engine.state.battle import Battle, FourSidedBattle, Phase, Side, Winner, is_over, win_for, winning_side
+from vecbattle.engine.state.groups import each_side, members, party, slot_group
 from vecbattle.engine.state.records import Log, who
 from vecbattle.engine.turn.choices import undo_choice
-from vecbattle.jit import bound
+from vecbattle.jit import bound, using
 from vecbattle.protocol import kernels
 from vecbattle.protocol.announcements import format_lines, team_sheet_line
 from vecbattle.protocol.choices import CANT_UNDO, choice_text, make_choice
@@ -71,7 +71,8 @@ class Match:
 
     def __init__(self, battle_format: Format, seed: str, rated: str | bool, timestamps: bool) -> None:
         self.format, self.seed, self.rated = battle_format, seed, rated
-        self.battle = Battle()
+        self.shape = battle_format.variant.shape
+        self.battle = Battle() if self.shape.sides == 2 else FourSidedBattle().battle
         kernels.set_up(self.battle, battle_format.rules)
         set_seed(self.battle.rng, seed)
         self.players: dict[int, Player] = {}
@@ -79,16 +80,18 @@ class Match:
         self.input_log = [f">start {to_json(options)}"]
         self.lines = [f"|t:|{int(time.time())}"] if timestamps else []
         self.lines.append(f"|gametype|{battle_format.game_type}")
-        self._names, self._nicknames = ["", ""], [""] * (2 * TEAM_SIZE)
+        self._names, self._nicknames = [""] * self.shape.sides, [""] * (self.shape.sides * TEAM_SIZE)
         self._printer = Printer(self._names, self._nicknames, battle_format.rules.hp_shown, timestamps)
         self._is_ready = bound(kernels.is_ready, self.battle)
-        self._requests = [side.request for side in self.battle.sides]
+        with using(self.battle):
+            self.sides = list(each_side(self.battle))
+        self._requests = [side.request for side in self.sides]
         self._refusals: list[tuple[int, str]] = []
         self._end_sent = False
 
     def set_player(self, index: int, options: PlayerOptions) -> None:
-        """Adds a player, or changes one's name or avatar. The second to join starts the battle."""
-        joining = index not in self.players
+        """Adds a player, or changes one's name or avatar. The last to join starts the battle."""
+        joining = self._checked(index) not in self.players
         logged = {"name": options.name, "avatar": options.avatar, "rating": options.rating}
         if joining:
             team = bundled_pool(self.format.id).draw(options.seed) if options.team is None else options.team
@@ -104,7 +107,7 @@ class Match:
         player.name, player.avatar, self._names[index] = name, avatar, name
         self.input_log.append(f">player p{index + 1} {to_json({key: value for key, value in logged.items() if value})}")
         self.lines.append(f"|player|p{index + 1}|{name}|{avatar}|{options.rating}")
-        if joining and len(self.players) == 2:
+        if joining and len(self.players) == len(self.sides):
             self.lines += format_lines(self.format, self.rated)
             self._play(kernels.start)
             if self.format.open_team_sheets:
@@ -112,17 +115,25 @@ class Match:
 
     def _add_team(self, index: int, team: Team) -> None:
         # Only Showdown's validator knows a format's level limit; its simulator plays any.
-        kernels.add_team(self.battle, self.battle.sides[index], to_builds(team, max_level=MAX_LEVEL), len(team))
+        kernels.add_team(self.battle, self.sides[index], to_builds(team, max_level=MAX_LEVEL), len(team))
         self._nicknames[index * TEAM_SIZE : index * TEAM_SIZE + len(team)] = map(display_name, team)
 
+    def _checked(self, index: int) -> int:
+        if index >= len(self.sides):
+            raise ValueError(f"{self.format.id} has no p{index + 1}")
+        return index
+
+    def _all_sides(self) -> list[Side]:
+        return [self._side(side.index) for side in self.sides]
+
     def player(self, index: int) -> Player:
-        if index not in self.players:
+        if self._checked(index) not in self.players:
             raise ValueError(f"p{index + 1} has not joined; send `>player p{index + 1} {{}}` first")
         return self.players[index]
 
     def _side(self, index: int) -> Side:
         self.player(index)
-        return self.battle.sides[index]
+        return self.sides[index]
 
     def choose(self, index: int, text: str) -> None:
         battle, side = self.battle, self._side(index)
@@ -131,8 +142,12 @@ class Match:
             self._announce_struggles(side)
         if reasons is not None:
             self._refuse(side, reasons)
-        elif self._is_ready():
-            choices = [choice_text(battle, each) for each in battle.sides]
+        else:
+            self._commit_if_ready()
+
+    def _commit_if_ready(self) -> None:
+        if self._is_ready():
+            choices = [choice_text(self.battle, each) for each in self.sides]
             self.input_log += [f">p{number} {choice}" for number, choice in enumerate(choices, 1) if choice]
             self._play(kernels.commit)
 
@@ -153,16 +168,33 @@ class Match:
             self._refusals.append((side.index, f"|error|[{kind} choice] {reason}"))
 
     def force_end(self, winner: int, line: str) -> None:
-        self._side(0), self._side(1)
+        self._all_sides()
         self.input_log.append(line)
         self._play(kernels.finish, winner)
 
+    def force_win(self, index: int) -> None:
+        self.force_end(win_for(self._checked(index)), f">forcewin p{index + 1}")
+
+    def force_loss(self, index: int) -> None:
+        side, line = self._all_sides()[self._checked(index)], f">forcelose p{index + 1}"
+        if not self.shape.is_free_for_all:
+            self.force_end(win_for(index ^ (3 if self.shape.is_multi else 1)), line)
+            return
+        self.input_log.append(line)
+        if side.left and not is_over(self.battle):
+            was_asked = side.request.phase != Phase.WAIT
+            self._play(kernels.forfeit, side)
+            if was_asked and not is_over(self.battle):
+                self._refusals.append((index, f"|request|{self._request_text(index)}"))
+                self._commit_if_ready()
+
     def tiebreak(self) -> None:
         """More Pokémon left wins, then the larger share of HP, then more HP."""
-        first, second = self._standing(self._side(0)), self._standing(self._side(1))
+        standings = [self._standing(side) for side in self._all_sides()]
         if not is_over(self.battle):
+            best = max(standings)
             self.lines.append("|message|A tiebreak decides the battle.")
-            self.force_end(Winner.TIE if first == second else Winner.P1 if first > second else Winner.P2, ">tiebreak")
+            self.force_end(Winner.TIE if standings.count(best) > 1 else win_for(standings.index(best)), ">tiebreak")
 
     def _standing(self, side: Side) -> tuple[int, float, int]:
         mons, share = list(party(self.battle, side)), 0.0
@@ -176,11 +208,11 @@ class Match:
         self.lines.append("|message|The battle has a new seed.")
 
     def show_team_sheets(self) -> None:
-        sides = self._side(0), self._side(1)
+        sides = self._all_sides()
         if not self.battle.turn:
             self.lines += [team_sheet_line(self.battle, side, self.players[side.index].team) for side in sides]
 
-    def _play(self, kernel: Callable[..., None], *arguments: int) -> None:
+    def _play(self, kernel: Callable[..., None], *arguments: object) -> None:
         records = _SCRATCH.records
         records.count, records.move_line = 0, 0
         kernel(self.battle, records, *arguments)
@@ -189,20 +221,25 @@ class Match:
         for player in self.players.values():
             player.name_in_request = player.name
 
-    def news(self, requests_for: Container[int] = (0, 1)) -> News:
+    def _request_text(self, index: int) -> str:
+        player, partner = self.players[index], self.players[index ^ 2] if self.shape.is_multi else None
+        return player.requests.text(
+            player.name_in_request, partner.requests.side_text(partner.name_in_request, True) if partner else ""
+        )
+
+    def news(self, requests_for: Container[int] = range(4)) -> News:
         """What has happened since the last call. Other players' requests are dropped unwritten."""
         news = News(self._refusals, self.lines, [])
         self._refusals, self.lines = [], []
         for index, request in enumerate(self._requests):
             if request.unsent and index in requests_for:
-                player = self.players[index]
-                news.requests.append((index, f"|request|{player.requests.text(player.name_in_request)}"))
+                news.requests.append((index, f"|request|{self._request_text(index)}"))
             request.unsent = False
         return news
 
     def messages(self, *, update_only: bool = False) -> list[str]:
         """The news as Showdown's stream gives it."""
-        news = self.news(() if update_only else (0, 1))
+        news = self.news(() if update_only else range(4))
         messages = ["\n".join(["update", *news.lines])] if news.lines else []
         if not update_only:
             messages = [*_side_updates(news.refusals), *messages, *_side_updates(news.requests)]
@@ -212,15 +249,13 @@ class Match:
         return messages
 
     def _summary(self) -> dict[str, object]:
-        first, second, winner = self.players[0], self.players[1], self.battle.winner
+        players, winner = sorted(self.players.items()), self.battle.winner
         return {
-            "winner": "" if winner == Winner.TIE else self.players[winner].name,
+            "winner": "" if winner == Winner.TIE else self.players[winning_side(winner)].name,
             "seed": self.seed,
             "turns": self.battle.turn,
-            "p1": first.name,
-            "p2": second.name,
-            "p1team": json.loads(team_to_json(first.named_team())),
-            "p2team": json.loads(team_to_json(second.named_team())),
-            "score": [side.left for side in self.battle.sides],
+            **{f"p{index + 1}": player.name for index, player in players},
+            **{f"p{index + 1}team": json.loads(team_to_json(player.named_team())) for index, player in players},
+            "score": [side.left for side in self.sides],
             "inputLog": self.input_log,
         }

@@ -11,7 +11,7 @@ from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.gimmicks.dynamax import gigantamax_move
 from vecbattle.engine.pokemon.stats import natural_stat
-from vecbattle.engine.state.battle import Battle, Gimmick, Mon, Phase, SlotRequest
+from vecbattle.engine.state.battle import Battle, Gimmick, Mon, Phase, SlotRequest, mon_at, side_at
 from vecbattle.engine.state.groups import in_slot
 from vecbattle.engine.state.queries import has_volatile, is_reviving
 from vecbattle.protocol.lines import details_text, health_text
@@ -35,18 +35,23 @@ class RequestWriter:
 
     def __init__(self, battle: Battle, side_index: int, team: Team) -> None:
         """`team` is in the order in which it was given."""
-        self._battle, self._side, self._slots = battle, battle.sides[side_index], range(battle.rules.slots)
+        self._battle, self._side, self._slots = battle, side_at(battle, side_index), range(battle.rules.slots)
         first = side_index * TEAM_SIZE
-        self._entries = {first + i + 1: _Entry(battle, battle.mons[first + i], each) for i, each in enumerate(team)}
+        self._entries = {
+            first + i + 1: _Entry(battle, mon_at(battle, first + i + 1), each) for i, each in enumerate(team)
+        }
 
-    def text(self, player: str) -> str:
-        """The battle must have begun, and not be over."""
-        side, request = self._side, self._side.request
-        pokemon = ",".join([self._entries[mon_id].text() for mon_id in side.party[: side.size]])
-        return (
-            f'{{{self._question()},"side":{{"name":{to_json(player)},"id":"p{side.index + 1}","pokemon":[{pokemon}]}}'
-            f"{_if_set(noCancel=request.no_cancel, update=request.updated)}}}"
-        )
+    def text(self, player: str, partner: str = "") -> str:
+        """The battle must have begun, and not be over. `partner` is the other team's `side_text` in a multi battle."""
+        request = self._side.request
+        ally = f',"ally":{partner}' if partner and request.phase == Phase.MOVE else ""
+        flags = _if_set(noCancel=request.no_cancel, update=request.updated)
+        return f'{{{self._question()},"side":{self.side_text(player)}{ally}{flags}}}'
+
+    def side_text(self, player: str, for_partner: bool = False) -> str:
+        side = self._side
+        pokemon = ",".join([self._entries[mon_id].text(for_partner) for mon_id in side.party[: side.size]])
+        return f'{{"name":{to_json(player)},"id":"p{side.index + 1}","pokemon":[{pokemon}]}}'
 
     def _question(self) -> str:
         battle, side, offers = self._battle, self._side, self._side.request.slots
@@ -134,11 +139,14 @@ class _Entry:
         self._facts: object = None
         self._before = self._after = ""  # the text around its health, which changes most often
 
-    def text(self) -> str:
+    def text(self, own_moves: bool) -> str:
+        """With `own_moves`, it lists those that the Pokémon had before Transform or Mimic."""
         battle, mon = self._battle, self._mon
         state, is_active = bytes(mon), mon.is_active
         if is_active or state != self._state:
             moves = [slot.move for slot in self._move_slots]
+            if own_moves and mon.borrowed_slots:
+                moves = [mon.own_moves[i].move if mon.borrowed_slots >> i & 1 else move for i, move in enumerate(moves)]
             commanding = is_active and has_volatile(battle, mon, Cond.COMMANDING)
             reviving = is_active and is_reviving(battle, mon)
             if (facts := (_lasting_facts(mon), moves, commanding, reviving)) != self._facts:

@@ -13,10 +13,11 @@ from vecbattle.protocol.seeds import current_seed, fresh_seed, seed_text
 from vecbattle.protocol.self_check import check_machine
 from vecbattle.teams.packed import pack_team
 
-Viewer = Literal["omniscient", "spectator", "p1", "p2"]
+Viewer = Literal["omniscient", "spectator", "p1", "p2", "p3", "p4"]
 
 SIDES: tuple[Viewer, Viewer] = ("p1", "p2")
-_UNSUPPORTED_OPTIONS = ("p3", "p4", "format", "prng", "forceRandomChance", "deserialized")
+_ALL_SIDES = ("p1", "p2", "p3", "p4")
+_UNSUPPORTED_OPTIONS = ("format", "prng", "forceRandomChance", "deserialized")
 
 
 class BattleFaultError(ValueError):
@@ -82,14 +83,15 @@ class Simulator:
         format_id, rated = options.get("formatid"), options.get("rated")
         if not isinstance(format_id, str):
             raise ValueError('>start needs a format, as in {"formatid":"gen9randombattle"}')
-        check_machine(find_format(format_id).gen)
+        battle_format = find_format(format_id, any_shape=True)
+        check_machine(battle_format.gen)
         match = Match(
-            find_format(format_id),
+            battle_format,
             seed_text(options.get("seed") or fresh_seed()),
             rated is True or protocol_text("the option rated", rated),
             self._timestamps,
         )
-        for index, side in enumerate(SIDES):
+        for index, side in enumerate(_ALL_SIDES):
             if options.get(side) is not None:
                 with using(match.battle):
                     match.set_player(index, player_options(options[side]))
@@ -98,19 +100,19 @@ class Simulator:
     def _run(self, command: str, argument: str) -> None:
         current = self.match
         match command:
-            case "p1" | "p2" if argument == "undo":
+            case "p1" | "p2" | "p3" | "p4" if argument == "undo":
                 current.undo(_side_index(command))
-            case "p1" | "p2":
+            case "p1" | "p2" | "p3" | "p4":
                 current.choose(_side_index(command), argument)
             case "player":
                 side, _, options = argument.partition(" ")
                 current.set_player(_side_index(side), player_options(json_object(">player", options)))
             case "forcewin" if argument:
-                current.force_end(_side_index(argument), f">forcewin {argument}")
+                current.force_win(_side_index(argument))
             case "forcewin" | "forcetie":
                 current.force_end(Winner.TIE, ">forcetie")
             case "forcelose":
-                current.force_end(1 - _side_index(argument), f">forcelose {argument}")
+                current.force_loss(_side_index(argument))
             case "tiebreak":
                 current.tiebreak()
             case "reseed":
@@ -120,7 +122,7 @@ class Simulator:
                 current.lines += [f"|chat|{argument}"] if command == "chat" else []
             case "show-openteamsheets":
                 current.show_team_sheets()
-            case "eval" | "editbattle" | "p3" | "p4":
+            case "eval" | "editbattle":
                 raise ValueError(f">{command} is not supported")
             case _:
                 raise ValueError(f"unknown command {quoted('>' + command)}")
@@ -140,9 +142,9 @@ class Simulator:
 
 
 def _side_index(text: str) -> int:
-    if text.strip() not in SIDES:
-        raise ValueError(f"expected p1 or p2, not {quoted(text)}")
-    return SIDES.index(text.strip())
+    if text.strip() not in _ALL_SIDES:
+        raise ValueError(f"expected p1 or p2, or with four players p3 or p4, not {quoted(text)}")
+    return _ALL_SIDES.index(text.strip())
 
 
 def seen_by(viewer: Viewer, lines: Iterable[str]) -> list[str]:

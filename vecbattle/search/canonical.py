@@ -17,6 +17,7 @@ from vecbattle.engine.state.battle import (
     CONDITION_LIMIT,
     MAX_SLOTS,
     QUEUE_LIMIT,
+    SLOT_LIMIT,
     Action,
     Battle,
     ConditionList,
@@ -134,7 +135,7 @@ class CanonicalMon(Struct):
 class CanonicalSide(Struct):
     choice: Annotated[Array[CanonicalAction], MAX_SLOTS]
     picks: I32
-    requests: Annotated[Array[SlotRequest], MAX_SLOTS]
+    requests: Annotated[Array[SlotRequest], SLOT_LIMIT]
     phase: U8
     total_fainted: U8
     fainted_this_turn: Flag

@@ -22,7 +22,7 @@ from vecbattle.engine.state.groups import in_slot, is_ally, is_doubles, mon_of, 
 from vecbattle.engine.state.log import log, log_failure
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, ok_if
 from vecbattle.engine.state.queries import family_of, has_volatile, is_sky_dropped, knows, pp_left, source_of, volatile
-from vecbattle.engine.state.records import Line, Word, of, titled, who
+from vecbattle.engine.state.records import Line, Word, because, of, titled, who
 from vecbattle.engine.state.suppression import has_ability
 from vecbattle.engine.turn.switching import swap_places
 from vecbattle.jit import inlined, scratch
@@ -79,7 +79,7 @@ def trade_places(battle: Battle, this: int, attacker: Mon) -> int | None:
     if not partner.id or partner.fainted:
         log_failure(battle, attacker, titled(this))
         return HANDLED
-    swap_places(battle, attacker, partner, this)
+    swap_places(battle, attacker, partner, because(this))
 
 
 @on(Event.TRY, Move.FOLLOW_ME, Move.RAGE_POWDER)

@@ -9,7 +9,7 @@ from typing import Annotated
 
 from vecbattle.dex.events import Event, Scope
 from vecbattle.dex.ids import Cond
-from vecbattle.dex.layout import ConditionKind, Hook, MoveData
+from vecbattle.dex.layout import PLACE_LIMIT, ConditionKind, Hook, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.events.listeners import (
     ABILITY_STATE,
@@ -30,7 +30,7 @@ from vecbattle.engine.events.listeners import (
 )
 from vecbattle.engine.events.speed_sort import by_speed, has_speed_tie
 from vecbattle.engine.state.battle import CONDITION_LIMIT, NOBODY, Battle, EffectState, Mon, Side
-from vecbattle.engine.state.groups import members, mon_of, slot_group
+from vecbattle.engine.state.groups import members, mon_of, slotted, team_of
 from vecbattle.engine.state.listener_masks import in_mask, is_heard
 from vecbattle.engine.state.outcomes import OK, UNSET, worked
 from vecbattle.engine.state.queries import is_ability, is_item, move_behind
@@ -57,8 +57,8 @@ class TargetResults(Struct):
     """Several targets of one move, each with a result."""
 
     count: I32
-    mons: Annotated[Array[U8], 4]
-    results: Annotated[Array[I32], 4]
+    mons: Annotated[Array[U8], PLACE_LIMIT]
+    results: Annotated[Array[I32], PLACE_LIMIT]
 
 
 @inlined
@@ -197,8 +197,9 @@ def run_side_event(battle: Battle, event: int, side: Side, source: Mon, cause: i
     """Tells the Pokémon on a side about something that happened to the side."""
     listeners = scratch(Listeners)
     new_search(listeners)
-    for mon in members(battle, slot_group(side)):
-        search_mon(battle, listeners, mon, event, Scope.SELF)
+    for mon in slotted(battle):
+        if team_of(mon.side) == team_of(side.index):
+            search_mon(battle, listeners, mon, event, Scope.SELF)
     _relay(battle, listeners, event, NOBODY, source, cause, OK)
 
 

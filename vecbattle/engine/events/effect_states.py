@@ -55,7 +55,7 @@ def attach(battle: Battle, conditions: ConditionList, condition: int, source: Mo
     battle.conditions_taken |= 1 << place
     state = battle.conditions[place]
     restart_state(battle, state, condition)
-    state.source, state.source_place, state.cause = source.id, place_of(source) & 3, cause
+    state.source, state.source_place, state.cause = source.id, place_of(source) if source.id else 0, cause
     state.duration = DEX.effects[condition].duration
     link(battle, conditions, place)
     return state

@@ -7,9 +7,18 @@ from vecbattle.dex.events import EVENT_WORDS, EVENTS_PER_WORD, SCOPES, Event, Sc
 from vecbattle.dex.ids import Ability, Cond, Stat
 from vecbattle.dex.layout import AGE_SHIFT, PRIORITY_SHIFT, SPEED_SHIFT, SUB_ORDER_SHIFT, ConditionKind
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.events.speed_sort import PAYLOAD, SPEED_LIMIT, speed_sort, stable_sort
-from vecbattle.engine.state.battle import CONDITION_LIMIT, NOBODY, Battle, ConditionList, EffectState, Mon
-from vecbattle.engine.state.groups import allies, foes, mon_of
+from vecbattle.engine.state.battle import (
+    CONDITION_LIMIT,
+    NOBODY,
+    Battle,
+    ConditionList,
+    EffectState,
+    Mon,
+    side_at,
+)
+from vecbattle.engine.state.groups import allies, foes, mon_of, team_of
 from vecbattle.engine.state.listener_masks import in_mask
 from vecbattle.engine.state.queries import each_condition, slot_conditions
 from vecbattle.jit import I16, I32, I64, U8, U16, Array, Struct, compiled, inlined, popcount, wrap64
@@ -173,10 +182,10 @@ def _search_bystanders(battle: Battle, listeners: Listeners, event: int, target:
     search_mon(battle, listeners, source, event, Scope.SOURCE)
     if not in_mask(battle.field_hears, event):
         return
-    for index in range(2 if reachable else 0):
-        conditions = battle.sides[index].conditions
+    for index in range(SHAPE.sides if reachable else 0):
+        conditions = side_at(battle, index).conditions
         search_conditions(
-            battle, listeners, conditions, event, Scope.SELF if index == target.side else Scope.FOE, NOBODY
+            battle, listeners, conditions, event, Scope.SELF if index == team_of(target.side) else Scope.FOE, NOBODY
         )
         search_conditions(battle, listeners, conditions, event, Scope.ANY, NOBODY)
     search_field(battle, listeners, event, NOBODY)
@@ -199,8 +208,8 @@ def first_answer_wins(event: int) -> bool:
 
 @inlined
 def _speed_key(speed: int) -> int:
-    """Leaves two bits below the speed for the rank on entry."""
-    return (SPEED_LIMIT - max(-SPEED_LIMIT, min(SPEED_LIMIT, speed))) << SPEED_SHIFT + 2
+    """Leaves three bits below the speed for the rank on entry."""
+    return (SPEED_LIMIT - max(-SPEED_LIMIT, min(SPEED_LIMIT, speed))) << SPEED_SHIFT + 3
 
 
 @inlined

@@ -3,8 +3,9 @@
 from typing import Annotated
 
 from vecbattle.dex.layout import PAYLOAD_BITS
-from vecbattle.engine.state.battle import Battle
-from vecbattle.engine.state.groups import member, size_of
+from vecbattle.dex.variants import SHAPE
+from vecbattle.engine.state.battle import Battle, mon_at
+from vecbattle.engine.state.groups import after_first, first_id, in_front, member, size_of
 from vecbattle.engine.state.rng import DrawKind, draw
 from vecbattle.jit import I64, Array, Struct, compiled, inlined, scratch
 
@@ -72,51 +73,59 @@ def stable_sort(keys: Array[I64], count: int) -> None:
 
 @compiled
 def _sort_group(battle: Battle, group: int) -> int:
-    """Of three or four. An absent fourth has id 0, and goes last."""
-    order = scratch(SortKeys)
-    for i in range(4):
+    """Of three or more. An empty place has id 0, and goes last."""
+    order, most = scratch(SortKeys), SHAPE.sides * SHAPE.slots
+    for i in range(most):
         mon = member(battle, group, i)
         order.keys[i] = -mon.speed << PAYLOAD_BITS | mon.id if mon.id else _LAST
-    if has_speed_tie(battle, group):
+    if most > 4 or has_speed_tie(battle, group):
         _sort_and_shuffle(battle, order.keys, size_of(group))
     else:
         for pair in (0x01, 0x23, 0x02, 0x13, 0x12):
             _order_pair(order.keys, pair >> 4, pair & 15)
     ordered = 0
-    for i in range(4):
-        ordered |= (order.keys[i] & PAYLOAD) << 4 * i
+    for i in range(most):
+        ordered |= (order.keys[i] & PAYLOAD) << SHAPE.id_bits * i
     return ordered
 
 
 @inlined
 def _speed_at(battle: Battle, group: int, place: int) -> int:
     """An empty place ties with nothing."""
-    mon_id = group >> 4 * place & 15
-    return battle.mons[mon_id - 1].speed if mon_id else _LAST + place
+    mon_id = first_id(group >> SHAPE.id_bits * place)
+    return mon_at(battle, mon_id).speed if mon_id else _LAST + place
 
 
 @compiled
 def _any_speeds_equal(battle: Battle, group: int) -> bool:
-    a, b = _speed_at(battle, group, 0), _speed_at(battle, group, 1)
-    c, d = _speed_at(battle, group, 2), _speed_at(battle, group, 3)
-    return int(a == b) | int(a == c) | int(a == d) | int(b == c) | int(b == d) | int(c == d) != 0
+    equal = 0
+    for i in range(1, SHAPE.sides * SHAPE.slots):
+        for j in range(i):
+            equal |= int(_speed_at(battle, group, i) == _speed_at(battle, group, j))
+    return equal != 0
+
+
+@inlined
+def _is_crowd(group: int) -> bool:
+    return SHAPE.sides * SHAPE.slots > 2 and after_first(after_first(group)) != 0
 
 
 @inlined
 def has_speed_tie(battle: Battle, group: int) -> bool:
-    if 16 <= group < 256:
-        return battle.mons[(group & 15) - 1].speed == battle.mons[(group >> 4) - 1].speed
-    return _any_speeds_equal(battle, group)
+    if _is_crowd(group):
+        return _any_speeds_equal(battle, group)
+    second = after_first(group)
+    return second != 0 and mon_at(battle, first_id(group)).speed == mon_at(battle, second).speed
 
 
 @inlined
 def by_speed(battle: Battle, group: int) -> int:
-    if group < 16:
+    first, second = first_id(group), after_first(group)
+    if not second:
         return group
-    if group >= 256:
+    if _is_crowd(group):
         return _sort_group(battle, group)
-    first, second = group & 15, group >> 4
-    lead = battle.mons[first - 1].speed - battle.mons[second - 1].speed
+    lead = mon_at(battle, first).speed - mon_at(battle, second).speed
     if lead == 0:
         lead = -draw(battle, 2, DrawKind.SPEED_TIE)
-    return group if lead >= 0 else second | first << 4
+    return group if lead >= 0 else in_front(second, first)

@@ -6,6 +6,7 @@ from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import each_event, run_event, run_side_event, single_event
 from vecbattle.engine.events.effect_states import attach, detach, detach_all, restart_condition, start_condition
 from vecbattle.engine.state.battle import NOBODY, Battle, ConditionList, Mon, Side
+from vecbattle.engine.state.groups import side_conditions
 from vecbattle.engine.state.listener_masks import refresh, refresh_field
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, OK
@@ -16,10 +17,11 @@ from vecbattle.jit import compiled, inlined
 
 @compiled
 def add_side_condition(battle: Battle, side: Side, condition: int, source: Mon, cause: int = 0) -> int:
-    place = find_condition(battle, side.conditions, condition)
+    place = find_condition(battle, side_conditions(battle, side), condition)
     if place:
+        battle.conditions[place].side = side.index  # the log names the partner that was aimed at
         return restart_condition(battle, place, Event.SIDE_RESTART, NOBODY, source, cause)
-    state = attach(battle, side.conditions, condition, source, cause)
+    state = attach(battle, side_conditions(battle, side), condition, source, cause)
     state.side = side.index
     refresh_field(battle)
     start_condition(battle, state, Event.SIDE_START, NOBODY, source, cause)
@@ -29,10 +31,11 @@ def add_side_condition(battle: Battle, side: Side, condition: int, source: Mon, 
 
 @compiled
 def remove_side_condition(battle: Battle, side: Side, condition: int) -> bool:
-    place = find_condition(battle, side.conditions, condition)
+    place = find_condition(battle, side_conditions(battle, side), condition)
     if place:
+        battle.conditions[place].side = side.index
         single_event(battle, condition, Event.SIDE_END, battle.conditions[place], NOBODY)
-        detach(battle, side.conditions, condition)
+        detach(battle, side_conditions(battle, side), condition)
         refresh_field(battle)
     return place != 0
 

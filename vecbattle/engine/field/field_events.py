@@ -24,8 +24,18 @@ from vecbattle.engine.field.conditions import (
 )
 from vecbattle.engine.pokemon.conditions import remove_volatile
 from vecbattle.engine.pokemon.fainting import announce_faints
-from vecbattle.engine.state.battle import NOBODY, Battle, EffectState, Mon, is_over
-from vecbattle.engine.state.groups import includes, members, mon_of, side_of, slot_group, slotted
+from vecbattle.engine.state.battle import NOBODY, Battle, EffectState, Mon, is_over, side_at
+from vecbattle.engine.state.groups import (
+    each_side,
+    includes,
+    members,
+    mon_of,
+    side_conditions,
+    side_of,
+    slot_group,
+    slotted,
+    team_of,
+)
 from vecbattle.engine.state.listener_masks import in_mask
 from vecbattle.engine.state.outcomes import OK
 from vecbattle.jit import compiled, inlined, scratch
@@ -36,7 +46,7 @@ def _search_for(battle: Battle, listeners: Listeners, mon: Mon, event: int) -> N
     """Conditions of its side and of the field act on each Pokémon as if it held them."""
     search_mon(battle, listeners, mon, event, Scope.SELF)
     if in_mask(battle.field_hears, event):
-        search_conditions(battle, listeners, side_of(battle, mon).conditions, event, Scope.SELF, mon)
+        search_conditions(battle, listeners, side_conditions(battle, side_of(battle, mon)), event, Scope.SELF, mon)
         search_field(battle, listeners, event, mon)
 
 
@@ -48,7 +58,7 @@ def _expire(battle: Battle, condition: int, holder: Mon, state: EffectState) -> 
     elif kind == ConditionKind.SLOT:
         remove_slot_condition(battle, holder, condition)
     elif kind == ConditionKind.SIDE:
-        remove_side_condition(battle, battle.sides[state.side], condition)
+        remove_side_condition(battle, side_at(battle, team_of(state.side)), condition)
     elif kind == ConditionKind.WEATHER:
         clear_weather(battle)
     elif kind == ConditionKind.TERRAIN:
@@ -108,8 +118,7 @@ def residual_event(battle: Battle) -> None:
     new_search(listeners)
     if in_mask(battle.field_hears, Event.FIELD_RESIDUAL):
         search_field(battle, listeners, Event.FIELD_RESIDUAL, NOBODY)
-    for index in range(2):
-        side = battle.sides[index]
+    for side in each_side(battle):
         if in_mask(battle.field_hears, Event.SIDE_RESIDUAL):
             search_conditions(battle, listeners, side.conditions, Event.SIDE_RESIDUAL, Scope.SELF, NOBODY)
         for mon in members(battle, slot_group(side)):

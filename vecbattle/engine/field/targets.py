@@ -1,13 +1,16 @@
-"""Whom a move is aimed at. A *loc* is 1 or 2 for a foe's slot, -1 or -2 for one on the user's side, 0 for none."""
+"""Whom a move is aimed at. A *loc* counts the far half's spots from 1, and the user's half's from -1. 0 is none."""
 
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.layout import MoveData, Target
-from vecbattle.dex.variants import MECHANICS
+from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.events.dispatch import run_event
-from vecbattle.engine.state.battle import MAX_SLOTS, NOBODY, Battle, Mon
+from vecbattle.engine.state.battle import MAX_SLOTS, NOBODY, Battle, Mon, side_at
 from vecbattle.engine.state.groups import (
+    adjacent_allies,
+    adjacent_foes,
     draw_member,
+    foe_group,
     foe_side,
     in_slot,
     includes,
@@ -16,10 +19,8 @@ from vecbattle.engine.state.groups import (
     joined,
     member,
     mon_of,
-    partner_of,
     side_of,
     size_of,
-    slot_group,
     standing_group,
     together,
 )
@@ -38,14 +39,20 @@ def is_chosen_target(kind: int) -> bool:
 
 @inlined
 def loc_of(viewer: Mon, mon: Mon) -> int:
-    return -mon.position - 1 if is_ally(viewer, mon) else mon.position + 1
+    distance = mon.position + 1 + (mon.side >> 1 if SHAPE.sides > 2 else 0)
+    return distance if (viewer.side ^ mon.side) & 1 else -distance
 
 
 @inlined
 def at_loc(battle: Battle, viewer: Mon, loc: int) -> Mon:
-    if not loc or abs(loc) > MAX_SLOTS:
+    if not loc or abs(loc) > max(2, SHAPE.slots):
         return NOBODY
-    return in_slot(battle, side_of(battle, viewer) if loc < 0 else foe_side(battle, viewer), abs(loc) - 1)
+    half, slot = (viewer.side ^ int(loc > 0)) & 1, abs(loc) - 1
+    return (
+        in_slot(battle, side_at(battle, half + 2 * slot), 0)
+        if SHAPE.sides > 2
+        else in_slot(battle, battle.sides[half], slot)
+    )
 
 
 @inlined
@@ -64,8 +71,29 @@ def valid_locs(user: Mon, kind: int) -> int:
     return near & _FOE_LOCS if kind == Target.ADJACENT_FOE else 0
 
 
+@compiled
+def _reaches(user: Mon, loc: int, kind: int) -> bool:
+    """What `valid_locs` says for singles and doubles, worked out for a wider field."""
+    width, own = max(2, SHAPE.slots), loc_of(user, user)
+    adjacent = abs(loc - width - 1 - own) <= 1 if loc > 0 else abs(loc - own) == 1
+    is_foe = loc != own if SHAPE.is_free_for_all else loc > 0
+    if abs(loc) > width:
+        return False
+    if kind == Target.ADJACENT_ALLY:
+        return adjacent and (SHAPE.is_free_for_all or not is_foe)
+    if kind == Target.ADJACENT_ALLY_OR_SELF:
+        return (adjacent and not is_foe) or loc == own
+    if kind == Target.ANY:
+        return loc != own
+    return adjacent and (
+        kind in (Target.NORMAL, Target.RANDOM_NORMAL, Target.SCRIPTED) or (kind == Target.ADJACENT_FOE and is_foe)
+    )
+
+
 @inlined
 def is_valid_loc(battle: Battle, user: Mon, loc: int, kind: int) -> bool:
+    if SHAPE.sides > 2 or SHAPE.slots > 2:
+        return not loc or _reaches(user, loc, kind)
     return not loc or (abs(loc) <= battle.rules.slots and valid_locs(user, kind) >> loc + 2 & 1 != 0)
 
 
@@ -74,9 +102,12 @@ def random_target(battle: Battle, user: Mon, kind: int) -> Mon:
     if kind in (Target.SELF, Target.ALL, Target.ALLY_SIDE, Target.ALLY_TEAM, Target.ADJACENT_ALLY_OR_SELF):
         return user
     if kind == Target.ADJACENT_ALLY:
-        return draw_member(battle, 0 if user.fainted else partner_of(battle, user).id)
+        return draw_member(battle, adjacent_allies(battle, user))
     side = foe_side(battle, user)
-    standing = standing_group(battle, side) if is_doubles(battle) else 0
+    if SHAPE.slots > 2 and kind in (Target.NORMAL, Target.ADJACENT_FOE, Target.RANDOM_NORMAL):
+        near = adjacent_foes(battle, user)
+        return draw_member(battle, near) if near else at_loc(battle, user, max(0, SHAPE.slots - user.position))
+    standing = foe_group(battle, user) if is_doubles(battle) else 0
     return draw_member(battle, standing) if standing else in_slot(battle, side, 0)
 
 
@@ -98,7 +129,7 @@ def find_target(battle: Battle, user: Mon, move: MoveData, loc: int, original: M
         if not rolling and not has_volatile(battle, user, Cond.TWO_TURN_MOVE):
             return user if move.future_move else NOBODY
     if target.id and move.target != Target.RANDOM_NORMAL and is_valid_loc(battle, user, loc, move.target):
-        if not target.fainted:
+        if not target.fainted or SHAPE.is_free_for_all:
             return target
         if is_ally(target, user):
             return user if move.target == Target.ADJACENT_ALLY_OR_SELF and MECHANICS.fainted_ally_means_self else target
@@ -123,7 +154,7 @@ def _redirected(battle: Battle, move: MoveData, user: Mon, target: Mon) -> Mon:
 
 @compiled
 def _split_darts(battle: Battle, move: MoveData, user: Mon, target: Mon) -> int:
-    other = NOBODY if target.fainted else partner_of(battle, target)
+    other = member(battle, adjacent_allies(battle, target), 0)
     if other.id and other != user and target.hp:
         return joined(target.id, other)
     move.smart_target = False
@@ -132,7 +163,8 @@ def _split_darts(battle: Battle, move: MoveData, user: Mon, target: Mon) -> int:
 
 @inlined
 def _single_target(battle: Battle, move: MoveData, user: Mon, chosen: Mon) -> int:
-    target = random_target(battle, user, move.target) if chosen.fainted and not is_ally(chosen, user) else chosen
+    gone = chosen.fainted and not is_ally(chosen, user) and not SHAPE.is_free_for_all
+    target = random_target(battle, user, move.target) if gone else chosen
     if not target.id:
         return 0
     if is_doubles(battle) and not move.tracks_target:
@@ -151,17 +183,17 @@ def all_targets(battle: Battle, move: MoveData, user: Mon, chosen: Mon) -> int:
     """The group that the move reaches."""
     if move.target < Target.ALLIES:
         return _single_target(battle, move, user, chosen)
-    own, other = side_of(battle, user), foe_side(battle, user)
+    own = side_of(battle, user)
     if move.target == Target.ALLIES:
         return standing_group(battle, own)
     if move.target == Target.ALL_ADJACENT:
-        group = together(partner_of(battle, user).id, standing_group(battle, other))
+        group = together(adjacent_allies(battle, user), adjacent_foes(battle, user))
     elif move.target == Target.ALL_ADJACENT_FOES:
-        group = standing_group(battle, other)
+        group = adjacent_foes(battle, user)
     else:
         group = 0 if move.target == Target.FOE_SIDE else standing_group(battle, own)
         if move.target in (Target.ALL, Target.FOE_SIDE):
-            group = together(group, slot_group(other))
+            group = together(group, foe_group(battle, user, True))
     if group and not includes(group, chosen):
         retarget_move(battle, member(battle, group, size_of(group) - 1))
     return group

@@ -4,14 +4,15 @@ from vecbattle.dex.gimmicks import GIMMICKS
 from vecbattle.dex.ids import Cond, Item, Move
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.events.speed_sort import by_speed
 from vecbattle.engine.gimmicks.mega import evolution_open_to
 from vecbattle.engine.gimmicks.queries import has_spent, is_dynamaxed, spend
 from vecbattle.engine.pokemon.conditions import add_volatile, disable_move, remove_volatile
 from vecbattle.engine.pokemon.formes import apparent
 from vecbattle.engine.pokemon.stats import update_speeds
-from vecbattle.engine.state.battle import Battle, EffectState, Gimmick, Mon, Secrecy, SlotRequest
-from vecbattle.engine.state.groups import actives, joined, members, side_of, size_of
+from vecbattle.engine.state.battle import Battle, EffectState, Gimmick, Mon, Secrecy, Side, SlotRequest, side_at
+from vecbattle.engine.state.groups import actives, joined, members, side_of, size_of, team_of
 from vecbattle.engine.state.queries import has_volatile, pp_left, volatile
 from vecbattle.engine.state.suppression import has_item
 from vecbattle.jit import compiled, inlined
@@ -70,8 +71,16 @@ def is_listed_in_dynamax(battle: Battle, mon: Mon, index: int) -> bool:
 
 
 @inlined
+def side_may_dynamax(battle: Battle, side: Side) -> bool:
+    """Partners share one Dynamax, and it is offered to each on every other turn."""
+    if SHAPE.is_multi and battle.turn & 1 == side.index >> 1:
+        return False
+    return not battle.rules.dynamax_clause and not has_spent(side_at(battle, team_of(side.index)), Gimmick.DYNAMAX)
+
+
+@inlined
 def _can_dynamax(battle: Battle, mon: Mon) -> bool:
-    if battle.rules.dynamax_clause or has_spent(side_of(battle, mon), Gimmick.DYNAMAX):
+    if not side_may_dynamax(battle, side_of(battle, mon)):
         return False
     species = GIMMICKS.species[mon.species]
     if species.is_transcended or DEX.effects[mon.item].is_z_crystal or evolution_open_to(battle, mon):
@@ -95,7 +104,7 @@ def offer_max_moves(battle: Battle, mon: Mon, request: SlotRequest) -> None:
 @compiled(cold=True)
 def dynamax(battle: Battle, mon: Mon) -> None:
     add_volatile(battle, mon, Cond.DYNAMAX)
-    spend(side_of(battle, mon), Gimmick.DYNAMAX)
+    spend(side_at(battle, team_of(mon.side)), Gimmick.DYNAMAX)
 
 
 @compiled

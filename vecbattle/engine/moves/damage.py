@@ -4,7 +4,7 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Move, Species, Stat, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
-from vecbattle.dex.variants import MECHANICS
+from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.events.dispatch import ONE, modified, move_event, run_event, run_event_with_move
 from vecbattle.engine.gimmicks.queries import is_dynamaxed
 from vecbattle.engine.pokemon.stats import fighting_stat
@@ -157,7 +157,7 @@ def _settle(
     battle: Battle, move: MoveData, attacker: Mon, defender: Mon, damage: int, critical: bool, terms: DamageTerms
 ) -> None:
     if move.spread:
-        damage = modified(battle, damage, SPREAD)
+        damage = modified(battle, damage, ONE // 2 if SHAPE.is_free_for_all else SPREAD)
     elif move.parental_bond and move.hit > 1:
         damage = modified(battle, damage, ONE * MECHANICS.parental_bond_percent // 100)
     damage = run_event(battle, Event.WEATHER_MODIFY_DAMAGE, attacker, defender, move.id, damage)

@@ -6,7 +6,7 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Move, Stat
 from vecbattle.dex.layout import MoveData, Target
 from vecbattle.dex.stages import each_change, plus_change, stat_of
-from vecbattle.dex.variants import MECHANICS
+from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.events.dispatch import TargetResults, move_event, run_event, run_spread_event
 from vecbattle.engine.field.conditions import remove_side_condition
 from vecbattle.engine.moves.accuracy import is_within_reach, passes_accuracy
@@ -16,7 +16,7 @@ from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import drop_volatile, remove_volatile
 from vecbattle.engine.pokemon.types import is_affected_by, type_shields_from
 from vecbattle.engine.state.battle import Battle, Mon
-from vecbattle.engine.state.groups import is_ally, joined, member, members, mon_of, place_of, side_of
+from vecbattle.engine.state.groups import after_first, is_ally, joined, member, members, mon_of, place_of, side_of
 from vecbattle.engine.state.listener_masks import is_heard
 from vecbattle.engine.state.log import log, log_failure, still_move, tag_move
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, OK, UNSET, worked
@@ -91,7 +91,7 @@ def _survivors(battle: Battle, move: MoveData, user: Mon, targets: int, check: i
     for target in members(battle, targets):
         if _passes(battle, move, user, target, check):
             kept |= target.id << shift
-            shift += 4
+            shift += SHAPE.id_bits
     if kept != targets:
         move.failed_somewhere, move.smart_target = True, False
     return kept
@@ -163,7 +163,7 @@ def _past_checks(battle: Battle, move: MoveData, user: Mon, targets: int) -> int
     if MECHANICS.accuracy_before_protection:
         targets = _survivors(battle, move, user, targets, _Check.ACCURACY)
         targets = _survivors(battle, move, user, targets, _Check.IMMUNITY)
-    if targets > 15 or (targets and is_heard(battle, member(battle, targets, 0), Event.TRY_HIT)):
+    if after_first(targets) or (targets and is_heard(battle, member(battle, targets, 0), Event.TRY_HIT)):
         targets = _past_defences(battle, move, user, targets)
     if not MECHANICS.types_before_protection:
         targets = _survivors(battle, move, user, targets, _Check.TYPE)
@@ -176,7 +176,7 @@ def _past_checks(battle: Battle, move: MoveData, user: Mon, targets: int) -> int
 @compiled
 def try_hit(battle: Battle, move: MoveData, user: Mon, targets: int) -> bool:
     """Takes a move to the Pokémon that it targets. Says whether it succeeded."""
-    move.spread = targets > 15 and not move.smart_target
+    move.spread = after_first(targets) != 0 and not move.smart_target
     ready = _prepare(battle, move, user, member(battle, targets, 0))
     if not worked(ready):
         return ready == HANDLED
@@ -196,16 +196,30 @@ def try_hit(battle: Battle, move: MoveData, user: Mon, targets: int) -> bool:
     return targets != 0
 
 
+@inlined
+def _sides_admit(battle: Battle, move: MoveData, user: Mon, hits: TargetResults) -> bool:
+    for i in range(hits.count):
+        hits.results[i] = OK
+    run_spread_event(battle, Event.TRY_HIT_SIDE, hits, user, move.id)
+    for i in range(hits.count):
+        if not worked(hits.results[i]):
+            return False
+    return True
+
+
 @compiled
-def try_hit_field(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
-    """Takes a move to a side or the whole field, for which `target` stands. Says whether it succeeded."""
+def try_hit_field(battle: Battle, move: MoveData, user: Mon, targets: int) -> bool:
+    """Takes a move to a side or the whole field, for which the first target stands. Says whether it succeeded."""
+    target, hits = member(battle, targets, 0), scratch(TargetResults)
     battle.active_move, battle.active_user, battle.active_target = move.place, user.id, target.id or user.id
     if not worked(_prepare(battle, move, user, target)):
         return False
-    if move.target != Target.ALL and not worked(run_event(battle, Event.TRY_HIT_SIDE, target, user, move.id)):
+    if SHAPE.is_free_for_all and move.target == Target.FOE_SIDE:
+        aim(hits, targets)
+    else:
+        hits.count, hits.mons[0] = 1, target.id
+    if move.target != Target.ALL and not _sides_admit(battle, move, user, hits):
         return False
-    hits = scratch(TargetResults)
-    hits.count, hits.mons[0] = 1, target.id
     hit_once(battle, move, user, hits)
     if hits.results[0] == HANDLED:
         user.move_result = BLOCKED

@@ -11,7 +11,7 @@ from vecbattle.engine.pokemon.fainting import announce_faints
 from vecbattle.engine.pokemon.health import offer_emergency_exit, take_recoil
 from vecbattle.engine.state.attackers import note_attacker
 from vecbattle.engine.state.battle import Battle, Mon
-from vecbattle.engine.state.groups import includes, is_ally, member, members, mon_of, size_of
+from vecbattle.engine.state.groups import after_first, first_id, includes, is_ally, member, members, mon_of, size_of
 from vecbattle.engine.state.listener_masks import is_heard
 from vecbattle.engine.state.log import log, retarget_move
 from vecbattle.engine.state.outcomes import FAILED, OK
@@ -26,9 +26,9 @@ from vecbattle.jit import compiled, inlined, scratch
 def aim(hits: TargetResults, group: int) -> None:
     hits.count = 0
     while group:
-        hits.mons[hits.count] = group & 15
+        hits.mons[hits.count] = first_id(group)
         hits.count += 1
-        group >>= 4
+        group = after_first(group)
 
 
 @compiled

@@ -18,7 +18,15 @@ from vecbattle.engine.pokemon.conditions import add_volatile, drop_volatile, rem
 from vecbattle.engine.pokemon.fainting import announce_faints, check_win
 from vecbattle.engine.pokemon.health import knock_out, offer_emergency_exit
 from vecbattle.engine.state.battle import MOVE_LIMIT, NOBODY, Action, Battle, Gimmick, Mon
-from vecbattle.engine.state.groups import actives, foe_side, is_ally, member, members, mon_of, size_of, standing_group
+from vecbattle.engine.state.groups import (
+    actives,
+    foe_group,
+    is_ally,
+    member,
+    members,
+    mon_of,
+    size_of,
+)
 from vecbattle.engine.state.log import log, tag_move
 from vecbattle.engine.state.outcomes import FAILED, OK, UNSET, ok_if, worked
 from vecbattle.engine.state.queries import (
@@ -71,7 +79,7 @@ def _feel_pressure(battle: Battle, move: MoveData, user: Mon, targets: int) -> N
     if move.cause and not is_move(move.cause):
         return
     if move.must_pressure and targets:
-        targets = standing_group(battle, foe_side(battle, user))
+        targets = foe_group(battle, user)
     elif move.target == Target.FOE_SIDE:
         return
     extra = 0
@@ -123,7 +131,7 @@ def _carry_out(battle: Battle, move: MoveData, user: Mon, target: Mon) -> int:
     if move.faints_always and (MECHANICS.explodes_without_target or targets):
         knock_out(battle, user, user, move.id)
     if move.target >= Target.ALL:
-        succeeded = try_hit_field(battle, move, user, member(battle, targets, 0))
+        succeeded = try_hit_field(battle, move, user, targets)
     elif targets:
         succeeded = try_hit(battle, move, user, targets)
     else:

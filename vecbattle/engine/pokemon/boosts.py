@@ -6,7 +6,7 @@ from vecbattle.dex.stages import amount_of, each_change, plus_change, stat_of
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event
 from vecbattle.engine.state.battle import Battle, Mon
-from vecbattle.engine.state.groups import foe_side
+from vecbattle.engine.state.groups import has_foes_left
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, OK
 from vecbattle.engine.state.queries import is_ability, is_item
@@ -46,7 +46,7 @@ def _log_change(battle: Battle, mon: Mon, change: int, moved: int, cause: int) -
 def try_boost(battle: Battle, mon: Mon, changes: int, source: Mon, cause: int, secondary: bool, by_self: bool) -> int:
     if not mon.hp:
         return 0
-    if not mon.is_active or (MECHANICS.boosts_need_a_foe and not foe_side(battle, mon).left):
+    if not mon.is_active or (MECHANICS.boosts_need_a_foe and not has_foes_left(battle, mon.side)):
         return FAILED
     changes = _capped(mon, run_event(battle, Event.CHANGE_BOOST, mon, source, cause, changes))
     changes = run_event(battle, Event.TRY_BOOST, mon, source, cause, changes)

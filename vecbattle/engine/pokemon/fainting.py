@@ -6,9 +6,22 @@ from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event, single_event
 from vecbattle.engine.pokemon.abilities import end_ability
 from vecbattle.engine.pokemon.formes import revert, update_max_hp
+from vecbattle.engine.pokemon.health import knock_out
 from vecbattle.engine.state.accessors import forget, set_ending
-from vecbattle.engine.state.battle import NOBODY, Battle, Faint, Mon, Phase, Winner, is_over
-from vecbattle.engine.state.groups import mon_of, side_of
+from vecbattle.engine.state.battle import (
+    NOBODY,
+    Battle,
+    Faint,
+    Mon,
+    Phase,
+    Side,
+    Winner,
+    is_over,
+    mon_at,
+    win_for,
+    winning_side,
+)
+from vecbattle.engine.state.groups import each_side, has_foes_left, mon_of, side_of, team_of
 from vecbattle.engine.state.listener_masks import refresh
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.records import Line, Token, Word, details, token
@@ -23,30 +36,36 @@ def end_battle(battle: Battle, winner: int) -> None:
     if winner == Winner.TIE:
         log(battle, Line.TIE)
     else:
-        log(battle, Line.WIN, NOBODY, token(Token.PLAYER_NAME, winner))
+        log(battle, Line.WIN, NOBODY, token(Token.PLAYER_NAME, winning_side(winner)))
     battle.winner, battle.phase = winner, Phase.WAIT
-    for index in range(2):
-        clear(battle.sides[index].request)
+    for side in each_side(battle):
+        clear(side.request)
+
+
+@compiled
+def _declare_winner(battle: Battle, last_to_faint: Mon) -> None:
+    winner = win_for(last_to_faint.side) if last_to_faint.id and MECHANICS.last_to_faint_wins else Winner.TIE
+    for side in each_side(battle):
+        if side.left:
+            winner = win_for(team_of(side.index))
+    end_battle(battle, winner)
 
 
 @inlined
 def check_win(battle: Battle, last_to_faint: Mon = NOBODY) -> bool:
     """If both sides run out at once, the one whose Pokémon fainted last wins."""
-    first, second = battle.sides[0].left, battle.sides[1].left
-    if first and second:
-        return False
-    if first or second:
-        end_battle(battle, Winner.P1 if first else Winner.P2)
-    else:
-        end_battle(battle, last_to_faint.side if last_to_faint.id and MECHANICS.last_to_faint_wins else Winner.TIE)
-    return True
+    for side in each_side(battle):
+        if not has_foes_left(battle, side.index):
+            _declare_winner(battle, last_to_faint)
+            return True
+    return False
 
 
 @compiled
 def _faint(battle: Battle, mon: Mon, source: Mon, cause: int) -> None:
     log(battle, Line.FAINT, mon)
     side = side_of(battle, mon)
-    side.left -= 1
+    side.left = max(0, side.left - 1)
     side.total_fainted = min(100, side.total_fainted + 1)
     run_event(battle, Event.FAINT, mon, source, cause)
     end_ability(battle, mon)
@@ -90,6 +109,17 @@ def _announce(battle: Battle, may_end: bool) -> bool:
         return True
     run_event(battle, Event.AFTER_FAINT, last, mon_of(battle, faint.source), faint.cause, count)
     return False
+
+
+@compiled(cold=True)
+def knock_out_side(battle: Battle, side: Side) -> None:
+    """A player forfeits a free-for-all, and the others play on."""
+    side.left = 0
+    if leader := side.active[0]:
+        knock_out(battle, mon_at(battle, leader))
+    if not (battle.faint_count and _announce(battle, True)) and not check_win(battle):
+        clear(side.request)
+        clear(side.choice)
 
 
 @inlined

@@ -12,7 +12,7 @@ from vecbattle.engine.pokemon.set_powers import copy_hidden_power
 from vecbattle.engine.pokemon.stats import natural_stat
 from vecbattle.engine.pokemon.types import force_types, natural_types
 from vecbattle.engine.state.accessors import critical_stages, set_critical_stages, types_before_roost
-from vecbattle.engine.state.battle import Battle, Mon, MoveSlot, Secrecy, Staleness
+from vecbattle.engine.state.battle import Battle, Mon, MoveSlot, Secrecy, Staleness, mon_at
 from vecbattle.engine.state.groups import is_ally
 from vecbattle.engine.state.listener_masks import in_mask, refresh_actives
 from vecbattle.engine.state.log import log
@@ -82,7 +82,7 @@ def update_max_hp(battle: Battle, mon: Mon) -> None:
 @inlined
 def apparent(battle: Battle, mon: Mon) -> Mon:
     """Whom the foe sees."""
-    return battle.mons[mon.illusion - 1] if mon.illusion else mon
+    return mon_at(battle, mon.illusion) if mon.illusion else mon
 
 
 @inlined

@@ -3,11 +3,12 @@
 `Mon.foe_attacks` has an entry for each, the latest lowest: the foe's id, then its place from 1, or 0 for the bench.
 """
 
-from vecbattle.engine.state.battle import MAX_SLOTS, NOBODY, Battle, Mon
+from vecbattle.dex.variants import SHAPE
+from vecbattle.engine.state.battle import NOBODY, Battle, Mon
 from vecbattle.engine.state.groups import at_place, place_of
 from vecbattle.jit import inlined
 
-_ID_BITS, _ENTRY_BITS = 4, 7
+_ID_BITS, _ENTRY_BITS = 5, 8
 _ID_MASK, _ENTRY_MASK, _THREE_ENTRIES = (1 << _ID_BITS) - 1, (1 << _ENTRY_BITS) - 1, (1 << 3 * _ENTRY_BITS) - 1
 
 
@@ -26,7 +27,7 @@ def keep_attackers(mon: Mon, ids: int) -> None:
 @inlined
 def note_attacker(mon: Mon, attacker: Mon) -> None:
     keep_attackers(mon, ~(1 << attacker.id))
-    place = place_of(attacker) + 1 if attacker.position < MAX_SLOTS else 0
+    place = place_of(attacker) + 1 if attacker.position < SHAPE.places else 0
     mon.foe_attacks = (mon.foe_attacks & _THREE_ENTRIES) << _ENTRY_BITS | place << _ID_BITS | attacker.id
 
 

@@ -1,7 +1,7 @@
 """A battle: one flat struct with its random generator inside, so that a copy is a clone.
 
-Pokémon refer to each other by id: 1 to 6 and 7 to 12 in team order, and 0 for nobody. A *group* is a list of ids packed
-four bits each into an integer.
+Pokémon refer to each other by id: 1 to 6 for p1's in team order, 7 to 12 for p2's and so on, and 0 for nobody.
+A *group* is a list of up to six ids, packed into an integer.
 """
 
 from enum import IntEnum, auto
@@ -10,6 +10,7 @@ from typing import Annotated
 from vecbattle.dex.events import EVENT_WORDS
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.layout import MoveData
+from vecbattle.dex.variants import SHAPE
 from vecbattle.jit import (
     I8,
     I16,
@@ -22,13 +23,16 @@ from vecbattle.jit import (
     Flag,
     Pointer,
     Struct,
+    address_of,
     inlined,
     null,
     shared,
+    struct_at,
 )
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
 
-MAX_SLOTS = 2
+SLOT_LIMIT, CENTRE = 3, 1
+MAX_SLOTS = 2  # in singles and doubles, which is what observations and search are laid out for
 CONDITION_LIMIT = 63
 QUEUE_LIMIT = 25  # also makes `Battle.mons` start on a cache line
 MOVE_LIMIT = 16
@@ -49,7 +53,7 @@ class Staleness(IntEnum):
 
 
 class Winner(IntEnum):
-    NOT_YET, P1, P2, TIE = range(-1, 3)
+    NOT_YET, P1, P2, TIE, P3, P4 = range(-1, 5)
 
 
 class Phase(IntEnum):
@@ -81,6 +85,7 @@ class Act(IntEnum):
     DYNAMAX = auto()
     TERASTALLIZE = auto()
     PRIORITY_CHARGE = auto()
+    SHIFT = auto()
     MOVE = auto()
     RESIDUAL = auto()
 
@@ -164,14 +169,14 @@ class Mon(Struct):
     active_turns: I16
     move_actions: I16
     times_attacked: I16
-    attackers: I16  # a bit for each id
-    hurt_by_this_turn: I16  # likewise
     base_species: I16
     hp_after_hurt: I32  # this turn; 0 if it was not hurt
     hp_at_start: I32  # of a switch-in or the end of the turn
     last_hit_damage: I32
     last_foe_damage: I32
-    foe_attacks: I32  # see attackers.py
+    foe_attacks: U32  # see attackers.py
+    attackers: I32  # a bit for each id
+    hurt_by_this_turn: I32  # likewise
     attacked_this_turn: Flag  # by a foe, with damage
     last_type_used: U8
     last_target_loc: I8
@@ -261,7 +266,7 @@ class Request(Struct):
     no_cancel: Flag
     updated: Flag  # it has been revised since it was first made
     unsent: Flag  # for whoever sends requests to clear
-    slots: Annotated[Array[SlotRequest], MAX_SLOTS]
+    slots: Annotated[Array[SlotRequest], SLOT_LIMIT]
 
 
 class Choice(Struct):
@@ -274,7 +279,7 @@ class Choice(Struct):
     cant_undo: Flag
     unannounced_struggles: U8  # a bit for each slot, for whoever tells the player to clear
     chosen_mons: I32  # a group: who is to come in, or the team's order
-    actions: Annotated[Array[Action], MAX_SLOTS]
+    actions: Annotated[Array[Action], SLOT_LIMIT]
 
 
 class Side(Struct):
@@ -285,10 +290,10 @@ class Side(Struct):
     gimmicks_spent: U8  # a bit for each `Gimmick` but Terastallization, which each Pokémon keeps track of
     fainted_this_turn: Flag
     fainted_last_turn: Flag
-    active: Annotated[Array[U8], MAX_SLOTS]
+    active: Annotated[Array[U8], SLOT_LIMIT]
     party: Annotated[Array[U8], TEAM_SIZE]  # by position; switching reorders it
     conditions: ConditionList
-    slot_conditions: Annotated[Array[ConditionList], MAX_SLOTS]
+    slot_conditions: Annotated[Array[ConditionList], SLOT_LIMIT]
     request: Request
     choice: Choice
 
@@ -407,8 +412,44 @@ class Battle(Struct):
     early: EarlyState
 
 
+class FourSidedBattle(Struct):
+    """Multi and free-for-all keep two more sides behind the battle, so that no other shape has to make room."""
+
+    battle: Battle
+    sides: Annotated[Array[Side], 2]
+    mons: Annotated[Array[Mon], 2 * TEAM_SIZE]
+
+
 NOBODY = shared("nobody", Mon())
-NOBODY.side = 2
+NOBODY.side = 4
+
+
+@inlined
+def four_sided(battle: Battle) -> FourSidedBattle:
+    return struct_at(FourSidedBattle, address_of(battle))
+
+
+@inlined
+def side_at(battle: Battle, index: int) -> Side:
+    return four_sided(battle).sides[index - 2] if SHAPE.sides > 2 and index >= 2 else battle.sides[index]
+
+
+@inlined
+def mon_at(battle: Battle, mon_id: int) -> Mon:
+    """The id is not 0."""
+    if SHAPE.sides > 2 and mon_id > 2 * TEAM_SIZE:
+        return four_sided(battle).mons[mon_id - 1 - 2 * TEAM_SIZE]
+    return battle.mons[mon_id - 1]
+
+
+@inlined
+def win_for(side: int) -> int:
+    return side if side < 2 else Winner.P3 + side - 2
+
+
+@inlined
+def winning_side(winner: int) -> int:
+    return winner if winner < Winner.TIE else winner - Winner.P3 + 2
 
 
 @inlined

@@ -2,48 +2,72 @@
 
 from collections.abc import Iterator
 
-from vecbattle.engine.state.battle import MAX_SLOTS, NOBODY, Battle, Mon, Side
+from vecbattle.dex.variants import SHAPE
+from vecbattle.engine.state.battle import NOBODY, Battle, ConditionList, Mon, Side, mon_at, side_at
 from vecbattle.engine.state.rng import draw
 from vecbattle.jit import compiled, inlined, popcount
 
 
 @inlined
 def mon_of(battle: Battle, mon_id: int) -> Mon:
-    return battle.mons[mon_id - 1] if mon_id else NOBODY
+    return mon_at(battle, mon_id) if mon_id else NOBODY
+
+
+@inlined
+def first_id(group: int) -> int:
+    return group & (1 << SHAPE.id_bits) - 1
+
+
+@inlined
+def after_first(group: int) -> int:
+    return group >> SHAPE.id_bits
 
 
 @inlined
 def size_of(group: int) -> int:
-    return popcount((group | group >> 1 | group >> 2 | group >> 3) & 0x111111)
-
-
-@inlined
-def joined(group: int, mon: Mon) -> int:
-    return group | mon.id << 4 * size_of(group)
+    any_bit = group
+    for shift in range(1, SHAPE.id_bits):
+        any_bit |= group >> shift
+    return popcount(any_bit & ((1 << 6 * SHAPE.id_bits) - 1) // ((1 << SHAPE.id_bits) - 1))
 
 
 @inlined
 def together(group: int, others: int) -> int:
-    return group | others << 4 * size_of(group)
+    return group | others << SHAPE.id_bits * size_of(group)
+
+
+@inlined
+def joined(group: int, mon: Mon) -> int:
+    return together(group, mon.id)
+
+
+@inlined
+def in_front(mon_id: int, group: int) -> int:
+    return group << SHAPE.id_bits | mon_id
+
+
+@inlined
+def first_few(group: int, count: int) -> int:
+    return group & (1 << SHAPE.id_bits * count) - 1
 
 
 @inlined
 def member(battle: Battle, group: int, place: int) -> Mon:
-    return mon_of(battle, group >> 4 * place & 15)
+    return mon_of(battle, first_id(group >> SHAPE.id_bits * place))
 
 
 @inlined
 def members(battle: Battle, group: int) -> Iterator[Mon]:
     while group:
-        mon = battle.mons[(group & 15) - 1]
-        group >>= 4
+        mon = mon_at(battle, first_id(group))
+        group = after_first(group)
         yield mon
 
 
 @inlined
 def includes(group: int, mon: Mon) -> bool:
-    while group and group & 15 != mon.id:
-        group >>= 4
+    while group and first_id(group) != mon.id:
+        group = after_first(group)
     return group != 0
 
 
@@ -53,24 +77,63 @@ def draw_member(battle: Battle, group: int) -> Mon:
 
 
 @inlined
+def each_side(battle: Battle) -> Iterator[Side]:
+    for index in range(SHAPE.sides):
+        yield side_at(battle, index)
+
+
+@inlined
 def side_of(battle: Battle, mon: Mon) -> Side:
-    return battle.sides[mon.side]
+    return side_at(battle, mon.side)
 
 
 @inlined
 def foe_side(battle: Battle, mon: Mon) -> Side:
-    return battle.sides[1 - mon.side]
+    """The one straight across."""
+    return side_at(battle, mon.side ^ (3 if SHAPE.is_multi else 1))
+
+
+@inlined
+def team_of(side: int) -> int:
+    """The first of the sides that play together."""
+    return side & ~2 if SHAPE.is_multi else side
 
 
 @inlined
 def is_ally(mon: Mon, other: Mon) -> bool:
     """A Pokémon is its own ally."""
-    return mon.side == other.side
+    return team_of(mon.side) == team_of(other.side)
+
+
+@inlined
+def side_conditions(battle: Battle, side: Side) -> ConditionList:
+    """Partners share theirs."""
+    return battle.sides[team_of(side.index)].conditions if SHAPE.is_multi else side.conditions
+
+
+@inlined
+def foe_sides(battle: Battle, mon: Mon) -> Iterator[Side]:
+    """Those whose conditions act on its foes."""
+    for index in range(SHAPE.sides if SHAPE.is_free_for_all else 1):
+        side = side_at(battle, index) if SHAPE.is_free_for_all else foe_side(battle, mon)
+        if side.index != mon.side:
+            yield side
+
+
+@inlined
+def has_foes_left(battle: Battle, side: int) -> bool:
+    if SHAPE.sides == 2:
+        return battle.sides[side ^ 1].left != 0
+    for other in each_side(battle):
+        if other.left and team_of(other.index) != team_of(side):
+            return True
+    return False
 
 
 @inlined
 def is_doubles(battle: Battle) -> bool:
-    return battle.rules.slots > 1
+    """Whether more than two Pokémon are out, as in every shape but singles."""
+    return SHAPE.sides > 2 or (SHAPE.slots > 1 and battle.rules.slots > 1)
 
 
 @inlined
@@ -80,19 +143,22 @@ def in_slot(battle: Battle, side: Side, slot: int) -> Mon:
 
 @inlined
 def place_of(mon: Mon) -> int:
-    """A number from 0 to 3 for the spot on the field."""
-    return mon.side * MAX_SLOTS + (mon.position & 1)
+    """A number from 0 to 5 for the spot on the field."""
+    return mon.side * SHAPE.places + mon.position % SHAPE.places
 
 
 @inlined
 def at_place(battle: Battle, place: int) -> Mon:
-    return in_slot(battle, battle.sides[place >> 1], place & 1)
+    return in_slot(battle, side_at(battle, place // SHAPE.places), place % SHAPE.places)
 
 
 @inlined
 def slot_group(side: Side) -> int:
     """Whoever is in the side's slots, fainted or not."""
-    return side.active[0] | side.active[1] << 4
+    group = 0
+    for slot in range(SHAPE.slots - 1, -1, -1):
+        group = in_front(side.active[slot], group)
+    return group
 
 
 @inlined
@@ -101,11 +167,32 @@ def slotted(battle: Battle) -> Iterator[Mon]:
     yield from members(battle, battle.slotted)
 
 
+@compiled
+def _across_sides(battle: Battle, side: int, allied: bool, fainted_too: bool) -> int:
+    group = 0
+    for mon in slotted(battle):
+        if (team_of(mon.side) == team_of(side)) == allied and (fainted_too or mon.hp):
+            group = joined(group, mon)
+    return group
+
+
 @inlined
 def standing_group(battle: Battle, side: Side) -> int:
-    first, second = in_slot(battle, side, 0), in_slot(battle, side, 1)
-    rest = second.id if second.hp else 0
-    return first.id | rest << 4 if first.hp else rest
+    """Those with HP left in the side's slots, and in its partner's."""
+    if SHAPE.is_multi:
+        return _across_sides(battle, side.index, True, False)
+    group = 0
+    for slot in range(SHAPE.slots - 1, -1, -1):
+        mon = in_slot(battle, side, slot)
+        group = in_front(mon.id, group) if mon.hp else group
+    return group
+
+
+@inlined
+def foe_group(battle: Battle, mon: Mon, fainted_too: bool = False) -> int:
+    if SHAPE.sides > 2:
+        return _across_sides(battle, mon.side, False, fainted_too)
+    return slot_group(foe_side(battle, mon)) if fainted_too else standing_group(battle, foe_side(battle, mon))
 
 
 @inlined
@@ -122,18 +209,52 @@ def allies(battle: Battle, mon: Mon) -> Iterator[Mon]:
 
 @inlined
 def foes(battle: Battle, mon: Mon) -> Iterator[Mon]:
-    yield from members(battle, standing_group(battle, foe_side(battle, mon)))
+    yield from members(battle, foe_group(battle, mon))
+
+
+@inlined
+def are_adjacent(mon: Mon, other: Mon) -> bool:
+    """Only in triples can two Pokémon be out of each other's reach. The foes' slots count from the other end."""
+    if mon == other or mon.fainted or other.fainted:
+        return False
+    across = other.position if mon.side == other.side else SHAPE.slots - 1 - other.position
+    return SHAPE.slots < 3 or abs(mon.position - across) <= 1
+
+
+@compiled
+def _within_reach(battle: Battle, mon: Mon, group: int) -> int:
+    near = 0
+    for other in members(battle, group):
+        near = joined(near, other) if are_adjacent(mon, other) else near
+    return near
+
+
+@inlined
+def adjacent_foes(battle: Battle, mon: Mon) -> int:
+    return _within_reach(battle, mon, foe_group(battle, mon)) if SHAPE.slots > 2 else foe_group(battle, mon)
+
+
+@inlined
+def adjacent_allies(battle: Battle, mon: Mon) -> int:
+    return _within_reach(battle, mon, standing_group(battle, side_of(battle, mon))) if is_doubles(battle) else 0
 
 
 @inlined
 def party(battle: Battle, side: Side) -> Iterator[Mon]:
     for position in range(side.size):
-        yield battle.mons[side.party[position] - 1]
+        yield mon_at(battle, side.party[position])
+
+
+@inlined
+def team_party(battle: Battle, mon: Mon) -> Iterator[Mon]:
+    """Its own party, then its partner's."""
+    for partner in range(2 if SHAPE.is_multi else 1):
+        yield from party(battle, side_at(battle, mon.side ^ 2 * partner))
 
 
 @compiled
 def partner_of(battle: Battle, mon: Mon) -> Mon:
-    """The other Pokémon standing on its side."""
+    """The first other Pokémon standing on its side."""
     for ally in allies(battle, mon):
         if ally != mon:
             return ally
@@ -143,10 +264,12 @@ def partner_of(battle: Battle, mon: Mon) -> Mon:
 @compiled
 def bench_group(battle: Battle, side: Side) -> int:
     """Who could come in, in party order."""
+    if SHAPE.is_free_for_all and not side.left:
+        return 0  # the player has forfeited
     group = 0
     for position in range(side.size - 1, battle.rules.slots - 1, -1):
-        if not battle.mons[side.party[position] - 1].fainted:
-            group = group << 4 | side.party[position]
+        if not mon_at(battle, side.party[position]).fainted:
+            group = in_front(side.party[position], group)
     return group
 
 

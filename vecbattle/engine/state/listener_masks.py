@@ -3,7 +3,9 @@
 from vecbattle.dex.events import EVENT_WORDS, EVENTS_PER_WORD
 from vecbattle.dex.ids import Ability, Cond
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.state.battle import Battle, ConditionList, Mon
+from vecbattle.dex.variants import SHAPE
+from vecbattle.engine.state.battle import Battle, ConditionList, Mon, mon_at, side_at
+from vecbattle.engine.state.groups import each_side, in_front
 from vecbattle.engine.state.queries import each_condition, has_volatile, slot_conditions
 from vecbattle.jit import I64, Array, clear, compiled, copy, inlined
 
@@ -38,11 +40,11 @@ def refresh_actives(battle: Battle) -> None:
     everyone, standing, muted = 0, 0, False
     copy(battle.overheard, battle.field_hears)
     copy(battle.heard, battle.field_hears)
-    for place in (3, 2, 1, 0):
-        if mon_id := battle.sides[place >> 1].active[place & 1]:
-            mon = battle.mons[mon_id - 1]
-            everyone = everyone << 4 | mon_id
-            standing = standing if mon.fainted else standing << 4 | mon_id
+    for place in range(SHAPE.sides * SHAPE.slots - 1, -1, -1):
+        if mon_id := side_at(battle, place // SHAPE.slots).active[place % SHAPE.slots]:
+            mon = mon_at(battle, mon_id)
+            everyone = in_front(mon_id, everyone)
+            standing = standing if mon.fainted else in_front(mon_id, standing)
             for word in range(EVENT_WORDS):
                 battle.overheard[word] |= mon.overhears[word]
                 battle.heard[word] |= mon.overhears[word] | mon.hears[word]
@@ -88,8 +90,8 @@ def _hear_conditions(battle: Battle, conditions: ConditionList) -> None:
 def refresh_field(battle: Battle) -> None:
     """Follows any change to the conditions of a side or the field."""
     clear(battle.field_hears)
-    _hear_conditions(battle, battle.sides[0].conditions)
-    _hear_conditions(battle, battle.sides[1].conditions)
+    for side in each_side(battle):
+        _hear_conditions(battle, side.conditions)
     _hear_conditions(battle, battle.field_conditions)
     _hear_conditions(battle, battle.weather_list)
     _hear_conditions(battle, battle.terrain_list)

@@ -6,7 +6,7 @@ from vecbattle.dex.ids import FIRST_ABILITY, FIRST_CONDITION, FIRST_ITEM, Cond
 from vecbattle.dex.layout import ConditionKind, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.state.battle import Battle, ConditionList, EffectState, Mon, MoveSlot, Side
-from vecbattle.engine.state.groups import members, mon_of, place_of, side_of
+from vecbattle.engine.state.groups import members, mon_of, place_of, side_conditions, side_of
 from vecbattle.jit import compiled, inlined
 from vecbattle.teams.builds import MOVE_SLOTS
 
@@ -109,7 +109,7 @@ def volatile(battle: Battle, mon: Mon, condition: int) -> EffectState:
 
 @inlined
 def side_has(battle: Battle, side: Side, condition: int) -> bool:
-    return find_condition(battle, side.conditions, condition) != 0
+    return find_condition(battle, side_conditions(battle, side), condition) != 0
 
 
 @inlined

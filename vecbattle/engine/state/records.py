@@ -8,6 +8,7 @@ from typing import Annotated
 
 from vecbattle.dex.ids import STAT_IDS
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.state.battle import Mon
 from vecbattle.jit import I32, I64, Array, Constants, Struct, inlined
 
@@ -24,8 +25,8 @@ LINE_NAMES = (
     "",
     "",
     *"""t: cant clearpoke detailschange drag faint message move poke replace start swap switch teampreview teamsize tie
-    turn upkeep win -ability -activate -anim -block -boost -burst -clearallboost -clearboost -clearnegativeboost
-    -clearpositiveboost -combine -copyboost
+    turn upkeep win -ability -activate -anim -block -boost -burst -candynamax -center -clearallboost -clearboost
+    -clearnegativeboost -clearpositiveboost -combine -copyboost
     -crit -curestatus -damage -end -endability -enditem -fail -fieldactivate -fieldend -fieldstart -formechange -heal
     -hitcount -immune -invertboost -item -mega -miss -mustrecharge
     -notarget -nothing -ohko -prepare -primal -resisted -setboost -sethp -sideend
@@ -60,6 +61,7 @@ class Token(IntEnum):
     ANIMATION = auto()  # [anim] Tera Blast Fire
     Z_NAME = auto()  # Z-Splash
     Z_ANIMATION = auto()  # [anim]Splash
+    ONLY_FOR = auto()  # no field: the side that alone is sent the line
     WORD = auto()
 
 
@@ -137,7 +139,8 @@ def because(cause: int) -> int:
 @inlined
 def _ident(mon: Mon) -> int:
     """The id whose name it goes by, then its slot counted from 1, or 0 off the field."""
-    return (mon.illusion or mon.id) | (mon.position + 1 if mon.is_active else 0) << 4
+    slot = mon.position + (mon.side >> 1 if SHAPE.sides > 2 else 0)
+    return (mon.illusion or mon.id) | (slot + 1 if mon.is_active else 0) << SHAPE.id_bits
 
 
 @inlined

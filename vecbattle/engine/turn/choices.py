@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 from vecbattle.dex.ids import RECHARGE, Cond, Move
 from vecbattle.dex.layout import Target
 from vecbattle.dex.tables import DEX
-from vecbattle.dex.variants import MECHANICS
+from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.field.targets import is_chosen_target, is_valid_loc
 from vecbattle.engine.gimmicks.dynamax import is_listed_in_dynamax, is_max_move_disabled, max_move_of
 from vecbattle.engine.gimmicks.mega import evolution_open_to
@@ -15,6 +15,7 @@ from vecbattle.engine.gimmicks.z_moves import usable_z_move
 from vecbattle.engine.queue import new_action
 from vecbattle.engine.state.accessors import charge_target
 from vecbattle.engine.state.battle import (
+    CENTRE,
     NOBODY,
     Act,
     Action,
@@ -25,7 +26,7 @@ from vecbattle.engine.state.battle import (
     Secrecy,
     Side,
 )
-from vecbattle.engine.state.groups import in_slot, includes, is_doubles, joined, mon_of, party, size_of
+from vecbattle.engine.state.groups import first_few, in_slot, includes, is_doubles, joined, mon_of, party, size_of
 from vecbattle.engine.state.queries import has_volatile, is_reviving, slot_index, volatile
 from vecbattle.engine.turn.requests import clear_choice, reveal_disabled, semi_locked_move, send_again
 from vecbattle.jit import compiled, inlined
@@ -49,6 +50,7 @@ class Verdict(IntEnum):
     FAINTED = auto()
     TRAPPED = auto()
     CANT_PASS = auto()
+    CANT_SHIFT = auto()
     NOTHING_TO_TEST = auto()
     TESTED = auto()  # not accepted, and no error: the request is sent again
 
@@ -118,7 +120,7 @@ def _check_target(battle: Battle, mon: Mon, kind: int, loc: int) -> int:
     if not is_chosen_target(kind):
         return Verdict.TAKES_NO_TARGET if loc else Verdict.ACCEPTED
     if not loc:
-        return Verdict.NEEDS_TARGET if is_doubles(battle) else Verdict.ACCEPTED
+        return Verdict.NEEDS_TARGET if battle.rules.slots > 1 else Verdict.ACCEPTED
     return Verdict.ACCEPTED if is_valid_loc(battle, mon, loc, kind) else Verdict.BAD_TARGET
 
 
@@ -290,12 +292,26 @@ def choose_pass(battle: Battle, side: Side) -> int:
 
 
 @compiled
+def choose_shift(battle: Battle, side: Side) -> int:
+    """In triples, a Pokémon at the edge trades places with the one in the centre."""
+    if side.request.phase != Phase.MOVE:
+        return Verdict.WRONG_PHASE
+    mon = next_to_choose(battle, side)
+    if not mon.id:
+        return Verdict.TOO_MANY
+    if SHAPE.slots < 3 or mon.position == CENTRE:
+        return Verdict.CANT_SHIFT
+    _add_action(side, Act.SHIFT, mon)
+    return Verdict.ACCEPTED
+
+
+@compiled
 def choose_team(battle: Battle, side: Side, order: int) -> None:
     """`order` is a group of the side's own Pokémon, each at most once. The rest follow in team order."""
     for mon in party(battle, side):
         if not includes(order, mon):
             order = joined(order, mon)
-    side.choice.chosen_mons = order & (1 << 4 * picked_size(battle, side)) - 1
+    side.choice.chosen_mons = first_few(order, picked_size(battle, side))
 
 
 @compiled

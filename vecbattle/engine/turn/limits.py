@@ -1,6 +1,7 @@
 """The turn limit, and Endless Battle Clause."""
 
 from vecbattle.dex.ids import Ability, Move
+from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.pokemon.fainting import end_battle
 from vecbattle.engine.pokemon.items import RESTORATIVE_BERRIES
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon, Side, Staleness, Winner, is_over
@@ -59,7 +60,11 @@ def _apply_limits(battle: Battle) -> None:
         end_battle(battle, Winner.TIE)
         return
     first, second = battle.sides[0], battle.sides[1]
-    if not battle.rules.endless_battle_clause or (_has_way_out(battle, first) and _has_way_out(battle, second)):
+    if (
+        SHAPE.sides > 2
+        or not battle.rules.endless_battle_clause
+        or (_has_way_out(battle, first) and _has_way_out(battle, second))
+    ):
         return
     one, other = _side_staleness(battle, first), _side_staleness(battle, second)
     if one and other and max(one, other) == Staleness.EXTERNAL:

@@ -3,7 +3,7 @@
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Move
 from vecbattle.dex.tables import DEX
-from vecbattle.dex.variants import MECHANICS
+from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.events.dispatch import each_event, move_event, run_event, single_event, update_all
 from vecbattle.engine.events.effect_states import recycle_states
 from vecbattle.engine.events.speed_sort import has_speed_tie
@@ -30,10 +30,21 @@ from vecbattle.engine.queue import (
     sort_queue,
     take_next,
 )
-from vecbattle.engine.state.battle import NOBODY, PLAIN_SWITCH, Act, Action, Battle, Mon, Phase, Side, is_over
+from vecbattle.engine.state.battle import (
+    NOBODY,
+    PLAIN_SWITCH,
+    Act,
+    Action,
+    Battle,
+    Mon,
+    Phase,
+    Side,
+    is_over,
+)
 from vecbattle.engine.state.groups import (
     actives,
     bench_group,
+    each_side,
     in_slot,
     is_doubles,
     members,
@@ -43,31 +54,34 @@ from vecbattle.engine.state.groups import (
     slot_group,
     slotted,
 )
-from vecbattle.engine.state.listener_masks import in_mask
+from vecbattle.engine.state.listener_masks import in_mask, refresh
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.queries import is_reviving
-from vecbattle.engine.state.records import Line, Token, number, token
+from vecbattle.engine.state.records import Line, Token, Word, number, token
 from vecbattle.engine.turn.choices import has_chosen
 from vecbattle.engine.turn.next_turn import begin_turn
 from vecbattle.engine.turn.requests import make_requests
-from vecbattle.engine.turn.switching import drag_out, revive, run_switch_in, switch_in
+from vecbattle.engine.turn.switching import drag_out, move_to_centre, revive, run_switch_in, switch_in
 from vecbattle.jit import compiled, copy, inlined, scratch, stage
 
 
 @compiled
 def _send_out_leads(battle: Battle) -> None:
-    for index in range(2):
-        side = battle.sides[index]
-        side.left = side.size
-        log(battle, Line.TEAMSIZE, NOBODY, token(Token.PLAYER_ID, index), number(side.size))
+    for side in each_side(battle):
+        side.left = side.size if side.left else 0
+        log(battle, Line.TEAMSIZE, NOBODY, token(Token.PLAYER_ID, side.index), number(side.size))
     log(battle, Line.BATTLE_START)
-    for index in range(2):
-        for mon in party(battle, battle.sides[index]):
+    for side in each_side(battle):
+        for mon in party(battle, side):
             single_event(battle, DEX.species[mon.species].condition, Event.BATTLE_START, battle.conditions[0], mon)
-    for index in range(2):
-        side = battle.sides[index]
+    for side in each_side(battle):
         for slot in range(min(side.size, battle.rules.slots)):
-            switch_in(battle, mon_of(battle, side.party[slot]), slot)
+            mon = mon_of(battle, side.party[slot])
+            if side.left:
+                switch_in(battle, mon, slot)
+            else:  # the player forfeited a free-for-all at team preview
+                side.active[slot], mon.fainted, mon.hp = mon.id, True, 0
+                refresh(battle, mon)
 
 
 @compiled(cold=True)
@@ -108,7 +122,7 @@ def _perform(battle: Battle, action: Action, mon: Mon) -> bool:
         if not is_over(battle):
             log(battle, Line.UPKEEP)
     elif kind in (Act.SWITCH, Act.INSTANT_SWITCH):
-        if kind == Act.SWITCH and mon.status and is_doubles(battle):
+        if kind == Act.SWITCH and mon.status and battle.rules.slots > 1:
             single_event(battle, Ability.NATURAL_CURE, Event.CHECK_SHOW, battle.conditions[0], mon)
         had_hp = mon.hp != 0
         switch_in(battle, mon_of(battle, action.target), mon.position, action.cause)
@@ -124,6 +138,10 @@ def _perform(battle: Battle, action: Action, mon: Mon) -> bool:
         mega_evolve(battle, mon)
     elif MECHANICS.dynamax and kind == Act.DYNAMAX:
         dynamax(battle, mon)
+    elif SHAPE.slots > 2 and kind == Act.SHIFT:
+        if not mon.is_active:
+            return False
+        move_to_centre(battle, mon, Word.EMPTY)
     elif kind == Act.START:
         _send_out_leads(battle)
     elif kind == Act.REVIVE:
@@ -163,8 +181,10 @@ def _is_switch_needed(battle: Battle) -> bool:
         marked_sides |= int(mon.switch_flag != 0) << mon.side
     if not marked_sides:
         return False
-    first = marked_sides & 1 != 0 and _needs_switch(battle, battle.sides[0])
-    return (marked_sides & 2 != 0 and _needs_switch(battle, battle.sides[1])) or first
+    needed = False
+    for side in each_side(battle):
+        needed = (marked_sides >> side.index & 1 != 0 and _needs_switch(battle, side)) or needed
+    return needed
 
 
 @compiled(cold=True)
@@ -258,8 +278,11 @@ def play_on(battle: Battle, settled: bool = False) -> None:
 
 
 @inlined
-def both_have_chosen(battle: Battle) -> bool:
-    return has_chosen(battle, battle.sides[0]) and has_chosen(battle, battle.sides[1])
+def all_have_chosen(battle: Battle) -> bool:
+    for side in each_side(battle):
+        if not has_chosen(battle, side):
+            return False
+    return True
 
 
 @compiled(cold=True)
@@ -280,7 +303,7 @@ def enqueue_choice(battle: Battle, side: Side, action: Action, settled: bool) ->
 
 @compiled
 def commit_choices(battle: Battle) -> None:
-    """Once both have chosen: plays until the next request or the end."""
+    """Once all have chosen: plays until the next request or the end."""
     # A Custap Berry eaten in choosing can set off Unburden.
     settled = update_speeds(battle, battle.on_field) and not in_mask(battle.heard, Event.FRACTIONAL_PRIORITY)
     interrupted = scratch(Actions)
@@ -288,8 +311,7 @@ def commit_choices(battle: Battle) -> None:
     for i in range(interrupted.count):
         copy(interrupted.items[i], battle.queue[i])
     battle.queue_length = 0
-    for index in range(2):
-        side = battle.sides[index]
+    for side in each_side(battle):
         if battle.phase == Phase.TEAM_PREVIEW:
             _enqueue_team(battle, side)
         for i in range(side.choice.count):

@@ -3,24 +3,25 @@
 from vecbattle.dex.events import Event, Scope
 from vecbattle.dex.ids import Cond
 from vecbattle.dex.tables import DEX
-from vecbattle.dex.variants import MECHANICS
+from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.events.dispatch import call_hook, move_event, run_event
 from vecbattle.engine.events.listeners import find_hook
-from vecbattle.engine.gimmicks.dynamax import end_spent_dynamax
+from vecbattle.engine.gimmicks.dynamax import end_spent_dynamax, side_may_dynamax
 from vecbattle.engine.pokemon.conditions import disable_move
 from vecbattle.engine.pokemon.formes import apparent
 from vecbattle.engine.pokemon.types import main_types, type_shields_from
 from vecbattle.engine.state.attackers import keep_attackers
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon, Phase, Secrecy
-from vecbattle.engine.state.groups import actives, foes, slotted
+from vecbattle.engine.state.groups import actives, are_adjacent, each_side, foes, member, slotted
 from vecbattle.engine.state.listener_masks import is_heard
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import OK, UNSET
 from vecbattle.engine.state.queries import move_slots
-from vecbattle.engine.state.records import Line, Word, number, typing
+from vecbattle.engine.state.records import Line, Token, Word, number, token, typing
 from vecbattle.engine.state.rng import chance
 from vecbattle.engine.turn.limits import has_run_too_long
 from vecbattle.engine.turn.requests import make_requests
+from vecbattle.engine.turn.switching import move_to_centre
 from vecbattle.jit import compiled, inlined, stage
 from vecbattle.teams.builds import MOVE_SLOTS
 
@@ -91,6 +92,23 @@ def _suspect_trap(battle: Battle, mon: Mon, foe: Mon, ability: int) -> None:
 
 
 @stage
+@compiled(cold=True)
+def _bring_last_two_together(battle: Battle) -> None:
+    first, second = member(battle, battle.on_field, 0), member(battle, battle.on_field, 1)
+    if battle.sides[0].left == battle.sides[1].left == 1 and second.id and not are_adjacent(first, second):
+        move_to_centre(battle, first, Word.SILENT)
+        move_to_centre(battle, second, Word.SILENT)
+        log(battle, Line.CENTER)
+
+
+@compiled(cold=True)
+def _say_who_may_dynamax(battle: Battle) -> None:
+    for side in each_side(battle):
+        if side_may_dynamax(battle, side):
+            player = token(Token.PLAYER_ID, side.index)
+            log(battle, Line.CANDYNAMAX, NOBODY, player, token(Token.ONLY_FOR, side.index) if battle.turn == 1 else 0)
+
+
 @compiled
 def begin_turn(battle: Battle) -> None:
     battle.turn += 1
@@ -109,11 +127,14 @@ def begin_turn(battle: Battle) -> None:
             _show_true_types(battle, mon)
         _check_traps(battle, mon)
         mon.active_turns += int(not mon.fainted)
-    for index in range(2):
-        side = battle.sides[index]
+    for side in each_side(battle):
         side.fainted_last_turn, side.fainted_this_turn = side.fainted_this_turn, False
     if not has_run_too_long(battle):
+        if SHAPE.slots > 2:
+            _bring_last_two_together(battle)
         log(battle, Line.TURN, NOBODY, number(battle.turn))
+        if SHAPE.is_multi and MECHANICS.dynamax:
+            _say_who_may_dynamax(battle)
         if MECHANICS.quick_claw_odds[0]:
             battle.quick_claw_roll = chance(battle, MECHANICS.quick_claw_odds[0], MECHANICS.quick_claw_odds[1])
         make_requests(battle, Phase.MOVE)

@@ -3,7 +3,7 @@
 from vecbattle.dex.ids import Cond, Move, Species, Type
 from vecbattle.dex.layout import Target
 from vecbattle.dex.tables import DEX
-from vecbattle.dex.variants import MECHANICS
+from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.field.targets import is_chosen_target
 from vecbattle.engine.gimmicks.dynamax import is_listed_in_dynamax, offer_max_moves
 from vecbattle.engine.gimmicks.mega import evolution_open_to
@@ -11,10 +11,20 @@ from vecbattle.engine.gimmicks.queries import is_dynamaxed
 from vecbattle.engine.gimmicks.z_moves import offer_z_moves
 from vecbattle.engine.moves.using import locked_move
 from vecbattle.engine.pokemon.types import has_type
-from vecbattle.engine.state.battle import NOBODY, Battle, Gimmick, Mon, MoveSlot, Phase, Secrecy, Side, SlotRequest
+from vecbattle.engine.state.battle import (
+    Battle,
+    Gimmick,
+    Mon,
+    MoveSlot,
+    Phase,
+    Secrecy,
+    Side,
+    SlotRequest,
+)
 from vecbattle.engine.state.groups import (
     bench_group,
     can_switch,
+    each_side,
     in_slot,
     is_doubles,
     members,
@@ -90,8 +100,9 @@ def semi_locked_move(battle: Battle, mon: Mon, as_shown: bool) -> int:
 def _make_slot_request(battle: Battle, side: Side, mon: Mon, request: SlotRequest) -> None:
     locked = locked_move(battle, mon)
     # Only the last Pokémon to choose is kept in the dark: for an earlier one a refusal would tell all the same.
-    next_up = in_slot(battle, side, 1) if mon.position == 0 else NOBODY
-    discreet = mon.is_active and not locked and (not next_up.id or next_up.fainted)
+    discreet = mon.is_active and not locked
+    for slot in range(mon.position + 1, SHAPE.slots):
+        discreet = discreet and not in_slot(battle, side, slot).is_active
     if locked:
         mon.trapped = Secrecy.OPENLY
         request.count, request.moves[0], request.locked = 1, locked, True
@@ -125,22 +136,23 @@ def clear_choice(battle: Battle, side: Side) -> None:
 
 @compiled
 def make_requests(battle: Battle, phase: int) -> None:
-    battle.phase = phase
-    for index in range(2):
-        side = battle.sides[index]
+    battle.phase, asked = phase, 0
+    for side in each_side(battle):
         request = side.request
         clear(request)
         clear_choice(battle, side)
         request.unsent = True
+        if SHAPE.sides > 2 and not side.left:
+            continue
         request.phase = Phase.WAIT if phase == Phase.SWITCH else phase
         for mon in members(battle, slot_group(side)):
             if phase == Phase.MOVE:
                 _make_slot_request(battle, side, mon, request.slots[mon.position])
             elif mon.switch_flag:
                 request.phase, request.slots[mon.position].must_switch = phase, True
-    for index in range(2):
-        request = battle.sides[index].request
-        request.no_cancel = request.phase != Phase.WAIT and battle.sides[1 - index].request.phase == Phase.WAIT
+        asked += int(request.phase != Phase.WAIT)
+    for side in each_side(battle):
+        side.request.no_cancel = side.request.phase != Phase.WAIT and asked < 2
 
 
 @compiled

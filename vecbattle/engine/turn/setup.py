@@ -3,7 +3,7 @@
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import Cond, Gender, Item, Stat
 from vecbattle.dex.tables import DEX
-from vecbattle.dex.variants import MECHANICS
+from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.events.dispatch import ONE
 from vecbattle.engine.events.effect_states import attach
 from vecbattle.engine.gimmicks.mega import mega_forme_for
@@ -12,8 +12,20 @@ from vecbattle.engine.pokemon.formes import become_species, fill_slot, forget_tu
 from vecbattle.engine.pokemon.stats import natural_stat
 from vecbattle.engine.pokemon.types import TYPE_MASK
 from vecbattle.engine.queue import enqueue, new_action
-from vecbattle.engine.state.battle import NOBODY, Act, Action, Battle, Mon, Phase, Side, Winner
-from vecbattle.engine.state.groups import party
+from vecbattle.engine.state.battle import (
+    NOBODY,
+    Act,
+    Action,
+    Battle,
+    Mon,
+    Phase,
+    Side,
+    Winner,
+    four_sided,
+    mon_at,
+    side_at,
+)
+from vecbattle.engine.state.groups import each_side, party
 from vecbattle.engine.state.listener_masks import refresh_field
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.records import Line, Token, Word, details, number, token
@@ -32,7 +44,11 @@ def new_battle(battle: Battle, rules: Rules) -> None:
     battle.workspace, battle.log = workspace, log_address
     copy(battle.rules, rules)
     battle.winner, battle.modifier, battle.conditions_taken = Winner.NOT_YET, ONE, 1
-    battle.sides[1].index = 1
+    if SHAPE.sides > 2:
+        clear(four_sided(battle).sides)
+        clear(four_sided(battle).mons)
+    for index in range(SHAPE.sides):
+        side_at(battle, index).index = index
     if rules.sleep_clause:
         attach(battle, battle.field_conditions, Cond.SLEEP_CLAUSE_MOD, NOBODY, 0)
     if rules.freeze_clause:
@@ -43,7 +59,7 @@ def new_battle(battle: Battle, rules: Rules) -> None:
 @compiled
 def add_mon(battle: Battle, side: Side, build: Build) -> Mon:
     """An unstated gender is drawn here, so the order in which the teams arrive matters."""
-    mon = battle.mons[side.index * TEAM_SIZE + side.size]
+    mon = mon_at(battle, side.index * TEAM_SIZE + side.size + 1)
     mon.id, mon.side, mon.position = side.index * TEAM_SIZE + side.size + 1, side.index, side.size
     side.party[side.size] = mon.id
     side.size += 1
@@ -75,10 +91,10 @@ def _previewed_item(mon: Mon) -> int:
 @compiled(cold=True)
 def _preview_teams(battle: Battle) -> None:
     log(battle, Line.CLEARPOKE)
-    for index in range(2):
-        for mon in party(battle, battle.sides[index]):
+    for side in each_side(battle):
+        for mon in party(battle, side):
             looks = details(mon, mon.species, mon.level, 0, Token.PREVIEW)
-            log(battle, Line.POKE, NOBODY, token(Token.PLAYER_ID, index), looks, _previewed_item(mon))
+            log(battle, Line.POKE, NOBODY, token(Token.PLAYER_ID, side.index), looks, _previewed_item(mon))
     log(battle, Line.TEAMPREVIEW, NOBODY, number(battle.rules.picked_size) if battle.rules.picked_size else 0)
     make_requests(battle, Phase.TEAM_PREVIEW)
 

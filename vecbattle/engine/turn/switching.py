@@ -13,7 +13,7 @@ from vecbattle.engine.pokemon.abilities import end_ability
 from vecbattle.engine.pokemon.conditions import put_status
 from vecbattle.engine.pokemon.formes import apparent, revert
 from vecbattle.engine.queue import cancel_actions, enqueue, insert_in_order, new_action, next_kind, remove_at
-from vecbattle.engine.state.battle import Act, Action, Battle, Mon, Side
+from vecbattle.engine.state.battle import CENTRE, Act, Action, Battle, Mon, Side
 from vecbattle.engine.state.groups import bench_group, draw_member, in_slot, joined, members, mon_of, side_of
 from vecbattle.engine.state.listener_masks import refresh, refresh_listeners
 from vecbattle.engine.state.log import log
@@ -142,8 +142,8 @@ def drag_out(battle: Battle, mon: Mon) -> None:
 
 
 @compiled
-def swap_places(battle: Battle, mon: Mon, partner: Mon, cause: int) -> None:
-    log(battle, Line.SWAP, mon, number(partner.position), because(cause))
+def swap_places(battle: Battle, mon: Mon, partner: Mon, note: int) -> None:
+    log(battle, Line.SWAP, mon, number(partner.position), note)
     side = side_of(battle, mon)
     _trade_positions(side, mon, partner)
     side.active[mon.position], side.active[partner.position] = mon.id, partner.id
@@ -151,6 +151,11 @@ def swap_places(battle: Battle, mon: Mon, partner: Mon, cause: int) -> None:
     refresh(battle, mon)
     run_event(battle, Event.SWAP, partner, mon)
     run_event(battle, Event.SWAP, mon, partner)
+
+
+@compiled(cold=True)
+def move_to_centre(battle: Battle, mon: Mon, note: int) -> None:
+    swap_places(battle, mon, in_slot(battle, side_of(battle, mon), CENTRE), note)
 
 
 @compiled(cold=True)
