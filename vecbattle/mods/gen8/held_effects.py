@@ -33,10 +33,10 @@ def become_ash_greninja(battle: Battle, holder: Mon, this: int, cause: int) -> N
         holder.reverts_on_faint = True
 
 
-@on(Event.UPDATE, {Ability.DISGUISE: Species.MIMIKYU})
-def lose_disguise_until_fainting(battle: Battle, holder: Mon, state: EffectState, this: int, intact: Setting) -> None:
+@on(Event.UPDATE, Ability.DISGUISE)
+def lose_disguise_until_fainting(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
     before = holder.species
-    lose_face(battle, holder, state, this, intact)
+    lose_face(battle, holder, state, this)
     holder.reverts_on_faint = holder.reverts_on_faint or holder.species != before
 
 
