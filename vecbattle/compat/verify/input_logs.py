@@ -75,9 +75,9 @@ def _pinned(line: str, simulator: Simulator, oracle: Oracle) -> str:
     if command == ">start":
         options = json_object(command, argument)
         options["seed"] = options.get("seed") or fresh_seed()
-        for side in SIDES:
-            if isinstance(options.get(side), dict):
-                options[side] = _with_team(options[side], str(options.get("formatid")), oracle)
+        for key in SIDES:
+            if isinstance(options.get(key), dict):
+                options[key] = _with_team(options[key], str(options.get("formatid")), oracle)
         return f">start {to_json(options)}"
     side, _, text = argument.partition(" ")
     if command == ">player" and side in SIDES and SIDES.index(side) not in simulator.match.players:
