@@ -9,11 +9,13 @@ import vecbattle
 from vecbattle import IllegalActionError, Observer, rollout
 from vecbattle.batch.battles import store_of
 from vecbattle.cli import main
-from vecbattle.dex.formats import format_ids
+from vecbattle.dex.files import table
 from vecbattle.players import Policy, Pool
 from vecbattle.players.lineups import Baseline, lineup_of
 from vecbattle.players.rollouts import rollout_battle
 from vecbattle.protocol.simulator import SIDES, Simulator, seen_by
+
+GEN9_FORMATS = [each for each in table("pools/index")["formats"] if each.startswith("gen9") and "champions" not in each]
 
 
 def totals(*arguments, **options):
@@ -34,7 +36,7 @@ class Dice:
         return battles.random_actions()[rows, side]
 
 
-@pytest.mark.parametrize("format", format_ids())
+@pytest.mark.parametrize("format", GEN9_FORMATS)
 @pytest.mark.parametrize("name", ["max_base_power", "heuristic"])
 def test_a_pool_of_one_kind_plays_the_compiled_battles(format, name):
     """A pool goes through the batch, which refuses any illegal action."""

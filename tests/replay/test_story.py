@@ -6,9 +6,9 @@ import pytest
 
 from tests.replay.logs import battle, final_state, members, simulator_output, story, words
 from vecbattle.dex.ids import NAMES
+from vecbattle.protocol.logs import read_log
 from vecbattle.protocol.reading_lines import parse_health, split_line
 from vecbattle.replay.cards import snapshot
-from vecbattle.replay.logs import read_log
 from vecbattle.replay.scene import Scene
 
 FORMATS = ["gen9randombattle", "gen9randomdoublesbattle", "gen9ou", "gen9vgc2025regi"]

@@ -92,25 +92,25 @@ def _blank_mon(mon: CanonicalMon, true: CanonicalMon, is_foe: bool, slots: int, 
 
 
 @compiled
-def _drop_blank_conditions(essence: CanonicalState) -> None:
+def _drop_blank_conditions(canonical: CanonicalState) -> None:
     kept = 0
-    for memory in essence.conditions:
+    for memory in canonical.conditions:
         if memory.effect:
-            essence.conditions[kept] = memory
+            canonical.conditions[kept] = memory
             kept += 1
-    for index in range(kept, essence.condition_count):
-        clear(essence.conditions[index])
-    essence.condition_count = kept
+    for index in range(kept, canonical.condition_count):
+        clear(canonical.conditions[index])
+    canonical.condition_count = kept
 
 
 @compiled
-def _blank_conditions(essence: CanonicalState, hit_substitutes: int, movers: int, is_open: bool) -> None:
-    for memory in essence.conditions:
+def _blank_conditions(canonical: CanonicalState, hit_substitutes: int, movers: int, is_open: bool) -> None:
+    for memory in canonical.conditions:
         was_hit = memory.effect == Cond.SUBSTITUTE and hit_substitutes >> memory.side & 1 != 0
         if was_hit or memory.effect in _DRAWN_COUNTS:
             memory.count = 0
         elif memory.effect == Cond.PARTIALLY_TRAPPED:
-            binder = essence.mons[memory.source - 1]  # once it has left, the hold does nothing until it ends
+            binder = canonical.mons[memory.source - 1]  # once it has left, the hold does nothing until it ends
             memory.duration, memory.effect = 0, memory.effect * int(binder.has_begun_a_turn)
         elif DEX.moves[memory.move].charge:
             memory.tally = 0
@@ -118,29 +118,29 @@ def _blank_conditions(essence: CanonicalState, hit_substitutes: int, movers: int
             memory.effect *= movers >> memory.side & 1  # otherwise it ends with the turn, unread
         elif is_open and memory.effect in _SET_BY_PENDING_MOVE:
             memory.effect = 0
-    _drop_blank_conditions(essence)
+    _drop_blank_conditions(canonical)
 
 
 @kernel
 def blank_hidden(
-    essence: CanonicalState, true: CanonicalState, player: int, appeared: int, hit_substitutes: int
+    canonical: CanonicalState, true: CanonicalState, player: int, appeared: int, hit_substitutes: int
 ) -> None:
     """Blanks the fields that docs/search.md lists as hidden. The last two have a bit for each Pokémon's id."""
     for index in range(2 * TEAM_SIZE):
         is_foe, has_appeared = index // TEAM_SIZE != player, appeared >> index + 1 & 1 != 0
-        _blank_mon(essence.mons[index], true.mons[index], is_foe, essence.rules.slots, has_appeared)
+        _blank_mon(canonical.mons[index], true.mons[index], is_foe, canonical.rules.slots, has_appeared)
     copies = False
-    for mon in essence.mons:
+    for mon in canonical.mons:
         copies = copies or _knows(mon, Move.COPYCAT)
-    essence.last_move *= int(copies)
-    is_open = essence.queue[0].kind != Act.PASS
+    canonical.last_move *= int(copies)
+    is_open = canonical.queue[0].kind != Act.PASS
     movers = 0
-    for deed in essence.queue:
-        movers |= int(deed.kind == Act.MOVE and essence.mons[deed.mon - 1].hp > 0) << deed.mon
+    for deed in canonical.queue:
+        movers |= int(deed.kind == Act.MOVE and canonical.mons[deed.mon - 1].hp > 0) << deed.mon
         clear(deed)
-    _blank_conditions(essence, hit_substitutes, movers, is_open)
-    essence.queue[0].kind, essence.queue[0].move, essence.last_successful_move = int(is_open), movers, 0
-    foe = essence.sides[1 - player]
+    _blank_conditions(canonical, hit_substitutes, movers, is_open)
+    canonical.queue[0].kind, canonical.queue[0].move, canonical.last_successful_move = int(is_open), movers, 0
+    foe = canonical.sides[1 - player]
     foe.picks = 0
     clear(foe.choice)
     for offer in foe.requests:  # whether it has been refused a choice
@@ -163,33 +163,33 @@ def _differences(one: NDArray[Any], other: NDArray[Any], name: str = "") -> Iter
 
 
 @kernel
-def blank_rampage(essence: CanonicalState, mon_id: int, slot: int) -> None:
-    for memory in essence.conditions:
+def blank_rampage(canonical: CanonicalState, mon_id: int, slot: int) -> None:
+    for memory in canonical.conditions:
         if memory.side == mon_id and memory.effect == Cond.LOCKED_MOVE:
             memory.effect = 0
-    _drop_blank_conditions(essence)
-    clear(essence.sides[(mon_id - 1) // TEAM_SIZE].requests[slot])
-    essence.mons[mon_id - 1].trapped = 0
+    _drop_blank_conditions(canonical)
+    clear(canonical.sides[(mon_id - 1) // TEAM_SIZE].requests[slot])
+    canonical.mons[mon_id - 1].trapped = 0
 
 
 @kernel
-def blank_deceived(essence: CanonicalState, side: int, is_foe: bool) -> None:
+def blank_deceived(canonical: CanonicalState, side: int, is_foe: bool) -> None:
     """What an Illusion does is put down to another Pokémon. Its own player's request puts most of that right."""
     for index in range(side * TEAM_SIZE, (side + 1) * TEAM_SIZE):
-        mon = essence.mons[index]
+        mon = canonical.mons[index]
         clear(mon.pp)
         mon.status_count, mon.slept_by_foe, mon.times_attacked, mon.last_item, mon.ate_berry = 0, False, 0, 0, False
         mon.once_used, mon.hero_announced, mon.stellar_spent = 0, False, 0
         if is_foe:
             clear(mon)
     if is_foe:
-        clear(essence.sides[side].requests)
-        essence.queue[0].move = 0
-        for memory in essence.conditions:
+        clear(canonical.sides[side].requests)
+        canonical.queue[0].move = 0
+        for memory in canonical.conditions:
             memory.source = 0
             if 0 < memory.side - side * TEAM_SIZE <= TEAM_SIZE:
                 memory.effect = 0
-        _drop_blank_conditions(essence)
+        _drop_blank_conditions(canonical)
 
 
 class _Illusions:
@@ -229,19 +229,19 @@ def _compare_states(
     )
     canonicalize(built, root)
     canonicalize(true, real)
-    for essence in (built, true):
-        blank_hidden(essence, true, knowledge.player, appeared, hit)
+    for canonical in (built, true):
+        blank_hidden(canonical, true, knowledge.player, appeared, hit)
         for side, slot in places:
             mon, place = in_slot(real, real.sides[side], slot), 2 * side + slot
             is_told = side != foe and real.phase == Phase.MOVE
             if not is_told and may_have_calmed(real, mon, knowledge.public.spots[place]):
-                blank_rampage(essence, mon.id, slot)
+                blank_rampage(canonical, mon.id, slot)
         for side in range(2):
             team_abilities = {mon.build.ability for mon in real.mons if mon.side == side}
             if {Ability.ILLUSION, Ability.PRESSURE} <= team_abilities:
-                as_numpy(essence.mons)["pp"][(1 - side) * TEAM_SIZE : (2 - side) * TEAM_SIZE] = 0
+                as_numpy(canonical.mons)["pp"][(1 - side) * TEAM_SIZE : (2 - side) * TEAM_SIZE] = 0
         for side in deceiving:
-            blank_deceived(essence, side, side == foe)
+            blank_deceived(canonical, side, side == foe)
     if bytes(built) != bytes(true):
         check.states += 1
         for name, path, got, wanted in _differences(as_numpy(built), as_numpy(true)):

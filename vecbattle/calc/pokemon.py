@@ -142,10 +142,7 @@ class Pokemon:
         spec.hp = 0 if hp is None else whole_number("hp", hp, 1, 2**16)
         spec.hp_percent = 0 if hp_percent is None else whole_number("hp_percent", hp_percent, 1, 100)
         spec.status = named("status", status, STATUSES) if status else 0
-        spec.terastallized, spec.switching_in = (
-            checked_flag("tera", tera),
-            checked_flag("switching_in", switching_in),
-        )
+        spec.terastallized, spec.switching_in = (checked_flag("tera", tera), checked_flag("switching_in", switching_in))
         spec.last_move_failed = checked_flag("last_move_failed", last_move_failed)
         spec.times_hit = whole_number("times_hit", times_hit, 0, _MOST_COUNTED)
         spec.extras.fallen = whole_number("fallen", fallen, 0, _MOST_COUNTED)

@@ -26,8 +26,8 @@ _SUFFIXES = {"page": ".html", "showdown": ".showdown.html", "log": ".showdown.lo
 )
 def replay(log: str, output: str | None, form: Literal["page", "showdown", "log"]) -> None:
     """Write a battle's replay as one HTML page. LOG is a protocol log or an input log, or - for standard input."""
+    from vecbattle.protocol.logs import read_stream
     from vecbattle.replay import render, save
-    from vecbattle.replay.logs import read_stream
 
     source = [read_stream(sys.stdin.buffer)] if log == "-" else Path(log)
     if output == "-" or (output is None and log == "-"):

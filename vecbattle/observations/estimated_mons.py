@@ -98,11 +98,7 @@ def _apply_status(out: EstimatedMon) -> None:
 
 @compiled
 def _apply_field(out: EstimatedMon, view: View) -> None:
-    stats, conditions, types = (
-        out.stats,
-        view.teams[out.side].conditions,
-        type_bits(defending_types(out)),
-    )
+    stats, conditions, types = (out.stats, view.teams[out.side].conditions, type_bits(defending_types(out)))
     screen = 2.0 if view.slots == 1 else 1.5
     if conditions[SideCondition.REFLECT] or conditions[SideCondition.AURORA_VEIL]:
         out.vulnerability[Stat.DEF] /= screen

@@ -1,25 +1,11 @@
 """What the estimates assume of each move."""
 
-from vecbattle.dex.ids import (
-    MOVE_IDS,
-    Cond,
-    Move,
-    Stat,
-    Type,
-)
+from vecbattle.dex.ids import MOVE_IDS, Cond, Move, Stat, Type
 from vecbattle.dex.layout import Category, ConditionKind, MoveData, Target
 from vecbattle.dex.stages import amount_of, each_change, stat_of
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.moves.damage import attack_stat_of, defense_stat_of
-from vecbattle.observations.trait_layout import (
-    FLAT_PART,
-    TAGGED_FLAGS,
-    MoveTraits,
-    Purpose,
-    Tag,
-    Traits,
-    named,
-)
+from vecbattle.observations.trait_layout import FLAT_PART, TAGGED_FLAGS, MoveTraits, Purpose, Tag, Traits, named
 from vecbattle.tracking.effect_ids import ABSENT
 
 _IRREGULAR = named(

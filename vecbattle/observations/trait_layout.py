@@ -7,12 +7,7 @@ stops a kind of move is then a mask.
 from enum import IntEnum
 from typing import Annotated
 
-from vecbattle.dex.ids import (
-    EFFECT_LIMIT,
-    FIRST_ABILITY,
-    FIRST_CONDITION,
-    Type,
-)
+from vecbattle.dex.ids import EFFECT_LIMIT, FIRST_ABILITY, FIRST_CONDITION, Type
 from vecbattle.dex.layout import TYPE_COUNT
 from vecbattle.jit import F32, F64, I8, I16, I64, U8, Array, Constants, Flag, Struct
 

@@ -2,29 +2,13 @@
 
 from itertools import count
 
-from vecbattle.dex.ids import (
-    ABILITY_IDS,
-    ITEM_IDS,
-    NAMES,
-    SPECIES_IDS,
-    Ability,
-    Item,
-    Stat,
-    Type,
-)
+from vecbattle.dex.ids import ABILITY_IDS, ITEM_IDS, NAMES, SPECIES_IDS, Ability, Item, Stat, Type
 from vecbattle.dex.layout import TYPE_COUNT
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.pokemon.stats import at_stage
 from vecbattle.jit import inlined, per_variant
 from vecbattle.observations.move_traits import fill_moves
-from vecbattle.observations.trait_layout import (
-    STEP_BITS,
-    HeldTraits,
-    Tag,
-    Traits,
-    bits,
-    named,
-)
+from vecbattle.observations.trait_layout import STEP_BITS, HeldTraits, Tag, Traits, bits, named
 from vecbattle.tracking.effect_ids import condition_named
 from vecbattle.tracking.state import Status, Weather
 

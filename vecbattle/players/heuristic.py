@@ -18,15 +18,7 @@ from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Gimmick, Mon, Side
 from vecbattle.engine.state.groups import in_slot, is_doubles, party
 from vecbattle.jit import F64, I64, Struct, compiled, inlined, scratch
 from vecbattle.players.requests import NO_MOVE, aimed, foe_stands, must_pass, switch_ins, usable_moves
-from vecbattle.players.scoring import (
-    ScoredMon,
-    gains_by_tera,
-    matchup,
-    move_score,
-    of_active,
-    of_benched,
-    of_foe,
-)
+from vecbattle.players.scoring import ScoredMon, gains_by_tera, matchup, move_score, of_active, of_benched, of_foe
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.tracking.own_team import Stats, own_stats
 from vecbattle.tracking.state import UNKNOWN_TYPE, SideCondition, SlotFacts, View, member_at

@@ -12,7 +12,7 @@ from typing import Literal, get_args
 
 from vecbattle.batch.saving import write
 from vecbattle.dex.names import quoted
-from vecbattle.replay.logs import BattleLog, Log, read_log
+from vecbattle.protocol.logs import BattleLog, LogSource, read_log
 from vecbattle.replay.story import story_of
 
 Form = Literal["page", "showdown", "log"]
@@ -44,7 +44,7 @@ def _showdown_page(log: BattleLog) -> str:
     return Template(_asset("showdown.html")).substitute(log=text)
 
 
-def render(log: Log, form: Form = "page") -> str:
+def render(log: LogSource, form: Form = "page") -> str:
     """A replay as text. `log` is a protocol log or an input log: the text itself, its lines, or a file.
 
     "page" is one HTML page that works offline. "showdown" is the page that Showdown's own viewer plays, which it loads
@@ -58,7 +58,7 @@ def render(log: Log, form: Form = "page") -> str:
     return _page(battle) if form == "page" else _showdown_page(battle)
 
 
-def save(log: Log, path: str | os.PathLike[str], form: Form = "page") -> Path:
+def save(log: LogSource, path: str | os.PathLike[str], form: Form = "page") -> Path:
     """Writes what `render` gives. An earlier file at the path is replaced only once the new one is whole."""
     target = Path(path)
     if isinstance(log, str | os.PathLike) and os.path.exists(log) and target.exists() and target.samefile(log):

@@ -6,9 +6,9 @@ only the parts of the snapshot that it changed.
 
 from typing import Any
 
+from vecbattle.protocol.logs import BattleLog
 from vecbattle.protocol.reading_lines import ProtocolLine, split_line
 from vecbattle.replay.cards import hp_share, snapshot
-from vecbattle.replay.logs import BattleLog
 from vecbattle.replay.scene import Scene
 from vecbattle.replay.words import Sentence, apply_and_tell
 

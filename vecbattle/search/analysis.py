@@ -4,14 +4,13 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from vecbattle.actions.numbering import paired
 from vecbattle.batch.checks import PLAYERS, checked_seed, checked_side, whole_number
-from vecbattle.batch.play import advance, hashed, seed_battle
+from vecbattle.batch.play import hashed, seed_battle
 from vecbattle.batch.replaying import ObservedBattle, attach_with_log
 from vecbattle.batch.threads import in_shares, thread_count
 from vecbattle.dex.formats import Format
@@ -22,10 +21,9 @@ from vecbattle.players.baselines import decide
 from vecbattle.players.kernels import play_out
 from vecbattle.players.lineups import Baseline
 from vecbattle.players.ratings import wilson_interval
-from vecbattle.protocol.piping import checked_line, text_stream
+from vecbattle.protocol.logs import protocol_lines
 from vecbattle.protocol.reading import Observer
-from vecbattle.protocol.simulator import Simulator
-from vecbattle.search.positions import copy_position
+from vecbattle.search.positions import advance_as, copy_position
 from vecbattle.search.roots.building import build_root
 from vecbattle.search.roots.knowledge import Knowledge, gather
 from vecbattle.search.roots.predictions import predict
@@ -91,31 +89,10 @@ def _play_options(
         for option in range(count):
             copy_position(work, root)
             attach_with_log(work.battle, workspace, log)
-            advance(
-                work.battle, work.legal, reply if player else decisions[option], decisions[option] if player else reply
-            )
+            advance_as(work, player, decisions[option], reply)
             track_log(work.views, work.battle, log)
             play_out(work.views, work.battle, log, Baseline.HEURISTIC, Baseline.HEURISTIC, hashed(key, 3))
             winners[index * count + option] = work.battle.winner
-
-
-def _protocol_lines(log: str | os.PathLike[str]) -> Iterator[str]:
-    """An input log is played first."""
-    if not isinstance(log, str | os.PathLike):
-        raise TypeError(f"the log must be a path or text, not {type(log).__name__}")
-    if isinstance(log, os.PathLike) or "\n" not in log:
-        with Path(log).open("rb") as file:
-            log = text_stream(file).read()
-    lines = [line.removeprefix("\ufeff").removesuffix("\r") for line in log.split("\n")]
-    if not any(line.startswith(">start ") for line in lines):
-        yield from lines
-        return
-    simulator = Simulator()
-    for number, line in enumerate(lines, 1):
-        try:
-            yield from "\n".join(simulator.write(checked_line(line))).split("\n")
-        except ValueError as error:
-            raise ValueError(f"line {number}: {error}") from None
 
 
 def _until(lines: list[str], turn: int | None, side: str) -> list[str]:
@@ -135,19 +112,19 @@ def _until(lines: list[str], turn: int | None, side: str) -> list[str]:
 
 
 def _follow(format: Format, side: str, lines: list[str]) -> Observer:
-    follower = Observer(format.id, "p1" if side == "p1" else "p2")
-    follower.feed("\n".join(lines))
-    return follower
+    observer = Observer(format.id, "p1" if side == "p1" else "p2")
+    observer.feed("\n".join(lines))
+    return observer
 
 
 def _guess_own_side(format: Format, now: Observer, end: Observer, player: int, team: Any, seed: int) -> Knowledge:
     """What the player would have known, had its sets been these."""
     sampler, at_end = RootSampler(format, public_knowledge(now, player)), public_knowledge(end, player)
-    sets, dice, root, knowledge = sampler.sampled.sides[player], Battle(), ObservedBattle(), Knowledge()
+    sets, scratch_battle, root, knowledge = sampler.sampled.sides[player], Battle(), ObservedBattle(), Knowledge()
     if team is not None:
         predict(at_end, player, sets, format.id, team)
-    seed_battle(dice, seed)
-    complete_sets(dice, at_end, sampler.library.set_index, player, sets)
+    seed_battle(scratch_battle, seed)
+    complete_sets(scratch_battle, at_end, sampler.library.set_index, player, sets)
     match_sets(sampler.knowledge, player, sets)
     sampler.build(root, seed)
     gather(knowledge, root.battle, root.views, player)
@@ -187,19 +164,19 @@ def analyze(
     """
     playouts, seed = whole_number("playouts", playouts, 1, _MOST_PLAYOUTS), checked_seed(seed)
     turn = None if turn is None else whole_number("the turn", turn, 1, 1000)
-    lines = list(_protocol_lines(log))
+    lines = protocol_lines(log)
     requests = [line.replace(" ", "") for line in lines if line.startswith("|request|{")]
     player = int(bool(requests) and '"id":"p2"' in requests[0]) if side is None else checked_side(side)
     side = PLAYERS[player]
     so_far = _until(lines, turn, side)
     found = format_in("\n".join(lines), format)
-    follower, guessed = _follow(found, side, so_far), not any(f'"id":"{side}"' in line for line in requests)
+    observer, guessed = _follow(found, side, so_far), not any(f'"id":"{side}"' in line for line in requests)
     if guessed:
-        knowledge = _guess_own_side(found, follower, _follow(found, side, lines), player, team, seed)
+        knowledge = _guess_own_side(found, observer, _follow(found, side, lines), player, team, seed)
     elif team is not None:
         raise ValueError(f"the log has {side}'s requests, which give its team")
     else:
-        knowledge = knowledge_of(follower)[1]
+        knowledge = knowledge_of(observer)[1]
     estimates = _estimates(RootSampler(found, knowledge, opponent_team), playouts, seed, thread_count(threads))
     ranked = tuple(sorted(estimates, key=lambda each: -each.win_rate))
-    return Analysis(side, follower.turn, playouts, guessed and team is None, ranked)
+    return Analysis(side, observer.turn, playouts, guessed and team is None, ranked)

@@ -64,20 +64,6 @@ _WITH_SOURCE = (
 _REMEMBERING_PAST_USE = (Ability.DISGUISE, Ability.ICE_FACE, Ability.TERA_SHELL)
 
 
-class CanonicalAction(Struct):
-    """An action that has been chosen."""
-
-    move: I16
-    cause: I16
-    order: I16
-    kind: U8
-    mon: U8
-    target: U8
-    target_loc: I8
-    fraction: I8
-    gimmick: U8
-
-
 class CanonicalMon(Struct):
     ability_state: EffectState
     item_state: EffectState
@@ -133,7 +119,7 @@ class CanonicalMon(Struct):
 
 
 class CanonicalSide(Struct):
-    choice: Annotated[Array[CanonicalAction], MAX_SLOTS]
+    choice: Annotated[Array[Action], MAX_SLOTS]
     picks: I32
     requests: Annotated[Array[SlotRequest], SLOT_LIMIT]
     phase: U8
@@ -150,7 +136,7 @@ class CanonicalState(Struct):
     winner: I8
     condition_count: U8
     sides: Annotated[Array[CanonicalSide], 2]
-    queue: Annotated[Array[CanonicalAction], QUEUE_LIMIT]
+    queue: Annotated[Array[Action], QUEUE_LIMIT]
     mons: Annotated[Array[CanonicalMon], 2 * TEAM_SIZE]
     # By holder, then effect. Here `side` is the holder, and `age` is a hazard's rank, since the oldest acts first.
     conditions: Annotated[Array[EffectState], CONDITION_LIMIT]
@@ -267,7 +253,7 @@ def _write_mon(out: CanonicalMon, battle: Battle, mon: Mon) -> None:
 
 
 @inlined
-def _write_action(out: CanonicalAction, action: Action) -> None:
+def _write_action(out: Action, action: Action) -> None:
     out.kind, out.mon, out.move, out.cause = action.kind, action.mon, action.move, action.cause
     out.target, out.target_loc, out.gimmick = action.target, action.target_loc, action.gimmick
     out.order, out.fraction = action.order, action.fraction

@@ -35,6 +35,11 @@ def copy_position(target: ObservedBattle, source: ObservedBattle) -> None:
     copy(target.views, source.views)
 
 
+@inlined
+def advance_as(position: ObservedBattle, player: int, own: int, foe: int) -> None:
+    advance(position.battle, position.legal, foe if player else own, own if player else foe)
+
+
 @kernel
 def finish_step(position: ObservedBattle, log: Log, seed: int) -> None:
     """After a step. It empties the log, and gives the position luck of its own."""

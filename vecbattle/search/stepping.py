@@ -6,11 +6,7 @@ from typing import Any, Self, SupportsIndex, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from vecbattle.batch.checks import (
-    checked_flag,
-    checked_seed,
-    whole_number,
-)
+from vecbattle.batch.checks import checked_flag, checked_seed, whole_number
 from vecbattle.batch.play import hashed
 from vecbattle.engine.state.records import RECORD_LIMIT, Record
 from vecbattle.jit import copy
@@ -69,10 +65,10 @@ def search_begin(
     if isinstance(view, tuple) and view[2:] == ("omniscient",):
         if opponent_team is not None or teams is not None:
             raise ValueError("an omniscient view hides nothing, so it takes neither `opponent_team` nor `teams`")
-        found, follower = follow_row(view)
+        found, replay = follow_row(view)
         with new_states([SearchContext(0, "omniscient", found.rules, manual_chance, key)] * samples) as roots:
             for root in roots:
-                copy(root._position, follower.position)
+                copy(root._position, replay.position)
         return Roots(roots)
     sampler = sampler_for(view, opponent_team, teams, format)
     player, rules = sampler.knowledge.player, sampler.format.rules

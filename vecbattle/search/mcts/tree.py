@@ -9,7 +9,7 @@ who was then on the field.
 from typing import Annotated
 
 from vecbattle.actions.numbering import PASS, action_of, option_bits, paired, second_options
-from vecbattle.batch.play import advance, copy_battle, find_legal_actions, has_stopped, hashed, must_act, seed_battle
+from vecbattle.batch.play import copy_battle, find_legal_actions, has_stopped, hashed, must_act, seed_battle
 from vecbattle.batch.replaying import ObservedBattle
 from vecbattle.dex.formats import Rules
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Phase, Winner, Workspace, attach_workspace
@@ -39,6 +39,7 @@ from vecbattle.observations.ids import encode_ids
 from vecbattle.observations.vector import encode_vector
 from vecbattle.search.canonical import mixed
 from vecbattle.search.mcts.evaluation import SampledRoot, evaluate, find_worths, prior
+from vecbattle.search.positions import advance_as
 from vecbattle.search.roots.building import build_root
 from vecbattle.search.roots.knowledge import Knowledge
 from vecbattle.search.roots.sets import SampledTeams, SetIndex
@@ -183,7 +184,7 @@ def _descend(tree: Tree, work: ObservedBattle, path: TreePath, workspace: Worksp
     for _ in range(_MOST_STEPS):
         own = _choose(tree, work, root, path, player, own_key) if must_act(work.legal, player) else 0
         foe = _choose(tree, work, root, path, 1 - player, foe_key) if must_act(work.legal, 1 - player) else 0
-        advance(battle, work.legal, foe if player else own, own if player else foe)
+        advance_as(work, player, own, foe)
         if address_of(log):
             track_log(work.views, battle, log)
         if has_stopped(battle):

@@ -12,7 +12,7 @@ from vecbattle.dex.names import quoted
 from vecbattle.protocol.piping import checked_line, text_stream
 from vecbattle.protocol.simulator import Simulator
 
-Log = str | os.PathLike[str] | Iterable[str]
+LogSource = str | os.PathLike[str] | Iterable[str]
 
 SIZE_LIMIT = 64 * 2**20  # characters
 _SAVED_REPLAY = re.compile(r'class="battle-log-data">(.*?)</script', re.DOTALL)
@@ -32,7 +32,7 @@ def read_stream(stream: BinaryIO) -> str:
     return text
 
 
-def _text_of(log: Log) -> str:
+def _text_of(log: LogSource) -> str:
     if isinstance(log, os.PathLike) or (isinstance(log, str) and "\n" not in log and log[:1] not in "|>{"):
         with Path(log).open("rb") as file:
             return read_stream(file)
@@ -85,11 +85,15 @@ def _resolved(lines: Iterable[str]) -> Iterator[str]:
             yield line
 
 
-def read_log(log: Log) -> BattleLog:
+def protocol_lines(log: LogSource) -> list[str]:
+    """All of them, secret or not. An input log is played first."""
     text = _unwrapped(_text_of(log).removeprefix("\ufeff"))
     given = [line.removesuffix("\r") for line in text.split("\n")]
-    is_input = any(line.startswith(">start ") for line in given)
-    lines = [_SURROGATES.sub("\ufffd", line) for line in _resolved(_played(given) if is_input else given)]
+    return list(_played(given)) if any(line.startswith(">start ") for line in given) else given
+
+
+def read_log(log: LogSource) -> BattleLog:
+    lines = [_SURROGATES.sub("\ufffd", line) for line in _resolved(protocol_lines(log))]
     if (battles := sum(line.rstrip("|") == "|start" for line in lines)) > 1:
         raise ValueError(f"the log holds {battles} battles, and a replay shows one")
     if not any(line.startswith(("|switch|", "|poke|")) for line in lines):
