@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from vecbattle.cli import analyze, calc, evaluate, formats, replay, rollout, serve, simulate, soak, teams, verify
+from vecbattle.cli import analyze, calc, cards, evaluate, formats, replay, rollout, serve, simulate, soak, teams, verify
 
 
 class _Commands(click.Group):
@@ -34,6 +34,7 @@ for _command in (
     verify.verify,
     soak.soak,
     formats.formats,
+    cards.cards,
     teams.pack_team,
     teams.export_team,
     teams.generate_team,

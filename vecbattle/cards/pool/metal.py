@@ -1,0 +1,135 @@
+"""Metal Pokémon."""
+
+from vecbattle.cards.engine.steps import damage, move_to, select_top
+from vecbattle.cards.engine.tables import Stat
+from vecbattle.cards.enums import SelectContext as Why
+from vecbattle.cards.kinds import BASIC_ENERGY, EVOLUTION, METAL
+from vecbattle.cards.pieces import (
+    DECK,
+    DISCARD,
+    LOOKING,
+    MINE,
+    SHUFFLE,
+    TARGET,
+    THEIRS,
+    THIS,
+    YES,
+    distribute,
+    energy_on,
+    in_their_next_turn,
+    look_at_top,
+    may,
+    opponent,
+    pick,
+    put_under_deck,
+    search,
+    take_all_energy,
+    take_energy,
+)
+from vecbattle.cards.pool.common import forcing_out
+from vecbattle.cards.pool.writing import ability, attack, pokemon
+
+CARDS = [
+    pokemon(77, "Beldum", "CRI 59", 70, "MRG", 1, attack("Headbutt", "M", 10), attack("Beam", "MC", 20)),
+    pokemon(
+        78,
+        "Metang",
+        "TEF 114, SVP 90",
+        100,
+        "MRG",
+        2,
+        ability(
+            "Metal Maker",
+            "Once a turn, share any Basic Metal Energy in your top 4 cards among your Pokémon. The rest go under "
+            "the deck, shuffled.",
+            look_at_top(4),
+            distribute(LOOKING, BASIC_ENERGY & METAL, MINE, 4),
+            put_under_deck(LOOKING),
+        ),
+        attack("Beam", "MCC", 60),
+        evolves_from="Beldum",
+    ),
+    pokemon(
+        79,
+        "Metagross",
+        "CRI 61",
+        180,
+        "MRG",
+        3,
+        forcing_out("Bounce Back", "M", 60),
+        attack(
+            "Metallic Hammer",
+            "MMMC",
+            150,
+            "150 more if you choose to discard 3 of its Metal Energy.",
+            before=may(take_energy(THIS, 3, METAL)),
+            plus=150 * YES,
+        ),
+        stage=2,
+        evolves_from="Metang",
+    ),
+    pokemon(
+        80,
+        "Genesect ex",
+        "BLK 67 161 169",
+        220,
+        "MRG",
+        2,
+        ability(
+            "Metallic Signal",
+            "Once a turn, take up to 2 Metal Evolutions from your deck.",
+            search(EVOLUTION & METAL, most=2),
+        ),
+        attack(
+            "Protect Charge",
+            "MMC",
+            150,
+            "It takes 30 less in the opponent's next turn, after Weakness and Resistance.",
+            in_their_next_turn(THIS, Stat.DAMAGE_TAKEN, -30),
+        ),
+        tags="ex",
+    ),
+    pokemon(
+        81,
+        "Mega Skarmory ex",
+        "POR 55 106",
+        260,
+        "MLF",
+        0,
+        attack(
+            "Sonic Ripper",
+            "MMC",
+            0,
+            "All its Energy is shuffled into your deck, and any one opposing Pokémon takes 220.",
+            pick(Why.DAMAGE, THEIRS),
+            take_all_energy(THIS, DECK),
+            SHUFFLE,
+            damage(TARGET, 220),
+        ),
+        tags="ex mega",
+    ),
+    pokemon(
+        82,
+        "Mega Excadrill ex",
+        "PBL 65 103",
+        340,
+        "MRG",
+        4,
+        attack(
+            "Undermine",
+            "MM",
+            90,
+            "The opponent's top 2 cards are discarded.",
+            opponent(select_top(DECK, 2), move_to(DISCARD)),
+        ),
+        attack(
+            "Maximum Drilling",
+            "MMM",
+            200,
+            "130 more if it has at least 2 Energy beyond the cost.",
+            plus=130 * (energy_on(THIS) >= 5),
+        ),
+        evolves_from="Drilbur",
+        tags="ex mega",
+    ),
+]
