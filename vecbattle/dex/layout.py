@@ -134,11 +134,13 @@ class MoveData(Struct):
     level_damage: Flag
     mind_blown_recoil: Flag
     multi_accuracy: Flag
+    no_damage_variance: Flag
     ohko: Flag
     self_switch: Flag
     sleep_usable: Flag
     smart_target: Flag
     steals_boosts: Flag
+    stalling_move: Flag
     thaws_target: Flag
     tracks_target: Flag
     uses_foe_attack: Flag

@@ -63,6 +63,7 @@ class Mechanics:
     reactions_before_after_hit: bool = True  # Rough Skin acts before Rapid Spin clears the field
     secondary_chance_overflows: bool = False  # at 256, for a change of stats or an effect on the user
     healing_rounds_down: bool = False  # for draining moves and Recover
+    recoil_rounds_down: bool = False
     loaded_dice_adds_hits: bool = True
 
     # Damage.

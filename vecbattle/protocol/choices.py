@@ -8,6 +8,7 @@ from vecbattle.dex.ids import SHOWDOWN_IDS, to_id
 from vecbattle.dex.names import quoted
 from vecbattle.engine.state.battle import GIMMICK_WORDS, Act, Action, Battle, Gimmick, Phase, Side, is_over
 from vecbattle.engine.state.groups import in_front, is_doubles, members, mon_of, party
+from vecbattle.engine.state.queries import slot_index
 from vecbattle.engine.turn import choices as engine
 from vecbattle.engine.turn.choices import Verdict
 from vecbattle.engine.turn.requests import clear_choice
@@ -195,4 +196,7 @@ def _action_text(battle: Battle, action: Action) -> str:
     if action.kind != Act.MOVE:
         return f"switch {mon_of(battle, action.target).position + 1}"
     target = f" {action.target_loc:+}" if action.target_loc and is_doubles(battle) else ""
-    return f"move {SHOWDOWN_IDS[action.move]}{target} {GIMMICK_WORDS[action.gimmick]}".rstrip()
+    # Where moves are chosen by slot, a name would mean the first copy of the move.
+    later_copy = action.move_slot > slot_index(mon_of(battle, action.mon), action.move) + 1 > 0
+    move = action.move_slot if later_copy else SHOWDOWN_IDS[action.move]
+    return f"move {move}{target} {GIMMICK_WORDS[action.gimmick]}".rstrip()

@@ -159,12 +159,16 @@ class Printer:
                 return f"[from] {NAMES[payload]}"
             case Token.FROM_ID:
                 return f"[from] {SHOWDOWN_IDS[payload]}"
+            case Token.BLOCK_TAG:
+                return f"[block] {NAMES[payload]}"
             case Token.MOVE_TAG:
                 return f"[move] {NAMES[payload]}"
             case Token.ABILITY_TAG:
                 return f"[ability] {NAMES[payload]}"
             case Token.OF:
                 return f"[of] {self._ident(payload)}"
+            case Token.OF_NAME:
+                return f"[of] {self.nicknames[payload - 1]}"
             case Token.WISHER:
                 return f"[wisher] {self.nicknames[payload - 1]}"
             case Token.SIDE:

@@ -43,7 +43,7 @@ DAMAGE_LIMIT = 1 << 30  # far above any HP; Custom Game's levels can deal more t
 
 
 @compiled
-def _inflict(battle: Battle, condition: int, target: Mon, user: Mon, cause: int) -> int:
+def inflict(battle: Battle, condition: int, target: Mon, user: Mon, cause: int) -> int:
     kind = DEX.effects[condition].kind
     if kind == ConditionKind.STATUS:
         return inflict_status(battle, target, condition, user, cause)
@@ -67,7 +67,7 @@ def _apply_extra(
     if hit_effect.stages and not target.fainted:
         boost(battle, target, hit_effect.stages, user, move.id, secondary, by_self)
     if hit_effect.condition:
-        _inflict(battle, hit_effect.condition, target, user, move.id)
+        inflict(battle, hit_effect.condition, target, user, move.id)
     if hit_effect.scripted:
         secondary_event(battle, move, Event.SECONDARY_HIT if secondary else Event.SELF_HIT, target, user)
 
@@ -113,7 +113,7 @@ def _apply_main(battle: Battle, move: MoveData, user: Mon, target: Mon, result: 
                 return BLOCKED
             outcome = OK
         if hit_effect.condition:
-            inflicted = _inflict(battle, hit_effect.condition, target, user, move.id)
+            inflicted = inflict(battle, hit_effect.condition, target, user, move.id)
             if inflicted != OK and main_status(move):
                 return BLOCKED
             outcome = max(outcome, inflicted)

@@ -74,7 +74,7 @@ def _throw_dart(battle: Battle, move: MoveData, user: Mon, targets: int, hits: T
 
 
 @inlined
-def _remember_attack(target: Mon, user: Mon, result: int, times: int) -> None:
+def remember_attack(target: Mon, user: Mon, result: int, times: int) -> None:
     target.attackers |= 1 << user.id
     target.last_hit_damage = max(0, result)
     if result < 0:
@@ -154,7 +154,7 @@ def hit_loop(battle: Battle, move: MoveData, user: Mon, targets: int) -> int:
         take_recoil(battle, move, user, move.total_damage)
     for i in range(hits.count):
         if hits.mons[i] and hits.mons[i] != user.id:
-            _remember_attack(mon_of(battle, hits.mons[i]), user, hits.results[i], 1 if move.smart_target else landed)
+            remember_attack(mon_of(battle, hits.mons[i]), user, hits.results[i], 1 if move.smart_target else landed)
     if move.ohko and not first.hp:
         log(battle, Line.OHKO)
     update_all(battle)

@@ -21,6 +21,13 @@ def _room(mon: Mon, stat: int, amount: int) -> int:
     return max(-MAX_STAGE, min(MAX_STAGE, mon.boosts[stat] + amount)) - mon.boosts[stat]
 
 
+@stage
+@inlined
+def is_at_ceiling(battle: Battle, mon: Mon, stat: int) -> bool:
+    """Whether the stat itself can go no higher, whatever its stage."""
+    return False
+
+
 @inlined
 def _capped(mon: Mon, changes: int) -> int:
     capped = 0
@@ -38,6 +45,8 @@ def _log_change(battle: Battle, mon: Mon, change: int, moved: int, cause: int) -
         return
     line = Line.UNBOOST if amount_of(change) < 0 or mon.boosts[stat] == -MAX_STAGE else Line.BOOST
     origin = because(cause) if is_item(cause) else Word.ZEFFECT if cause == Cond.Z_POWER else 0
+    if cause == Cond.BELLYDRUM2:  # the boost that Belly Drum gives in Gen 2 when it fails
+        origin = Word.SILENT
     log(battle, line, mon, stat_name(stat), number(abs(moved)), origin if moved else 0)
 
 
@@ -54,7 +63,7 @@ def try_boost(battle: Battle, mon: Mon, changes: int, source: Mon, cause: int, s
     for change in each_change(changes):
         stat, amount = stat_of(change), amount_of(change)
         raised, lowered = raised or amount > 0, lowered or amount < 0
-        moved = _room(mon, stat, amount)
+        moved = 0 if amount > 0 and is_at_ceiling(battle, mon, stat) else _room(mon, stat, amount)
         mon.boosts[stat] += moved
         if moved and result != OK and is_ability(cause) and not secondary and cause != Ability.ANGER_POINT:
             log(battle, Line.ABILITY, mon, cause, Word.BOOST)

@@ -35,6 +35,13 @@ def fill_slot(slot: MoveSlot, move: int, pp: int) -> None:
     slot.conditional = changes_target or data.cant_use_twice or in_mask(data.hears, Event.DISABLE_MOVE)
 
 
+@inlined
+def max_pp_in_slot(mon: Mon, index: int, move: int) -> int:
+    """Of a copied move, with the PP Ups of the move that the Pokémon brought in that slot."""
+    own = DEX.moves[mon.build.moves[index]]
+    return DEX.moves[move].max_pp if own.max_pp > own.pp else DEX.moves[move].pp
+
+
 @compiled
 def borrow_move(mon: Mon, index: int, move: int, pp: int) -> None:
     """Fills a slot until the Pokémon leaves the field."""
@@ -182,9 +189,8 @@ def transform(battle: Battle, mon: Mon, model: Mon, cause: int = 0) -> bool:
         move = model.moves[index].move
         borrow_move(mon, index, move, min(_TRANSFORMED_PP, DEX.moves[move].pp))
         mon.moves[index].target = model.moves[index].target
-        if MECHANICS.transform_keeps_max_pp:  # with the PP Ups of the move that the user brought in that slot
-            own = DEX.moves[mon.build.moves[index]]
-            mon.moves[index].max_pp = DEX.moves[move].max_pp if own.max_pp > own.pp else DEX.moves[move].pp
+        if MECHANICS.transform_keeps_max_pp:
+            mon.moves[index].max_pp = max_pp_in_slot(mon, index, move)
     if MECHANICS.transform_copies_focus:
         copy_focus(battle, mon, model)
     log(battle, Line.TRANSFORM, mon, who(model), because(cause))

@@ -3,6 +3,7 @@
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond, Move
 from vecbattle.dex.layout import MoveData
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event, run_event_with_move
 from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
@@ -147,7 +148,8 @@ def take_recoil(battle: Battle, move: MoveData, user: Mon, dealt: int, out_of: i
     before = user.hp
     if move.recoil_parts:
         whole = move.recoil_whole * out_of
-        hurt(battle, user, (2 * dealt * move.recoil_parts + whole) // (2 * whole), user, Cond.RECOIL)
+        half = 0 if MECHANICS.recoil_rounds_down else whole
+        hurt(battle, user, (2 * dealt * move.recoil_parts + half) // (2 * whole), user, Cond.RECOIL)
     elif move.id == Move.STRUGGLE:
         pay_hp(battle, user, (base_max_hp(battle, user) + 2) // 4, Cond.STRUGGLE_RECOIL)
     elif move.mind_blown_recoil or move.id == Move.CHLOROBLAST:

@@ -27,7 +27,8 @@ LINE_NAMES = (
     *"""t: cant clearpoke detailschange drag faint message move poke replace start swap switch teampreview teamsize tie
     turn upkeep win -ability -activate -anim -block -boost -burst -candynamax -center -clearallboost -clearboost
     -clearnegativeboost -clearpositiveboost -combine -copyboost
-    -crit -curestatus -damage -end -endability -enditem -fail -fieldactivate -fieldend -fieldstart -formechange -heal
+    -crit -curestatus -cureteam
+    -damage -end -endability -enditem -fail -fieldactivate -fieldend -fieldstart -formechange -heal
     -hitcount -immune -invertboost -item -mega -miss -mustrecharge
     -notarget -nothing -ohko -prepare -primal -resisted -setboost -sethp -sideend
     -sidestart -singlemove -singleturn -start -status -supereffective -swapboost -swapsideconditions -terastallize
@@ -43,10 +44,12 @@ class Token(IntEnum):
     FROM = auto()  # [from] item: Leftovers
     FROM_NAME = auto()  # [from] U-turn
     FROM_ID = auto()  # [from] drain
+    BLOCK_TAG = auto()  # [block] Toxic
     MOVE_TAG = auto()  # [move] Pluck
     ABILITY_TAG = auto()  # [ability] Levitate
     MON = auto()  # p1a: Pikachu
     OF = auto()  # [of] p1a: Pikachu
+    OF_NAME = auto()  # [of] Pikachu
     WISHER = auto()  # [wisher] Pikachu
     SIDE = auto()  # p1: Alice
     PLAYER_ID = auto()  # p1
@@ -85,6 +88,7 @@ WORDS = {
     **{f"FALLEN_{count}": f"fallen{count or 'undefined'}" for count in range(6)},
     **{f"PROTOSYNTHESIS_{stat.upper()}": f"protosynthesis{stat}" for stat in STAT_IDS[:6]},
     **{f"QUARK_DRIVE_{stat.upper()}": f"quarkdrive{stat}" for stat in STAT_IDS[:6]},
+    "TOXIC_COUNTER": "Toxic counter",
     "ATTACK": "Attack",
     "DEFENSE": "Defense",
     "GMAX": "Gmax",

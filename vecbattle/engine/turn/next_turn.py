@@ -91,7 +91,6 @@ def _suspect_trap(battle: Battle, mon: Mon, foe: Mon, ability: int) -> None:
         call_hook(battle, hook, ability, Event.MAYBE_TRAP_POKEMON, battle.conditions[0], mon, foe, 0, OK)
 
 
-@stage
 @compiled(cold=True)
 def _bring_last_two_together(battle: Battle) -> None:
     first, second = member(battle, battle.on_field, 0), member(battle, battle.on_field, 1)
@@ -109,6 +108,7 @@ def _say_who_may_dynamax(battle: Battle) -> None:
             log(battle, Line.CANDYNAMAX, NOBODY, player, token(Token.ONLY_FOR, side.index) if battle.turn == 1 else 0)
 
 
+@stage
 @compiled
 def begin_turn(battle: Battle) -> None:
     battle.turn += 1

@@ -22,6 +22,7 @@ def mechanics(inherited: Mechanics) -> Mechanics:
         explosion_halves_defense=True,
         least_damage_comes_last=True,
         healing_rounds_down=True,
+        recoil_rounds_down=True,
         reactions_before_after_hit=False,
         sleep_talk_hits_once=True,
         hit_counts=(2, 2, 2, 3, 3, 3, 4, 5),

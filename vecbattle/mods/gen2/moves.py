@@ -1,0 +1,177 @@
+"""Moves that work in their own way in Gen 2."""
+
+from vecbattle.dex.events import Event
+from vecbattle.dex.files import table
+from vecbattle.dex.ids import TYPE_IDS, Cond, Move, Stat, Type, to_id
+from vecbattle.dex.layout import Category, MoveData
+from vecbattle.dex.stages import stages
+from vecbattle.dex.tables import DEX
+from vecbattle.effects.common import steal_item
+from vecbattle.effects.conditions.statuses import set_status_counter
+from vecbattle.effects.moves.copying import mumble_a_move
+from vecbattle.effects.moves.identity import retype
+from vecbattle.effects.moves.requirements import do_nothing
+from vecbattle.effects.registry import Setting, on
+from vecbattle.engine.moves.damage import unannounced_damage
+from vecbattle.engine.moves.using import call_move
+from vecbattle.engine.pokemon.boosts import MAX_STAGE, boost, is_at_ceiling
+from vecbattle.engine.pokemon.conditions import clear_status, replace_status
+from vecbattle.engine.pokemon.health import at_half_or_less, heal, hurt, pay_hp
+from vecbattle.engine.pokemon.set_powers import happiness_power
+from vecbattle.engine.pokemon.stats import staged_stat
+from vecbattle.engine.pokemon.types import is_affected_by_type
+from vecbattle.engine.queue import anyone_will_act
+from vecbattle.engine.state.battle import Battle, Mon
+from vecbattle.engine.state.groups import joined, party, side_of, size_of
+from vecbattle.engine.state.log import log
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED, OK, ok_if
+from vecbattle.engine.state.queries import has_volatile, knows
+from vecbattle.engine.state.records import Line, because, of
+from vecbattle.engine.state.rng import draw_between, draw_bit
+from vecbattle.engine.state.suppression import is_rain, is_sun, weather
+from vecbattle.mods.gen2.memory import active_foe, memory_of
+from vecbattle.mods.gen2.stats import MAX_STAT
+
+# In the order of this generation's type chart, which Conversion 2 draws from.
+_TYPES = tuple(
+    TYPE_IDS[name]
+    for name in table("gen2/types")["normal"]["takes"]
+    if "nonstandard" not in table("gen2/types")[to_id(name)]
+)
+
+
+@on(Event.DAMAGE_CALLBACK, {Move.COUNTER: Category.PHYSICAL, Move.MIRROR_COAT: Category.SPECIAL})
+def return_blow(battle: Battle, attacker: Mon, defender: Mon, kind: Setting) -> int:
+    """It goes by the move's listed category, so Hidden Power always counts as physical."""
+    terms = memory_of(battle, attacker).hit_by
+    if terms and terms == defender.last_move and DEX.moves[terms].category == kind:
+        return 2 * attacker.last_hit_damage
+    return FAILED
+
+
+@on(Event.DAMAGE_CALLBACK, Move.PSYWAVE)
+def psywave(battle: Battle, attacker: Mon) -> int:
+    return draw_between(battle, 1, max(1, attacker.level * 3 // 2 - 1))
+
+
+@on(Event.BASE_POWER_CALLBACK, Move.RETURN, Move.FRUSTRATION)
+def follow_happiness_or_stop(attacker: Mon, this: int) -> int:
+    return happiness_power(attacker, this) or BLOCKED
+
+
+@on(Event.MODIFY_MOVE, Move.BEAT_UP)
+def gather_healthy_gang(battle: Battle, move: MoveData, attacker: Mon) -> None:
+    move.type, move.category, move.party_left = Type.UNKNOWN, Category.SPECIAL, 0
+    for mon in party(battle, side_of(battle, attacker)):
+        if not mon.fainted and not mon.status:
+            move.party_left = joined(move.party_left, mon)
+    move.min_hits = move.max_hits = size_of(move.party_left)
+
+
+@on(Event.MOVE_FAIL, Move.JUMP_KICK, Move.HIGH_JUMP_KICK)
+def crash(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> None:
+    if is_affected_by_type(battle, defender, Type.FIGHTING):
+        hurt(battle, attacker, unannounced_damage(battle, move, attacker, defender) // 8, attacker)
+
+
+@on(Event.MODIFY_CRIT_RATIO, Cond.FOCUS_ENERGY)
+def aim_a_little_better(ratio: int) -> int:
+    return ratio + 1
+
+
+@on(Event.HIT, Move.BELLY_DRUM)
+def drum(battle: Battle, attacker: Mon) -> int | None:
+    """It raises Attack two stages at a time, and stops at 999. Without the HP it fails, but still raises it once."""
+    start = attacker.boosts[Stat.ATK]
+    if start == MAX_STAGE:
+        return FAILED
+    if at_half_or_less(attacker):
+        boost(battle, attacker, stages(Stat.ATK, 2), attacker, Cond.BELLYDRUM2)
+        return FAILED
+    pay_hp(battle, attacker, attacker.max_hp // 2)
+    capped = False
+    while attacker.boosts[Stat.ATK] < MAX_STAGE and not capped:
+        capped = staged_stat(battle, attacker, Stat.ATK) >= MAX_STAT
+        attacker.boosts[Stat.ATK] = min(MAX_STAGE, attacker.boosts[Stat.ATK] + 2) - int(capped)
+    raised, attacker.boosts[Stat.ATK] = attacker.boosts[Stat.ATK] - start, start
+    boost(battle, attacker, stages(Stat.ATK, raised), attacker)
+
+
+@on(Event.TRY_HIT, Move.SWAGGER)
+def need_room_to_flatter(battle: Battle, attacker: Mon, defender: Mon) -> int | None:
+    if defender.boosts[Stat.ATK] == MAX_STAGE or is_at_ceiling(battle, defender, Stat.ATK):
+        log(battle, Line.MISS, attacker)
+        return BLOCKED
+
+
+@on(Event.TRY_HIT, Move.FORESIGHT, Move.LOCK_ON, Move.MIND_READER)
+def need_unidentified_target(battle: Battle, this: int, defender: Mon) -> int:
+    locked_on = this != Move.FORESIGHT and has_volatile(battle, defender, Cond.LOCK_ON)
+    return ok_if(not locked_on and not has_volatile(battle, defender, Cond.FORESIGHT))
+
+
+@on(Event.TRY_HIT, Move.ROAR, Move.WHIRLWIND)
+def need_to_move_last(battle: Battle) -> int:
+    return ok_if(not anyone_will_act(battle))
+
+
+@on(Event.HIT, Move.CONVERSION_2)
+def resist_last_move(battle: Battle, attacker: Mon, defender: Mon) -> int:
+    incoming = Type.NORMAL if defender.last_move == Move.STRUGGLE else defender.last_type_used
+    options = 0
+    for place in range(len(_TYPES) if defender.last_move else 0):
+        if DEX.matchups[incoming][_TYPES[place]] < 0 or DEX.immune_types[incoming] >> _TYPES[place] & 1:
+            options |= 1 << place
+    return ok_if(options != 0 and retype(battle, attacker, _TYPES[draw_bit(battle, options)]))
+
+
+@on(Event.HIT, Move.MIRROR_MOVE)
+def mirror_unknown_move(battle: Battle, attacker: Mon) -> int | None:
+    move = active_foe(battle, attacker).last_move
+    if not move or knows(attacker, move):
+        return FAILED
+    call_move(battle, move, attacker)
+
+
+on(Event.HIT, Move.SLEEP_TALK)(mumble_a_move)
+on(Event.HIT, Move.SKETCH)(do_nothing)
+
+
+@on(Event.SECONDARY_HIT, Move.THIEF)
+def steal(battle: Battle, attacker: Mon, defender: Mon) -> None:
+    if not attacker.item and not has_volatile(battle, attacker, Cond.GEM):
+        if item := steal_item(battle, attacker, defender, picky=False):
+            log(battle, Line.ITEM, attacker, item, because(Move.THIEF), of(defender))
+
+
+@on(Event.HIT, Move.MOONLIGHT, Move.MORNING_SUN, Move.SYNTHESIS)
+def bask(battle: Battle, attacker: Mon) -> None:
+    felt = weather(battle)
+    parts = 1 if is_sun(felt) else 4 if is_rain(felt) or felt in (Cond.SANDSTORM, Cond.HAIL) else 2
+    heal(battle, attacker, attacker.max_hp // parts, attacker)
+
+
+@on(Event.HIT, Move.HEAL_BELL)
+def ring_for_team(battle: Battle, this: int, attacker: Mon) -> None:
+    log(battle, Line.CURETEAM, attacker, because(this))
+    for mon in party(battle, side_of(battle, attacker)):
+        clear_status(battle, mon)
+
+
+@on(Event.TRY, Move.REST)
+def need_rest(battle: Battle, attacker: Mon) -> int | None:
+    if attacker.hp == attacker.max_hp:
+        log(battle, Line.FAIL, attacker)
+        return BLOCKED
+
+
+@on(Event.HIT, Move.REST)
+def rest_even_asleep(battle: Battle, this: int, attacker: Mon) -> None:
+    """Sleep Talk can call it, and the sleep then starts again."""
+    if attacker.status == Cond.SLEEP:
+        log(battle, Line.STATUS, attacker, Cond.SLEEP, because(this))
+    elif replace_status(battle, attacker, Cond.SLEEP, attacker) != OK:
+        return
+    set_status_counter(attacker.status_state, 3)
+    attacker.status_state.source = attacker.id
+    heal(battle, attacker, attacker.max_hp, attacker)
