@@ -10,9 +10,9 @@ from vecbattle.engine.events.dispatch import move_event, run_event
 from vecbattle.engine.events.speed_sort import PAYLOAD, SortKeys, speed_sort
 from vecbattle.engine.field.targets import at_loc, find_target, loc_of, random_target
 from vecbattle.engine.gimmicks.powering import powered_id, powers_move
-from vecbattle.engine.gimmicks.queries import is_dynamaxed
 from vecbattle.engine.pokemon.stats import action_speed, speed_of, update_speeds
 from vecbattle.engine.state.battle import NOBODY, QUEUE_LIMIT, Act, Action, Battle, Gimmick, Mon
+from vecbattle.engine.state.gimmicks import is_dynamaxed
 from vecbattle.engine.state.groups import is_doubles, mon_of
 from vecbattle.engine.state.listener_masks import in_mask
 from vecbattle.engine.state.queries import is_sky_dropped, move_behind

@@ -8,12 +8,12 @@ from vecbattle.effects.common import log_activation, log_immunity, says
 from vecbattle.effects.registry import OFFENSE, Setting, on
 from vecbattle.engine.events.dispatch import multiply
 from vecbattle.engine.field.targets import is_valid_loc, loc_of
-from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
 from vecbattle.engine.pokemon.health import heal
 from vecbattle.engine.pokemon.types import TYPE_MASK
 from vecbattle.engine.state.battle import Battle, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp
 from vecbattle.engine.state.groups import is_ally, side_of
 from vecbattle.engine.state.outcomes import BLOCKED, OK
 from vecbattle.engine.state.queries import side_has

@@ -6,11 +6,11 @@ from vecbattle.dex.layout import MoveData
 from vecbattle.effects.common import is_plain_move, log_activation, log_immunity
 from vecbattle.effects.moves.requirements import is_asleep
 from vecbattle.effects.registry import Setting, on
-from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.conditions import add_volatile, cure_status, inflict_status, remove_volatile
 from vecbattle.engine.pokemon.health import hurt
 from vecbattle.engine.pokemon.types import has_type
 from vecbattle.engine.state.battle import Battle, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp
 from vecbattle.engine.state.groups import allies, foes, partner_of
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED

@@ -11,13 +11,13 @@ from vecbattle.effects.moves.identity import retype
 from vecbattle.effects.registry import X1_3, X1_33, Setting, on
 from vecbattle.engine.events.dispatch import each_event, multiply
 from vecbattle.engine.field.conditions import clear_terrain, clear_weather, set_terrain, set_weather
-from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.conditions import add_volatile, drop_volatile, remove_volatile
 from vecbattle.engine.pokemon.health import heal, hurt
 from vecbattle.engine.pokemon.stats import best_stat
 from vecbattle.engine.pokemon.types import set_types, types_of
 from vecbattle.engine.state.accessors import set_ending
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp
 from vecbattle.engine.state.groups import actives
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, OK

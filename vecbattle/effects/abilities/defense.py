@@ -6,10 +6,10 @@ from vecbattle.dex.layout import ALWAYS_HITS, Category, MoveData, Target
 from vecbattle.effects.common import always, log_activation, log_immunity, multiplies
 from vecbattle.effects.registry import OFFENSE, Setting, on
 from vecbattle.engine.events.dispatch import multiply
-from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.health import heal, hurt
 from vecbattle.engine.pokemon.types import effectiveness, is_affected_by, type_shields_from
 from vecbattle.engine.state.battle import Battle, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp
 from vecbattle.engine.state.groups import is_ally
 from vecbattle.engine.state.log import log, still_move
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED

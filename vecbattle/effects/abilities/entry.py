@@ -15,7 +15,6 @@ from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.speed_sort import by_speed
 from vecbattle.engine.field.conditions import remove_side_condition
 from vecbattle.engine.field.targets import at_loc
-from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.abilities import break_illusion, end_ability, is_permanent, set_ability, start_ability
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import clear_status, try_trap
@@ -26,6 +25,7 @@ from vecbattle.engine.pokemon.types import each_type, grounding, has_type, type_
 from vecbattle.engine.queue import will_switch
 from vecbattle.engine.state.accessors import is_ending, set_ending
 from vecbattle.engine.state.battle import Battle, EffectState, Mon, Secrecy
+from vecbattle.engine.state.gimmicks import base_max_hp
 from vecbattle.engine.state.groups import (
     actives,
     draw_member,

@@ -9,7 +9,6 @@ from vecbattle.effects.common import always, has_started, log_activation, set_st
 from vecbattle.effects.moves.sequences import catch_prey
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.field.targets import at_loc
-from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status, remove_volatile
 from vecbattle.engine.pokemon.formes import change_forme, change_forme_for_good, changes_on_tera, transform
@@ -17,6 +16,7 @@ from vecbattle.engine.pokemon.health import at_half_or_less, hurt
 from vecbattle.engine.pokemon.types import is_affected_by
 from vecbattle.engine.queue import cancel_actions, next_kind
 from vecbattle.engine.state.battle import NOBODY, Act, Battle, EffectState, Mon, Secrecy
+from vecbattle.engine.state.gimmicks import base_max_hp
 from vecbattle.engine.state.groups import is_doubles, partner_of, party, side_of
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED

@@ -9,11 +9,11 @@ from vecbattle.effects.common import has_started, log_activation, says, set_star
 from vecbattle.effects.registry import on
 from vecbattle.engine.events.dispatch import multiply, single_event
 from vecbattle.engine.events.speed_sort import by_speed
-from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.conditions import add_volatile
 from vecbattle.engine.pokemon.health import heal
 from vecbattle.engine.pokemon.items import feed_berry, give_item
 from vecbattle.engine.state.battle import NOBODY, PLAIN_SWITCH, Battle, EffectState, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp
 from vecbattle.engine.state.groups import actives, draw_member, joined, members
 from vecbattle.engine.state.listener_masks import in_mask
 from vecbattle.engine.state.log import log

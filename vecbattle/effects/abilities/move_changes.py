@@ -16,11 +16,11 @@ from vecbattle.effects.common import (
 from vecbattle.effects.moves.identity import retype
 from vecbattle.effects.registry import X1_2, X1_3, Setting, on
 from vecbattle.engine.events.dispatch import multiply
-from vecbattle.engine.gimmicks.queries import is_dynamaxed, is_powered
 from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
 from vecbattle.engine.pokemon.types import types_of
 from vecbattle.engine.queue import will_move
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.gimmicks import is_dynamaxed, is_powered
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, UNSET
 from vecbattle.engine.state.queries import active_move

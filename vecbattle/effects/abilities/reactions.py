@@ -11,7 +11,6 @@ from vecbattle.effects.moves.identity import misaim_curse, retype
 from vecbattle.effects.moves.sides import hazard_layers
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.field.conditions import add_side_condition
-from vecbattle.engine.gimmicks.queries import base_max_hp, undynamaxed
 from vecbattle.engine.moves.hit_loop import is_sheer_forced
 from vecbattle.engine.pokemon.abilities import is_permanent, set_ability, swap_abilities
 from vecbattle.engine.pokemon.boosts import boost
@@ -21,6 +20,7 @@ from vecbattle.engine.pokemon.items import RESTORATIVE_BERRIES, makes_contact
 from vecbattle.engine.pokemon.stats import best_stat
 from vecbattle.engine.pokemon.types import can_suffer, has_type
 from vecbattle.engine.state.battle import NOBODY, PLAIN_SWITCH, Battle, EffectState, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp, undynamaxed
 from vecbattle.engine.state.groups import actives, can_switch, foe_side, is_ally, slotted
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, OK

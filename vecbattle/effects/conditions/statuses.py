@@ -6,7 +6,6 @@ from vecbattle.dex.layout import MoveData
 from vecbattle.effects.common import credit, credit_holder, log_activation, says
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import ONE, modified, run_event
-from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.moves.damage import raw_damage, roll_damage
 from vecbattle.engine.pokemon.conditions import clear_status, cure_status, end_nightmare, remove_volatile
 from vecbattle.engine.pokemon.formes import change_forme_for_good
@@ -14,6 +13,7 @@ from vecbattle.engine.pokemon.health import hurt
 from vecbattle.engine.pokemon.stats import fighting_stat
 from vecbattle.engine.pokemon.types import has_type
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, ok_if
 from vecbattle.engine.state.queries import family_of, is_ability, is_move, source_of

@@ -6,10 +6,10 @@ from vecbattle.dex.layout import MoveData
 from vecbattle.effects.common import credit, credit_holder, extended_by, is_plain_move, log_activation, says
 from vecbattle.effects.registry import X1_3, Setting, on
 from vecbattle.engine.events.dispatch import multiply
-from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.health import heal
 from vecbattle.engine.pokemon.types import is_grounded
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp
 from vecbattle.engine.state.groups import is_ally
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED

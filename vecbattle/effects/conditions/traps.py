@@ -6,12 +6,12 @@ from vecbattle.dex.layout import MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.effects.common import log_activation, says
 from vecbattle.effects.registry import on
-from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import drop_volatile, hold_in_place, try_trap
 from vecbattle.engine.pokemon.health import hurt
 from vecbattle.engine.pokemon.types import type_shields_from
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, ok_if
 from vecbattle.engine.state.queries import has_volatile, source_of, volatile

@@ -7,10 +7,10 @@ from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.common import credit, credit_holder, extended_by
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import each_event, multiply, scaled, update_all
-from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.health import hurt
 from vecbattle.engine.pokemon.types import can_suffer, has_type
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp
 from vecbattle.engine.state.log import log, log_failure
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED
 from vecbattle.engine.state.records import Line, Token, Word, titled, token

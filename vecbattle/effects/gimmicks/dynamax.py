@@ -8,10 +8,10 @@ from vecbattle.effects.moves.protection import count_stall, halt_fresh_rampage, 
 from vecbattle.effects.registry import on
 from vecbattle.engine.events.dispatch import multiply
 from vecbattle.engine.gimmicks.dynamax import dynamax_turns, set_dynamax_turns
-from vecbattle.engine.gimmicks.queries import base_max_hp, is_dynamaxed, set_base_max_hp, undynamaxed
 from vecbattle.engine.pokemon.conditions import drop_volatile, remove_volatile
 from vecbattle.engine.pokemon.formes import change_forme
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp, is_dynamaxed, set_base_max_hp, undynamaxed
 from vecbattle.engine.state.log import log, log_failure
 from vecbattle.engine.state.outcomes import BLOCKED, HANDLED
 from vecbattle.engine.state.records import Line, Word, because, health, titled

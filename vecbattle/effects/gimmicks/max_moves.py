@@ -10,7 +10,6 @@ from vecbattle.effects.moves.restrictions import take_pp
 from vecbattle.effects.moves.sides import clear_both_sides
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.field.conditions import add_side_condition, set_terrain, set_weather
-from vecbattle.engine.gimmicks.queries import base_max_hp, is_dynamaxed
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile, cure_status, hold_in_place, inflict_status
 from vecbattle.engine.pokemon.health import heal, hurt
@@ -18,6 +17,7 @@ from vecbattle.engine.pokemon.items import give_item
 from vecbattle.engine.pokemon.types import can_suffer, effectiveness, has_type
 from vecbattle.engine.state.accessors import critical_stages, set_critical_stages
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp, is_dynamaxed
 from vecbattle.engine.state.groups import allies, foe_side, foes, party, side_of
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED

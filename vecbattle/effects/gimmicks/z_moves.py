@@ -4,9 +4,9 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond, Move
 from vecbattle.effects.registry import on
 from vecbattle.engine.field.conditions import clear_terrain, remove_slot_condition, set_terrain
-from vecbattle.engine.gimmicks.queries import undynamaxed
 from vecbattle.engine.pokemon.health import restore_hp
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.gimmicks import undynamaxed
 from vecbattle.engine.state.groups import side_of
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.queries import has_volatile, side_has

@@ -8,12 +8,12 @@ from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import always, has_started, items_with, log_activation, raise_random_stat
 from vecbattle.effects.registry import X1_2, Setting, on
 from vecbattle.engine.events.dispatch import multiply, run_event
-from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile, cure_status, remove_volatile
 from vecbattle.engine.pokemon.health import at_half_or_less, heal, hurt
 from vecbattle.engine.pokemon.items import eat_item
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, OK, ok_if, worked
 from vecbattle.engine.state.queries import (

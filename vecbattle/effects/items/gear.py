@@ -9,12 +9,12 @@ from vecbattle.effects.common import always, log_activation
 from vecbattle.effects.items.berries import in_a_pinch
 from vecbattle.effects.registry import X1_3_LOW, Setting, on
 from vecbattle.engine.events.dispatch import multiply, run_event
-from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status
 from vecbattle.engine.pokemon.health import heal, hurt
 from vecbattle.engine.pokemon.items import eat_item, give_item, makes_contact, take_item
 from vecbattle.engine.pokemon.types import has_type
 from vecbattle.engine.state.battle import Battle, EffectState, Mon, Secrecy
+from vecbattle.engine.state.gimmicks import base_max_hp
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED
 from vecbattle.engine.state.queries import active_move, field_has, has_volatile, is_ability, is_berry, is_move

@@ -14,13 +14,13 @@ from vecbattle.effects.common import (
 )
 from vecbattle.effects.registry import OFFENSE, X1_1, X1_1_LOW, X1_2, X1_3, X1_3_LOW, Setting, idle, on
 from vecbattle.engine.events.dispatch import ONE, multiply
-from vecbattle.engine.gimmicks.queries import base_max_hp, is_dynamaxed
 from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
 from vecbattle.engine.pokemon.health import hurt
 from vecbattle.engine.pokemon.items import use_item
 from vecbattle.engine.pokemon.types import type_bits
 from vecbattle.engine.queue import will_move
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp, is_dynamaxed
 from vecbattle.engine.state.outcomes import FAILED, OK, ok_if
 from vecbattle.engine.state.queries import active_move, family_of, has_volatile, knows
 from vecbattle.engine.state.suppression import has_item, ignoring_item

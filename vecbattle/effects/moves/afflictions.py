@@ -8,12 +8,12 @@ from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import log_activation, says
 from vecbattle.effects.moves.requirements import is_asleep
 from vecbattle.effects.registry import Setting, on
-from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile, cure_status, inflict_status
 from vecbattle.engine.pokemon.health import heal, hurt
 from vecbattle.engine.pokemon.types import TYPE_MASK, can_suffer, has_type, types_of
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp
 from vecbattle.engine.state.groups import at_place, partner_of
 from vecbattle.engine.state.log import log, still_move
 from vecbattle.engine.state.outcomes import FAILED, ok_if

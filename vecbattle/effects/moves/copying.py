@@ -8,12 +8,12 @@ from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import log_activation, multiplies, says
 from vecbattle.effects.registry import on
-from vecbattle.engine.gimmicks.queries import is_gimmick_move, last_was_gimmick_move, move_drawn_on
 from vecbattle.engine.moves.using import call_move
 from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
 from vecbattle.engine.pokemon.formes import borrow_move, fill_slot
 from vecbattle.engine.queue import queued_move
 from vecbattle.engine.state.battle import Battle, EffectState, Gimmick, Mon
+from vecbattle.engine.state.gimmicks import is_gimmick_move, last_was_gimmick_move, move_drawn_on
 from vecbattle.engine.state.groups import is_ally, party, side_of
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED

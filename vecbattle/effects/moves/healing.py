@@ -12,7 +12,6 @@ from vecbattle.effects.moves.sequences import set_due_turn, turn_counter
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import scaled
 from vecbattle.engine.field.conditions import remove_slot_condition
-from vecbattle.engine.gimmicks.queries import base_max_hp, undynamaxed
 from vecbattle.engine.pokemon.boosts import MAX_STAGE, boost
 from vecbattle.engine.pokemon.conditions import (
     clear_status,
@@ -26,6 +25,7 @@ from vecbattle.engine.pokemon.stats import natural_stat, staged_stat
 from vecbattle.engine.pokemon.types import replace_type
 from vecbattle.engine.state.accessors import set_types_before_roost
 from vecbattle.engine.state.battle import Battle, EffectState, Mon, Staleness
+from vecbattle.engine.state.gimmicks import base_max_hp, undynamaxed
 from vecbattle.engine.state.groups import actives, can_switch, is_ally, members, party, side_of, size_of
 from vecbattle.engine.state.log import log, log_failure, still_move
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, OK, ok_if

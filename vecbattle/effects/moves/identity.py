@@ -7,13 +7,13 @@ from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import is_yet_to_move
 from vecbattle.effects.conditions.terrain import terrain_type
 from vecbattle.effects.registry import Setting, on
-from vecbattle.engine.gimmicks.queries import is_dynamaxed
 from vecbattle.engine.pokemon.abilities import end_ability, is_permanent, set_ability, swap_abilities
 from vecbattle.engine.pokemon.conditions import add_volatile, cure_status, remove_volatile
 from vecbattle.engine.pokemon.formes import change_forme, transform
 from vecbattle.engine.pokemon.types import has_type, main_types, replace_type, set_types, type_bits, types_of
 from vecbattle.engine.queue import queued_move
 from vecbattle.engine.state.battle import Battle, Mon, Staleness
+from vecbattle.engine.state.gimmicks import is_dynamaxed
 from vecbattle.engine.state.groups import allies, is_ally
 from vecbattle.engine.state.log import log, log_failure, still_move
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, OK, ok_if

@@ -9,13 +9,13 @@ from vecbattle.effects.moves.requirements import is_asleep
 from vecbattle.effects.registry import X1_33, Setting, idle, on
 from vecbattle.engine.events.dispatch import ONE, multiply, scaled
 from vecbattle.engine.field.conditions import add_field_condition
-from vecbattle.engine.gimmicks.queries import undynamaxed
 from vecbattle.engine.pokemon.conditions import add_volatile
 from vecbattle.engine.pokemon.health import at_half_or_less, knock_out
 from vecbattle.engine.pokemon.set_powers import happiness_power
 from vecbattle.engine.pokemon.stats import speed_of, weight_of
 from vecbattle.engine.pokemon.types import effectiveness, is_grounded
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.gimmicks import undynamaxed
 from vecbattle.engine.state.groups import joined, member, party, side_of, size_of
 from vecbattle.engine.state.log import tag_move
 from vecbattle.engine.state.outcomes import FAILED, ok_if

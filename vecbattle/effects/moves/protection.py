@@ -8,7 +8,6 @@ from vecbattle.effects.common import log_activation, says
 from vecbattle.effects.conditions.traps import slip_binding
 from vecbattle.effects.registry import on
 from vecbattle.engine.events.dispatch import move_event, run_event
-from vecbattle.engine.gimmicks.queries import base_max_hp, is_powered
 from vecbattle.engine.moves.damage import move_damage
 from vecbattle.engine.moves.hit_checks import GUARDS
 from vecbattle.engine.pokemon.boosts import boost
@@ -17,6 +16,7 @@ from vecbattle.engine.pokemon.health import heal, hurt, pay_hp, take_recoil
 from vecbattle.engine.pokemon.items import makes_contact
 from vecbattle.engine.queue import anyone_will_act
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp, is_powered
 from vecbattle.engine.state.groups import can_switch, place_of
 from vecbattle.engine.state.log import log, log_failure
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, OK, ok_if

@@ -6,7 +6,6 @@ from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import counts_as_attack, rounded_damage, says
 from vecbattle.effects.registry import Setting, idle, on
-from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status, remove_volatile
 from vecbattle.engine.pokemon.health import hurt
 from vecbattle.engine.pokemon.items import makes_contact
@@ -14,6 +13,7 @@ from vecbattle.engine.pokemon.types import type_bits, types_of
 from vecbattle.engine.queue import put_first, queued_move, will_move
 from vecbattle.engine.state.attackers import in_last_attackers_place
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp
 from vecbattle.engine.state.groups import at_place, can_switch, is_ally, place_of
 from vecbattle.engine.state.log import log, log_failure, still_move
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if

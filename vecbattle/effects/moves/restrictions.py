@@ -7,10 +7,10 @@ from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import counts_as_attack, credit, credit_holder, says
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.gimmicks.dynamax import disable_through_dynamax
-from vecbattle.engine.gimmicks.queries import is_dynamaxed, is_powered, last_drawn_on
 from vecbattle.engine.pokemon.conditions import add_volatile, disable_move, remove_volatile, spend_pp
 from vecbattle.engine.queue import will_move
 from vecbattle.engine.state.battle import Battle, EffectState, Mon, Secrecy
+from vecbattle.engine.state.gimmicks import is_dynamaxed, is_powered, last_drawn_on
 from vecbattle.engine.state.log import log, still_move
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, OK, ok_if
 from vecbattle.engine.state.queries import active_move, knows, move_slots, pp_left

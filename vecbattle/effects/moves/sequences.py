@@ -12,7 +12,6 @@ from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import multiply, run_event, single_event
 from vecbattle.engine.field.conditions import add_slot_condition, remove_slot_condition
 from vecbattle.engine.field.targets import loc_of, skips_charging
-from vecbattle.engine.gimmicks.queries import is_dynamaxed
 from vecbattle.engine.moves.hit_checks import try_hit
 from vecbattle.engine.moves.using import activate, begin_move
 from vecbattle.engine.pokemon.boosts import boost
@@ -22,6 +21,7 @@ from vecbattle.engine.pokemon.formes import change_forme
 from vecbattle.engine.pokemon.health import at_half_or_less
 from vecbattle.engine.state.accessors import charged_move, set_charge
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.gimmicks import is_dynamaxed
 from vecbattle.engine.state.groups import draw_member, foe_side, in_slot, slot_group
 from vecbattle.engine.state.log import log, still_move
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED

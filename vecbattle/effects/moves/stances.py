@@ -7,13 +7,13 @@ from vecbattle.dex.stages import stages
 from vecbattle.effects.common import always, copies_stages, credit, log_activation, multiplies, says
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import multiply
-from vecbattle.engine.gimmicks.queries import is_dynamaxed, last_drawn_on
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
 from vecbattle.engine.pokemon.health import knock_out
 from vecbattle.engine.pokemon.types import has_type
 from vecbattle.engine.state.accessors import critical_stages, set_critical_stages
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
+from vecbattle.engine.state.gimmicks import is_dynamaxed, last_drawn_on
 from vecbattle.engine.state.groups import is_ally
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if

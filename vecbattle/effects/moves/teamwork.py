@@ -11,13 +11,13 @@ from vecbattle.effects.registry import on
 from vecbattle.engine.events.dispatch import ONE, multiply
 from vecbattle.engine.field.targets import is_valid_loc, loc_of
 from vecbattle.engine.gimmicks.powering import powers_move
-from vecbattle.engine.gimmicks.queries import base_max_hp, is_dynamaxed, last_was_gimmick_move
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile
 from vecbattle.engine.pokemon.health import hurt
 from vecbattle.engine.pokemon.types import can_suffer, has_type
 from vecbattle.engine.queue import QUASHED_ORDER, enqueue, new_action, put_first, queued_move
 from vecbattle.engine.state.battle import Act, Action, Battle, EffectState, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp, is_dynamaxed, last_was_gimmick_move
 from vecbattle.engine.state.groups import in_slot, is_ally, is_doubles, mon_of, side_of
 from vecbattle.engine.state.log import log, log_failure
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, ok_if

@@ -7,11 +7,11 @@ from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.events.speed_sort import by_speed
 from vecbattle.engine.gimmicks.mega import evolution_open_to
-from vecbattle.engine.gimmicks.queries import has_spent, is_dynamaxed, spend
 from vecbattle.engine.pokemon.conditions import add_volatile, disable_move, remove_volatile
 from vecbattle.engine.pokemon.formes import apparent
 from vecbattle.engine.pokemon.stats import update_speeds
 from vecbattle.engine.state.battle import Battle, EffectState, Gimmick, Mon, Secrecy, Side, SlotRequest, side_at
+from vecbattle.engine.state.gimmicks import has_spent, is_dynamaxed, spend
 from vecbattle.engine.state.groups import actives, joined, members, side_of, size_of, team_of
 from vecbattle.engine.state.queries import has_volatile, pp_left, volatile
 from vecbattle.engine.state.suppression import has_item

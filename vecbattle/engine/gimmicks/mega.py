@@ -6,9 +6,9 @@ from vecbattle.dex.ids import Item, Move, Species
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event
-from vecbattle.engine.gimmicks.queries import has_spent, spend
 from vecbattle.engine.pokemon.formes import apparent, become_species, settle_in_forme, take_forme_ability
 from vecbattle.engine.state.battle import Battle, Gimmick, Mon
+from vecbattle.engine.state.gimmicks import has_spent, spend
 from vecbattle.engine.state.groups import side_of
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import OK

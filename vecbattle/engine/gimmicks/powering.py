@@ -7,10 +7,10 @@ from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.events.dispatch import move_event, run_event
 from vecbattle.engine.gimmicks.dynamax import max_move_of
-from vecbattle.engine.gimmicks.queries import spend
 from vecbattle.engine.gimmicks.z_moves import z_move_for, z_move_of
 from vecbattle.engine.pokemon.abilities import break_illusion
 from vecbattle.engine.state.battle import Battle, Gimmick, Mon
+from vecbattle.engine.state.gimmicks import spend
 from vecbattle.engine.state.groups import side_of
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.records import Line

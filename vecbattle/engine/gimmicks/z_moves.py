@@ -6,13 +6,13 @@ from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.field.conditions import add_slot_condition
-from vecbattle.engine.gimmicks.queries import has_spent
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile
 from vecbattle.engine.pokemon.health import heal
 from vecbattle.engine.pokemon.set_powers import hidden_power_type
 from vecbattle.engine.pokemon.types import has_type
 from vecbattle.engine.state.battle import Battle, Gimmick, Mon, Secrecy, SlotRequest
+from vecbattle.engine.state.gimmicks import has_spent
 from vecbattle.engine.state.groups import side_of
 from vecbattle.engine.state.log import log, tag_move
 from vecbattle.engine.state.queries import move_slots, pp_left

@@ -6,12 +6,12 @@ from vecbattle.dex.layout import ALWAYS_HITS, Category, MoveData, Target
 from vecbattle.dex.stages import stages
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event
-from vecbattle.engine.gimmicks.queries import is_dynamaxed
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.items import use_item
 from vecbattle.engine.pokemon.stats import counted_stage
 from vecbattle.engine.pokemon.types import has_type
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
+from vecbattle.engine.state.gimmicks import is_dynamaxed
 from vecbattle.engine.state.log import log, tag_move
 from vecbattle.engine.state.outcomes import FAILED
 from vecbattle.engine.state.queries import has_volatile, is_move, is_semi_invulnerable

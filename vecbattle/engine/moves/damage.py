@@ -6,10 +6,10 @@ from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.events.dispatch import ONE, modified, move_event, run_event, run_event_with_move
-from vecbattle.engine.gimmicks.queries import is_dynamaxed
 from vecbattle.engine.pokemon.stats import fighting_stat
 from vecbattle.engine.pokemon.types import effectiveness, has_type, is_affected_by, natural_types, plus_type, type_bits
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
+from vecbattle.engine.state.gimmicks import is_dynamaxed
 from vecbattle.engine.state.groups import place_of
 from vecbattle.engine.state.listener_masks import in_mask
 from vecbattle.engine.state.log import log

@@ -23,13 +23,13 @@ from vecbattle.engine.field.conditions import (
     set_terrain,
     set_weather,
 )
-from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.moves.damage import move_damage
 from vecbattle.engine.pokemon.boosts import boost, try_boost
 from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status, mark_for_drag
 from vecbattle.engine.pokemon.health import deal_damage, heal, knock_out, offer_emergency_exit, try_heal
 from vecbattle.engine.pokemon.items import feed_berry
 from vecbattle.engine.state.battle import Battle, Mon, Staleness
+from vecbattle.engine.state.gimmicks import base_max_hp
 from vecbattle.engine.state.groups import can_switch, mon_of, side_of
 from vecbattle.engine.state.listener_masks import in_mask
 from vecbattle.engine.state.log import log_failure

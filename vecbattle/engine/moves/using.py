@@ -9,7 +9,6 @@ from vecbattle.engine.events.dispatch import move_event, run_event
 from vecbattle.engine.events.speed_sort import PAYLOAD, SortKeys, stable_sort
 from vecbattle.engine.field.targets import all_targets, find_target, loc_of, random_target
 from vecbattle.engine.gimmicks.powering import power_up, powers_move, unleash
-from vecbattle.engine.gimmicks.queries import is_powered
 from vecbattle.engine.gimmicks.z_moves import announce_z_move
 from vecbattle.engine.moves.hit_checks import try_hit, try_hit_field
 from vecbattle.engine.moves.hit_loop import is_sheer_forced
@@ -18,6 +17,7 @@ from vecbattle.engine.pokemon.conditions import add_volatile, drop_volatile, rem
 from vecbattle.engine.pokemon.fainting import announce_faints, check_win
 from vecbattle.engine.pokemon.health import knock_out, offer_emergency_exit
 from vecbattle.engine.state.battle import MOVE_LIMIT, NOBODY, Action, Battle, Gimmick, Mon
+from vecbattle.engine.state.gimmicks import is_powered
 from vecbattle.engine.state.groups import (
     actives,
     foe_group,

@@ -6,8 +6,8 @@ from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event, single_event
 from vecbattle.engine.events.effect_states import restart_state
-from vecbattle.engine.gimmicks.queries import is_dynamaxed
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon, Staleness
+from vecbattle.engine.state.gimmicks import is_dynamaxed
 from vecbattle.engine.state.groups import is_ally
 from vecbattle.engine.state.listener_masks import refresh
 from vecbattle.engine.state.log import log

@@ -5,7 +5,6 @@ from vecbattle.dex.ids import Ability, Cond, Move, Species, Stat, Type
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.effect_states import detach_all
-from vecbattle.engine.gimmicks.queries import base_max_hp, is_dynamaxed, set_base_max_hp
 from vecbattle.engine.pokemon.abilities import force_ability, is_permanent, put_ability
 from vecbattle.engine.pokemon.conditions import add_volatile, release_holds, remove_volatile
 from vecbattle.engine.pokemon.set_powers import copy_hidden_power
@@ -13,6 +12,7 @@ from vecbattle.engine.pokemon.stats import natural_stat
 from vecbattle.engine.pokemon.types import force_types, natural_types
 from vecbattle.engine.state.accessors import critical_stages, set_critical_stages, types_before_roost
 from vecbattle.engine.state.battle import Battle, Mon, MoveSlot, Secrecy, Staleness, mon_at
+from vecbattle.engine.state.gimmicks import base_max_hp, is_dynamaxed, set_base_max_hp
 from vecbattle.engine.state.groups import is_ally
 from vecbattle.engine.state.listener_masks import in_mask, refresh_actives
 from vecbattle.engine.state.log import log

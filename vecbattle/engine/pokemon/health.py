@@ -5,8 +5,8 @@ from vecbattle.dex.ids import Cond, Move
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event, run_event_with_move
-from vecbattle.engine.gimmicks.queries import base_max_hp
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
+from vecbattle.engine.state.gimmicks import base_max_hp
 from vecbattle.engine.state.listener_masks import is_heard
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED

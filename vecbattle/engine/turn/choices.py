@@ -10,7 +10,6 @@ from vecbattle.engine.field.targets import is_chosen_target, is_valid_loc
 from vecbattle.engine.gimmicks.dynamax import is_listed_in_dynamax, is_max_move_disabled, max_move_of
 from vecbattle.engine.gimmicks.mega import evolution_open_to
 from vecbattle.engine.gimmicks.powering import powers_move
-from vecbattle.engine.gimmicks.queries import is_dynamaxed
 from vecbattle.engine.gimmicks.z_moves import usable_z_move
 from vecbattle.engine.queue import new_action
 from vecbattle.engine.state.accessors import charge_target
@@ -26,6 +25,7 @@ from vecbattle.engine.state.battle import (
     Secrecy,
     Side,
 )
+from vecbattle.engine.state.gimmicks import is_dynamaxed
 from vecbattle.engine.state.groups import first_few, in_slot, includes, is_doubles, joined, mon_of, party, size_of
 from vecbattle.engine.state.queries import has_volatile, is_reviving, slot_index, volatile
 from vecbattle.engine.turn.requests import clear_choice, reveal_disabled, semi_locked_move, send_again

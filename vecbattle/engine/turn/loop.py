@@ -11,7 +11,6 @@ from vecbattle.engine.field.field_events import residual_event
 from vecbattle.engine.field.targets import find_target
 from vecbattle.engine.gimmicks.dynamax import dynamax
 from vecbattle.engine.gimmicks.mega import mega_evolve
-from vecbattle.engine.gimmicks.queries import base_max_hp, undynamaxed
 from vecbattle.engine.gimmicks.terastal import terastallize
 from vecbattle.engine.moves.using import deactivate, run_move
 from vecbattle.engine.pokemon.fainting import announce_faints
@@ -41,6 +40,7 @@ from vecbattle.engine.state.battle import (
     Side,
     is_over,
 )
+from vecbattle.engine.state.gimmicks import base_max_hp, undynamaxed
 from vecbattle.engine.state.groups import (
     actives,
     bench_group,

@@ -7,7 +7,6 @@ from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.field.targets import is_chosen_target
 from vecbattle.engine.gimmicks.dynamax import is_listed_in_dynamax, offer_max_moves
 from vecbattle.engine.gimmicks.mega import evolution_open_to
-from vecbattle.engine.gimmicks.queries import is_dynamaxed
 from vecbattle.engine.gimmicks.z_moves import offer_z_moves
 from vecbattle.engine.moves.using import locked_move
 from vecbattle.engine.pokemon.types import has_type
@@ -21,6 +20,7 @@ from vecbattle.engine.state.battle import (
     Side,
     SlotRequest,
 )
+from vecbattle.engine.state.gimmicks import is_dynamaxed
 from vecbattle.engine.state.groups import (
     bench_group,
     can_switch,
