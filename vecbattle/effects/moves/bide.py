@@ -72,6 +72,6 @@ def wait_or_unleash(battle: Battle, holder: Mon, state: EffectState, this: int) 
     if not target.is_active:
         target = random_target(battle, holder, Target.NORMAL)
     # Like a move aimed at a side, it skips the checks of reach, protection and accuracy.
-    try_hit_field(battle, begin_unleashing(battle, state), holder, target)
+    try_hit_field(battle, begin_unleashing(battle, state), holder, target.id)
     remove_volatile(battle, holder, this)
     return FAILED
