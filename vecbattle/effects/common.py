@@ -110,11 +110,6 @@ def counts_as_attack(move: MoveData) -> bool:
 
 
 @inlined
-def are_adjacent(mon: Mon, other: Mon) -> bool:
-    return mon != other and not mon.fainted and not other.fainted
-
-
-@inlined
 def is_yet_to_move(battle: Battle, mon: Mon) -> bool:
     """One that has just come in counts."""
     return mon.newly_switched or will_move(battle, mon)

@@ -11,7 +11,7 @@ from vecbattle.engine.pokemon.health import hurt
 from vecbattle.engine.pokemon.types import has_type
 from vecbattle.engine.state.battle import Battle, Mon
 from vecbattle.engine.state.gimmicks import base_max_hp
-from vecbattle.engine.state.groups import allies, foes, partner_of
+from vecbattle.engine.state.groups import adjacent_allies, allies, foes, members
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED
 from vecbattle.engine.state.queries import aims_at_status, has_volatile, is_move, is_poison
@@ -158,10 +158,10 @@ def cure_allies_poison(battle: Battle, holder: Mon) -> None:
 
 @on(Event.RESIDUAL, Ability.HEALER)
 def tend_partner(battle: Battle, holder: Mon) -> None:
-    partner = partner_of(battle, holder)
-    if partner.status and chance(battle, 3, 10):
-        log_activation(battle, holder)
-        cure_status(battle, partner)
+    for partner in members(battle, adjacent_allies(battle, holder)):
+        if partner.status and chance(battle, 3, 10):
+            log_activation(battle, holder)
+            cure_status(battle, partner)
 
 
 @on(Event.RESIDUAL, Ability.HYDRATION, Ability.SHED_SKIN)

@@ -7,14 +7,13 @@ from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
-from vecbattle.effects.common import are_adjacent, has_started, log_activation, says, set_started
+from vecbattle.effects.common import has_started, log_activation, says, set_started
 from vecbattle.effects.moves.identity import is_shielded
 from vecbattle.effects.moves.sides import SCREENS
 from vecbattle.effects.moves.stats import copy_stages
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.speed_sort import by_speed
 from vecbattle.engine.field.conditions import remove_side_condition
-from vecbattle.engine.field.targets import at_loc
 from vecbattle.engine.pokemon.abilities import break_illusion, end_ability, is_permanent, set_ability, start_ability
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import clear_status, try_trap
@@ -24,19 +23,23 @@ from vecbattle.engine.pokemon.stats import staged_stat
 from vecbattle.engine.pokemon.types import each_type, grounding, has_type, type_bits, types_of
 from vecbattle.engine.queue import will_switch
 from vecbattle.engine.state.accessors import is_ending, set_ending
-from vecbattle.engine.state.battle import Battle, EffectState, Mon, Secrecy
+from vecbattle.engine.state.battle import Battle, EffectState, Mon, Secrecy, Side
 from vecbattle.engine.state.gimmicks import base_max_hp
 from vecbattle.engine.state.groups import (
     actives,
+    adjacent_allies,
+    adjacent_foes,
+    are_adjacent,
+    at_place,
     draw_member,
-    foe_side,
+    foe_sides,
     foes,
     joined,
     members,
     partner_of,
+    place_of,
     side_of,
     slot_group,
-    standing_group,
 )
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import OK
@@ -81,7 +84,7 @@ def announce_unless_ignored(battle: Battle, holder: Mon, this: int) -> None:
 
 @compiled
 def _lower_foes(battle: Battle, holder: Mon, stat: int) -> None:
-    for foe in foes(battle, holder):
+    for foe in members(battle, adjacent_foes(battle, holder)):
         if has_volatile(battle, foe, Cond.SUBSTITUTE):
             log(battle, Line.IMMUNE, foe)
         else:
@@ -90,7 +93,7 @@ def _lower_foes(battle: Battle, holder: Mon, stat: int) -> None:
 
 @on(Event.START, Ability.INTIMIDATE)
 def intimidate(battle: Battle, holder: Mon, this: int) -> None:
-    if standing_group(battle, foe_side(battle, holder)):
+    if adjacent_foes(battle, holder):
         log(battle, Line.ABILITY, holder, this, Word.BOOST)
         _lower_foes(battle, holder, Stat.ATK)
 
@@ -152,11 +155,11 @@ def warn_of_strongest_move(battle: Battle, holder: Mon) -> None:
         for index in range(MOVE_SLOTS):
             power = _feared_power(DEX.moves[foe.moves[index].move])
             if power >= strongest:
-                options = (options if power == strongest else 0) | 1 << foe.position * MOVE_SLOTS + index
+                options = (options if power == strongest else 0) | 1 << place_of(foe) * MOVE_SLOTS + index
                 strongest = power
     if options:
         pick = draw_bit(battle, options)
-        foe = at_loc(battle, holder, pick // MOVE_SLOTS + 1)
+        foe = at_place(battle, pick // MOVE_SLOTS)
         log(battle, Line.ACTIVATE, holder, titled(Ability.FOREWARN), foe.moves[pick % MOVE_SLOTS].move, of(foe))
 
 
@@ -167,16 +170,20 @@ def frisk(battle: Battle, holder: Mon, this: int) -> None:
             log(battle, Line.ITEM, foe, foe.item, because(this), of(holder))
 
 
+@compiled
+def _clean_screen(battle: Battle, holder: Mon, side: Side, screen: int, announced: bool) -> bool:
+    if not announced and side_has(battle, side, screen):
+        log_activation(battle, holder)
+    return remove_side_condition(battle, side, screen) or announced
+
+
 @on(Event.START, Ability.SCREEN_CLEANER)
 def clean_screens(battle: Battle, holder: Mon) -> None:
     announced = False
     for condition in SCREENS:
-        for flip in range(2):
-            side = battle.sides[holder.side ^ flip]
-            if not announced and side_has(battle, side, condition):
-                log_activation(battle, holder)
-                announced = True
-            remove_side_condition(battle, side, condition)
+        announced = _clean_screen(battle, holder, side_of(battle, holder), condition, announced)
+        for side in foe_sides(battle, holder):
+            announced = _clean_screen(battle, holder, side, condition, announced)
 
 
 @on(Event.START, Ability.COSTAR)
@@ -188,23 +195,21 @@ def copy_partner(battle: Battle, holder: Mon, this: int) -> None:
 
 @on(Event.START, Ability.CURIOUS_MEDICINE)
 def reset_partner(battle: Battle, holder: Mon, this: int) -> None:
-    partner = partner_of(battle, holder)
-    if partner.id:
+    for partner in members(battle, adjacent_allies(battle, holder)):
         clear(partner.boosts)
         log(battle, Line.CLEARBOOST, partner, because(this), of(holder))
 
 
 @on(Event.START, Ability.HOSPITALITY)
 def welcome_partner(battle: Battle, holder: Mon) -> None:
-    partner = partner_of(battle, holder)
-    if partner.id:
+    for partner in members(battle, adjacent_allies(battle, holder)):
         heal(battle, partner, base_max_hp(battle, partner) // 4, holder)
 
 
 @on(Event.START, Ability.TRACE)
 def start_tracing(battle: Battle, holder: Mon, state: EffectState) -> None:
     set_started(state, not is_shielded(battle, holder))
-    for foe in foes(battle, holder):
+    for foe in members(battle, adjacent_foes(battle, holder)):
         if foe.ability == Ability.NO_ABILITY:
             set_started(state, False)
     trace(battle, holder, state)
@@ -213,7 +218,7 @@ def start_tracing(battle: Battle, holder: Mon, state: EffectState) -> None:
 @on(Event.UPDATE, Ability.TRACE)
 def trace(battle: Battle, holder: Mon, state: EffectState) -> None:
     models = 0
-    for foe in foes(battle, holder):
+    for foe in members(battle, adjacent_foes(battle, holder)):
         if has_started(state) and not DEX.effects[foe.ability].no_trace and foe.ability != Ability.NO_ABILITY:
             models = joined(models, foe)
     if models:
@@ -305,6 +310,6 @@ def hold_foe(battle: Battle, holder: Mon, this: int, target: Mon) -> None:
 
 
 @on(Event.MAYBE_TRAP_POKEMON, Ability.ARENA_TRAP, Ability.MAGNET_PULL, Ability.SHADOW_TAG, scope=Scope.FOE)
-def seem_to_hold_foe(battle: Battle, this: int, target: Mon) -> None:
-    if not target.fainted and _is_held_by(battle, target, this, target.known_type):
+def seem_to_hold_foe(battle: Battle, holder: Mon, this: int, target: Mon, source: Mon) -> None:
+    if are_adjacent(source if source.id else holder, target) and _is_held_by(battle, target, this, target.known_type):
         target.maybe_trapped = True

@@ -14,7 +14,7 @@ from vecbattle.engine.pokemon.health import heal
 from vecbattle.engine.pokemon.items import feed_berry, give_item
 from vecbattle.engine.state.battle import NOBODY, PLAIN_SWITCH, Battle, EffectState, Mon
 from vecbattle.engine.state.gimmicks import base_max_hp
-from vecbattle.engine.state.groups import actives, draw_member, joined, members
+from vecbattle.engine.state.groups import actives, are_adjacent, draw_member, joined, members
 from vecbattle.engine.state.listener_masks import in_mask
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, ok_if
@@ -123,7 +123,7 @@ def regrow_berry(battle: Battle, holder: Mon, this: int) -> None:
 def pick_up(battle: Battle, holder: Mon, this: int) -> None:
     litterers = 0
     for mon in actives(battle):
-        if not holder.item and mon != holder and mon.last_item and mon.used_item_this_turn:
+        if not holder.item and are_adjacent(mon, holder) and mon.last_item and mon.used_item_this_turn:
             litterers = joined(litterers, mon)
     if litterers:
         litterer = draw_member(battle, litterers)

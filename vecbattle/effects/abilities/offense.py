@@ -12,7 +12,7 @@ from vecbattle.engine.pokemon.health import at_half_or_less
 from vecbattle.engine.pokemon.types import has_type
 from vecbattle.engine.queue import will_move
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
-from vecbattle.engine.state.groups import actives, is_ally, mon_of, partner_of, side_of
+from vecbattle.engine.state.groups import actives, allies, is_ally, mon_of, side_of
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.queries import effectiveness_on, is_poison, was_critical
 from vecbattle.engine.state.records import Line, Word
@@ -72,8 +72,10 @@ def swing_wildly(battle: Battle, move: MoveData) -> None:
 
 @on(Event.MODIFY_SPA, Ability.PLUS, Ability.MINUS)
 def pair_up(battle: Battle, holder: Mon) -> None:
-    if is_magnet(battle, partner_of(battle, holder)):
-        multiply(battle, 1.5)
+    for ally in allies(battle, holder):
+        if ally != holder and is_magnet(battle, ally):
+            multiply(battle, 1.5)
+            return
 
 
 @on(Event.BASE_POWER, Ability.IRON_FIST, Ability.RECKLESS)

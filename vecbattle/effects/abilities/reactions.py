@@ -21,7 +21,16 @@ from vecbattle.engine.pokemon.stats import best_stat
 from vecbattle.engine.pokemon.types import can_suffer, has_type
 from vecbattle.engine.state.battle import NOBODY, PLAIN_SWITCH, Battle, EffectState, Mon
 from vecbattle.engine.state.gimmicks import base_max_hp, undynamaxed
-from vecbattle.engine.state.groups import actives, can_switch, foe_side, is_ally, slotted
+from vecbattle.engine.state.groups import (
+    actives,
+    can_switch,
+    foe_side,
+    has_foes_left,
+    is_ally,
+    side_conditions,
+    side_of,
+    slotted,
+)
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, OK
 from vecbattle.engine.state.queries import find_condition, has_volatile, is_move, was_critical
@@ -132,9 +141,9 @@ def swap_on_contact(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) 
 
 
 @on(Event.DAMAGING_HIT, Ability.TOXIC_DEBRIS)
-def scatter_toxic_spikes(battle: Battle, holder: Mon, move: MoveData) -> None:
-    side = foe_side(battle, holder)
-    layers = hazard_layers(battle.conditions[find_condition(battle, side.conditions, Cond.TOXIC_SPIKES)])
+def scatter_toxic_spikes(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) -> None:
+    side = foe_side(battle, attacker) if is_ally(attacker, holder) else side_of(battle, attacker)
+    layers = hazard_layers(battle.conditions[find_condition(battle, side_conditions(battle, side), Cond.TOXIC_SPIKES)])
     if move.category == Category.PHYSICAL and layers < 2:
         log_activation(battle, holder)
         add_side_condition(battle, side, Cond.TOXIC_SPIKES, holder)
@@ -253,7 +262,7 @@ def neigh_as_one(battle: Battle, holder: Mon, this: int, cause: int, count: int)
 @on(Event.AFTER_FAINT, Ability.BATTLE_BOND, scope=Scope.SOURCE)
 def strengthen_bond(battle: Battle, holder: Mon, cause: int) -> None:
     bonded = holder.species == Species.GRENINJA_BOND and not holder.transformed
-    if is_move(cause) and bonded and holder.hp and foe_side(battle, holder).left and use_once(holder, Once.BOND):
+    if is_move(cause) and bonded and holder.hp and has_foes_left(battle, holder.side) and use_once(holder, Once.BOND):
         boost(battle, holder, stages(Stat.ATK, 1, Stat.SPA, 1, Stat.SPE, 1), holder)
         log_activation(battle, holder)
 

@@ -18,7 +18,7 @@ from vecbattle.engine.pokemon.types import can_suffer, effectiveness, has_type
 from vecbattle.engine.state.accessors import critical_stages, set_critical_stages
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
 from vecbattle.engine.state.gimmicks import base_max_hp, is_dynamaxed
-from vecbattle.engine.state.groups import allies, foe_side, foes, party, side_of
+from vecbattle.engine.state.groups import allies, foe_side, foe_sides, foes, party, side_of
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED
 from vecbattle.engine.state.queries import is_berry
@@ -99,7 +99,8 @@ def change_field(battle: Battle, attacker: Mon, condition: Setting) -> None:
 
 @on(Event.SELF_HIT, _LEFT_BEHIND)
 def beset_foes_side(battle: Battle, attacker: Mon, condition: Setting) -> None:
-    add_side_condition(battle, foe_side(battle, attacker), condition, attacker)
+    for side in foe_sides(battle, attacker):
+        add_side_condition(battle, side, condition, attacker)
 
 
 for _condition in _SPARED_TYPES:

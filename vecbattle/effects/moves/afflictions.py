@@ -14,7 +14,7 @@ from vecbattle.engine.pokemon.health import heal, hurt
 from vecbattle.engine.pokemon.types import TYPE_MASK, can_suffer, has_type, types_of
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
 from vecbattle.engine.state.gimmicks import base_max_hp
-from vecbattle.engine.state.groups import at_place, partner_of
+from vecbattle.engine.state.groups import adjacent_allies, at_place, members
 from vecbattle.engine.state.log import log, still_move
 from vecbattle.engine.state.outcomes import FAILED, ok_if
 from vecbattle.engine.state.queries import has_volatile, source_of
@@ -133,8 +133,8 @@ def be_rid_of_status(battle: Battle, attacker: Mon) -> None:
 
 @on((Event.HIT, Event.AFTER_SUB_DAMAGE), Move.FLAME_BURST)
 def splash_partner(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> None:
-    partner = partner_of(battle, defender)
-    hurt(battle, partner, base_max_hp(battle, partner) // 16, attacker, move.own_condition)
+    for partner in members(battle, adjacent_allies(battle, defender)):
+        hurt(battle, partner, base_max_hp(battle, partner) // 16, attacker, move.own_condition)
 
 
 says(Event.START, Cond.EMBARGO, Line.START)

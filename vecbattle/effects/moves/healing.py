@@ -26,7 +26,7 @@ from vecbattle.engine.pokemon.types import replace_type
 from vecbattle.engine.state.accessors import set_types_before_roost
 from vecbattle.engine.state.battle import Battle, EffectState, Mon, Staleness
 from vecbattle.engine.state.gimmicks import base_max_hp, undynamaxed
-from vecbattle.engine.state.groups import actives, can_switch, is_ally, members, party, side_of, size_of
+from vecbattle.engine.state.groups import actives, can_switch, is_ally, members, party, side_of, size_of, team_party
 from vecbattle.engine.state.log import log, log_failure, still_move
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, OK, ok_if
 from vecbattle.engine.state.queries import family_of, has_volatile, hits_substitute, move_slots, source_of
@@ -123,7 +123,7 @@ def swirl_over_team(battle: Battle, move: MoveData, attacker: Mon) -> None:
 def cure_team(battle: Battle, move: MoveData, attacker: Mon, ward: Setting) -> int:
     log_activation(battle, attacker)
     cured = False
-    for mon in party(battle, side_of(battle, attacker)):
+    for mon in team_party(battle, attacker):
         may_resist = mon != attacker and not mold_is_broken(battle, mon)
         if may_resist and mon.ability in (ward, Ability.GOOD_AS_GOLD) and not ignoring_ability(battle, mon):
             log(battle, Line.IMMUNE, mon, because(mon.ability))

@@ -16,7 +16,7 @@ from vecbattle.engine.pokemon.stats import speed_of, weight_of
 from vecbattle.engine.pokemon.types import effectiveness, is_grounded
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
 from vecbattle.engine.state.gimmicks import undynamaxed
-from vecbattle.engine.state.groups import joined, member, party, side_of, size_of
+from vecbattle.engine.state.groups import after_first, joined, member, party, side_of, size_of
 from vecbattle.engine.state.log import tag_move
 from vecbattle.engine.state.outcomes import FAILED, ok_if
 from vecbattle.engine.state.queries import field_has, find_condition, has_volatile, is_poison, slot_index, volatile
@@ -194,7 +194,7 @@ def gather_gang(battle: Battle, move: MoveData, attacker: Mon) -> None:
 @on(Event.BASE_POWER_CALLBACK, Move.BEAT_UP)
 def next_in_gang(battle: Battle, move: MoveData) -> int:
     striker = member(battle, move.party_left, 0)
-    move.party_left >>= 4
+    move.party_left = after_first(move.party_left)
     return 5 + DEX.species[striker.build.species].base_stats[Stat.ATK] // 10
 
 

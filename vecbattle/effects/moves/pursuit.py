@@ -3,7 +3,6 @@
 from vecbattle.dex.events import Event, Scope
 from vecbattle.dex.ids import Cond, Move
 from vecbattle.dex.layout import ALWAYS_HITS, MoveData
-from vecbattle.effects.common import are_adjacent
 from vecbattle.effects.moves.restrictions import restricted_move
 from vecbattle.effects.registry import on
 from vecbattle.engine.field.targets import loc_of
@@ -13,6 +12,7 @@ from vecbattle.engine.moves.using import run_move
 from vecbattle.engine.pokemon.conditions import remove_volatile
 from vecbattle.engine.queue import cancel_move, remove_at, will_move
 from vecbattle.engine.state.battle import Act, Action, Battle, EffectState, Mon
+from vecbattle.engine.state.groups import are_adjacent
 from vecbattle.engine.state.queries import source_of, volatile
 from vecbattle.jit import compiled, inlined, local
 

@@ -5,13 +5,14 @@ from vecbattle.dex.ids import RECHARGE, Ability, Cond, Item, Move, Species, Stat
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import SHAPE
 from vecbattle.effects.common import always, says
 from vecbattle.effects.conditions.weather import announce_own_sun
 from vecbattle.effects.moves.rolling import stop_on_struggle
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import multiply, run_event, single_event
 from vecbattle.engine.field.conditions import add_slot_condition, remove_slot_condition
-from vecbattle.engine.field.targets import loc_of, skips_charging
+from vecbattle.engine.field.targets import at_loc, loc_of, skips_charging
 from vecbattle.engine.moves.hit_checks import try_hit
 from vecbattle.engine.moves.using import activate, begin_move
 from vecbattle.engine.pokemon.boosts import boost
@@ -22,7 +23,7 @@ from vecbattle.engine.pokemon.health import at_half_or_less
 from vecbattle.engine.state.accessors import charged_move, set_charge
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
 from vecbattle.engine.state.gimmicks import is_dynamaxed
-from vecbattle.engine.state.groups import draw_member, foe_side, in_slot, slot_group
+from vecbattle.engine.state.groups import draw_member, foe_group
 from vecbattle.engine.state.log import log, still_move
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED
 from vecbattle.engine.state.queries import has_volatile, source_of, volatile
@@ -89,7 +90,7 @@ def start_charging(battle: Battle, holder: Mon, state: EffectState, move: MoveDa
     state.move, loc = move.id, holder.last_target_loc
     add_volatile(battle, holder, _charge_of(move.id), source)
     if move.cause:  # a called move has no chosen target to remember
-        source = draw_member(battle, slot_group(foe_side(battle, holder))) if source.fainted else source
+        source = draw_member(battle, foe_group(battle, holder, True)) if source.fainted else source
         loc = loc_of(holder, source)
     charge = volatile(battle, holder, _charge_of(move.id))
     if charge.effect:
@@ -208,9 +209,9 @@ says(Event.END, Cond.UPROAR, Line.END)
 
 @on(Event.TRY_HIT, Move.UPROAR)
 def wake_everyone(battle: Battle, defender: Mon) -> None:
-    for slot in range(battle.rules.slots):
-        for flip in range(2):
-            mon = in_slot(battle, battle.sides[defender.side ^ flip], slot)
+    for place in range(1, 3 if SHAPE.is_multi else battle.rules.slots + 1):
+        for loc in (-place, place):
+            mon = at_loc(battle, defender, loc + loc * (defender.side >> 1) if SHAPE.is_free_for_all else loc)
             if mon.status == Cond.SLEEP:
                 cure_status(battle, mon)
 

@@ -1,29 +1,41 @@
 """Entry hazards, screens and the other conditions of a side, and the moves that clear them."""
 
+from typing import Annotated
+
 from vecbattle.dex.events import Event, Scope
 from vecbattle.dex.ids import Cond, Item, Move, Stat, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.stages import drops_in, stages, without_drops
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import SHAPE
 from vecbattle.effects.common import extended_by, is_plain_move, log_activation, multiplies, says
 from vecbattle.effects.registry import Setting, idle, on
 from vecbattle.engine.events.dispatch import multiply
 from vecbattle.engine.events.effect_states import link, unlink
 from vecbattle.engine.field.conditions import add_side_condition, clear_terrain, remove_side_condition
-from vecbattle.engine.field.targets import at_loc
 from vecbattle.engine.moves.hit_checks import GUARDS
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import inflict_status, remove_volatile
 from vecbattle.engine.pokemon.health import hurt
 from vecbattle.engine.pokemon.types import effectiveness, has_type, is_grounded
-from vecbattle.engine.state.battle import NOBODY, Battle, ConditionList, EffectState, Mon, Side
-from vecbattle.engine.state.groups import actives, foe_side, is_ally, is_doubles, side_of
+from vecbattle.engine.state.battle import NOBODY, Battle, ConditionList, EffectState, Mon, Side, side_at
+from vecbattle.engine.state.groups import (
+    actives,
+    each_side,
+    foe_side,
+    foe_sides,
+    in_slot,
+    is_ally,
+    is_doubles,
+    side_of,
+    team_of,
+)
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if
 from vecbattle.engine.state.queries import each_condition, has_volatile, side_has, was_critical
 from vecbattle.engine.state.records import Line, because, of, on_side, titled
 from vecbattle.engine.state.suppression import has_item, is_snow, weather
-from vecbattle.jit import compiled, inlined, local
+from vecbattle.jit import Array, Struct, compiled, inlined, local
 
 _HAZARDS = (Cond.SPIKES, Cond.TOXIC_SPIKES, Cond.STEALTH_ROCK, Cond.STICKY_WEB, Cond.G_MAX_STEELSURGE)
 SCREENS = (Cond.REFLECT, Cond.LIGHT_SCREEN, Cond.AURORA_VEIL)
@@ -83,7 +95,7 @@ def dig_in(battle: Battle, holder: Mon) -> None:
 def entangle(battle: Battle, holder: Mon) -> None:
     if steps_on_hazards(battle, holder):
         log_activation(battle, holder)
-        boost(battle, holder, stages(Stat.SPE, -1), at_loc(battle, holder, 1), Move.STICKY_WEB)
+        boost(battle, holder, stages(Stat.SPE, -1), in_slot(battle, foe_side(battle, holder), 0), Move.STICKY_WEB)
 
 
 @on(Event.SWITCH_IN, Cond.TOXIC_SPIKES)
@@ -92,13 +104,16 @@ def poison_or_be_absorbed(battle: Battle, holder: Mon, state: EffectState, this:
         log(battle, Line.SIDEEND, NOBODY, on_side(holder.side), titled(this), of(holder))
         remove_side_condition(battle, side_of(battle, holder), this)
     elif steps_on_hazards(battle, holder) and not has_type(battle, holder, Type.STEEL):
-        inflict_status(battle, holder, Cond.TOXIC if state.count > 1 else Cond.POISON, at_loc(battle, holder, 1))
+        inflict_status(
+            battle, holder, Cond.TOXIC if state.count > 1 else Cond.POISON, in_slot(battle, foe_side(battle, holder), 0)
+        )
 
 
 @on((Event.AFTER_HIT, Event.AFTER_SUB_DAMAGE), {Move.CEASELESS_EDGE: Cond.SPIKES, Move.STONE_AXE: Cond.STEALTH_ROCK})
 def leave_splinters(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, hazard: Setting) -> None:
     if attacker.hp and not move.sheer_forced:
-        add_side_condition(battle, foe_side(battle, attacker), hazard, defender)
+        for side in foe_sides(battle, attacker):
+            add_side_condition(battle, side, hazard, defender)
 
 
 @compiled
@@ -152,7 +167,8 @@ def tidy_up(battle: Battle, attacker: Mon) -> int:
     for mon in actives(battle):
         tidied = remove_volatile(battle, mon, Cond.SUBSTITUTE) or tidied
     tidied = _clear_hazards(battle, side_of(battle, attacker)) or tidied
-    tidied = _clear_hazards(battle, foe_side(battle, attacker)) or tidied
+    for side in foe_sides(battle, attacker):
+        tidied = _clear_hazards(battle, side) or tidied
     if tidied:
         log_activation(battle, attacker)
     return ok_if(boost(battle, attacker, stages(Stat.ATK, 1, Stat.SPE, 1), attacker, by_self=True) or tidied)
@@ -167,16 +183,24 @@ def _move_conditions(battle: Battle, old: ConditionList, new: ConditionList, sid
             battle.conditions[place].side = side
 
 
+_NEXT_COURT = (3, 2, 0, 1)  # by side, in a free-for-all
+
+
+class _Lifted(Struct):
+    conditions: Annotated[Array[ConditionList], 4]
+
+
 @on(Event.HIT_FIELD, Move.COURT_CHANGE)
 def change_courts(battle: Battle, attacker: Mon) -> int | None:
-    first, second = battle.sides[0].conditions, battle.sides[1].conditions
-    from_first, from_second = local(ConditionList), local(ConditionList)
-    _move_conditions(battle, first, from_first, 1)
-    _move_conditions(battle, second, from_second, 0)
-    if not from_first.first and not from_second.first:
+    lifted, found = local(_Lifted), False
+    for side in each_side(battle):
+        _move_conditions(battle, side.conditions, lifted.conditions[side.index], side.index)
+        found = found or lifted.conditions[side.index].first != 0
+    if not found:
         return FAILED
-    _move_conditions(battle, from_first, second, 1)
-    _move_conditions(battle, from_second, first, 0)
+    for side in each_side(battle):
+        heir = side_at(battle, _NEXT_COURT[side.index] if SHAPE.is_free_for_all else side.index ^ 1)
+        _move_conditions(battle, lifted.conditions[side.index], heir.conditions, heir.index)
     log(battle, Line.SWAPSIDECONDITIONS)
     log_activation(battle, attacker)
 
@@ -188,7 +212,12 @@ def need_snow(battle: Battle) -> int:
 
 @on(Event.MODIFY_DAMAGE, *SCREENS, scope=Scope.ANY)
 def screen(battle: Battle, state: EffectState, this: int, move: MoveData, attacker: Mon, defender: Mon) -> None:
-    if defender.side != state.side or defender == attacker or move.infiltrates or was_critical(move, defender):
+    if (
+        team_of(defender.side) != team_of(state.side)
+        or defender == attacker
+        or move.infiltrates
+        or was_critical(move, defender)
+    ):
         return
     fitting = Cond.REFLECT if move.category == Category.PHYSICAL else Cond.LIGHT_SCREEN
     if this == fitting or (this == Cond.AURORA_VEIL and not side_has(battle, side_of(battle, defender), fitting)):

@@ -5,6 +5,7 @@ from vecbattle.dex.ids import Ability, Cond, Move, Species, Stat, Type
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import SHAPE
 from vecbattle.effects.common import double_chances, is_yet_to_move, log_activation, multiplies, says
 from vecbattle.effects.moves.protection import beat_the_odds, lengthen_odds
 from vecbattle.effects.registry import on
@@ -16,7 +17,7 @@ from vecbattle.engine.pokemon.conditions import add_volatile
 from vecbattle.engine.pokemon.health import hurt
 from vecbattle.engine.pokemon.types import can_suffer, has_type
 from vecbattle.engine.queue import QUASHED_ORDER, enqueue, new_action, put_first, queued_move
-from vecbattle.engine.state.battle import Act, Action, Battle, EffectState, Mon
+from vecbattle.engine.state.battle import CENTRE, Act, Action, Battle, EffectState, Mon
 from vecbattle.engine.state.gimmicks import base_max_hp, is_dynamaxed, last_was_gimmick_move
 from vecbattle.engine.state.groups import in_slot, is_ally, is_doubles, mon_of, side_of
 from vecbattle.engine.state.log import log, log_failure
@@ -75,8 +76,8 @@ def switch_again(battle: Battle, holder: Mon, state: EffectState, this: int) -> 
 
 @on(Event.HIT, Move.ALLY_SWITCH)
 def trade_places(battle: Battle, this: int, attacker: Mon) -> int | None:
-    partner = in_slot(battle, side_of(battle, attacker), 1 - attacker.position)
-    if not partner.id or partner.fainted:
+    partner = in_slot(battle, side_of(battle, attacker), 0 if attacker.position else battle.rules.slots - 1)
+    if partner == attacker or (SHAPE.slots > 2 and attacker.position == CENTRE) or not partner.id or partner.fainted:
         log_failure(battle, attacker, titled(this))
         return HANDLED
     swap_places(battle, attacker, partner, because(this))

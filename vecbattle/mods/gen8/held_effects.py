@@ -16,7 +16,7 @@ from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.formes import change_forme_for_good
 from vecbattle.engine.pokemon.types import types_of
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
-from vecbattle.engine.state.groups import foe_side
+from vecbattle.engine.state.groups import has_foes_left
 from vecbattle.engine.state.queries import is_move
 
 as_inherited(Event.AFTER_EACH_BOOST, Ability.COMPETITIVE, Ability.DEFIANT, because="they add a hint")
@@ -27,7 +27,7 @@ on(Event.TAKE_ITEM, {Item.GRISEOUS_ORB: Species.GIRATINA})(stay_with_owner)
 @on(Event.AFTER_FAINT, Ability.BATTLE_BOND, scope=Scope.SOURCE)
 def become_ash_greninja(battle: Battle, holder: Mon, this: int, cause: int) -> None:
     bonded = holder.species == Species.GRENINJA_BOND and not holder.transformed
-    if is_move(cause) and bonded and holder.hp and foe_side(battle, holder).left and use_once(holder, Once.BOND):
+    if is_move(cause) and bonded and holder.hp and has_foes_left(battle, holder.side) and use_once(holder, Once.BOND):
         log_activation(battle, holder)
         change_forme_for_good(battle, holder, Species.GRENINJA_ASH, this)
         holder.reverts_on_faint = True
