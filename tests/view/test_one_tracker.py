@@ -93,7 +93,7 @@ def test_an_illusion_stands_beside_the_ally_that_it_copies():
     assert sorted(ILLUSION.observed("p2", "slots.*.foe.member")) == [1, 2]
     assert ILLUSION.observed("p2", "slots.*.foe.species") == ILLUSION.observed("p1", "team.1.species") * 2
     for battle in ILLUSION.roots():
-        actives = [battle.mons[mon_id - 1] for mon_id in battle.sides[0].active]
+        actives = [battle.mons[mon_id - 1] for mon_id in battle.sides[0].active[:2]]
         found = [(mon.species, mon.hp, mon.illusion) for mon in actives]
         assert found == [(Species.ZOROARK, 261, 2), (Species.GARCHOMP, 357, 0)]
     for page in ILLUSION.pages():

@@ -139,7 +139,7 @@ TYPE_IDS = {name: number for number, name in enumerate(TYPE_NAMES) if name}
 RECHARGE = FIRST_ABILITY - 1
 SHOWDOWN_IDS[RECHARGE] = NAMES[RECHARGE] = "recharge"  # only a request gives it a capital
 # Gen 1 offers this one button to a Pokémon that is asleep, frozen or bound.
-FIGHT = RECHARGE - 1
+FIGHT = RECHARGE - 2  # the number between them means "not revealed" in observations
 SHOWDOWN_IDS[FIGHT], NAMES[FIGHT] = "fight", "Fight"
 
 for _name, _type in TYPE_IDS.items():

@@ -14,7 +14,7 @@ from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon
 from vecbattle.jit import F64, I64, Array, Struct, compiled, inlined, scratch
 from vecbattle.observations.trait_layout import ALL_TYPES, Tag
 from vecbattle.observations.traits import TRAITS, trait_of
-from vecbattle.tracking.own_team import Stats, own_forme, own_stats, own_status
+from vecbattle.tracking.own_team import StatValues, own_forme, own_stats, own_status
 from vecbattle.tracking.state import (
     UNKNOWN_ABILITY,
     PokemonFacts,
@@ -179,7 +179,7 @@ def estimate_own(out: EstimatedMon, view: View, battle: Battle, mon: Mon, place:
     out.ability, out.item, out.status = mon.ability, mon.item, own_status(mon)
     out.types, out.tera_type = TRAITS.species[mon.shown_species].types, mon.terastallized
     out.hp, out.stats[Stat.HP] = mon.hp / mon.max_hp, mon.max_hp
-    stats = own_stats(battle, mon, scratch(Stats))
+    stats = own_stats(battle, mon, scratch(StatValues))
     for stat in range(Stat.ATK, Stat.SPE + 1):
         out.stats[stat] = max(1, stats[stat])
     if place >= 0:

@@ -10,7 +10,7 @@ from vecbattle.effects.moves.sides import hazard_layers
 from vecbattle.engine.pokemon.types import TYPE_MASK, has_tera_typing
 from vecbattle.engine.state.battle import Battle, EffectState, Mon, Side
 from vecbattle.engine.state.queries import each_condition
-from vecbattle.jit import I16, Array, Struct, address_of, clear, compiled, inlined, size_of
+from vecbattle.jit import I16, Array, Struct, address_of, clear, compiled, inlined, kernel, size_of
 from vecbattle.jit import struct_at as struct_at
 from vecbattle.observations.bounds import (
     LARGEST,
@@ -154,7 +154,7 @@ def _write_active(out: FullActive, battle: Battle, side: Side, slot: int) -> Non
     out.trapped, out.can_tera = int(mon.trapped != 0), int(mon.can_tera)
 
 
-@compiled
+@kernel
 def encode_full(battle: Battle, player: int, rows: Array[I16], row: int) -> None:
     """Overwrites one row of `full_size(slots)` numbers, with `player`'s side first."""
     out = struct_at(Full, address_of(rows) + 2 * row * full_size(battle.rules.slots))

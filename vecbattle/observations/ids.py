@@ -7,7 +7,7 @@ from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.pokemon.types import TYPE_MASK
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, SlotRequest
-from vecbattle.jit import I16, Array, Struct, address_of, clear, compiled, inlined, scratch, size_of
+from vecbattle.jit import I16, Array, Struct, address_of, clear, inlined, kernel, scratch, size_of
 from vecbattle.jit import struct_at as struct_at
 from vecbattle.observations.bounds import (
     LARGEST,
@@ -34,7 +34,7 @@ from vecbattle.observations.bounds import (
 )
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.tracking.own_team import (
-    Stats,
+    StatValues,
     forced_slot,
     index_of,
     is_offered,
@@ -197,7 +197,7 @@ def write_own(out: OwnIds, battle: Battle, mon: Mon) -> None:
     out.max_hp = min(mon.max_hp, LARGEST) if mon.hp else 0  # a request leaves it out then, and Terapagos's changes
     out.item, out.ability = max(0, mon.item - FIRST_ITEM), max(0, mon.ability - FIRST_ABILITY)
     out.tera_type, out.terastallized = mon.tera_type, int(mon.terastallized != 0)
-    stats = own_stats(battle, mon, scratch(Stats))
+    stats = own_stats(battle, mon, scratch(StatValues))
     for stat in range(Stat.ATK, Stat.SPE + 1):
         out.stats[stat - 1] = min(stats[stat], LARGEST)
     for index in range(MOVE_SLOTS):
@@ -271,7 +271,7 @@ def _write_slot(out: SlotIds, view: View, battle: Battle, player: int, slot: int
         foe.item, foe.ability = max(0, seen.item - FIRST_ITEM), max(0, spot.ability - FIRST_ABILITY)
 
 
-@compiled
+@kernel
 def encode_ids(views: Views, battle: Battle, player: int, rows: Array[I16], row: int) -> None:
     """Overwrites one row of `ids_size(slots)` numbers."""
     view, side, slots = views.public, battle.sides[player], battle.rules.slots

@@ -1,6 +1,6 @@
-"""The views' compiled functions, as Python calls them for one battle."""
+"""The tracker, the encoders and the masks, as Python calls them for one battle."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +12,10 @@ from vecbattle.actions.numbering import (
     second_options,
     write_mask,
 )
+from vecbattle.dex.formats import Rules
 from vecbattle.engine.state.battle import Battle
 from vecbattle.engine.state.records import Record
-from vecbattle.jit import F32, I16, Array, Flag, kernel, local, using
+from vecbattle.jit import Array, Flag, kernel, local, using
 from vecbattle.observations.full import encode_full
 from vecbattle.observations.ids import encode_ids
 from vecbattle.observations.layouts import layout_for
@@ -25,7 +26,8 @@ from vecbattle.tracking.tracker import track_record
 
 
 @kernel
-def run_track_record(view: View, record: Record, family: int) -> None:
+def run_track_record(rules: Rules, view: View, record: Record, family: int) -> None:
+    """`rules` selects the variant."""
     track_record(view, record, family)
 
 
@@ -37,19 +39,6 @@ def run_note_request(views: Views, battle: Battle, player: int) -> None:
 @kernel
 def run_find_options(battle: Battle, player: int, options: Options) -> None:
     find_options(battle, battle.sides[player], options)
-
-
-@kernel
-def _encode_vector(views: Views, battle: Battle, player: int, out: Array[F32]) -> None:
-    encode_vector(views, battle, player, out, 0)
-
-
-@kernel
-def _encode_numbers(views: Views, battle: Battle, player: int, full: bool, out: Array[I16]) -> None:
-    if full:
-        encode_full(battle, player, out, 0)
-    else:
-        encode_ids(views, battle, player, out, 0)
 
 
 @kernel
@@ -69,12 +58,12 @@ def _write_second_mask(battle: Battle, player: int, first: int, out: Array[Flag]
 
 def observe(views: Views, battle: Battle, player: int, form: str) -> NDArray[Any]:
     layout = layout_for(battle.rules.slots, form)
-    out = np.empty(layout.size, layout.dtype)
-    if form == "vector":
-        _encode_vector(views, battle, player, out)
+    numbers: Any = np.empty(layout.size, layout.dtype)
+    if form == "full":
+        encode_full(battle, player, numbers, 0)
     else:
-        _encode_numbers(views, battle, player, form == "full", out)
-    return out
+        (encode_vector if form == "vector" else encode_ids)(views, battle, player, numbers, 0)
+    return cast("NDArray[Any]", numbers)
 
 
 def masks(battle: Battle, player: int) -> NDArray[np.bool_]:

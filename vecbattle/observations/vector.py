@@ -6,7 +6,7 @@ from vecbattle.dex.ids import Item, Stat
 from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.engine.pokemon.types import TYPE_MASK
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase
-from vecbattle.jit import F32, I64, Array, Struct, address_of, clear, compiled, copy, inlined, scratch
+from vecbattle.jit import F32, I64, Array, Struct, address_of, clear, compiled, copy, inlined, kernel, scratch
 from vecbattle.jit import struct_at as struct_at
 from vecbattle.observations.estimated_mons import EstimatedMon, defending_types, estimate_own
 from vecbattle.observations.estimates import hazard_damage, usefulness
@@ -253,7 +253,7 @@ def _write_slot(out: Vector, view: View, battle: Battle, player: int, fighters: 
             write_foe_move(out.slots[slot].foe_moves[index], view, foe, user, move)
 
 
-@compiled
+@kernel
 def encode_vector(views: Views, battle: Battle, player: int, rows: Array[F32], row: int) -> None:
     """Overwrites one row of `vector_size(slots)` numbers."""
     view, size, fighters = views.public, vector_size(battle.rules.slots), scratch(Fighters)

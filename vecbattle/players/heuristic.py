@@ -20,7 +20,7 @@ from vecbattle.jit import F64, I64, Struct, compiled, inlined, scratch
 from vecbattle.players.requests import NO_MOVE, aimed, foe_stands, must_pass, switch_ins, usable_moves
 from vecbattle.players.scoring import ScoredMon, gains_by_tera, matchup, move_score, of_active, of_benched, of_foe
 from vecbattle.teams.builds import TEAM_SIZE
-from vecbattle.tracking.own_team import Stats, own_stats
+from vecbattle.tracking.own_team import StatValues, own_stats
 from vecbattle.tracking.state import UNKNOWN_TYPE, SideCondition, SlotFacts, View, member_at
 
 _HAZARDS = (Move.STEALTH_ROCK, Move.SPIKES, Move.TOXIC_SPIKES, Move.STICKY_WEB)  # in SideCondition's order
@@ -38,7 +38,7 @@ class _Plan(Struct):
 
 @inlined
 def _has_low_stages(battle: Battle, mon: Mon, spot: SlotFacts) -> bool:
-    stats = own_stats(battle, mon, scratch(Stats))
+    stats = own_stats(battle, mon, scratch(StatValues))
     leaning = stats[Stat.ATK] - stats[Stat.SPA]
     return (
         min(spot.boosts[Stat.DEF], spot.boosts[Stat.SPD]) <= _LOW_STAGE

@@ -133,7 +133,7 @@ class Observer:
             self._withdraw_request()
         elif self._parser.parse(text, self._record):
             view = self._views.public
-            kernels.run_track_record(view, self._record, self._parser.benched_family(text, view))
+            kernels.run_track_record(self._format.rules, view, self._record, self._parser.benched_family(text, view))
             for missed in self._missed:
                 missed.note(text, view)
         self._lines.append(line)

@@ -5,6 +5,7 @@ from typing import Any
 
 from vecbattle.dex.files import table
 from vecbattle.dex.ids import GENDER_LETTERS, NAMES, STAT_IDS, TYPE_NAMES, Gender, to_id
+from vecbattle.dex.tables import DEX
 from vecbattle.protocol.lines import type_names
 from vecbattle.replay.scene import Scene
 from vecbattle.tracking.effect_ids import ABSENT, MEANINGS, condition_named
@@ -52,6 +53,7 @@ def _member(scene: Scene, seen: PokemonFacts, slot: int | None, spot: SlotFacts)
     names = scene.parser.names
     species, forme = names[seen.species] or "Unknown", names[spot.species] if spot.changed_forme else ""
     types = type_names(spot.types) or table("gen9/species").get(to_id(forme or species), {}).get("types", [])
+    formes_ability = DEX.species[seen.species].abilities[0] if DEX.species[seen.species].battle_only else 0
     lost_item = seen.last_item or seen.first_item * (seen.first_item != UNKNOWN_ITEM)
     return {
         "species": species,
@@ -64,7 +66,7 @@ def _member(scene: Scene, seen: PokemonFacts, slot: int | None, spot: SlotFacts)
         "tera": TYPE_NAMES[seen.tera_type] if seen.terastallized else "",
         "item": names[seen.item or lost_item],
         "item_gone": not seen.item and lost_item != 0,
-        "ability": names[spot.ability] or names[seen.ability],
+        "ability": names[spot.ability] or names[seen.ability] or names[formes_ability],
         "moves": [names[move] for move in seen.moves if names[move]],
         "appeared": seen.appeared,
         "slot": slot,

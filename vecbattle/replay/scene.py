@@ -57,8 +57,9 @@ class Scene:
         for slot, move in zip(range(MOVE_SLOTS), moves, strict=False):
             seen.moves[slot] = self.parser.id_of("move", move)
 
-    def apply(self, line: ProtocolLine) -> None:
-        with suppress(ProtocolError, TeamError):
+    def apply(self, line: ProtocolLine) -> bool:
+        """False for a line that cannot be read."""
+        try:
             if line.kind == "tier" and line.fields:
                 self.title = line.fields[0]
             elif line.kind == "player" and any(line.fields[1:2]):
@@ -71,9 +72,12 @@ class Scene:
                     self._show_set(seen, shown.item, shown.ability, shown.moves)
             elif line.kind != "poke" or side_named(line.field(0)) not in self._listed:
                 self._track(line)
+        except (ProtocolError, TeamError):
+            return False
         for side, team in enumerate(self.view.teams):
             if team.count > _MEMBER_LIMIT:
                 raise ValueError(f"the log gives p{side + 1} more than {_MEMBER_LIMIT} Pokémon")
+        return True
 
     def _track(self, line: ProtocolLine) -> None:
         view, record = self.view, self._record

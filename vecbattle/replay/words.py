@@ -11,13 +11,7 @@ from vecbattle.replay.scene import Scene
 Part = str | tuple[str, int]  # a name comes with its side
 Sentence = list[Part]
 
-_STATS = {
-    "atk": "Attack",
-    "def": "Defense",
-    "spa": "Sp. Atk",
-    "spd": "Sp. Def",
-    "spe": "Speed",
-}
+_STATS = {"atk": "Attack", "def": "Defense", "spa": "Sp. Atk", "spd": "Sp. Def", "spe": "Speed"}
 _STATUSES = {"brn": "burn", "par": "paralysis", "slp": "sleep", "frz": "freeze", "psn": "poison", "tox": "bad poison"}
 _CAUSES = _STATUSES | {
     "Recoil": "recoil",
@@ -207,7 +201,8 @@ def _blanks(scene: Scene, line: ProtocolLine) -> dict[str, Part]:
 def apply_and_tell(scene: Scene, line: ProtocolLine) -> Sentence:
     """Empty for a line that is not worth telling."""
     before = _total_hp(scene) if line.kind in _HEALTH_LINES and line.ident(0) else None
-    scene.apply(line)
+    if not scene.apply(line) and before is not None:
+        return []
     template = (
         _template(scene, line) if before is None else _health_change(line, round(100 * (_total_hp(scene) - before), 6))
     )

@@ -23,13 +23,7 @@ from vecbattle.tracking.fields import (
 )
 from vecbattle.tracking.moves import fail_move, is_listed_move, reveal_move
 from vecbattle.tracking.places import NOWHERE, first_foe, pending_at, side_at
-from vecbattle.tracking.state import (
-    SlotFacts,
-    View,
-    Volatile,
-    counted,
-    member_at,
-)
+from vecbattle.tracking.state import SlotFacts, View, Volatile, counted, member_at
 
 _STAGE_LIMIT = 6
 _LEPPA_PP = 10

@@ -29,19 +29,19 @@ def own_status(mon: Mon) -> int:
     return MEANINGS.of[mon.status].status if mon.hp else Status.NONE
 
 
-class Stats(Struct):
+class StatValues(Struct):
     values: Annotated[Array[I32], 6]
 
 
 @compiled(cold=True)
-def _natural_stats(battle: Battle, mon: Mon, room: Stats) -> Array[I32]:
+def _natural_stats(battle: Battle, mon: Mon, room: StatValues) -> Array[I32]:
     for stat in range(Stat.ATK, Stat.SPE + 1):
         room.values[stat] = natural_stat(battle.rules, mon.build, mon.stats_species, stat)
     return room.values
 
 
 @inlined
-def own_stats(battle: Battle, mon: Mon, room: Stats) -> Array[I32]:
+def own_stats(battle: Battle, mon: Mon, room: StatValues) -> Array[I32]:
     """A request does not show what Transform, Power Split and their like have done."""
     if mon.stats_altered:
         return _natural_stats(battle, mon, room)
@@ -50,7 +50,7 @@ def own_stats(battle: Battle, mon: Mon, room: Stats) -> Array[I32]:
 
 @inlined
 def own_stat(battle: Battle, mon: Mon, stat: int) -> int:
-    return own_stats(battle, mon, scratch(Stats))[stat]
+    return own_stats(battle, mon, scratch(StatValues))[stat]
 
 
 @inlined

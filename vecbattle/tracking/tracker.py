@@ -11,15 +11,7 @@ from vecbattle.engine.state.queries import family_of
 from vecbattle.engine.state.records import Line, Log, Record, Token, Word
 from vecbattle.jit import clear, compiled, copy, inlined, scratch
 from vecbattle.tracking.abilities_items import on_ability, on_end_item, on_item, reveal_cause, reveal_effect
-from vecbattle.tracking.conditions import (
-    on_activate,
-    on_end,
-    on_stages,
-    on_start,
-    on_transform,
-    set_stage,
-    set_types,
-)
+from vecbattle.tracking.conditions import on_activate, on_end, on_stages, on_start, on_transform, set_stage, set_types
 from vecbattle.tracking.details import track_details
 from vecbattle.tracking.effect_ids import MEANINGS
 from vecbattle.tracking.field import on_field_condition, on_side_condition, on_weather, swap_side_conditions
@@ -50,16 +42,7 @@ from vecbattle.tracking.roster import (
     species_in,
     switch_in,
 )
-from vecbattle.tracking.state import (
-    UNKNOWN_ABILITY,
-    SlotFacts,
-    Status,
-    View,
-    Views,
-    Volatile,
-    counted,
-    member_at,
-)
+from vecbattle.tracking.state import UNKNOWN_ABILITY, SlotFacts, Status, View, Views, Volatile, counted, member_at
 from vecbattle.tracking.turns import begin_turn, end_turn
 
 _STAGE_LINES = (

@@ -11,7 +11,7 @@ from vecbattle.engine.state.queries import family_of
 from vecbattle.jit import U8, Array, Flag, Struct, clear, compiled, copy, inlined, kernel, scratch
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
 from vecbattle.tracking.illusions import see_through, tell_lookalikes_apart
-from vecbattle.tracking.own_team import Stats, own_species, own_stats, shows_pp
+from vecbattle.tracking.own_team import StatValues, own_species, own_stats, shows_pp
 from vecbattle.tracking.roster import learn_move
 from vecbattle.tracking.state import UNKNOWN_MOVE, PokemonFacts, SlotFacts, View, Views, Volatile, member_at
 
@@ -69,7 +69,7 @@ def _read_pokemon(known: Mon, battle: Battle, mon: Mon) -> None:
     known.id, known.shown_species, known.hp, known.max_hp = mon.id, own_species(mon), mon.hp, mon.max_hp
     known.status, known.item, known.terastallized = mon.status if mon.hp else 0, mon.item, mon.terastallized
     known.ability, known.base_ability = mon.ability, mon.base_ability
-    stats, build = own_stats(battle, mon, scratch(Stats)), known.build
+    stats, build = own_stats(battle, mon, scratch(StatValues)), known.build
     for stat in range(Stat.ATK, Stat.SPE + 1):
         known.stats[stat] = stats[stat]
     if known.shown_species == Species.GRENINJA and mon.base_ability == Ability.BATTLE_BOND:
