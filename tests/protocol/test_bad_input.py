@@ -42,7 +42,7 @@ def state(simulator):
         ('>start {"formatid":"gen9ou","p1":{},"p2":{"team":"Mewtow||||Tackle|||||||"}}', "did you mean Mewtwo"),
         ('>start {"formatid":"gen9ou","p1":{"team":[]}}', "1 to 6"),
         ('>start {"formatid":"gen9ou","p1":{"team":[{"species":"Mew"}]}}', "1 to 4 moves"),
-        ('>start {"formatid":"gen9ou","p1":{"team":"Pidgey||||Tackle|||||||"}}', "not in Gen 9"),
+        ('>start {"formatid":"gen9ou","p1":{"team":"Syclant||||Tackle|||||||"}}', "fan-made"),
         ('>player p1 {"name":"new","team":"Mew||||Tackle|||||||"}', "already has a team"),
         ('>player p1 {"name":"a|b"}', "cannot carry"),
         ('>player p1 {"name":"a\\nb"}', "cannot carry"),

@@ -35,10 +35,10 @@ def test_a_set_in_the_engines_numbers():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("Farfetch'd\n- Surf", "the species Farfetch’d is not in Gen 9"),
-        ("Mew\n- Hidden Power [Ice]", "the move Hidden Power Ice is not in Gen 9"),
-        ("Mew @ Mewnium Z\n- Surf", "the item Mewnium Z is not in Gen 9"),
-        ("Mew\nAbility: Mountaineer\n- Surf", "the ability Mountaineer is not in Gen 9"),
+        ("Syclant\n- Surf", "the species Syclant is fan-made"),
+        ("Mew\n- Paleo Wave", "the move Paleo Wave is fan-made"),
+        ("Mew @ Crucibellite\n- Surf", "the item Crucibellite is fan-made"),
+        ("Mew\nAbility: Mountaineer\n- Surf", "the ability Mountaineer is fan-made"),
         ("Mew\nLevel: 101\n- Surf", "level 101 is over"),
         ("Mew", r"Pokémon 1 \(Mew\): a set needs 1 to 4 moves"),
         ("Mew" + "\n- Surf" * 5, "this one has 5"),
@@ -48,6 +48,14 @@ def test_a_set_in_the_engines_numbers():
 def test_what_a_battle_cannot_have_is_refused(text, message):
     with pytest.raises(TeamError, match=message):
         to_builds(parse_team(text), max_level=100)
+
+
+def test_a_stored_pool_gives_hidden_power_the_type_that_a_team_does():
+    team = parse_team("Mew||||Surf,HiddenPowerIce,HiddenPowerFire|||||||7]Mew||||HiddenPowerIce|||||||,Grass,,,,")
+    builds = to_builds(team, max_level=100)[:2]
+    assert builds[["happiness", "hidden_power_type"]].tolist() == [(7, Type.ICE), (255, Type.GRASS)]
+    stored = PoolFile(encode_pool([team], ""))
+    assert stored.builds()[stored.teams[0, :2]].tobytes() == builds.tobytes()
 
 
 def test_a_pool_keeps_each_set_once():

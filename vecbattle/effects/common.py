@@ -12,12 +12,13 @@ from vecbattle.effects.registry import Events, Setting, on
 from vecbattle.engine.events.dispatch import ONE, multiply
 from vecbattle.engine.pokemon.boosts import MAX_STAGE, boost
 from vecbattle.engine.pokemon.items import give_item, item_allows_transfer, put_item, take_item
+from vecbattle.engine.pokemon.set_powers import hidden_power_type
 from vecbattle.engine.queue import will_move
 from vecbattle.engine.state.battle import NOBODY, Battle, EffectState, Mon, Secrecy
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED
 from vecbattle.engine.state.queries import is_ability, move_slots
-from vecbattle.engine.state.records import Line, Word, because, of, on_side, titled
+from vecbattle.engine.state.records import Line, Token, Word, because, of, on_side, titled, token
 from vecbattle.engine.state.rng import draw_bit
 from vecbattle.engine.state.suppression import has_item
 from vecbattle.jit import clear, compiled, inlined
@@ -90,6 +91,13 @@ def log_immunity(battle: Battle, mon: Mon) -> None:
 @inlined
 def log_activation(battle: Battle, mon: Mon, detail: int = 0) -> None:
     log(battle, Line.ACTIVATE, mon, titled(battle.effect), detail)
+
+
+@inlined
+def slot_name(mon: Mon, move: int) -> int:
+    """The token for a move that the Pokémon knows. Transform writes Hidden Power's type into its name."""
+    typed = move == Move.HIDDEN_POWER and mon.transformed
+    return token(Token.TYPED_MOVE, move | hidden_power_type(mon) << 13) if typed else move
 
 
 @inlined

@@ -141,6 +141,8 @@ def _move(battle: Battle, side: Side, text: str) -> int:
         return engine.choose_first_move(battle, side)
     if name.isascii() and name.isdigit():
         return kernels.choose_move(battle, side, _place(name), loc, gimmick, False)
+    if _id_of(name).startswith("hiddenpower"):
+        name = "hiddenpower"  # whatever type and power follow
     offer = side.request.slots[engine.next_to_choose(battle, side).position]
     places = {SHOWDOWN_IDS[offer.moves[index]]: index for index in reversed(range(offer.count))}
     places["testfight"] = engine.TEST_MOVES

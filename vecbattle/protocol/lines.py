@@ -161,6 +161,8 @@ class Printer:
                 return f"[from] {SHOWDOWN_IDS[payload]}"
             case Token.BLOCK_TAG:
                 return f"[block] {NAMES[payload]}"
+            case Token.TYPED_MOVE:
+                return f"{NAMES[payload & 0x1FFF]} {TYPE_NAMES[payload >> 13]}"
             case Token.MOVE_TAG:
                 return f"[move] {NAMES[payload]}"
             case Token.ABILITY_TAG:

@@ -74,7 +74,7 @@ def _build_bytes(pokemon: PokemonSet, max_level: int) -> bytes:
 
 
 def team_bytes(team: Sequence[PokemonSet], max_level: int) -> list[bytes]:
-    """The bytes of each Pokémon's Build, or a TeamError if a Gen 9 battle cannot have the team."""
+    """The bytes of each Pokémon's Build, or a TeamError if a battle cannot have the team."""
     if not 1 <= len(team) <= TEAM_SIZE:
         raise TeamError(f"a team needs 1 to {TEAM_SIZE} Pokémon, and this one has {len(team)}")
     builds = []
@@ -87,6 +87,6 @@ def team_bytes(team: Sequence[PokemonSet], max_level: int) -> list[bytes]:
 
 
 def to_builds(team: Sequence[PokemonSet], *, max_level: int) -> NDArray[np.void]:
-    """The team as six Builds, with empty ones at the end. Refuses by name whatever a Gen 9 battle cannot have."""
+    """The team as six Builds, with empty ones at the end. Refuses by name whatever a battle cannot have."""
     data = bytearray().join(team_bytes(team, max_level)).ljust(TEAM_SIZE * BUILD_DTYPE.itemsize, b"\0")
     return np.frombuffer(data, BUILD_DTYPE)

@@ -33,7 +33,15 @@ _STRONG_WEATHERS = {
 }
 
 
-@on(Event.START, {Ability.DROUGHT: Cond.SUN, Ability.DRIZZLE: Cond.RAIN}, _STRONG_WEATHERS)
+@on(Event.START, {Ability.DROUGHT: Cond.SUN, Ability.DRIZZLE: Cond.RAIN})
+def summon_weather_unless_reverting(battle: Battle, holder: Mon, summoned: Setting) -> None:
+    titan = Species.GROUDON if summoned == Cond.SUN else Species.KYOGRE
+    orb = Item.RED_ORB if summoned == Cond.SUN else Item.BLUE_ORB
+    if holder.species != titan or holder.item != orb:
+        set_weather(battle, summoned, holder)
+
+
+@on(Event.START, _STRONG_WEATHERS)
 @on(Event.START, {Ability.SAND_STREAM: Cond.SANDSTORM, Ability.SNOW_WARNING: Cond.SNOW})
 @on(Event.DAMAGING_HIT, {Ability.SAND_SPIT: Cond.SANDSTORM})
 def summon_weather(battle: Battle, holder: Mon, summoned: Setting) -> None:

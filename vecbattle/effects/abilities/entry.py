@@ -7,7 +7,7 @@ from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
-from vecbattle.effects.common import has_started, log_activation, says, set_started
+from vecbattle.effects.common import has_started, log_activation, says, set_started, slot_name
 from vecbattle.effects.moves.identity import is_shielded
 from vecbattle.effects.moves.sides import SCREENS
 from vecbattle.effects.moves.stats import copy_stages
@@ -160,7 +160,14 @@ def warn_of_strongest_move(battle: Battle, holder: Mon) -> None:
     if options:
         pick = draw_bit(battle, options)
         foe = at_place(battle, pick // MOVE_SLOTS)
-        log(battle, Line.ACTIVATE, holder, titled(Ability.FOREWARN), foe.moves[pick % MOVE_SLOTS].move, of(foe))
+        log(
+            battle,
+            Line.ACTIVATE,
+            holder,
+            titled(Ability.FOREWARN),
+            slot_name(foe, foe.moves[pick % MOVE_SLOTS].move),
+            of(foe),
+        )
 
 
 @on(Event.START, Ability.FRISK)

@@ -5,7 +5,7 @@ from vecbattle.dex.ids import Ability, Cond, Item, Stat, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
-from vecbattle.effects.common import always, has_started, items_with, log_activation, raise_random_stat
+from vecbattle.effects.common import always, has_started, items_with, log_activation, raise_random_stat, slot_name
 from vecbattle.effects.registry import X1_2, Setting, on
 from vecbattle.engine.events.dispatch import multiply, run_event
 from vecbattle.engine.pokemon.boosts import boost
@@ -227,7 +227,7 @@ def restore_pp(battle: Battle, holder: Mon, this: int) -> None:
         for slot in move_slots(holder):
             if slot.pp < (1 if empty_only else slot.max_pp):
                 slot.pp = min(slot.max_pp, slot.pp + (20 if has_ability(battle, holder, Ability.RIPEN) else 10))
-                log(battle, Line.ACTIVATE, holder, titled(this), slot.move, Word.CONSUMED)
+                log(battle, Line.ACTIVATE, holder, titled(this), slot_name(holder, slot.move), Word.CONSUMED)
                 return
 
 
@@ -250,4 +250,4 @@ def restore_a_little_pp(battle: Battle, holder: Mon) -> None:
         if index < 0 and slot.pp < neediest.pp:
             neediest = slot
     neediest.pp = min(neediest.max_pp, neediest.pp + 5)
-    log_activation(battle, holder, neediest.move)
+    log_activation(battle, holder, slot_name(holder, neediest.move))

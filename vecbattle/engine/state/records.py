@@ -61,6 +61,7 @@ class Token(IntEnum):
     TYPES = auto()  # Fire/Flying
     STAT = auto()  # atk
     SPREAD = auto()  # [spread] p2a,p2b
+    TYPED_MOVE = auto()  # Hidden Power Ice
     ANIMATION = auto()  # [anim] Tera Blast Fire
     Z_NAME = auto()  # Z-Splash
     Z_ANIMATION = auto()  # [anim]Splash
