@@ -93,6 +93,13 @@ class Mechanics:
     transform_keeps_max_pp: bool = False  # a copied move has 5 PP out of its usual maximum
     has_abilities: bool = True  # else Transform leaves them, formes change silently and no trap is suspected
     multitype_fixes_types: bool = False
+    vain_healing_is_blocked: bool = False  # for Stomping Tantrum, it has neither worked nor failed
+    kings_shield_stages: int = 1  # the Attack that contact with it costs
+    flavour_berry_parts: int = 3  # Figy Berry and its like heal one such part
+    binding_parts: int = 8  # Wrap and its like take one such part a turn
+    binding_band_parts: int = 6  # the same, with a Binding Band
+    infiltrator_passes_substitute: bool = True  # as well as screens
+    future_moves_feel_abilities: bool = True  # their user's Infiltrator and Normalize
 
     # Requests and the log.
     requests_show_ability: bool = True  # the current one, beside the base ability

@@ -71,7 +71,9 @@ _SPECIAL_ABILITY_SUB_ORDERS = {"poisontouch": 6, "perishbody": 6, "stall": 9}
 
 def is_playable(entry: Entry) -> bool:
     """As on Showdown, a generation plays what came before and after it. CAP's fan-made entries are left out."""
-    return entry.get("nonstandard") != "CAP" and "Bird" not in entry.get("types", ())
+    kind = entry.get("nonstandard")
+    fan_made = kind == "CAP" or (kind == "Future" and entry.get("num", 0) < 0)
+    return not fan_made and "Bird" not in entry.get("types", ())
 
 
 def pack_types(names: list[str]) -> int:

@@ -122,9 +122,8 @@ def target_weaker_defense(battle: Battle, holder: Mon) -> None:
 
 
 @compiled
-def _is_threat(battle: Battle, mon: Mon, move: MoveData, foe: Mon) -> bool:
+def is_threat(battle: Battle, mon: Mon, move: MoveData, attacking: int) -> bool:
     types, steps = types_of(battle, mon), 0
-    attacking = hidden_power_type(foe) if move.id == Move.HIDDEN_POWER else move.type
     for defending in each_type(types):
         steps += DEX.matchups[attacking][defending]
     return move.category != Category.STATUS and (
@@ -136,7 +135,8 @@ def _is_threat(battle: Battle, mon: Mon, move: MoveData, foe: Mon) -> bool:
 def shudder(battle: Battle, holder: Mon, this: int) -> None:
     for foe in foes(battle, holder):
         for slot in move_slots(foe):
-            if _is_threat(battle, holder, DEX.moves[slot.move], foe):
+            move = DEX.moves[slot.move]
+            if is_threat(battle, holder, move, hidden_power_type(foe) if move.id == Move.HIDDEN_POWER else move.type):
                 log(battle, Line.ABILITY, holder, this)
                 return
 

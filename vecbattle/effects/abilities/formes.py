@@ -81,12 +81,17 @@ def neutral_on_face(battle: Battle, holder: Mon, this: int, move: MoveData) -> i
     return 0 if has_intact_face(holder, this) and _will_hit_face(battle, holder, this, move) else None
 
 
+@inlined
+def break_face(battle: Battle, holder: Mon, state: EffectState, ability: int) -> bool:
+    was_hit = has_intact_face(holder, ability) and state.flag
+    if was_hit:
+        change_forme_for_good(battle, holder, broken_forme(holder.species), ability)
+    return was_hit
+
+
 @on(Event.UPDATE, *_FACES)
 def lose_face(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
-    if not has_intact_face(holder, this) or not state.flag:
-        return
-    change_forme_for_good(battle, holder, broken_forme(holder.species), this)
-    if this == Ability.DISGUISE:
+    if break_face(battle, holder, state, this) and this == Ability.DISGUISE:
         hurt(battle, holder, base_max_hp(battle, holder) // 8, holder, holder.species)
 
 

@@ -166,10 +166,10 @@ def rise_when_hit(battle: Battle, holder: Mon, move: MoveData, attacker: Mon, ru
         boost(battle, holder, rule >> TYPE_COUNT, attacker)
 
 
-@on(Event.DAMAGING_HIT, Ability.WEAK_ARMOR)
-def shed_armor(battle: Battle, holder: Mon, move: MoveData) -> None:
+@on(Event.DAMAGING_HIT, {Ability.WEAK_ARMOR: 2})
+def shed_armor(battle: Battle, holder: Mon, move: MoveData, rise: Setting) -> None:
     if move.category == Category.PHYSICAL:
-        boost(battle, holder, stages(Stat.DEF, -1, Stat.SPE, 2), holder)
+        boost(battle, holder, stages(Stat.DEF, -1, Stat.SPE, rise), holder)
 
 
 @on(Event.HIT, Ability.ANGER_POINT)

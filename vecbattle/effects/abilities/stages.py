@@ -130,10 +130,10 @@ def speed_up(battle: Battle, holder: Mon) -> None:
         boost(battle, holder, stages(Stat.SPE, 1), holder)
 
 
-@on(Event.RESIDUAL, Ability.MOODY)
-def swing_moods(battle: Battle, holder: Mon) -> None:
-    options = stats_with_room(holder, Stat.SPE, MAX_STAGE)
+@on(Event.RESIDUAL, {Ability.MOODY: Stat.SPE})
+def swing_moods(battle: Battle, holder: Mon, last_stat: Setting) -> None:
+    options = stats_with_room(holder, last_stat, MAX_STAGE)
     raised = draw_bit(battle, options) if options else 0
-    options = stats_with_room(holder, Stat.SPE, -MAX_STAGE) & ~(1 << raised)
+    options = stats_with_room(holder, last_stat, -MAX_STAGE) & ~(1 << raised)
     changes = stages(raised, 2)
     boost(battle, holder, plus_change(changes, draw_bit(battle, options), -1) if options else changes, holder)

@@ -20,7 +20,7 @@ from vecbattle.engine.state.queries import family_of, is_ability, is_move, sourc
 from vecbattle.engine.state.records import Line, Word, because, of
 from vecbattle.engine.state.rng import chance, draw_between
 from vecbattle.engine.state.suppression import has_ability
-from vecbattle.jit import inlined
+from vecbattle.jit import compiled, inlined
 
 
 @inlined
@@ -65,11 +65,11 @@ def restart_toxic(state: EffectState) -> None:
     state.count = 0
 
 
-@on(Event.MODIFY_SPE, Cond.PARALYSIS)
-def slow_down(battle: Battle, holder: Mon, speed: int) -> int:
+@on(Event.MODIFY_SPE, {Cond.PARALYSIS: 2})
+def slow_down(battle: Battle, holder: Mon, speed: int, divisor: Setting) -> int:
     speed = modified(battle, speed, battle.modifier)  # the other modifiers round first
     battle.modifier = ONE
-    return speed if has_ability(battle, holder, Ability.QUICK_FEET) else speed // 2
+    return speed if has_ability(battle, holder, Ability.QUICK_FEET) else speed // divisor
 
 
 @on(Event.BEFORE_MOVE, Cond.PARALYSIS)
@@ -79,9 +79,14 @@ def seize_up(battle: Battle, holder: Mon, this: int) -> int | None:
         return FAILED
 
 
+@inlined
+def sleep_step(battle: Battle, mon: Mon) -> int:
+    return 2 if has_ability(battle, mon, Ability.EARLY_BIRD) else 1
+
+
 @on(Event.BEFORE_MOVE, Cond.SLEEP)
 def sleep_on(battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData) -> int | None:
-    state.count -= 2 if has_ability(battle, holder, Ability.EARLY_BIRD) else 1
+    state.count -= sleep_step(battle, holder)
     if state.count <= 0:
         cure_status(battle, holder)
         return None
@@ -135,19 +140,29 @@ def become_confused(battle: Battle, holder: Mon, state: EffectState, this: int, 
     state.count = draw_between(battle, 3 if cause == Move.AXE_KICK else 2, 5)
 
 
-@on(Event.BEFORE_MOVE, Cond.CONFUSION)
-def hit_oneself(battle: Battle, holder: Mon, state: EffectState, this: int) -> int | None:
+@inlined
+def stays_confused(battle: Battle, mon: Mon, state: EffectState) -> bool:
     state.count -= 1
     if not state.count:
-        remove_volatile(battle, holder, this)
-        return None
-    log(battle, Line.ACTIVATE, holder, this)
-    if chance(battle, 33, 100):
+        remove_volatile(battle, mon, Cond.CONFUSION)
+        return False
+    log(battle, Line.ACTIVATE, mon, Cond.CONFUSION)
+    return True
+
+
+@compiled
+def hurt_in_confusion(battle: Battle, mon: Mon) -> None:
+    offense = fighting_stat(battle, mon, Stat.ATK, mon.boosts[Stat.ATK], mon)
+    defense = fighting_stat(battle, mon, Stat.DEF, mon.boosts[Stat.DEF], mon)
+    damage = (raw_damage(battle, mon.level, 40, offense, defense) + 2) & battle.rules.short_mask
+    hurt(battle, mon, roll_damage(battle, damage), mon, Cond.CONFUSED_HIT)
+
+
+@on(Event.BEFORE_MOVE, Cond.CONFUSION)
+def hit_oneself(battle: Battle, holder: Mon, state: EffectState) -> int | None:
+    if stays_confused(battle, holder, state) and chance(battle, 33, 100):
         battle.active_target = holder.id
-        offense = fighting_stat(battle, holder, Stat.ATK, holder.boosts[Stat.ATK], holder)
-        defense = fighting_stat(battle, holder, Stat.DEF, holder.boosts[Stat.DEF], holder)
-        damage = (raw_damage(battle, holder.level, 40, offense, defense) + 2) & battle.rules.short_mask
-        hurt(battle, holder, roll_damage(battle, damage), holder, Cond.CONFUSED_HIT)
+        hurt_in_confusion(battle, holder)
         return FAILED
 
 

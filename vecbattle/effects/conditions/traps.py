@@ -4,6 +4,7 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.stages import stages
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.common import log_activation, says
 from vecbattle.effects.registry import on
 from vecbattle.engine.pokemon.boosts import boost
@@ -71,7 +72,7 @@ def binding_turns(battle: Battle, source: Mon) -> int:
 
 @inlined
 def set_binding_band(state: EffectState, held: bool) -> None:
-    state.count = 6 if held else 8
+    state.count = MECHANICS.binding_band_parts if held else MECHANICS.binding_parts
 
 
 @on(Event.START, Cond.PARTIALLY_TRAPPED)

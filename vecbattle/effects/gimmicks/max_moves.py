@@ -9,7 +9,7 @@ from vecbattle.effects.common import copies_stages, says
 from vecbattle.effects.moves.restrictions import take_pp
 from vecbattle.effects.moves.sides import clear_both_sides
 from vecbattle.effects.registry import Setting, on
-from vecbattle.engine.field.conditions import add_side_condition, set_terrain, set_weather
+from vecbattle.engine.field.conditions import add_side_condition, clear_terrain, set_terrain, set_weather
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import add_volatile, cure_status, hold_in_place, inflict_status
 from vecbattle.engine.pokemon.health import heal, hurt
@@ -175,6 +175,7 @@ def maybe_make_drowsy(battle: Battle, attacker: Mon, defender: Mon) -> None:
 @on(Event.SELF_HIT, Move.G_MAX_WIND_RAGE)
 def blow_field_clear(battle: Battle, move: MoveData, attacker: Mon) -> None:
     clear_both_sides(battle, foe_side(battle, attacker), attacker, move.id)
+    clear_terrain(battle)
 
 
 @on(Event.SELF_HIT, Move.G_MAX_FINALE)

@@ -5,6 +5,7 @@ from vecbattle.dex.ids import Ability, Cond, Item, Stat, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.common import always, has_started, items_with, log_activation, raise_random_stat, slot_name
 from vecbattle.effects.registry import X1_2, Setting, on
 from vecbattle.engine.events.dispatch import multiply, run_event
@@ -38,7 +39,7 @@ _STAT_BERRIES = {
     Item.SALAC_BERRY: Stat.SPE,
 }
 # Each confuses a nature that lowers this stat.
-_FLAVOUR_BERRIES = {
+FLAVOUR_BERRIES = {
     Item.FIGY_BERRY: Stat.ATK,
     Item.IAPAPA_BERRY: Stat.DEF,
     Item.WIKI_BERRY: Stat.SPA,
@@ -62,7 +63,7 @@ _CURE_BERRIES = {
     Item.PRZ_CURE_BERRY: Cond.PARALYSIS,
     Item.PSN_CURE_BERRY: Cond.POISON,
 }
-_RESIST_BERRIES = {
+RESIST_BERRIES = {
     Item.BABIRI_BERRY: Type.STEEL,
     Item.CHARTI_BERRY: Type.ROCK,
     Item.CHILAN_BERRY: Type.NORMAL,
@@ -84,7 +85,7 @@ _RESIST_BERRIES = {
 }
 
 # These act where they are eaten, not through the eating itself.
-always(Event.EAT, OK, *_RESIST_BERRIES, Item.CUSTAP_BERRY, Item.ENIGMA_BERRY, Item.JABOCA_BERRY, Item.ROWAP_BERRY)
+always(Event.EAT, OK, *RESIST_BERRIES, Item.CUSTAP_BERRY, Item.ENIGMA_BERRY, Item.JABOCA_BERRY, Item.ROWAP_BERRY)
 always(Event.EAT, FAILED, *items_with("inedible"))
 
 
@@ -94,7 +95,7 @@ def in_a_pinch(battle: Battle, mon: Mon) -> bool:
     return mon.hp * (2 if greedy else 4) <= mon.max_hp
 
 
-@on(Event.UPDATE, *_STAT_BERRIES, *_FLAVOUR_BERRIES, Item.LANSAT_BERRY, Item.STARF_BERRY)
+@on(Event.UPDATE, *_STAT_BERRIES, *FLAVOUR_BERRIES, Item.LANSAT_BERRY, Item.STARF_BERRY)
 @on(Event.RESIDUAL, Item.MICLE_BERRY)
 def eat_in_a_pinch(battle: Battle, holder: Mon) -> None:
     if in_a_pinch(battle, holder):
@@ -112,12 +113,14 @@ def eat_at_half(battle: Battle, holder: Mon) -> None:
 def _nourishment(battle: Battle, berry: int, mon: Mon) -> int:
     if berry in (Item.ORAN_BERRY, Item.BERRY, Item.GOLD_BERRY):
         return 30 if berry == Item.GOLD_BERRY else 10
-    return base_max_hp(battle, mon) // (4 if berry in (Item.SITRUS_BERRY, Item.ENIGMA_BERRY) else 3)
+    return base_max_hp(battle, mon) // (
+        4 if berry in (Item.SITRUS_BERRY, Item.ENIGMA_BERRY) else MECHANICS.flavour_berry_parts
+    )
 
 
 @on(
     Event.TRY_EAT_ITEM,
-    *_FLAVOUR_BERRIES,
+    *FLAVOUR_BERRIES,
     Item.SITRUS_BERRY,
     Item.ORAN_BERRY,
     Item.ENIGMA_BERRY,
@@ -128,7 +131,7 @@ def keep_unless_it_heals(battle: Battle, holder: Mon, this: int) -> int:
     return ok_if(worked(run_event(battle, Event.TRY_HEAL, holder, NOBODY, this, _nourishment(battle, this, holder))))
 
 
-@on(Event.EAT, _FLAVOUR_BERRIES, Item.SITRUS_BERRY, Item.ORAN_BERRY, Item.BERRY, Item.GOLD_BERRY)
+@on(Event.EAT, FLAVOUR_BERRIES, Item.SITRUS_BERRY, Item.ORAN_BERRY, Item.BERRY, Item.GOLD_BERRY)
 def nourish(battle: Battle, holder: Mon, this: int, source: Mon, flavour: Setting) -> None:
     heal(battle, holder, _nourishment(battle, this, holder), source)
     if flavour and DEX.natures[holder.build.nature].minus == flavour:
@@ -182,7 +185,7 @@ def strike_back(battle: Battle, holder: Mon, move: MoveData, attacker: Mon, kind
         )
 
 
-@on(Event.MODIFY_DAMAGE, _RESIST_BERRIES, scope=Scope.SOURCE)
+@on(Event.MODIFY_DAMAGE, RESIST_BERRIES, scope=Scope.SOURCE)
 def weaken_hit(battle: Battle, holder: Mon, this: int, move: MoveData, attacker: Mon, resisted: Setting) -> None:
     if move.type == resisted and (resisted == Type.NORMAL or effectiveness_on(move, holder) > 0):
         if not hits_substitute(battle, move, holder) and eat_item(battle, holder, attacker):

@@ -145,13 +145,19 @@ def bounce_back(battle: Battle, holder: Mon, state: EffectState, move: MoveData,
         return BLOCKED
 
 
+@compiled
+def bounces_hazard(battle: Battle, bouncer: Mon, move: MoveData, attacker: Mon, defender: Mon) -> bool:
+    if is_ally(attacker, defender) or not move.reflectable or move.bounced:
+        return False
+    call_move(battle, move.id, bouncer, attacker, bounced=True)
+    move.bounced = True
+    return True
+
+
 @on(Event.TRY_HIT_SIDE, Ability.MAGIC_BOUNCE, Cond.MAGIC_COAT, scope=Scope.ALLY)
 def bounce_hazards_back(battle: Battle, holder: Mon, move: MoveData, attacker: Mon, defender: Mon) -> int | None:
-    if is_ally(attacker, defender) or not move.reflectable or move.bounced or is_semi_invulnerable(battle, defender):
-        return None
-    call_move(battle, move.id, holder, attacker, bounced=True)
-    move.bounced = True
-    return BLOCKED
+    if not is_semi_invulnerable(battle, defender) and bounces_hazard(battle, holder, move, attacker, defender):
+        return BLOCKED
 
 
 @on(Event.HIT, Move.MIMIC, Move.SKETCH)

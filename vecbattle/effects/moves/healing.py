@@ -4,6 +4,7 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Stat, Type
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.stages import stages
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.common import log_activation, says
 from vecbattle.effects.conditions.statuses import set_status_counter
 from vecbattle.effects.conditions.weather import announce_own_sun
@@ -49,7 +50,7 @@ def heal_or_fail(battle: Battle, mon: Mon, amount: int, source: Mon) -> int:
     if heal(battle, mon, amount, source):
         return OK
     log(battle, Line.FAIL, mon, Word.HEAL)
-    return HANDLED
+    return BLOCKED if MECHANICS.vain_healing_is_blocked else HANDLED
 
 
 @on(Event.HIT, Move.MOONLIGHT, Move.MORNING_SUN, Move.SYNTHESIS)
@@ -247,19 +248,25 @@ def need_heir(battle: Battle, attacker: Mon) -> int | None:
         return HANDLED
 
 
+@compiled
+def restore_fully(battle: Battle, heir: Mon, state: EffectState, wish: int) -> None:
+    restore_hp(heir, heir.max_hp)
+    clear_status(battle, heir)
+    if wish == Cond.LUNAR_DANCE:
+        for slot in move_slots(heir):
+            slot.pp = slot.max_pp
+    log(battle, Line.HEAL, heir, health(heir), because(state.cause))
+    remove_slot_condition(battle, heir, wish)
+
+
 @on((Event.SWITCH_IN, Event.SWAP), Cond.HEALING_WISH, Cond.LUNAR_DANCE)
 def restore_heir(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
-    if holder.fainted:
-        return
     needed = holder.hp < holder.max_hp or holder.status != 0
     if this == Cond.LUNAR_DANCE:
         for slot in move_slots(holder):
-            needed, slot.pp = needed or slot.pp < slot.max_pp, slot.max_pp
-    if needed:
-        restore_hp(holder, holder.max_hp)
-        clear_status(battle, holder)
-        log(battle, Line.HEAL, holder, health(holder), because(state.cause))
-        remove_slot_condition(battle, holder, this)
+            needed = needed or slot.pp < slot.max_pp
+    if needed and not holder.fainted:
+        restore_fully(battle, holder, state, this)
 
 
 @on(Event.TRY_HIT, Move.REVIVAL_BLESSING)

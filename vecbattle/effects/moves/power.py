@@ -124,11 +124,14 @@ def sharpen_with_bond(battle: Battle, attacker: Mon, power: int) -> int:
     return power + 5 if bonded and not attacker.transformed else power
 
 
+ELECTRO_BALL_POWERS = (40, 60, 80, 120, 150)  # by how many times the user is as fast
+
+
 @on(Event.BASE_POWER_CALLBACK, Move.ELECTRO_BALL)
 def outrun(battle: Battle, attacker: Mon, defender: Mon) -> int:
     own = speed_of(battle, attacker)
     other = speed_of(battle, defender)
-    return (40, 60, 80, 120, 150)[min(4, own // other) if other else 0]
+    return ELECTRO_BALL_POWERS[min(4, own // other) if other else 0]
 
 
 @on(Event.BASE_POWER_CALLBACK, Move.GYRO_BALL)

@@ -4,6 +4,7 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Move, Stat
 from vecbattle.dex.layout import Category, MoveData, Target
 from vecbattle.dex.stages import stages
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.common import log_activation, says
 from vecbattle.effects.conditions.traps import slip_binding
 from vecbattle.effects.registry import on
@@ -20,7 +21,7 @@ from vecbattle.engine.state.gimmicks import base_max_hp, is_powered
 from vecbattle.engine.state.groups import can_switch, place_of
 from vecbattle.engine.state.log import log, log_failure
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, OK, ok_if
-from vecbattle.engine.state.queries import has_volatile, is_move, volatile
+from vecbattle.engine.state.queries import has_volatile, is_move, passes_substitute, volatile
 from vecbattle.engine.state.records import Line, Word, because, titled
 from vecbattle.engine.state.rng import chance
 from vecbattle.jit import compiled, inlined
@@ -87,7 +88,7 @@ def _punish_contact(battle: Battle, shield: int, holder: Mon, attacker: Mon) -> 
     elif shield == Cond.SILK_TRAP:
         boost(battle, attacker, stages(Stat.SPE, -1), holder, Move.SILK_TRAP)
     elif shield == Cond.KINGS_SHIELD:
-        boost(battle, attacker, stages(Stat.ATK, -1), holder, Move.KINGS_SHIELD)
+        boost(battle, attacker, stages(Stat.ATK, -MECHANICS.kings_shield_stages), holder, Move.KINGS_SHIELD)
     elif shield == Cond.OBSTRUCT:
         boost(battle, attacker, stages(Stat.DEF, -2), holder, Move.OBSTRUCT)
     elif shield != Cond.PROTECT:
@@ -233,7 +234,7 @@ def raise_substitute(battle: Battle, holder: Mon, state: EffectState, this: int,
 
 @on(Event.TRY_PRIMARY_HIT, Cond.SUBSTITUTE)
 def absorb_hit(battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData, attacker: Mon) -> int | None:
-    if attacker == holder or move.bypass_sub or move.infiltrates:
+    if attacker == holder or move.bypass_sub or passes_substitute(move):
         return None
     damage = move_damage(battle, move, attacker, holder)
     if damage < 0:

@@ -27,6 +27,12 @@ def _doublings(roll: EffectState) -> int:
 
 
 @inlined
+def waste_roll(battle: Battle, attacker: Mon, move: MoveData) -> None:
+    if move.id in _MOVES and has_volatile(battle, attacker, move.own_condition):
+        volatile(battle, attacker, move.own_condition).tally += 1
+
+
+@inlined
 def _rolled_power(battle: Battle, mon: Mon, roll: EffectState, power: int) -> int:
     return power << _doublings(roll) + int(has_volatile(battle, mon, Cond.DEFENSE_CURL))
 

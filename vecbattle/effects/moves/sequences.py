@@ -5,7 +5,7 @@ from vecbattle.dex.ids import RECHARGE, Ability, Cond, Item, Move, Species, Stat
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
-from vecbattle.dex.variants import SHAPE
+from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.effects.common import always, says
 from vecbattle.effects.conditions.weather import announce_own_sun
 from vecbattle.effects.moves.rolling import stop_on_struggle
@@ -278,9 +278,11 @@ def strike_from_the_past(battle: Battle, holder: Mon, state: EffectState) -> Non
     remove_volatile(battle, holder, Cond.ENDURE)
     move = begin_move(battle, state.cause)
     clear(move.hears)
-    move.ignored_immunities, move.infiltrates = 0, has_ability(battle, user, Ability.INFILTRATOR)
-    if has_ability(battle, user, Ability.NORMALIZE):
-        move.type = Type.NORMAL
+    move.ignored_immunities = 0
+    if MECHANICS.future_moves_feel_abilities:
+        move.infiltrates = has_ability(battle, user, Ability.INFILTRATOR)
+        if has_ability(battle, user, Ability.NORMALIZE):
+            move.type = Type.NORMAL
     activate(battle, move, user, holder)
     try_hit(battle, move, user, holder.id)
     if has_item(battle, user, Item.LIFE_ORB):

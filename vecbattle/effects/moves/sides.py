@@ -32,7 +32,7 @@ from vecbattle.engine.state.groups import (
 )
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if
-from vecbattle.engine.state.queries import each_condition, has_volatile, side_has, was_critical
+from vecbattle.engine.state.queries import each_condition, has_volatile, passes_substitute, side_has, was_critical
 from vecbattle.engine.state.records import Line, because, of, on_side, titled
 from vecbattle.engine.state.suppression import has_item, is_snow, weather
 from vecbattle.jit import Array, Struct, compiled, inlined, local
@@ -145,20 +145,26 @@ def spin_free(battle: Battle, this: int, move: MoveData, attacker: Mon) -> None:
 
 @compiled
 def clear_both_sides(battle: Battle, targeted: Side, user: Mon, cause: int) -> bool:
-    """Of hazards and terrain, and the targeted one of screens and veils too. Says whether there was a hazard."""
+    """Of hazards, and the targeted one of screens and veils too. Says whether there was a hazard."""
     for condition in (Cond.REFLECT, Cond.LIGHT_SCREEN, Cond.AURORA_VEIL, Cond.SAFEGUARD, Cond.MIST):
         remove_side_condition(battle, targeted, condition)
     cleared = _clear_hazards(battle, targeted, user, cause)
     cleared = _clear_hazards(battle, side_of(battle, user), user, cause) or cleared
-    clear_terrain(battle)
     return cleared
+
+
+@inlined
+def lower_evasion(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> bool:
+    exposed = passes_substitute(move) or not has_volatile(battle, defender, Cond.SUBSTITUTE)
+    return exposed and boost(battle, defender, stages(Stat.EVASION, -1), attacker)
 
 
 @on(Event.HIT, Move.DEFOG)
 def blow_clear(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> int:
-    exposed = move.infiltrates or not has_volatile(battle, defender, Cond.SUBSTITUTE)
-    changed = exposed and boost(battle, defender, stages(Stat.EVASION, -1), attacker)
-    return ok_if(clear_both_sides(battle, side_of(battle, defender), attacker, move.id) or changed)
+    changed = lower_evasion(battle, move, attacker, defender)
+    cleared = clear_both_sides(battle, side_of(battle, defender), attacker, move.id)
+    clear_terrain(battle)
+    return ok_if(cleared or changed)
 
 
 @on(Event.HIT, Move.TIDY_UP)
@@ -210,16 +216,22 @@ def need_snow(battle: Battle) -> int:
     return ok_if(is_snow(weather(battle)))
 
 
+@inlined
+def screen_against(move: MoveData) -> int:
+    return Cond.REFLECT if move.category == Category.PHYSICAL else Cond.LIGHT_SCREEN
+
+
+@inlined
+def is_screened(state: EffectState, move: MoveData, attacker: Mon, defender: Mon) -> bool:
+    covered = team_of(defender.side) == team_of(state.side) and defender != attacker
+    return covered and not move.infiltrates and not was_critical(move, defender)
+
+
 @on(Event.MODIFY_DAMAGE, *SCREENS, scope=Scope.ANY)
 def screen(battle: Battle, state: EffectState, this: int, move: MoveData, attacker: Mon, defender: Mon) -> None:
-    if (
-        team_of(defender.side) != team_of(state.side)
-        or defender == attacker
-        or move.infiltrates
-        or was_critical(move, defender)
-    ):
+    if not is_screened(state, move, attacker, defender):
         return
-    fitting = Cond.REFLECT if move.category == Category.PHYSICAL else Cond.LIGHT_SCREEN
+    fitting = screen_against(move)
     if this == fitting or (this == Cond.AURORA_VEIL and not side_has(battle, side_of(battle, defender), fitting)):
         multiply(battle, 2732 / 4096 if is_doubles(battle) else 0.5)
 

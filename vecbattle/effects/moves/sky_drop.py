@@ -37,6 +37,18 @@ def _carried(battle: Battle, carrier: Mon) -> Mon:
     return source_of(battle, volatile(battle, carrier, Cond.TWO_TURN_MOVE))
 
 
+@inlined
+def can_be_lifted(battle: Battle, attacker: Mon, defender: Mon) -> bool:
+    return not has_volatile(battle, defender, Cond.SUBSTITUTE) and not is_ally(attacker, defender)
+
+
+@inlined
+def lift(battle: Battle, attacker: Mon, defender: Mon) -> int:
+    log(battle, Line.PREPARE, attacker, Move.SKY_DROP, who(defender))
+    add_volatile(battle, attacker, Cond.TWO_TURN_MOVE, defender)
+    return BLOCKED
+
+
 @on(Event.TRY_HIT, Move.SKY_DROP)
 def lift_or_drop(battle: Battle, this: int, attacker: Mon, defender: Mon) -> int:
     if remove_volatile(battle, attacker, Cond.SKY_DROP):
@@ -45,13 +57,12 @@ def lift_or_drop(battle: Battle, this: int, attacker: Mon, defender: Mon) -> int
         if not has_type(battle, defender, Type.FLYING):
             return OK
         log(battle, Line.IMMUNE, defender)
-    elif has_volatile(battle, defender, Cond.SUBSTITUTE) or is_ally(attacker, defender):
+    elif not can_be_lifted(battle, attacker, defender):
         return FAILED
     elif weight_of(battle, defender) >= _TOO_HEAVY:
         log(battle, Line.FAIL, defender, titled(this), Word.HEAVY)
     else:
-        log(battle, Line.PREPARE, attacker, this, who(defender))
-        add_volatile(battle, attacker, Cond.TWO_TURN_MOVE, defender)
+        return lift(battle, attacker, defender)
     return BLOCKED
 
 

@@ -100,10 +100,10 @@ def grow_in_sun(battle: Battle, move: MoveData, attacker: Mon) -> None:
         move.hit_effect.stages = times(move.hit_effect.stages, 2)
 
 
-@on(Event.AFTER_MOVE_SECONDARY_SELF, Move.FELL_STINGER)
-def exult(battle: Battle, attacker: Mon, defender: Mon) -> None:
+@on(Event.AFTER_MOVE_SECONDARY_SELF, {Move.FELL_STINGER: 3})
+def exult(battle: Battle, attacker: Mon, defender: Mon, rise: Setting) -> None:
     if not defender.hp:
-        boost(battle, attacker, stages(Stat.ATK, 3), attacker)
+        boost(battle, attacker, stages(Stat.ATK, rise), attacker)
 
 
 @on(Event.HIT, Move.PARTING_SHOT)

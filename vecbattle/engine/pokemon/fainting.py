@@ -112,6 +112,17 @@ def _announce(battle: Battle, may_end: bool) -> bool:
 
 
 @compiled(cold=True)
+def announce_latest_faint_first(battle: Battle) -> None:
+    if battle.faint_count and not is_over(battle):
+        latest = scratch(Faint)
+        copy(latest, battle.faints[battle.faint_count - 1])
+        for i in range(battle.faint_count - 1, 0, -1):
+            copy(battle.faints[i], battle.faints[i - 1])
+        copy(battle.faints[0], latest)
+        _announce(battle, True)
+
+
+@compiled(cold=True)
 def knock_out_side(battle: Battle, side: Side) -> None:
     """A player forfeits a free-for-all, and the others play on."""
     side.left = 0

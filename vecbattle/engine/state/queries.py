@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from vecbattle.dex.ids import FIRST_ABILITY, FIRST_CONDITION, FIRST_ITEM, Cond
 from vecbattle.dex.layout import ConditionKind, MoveData
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.state.battle import Battle, ConditionList, EffectState, Mon, MoveSlot, Side
 from vecbattle.engine.state.groups import members, mon_of, place_of, side_conditions, side_of
 from vecbattle.jit import compiled, inlined
@@ -185,8 +186,13 @@ def is_sky_dropped(battle: Battle, mon: Mon) -> bool:
 
 
 @inlined
+def passes_substitute(move: MoveData) -> bool:
+    return MECHANICS.infiltrator_passes_substitute and move.infiltrates
+
+
+@inlined
 def hits_substitute(battle: Battle, move: MoveData, defender: Mon) -> bool:
-    return has_volatile(battle, defender, Cond.SUBSTITUTE) and not move.bypass_sub and not move.infiltrates
+    return has_volatile(battle, defender, Cond.SUBSTITUTE) and not move.bypass_sub and not passes_substitute(move)
 
 
 @inlined

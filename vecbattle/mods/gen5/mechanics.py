@@ -8,6 +8,10 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        future_moves_feel_abilities=False,
+        infiltrator_passes_substitute=False,
+        binding_band_parts=8,
+        binding_parts=16,
         numbered_gimmicks=0,
         preview_shows_mail=True,
         transform_copies_focus=False,

@@ -8,6 +8,9 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        flavour_berry_parts=2,
+        kings_shield_stages=2,
+        vain_healing_is_blocked=True,
         numbered_gimmicks=2,
         dynamax=False,
         rayquaza_evolves=True,
