@@ -50,7 +50,7 @@ class NumpyEnv(BaseEnv):
     """An environment that steps from Python. A copy or a pickle of it continues from where it stood."""
 
     render_mode: str | None
-    _REBUILT = ("_options", "_arguments", "_stepper", "_observation_space", "_observations")
+    _REBUILT = ("_options", "_arguments", "_stepper", "_observation_space", "_observations", "_every_row")
 
     def _make_stepper(self, options: dict[str, Any], *arguments: Any, **batching: Any) -> Stepper:
         one_of("render_mode", self.render_mode, (*RENDER_MODES, None))
@@ -103,10 +103,10 @@ class NumpyEnv(BaseEnv):
     def __copy__(self) -> Self:
         return copy.deepcopy(self)
 
-    def _observe(self) -> Arrays:
+    def _observe(self, arrays: Arrays) -> Arrays:
         if self.render_mode == "human":
             print(self._render_row(0))
-        return spaces.observed(self._options, self._stepper.now)
+        return spaces.observed(self._options, arrays)
 
     def _render_row(self, row: int) -> Any:
         return self._stepper.read_battle(row, rendering.draw if self.render_mode == "rgb_array" else rendering.describe)
@@ -124,7 +124,7 @@ class OneBattleEnv(NumpyEnv):
 
     def _reset_battle(self, seed: int | None) -> None:
         self._stepper.reset(seed)
-        self._observations = self._observe()
+        self._observations = self._observe(self._stepper.now)
 
     def _step_battle(self, actions: Any) -> tuple[bool, bool]:
         """Returns `terminated` and `truncated`."""
@@ -132,7 +132,7 @@ class OneBattleEnv(NumpyEnv):
         if self._stepper.ended()[0]:
             raise ResetNeeded("the episode is over: call reset()")
         self._stepper.step(actions)
-        self._observations = self._observe()
+        self._observations = self._observe(self._stepper.now)
         return bool(self._stepper.results["terminated"][0]), bool(self._stepper.results["truncated"][0])
 
     def _observation(self, seat: Seat) -> Arrays:

@@ -58,6 +58,8 @@ class VectorBattleEnv(NumpyEnv, VectorEnv[Arrays, Any, NDArray[Any]]):
         self.single_action_space = spaces.action_space(self._options, players)
         self.action_space = spaces.action_space(self._options, (self.num_envs, *players))
         self._observation_space: Any = None
+        self._every_row = np.ones(self.num_envs, np.bool_)
+        self._every_row.flags.writeable = False
         self._link_spaces()
 
     def _link_spaces(self) -> None:
@@ -81,10 +83,6 @@ class VectorBattleEnv(NumpyEnv, VectorEnv[Arrays, Any, NDArray[Any]]):
         """With `row_per_player`, merges the axes of battles and of players."""
         return values if self._rows_per_battle == 1 else values.reshape(-1, *values.shape[2:])
 
-    def _battle_rows(self, values: NDArray[Any]) -> NDArray[Any]:
-        """A new array, in which each of a battle's rows has its value."""
-        return values.copy() if self._rows_per_battle == 1 else values.repeat(2)
-
     def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Arrays, dict[str, Any]]:
         """`seed` is one number, or a list with one for each row. `options={"reset_mask": mask}` resets some rows."""
         if not isinstance(options, dict | None):
@@ -103,7 +101,7 @@ class VectorBattleEnv(NumpyEnv, VectorEnv[Arrays, Any, NDArray[Any]]):
         else:
             self._stepper.reset(seed, battles)
             super().reset(seed=None if seed is None else int(seed))
-        return self._observe(), self._info()
+        return self._observe(self._now()), self._info()
 
     def step(self, actions: ArrayLike) -> tuple[Arrays, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
         if self._rows_per_battle > 1:
@@ -111,21 +109,27 @@ class VectorBattleEnv(NumpyEnv, VectorEnv[Arrays, Any, NDArray[Any]]):
             actions = checked_actions("actions", actions, (self.num_envs, *shape)).reshape(-1, 2, *shape)
         self._stepper.step(actions)
         results, info = self._stepper.results, self._info()
-        terminated, truncated = self._battle_rows(results["terminated"]), self._battle_rows(results["truncated"])
+        # `repeat` makes the copies that the user keeps, and gives each of a battle's rows its value.
+        each = self._rows_per_battle
+        terminated, truncated = results["terminated"].repeat(each), results["truncated"].repeat(each)
         if len(rows := (ended := terminated | truncated).nonzero()[0]):
-            info["winner"], info["_winner"] = self._battle_rows(results["winner"]), ended
+            info["winner"], info["_winner"] = results["winner"].repeat(each), ended
             if self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP:
                 self._add_finals(info, ended, rows)
-        return self._observe(), self._player_rows(results["reward"]).copy(), terminated, truncated, info
+        reward = results["reward"].copy() if each == 1 else results["reward"].flatten()
+        return self._observe(self._now()), reward, terminated, truncated, info
 
-    def _observe(self) -> Arrays:
-        return {name: self._player_rows(values) for name, values in super()._observe().items()}
+    def _now(self) -> Arrays:
+        now = self._stepper.now
+        return now if self._rows_per_battle == 1 else {name: self._player_rows(each) for name, each in now.items()}
 
     def _info(self) -> dict[str, Any]:
-        info = {name: self._player_rows(self._stepper.results[name]).copy() for name in self._options.info_keys}
+        info = {}
+        for name in self._options.info_keys:
+            info[name], info[f"_{name}"] = self._player_rows(self._stepper.results[name]).copy(), self._every_row
         if self._options.full_state:
-            info["full_state"] = self._player_rows(self._stepper.now["full_state"])
-        return info | {f"_{name}": np.ones(self.num_envs, np.bool_) for name in info}
+            info["full_state"], info["_full_state"] = self._now()["full_state"], self._every_row
+        return info
 
     def _add_finals(self, info: dict[str, Any], ended: NDArray[np.bool_], rows: NDArray[np.intp]) -> None:
         """In the forms that Gymnasium's own vector environments use."""

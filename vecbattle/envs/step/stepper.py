@@ -1,5 +1,6 @@
 """Steps a batch's episodes from Python. Every environment but JAX's is a face of this."""
 
+import ctypes
 import secrets
 import threading
 from collections.abc import Callable
@@ -21,13 +22,14 @@ from vecbattle.envs.step import kernels, saving
 from vecbattle.envs.step.buffers import BufferPool
 from vecbattle.envs.step.errors import checked_actions, illegal_action
 from vecbattle.envs.step.options import EnvOptions, one_of
-from vecbattle.envs.step.state import Autoreset, Episode, OnIllegal, Operation, Stage
+from vecbattle.envs.step.state import Autoreset, Episode, ObservationOutputs, OnIllegal, Operation, Stage
 from vecbattle.jit import array, as_numpy, bound, size_of
 from vecbattle.observations.kernels import observe
 from vecbattle.players.lineups import Policy
 
 Arrays = dict[str, NDArray[Any]]
 _NO_ROWS = np.zeros(0, np.int64)
+_NOW = {name: place for place, name in enumerate(ObservationOutputs.__annotations__)}
 
 
 class EnvBattles(Battles):
@@ -72,7 +74,8 @@ class Stepper:
         self._episodes = saved.episodes if saved else array(Episode, self.count)
         self._stages = as_numpy(self._episodes)["stage"]
         self._env = kernels.EnvData(self._episodes)
-        self._addresses = as_numpy(self._env.outputs)  # quicker to set than the pointer fields
+        self._addresses = as_numpy(self._env.outputs)
+        self._now_addresses = (ctypes.c_int64 * len(_NOW)).from_buffer(self._env.outputs.now)  # the quickest to set
         self._all_rows, self._setup = np.arange(self.count, dtype=np.int64), self._store.sample(_NO_ROWS).setup
         self._autoreset, self._copies = autoreset, one_of("copy", copy, (True, False))
         self._actions = np.zeros((self.count, *options.players, *options.action_shape), np.int64)
@@ -119,9 +122,9 @@ class Stepper:
         self._env.settings, self._applied = self.options.settings, self.options
 
     def _take_buffers(self) -> None:
-        self.now, addresses, overwrite = {}, self._addresses["now"], not self._copies and self.options.reward is None
+        self.now, overwrite = {}, not self._copies and self.options.reward is None
         for name, pool in self._buffers.items():
-            self.now[name], addresses[name] = pool.take(overwrite)
+            self.now[name], self._now_addresses[_NOW[name]] = pool.take(overwrite)
 
     def reset(self, seed: int | list[int | None] | None = None, rows: Rows | None = None) -> None:
         """A list has a seed for each row. The first reset with no seed keeps the battles made at the start."""
