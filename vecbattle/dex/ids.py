@@ -15,7 +15,6 @@ from vecbattle.jit import Constants
 
 FIRST_MOVE, FIRST_ABILITY, FIRST_ITEM, FIRST_CONDITION, FIRST_SPECIES, EFFECT_LIMIT = 0, 1280, 1792, 2560, 2816, 4864
 
-# In Showdown's order, which Conversion 2 draws from.
 TYPE_NAMES = ("", *map(str.title, table("ids")["types"]))
 NATURE_NAMES = ("", *map(str.title, table("ids")["natures"]))
 STAT_IDS = ("hp", "atk", "def", "spa", "spd", "spe", "accuracy", "evasion")

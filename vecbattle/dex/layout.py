@@ -149,6 +149,7 @@ class MoveData(Struct):
     # Blank in the table; filled in while the move is in use.
     bounced: Flag
     aura_broken: Flag
+    crashed: Flag  # its damage is being worked out again, for its user to take
     failed_somewhere: Flag
     force_stab: Flag
     infiltrates: Flag
@@ -264,6 +265,7 @@ class Dex(Struct):
     natures: Annotated[Array[Nature], len(NATURE_NAMES)]
     matchups: Annotated[Array[Annotated[Array[I8], 32]], TYPE_COUNT]  # [attack][defence]: 1 doubles, -1 halves
     immune_types: Annotated[Array[U32], TYPE_COUNT]  # [attack]: a bit for each type that takes nothing
+    chart_order: Annotated[Array[U8], TYPE_COUNT]  # the types that the generation has, which Conversion 2 draws from
     metronome_moves: Annotated[Array[I16], FIRST_ABILITY]
     metronome_count: I16
 

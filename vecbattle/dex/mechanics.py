@@ -48,6 +48,9 @@ class Mechanics:
     # Using a move.
     explodes_without_target: bool = True
     fainted_ally_means_self: bool = True  # for Acupressure
+    metronome_skips_known_moves: bool = False
+    recalls_attacks: bool = False  # Mirror Move repeats the last move aimed at its user
+    follow_me_holds_slot: bool = False  # it goes on for whoever replaces its user
     called_move_is_last_move: bool = True  # for Copycat; else it is the move that called it
 
     # Accuracy and hits.
@@ -64,6 +67,7 @@ class Mechanics:
     secondary_chance_overflows: bool = False  # at 256, for a change of stats or an effect on the user
     healing_rounds_down: bool = False  # for draining moves and Recover
     recoil_rounds_down: bool = False
+    recoil_prompts_exit: bool = True  # for Emergency Exit
     loaded_dice_adds_hits: bool = True
 
     # Damage.
@@ -91,6 +95,7 @@ class Mechanics:
     transform_copies_a_copy: bool = False
     transform_copies_focus: bool = True
     transform_keeps_max_pp: bool = False  # a copied move has 5 PP out of its usual maximum
+    transform_follows_item: bool = False  # a copy of Giratina or Arceus takes the forme that its own item gives
     has_abilities: bool = True  # else Transform leaves them, formes change silently and no trap is suspected
     multitype_fixes_types: bool = False
     vain_healing_is_blocked: bool = False  # for Stomping Tantrum, it has neither worked nor failed

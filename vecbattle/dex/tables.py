@@ -50,7 +50,7 @@ _CONDITION_FIELDS = {
     "weather": ConditionKind.WEATHER,
     "terrain": ConditionKind.TERRAIN,
 }
-_SLOT_CONDITIONS = ("futuremove", "healingwish", "healreplacement", "lunardance", "revivalblessing", "wish")
+_SLOT_CONDITIONS = ("futuremove", "healreplacement")  # besides those that a move's data names
 _FAMILY_CONDITIONS = {Species.ARCEUS: Cond.ARCEUS, Species.SILVALLY: Cond.SILVALLY}
 _TIMER_EVENTS = {
     ConditionKind.SIDE: "SideResidual",
@@ -94,20 +94,22 @@ def _fields_by_plain_name(struct: type) -> dict[str, str]:
     return {name.replace("_", ""): name for name, kind in struct.__annotations__.items() if kind is Flag}
 
 
-def _kind(key: str, entry: Entry) -> ConditionKind:
+def _kind(mod: str, key: str, entry: Entry) -> ConditionKind:
     events = entry.get("events", ())
     if entry.get("effectType") in ("Status", "Weather", "Terrain"):
         return ConditionKind[entry["effectType"].upper()]
+    if key in _SLOT_CONDITIONS or "slotCondition" in table(f"{mod}/moves").get(key, ()):
+        return ConditionKind.SLOT
     if "SideStart" in events:
         return ConditionKind.SIDE
     if "FieldStart" in events or entry.get("effectType") == "Rule":
         return ConditionKind.FIELD
-    return ConditionKind.SLOT if key in _SLOT_CONDITIONS else ConditionKind.VOLATILE
+    return ConditionKind.VOLATILE
 
 
 def _fill_conditions(dex: Dex, mod: str, hooks: HookWriter) -> None:
     for key, entry in condition_table(mod).items():
-        condition, kind = CONDITION_IDS[key], _kind(key, entry)
+        condition, kind = CONDITION_IDS[key], _kind(mod, key, entry)
         data = dex.effects[condition]
         data.kind, data.duration = kind, int(entry.get("duration", 0))
         _copy_flags(data, entry)
@@ -240,7 +242,10 @@ def _fill_species(dex: Dex, mod: str) -> None:
 
 
 def _fill_types_and_natures(dex: Dex, mod: str) -> None:
-    for entry in table(f"{mod}/types").values():
+    types = table(f"{mod}/types")
+    for place, name in enumerate(types["normal"]["takes"]):
+        dex.chart_order[place] = 0 if "nonstandard" in types[to_id(name)] else TYPE_IDS[name]
+    for entry in types.values():
         defending = TYPE_IDS[entry["name"]]
         for name, multiplier in entry["takes"].items():
             dex.matchups[TYPE_IDS[name]][defending] = {2: 1, 0.5: -1}.get(multiplier, 0)

@@ -20,7 +20,7 @@ from vecbattle.engine.state.rng import DrawKind, draw
 from vecbattle.jit import I32, Array, Struct, clear, compiled, copy, inlined, local, scratch
 
 # By `Act`. Lower orders go first.
-_ORDERS = (0, 1, 2, 3, 4, 5, 6, 101, 103, 104, 105, 106, 107, 200, 200, 300)
+_ORDERS = (0, 1, 2, 3, 4, 5, 6, 101, 103, 104, 105, 106, 107, 200, 200, 200, 300)
 FIRST_ORDER, QUASHED_ORDER = 3, 201
 _SHORT_QUEUE = 4
 
@@ -243,10 +243,10 @@ def _insert_by_key(battle: Battle, action: Action) -> None:
 
 
 @compiled
-def insert_in_order(battle: Battle, kind: int, mon: Mon) -> None:
+def insert_in_order(battle: Battle, kind: int, mon: Mon, priority: int = 0) -> None:
     action = scratch(Action)
     new_action(action, kind, mon)
-    action.order = _ORDERS[kind]
+    action.order, action.priority = _ORDERS[kind], priority
     settled = update_speeds(battle, mon.id)
     action.speed = 1 if not mon.id else mon.speed if settled else action_speed(battle, mon)
     _insert_by_key(battle, action)

@@ -157,6 +157,8 @@ class Printer:
                 return f"[from] {full_name(payload)}"
             case Token.FROM_NAME:
                 return f"[from] {NAMES[payload]}"
+            case Token.ID:
+                return SHOWDOWN_IDS[payload]
             case Token.FROM_ID:
                 return f"[from] {SHOWDOWN_IDS[payload]}"
             case Token.BLOCK_TAG:

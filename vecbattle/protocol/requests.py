@@ -81,9 +81,10 @@ def _move_texts(mon: Mon, offer: SlotRequest) -> list[str]:
         pp = "" if offer.struggling else f',"pp":{slot.pp},"maxpp":{slot.max_pp}'
         # Showdown adds this key after a refusal, and never has a value for it.
         source = ',"disabledSource":""' if refused else ""
+        aim = f',"target":"{TARGET_NAMES[target]}"' if target else ""  # before Gen 5, a learned move has none
         texts.append(
-            f'{{"move":"{offered_name(mon, move)}","id":"{SHOWDOWN_IDS[move]}"{pp},'
-            f'"target":"{TARGET_NAMES[target]}","disabled":{_BOOLEANS[disabled]}{source}}}'
+            f'{{"move":"{offered_name(mon, move)}","id":"{SHOWDOWN_IDS[move]}"{pp}{aim},'
+            f'"disabled":{_BOOLEANS[disabled]}{source}}}'
         )
     return texts
 

@@ -32,6 +32,7 @@ from vecbattle.engine.state.groups import (
     are_adjacent,
     at_place,
     draw_member,
+    foe_group,
     foe_sides,
     foes,
     joined,
@@ -83,8 +84,8 @@ def announce_unless_ignored(battle: Battle, holder: Mon, this: int) -> None:
 
 
 @compiled
-def _lower_foes(battle: Battle, holder: Mon, stat: int) -> None:
-    for foe in members(battle, adjacent_foes(battle, holder)):
+def lower_foes(battle: Battle, holder: Mon, group: int, stat: int) -> None:
+    for foe in members(battle, group):
         if has_volatile(battle, foe, Cond.SUBSTITUTE):
             log(battle, Line.IMMUNE, foe)
         else:
@@ -95,14 +96,14 @@ def _lower_foes(battle: Battle, holder: Mon, stat: int) -> None:
 def intimidate(battle: Battle, holder: Mon, this: int) -> None:
     if adjacent_foes(battle, holder):
         log(battle, Line.ABILITY, holder, this, Word.BOOST)
-        _lower_foes(battle, holder, Stat.ATK)
+        lower_foes(battle, holder, adjacent_foes(battle, holder), Stat.ATK)
 
 
 @on(Event.START, Ability.SUPERSWEET_SYRUP)
 def spread_syrup(battle: Battle, holder: Mon, this: int) -> None:
     if use_once(holder, Once.SYRUP):
         log(battle, Line.ABILITY, holder, this)
-        _lower_foes(battle, holder, Stat.EVASION)
+        lower_foes(battle, holder, adjacent_foes(battle, holder), Stat.EVASION)
 
 
 @on(Event.START, {Ability.INTREPID_SWORD: Stat.ATK, Ability.DAUNTLESS_SHIELD: Stat.DEF})
@@ -113,8 +114,13 @@ def rise_once(battle: Battle, holder: Mon, stat: Setting) -> None:
 
 @on(Event.START, Ability.DOWNLOAD)
 def target_weaker_defense(battle: Battle, holder: Mon) -> None:
+    raise_better_attack(battle, holder, foe_group(battle, holder))
+
+
+@compiled
+def raise_better_attack(battle: Battle, holder: Mon, against: int) -> None:
     defense, special_defense = 0, 0
-    for foe in foes(battle, holder):
+    for foe in members(battle, against):
         defense += staged_stat(battle, foe, Stat.DEF)
         special_defense += staged_stat(battle, foe, Stat.SPD)
     if defense or special_defense:
@@ -142,18 +148,18 @@ def shudder(battle: Battle, holder: Mon, this: int) -> None:
 
 
 @inlined
-def _feared_power(move: MoveData) -> int:
+def _feared_power(move: MoveData, knockout_power: int) -> int:
     if move.ohko or move.id in (Move.COUNTER, Move.METAL_BURST, Move.MIRROR_COAT):
-        return 150 if move.ohko else 120
+        return knockout_power if move.ohko else 120
     return 80 if move.power <= 1 and move.category in (Category.PHYSICAL, Category.SPECIAL) else move.power
 
 
-@on(Event.START, Ability.FOREWARN)
-def warn_of_strongest_move(battle: Battle, holder: Mon) -> None:
+@compiled
+def warn_of_strongest_move(battle: Battle, holder: Mon, knockout_power: int, names_foe: bool) -> None:
     strongest, options = 1, 0
     for foe in foes(battle, holder):
         for index in range(MOVE_SLOTS):
-            power = _feared_power(DEX.moves[foe.moves[index].move])
+            power = _feared_power(DEX.moves[foe.moves[index].move], knockout_power)
             if power >= strongest:
                 options = (options if power == strongest else 0) | 1 << place_of(foe) * MOVE_SLOTS + index
                 strongest = power
@@ -166,7 +172,7 @@ def warn_of_strongest_move(battle: Battle, holder: Mon) -> None:
             holder,
             titled(Ability.FOREWARN),
             slot_name(foe, foe.moves[pick % MOVE_SLOTS].move),
-            of(foe),
+            of(foe) if names_foe else 0,
         )
 
 
@@ -213,12 +219,17 @@ def welcome_partner(battle: Battle, holder: Mon) -> None:
         heal(battle, partner, base_max_hp(battle, partner) // 4, holder)
 
 
-@on(Event.START, Ability.TRACE)
-def start_tracing(battle: Battle, holder: Mon, state: EffectState) -> None:
+@inlined
+def begin_seeking(battle: Battle, holder: Mon, state: EffectState) -> None:
     set_started(state, not is_shielded(battle, holder))
     for foe in members(battle, adjacent_foes(battle, holder)):
         if foe.ability == Ability.NO_ABILITY:
             set_started(state, False)
+
+
+@on(Event.START, Ability.TRACE)
+def start_tracing(battle: Battle, holder: Mon, state: EffectState) -> None:
+    begin_seeking(battle, holder, state)
     trace(battle, holder, state)
 
 

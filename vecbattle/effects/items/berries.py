@@ -31,7 +31,7 @@ from vecbattle.engine.state.records import Line, Word, titled
 from vecbattle.engine.state.suppression import has_ability
 from vecbattle.jit import inlined
 
-_STAT_BERRIES = {
+STAT_BERRIES = {
     Item.LIECHI_BERRY: Stat.ATK,
     Item.GANLON_BERRY: Stat.DEF,
     Item.PETAYA_BERRY: Stat.SPA,
@@ -95,7 +95,7 @@ def in_a_pinch(battle: Battle, mon: Mon) -> bool:
     return mon.hp * (2 if greedy else 4) <= mon.max_hp
 
 
-@on(Event.UPDATE, *_STAT_BERRIES, *FLAVOUR_BERRIES, Item.LANSAT_BERRY, Item.STARF_BERRY)
+@on(Event.UPDATE, *STAT_BERRIES, *FLAVOUR_BERRIES, Item.LANSAT_BERRY, Item.STARF_BERRY)
 @on(Event.RESIDUAL, Item.MICLE_BERRY)
 def eat_in_a_pinch(battle: Battle, holder: Mon) -> None:
     if in_a_pinch(battle, holder):
@@ -144,7 +144,7 @@ def heal_after_weakness(battle: Battle, holder: Mon, this: int, move: MoveData, 
         heal(battle, holder, _nourishment(battle, this, holder), attacker)
 
 
-@on(Event.EAT, _STAT_BERRIES, {Item.KEE_BERRY: Stat.DEF, Item.MARANGA_BERRY: Stat.SPD})
+@on(Event.EAT, STAT_BERRIES, {Item.KEE_BERRY: Stat.DEF, Item.MARANGA_BERRY: Stat.SPD})
 def raise_stat(battle: Battle, holder: Mon, source: Mon, stat: Setting) -> None:
     boost(battle, holder, stages(stat, 1), source)
 

@@ -26,7 +26,7 @@ from vecbattle.engine.state.queries import active_move, family_of, has_volatile,
 from vecbattle.engine.state.suppression import has_item, ignoring_item
 from vecbattle.jit import inlined
 
-_TYPE_ITEMS = {
+TYPE_ITEMS = {
     Item.BLACK_BELT: Type.FIGHTING,
     Item.BLACK_GLASSES: Type.DARK,
     Item.CHARCOAL: Type.FIRE,
@@ -51,7 +51,7 @@ _TYPE_ITEMS = {
     Item.SEA_INCENSE: Type.WATER,
     Item.WAVE_INCENSE: Type.WATER,
 }
-_PLATES = {item: TYPE_IDS[entry["onPlate"]] for item, entry in items_with("onPlate").items() if "zMove" not in entry}
+PLATES = {item: TYPE_IDS[entry["onPlate"]] for item, entry in items_with("onPlate").items() if "zMove" not in entry}
 _GEMS = {item: TYPE_IDS[entry["name"].removesuffix(" Gem")] for item, entry in items_with("isGem").items()}
 _RELICS = {
     Item.ADAMANT_CRYSTAL: Species.DIALGA,
@@ -72,7 +72,7 @@ _TRAINING_WEIGHTS = (
     Item.POWER_LENS,
     Item.POWER_WEIGHT,
 )
-_CHOICE_ITEMS = (Item.CHOICE_BAND, Item.CHOICE_SCARF, Item.CHOICE_SPECS)
+CHOICE_ITEMS = (Item.CHOICE_BAND, Item.CHOICE_SCARF, Item.CHOICE_SPECS)
 
 multiplies(Event.MODIFY_SPD, 1.5, Item.ASSAULT_VEST)
 multiplies(Event.MODIFY_SPE, 0.5, Item.IRON_BALL, Item.MACHO_BRACE, *_TRAINING_WEIGHTS)
@@ -82,7 +82,7 @@ multiplies(Event.MODIFY_ACCURACY, 3686 / 4096, Item.BRIGHT_POWDER, Item.LAX_INCE
 multiplies(Event.MODIFY_ACCURACY, X1_1_LOW, Item.WIDE_LENS, scope=Scope.SOURCE)
 
 
-@on(Event.BASE_POWER, _TYPE_ITEMS, _PLATES)
+@on(Event.BASE_POWER, TYPE_ITEMS, PLATES)
 def favour_type(battle: Battle, move: MoveData, favoured: Setting) -> None:
     if move.type == favoured:
         multiply(battle, X1_2)
@@ -112,7 +112,7 @@ def favour_wearer(battle: Battle, holder: Mon, wearer: Setting) -> None:
         multiply(battle, X1_2)
 
 
-@on(Event.TAKE_ITEM, _RELICS, dict.fromkeys(_PLATES, Species.ARCEUS))
+@on(Event.TAKE_ITEM, _RELICS, dict.fromkeys(PLATES, Species.ARCEUS))
 @on(Event.TAKE_ITEM, dict.fromkeys(items_with("onMemory"), Species.SILVALLY))
 @on(Event.TAKE_ITEM, dict.fromkeys(items_with("onDrive"), Species.GENESECT))
 @on(Event.TAKE_ITEM, {Item.RUSTED_SWORD: Species.ZACIAN, Item.RUSTED_SHIELD: Species.ZAMAZENTA})
@@ -211,12 +211,12 @@ def _is_held_to_choice(battle: Battle, mon: Mon) -> bool:
     return not ignoring_item(battle, mon) and not is_dynamaxed(battle, mon)
 
 
-@on(Event.START, *_CHOICE_ITEMS)
+@on(Event.START, *CHOICE_ITEMS)
 def free_choice(battle: Battle, holder: Mon) -> None:
     remove_volatile(battle, holder, Cond.CHOICE_LOCK)
 
 
-@on(Event.MODIFY_MOVE, *_CHOICE_ITEMS)
+@on(Event.MODIFY_MOVE, *CHOICE_ITEMS)
 def commit_to_move(battle: Battle, holder: Mon) -> None:
     add_volatile(battle, holder, Cond.CHOICE_LOCK)
 

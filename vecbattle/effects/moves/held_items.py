@@ -149,17 +149,25 @@ def stuff_cheeks(battle: Battle, attacker: Mon) -> int | None:
 
 @on(Event.PREPARE_HIT, Move.FLING)
 def wind_up(battle: Battle, this: int, move: MoveData, attacker: Mon) -> int | None:
-    item, data = attacker.item, DEX.effects[attacker.item]
+    item = attacker.item
     if ignoring_item(battle, attacker) or has_ability(battle, attacker, Ability.KLUTZ):
         return FAILED
-    if not data.flingable or not item_allows_transfer(battle, item, attacker, attacker):
+    if not ready_to_fling(battle, move, attacker):
         return FAILED
-    move.power, move.flung_item = data.fling_power, item
-    if data.is_berry and has_ability(battle, attacker, Ability.CUD_CHEW):
+    if is_berry(item) and has_ability(battle, attacker, Ability.CUD_CHEW):
         single_event(battle, attacker.ability, Event.EAT_ITEM, attacker.ability_state, attacker, attacker, this, item)
+
+
+@compiled
+def ready_to_fling(battle: Battle, move: MoveData, user: Mon) -> bool:
+    data = DEX.effects[user.item]
+    if not data.flingable or not item_allows_transfer(battle, user.item, user, user):
+        return False
+    move.power, move.flung_item = data.fling_power, user.item
     if data.fling_condition:
         add_secondary(move, data.fling_condition, 0)
-    add_volatile(battle, attacker, Cond.FLING)
+    add_volatile(battle, user, Cond.FLING)
+    return True
 
 
 @compiled

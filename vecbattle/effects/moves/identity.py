@@ -2,7 +2,7 @@
 
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Type
-from vecbattle.dex.layout import TYPE_COUNT, MoveData
+from vecbattle.dex.layout import MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import is_yet_to_move
 from vecbattle.effects.conditions.terrain import terrain_type
@@ -40,12 +40,17 @@ def match_first_move(battle: Battle, attacker: Mon) -> int:
 
 @on(Event.HIT, Move.CONVERSION_2)
 def resist_last_move(battle: Battle, attacker: Mon, defender: Mon) -> int:
-    incoming = defender.last_type_used
-    options = DEX.immune_types[incoming]
-    for candidate in range(TYPE_COUNT):
-        options |= int(DEX.matchups[incoming][candidate] < 0) << candidate
-    options &= ~type_bits(types_of(battle, attacker))
-    return ok_if(options != 0 and retype(battle, attacker, draw_bit(battle, options)))
+    return take_resisting_type(battle, attacker, defender.last_type_used, type_bits(types_of(battle, attacker)))
+
+
+@compiled
+def take_resisting_type(battle: Battle, mon: Mon, incoming: int, excluded: int) -> int:
+    """`excluded` has a bit for each type."""
+    options = 0
+    for place, candidate in enumerate(DEX.chart_order):
+        resists = DEX.matchups[incoming][candidate] < 0 or DEX.immune_types[incoming] >> candidate & 1 != 0
+        options |= int(resists and not excluded >> candidate & 1) << place
+    return ok_if(options != 0 and retype(battle, mon, DEX.chart_order[draw_bit(battle, options)]))
 
 
 @on(Event.HIT, Move.MAGIC_POWDER)

@@ -232,6 +232,15 @@ def raise_substitute(battle: Battle, holder: Mon, state: EffectState, this: int,
     slip_binding(battle, holder)
 
 
+@inlined
+def recoil_and_drain(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, lost: int) -> None:
+    """For the hundredths of a point that a Substitute lost."""
+    if lost:
+        take_recoil(battle, move, attacker, lost, 100)
+        if move.drain_percent:
+            heal(battle, attacker, (lost * move.drain_percent + 9999) // 10000, defender, Cond.DRAIN)
+
+
 @on(Event.TRY_PRIMARY_HIT, Cond.SUBSTITUTE)
 def absorb_hit(battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData, attacker: Mon) -> int | None:
     if attacker == holder or move.bypass_sub or passes_substitute(move):
@@ -247,10 +256,7 @@ def absorb_hit(battle: Battle, holder: Mon, state: EffectState, this: int, move:
         if move.ohko:
             log(battle, Line.OHKO)
         remove_volatile(battle, holder, this)
-    if lost:
-        take_recoil(battle, move, attacker, lost, 100)
-        if move.drain_percent:
-            heal(battle, attacker, (lost * move.drain_percent + 9999) // 10000, holder, Cond.DRAIN)
+    recoil_and_drain(battle, move, attacker, holder, lost)
     move_event(battle, move, Event.AFTER_SUB_DAMAGE, holder, attacker)
     run_event(battle, Event.AFTER_SUB_DAMAGE, holder, attacker, move.id)
     return 0

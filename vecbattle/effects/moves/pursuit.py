@@ -54,12 +54,16 @@ def strike_leaver(battle: Battle, pursuer: Mon, leaver: Mon, cause: int) -> None
     run_move(battle, action, pursuer)
 
 
+@compiled
+def can_pursue(battle: Battle, pursuer: Mon, leaver: Mon) -> bool:
+    free = restricted_move(volatile(battle, pursuer, Cond.ENCORE)) in (0, Move.PURSUIT)
+    return free and are_adjacent(pursuer, leaver) and pursuer.hp > 0 and will_move(battle, pursuer)
+
+
 @on(Event.BEFORE_SWITCH_OUT, Cond.PURSUIT, scope=Scope.FOE)
 def pursue(battle: Battle, state: EffectState, target: Mon) -> None:
     pursuer = source_of(battle, state)
-    if not are_adjacent(pursuer, target) or not pursuer.hp or not will_move(battle, pursuer):
-        return
-    if restricted_move(volatile(battle, pursuer, Cond.ENCORE)) in (0, Move.PURSUIT):
+    if can_pursue(battle, pursuer, target):
         cancel_move(battle, pursuer)
         transform_early(battle, pursuer)
         remove_volatile(battle, target, Cond.DESTINY_BOND)

@@ -20,7 +20,7 @@ from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if
 from vecbattle.engine.state.queries import family_of, has_volatile, knows, move_slots, volatile
 from vecbattle.engine.state.records import Line, Word, titled
 from vecbattle.engine.state.suppression import has_ability
-from vecbattle.jit import compiled
+from vecbattle.jit import compiled, inlined
 
 
 @on(Event.TRY, Move.FAKE_OUT, Move.FIRST_IMPRESSION)
@@ -100,9 +100,14 @@ def lose_focus(state: EffectState, move: MoveData) -> None:
     state.flag = state.flag or move.category != Category.STATUS
 
 
+@inlined
+def has_lost_focus(battle: Battle, mon: Mon) -> bool:
+    return volatile(battle, mon, Cond.FOCUS_PUNCH).flag
+
+
 @on(Event.BEFORE_MOVE_CALLBACK, Move.FOCUS_PUNCH)
 def need_focus(battle: Battle, this: int, attacker: Mon) -> int | None:
-    if volatile(battle, attacker, Cond.FOCUS_PUNCH).flag:
+    if has_lost_focus(battle, attacker):
         log(battle, Line.CANT, attacker, this, this)
         return FAILED
 

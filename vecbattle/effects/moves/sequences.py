@@ -249,7 +249,18 @@ def foresee(battle: Battle, this: int, attacker: Mon, defender: Mon) -> int:
 @inlined
 def due_turn(state: EffectState) -> int:
     """When a Wish or a future move lands."""
-    return state.count
+    return state.count & 0xFFFF
+
+
+@inlined
+def foreseen_damage(state: EffectState) -> int:
+    """Before Gen 5, a future move's damage is settled when it is used."""
+    return state.count >> 16
+
+
+@inlined
+def set_foreseen_damage(state: EffectState, damage: int) -> None:
+    state.count = damage << 16 | due_turn(state)
 
 
 @inlined
@@ -279,6 +290,8 @@ def strike_from_the_past(battle: Battle, holder: Mon, state: EffectState) -> Non
     move = begin_move(battle, state.cause)
     clear(move.hears)
     move.ignored_immunities = 0
+    if foreseen_damage(state):
+        move.type, move.fixed_damage = Type.UNKNOWN, foreseen_damage(state)
     if MECHANICS.future_moves_feel_abilities:
         move.infiltrates = has_ability(battle, user, Ability.INFILTRATOR)
         if has_ability(battle, user, Ability.NORMALIZE):

@@ -171,8 +171,7 @@ def double_on_terrain(battle: Battle, move: MoveData, attacker: Mon) -> None:
 
 
 @compiled
-def _weather_type(battle: Battle, mon: Mon) -> int:
-    felt = weather_in_move(battle, mon)
+def type_of_weather(felt: int) -> int:
     if is_sun(felt) or is_rain(felt):
         return Type.FIRE if is_sun(felt) else Type.WATER
     return Type.ROCK if felt == Cond.SANDSTORM else Type.ICE if is_snow(felt) else 0
@@ -180,12 +179,12 @@ def _weather_type(battle: Battle, mon: Mon) -> int:
 
 @on(Event.MODIFY_TYPE, Move.WEATHER_BALL)
 def follow_weather(battle: Battle, move: MoveData, attacker: Mon) -> None:
-    move.type = _weather_type(battle, attacker) or move.type
+    move.type = type_of_weather(weather_in_move(battle, attacker)) or move.type
 
 
 @on(Event.MODIFY_MOVE, Move.WEATHER_BALL)
 def double_in_weather(battle: Battle, move: MoveData, attacker: Mon) -> None:
-    if _weather_type(battle, attacker):
+    if type_of_weather(weather_in_move(battle, attacker)):
         move.power *= 2
 
 

@@ -77,7 +77,7 @@ def aim_curse(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> N
 @on(Event.TRY_HIT, Move.CURSE)
 def curse_or_brace(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> int | None:
     if has_type(battle, attacker, Type.GHOST):
-        return ok_if(not has_volatile(battle, defender, Cond.CURSE))
+        return ok_if(not (move.hit_effect.condition and has_volatile(battle, defender, Cond.CURSE)))
     move.hit_effect.condition, move.has_self_effect, move.self_effect.stages = 0, True, _CURSE_STAGES
     remove_from_mask(move.hears, Event.HIT)
 

@@ -11,6 +11,7 @@ from vecbattle.dex.events import Event, Scope
 from vecbattle.dex.ids import Cond
 from vecbattle.dex.layout import PLACE_LIMIT, ConditionKind, Hook, MoveData
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.listeners import (
     ABILITY_STATE,
     ITEM_STATE,
@@ -112,6 +113,8 @@ def _is_silenced(battle: Battle, effect: int, place: int, holder: Mon, event: in
     if place == ABILITY_STATE:
         return ignoring_ability(battle, holder) or (DEX.effects[effect].breakable and mold_is_broken(battle, holder))
     if place == ITEM_STATE:
+        if not MECHANICS.starts_among_switch_ins and event == Event.SWITCH_IN:
+            return False
         return event != Event.TAKE_ITEM and ignoring_item(battle, holder)
     if place == STATUS_STATE:
         return holder.status != effect

@@ -7,7 +7,7 @@ from vecbattle.dex.events import EVENT_WORDS, EVENTS_PER_WORD, SCOPES, Event, Sc
 from vecbattle.dex.ids import Ability, Cond, Stat
 from vecbattle.dex.layout import AGE_SHIFT, PRIORITY_SHIFT, SPEED_SHIFT, SUB_ORDER_SHIFT, ConditionKind
 from vecbattle.dex.tables import DEX
-from vecbattle.dex.variants import SHAPE
+from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.events.speed_sort import PAYLOAD, SPEED_LIMIT, speed_sort, stable_sort
 from vecbattle.engine.state.battle import (
     CONDITION_LIMIT,
@@ -129,8 +129,8 @@ def _search_held(battle: Battle, listeners: Listeners, mon: Mon, event: int, sco
     consider(battle, listeners, mon.item, event, scope, mon, ITEM_STATE)
     if by_conditions and scope == Scope.SELF:
         consider(battle, listeners, DEX.species[mon.base_species].condition, event, scope, mon, 0)
-        if mon.position < battle.rules.slots:
-            search_conditions(battle, listeners, slot_conditions(battle, mon), event, scope, mon)
+    if by_conditions and (scope == Scope.SELF or MECHANICS.follow_me_holds_slot) and mon.position < battle.rules.slots:
+        search_conditions(battle, listeners, slot_conditions(battle, mon), event, scope, mon)
 
 
 @compiled
@@ -229,7 +229,7 @@ def _key(battle: Battle, listener: Listener, event: int) -> int:
 @compiled
 def _sort(battle: Battle, listeners: Listeners, event: int) -> None:
     keys = listeners.keys
-    if event in (Event.INVULNERABILITY, Event.TRY_HIT, Event.DAMAGING_HIT):
+    if event in (Event.INVULNERABILITY, Event.TRY_HIT, Event.DAMAGING_HIT, Event.ENTRY_HAZARD):
         for i in range(listeners.count):
             keys[i] = DEX.hooks[listeners.found[i].hook].rank & _PRIORITY_ONLY | i
         stable_sort(keys, listeners.count)

@@ -18,7 +18,7 @@ from vecbattle.engine.state.queries import has_volatile, is_move, is_semi_invuln
 from vecbattle.engine.state.records import Line, Word, who
 from vecbattle.engine.state.rng import DrawKind, chance
 from vecbattle.engine.state.suppression import has_item
-from vecbattle.jit import compiled, inlined
+from vecbattle.jit import compiled, inlined, stage
 
 
 @inlined
@@ -36,6 +36,7 @@ def _miss(battle: Battle, move: MoveData, user: Mon, target: Mon) -> None:
     log(battle, Line.MISS, user, who(target))
 
 
+@stage
 @inlined
 def is_within_reach(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
     if move.id == Move.HELPING_HAND:
@@ -83,6 +84,7 @@ def _staged_accuracy(battle: Battle, move: MoveData, user: Mon, target: Mon) -> 
     return accuracy * (3 + stage) // 3 if stage > 0 else accuracy * 3 // (3 - stage)
 
 
+@stage
 @inlined
 def passes_accuracy(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
     battle.active_target = target.id
@@ -109,13 +111,20 @@ def _times_stage(accuracy: float, stage: int) -> float:
     return accuracy * ((3 + stage) / 3) if stage > 0 else accuracy / ((3 - stage) / 3)
 
 
+@inlined
+def unrounded_accuracy(battle: Battle, move: MoveData, user: Mon, target: Mon) -> float:
+    """With each of the two stages applied in turn."""
+    exact = _times_stage(float(move.accuracy), _accuracy_stage(battle, user))
+    return _times_stage(exact, -_evasion_stage(battle, move, target))
+
+
+@stage
 @compiled(cold=True)
 def hits_again(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
     """For moves that check each hit. Showdown works this one in floats, and modifies only a whole number."""
     accuracy, whole = move.accuracy, True
     if accuracy != ALWAYS_HITS:
-        exact = _times_stage(float(accuracy), _accuracy_stage(battle, user))
-        exact = _times_stage(exact, -_evasion_stage(battle, move, target))
+        exact = unrounded_accuracy(battle, move, user, target)
         whole = float(int(exact)) == exact
         accuracy = int(exact) if whole else int(exact) + 1
     result = run_event(battle, Event.MODIFY_ACCURACY, target, user, move.id, accuracy)

@@ -54,19 +54,19 @@ def raw_damage(battle: Battle, level: int, power: int, attack: int, defense: int
 
 
 @inlined
-def _at_roll(battle: Battle, damage: int, roll: int) -> int:
+def share_at_roll(battle: Battle, damage: int, roll: int) -> int:
     return (damage * (100 - roll) & battle.rules.long_mask) // 100
 
 
 @inlined
 def roll_damage(battle: Battle, damage: int) -> int:
-    return _at_roll(battle, damage, draw(battle, ROLLS, DrawKind.DAMAGE_ROLL))
+    return share_at_roll(battle, damage, draw(battle, ROLLS, DrawKind.DAMAGE_ROLL))
 
 
 @stage
 @inlined
 def damage_at_roll(battle: Battle, terms: DamageTerms, roll: int) -> int:
-    damage = modified(battle, _at_roll(battle, terms.base, roll), terms.stab)
+    damage = modified(battle, share_at_roll(battle, terms.base, roll), terms.stab)
     damage = damage << max(0, terms.steps) >> max(0, -terms.steps)
     if terms.burned:
         damage = modified(battle, damage, ONE // 2)
@@ -79,11 +79,17 @@ def damage_at_roll(battle: Battle, terms: DamageTerms, roll: int) -> int:
     return damage & battle.rules.short_mask if damage else int(MECHANICS.least_damage_comes_last)
 
 
+@stage
+@inlined
+def can_be_critical(move: MoveData) -> bool:
+    return True
+
+
 @inlined
 def _is_critical(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> bool:
     ratio = run_event(battle, Event.MODIFY_CRIT_RATIO, attacker, defender, move.id, move.crit_ratio)
     odds = MECHANICS.critical_odds[min(ratio, len(MECHANICS.critical_odds) - 1)]
-    if not move.will_crit and not (odds and chance(battle, 1, odds, DrawKind.CRITICAL_HIT)):
+    if not move.will_crit and not (odds and can_be_critical(move) and chance(battle, 1, odds, DrawKind.CRITICAL_HIT)):
         return False
     return run_event(battle, Event.CRITICAL_HIT, defender, NOBODY, move.id) != FAILED
 
@@ -122,7 +128,7 @@ def _base_damage(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, p
         and defense_stat == Stat.DEF
     ):
         defense //= 2
-    return raw_damage(battle, attacker.level, power, attack, defense) + 2
+    return raw_damage(battle, attacker.level, power, attack, defense)
 
 
 @compiled
@@ -140,7 +146,7 @@ def _tera_stab(battle: Battle, move: MoveData, attacker: Mon) -> int:
 
 
 @inlined
-def _stab(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> int:
+def stab_of(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> int:
     if move.type == Type.UNKNOWN:
         return ONE
     if attacker.terastallized:
@@ -153,9 +159,37 @@ def _stab(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> int:
 
 
 @inlined
-def _settle(
+def settle_effectiveness(battle: Battle, move: MoveData, defender: Mon) -> int:
+    steps = max(-6, min(6, effectiveness(battle, defender, move)))
+    move.effectiveness[place_of(defender)] = steps
+    return steps
+
+
+@inlined
+def log_how_it_hit(battle: Battle, defender: Mon, steps: int, critical: bool) -> None:
+    if battle.log and steps:
+        log(battle, Line.SUPEREFFECTIVE if steps > 0 else Line.RESISTED, defender)
+    if critical:
+        log(battle, Line.CRIT, defender)
+
+
+@inlined
+def is_weakened_by_burn(battle: Battle, move: MoveData, attacker: Mon) -> bool:
+    return (
+        attacker.status == Cond.BURN
+        and move.category == Category.PHYSICAL
+        and not (MECHANICS.facade_ignores_burn and move.id == Move.FACADE)
+        and not has_ability(battle, attacker, Ability.GUTS)
+    )
+
+
+@stage
+@inlined
+def settle_modifiers(
     battle: Battle, move: MoveData, attacker: Mon, defender: Mon, damage: int, critical: bool, terms: DamageTerms
 ) -> None:
+    """Fills `terms`, from the damage that power and stats alone give."""
+    damage += 2
     if move.spread:
         damage = modified(battle, damage, ONE // 2 if SHAPE.is_free_for_all else SPREAD)
     elif move.parental_bond and move.hit > 1:
@@ -163,19 +197,10 @@ def _settle(
     damage = run_event(battle, Event.WEATHER_MODIFY_DAMAGE, attacker, defender, move.id, damage)
     terms.base = damage * MECHANICS.critical_percent // 100 if critical else damage
     terms.roll = draw(battle, ROLLS, DrawKind.DAMAGE_ROLL)
-    terms.stab = _stab(battle, move, attacker, defender)
-    terms.steps = max(-6, min(6, effectiveness(battle, defender, move)))
-    move.effectiveness[place_of(defender)] = terms.steps
-    if battle.log and terms.steps:
-        log(battle, Line.SUPEREFFECTIVE if terms.steps > 0 else Line.RESISTED, defender)
-    if critical:
-        log(battle, Line.CRIT, defender)
-    terms.burned = (
-        attacker.status == Cond.BURN
-        and move.category == Category.PHYSICAL
-        and not (MECHANICS.facade_ignores_burn and move.id == Move.FACADE)
-        and not has_ability(battle, attacker, Ability.GUTS)
-    )
+    terms.stab = stab_of(battle, move, attacker, defender)
+    terms.steps = settle_effectiveness(battle, move, defender)
+    log_how_it_hit(battle, defender, terms.steps, critical)
+    terms.burned = is_weakened_by_burn(battle, move, attacker)
     # Its listeners only multiply, so what they make of ONE is their product.
     terms.modifier = run_event(battle, Event.MODIFY_DAMAGE, attacker, defender, move.id, ONE)
     terms.through_protection = move.broke_protection >> place_of(defender) & 1 != 0
@@ -210,7 +235,7 @@ def settle_damage_terms(battle: Battle, move: MoveData, attacker: Mon, defender:
     if attacker.terastallized and power < _TERA_POWER_FLOOR and _has_tera_floor(battle, move, attacker):
         power = _TERA_POWER_FLOOR
     damage = _base_damage(battle, move, attacker, defender, power, critical)
-    _settle(battle, move, attacker, defender, damage, critical, terms)
+    settle_modifiers(battle, move, attacker, defender, damage, critical, terms)
     return ROLLED
 
 

@@ -146,7 +146,7 @@ def _steal_boosts(battle: Battle, move: MoveData, user: Mon, target: Mon) -> Non
 
 
 @compiled(cold=True)
-def _log_spread(battle: Battle, group: int) -> None:
+def log_spread(battle: Battle, group: int) -> None:
     """The payload lists places on the field, counted from 1, four bits each."""
     places, shift = 0, 0
     for mon in members(battle, group):
@@ -192,7 +192,7 @@ def try_hit(battle: Battle, move: MoveData, user: Mon, targets: int) -> bool:
         user.move_result = BLOCKED  # running into Protect is no failure, for Stomping Tantrum
     move.hit_targets = targets
     if move.spread:
-        _log_spread(battle, targets)
+        log_spread(battle, targets)
     return targets != 0
 
 

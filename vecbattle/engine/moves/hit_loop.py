@@ -9,7 +9,7 @@ from vecbattle.engine.moves.accuracy import hits_again
 from vecbattle.engine.moves.hit import hit_once
 from vecbattle.engine.pokemon.fainting import announce_faints
 from vecbattle.engine.pokemon.health import offer_emergency_exit, take_recoil
-from vecbattle.engine.state.attackers import note_attacker
+from vecbattle.engine.state.attackers import note_attack, note_attacker
 from vecbattle.engine.state.battle import Battle, Mon
 from vecbattle.engine.state.groups import after_first, first_id, includes, is_ally, member, members, mon_of, size_of
 from vecbattle.engine.state.listener_masks import is_heard
@@ -155,6 +155,8 @@ def hit_loop(battle: Battle, move: MoveData, user: Mon, targets: int) -> int:
     for i in range(hits.count):
         if hits.mons[i] and hits.mons[i] != user.id:
             remember_attack(mon_of(battle, hits.mons[i]), user, hits.results[i], 1 if move.smart_target else landed)
+            if MECHANICS.recalls_attacks:
+                note_attack(mon_of(battle, hits.mons[i]), user, move.id)
     if move.ohko and not first.hp:
         log(battle, Line.OHKO)
     update_all(battle)

@@ -75,9 +75,8 @@ def locked_move(battle: Battle, mon: Mon) -> int:
 
 
 @inlined
-def _feel_pressure(battle: Battle, move: MoveData, user: Mon, targets: int) -> None:
-    if move.cause and not is_move(move.cause):
-        return
+def feel_pressure(battle: Battle, move: MoveData, user: Mon, targets: int, payer: int) -> None:
+    """The PP comes from the move `payer`."""
     if move.must_pressure and targets:
         targets = foe_group(battle, user)
     elif move.target == Target.FOE_SIDE:
@@ -86,11 +85,11 @@ def _feel_pressure(battle: Battle, move: MoveData, user: Mon, targets: int) -> N
     for target in members(battle, targets):
         extra += max(0, run_event(battle, Event.DEDUCT_PP, target, user, move.id))
     if extra:
-        spend_pp(user, move.cause or move.base_move or move.id, extra)
+        spend_pp(user, payer, extra)
 
 
 @inlined
-def _no_target(battle: Battle, user: Mon) -> int:
+def lack_target(battle: Battle, user: Mon) -> int:
     tag_move(battle, Word.NOTARGET)
     log(battle, Line.FAIL if MECHANICS.no_target_fails else Line.NOTARGET, user)
     return FAILED
@@ -117,11 +116,12 @@ def _carry_out(battle: Battle, move: MoveData, user: Mon, target: Mon) -> int:
     else:
         log(battle, Line.MOVE, user, move.id, who(target) or Word.NULL, because(move.cause))
     if not target.id:
-        return _no_target(battle, user)
+        return lack_target(battle, user)
     targets = all_targets(battle, move, user, target)
     if targets:
         target = member(battle, targets, size_of(targets) - 1)
-    _feel_pressure(battle, move, user, targets)
+    if not move.cause or is_move(move.cause):
+        feel_pressure(battle, move, user, targets, move.cause or move.base_move or move.id)
     allowed = move_event(battle, move, Event.TRY_MOVE, user, target)
     if worked(allowed):
         allowed = run_event(battle, Event.TRY_MOVE, user, target, move.id)
@@ -135,7 +135,7 @@ def _carry_out(battle: Battle, move: MoveData, user: Mon, target: Mon) -> int:
     elif targets:
         succeeded = try_hit(battle, move, user, targets)
     else:
-        return _no_target(battle, user)
+        return lack_target(battle, user)
     _follow_through(battle, move, user, target, succeeded)
     return ok_if(succeeded)
 

@@ -151,7 +151,13 @@ def take_recoil(battle: Battle, move: MoveData, user: Mon, dealt: int, out_of: i
         half = 0 if MECHANICS.recoil_rounds_down else whole
         hurt(battle, user, (2 * dealt * move.recoil_parts + half) // (2 * whole), user, Cond.RECOIL)
     elif move.id == Move.STRUGGLE:
-        pay_hp(battle, user, (base_max_hp(battle, user) + 2) // 4, Cond.STRUGGLE_RECOIL)
+        pay_hp(
+            battle,
+            user,
+            (base_max_hp(battle, user) + (0 if MECHANICS.recoil_rounds_down else 2)) // 4,
+            Cond.STRUGGLE_RECOIL,
+        )
     elif move.mind_blown_recoil or move.id == Move.CHLOROBLAST:
         hurt(battle, user, (user.max_hp + 1) // 2, user, move.own_condition or Cond.RECOIL)
-    offer_emergency_exit(battle, user, before)
+    if MECHANICS.recoil_prompts_exit:
+        offer_emergency_exit(battle, user, before)

@@ -15,7 +15,7 @@ from vecbattle.engine.state.outcomes import FAILED, OK, worked
 from vecbattle.engine.state.queries import is_item
 from vecbattle.engine.state.records import Line, Word, of, titled
 from vecbattle.engine.state.suppression import has_item
-from vecbattle.jit import compiled, inlined, local
+from vecbattle.jit import compiled, inlined, local, stage
 
 RESTORATIVE_BERRIES = (
     Item.AGUAV_BERRY, Item.ENIGMA_BERRY, Item.FIGY_BERRY, Item.IAPAPA_BERRY, Item.LEPPA_BERRY, Item.MAGO_BERRY,
@@ -94,6 +94,7 @@ def item_allows_transfer(battle: Battle, item: int, to: Mon, other: Mon) -> bool
     return worked(single_event(battle, item, Event.TAKE_ITEM, battle.conditions[0], to, other, 0, item or OK))
 
 
+@stage
 @compiled
 def take_item(battle: Battle, mon: Mon, taker: Mon) -> int:
     """Gives the item, 0 if there was none, or FAILED if it stays."""

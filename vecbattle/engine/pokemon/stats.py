@@ -39,6 +39,7 @@ def at_stage(value: int, stage: int) -> int:
     return value * (2 + stage) >> 1 if stage >= 0 else value * 2 // (2 - stage)
 
 
+@stage
 @inlined
 def counted_stage(battle: Battle, owner: Mon, stat: int, stage: int) -> int:
     """The stage, unless something such as Unaware ignores it."""

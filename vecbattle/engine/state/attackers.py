@@ -4,8 +4,9 @@
 """
 
 from vecbattle.dex.variants import SHAPE
-from vecbattle.engine.state.battle import NOBODY, Battle, Mon
+from vecbattle.engine.state.battle import NOBODY, Battle, Mon, mon_at
 from vecbattle.engine.state.groups import at_place, place_of
+from vecbattle.engine.state.queries import knows
 from vecbattle.jit import inlined
 
 _ID_BITS, _ENTRY_BITS = 5, 8
@@ -35,3 +36,23 @@ def note_attacker(mon: Mon, attacker: Mon) -> None:
 def in_last_attackers_place(battle: Battle, mon: Mon) -> Mon:
     place = (mon.foe_attacks & _ENTRY_MASK) >> _ID_BITS
     return at_place(battle, place - 1) if place else NOBODY
+
+
+@inlined
+def note_attack(mon: Mon, attacker: Mon, move: int) -> None:
+    """For Mirror Move. `Mon.attacks_taken` has the last move of each of three attackers, the latest first."""
+    entry = move << _ID_BITS | attacker.id
+    for index in range(len(mon.attacks_taken)):
+        entry, mon.attacks_taken[index] = mon.attacks_taken[index], entry
+        if entry & _ID_MASK == attacker.id:
+            return
+
+
+@inlined
+def last_attack(battle: Battle, mon: Mon) -> int:
+    """The last move aimed at the Pokémon, if whoever used it has moved since coming in and still knows it. Else 0."""
+    for entry in mon.attacks_taken:
+        if mon.attackers >> (entry & _ID_MASK) & 1:
+            attacker, move = mon_at(battle, entry & _ID_MASK), entry >> _ID_BITS
+            return move if attacker.last_move and knows(attacker, move) else 0
+    return 0

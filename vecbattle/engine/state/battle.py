@@ -12,6 +12,7 @@ from vecbattle.dex.formats import Rules
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.variants import SHAPE
 from vecbattle.jit import (
+    F64,
     I8,
     I16,
     I32,
@@ -87,6 +88,7 @@ class Act(IntEnum):
     PRIORITY_CHARGE = auto()
     SHIFT = auto()
     MOVE = auto()
+    CUSTAP = auto()  # before Gen 5, an item's chance to bring its holder's move forward
     RESIDUAL = auto()
 
 
@@ -201,6 +203,7 @@ class Mon(Struct):
     volatile_staleness: U8
     base_ability: I16
     weight: I16
+    attacks_taken: Annotated[Array[U16], 3]  # see attackers.py
 
     ability_state: EffectState
     item_state: EffectState
@@ -216,6 +219,8 @@ class Mon(Struct):
     cure_shown: I8  # Natural Cure: 1 yes, -1 no, 0 undecided
     once_used: U8  # a bit for each ability that works once a battle
     hero_announced: Flag
+    item_knocked_off: Flag  # before Gen 5, that keeps it from trading items
+    loafs_next: Flag  # Truant, in Gen 3
     own_moves: Annotated[Array[MoveSlot], MOVE_SLOTS]  # what the borrowed slots held
     build: Build
 
@@ -331,6 +336,7 @@ class Workspace(Struct):
 
     moves: Annotated[Array[MoveData], MOVE_LIMIT]
     script: Script
+    unrounded: F64  # the value of an event whose listeners multiply in floats
 
 
 class EarlySide(Struct):

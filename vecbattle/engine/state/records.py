@@ -40,6 +40,7 @@ for _number, _name in enumerate(LINE_NAMES[1:], 1):
 
 class Token(IntEnum):
     NAME = 0  # Protect
+    ID = auto()  # protect
     TITLED = auto()  # move: Protect
     FROM = auto()  # [from] item: Leftovers
     FROM_NAME = auto()  # [from] U-turn

@@ -11,7 +11,7 @@ from vecbattle.jit import compiled, inlined
 
 
 @inlined
-def _is_item_barred(battle: Battle, mon: Mon) -> bool:
+def is_item_barred(battle: Battle, mon: Mon) -> bool:
     return field_has(battle, Cond.MAGIC_ROOM) or has_volatile(battle, mon, Cond.EMBARGO)
 
 
@@ -26,7 +26,7 @@ def _is_muted(battle: Battle, mon: Mon) -> bool:
         return True
     if mon.ability == Ability.NEUTRALIZING_GAS or has_volatile(battle, mon, Cond.COMMANDING):
         return False
-    if mon.item == Item.ABILITY_SHIELD and not _is_item_barred(battle, mon):
+    if mon.item == Item.ABILITY_SHIELD and not is_item_barred(battle, mon):
         return False
     for other in actives(battle):
         leaking = other.ability == Ability.NEUTRALIZING_GAS and not is_ending(other.ability_state)
@@ -52,7 +52,7 @@ def has_ability(battle: Battle, mon: Mon, ability: int) -> bool:
 
 @inlined
 def ignoring_item(battle: Battle, mon: Mon) -> bool:
-    if _is_inert(mon) or _is_item_barred(battle, mon):
+    if _is_inert(mon) or is_item_barred(battle, mon):
         return not DEX.effects[mon.item].is_primal_orb
     return has_ability(battle, mon, Ability.KLUTZ) and not DEX.effects[mon.item].ignore_klutz
 

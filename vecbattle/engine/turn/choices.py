@@ -213,7 +213,7 @@ def _accept_move(battle: Battle, side: Side, mon: Mon, index: int, loc: int, gim
 
 @compiled
 def choose_move(battle: Battle, side: Side, index: int, loc: int, gimmick: int, by_name: bool = False) -> int:
-    """`index` counts the moves on offer from 0. A locked move needs a target only when it is chosen by name."""
+    """`index` counts the moves on offer from 0. One offered with no kind of target needs one only when named."""
     if side.request.phase != Phase.MOVE:
         return Verdict.WRONG_PHASE
     mon = next_to_choose(battle, side)
@@ -223,7 +223,7 @@ def choose_move(battle: Battle, side: Side, index: int, loc: int, gimmick: int, 
         request = side.request.slots[mon.position]
         if not 0 <= index < request.count:
             return Verdict.NO_SUCH_MOVE
-        kind = Target.NORMAL if request.locked and by_name else request.targets[index]
+        kind = request.targets[index] or (Target.NORMAL if by_name else Target.NONE)
         gimmick = _or_dynamax(battle, mon, gimmick) if request.moves[index] != RECHARGE else gimmick
         if powers_move(gimmick):
             kind = DEX.moves[_powered_choice(battle, side, mon, request.moves[index], gimmick)].target

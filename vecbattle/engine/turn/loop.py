@@ -142,6 +142,8 @@ def _perform(battle: Battle, action: Action, mon: Mon) -> bool:
         if not mon.is_active:
             return False
         move_to_centre(battle, mon, Word.EMPTY)
+    elif kind == Act.CUSTAP:
+        run_event(battle, Event.CUSTAP, mon)
     elif kind == Act.START:
         _send_out_leads(battle)
     elif kind == Act.REVIVE:
@@ -216,7 +218,7 @@ def _settle(battle: Battle) -> bool:
 
 
 @inlined
-def _run_action(battle: Battle, action: Action) -> None:
+def run_action(battle: Battle, action: Action) -> None:
     mon = mon_of(battle, action.mon)
     watched = mon.id if action.kind == Act.RUN_SWITCH else 0
     if action.kind == Act.RESIDUAL and MECHANICS.updates_before_switches:
@@ -268,7 +270,7 @@ def play_on(battle: Battle, settled: bool = False) -> None:
         append_residual(battle)
     while battle.queue_length:
         take_next(battle, action)
-        _run_action(battle, action)
+        run_action(battle, action)
         battle.active_move, battle.current_move, battle.moves_in_use = 0, 0, 0
         recycle_states(battle)
         if battle.phase != Phase.WAIT or is_over(battle):

@@ -14,11 +14,11 @@ from vecbattle.engine.pokemon.conditions import put_status
 from vecbattle.engine.pokemon.formes import apparent, revert
 from vecbattle.engine.queue import cancel_actions, enqueue, insert_in_order, new_action, next_kind, remove_at
 from vecbattle.engine.state.battle import CENTRE, Act, Action, Battle, Mon, Side
-from vecbattle.engine.state.groups import bench_group, draw_member, in_slot, joined, members, mon_of, side_of
+from vecbattle.engine.state.groups import actives, bench_group, draw_member, in_slot, joined, members, mon_of, side_of
 from vecbattle.engine.state.listener_masks import refresh, refresh_listeners
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import worked
-from vecbattle.engine.state.queries import each_condition
+from vecbattle.engine.state.queries import each_condition, has_volatile, volatile
 from vecbattle.engine.state.records import Line, Token, because, details, health, number, token
 from vecbattle.jit import compiled, copy, inlined, scratch, stage
 from vecbattle.teams.builds import MOVE_SLOTS
@@ -35,6 +35,10 @@ def _pass_on(battle: Battle, giver: Mon, taker: Mon, move: int) -> None:
         if not DEX.effects[condition].no_copy and (move == Move.BATON_PASS or condition == Cond.SUBSTITUTE):
             unlink(battle, giver.volatiles, place)
             link(battle, taker.volatiles, place)
+    if has_volatile(battle, taker, Cond.TRAPPER):  # before Gen 5, Mean Look's hold passes on too
+        for other in actives(battle):
+            if volatile(battle, other, Cond.TRAPPED).source == giver.id:
+                volatile(battle, other, Cond.TRAPPED).source = taker.id
     for place in each_condition(battle, taker.volatiles):
         single_event(battle, battle.conditions[place].effect, Event.COPY, battle.conditions[place], taker)
 

@@ -8,6 +8,7 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        metronome_skips_known_moves=True,
         most_pp=61,
         has_abilities=False,
         moves_renew_weather=True,

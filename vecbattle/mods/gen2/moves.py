@@ -1,15 +1,13 @@
 """Moves that work in their own way in Gen 2."""
 
 from vecbattle.dex.events import Event
-from vecbattle.dex.files import table
-from vecbattle.dex.ids import TYPE_IDS, Cond, Move, Stat, Type, to_id
+from vecbattle.dex.ids import Cond, Move, Stat, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import steal_item
 from vecbattle.effects.conditions.statuses import set_status_counter
 from vecbattle.effects.moves.copying import mumble_a_move
-from vecbattle.effects.moves.identity import retype
 from vecbattle.effects.moves.requirements import do_nothing
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.moves.damage import unannounced_damage
@@ -27,17 +25,11 @@ from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, OK, ok_if
 from vecbattle.engine.state.queries import has_volatile, knows
 from vecbattle.engine.state.records import Line, because, of
-from vecbattle.engine.state.rng import draw_between, draw_bit
+from vecbattle.engine.state.rng import draw_between
 from vecbattle.engine.state.suppression import is_rain, is_sun, weather
 from vecbattle.mods.gen2.memory import active_foe, memory_of
 from vecbattle.mods.gen2.stats import MAX_STAT
-
-# In the order of this generation's type chart, which Conversion 2 draws from.
-_TYPES = tuple(
-    TYPE_IDS[name]
-    for name in table("gen2/types")["normal"]["takes"]
-    if "nonstandard" not in table("gen2/types")[to_id(name)]
-)
+from vecbattle.mods.gen4.moves import resist_last_move_of
 
 
 @on(Event.DAMAGE_CALLBACK, {Move.COUNTER: Category.PHYSICAL, Move.MIRROR_COAT: Category.SPECIAL})
@@ -117,12 +109,7 @@ def need_to_move_last(battle: Battle) -> int:
 
 @on(Event.HIT, Move.CONVERSION_2)
 def resist_last_move(battle: Battle, attacker: Mon, defender: Mon) -> int:
-    incoming = Type.NORMAL if defender.last_move == Move.STRUGGLE else defender.last_type_used
-    options = 0
-    for place in range(len(_TYPES) if defender.last_move else 0):
-        if DEX.matchups[incoming][_TYPES[place]] < 0 or DEX.immune_types[incoming] >> _TYPES[place] & 1:
-            options |= 1 << place
-    return ok_if(options != 0 and retype(battle, attacker, _TYPES[draw_bit(battle, options)]))
+    return resist_last_move_of(battle, attacker, defender, 0) if defender.last_move else FAILED
 
 
 @on(Event.HIT, Move.MIRROR_MOVE)

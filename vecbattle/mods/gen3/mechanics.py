@@ -8,6 +8,9 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        metronome_skips_known_moves=False,
+        follow_me_holds_slot=True,
+        transform_follows_item=False,
         multitype_fixes_types=False,
         ingrain_grounds=False,
         gained_abilities_start=False,

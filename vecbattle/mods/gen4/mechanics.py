@@ -8,6 +8,10 @@ from vecbattle.dex.mechanics import HpShown, Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        metronome_skips_known_moves=True,
+        recalls_attacks=True,
+        recoil_prompts_exit=False,
+        transform_follows_item=True,
         loaded_dice_adds_hits=False,
         multitype_fixes_types=True,
         preview_shows_mail=False,
