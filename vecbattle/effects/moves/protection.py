@@ -150,15 +150,20 @@ def raise_guard(battle: Battle, this: int, source: Mon) -> None:
     log(battle, Line.SINGLETURN, source, this)
 
 
+@compiled
+def guards(battle: Battle, guard: int, move: MoveData, attacker: Mon, defender: Mon) -> bool:
+    wide = move.target in (Target.ALL_ADJACENT, Target.ALL_ADJACENT_FOES)
+    covered = wide if guard == Cond.WIDE_GUARD else move.priority > 0
+    if not covered or gets_past_protection(battle, move, attacker, defender):
+        return False
+    log_activation(battle, defender)
+    halt_fresh_rampage(battle, attacker)
+    return True
+
+
 @on(Event.TRY_HIT, Cond.QUICK_GUARD, Cond.WIDE_GUARD)
 def guard_side(battle: Battle, this: int, move: MoveData, attacker: Mon, defender: Mon) -> int | None:
-    wide = move.target in (Target.ALL_ADJACENT, Target.ALL_ADJACENT_FOES)
-    if (wide if this == Cond.WIDE_GUARD else move.priority > 0) and not gets_past_protection(
-        battle, move, attacker, defender
-    ):
-        log_activation(battle, defender)
-        halt_fresh_rampage(battle, attacker)
-        return HANDLED
+    return HANDLED if guards(battle, this, move, attacker, defender) else None
 
 
 @on(Event.TRY_HIT, Cond.MAT_BLOCK)

@@ -43,7 +43,7 @@ def can_be_lifted(battle: Battle, attacker: Mon, defender: Mon) -> bool:
 
 
 @inlined
-def lift(battle: Battle, attacker: Mon, defender: Mon) -> int:
+def carry_off(battle: Battle, attacker: Mon, defender: Mon) -> int:
     log(battle, Line.PREPARE, attacker, Move.SKY_DROP, who(defender))
     add_volatile(battle, attacker, Cond.TWO_TURN_MOVE, defender)
     return BLOCKED
@@ -62,7 +62,7 @@ def lift_or_drop(battle: Battle, this: int, attacker: Mon, defender: Mon) -> int
     elif weight_of(battle, defender) >= _TOO_HEAVY:
         log(battle, Line.FAIL, defender, titled(this), Word.HEAVY)
     else:
-        return lift(battle, attacker, defender)
+        return carry_off(battle, attacker, defender)
     return BLOCKED
 
 

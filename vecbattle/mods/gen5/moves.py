@@ -6,14 +6,13 @@ from vecbattle.dex.layout import MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import log_activation
 from vecbattle.effects.moves.copying import repeat_last_move
-from vecbattle.effects.moves.field import lift
 from vecbattle.effects.moves.held_items import burn_item
 from vecbattle.effects.moves.identity import retype
 from vecbattle.effects.moves.power import ELECTRO_BALL_POWERS
 from vecbattle.effects.moves.protection import risk_repeating
 from vecbattle.effects.moves.sequences import foresee
 from vecbattle.effects.moves.sides import lower_evasion
-from vecbattle.effects.moves.sky_drop import can_be_lifted, lift_or_drop
+from vecbattle.effects.moves.sky_drop import can_be_lifted, carry_off, lift_or_drop
 from vecbattle.effects.registry import as_inherited, on
 from vecbattle.engine.field.conditions import remove_side_condition
 from vecbattle.engine.moves.using import call_move
@@ -144,7 +143,7 @@ def copy_only_stages(battle: Battle, this: int, attacker: Mon, defender: Mon) ->
 @on(Event.TRY_HIT, Move.SKY_DROP)
 def lift_any_weight_or_drop(battle: Battle, this: int, attacker: Mon, defender: Mon) -> int:
     if not has_volatile(battle, attacker, Cond.SKY_DROP):
-        return lift(battle, attacker, defender) if can_be_lifted(battle, attacker, defender) else FAILED
+        return carry_off(battle, attacker, defender) if can_be_lifted(battle, attacker, defender) else FAILED
     outcome = lift_or_drop(battle, this, attacker, defender)
     if outcome == BLOCKED:
         log(battle, Line.END, defender, this)

@@ -5,14 +5,14 @@ from vecbattle.dex.ids import Cond, Move, Stat
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.effects.conditions.statuses import hurt_in_confusion, lose_share, slow_down, stays_confused
-from vecbattle.effects.moves.protection import guard_side
+from vecbattle.effects.moves.protection import guards
 from vecbattle.effects.moves.stats import exult
 from vecbattle.effects.registry import as_inherited, on
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import remove_volatile
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
 from vecbattle.engine.state.log import log
-from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED
 from vecbattle.engine.state.records import Line
 from vecbattle.engine.state.rng import chance
 
@@ -50,5 +50,5 @@ as_inherited((Event.START, Event.RESTART), Cond.STOCKPILE, because="it does not 
 
 @on(Event.TRY_HIT, Cond.WIDE_GUARD)
 def guard_from_wide_attacks(battle: Battle, this: int, move: MoveData, attacker: Mon, defender: Mon) -> int | None:
-    if move.category != Category.STATUS and guard_side(battle, this, move, attacker, defender) == HANDLED:
+    if move.category != Category.STATUS and guards(battle, this, move, attacker, defender):
         return BLOCKED

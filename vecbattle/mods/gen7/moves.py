@@ -5,7 +5,7 @@ from vecbattle.dex.ids import Ability, Cond, Move, Type
 from vecbattle.dex.layout import ALWAYS_HITS, MoveData
 from vecbattle.effects.common import always, log_activation
 from vecbattle.effects.conditions.terrain import is_cushioned, terrain_type, touches_ground
-from vecbattle.effects.moves.healing import feed_ally, restore_fully
+from vecbattle.effects.moves.healing import restore_fully
 from vecbattle.effects.moves.sides import clear_both_sides, lower_evasion
 from vecbattle.effects.registry import Setting, as_inherited, on
 from vecbattle.engine.events.dispatch import multiply
@@ -14,9 +14,9 @@ from vecbattle.engine.pokemon.health import heal
 from vecbattle.engine.pokemon.types import has_type, is_grounded
 from vecbattle.engine.queue import insert_at, queued_move, remove_at
 from vecbattle.engine.state.battle import Action, Battle, EffectState, Mon
-from vecbattle.engine.state.groups import is_doubles, side_of, team_party
+from vecbattle.engine.state.groups import is_ally, is_doubles, side_of, team_party
 from vecbattle.engine.state.log import log
-from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, ok_if
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if
 from vecbattle.engine.state.records import Line, because
 from vecbattle.engine.state.suppression import has_ability, mold_is_broken
 from vecbattle.jit import copy, scratch
@@ -73,7 +73,7 @@ def restore_even_the_healthy(battle: Battle, holder: Mon, state: EffectState, th
 
 @on(Event.HIT, Move.POLLEN_PUFF)
 def feed_hungry_ally(battle: Battle, attacker: Mon, defender: Mon) -> int | None:
-    if feed_ally(battle, attacker, defender) == HANDLED:
+    if is_ally(attacker, defender) and not heal(battle, defender, defender.max_hp // 2, attacker):
         log(battle, Line.IMMUNE, defender)
         return BLOCKED
 
