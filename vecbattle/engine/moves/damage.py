@@ -245,12 +245,3 @@ def move_damage(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) ->
     terms = scratch(DamageTerms)
     damage = settle_damage_terms(battle, move, attacker, defender, terms)
     return damage_at_roll(battle, terms, terms.roll) if damage == ROLLED else damage
-
-
-@compiled(cold=True)
-def unannounced_damage(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> int:
-    """What a hit would deal, with nothing logged. Earlier generations work out a crash this way."""
-    records, battle.log = battle.log, 0
-    damage = move_damage(battle, move, attacker, defender)
-    battle.log = records
-    return damage

@@ -74,7 +74,7 @@ def _strike_repeatedly(battle: Battle, move: MoveData, user: Mon, target: Mon) -
 
 
 @compiled
-def try_move_hit(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
+def try_to_hit(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
     """Says whether the move succeeded."""
     if move.self_effect.condition == Cond.LOCKED_MOVE:
         rampage(battle, user, move.id)

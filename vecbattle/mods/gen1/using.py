@@ -12,7 +12,7 @@ from vecbattle.engine.state.outcomes import FAILED, worked
 from vecbattle.engine.state.queries import has_volatile
 from vecbattle.engine.state.records import Line, Token, Word, token, who
 from vecbattle.jit import compiled, inlined, replaces
-from vecbattle.mods.gen1.hit_checks import try_move_hit
+from vecbattle.mods.gen1.hit_checks import try_to_hit
 from vecbattle.mods.gen1.selection import CANNOT_MOVE, spend_selected_pp
 from vecbattle.mods.gen1.sequences import build_rage
 from vecbattle.mods.gen1.substitute import forget_broken_substitute
@@ -62,7 +62,7 @@ def _carry_out(battle: Battle, move: MoveData, user: Mon, target: Mon) -> None:
         return
     if move.id not in _KEEP_LAST_DAMAGE:
         battle.early.last_damage = 0
-    succeeded = try_move_hit(battle, move, user, target)
+    succeeded = try_to_hit(battle, move, user, target)
     if (self_destructs(move) or move.id == Move.DISABLE) and has_volatile(battle, target, Cond.RAGE):
         build_rage(battle, target, user)
     if succeeded:

@@ -4,11 +4,19 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import TYPE_NAMES, Cond, Move, Stat, Type
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.events.dispatch import ONE, modified, move_event, run_event, run_event_with_move
-from vecbattle.engine.moves.damage import ROLLED, DamageTerms, attack_stat_of, defense_stat_of, settle_damage_terms
+from vecbattle.engine.events.dispatch import move_event, run_event, run_event_with_move
+from vecbattle.engine.moves.damage import (
+    ROLLED,
+    DamageTerms,
+    attack_stat_of,
+    can_be_critical,
+    defense_stat_of,
+    settle_damage_terms,
+)
 from vecbattle.engine.pokemon.types import each_type, is_affected_by, types_of
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
 from vecbattle.engine.state.groups import after_first, member, place_of
+from vecbattle.engine.state.listener_masks import is_heard
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, UNSET
 from vecbattle.engine.state.records import Line, Token, titled, token
@@ -17,6 +25,7 @@ from vecbattle.engine.state.suppression import weather
 from vecbattle.jit import compiled, inlined, replaces
 from vecbattle.mods.gen2.formula import announce_effectiveness, capped, roll_for, stat_damage, stated_damage, with_stab
 from vecbattle.mods.gen2.stats import current_stat
+from vecbattle.mods.gen4.unrounded import run_unrounded_event
 
 _CRITICAL_ODDS = (0, 17, 32, 64, 85, 128)  # out of 256, by stage
 _CARTRIDGE_TYPES = {
@@ -24,12 +33,6 @@ _CARTRIDGE_TYPES = {
     "Water": 21, "Grass": 22, "Electric": 23, "Psychic": 24, "Ice": 25, "Dragon": 26, "Dark": 27,
 }  # fmt: skip
 _TYPE_NUMBERS = tuple(_CARTRIDGE_TYPES.get(name, 1) for name in TYPE_NAMES)
-
-
-@inlined
-def mark_type_boost(move: MoveData) -> None:
-    """For an item that adds a tenth. It borrows a field that this formula has no other use for."""
-    move.force_stab = True
 
 
 @compiled
@@ -45,7 +48,7 @@ def _base_damage(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, p
     striker = member(battle, move.party_left, 0)
     if striker.id:
         log(battle, Line.ACTIVATE, attacker, titled(Move.BEAT_UP), token(Token.OF_NAME, striker.id))
-    if critical:
+    if critical and not move.crashed:
         log(battle, Line.CRIT, defender)
     if striker.id:
         move.party_left = after_first(move.party_left)
@@ -71,15 +74,6 @@ def _base_damage(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, p
 
 
 @inlined
-def _with_modifiers(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, damage: int) -> int:
-    """Showdown adds an item's tenth in floats, and skips the other modifiers unless that leaves a whole number."""
-    move.force_stab = False
-    modifier = run_event(battle, Event.MODIFY_DAMAGE, attacker, defender, move.id, ONE)
-    exact = damage * 1.1 if move.force_stab else float(damage)
-    return modified(battle, int(exact), modifier) if float(int(exact)) == exact else int(exact)
-
-
-@inlined
 def _in_weather(battle: Battle, move: MoveData, damage: int) -> int:
     felt = weather(battle)
     if felt not in (Cond.RAIN, Cond.SUN):
@@ -93,7 +87,9 @@ def _in_weather(battle: Battle, move: MoveData, damage: int) -> int:
 @compiled
 def damage_before_roll(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, power: int, critical: bool) -> int:
     damage = _base_damage(battle, move, attacker, defender, power, critical) << int(critical)
-    damage = capped(max(1, _with_modifiers(battle, move, attacker, defender, damage)))
+    if is_heard(battle, attacker, Event.MODIFY_DAMAGE):
+        damage = int(run_unrounded_event(battle, Event.MODIFY_DAMAGE, attacker, defender, move.id, float(damage)))
+    damage = capped(max(1, damage))
     damage = with_stab(battle, move, attacker, _in_weather(battle, move, damage))
     steps = max(-2, min(2, announce_effectiveness(battle, move, defender)))
     return max(1, damage << max(0, steps) >> max(0, -steps))
@@ -102,7 +98,11 @@ def damage_before_roll(battle: Battle, move: MoveData, attacker: Mon, defender: 
 @inlined
 def _is_critical(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> bool:
     ratio = run_event(battle, Event.MODIFY_CRIT_RATIO, attacker, defender, move.id, move.crit_ratio)
-    odds = 0 if move.no_damage_variance or move.future_move else _CRITICAL_ODDS[min(ratio, len(_CRITICAL_ODDS) - 1)]
+    odds = (
+        0
+        if move.no_damage_variance or not can_be_critical(move)
+        else _CRITICAL_ODDS[min(ratio, len(_CRITICAL_ODDS) - 1)]
+    )
     critical = move.will_crit or (odds > 0 and chance(battle, odds, 256, DrawKind.CRITICAL_HIT))
     # Showdown asks whether anything prevents it, and deals the damage all the same.
     if critical and run_event(battle, Event.CRITICAL_HIT, defender, NOBODY, move.id) != FAILED:

@@ -4,13 +4,18 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Stat, Type
 from vecbattle.dex.layout import MoveData
 from vecbattle.engine.events.dispatch import move_event
-from vecbattle.engine.moves.damage import ROLLED, DamageTerms, damage_at_roll, defense_stat_of, raw_damage
-from vecbattle.engine.pokemon.types import effectiveness, has_type
+from vecbattle.engine.moves.damage import (
+    ROLLED,
+    DamageTerms,
+    damage_at_roll,
+    defense_stat_of,
+    log_how_it_hit,
+    raw_damage,
+    settle_effectiveness,
+)
+from vecbattle.engine.pokemon.types import has_type
 from vecbattle.engine.state.battle import Battle, Mon
-from vecbattle.engine.state.groups import place_of
 from vecbattle.engine.state.listener_masks import in_mask
-from vecbattle.engine.state.log import log
-from vecbattle.engine.state.records import Line
 from vecbattle.engine.state.rng import DrawKind, draw
 from vecbattle.jit import inlined, replaces
 
@@ -53,10 +58,9 @@ def with_stab(battle: Battle, move: MoveData, attacker: Mon, damage: int) -> int
 @inlined
 def announce_effectiveness(battle: Battle, move: MoveData, defender: Mon) -> int:
     """Gives it, in doublings."""
-    steps = effectiveness(battle, defender, move)
-    move.effectiveness[place_of(defender)] = steps
-    if steps:
-        log(battle, Line.SUPEREFFECTIVE if steps > 0 else Line.RESISTED, defender)
+    steps = settle_effectiveness(battle, move, defender)
+    if not move.crashed:
+        log_how_it_hit(battle, defender, steps, False)
     return steps
 
 

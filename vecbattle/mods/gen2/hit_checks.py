@@ -13,11 +13,13 @@ from vecbattle.engine.state.outcomes import FAILED, worked
 from vecbattle.engine.state.queries import move_behind
 from vecbattle.engine.state.records import Line, Word, number
 from vecbattle.engine.state.rng import DrawKind, chance
-from vecbattle.jit import compiled, inlined
+from vecbattle.jit import compiled, inlined, replaces
 from vecbattle.mods.gen2.formula import self_destructs
 from vecbattle.mods.gen2.hit import hit_target
 from vecbattle.mods.gen2.hit_parts import can_reach, is_allowed, is_susceptible, log_miss, planned_hits
 from vecbattle.mods.gen2.memory import memory_of
+from vecbattle.mods.gen3.hit_checks import try_move_hit
+from vecbattle.mods.gen4.accuracy import modified_accuracy
 
 # From 6 stages down to 6 up.
 _ACCURACY_FACTORS = (0.33, 0.36, 0.43, 0.5, 0.6, 0.75, 1.0, 1.33, 1.66, 2.0, 2.33, 2.66, 3.0)
@@ -46,9 +48,9 @@ def _passes_accuracy(battle: Battle, move: MoveData, user: Mon, target: Mon) -> 
         accuracy = run_event(battle, Event.ACCURACY, target, user, move.id, accuracy)
     else:
         accuracy = _staged_accuracy(move, user, target, accuracy)
-    accuracy = run_event(battle, Event.MODIFY_ACCURACY, target, user, move.id, accuracy)
-    accuracy = run_event(battle, Event.ACCURACY, target, user, move.id, accuracy)
-    if accuracy in (ALWAYS_HITS, 255) or chance(battle, accuracy, 256, DrawKind.ACCURACY):
+    exact = modified_accuracy(battle, move, user, target, float(accuracy))
+    accuracy = run_event(battle, Event.ACCURACY, target, user, move.id, int(exact) + int(float(int(exact)) < exact))
+    if accuracy == ALWAYS_HITS or exact == 255.0 or chance(battle, accuracy, 256, DrawKind.ACCURACY):
         return True
     log_miss(battle, user)
     return False
@@ -92,9 +94,9 @@ def _strike(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
     return damage != FAILED
 
 
+@replaces(try_move_hit)
 @compiled
-def try_move_hit(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
-    """Says whether the move succeeded."""
+def try_to_hit(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
     if self_destructs(move):
         knock_out(battle, user, user, move.id)
     if not is_allowed(battle, target, move_event(battle, move, Event.PREPARE_HIT, user, target)):

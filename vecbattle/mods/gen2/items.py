@@ -2,13 +2,13 @@
 
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import MOVE_IDS, Cond, Item, Species, Type
-from vecbattle.dex.layout import ALWAYS_HITS, MoveData
+from vecbattle.dex.layout import MoveData
 from vecbattle.effects.common import add_secondary, log_activation
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.state.battle import Battle, Mon
 from vecbattle.engine.state.queries import is_move
 from vecbattle.engine.state.rng import chance
-from vecbattle.mods.gen2.damage import mark_type_boost
+from vecbattle.mods.gen4.unrounded import multiply_unrounded
 
 _TYPE_ITEMS = {
     Item.BLACK_BELT: Type.FIGHTING, Item.BLACK_GLASSES: Type.DARK, Item.CHARCOAL: Type.FIRE,
@@ -32,14 +32,14 @@ _KINGS_ROCK_MOVES = tuple(
 
 
 @on(Event.MODIFY_DAMAGE, _TYPE_ITEMS)
-def favour_type(move: MoveData, favoured: Setting) -> None:
+def favour_type(battle: Battle, move: MoveData, favoured: Setting) -> None:
     if move.type == favoured:
-        mark_type_boost(move)
+        multiply_unrounded(battle, 1.1)
 
 
 @on(Event.MODIFY_ACCURACY, Item.BRIGHT_POWDER)
-def dazzle(accuracy: int) -> int | None:
-    return None if accuracy == ALWAYS_HITS else max(0, accuracy - 20)
+def dazzle(battle: Battle) -> None:
+    battle.workspace.unrounded -= 20.0
 
 
 @on(Event.DAMAGE, Item.FOCUS_BAND)

@@ -10,7 +10,7 @@ from vecbattle.effects.conditions.statuses import set_status_counter
 from vecbattle.effects.moves.copying import mumble_a_move
 from vecbattle.effects.moves.requirements import do_nothing
 from vecbattle.effects.registry import Setting, on
-from vecbattle.engine.moves.damage import unannounced_damage
+from vecbattle.engine.moves.damage import move_damage
 from vecbattle.engine.moves.using import call_move
 from vecbattle.engine.pokemon.boosts import MAX_STAGE, boost, is_at_ceiling
 from vecbattle.engine.pokemon.conditions import clear_status, replace_status
@@ -20,7 +20,7 @@ from vecbattle.engine.pokemon.stats import staged_stat
 from vecbattle.engine.pokemon.types import is_affected_by_type
 from vecbattle.engine.queue import anyone_will_act
 from vecbattle.engine.state.battle import Battle, Mon
-from vecbattle.engine.state.groups import joined, party, side_of, size_of
+from vecbattle.engine.state.groups import party, side_of
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, OK, ok_if
 from vecbattle.engine.state.queries import has_volatile, knows
@@ -29,14 +29,14 @@ from vecbattle.engine.state.rng import draw_between
 from vecbattle.engine.state.suppression import is_rain, is_sun, weather
 from vecbattle.mods.gen2.memory import active_foe, memory_of
 from vecbattle.mods.gen2.stats import MAX_STAT
-from vecbattle.mods.gen4.moves import resist_last_move_of
+from vecbattle.mods.gen4.moves import gather_healthy_gang, resist_last_move_of
 
 
 @on(Event.DAMAGE_CALLBACK, {Move.COUNTER: Category.PHYSICAL, Move.MIRROR_COAT: Category.SPECIAL})
 def return_blow(battle: Battle, attacker: Mon, defender: Mon, kind: Setting) -> int:
     """It goes by the move's listed category, so Hidden Power always counts as physical."""
-    terms = memory_of(battle, attacker).hit_by
-    if terms and terms == defender.last_move and DEX.moves[terms].category == kind:
+    attack = memory_of(battle, attacker).hit_by
+    if attack and attack == defender.last_move and DEX.moves[attack].category == kind:
         return 2 * attacker.last_hit_damage
     return FAILED
 
@@ -52,18 +52,20 @@ def follow_happiness_or_stop(attacker: Mon, this: int) -> int:
 
 
 @on(Event.MODIFY_MOVE, Move.BEAT_UP)
-def gather_healthy_gang(battle: Battle, move: MoveData, attacker: Mon) -> None:
-    move.type, move.category, move.party_left = Type.UNKNOWN, Category.SPECIAL, 0
-    for mon in party(battle, side_of(battle, attacker)):
-        if not mon.fainted and not mon.status:
-            move.party_left = joined(move.party_left, mon)
-    move.min_hits = move.max_hits = size_of(move.party_left)
+def gather_gang(battle: Battle, move: MoveData, attacker: Mon) -> None:
+    gather_healthy_gang(battle, move, attacker, Category.SPECIAL)
+
+
+@on(Event.BASE_POWER_CALLBACK, Move.BEAT_UP)
+def need_gang_or_stop(move: MoveData, power: int) -> int:
+    return power if move.party_left else BLOCKED
 
 
 @on(Event.MOVE_FAIL, Move.JUMP_KICK, Move.HIGH_JUMP_KICK)
 def crash(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> None:
     if is_affected_by_type(battle, defender, Type.FIGHTING):
-        hurt(battle, attacker, unannounced_damage(battle, move, attacker, defender) // 8, attacker)
+        move.crashed = True
+        hurt(battle, attacker, move_damage(battle, move, attacker, defender) // 8, attacker)
 
 
 @on(Event.MODIFY_CRIT_RATIO, Cond.FOCUS_ENERGY)

@@ -17,8 +17,9 @@ from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, ok_if
 from vecbattle.engine.state.queries import pp_left, side_has, volatile
 from vecbattle.engine.state.records import Line
-from vecbattle.engine.state.rng import DrawKind, chance, draw_between
+from vecbattle.engine.state.rng import DrawKind, chance
 from vecbattle.mods.gen2.memory import memory_of
+from vecbattle.mods.gen4.conditions import draw_duration, turns
 
 # Not even Lock-On takes these to a target that is using Fly or Dig.
 _NEVER_REACH = (
@@ -44,21 +45,8 @@ def hide(battle: Battle, holder: Mon, this: int, move: MoveData, attacker: Mon) 
 
 on(Event.BASE_POWER, Cond.DIG, Cond.FLY, scope=Scope.SOURCE)(caught_hiding)
 always(Event.SEMI_LOCK_MOVE, Move.BIDE, Cond.BIDE)
-
-
-@on(Event.DURATION_CALLBACK, Cond.BIDE)
-def biding_turns(battle: Battle) -> int:
-    return draw_between(battle, 3, 4)
-
-
-@on(Event.DURATION_CALLBACK, Cond.PARTIALLY_TRAPPED)
-def binding_turns(battle: Battle) -> int:
-    return draw_between(battle, 3, 5)
-
-
-@on(Event.DURATION_CALLBACK, Cond.LOCKED_MOVE)
-def rampage_turns(battle: Battle) -> int:
-    return draw_between(battle, 2, 3)
+_DURATIONS = {Cond.BIDE: turns(3, 4), Cond.LOCKED_MOVE: turns(2, 3), Cond.PARTIALLY_TRAPPED: turns(3, 5)}
+on(Event.DURATION_CALLBACK, _DURATIONS)(draw_duration)
 
 
 @on(Event.START, Cond.LOCKED_MOVE)
@@ -114,4 +102,4 @@ def pursue(battle: Battle, holder: Mon, target: Mon) -> None:
         cancel_move(battle, holder)
         if holder.speed < target.speed or (holder.speed == target.speed and chance(battle, 1, 2, DrawKind.SPEED_TIE)):
             remove_volatile(battle, target, Cond.DESTINY_BOND)
-        strike_leaver(battle, holder, target, Move.PURSUIT)
+        strike_leaver(battle, holder, target, Cond.PURSUIT)

@@ -8,6 +8,7 @@ from vecbattle.engine.state.groups import side_of
 from vecbattle.engine.state.queries import field_has, side_has
 from vecbattle.engine.state.suppression import has_item
 from vecbattle.jit import compiled, inlined, replaces
+from vecbattle.mods.gen3.turns import QUICK_CLAW_SPEED
 
 MAX_STAT = 999
 # In percent, from 6 stages down to 6 up.
@@ -58,7 +59,7 @@ def plain_speed(battle: Battle, mon: Mon) -> int:
 @inlined
 def speed_in_queue(battle: Battle, mon: Mon) -> int:
     if battle.quick_claw_roll and has_item(battle, mon, Item.QUICK_CLAW):
-        return 65535
+        return QUICK_CLAW_SPEED
     return -speed_of(battle, mon) if field_has(battle, Cond.TRICK_ROOM) else speed_of(battle, mon)
 
 

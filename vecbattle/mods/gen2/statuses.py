@@ -2,7 +2,7 @@
 
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond, Item, Move, Type
-from vecbattle.dex.layout import MoveData
+from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import says
 from vecbattle.effects.conditions.statuses import (
@@ -35,6 +35,7 @@ from vecbattle.engine.state.rng import chance, draw, draw_between
 from vecbattle.jit import inlined
 from vecbattle.mods.gen2.damage import damage_before_roll
 from vecbattle.mods.gen2.formula import self_destructs
+from vecbattle.mods.gen4.damage import MADE_UP
 
 says(Event.START, Cond.BURN, Line.STATUS)
 says(Event.START, Cond.POISON, Line.STATUS)
@@ -198,11 +199,12 @@ def hit_oneself(battle: Battle, holder: Mon, state: EffectState, this: int, move
     """The blow is not rolled. If the chosen move was an explosion, it halves Defense all the same."""
     if not stays_confused(battle, holder, state) or chance(battle, 1, 2):
         return None
-    outer, terms = battle.current_move, begin_move(battle, Move.POUND)
-    terms.type, terms.faints_always = move.type, self_destructs(move)
-    power = run_event(battle, Event.BASE_POWER, holder, holder, terms.id, 40)
-    terms.type = Type.UNKNOWN
-    damage = damage_before_roll(battle, terms, holder, holder, power, False)
+    outer, self_hit = battle.current_move, begin_move(battle, MADE_UP)
+    self_hit.type, self_hit.faints_always = move.type, self_destructs(move)
+    self_hit.category = Category.PHYSICAL
+    power = run_event(battle, Event.BASE_POWER, holder, holder, self_hit.id, 40)
+    self_hit.type = Type.UNKNOWN
+    damage = damage_before_roll(battle, self_hit, holder, holder, power, False)
     battle.current_move = outer
     pay_hp(battle, holder, damage, this)
     return FAILED

@@ -1,8 +1,7 @@
 """Switching in, fainting in the middle of a turn, and moves that leave their user free to switch."""
 
 from vecbattle.dex.events import Event
-from vecbattle.engine.events.dispatch import run_event, single_event
-from vecbattle.engine.pokemon.abilities import start_ability
+from vecbattle.engine.events.dispatch import run_event
 from vecbattle.engine.pokemon.fainting import interrupt_turn
 from vecbattle.engine.queue import cancel_move
 from vecbattle.engine.state.battle import Battle, Mon
@@ -11,21 +10,20 @@ from vecbattle.engine.turn.requests import semi_locked_move
 from vecbattle.engine.turn.switching import run_switch_in
 from vecbattle.jit import compiled, inlined, replaces
 from vecbattle.mods.gen2.memory import memory_of
+from vecbattle.mods.gen4.switching import meet_hazards, start_ability_and_item
 
 
 @replaces(run_switch_in)
 @compiled
 def arrive(battle: Battle, mon: Mon) -> None:
-    run_event(battle, Event.ENTRY_HAZARD, mon)
-    run_event(battle, Event.SWITCH_IN, mon)
+    meet_hazards(battle, mon)
     for active in actives(battle):
         active.last_move = 0
     # Poison and burns hurt a Pokémon that spent its side's turn on coming in.
     if not side_of(battle, mon).fainted_this_turn and not memory_of(battle, mon).dragged_in:
         run_event(battle, Event.AFTER_SWITCH_IN_SELF, mon)
     if mon.hp:
-        start_ability(battle, mon)
-        single_event(battle, mon.item, Event.START, mon.item_state, mon)
+        start_ability_and_item(battle, mon)
 
 
 @replaces(interrupt_turn)

@@ -2,7 +2,7 @@
 
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Move
-from vecbattle.dex.layout import MoveData, Target
+from vecbattle.dex.layout import MoveData
 from vecbattle.engine.events.dispatch import move_event, run_event
 from vecbattle.engine.field.targets import find_target, random_target
 from vecbattle.engine.moves.using import activate, begin_move, deactivate, locked_move, run_move, use_move
@@ -10,9 +10,8 @@ from vecbattle.engine.pokemon.conditions import spend_pp
 from vecbattle.engine.state.battle import NOBODY, Action, Battle, Mon
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, worked
-from vecbattle.engine.state.records import Line, Token, Word, token, who
+from vecbattle.engine.state.records import Line, Word
 from vecbattle.jit import compiled, inlined, replaces
-from vecbattle.mods.gen2.hit_checks import try_move_hit
 from vecbattle.mods.gen2.memory import active_foe, memory_of
 from vecbattle.mods.gen2.turns import continued_move
 
@@ -62,40 +61,3 @@ def run_move_and_suffer(battle: Battle, action: Action, user: Mon) -> None:
     move_event(battle, move, Event.AFTER_MOVE, user, target)
     if not move.self_switch and active_foe(battle, user).hp:
         run_event(battle, Event.AFTER_MOVE_SELF, user, target, move.id)
-
-
-@replaces(use_move)
-@compiled
-def use_on_one_target(battle: Battle, move: MoveData, user: Mon, target: Mon, aimed: bool) -> bool:
-    usual_target = move.target
-    if usual_target in (Target.SELF, Target.ALLIES):
-        target = user
-    elif not aimed:
-        target = random_target(battle, user, usual_target)
-    activate(battle, move, user, target)
-    move_event(battle, move, Event.MODIFY_MOVE, user, target)
-    if move.target != usual_target:
-        target = random_target(battle, user, move.target)
-    usable = run_event(battle, Event.MODIFY_MOVE, user, target, move.id) != FAILED
-    user.last_type_used = move.type
-    if not usable or user.fainted:
-        return False
-    log(
-        battle,
-        Line.MOVE,
-        user,
-        move.id,
-        who(target) or Word.NULL,
-        token(Token.FROM_NAME, move.cause) if move.cause else 0,
-    )
-    if not worked(move_event(battle, move, Event.TRY_MOVE, user, target)) or not worked(
-        run_event(battle, Event.TRY_MOVE, user, target, move.id)
-    ):
-        return False
-    move_event(battle, move, Event.USE_MOVE_MESSAGE, user, target)
-    if not try_move_hit(battle, move, user, target):
-        move_event(battle, move, Event.MOVE_FAIL, user, target)
-        return False
-    move_event(battle, move, Event.AFTER_MOVE_SECONDARY_SELF, user, target)
-    run_event(battle, Event.AFTER_MOVE_SECONDARY_SELF, user, target, move.id)
-    return True

@@ -17,7 +17,7 @@ from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, OK, UNSET,
 from vecbattle.engine.state.queries import move_behind
 from vecbattle.engine.state.records import Line, number
 from vecbattle.engine.state.rng import DrawKind, draw
-from vecbattle.jit import compiled, inlined, replaces, scratch
+from vecbattle.jit import compiled, inlined, replaces, scratch, stage
 from vecbattle.mods.gen4.accuracy import (
     can_reach,
     draws_a_hit,
@@ -125,6 +125,7 @@ def _strike(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
     return result >= OK
 
 
+@stage
 @compiled
 def try_move_hit(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
     """Says whether the move succeeded."""

@@ -9,7 +9,7 @@ from vecbattle.engine.state.groups import actives, is_doubles
 from vecbattle.engine.state.suppression import has_item
 from vecbattle.jit import inlined, replaces, unreplaced
 
-_QUICK_CLAW_SPEED = 65535
+QUICK_CLAW_SPEED = 65535
 _action_speed = unreplaced(action_speed)
 
 
@@ -17,7 +17,7 @@ _action_speed = unreplaced(action_speed)
 @inlined
 def speed_with_quick_claw(battle: Battle, mon: Mon) -> int:
     speed = _action_speed(battle, mon)
-    return _QUICK_CLAW_SPEED if battle.quick_claw_roll and has_item(battle, mon, Item.QUICK_CLAW) else speed
+    return QUICK_CLAW_SPEED if battle.quick_claw_roll and has_item(battle, mon, Item.QUICK_CLAW) else speed
 
 
 @replaces(interrupt_turn)

@@ -35,7 +35,7 @@ from vecbattle.engine.state.rng import DrawKind, draw
 from vecbattle.jit import compiled, inlined, replaces
 from vecbattle.mods.gen4.unrounded import run_unrounded_event
 
-_MADE_UP = RECHARGE  # a move with no data and no handlers
+MADE_UP = RECHARGE  # a move with no data and no handlers
 
 
 @replaces(counted_stage)
@@ -54,7 +54,7 @@ multiplies(Event.MODIFY_BOOST, 2, Ability.SIMPLE)
 @replaces(can_be_critical)
 @inlined
 def is_real_move(move: MoveData) -> bool:
-    return move.id != _MADE_UP
+    return move.id != MADE_UP
 
 
 @inlined
@@ -117,7 +117,7 @@ def roll_before_last_phase(battle: Battle, terms: DamageTerms, roll: int) -> int
 def typeless_damage(battle: Battle, attacker: Mon, defender: Mon, power: int, category: int, future: bool) -> int:
     """Of hitting oneself in confusion, or of a future move. Abilities and items act on it as on any other."""
     outer = battle.current_move
-    move = begin_move(battle, _MADE_UP)
+    move = begin_move(battle, MADE_UP)
     move.power, move.type, move.category, move.future_move = power, Type.UNKNOWN, category, future
     damage = move_damage(battle, move, attacker, defender)
     battle.current_move = outer

@@ -138,14 +138,20 @@ def double_on_newcomers_too(battle: Battle, defender: Mon, power: int) -> int:
     return power if will_move(battle, defender) else 2 * power
 
 
-@on(Event.MODIFY_MOVE, {Move.BEAT_UP: Category.PHYSICAL})
-def gather_typeless_gang(battle: Battle, move: MoveData, attacker: Mon, category: Setting) -> None:
-    add_volatile(battle, attacker, Cond.BEAT_UP)
+@compiled
+def gather_healthy_gang(battle: Battle, move: MoveData, attacker: Mon, category: int) -> None:
+    move.party_left = 0
     for mon in party(battle, side_of(battle, attacker)):
         if not mon.fainted and not mon.status:
             move.party_left = joined(move.party_left, mon)
     move.type, move.category = Type.UNKNOWN, category
     move.min_hits = move.max_hits = size_of(move.party_left)
+
+
+@on(Event.MODIFY_MOVE, {Move.BEAT_UP: Category.PHYSICAL})
+def gather_typeless_gang(battle: Battle, move: MoveData, attacker: Mon, category: Setting) -> None:
+    add_volatile(battle, attacker, Cond.BEAT_UP)
+    gather_healthy_gang(battle, move, attacker, category)
 
 
 @on(Event.BASE_POWER_CALLBACK, Move.BEAT_UP)

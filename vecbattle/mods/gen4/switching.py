@@ -24,24 +24,34 @@ from vecbattle.engine.state.outcomes import OK
 from vecbattle.engine.state.queries import family_of, has_volatile, source_of
 from vecbattle.engine.state.suppression import has_ability
 from vecbattle.engine.turn.switching import run_switch_in
-from vecbattle.jit import compiled, replaces, unreplaced
+from vecbattle.jit import compiled, inlined, replaces, unreplaced
 from vecbattle.mods.gen8.moves import entangle
 
 _ARCEUS_FORMES = tuple(SPECIES_IDS.get(to_id(f"Arceus-{name}"), Species.ARCEUS) for name in TYPE_NAMES)
 _transform = unreplaced(transform)
 
 
-@replaces(run_switch_in)
-@compiled
-def arrive_alone(battle: Battle, mon: Mon) -> None:
+@inlined
+def meet_hazards(battle: Battle, mon: Mon) -> None:
     run_event(battle, Event.ENTRY_HAZARD, mon)
     if is_heard(battle, mon, Event.SWITCH_IN):
         for other in slotted(battle):  # speed ties go by the place on the field
             other.entry_rank = other.side + SHAPE.sides * other.position
         run_event(battle, Event.SWITCH_IN, mon)
+
+
+@inlined
+def start_ability_and_item(battle: Battle, mon: Mon) -> None:
+    start_ability(battle, mon)
+    single_event(battle, mon.item, Event.START, mon.item_state, mon)
+
+
+@replaces(run_switch_in)
+@compiled
+def arrive_alone(battle: Battle, mon: Mon) -> None:
+    meet_hazards(battle, mon)
     if mon.hp:
-        start_ability(battle, mon)
-        single_event(battle, mon.item, Event.START, mon.item_state, mon)
+        start_ability_and_item(battle, mon)
         for foe in foes(battle, mon):
             remove_volatile(battle, foe, Cond.SUBSTITUTE_BROKEN)
 
