@@ -144,7 +144,7 @@ def play_all(
     """Takes only checked arguments. `report` is told how many battles have ended so far."""
     thread_totals = [array(RolloutTotals, 1)[0] for _ in range(threads)]  # on cache lines of their own
     chunks = _Chunks(play, sampler, seed, indexes)
-    play(Setup(), RolloutTotals(), 0, 0)  # builds the kernel before the clock starts
+    play(Setup(rules=sampler.format.rules), RolloutTotals(), 0, 0)  # builds the kernel before the clock starts
     report(0)
     started, helpers = time.perf_counter(), []
     try:

@@ -29,7 +29,7 @@ def _play_in_batches(
 
     totals, teams = RolloutTotals(), dict(zip(PLAYERS, sampler.sources, strict=True))
     batch_of = partial(Battles, sampler.format.id, threads=threads, teams=teams, team_preview=sampler.team_preview)
-    count_rows(Batch(), totals, 0)  # builds the kernels before the clock starts
+    count_rows(Batch(variant=sampler.format.variant.number), totals, 0)  # builds the kernels before the clock starts
     started = time.perf_counter()
     for start in range(0, len(indexes), _BATCH_SIZE):
         battles = batch_of(min(_BATCH_SIZE, len(indexes) - start), seed % 2**64, first_index=indexes[start])
