@@ -25,14 +25,14 @@ def test_the_known_checksum_is_showdowns(oracle, format_id, known):
 
 
 def test_a_machine_that_has_passed_is_not_checked_again(first_use, monkeypatch):
-    check_machine(9)
+    check_machine("gen9")
     check_machine.cache_clear()
     monkeypatch.setattr(self_check, "play_battles", lambda format_id: pytest.fail("a warm start played battles"))
     assert len(vecbattle.Battles()) == 1
 
 
 def test_a_machine_that_plays_differently_is_stopped_at_every_use(first_use, monkeypatch):
-    monkeypatch.setitem(KNOWN_CHECKSUMS, 9, ("gen9randombattle", "0" * 16))
+    monkeypatch.setitem(KNOWN_CHECKSUMS, "gen9", ("gen9randombattle", "0" * 16))
     for use in (
         vecbattle.Battles,
         vecbattle.make_vec,

@@ -136,7 +136,7 @@ class TeamSampler:
         if team_preview not in ("choose", "auto"):
             raise ValueError(f"team_preview must be 'choose' or 'auto', not {quoted(team_preview)}")
         self.format = find_format(format_id)
-        check_machine(self.format.gen)
+        check_machine(self.format.variant.mod)
         self.team_preview = team_preview
         self.skips_preview = team_preview == "auto" and self.format.rules.team_preview
         self.sources = _sources(self.format.id, teams)

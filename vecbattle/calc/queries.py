@@ -34,7 +34,7 @@ def damage(attackers: Any, defenders: Any, moves: Any = None, field: Any = None)
 
 
 def damage_under(rules: Rules, attackers: Any, defenders: Any, moves: Any, field: Any) -> Damage:
-    check_machine(9)
+    check_machine("gen9")
     (first, attacker), (second, defender) = parts_of(inputs.sides(attackers)), parts_of(inputs.sides(defenders))
     setups, setup = parts_of(inputs.fields(field))
     if moves is None:

@@ -36,6 +36,7 @@ class Rules(Struct):
     national_dex: Flag
     illusion_level_mod: Flag
     overflow_stat_mod: Flag
+    level_clause_mod: Flag
     beat_up_nicknames_mod: Flag
     guess_traps: Flag  # requests warn of trapping abilities that the foe's species could have
     banned_traps: Annotated[Array[I16], 3]
@@ -118,7 +119,7 @@ def _rules(entry: dict[str, Any]) -> Rules:
     rules.mega_rayquaza_clause, rules.national_dex = "megarayquazaclause" in names, "natdexmod" in names
     rules.illusion_level_mod = "illusionlevelmod" in names
     rules.beat_up_nicknames_mod = "beatupnicknamesmod" in names
-    rules.overflow_stat_mod = "overflowstatmod" in names
+    rules.overflow_stat_mod, rules.level_clause_mod = "overflowstatmod" in names, "levelclausemod" in names
     rules.guess_traps = "obtainableabilities" in names or "randomTeams" in entry
     for place, key in enumerate(("arenatrap", "magnetpull", "shadowtag")):
         rules.banned_traps[place] = ABILITY_IDS[key] if key in entry.get("bannedAbilities", ()) else 0

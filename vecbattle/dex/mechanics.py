@@ -29,6 +29,8 @@ class Mechanics:
     transform_copies_hidden_power: bool = False
     least_happiness_power: int = 1  # of Return and Frustration; with 0 the move has no power at all
     most_pp: int = 255
+    has_pp_ups: bool = True  # else a move has four fifths of its listed PP, and 4 more
+    stat_points: bool = False  # a set's EVs are points that each add 1 to a stat, and its IVs count for nothing
 
     # The order of a turn, and switching.
     resorts_queue: bool = True  # a change of speed takes effect within the turn
@@ -41,6 +43,7 @@ class Mechanics:
     drags_arrive_at_once: bool = True  # else the arrival waits in the queue, as a chosen switch does
     switch_outlives_pursuit: bool = False  # the chosen Pokémon still comes in after Pursuit's knock-out
     switch_passes_last_move: bool = False  # after Baton Pass or U-turn
+    hits_outlast_switch: bool = True  # those that Rage Fist counts
     last_item_stays_in_slot: bool = False  # for Recycle
     last_to_faint_wins: bool = True  # else it is a tie when both sides run out
     quick_claw_odds: tuple[int, int] = (0, 0)  # of the one draw each turn that all holders share
@@ -64,6 +67,7 @@ class Mechanics:
     hit_counts: tuple[int, ...] = (2,) * 7 + (3,) * 7 + (4,) * 3 + (5,) * 3  # drawn from evenly
     sleep_talk_hits_once: bool = False
     reactions_before_after_hit: bool = True  # Rough Skin acts before Rapid Spin clears the field
+    after_hit_needs_user: bool = True  # else Rapid Spin and Knock Off still act once their user has fainted
     secondary_chance_overflows: bool = False  # at 256, for a change of stats or an effect on the user
     healing_rounds_down: bool = False  # for draining moves and Recover
     recoil_rounds_down: bool = False
@@ -99,6 +103,7 @@ class Mechanics:
     has_abilities: bool = True  # else Transform leaves them, formes change silently and no trap is suspected
     multitype_fixes_types: bool = False
     vain_healing_is_blocked: bool = False  # for Stomping Tantrum, it has neither worked nor failed
+    full_paralysis_odds: int = 4  # one in so many
     kings_shield_stages: int = 1  # the Attack that contact with it costs
     flavour_berry_parts: int = 3  # Figy Berry and its like heal one such part
     binding_parts: int = 8  # Wrap and its like take one such part a turn
@@ -117,6 +122,11 @@ class Mechanics:
     preview_shows_items: bool = False  # only that one is held
     preview_shows_mail: bool = False
     preview_shows_shiny: bool = False
+    sheets_show_natures: bool = False
+    sheets_show_tera_types: bool = True
+    shows_degree_of_effect: bool = False  # whether a hit is doubly or singly super effective, or resisted
+    counts_lone_bonded_hit: bool = True  # Parental Bond's hit count is given even if it is 1
+    stances_name_ability: bool = True  # in the line for a change of forme by Stance Change, Schooling and the like
     reveals_true_types: bool = True  # at the end of a turn
     skill_swap_names_abilities: bool = True
     no_target_fails: bool = True  # else the line is `-notarget`

@@ -19,7 +19,6 @@ from vecbattle.dex.ids import (
     STAT_IDS,
     TYPE_IDS,
     Cond,
-    Move,
     Species,
     condition_table,
     to_id,
@@ -151,6 +150,17 @@ def _fill_hit_effect(hit_effect: HitEffect, entry: Entry) -> None:
         hit_effect.condition = CONDITION_IDS[entry[field]]
 
 
+def full_pp(move: Entry, mod: str) -> int:
+    """What a Pokémon that knows the move starts with."""
+    pp: int = move["pp"]
+    mechanics = mechanics_of(mod)
+    if move.get("noPPBoosts"):
+        return pp
+    if not mechanics.has_pp_ups:
+        return pp * 4 // 5 + 4
+    return pp if move["name"] == "Trump Card" else min(pp * 8 // 5, mechanics.most_pp)
+
+
 def _fill_move(move: MoveData, entry: Entry) -> None:
     _copy_flags(move, entry)
     move.type, move.category = TYPE_IDS[entry["type"]], Category[entry["category"].upper()]
@@ -162,7 +172,6 @@ def _fill_move(move: MoveData, entry: Entry) -> None:
     )
     move.accuracy = ALWAYS_HITS if entry.get("accuracy") is True else entry.get("accuracy", 0)
     move.pp = entry["pp"]
-    move.max_pp = move.pp if entry.get("noPPBoosts") or move.id == Move.TRUMP_CARD else move.pp * 8 // 5
     hits = entry.get("multihit", 0)
     move.min_hits, move.max_hits = hits if isinstance(hits, list) else (hits, hits)
     move.drain_percent, move.heal_percent = (100 * a // b for a, b in (entry.get(k, (0, 1)) for k in ("drain", "heal")))
@@ -197,7 +206,7 @@ def _fill_moves(dex: Dex, mod: str, hooks: HookWriter) -> None:
         move = dex.moves[number]
         move.id, move.own_condition = number, CONDITION_IDS.get(key, 0)
         _fill_move(move, entry)
-        move.max_pp = min(move.max_pp, mechanics_of(mod).most_pp)
+        move.max_pp = full_pp(entry, mod)
         hooks.add(number, entry, 0)
         for word in range(EVENT_WORDS):
             move.hears[word] = dex.effects[number].hears[word]

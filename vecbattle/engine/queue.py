@@ -20,7 +20,7 @@ from vecbattle.engine.state.rng import DrawKind, draw
 from vecbattle.jit import I32, Array, Struct, clear, compiled, copy, inlined, local, scratch
 
 # By `Act`. Lower orders go first.
-_ORDERS = (0, 1, 2, 3, 4, 5, 6, 101, 103, 104, 105, 106, 107, 200, 200, 200, 300)
+_ORDERS = (0, 1, 2, 3, 4, 5, 6, 101, 103, 104, 105, 106, 107, 200, 200, 200, 99, 300)
 FIRST_ORDER, QUASHED_ORDER = 3, 201
 _SHORT_QUEUE = 4
 
@@ -229,7 +229,7 @@ def _key(action: Action) -> int:
 
 
 @inlined
-def _insert_by_key(battle: Battle, action: Action) -> None:
+def draw_place(battle: Battle, action: Action) -> int:
     """Draws its place among the actions that it ties with."""
     key, first = _key(action), 0
     while first < battle.queue_length and _key(battle.queue[first]) < key:
@@ -239,7 +239,7 @@ def _insert_by_key(battle: Battle, action: Action) -> None:
         last += 1
     if last > first:
         first += draw(battle, last - first + 1, DrawKind.SPEED_TIE)
-    insert_at(battle, first, action)
+    return first
 
 
 @compiled
@@ -249,7 +249,7 @@ def insert_in_order(battle: Battle, kind: int, mon: Mon, priority: int = 0) -> N
     action.order, action.priority = _ORDERS[kind], priority
     settled = update_speeds(battle, mon.id)
     action.speed = 1 if not mon.id else mon.speed if settled else action_speed(battle, mon)
-    _insert_by_key(battle, action)
+    insert_at(battle, draw_place(battle, action), action)
 
 
 @compiled(cold=True)
@@ -262,7 +262,7 @@ def retime_move(battle: Battle, mon: Mon) -> None:
         action.gimmick = Gimmick.NONE
         update_speeds(battle, mon.id)
         _resolve(battle, action, False)
-        _insert_by_key(battle, action)
+        insert_at(battle, draw_place(battle, action), action)
 
 
 @compiled

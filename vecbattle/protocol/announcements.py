@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from vecbattle.dex.formats import Format, Rules
-from vecbattle.dex.ids import GENDER_LETTERS, Gender
+from vecbattle.dex.ids import GENDER_LETTERS, TYPE_NAMES, Gender, Move
 from vecbattle.dex.variants import MECHANICS
-from vecbattle.engine.state.battle import Battle, Side
+from vecbattle.engine.state.battle import Battle, Mon, Side
 from vecbattle.engine.state.groups import party
+from vecbattle.engine.state.queries import knows
 from vecbattle.teams.packed import pack_team
 from vecbattle.teams.sets import PokemonSet, Team
 
@@ -29,7 +30,7 @@ _RULE_DESCRIPTIONS = {
     "HP Percentage Mod": "The foe's HP appears out of 100",
     "Illusion Level Mod": "A disguise also hides the level",
     "Item Clause": "No item twice in a team",
-    "Level Clause Mod": "Every Pokémon plays at the format's level",
+    "Level Clause Mod": "Stats follow the level, which need not be 50",
     "Mega Rayquaza Clause": "Rayquaza may not Mega Evolve",
     "OHKO Clause": "No one-hit knock-out moves",
     "One Baton Pass Clause": "One Baton Passer in a team",
@@ -54,15 +55,17 @@ def format_lines(battle_format: Format, rated: str | bool) -> list[str]:
     return lines + [f"|rule|{rule}: {_RULE_DESCRIPTIONS[rule]}" for rule in battle_format.announced_rules]
 
 
-def _sheet_entry(pokemon: PokemonSet, gender: int, rules: Rules) -> str:
+def _sheet_entry(pokemon: PokemonSet, mon: Mon, rules: Rules) -> str:
     shown = PokemonSet(
         pokemon.species,
         item=pokemon.item,
         ability=pokemon.ability,
         moves=pokemon.moves,
-        gender=GENDER_LETTERS[gender] if gender != Gender.NONE else "",
+        gender=GENDER_LETTERS[mon.gender] if mon.gender != Gender.NONE else "",
         level=pokemon.level,
-        tera_type=pokemon.tera_type if MECHANICS.terastal and not rules.terastal_clause else "",
+        nature=pokemon.nature if MECHANICS.sheets_show_natures else "",
+        hidden_power_type=TYPE_NAMES[mon.build.hidden_power_type] if knows(mon, Move.HIDDEN_POWER) else "",
+        tera_type=pokemon.tera_type if MECHANICS.sheets_show_tera_types and not rules.terastal_clause else "",
         gigantamax=pokemon.gigantamax and MECHANICS.dynamax and not rules.dynamax_clause,
     )
     if signature_move := _CROWNED.get((pokemon.species, pokemon.item)):
@@ -72,5 +75,5 @@ def _sheet_entry(pokemon: PokemonSet, gender: int, rules: Rules) -> str:
 
 def team_sheet_line(battle: Battle, side: Side, team: Team) -> str:
     """During team preview: everything about the team but its nicknames and stats."""
-    entries = [_sheet_entry(team[mon.position], mon.gender, battle.rules) for mon in party(battle, side)]
+    entries = [_sheet_entry(team[mon.position], mon, battle.rules) for mon in party(battle, side)]
     return f"|showteam|p{side.index + 1}|{']'.join(entries)}"

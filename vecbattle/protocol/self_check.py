@@ -12,8 +12,8 @@ from vecbattle.protocol.match import Match
 from vecbattle.protocol.options import PlayerOptions
 from vecbattle.protocol.seeds import current_seed
 
-# Each generation has machine code of its own. A test plays the same battles on Showdown.
-KNOWN_CHECKSUMS = {9: ("gen9randombattle", "8d2445c4b7ecea7e")}
+# Each mod has machine code of its own. A test plays the same battles on Showdown.
+KNOWN_CHECKSUMS = {"gen9": ("gen9randombattle", "8d2445c4b7ecea7e")}
 _BATTLES, _MOST_STEPS = 4, 60
 
 
@@ -34,13 +34,13 @@ def checksum(ends: list[tuple[int, str]]) -> str:
 
 
 @cache
-def check_machine(gen: int) -> None:
+def check_machine(mod: str) -> None:
     """Raises OSError if this machine plays differently. A file in the cache remembers that it passed."""
-    if INTERPRETED or gen not in KNOWN_CHECKSUMS:
+    if INTERPRETED or mod not in KNOWN_CHECKSUMS:
         return
     from vecbattle.jit.toolchain import toolchain_key  # it loads LLVM
 
-    format_id, known = KNOWN_CHECKSUMS[gen]
+    format_id, known = KNOWN_CHECKSUMS[mod]
     passed = cache_directory() / "native" / f"{toolchain_key()}-{known}.passed"
     with contextlib.suppress(OSError):
         if passed.exists():

@@ -3,6 +3,7 @@
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Gender, Item, Move, Species, Stat, Type
 from vecbattle.dex.layout import MoveData
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.common import credit, credit_holder, log_activation, says
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import ONE, modified, run_event
@@ -34,10 +35,15 @@ def set_status_counter(state: EffectState, count: int) -> None:
     state.count = count
 
 
+@inlined
+def log_status(battle: Battle, mon: Mon, status: int, source: Mon, cause: int) -> None:
+    named = is_ability(cause) or cause in (Item.FLAME_ORB, Item.TOXIC_ORB) or (status == Cond.SLEEP and is_move(cause))
+    log(battle, Line.STATUS, mon, status, because(cause) if named else 0, credit_holder(cause, source))
+
+
 @on(Event.START, Cond.BURN, Cond.PARALYSIS, Cond.SLEEP, Cond.FREEZE, Cond.POISON, Cond.TOXIC)
 def begin_status(battle: Battle, holder: Mon, state: EffectState, this: int, source: Mon, cause: int) -> None:
-    named = is_ability(cause) or cause in (Item.FLAME_ORB, Item.TOXIC_ORB) or (this == Cond.SLEEP and is_move(cause))
-    log(battle, Line.STATUS, holder, this, because(cause) if named else 0, credit_holder(cause, source))
+    log_status(battle, holder, this, source, cause)
     if this == Cond.SLEEP:
         state.count = draw_between(battle, 2, 4)
         end_nightmare(battle, holder)
@@ -74,7 +80,7 @@ def slow_down(battle: Battle, holder: Mon, speed: int, divisor: Setting) -> int:
 
 @on(Event.BEFORE_MOVE, Cond.PARALYSIS)
 def seize_up(battle: Battle, holder: Mon, this: int) -> int | None:
-    if chance(battle, 1, 4):
+    if chance(battle, 1, MECHANICS.full_paralysis_odds):
         log(battle, Line.CANT, holder, this)
         return FAILED
 
@@ -94,9 +100,14 @@ def sleep_on(battle: Battle, holder: Mon, state: EffectState, this: int, move: M
     return None if move.sleep_usable else FAILED
 
 
+@inlined
+def thaws_user(battle: Battle, move: MoveData, user: Mon) -> bool:
+    return move.defrost and (move.id != Move.BURN_UP or has_type(battle, user, Type.FIRE))
+
+
 @on(Event.BEFORE_MOVE, Cond.FREEZE)
 def stay_frozen(battle: Battle, holder: Mon, this: int, move: MoveData) -> int | None:
-    if move.defrost and (move.id != Move.BURN_UP or has_type(battle, holder, Type.FIRE)):
+    if thaws_user(battle, move, holder):
         return None
     if not chance(battle, 1, 5):
         log(battle, Line.CANT, holder, this)

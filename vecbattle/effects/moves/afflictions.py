@@ -69,10 +69,10 @@ says(Event.START, Cond.SALT_CURE, Line.START)
 says(Event.END, Cond.SALT_CURE, Line.END)
 
 
-@on(Event.RESIDUAL, Cond.SALT_CURE)
-def corrode(battle: Battle, holder: Mon) -> None:
+@on(Event.RESIDUAL, {Cond.SALT_CURE: 8})
+def corrode(battle: Battle, holder: Mon, parts: Setting) -> None:
     vulnerable = has_type(battle, holder, Type.WATER) or has_type(battle, holder, Type.STEEL)
-    hurt(battle, holder, base_max_hp(battle, holder) // (4 if vulnerable else 8))
+    hurt(battle, holder, base_max_hp(battle, holder) // (parts // 2 if vulnerable else parts))
 
 
 says(Event.START, Cond.SYRUP_BOMB, Line.START)

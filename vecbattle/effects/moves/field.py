@@ -190,9 +190,14 @@ def need_terrain(battle: Battle) -> int:
 
 
 @on((Event.HIT, Event.AFTER_SUB_DAMAGE), Move.STEEL_ROLLER)
-@on((Event.AFTER_HIT, Event.AFTER_SUB_DAMAGE), Move.ICE_SPINNER)
-def tear_up_terrain(battle: Battle, this: int, attacker: Mon) -> None:
-    if attacker.hp or this == Move.STEEL_ROLLER:
+@on(Event.AFTER_HIT, Move.ICE_SPINNER)
+def tear_up_terrain(battle: Battle) -> None:
+    clear_terrain(battle)
+
+
+@on(Event.AFTER_SUB_DAMAGE, Move.ICE_SPINNER)
+def tear_up_terrain_if_standing(battle: Battle, attacker: Mon) -> None:
+    if attacker.hp:
         clear_terrain(battle)
 
 

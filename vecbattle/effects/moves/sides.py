@@ -134,13 +134,19 @@ def _clear_hazards(battle: Battle, side: Side, by: Mon = NOBODY, cause: int = 0)
     return cleared
 
 
-@on((Event.AFTER_HIT, Event.AFTER_SUB_DAMAGE), Move.RAPID_SPIN, Move.MORTAL_SPIN)
+@on(Event.AFTER_HIT, Move.RAPID_SPIN, Move.MORTAL_SPIN)
 def spin_free(battle: Battle, this: int, move: MoveData, attacker: Mon) -> None:
-    if attacker.hp and not move.sheer_forced:
+    if not move.sheer_forced:
         if remove_volatile(battle, attacker, Cond.LEECH_SEED):
             log(battle, Line.END, attacker, Cond.LEECH_SEED, because(this), of(attacker))
         _clear_hazards(battle, side_of(battle, attacker), attacker, this)
         remove_volatile(battle, attacker, Cond.PARTIALLY_TRAPPED)
+
+
+@on(Event.AFTER_SUB_DAMAGE, Move.RAPID_SPIN, Move.MORTAL_SPIN)
+def spin_free_if_standing(battle: Battle, this: int, move: MoveData, attacker: Mon) -> None:
+    if attacker.hp:
+        spin_free(battle, this, move, attacker)
 
 
 @compiled

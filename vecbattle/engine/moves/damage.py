@@ -14,7 +14,7 @@ from vecbattle.engine.state.groups import place_of
 from vecbattle.engine.state.listener_masks import in_mask
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, UNSET
-from vecbattle.engine.state.records import Line
+from vecbattle.engine.state.records import Line, number
 from vecbattle.engine.state.rng import DrawKind, chance, draw
 from vecbattle.engine.state.suppression import has_ability
 from vecbattle.jit import I64, Flag, Struct, compiled, inlined, scratch, stage
@@ -168,7 +168,8 @@ def settle_effectiveness(battle: Battle, move: MoveData, defender: Mon) -> int:
 @inlined
 def log_how_it_hit(battle: Battle, defender: Mon, steps: int, critical: bool) -> None:
     if battle.log and steps:
-        log(battle, Line.SUPEREFFECTIVE if steps > 0 else Line.RESISTED, defender)
+        degree = number(min(2, max(steps, -steps))) if MECHANICS.shows_degree_of_effect else 0
+        log(battle, Line.SUPEREFFECTIVE if steps > 0 else Line.RESISTED, defender, degree)
     if critical:
         log(battle, Line.CRIT, defender)
 

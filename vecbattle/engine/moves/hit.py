@@ -238,7 +238,7 @@ def _answer_damage(battle: Battle, move: MoveData, user: Mon, hits: TargetResult
     hp_before = user.hp
     if MECHANICS.reactions_before_after_hit:
         run_spread_event(battle, Event.DAMAGING_HIT, damaged, user, move.id)
-    if in_mask(move.hears, Event.AFTER_HIT) and user.hp:
+    if in_mask(move.hears, Event.AFTER_HIT) and (user.hp or not MECHANICS.after_hit_needs_user):
         for i in range(damaged.count):
             move_event(battle, move, Event.AFTER_HIT, mon_of(battle, damaged.mons[i]), user)
     if not MECHANICS.reactions_before_after_hit:

@@ -104,7 +104,7 @@ def change_forme(battle: Battle, mon: Mon, species: int, cause: int, note: int =
     become_species(battle, mon, species)
     if not MECHANICS.has_abilities:
         return
-    if is_ability(cause):
+    if is_ability(cause) and (MECHANICS.stances_name_ability or cause in (Ability.FORECAST, Ability.FLOWER_GIFT)):
         log(battle, Line.FORMECHANGE, mon, species, note, because(cause))
     else:
         log(battle, Line.FORMECHANGE, mon, apparent(battle, mon).species, note)
@@ -223,5 +223,7 @@ def revert(battle: Battle, mon: Mon) -> None:
     if has_volatile(battle, mon, Cond.TRAPPED) or has_volatile(battle, mon, Cond.TRAPPER):
         release_holds(battle, mon)
     detach_all(battle, mon.volatiles)
+    if not MECHANICS.hits_outlast_switch:
+        mon.times_attacked = 0
     forget_turns(mon)
     become_species(battle, mon, mon.base_species)

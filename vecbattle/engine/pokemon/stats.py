@@ -17,15 +17,23 @@ from vecbattle.teams.builds import Build
 
 _SPEED_CAP = 10000
 _PLAIN_SPEEDS = 8191  # up to here neither the cap nor the cartridge's 13 bits change a speed
+_STAT_POINT_LEVEL = 50  # stats are those of this level, whatever the Pokémon's own
+
+
+@inlined
+def _training(build: Build, stat: int) -> int:
+    if MECHANICS.stat_points:
+        return 31 + max(0, 2 * build.evs[stat] - 1)
+    return (build.ivs[stat] & ~1 if MECHANICS.ivs_are_dvs else build.ivs[stat]) + (build.evs[stat] >> 2)
 
 
 @inlined
 def natural_stat(rules: Rules, build: Build, species: int, stat: int) -> int:
-    iv = build.ivs[stat] & ~1 if MECHANICS.ivs_are_dvs else build.ivs[stat]
-    points = 2 * DEX.species[species].base_stats[stat] + iv + (build.evs[stat] >> 2)
+    level = _STAT_POINT_LEVEL if MECHANICS.stat_points and not rules.level_clause_mod else build.level
+    points = 2 * DEX.species[species].base_stats[stat] + _training(build, stat)
     if stat == Stat.HP:
-        return DEX.species[species].fixed_hp or (points + 100) * build.level // 100 + 10
-    value = points * build.level // 100 + 5
+        return DEX.species[species].fixed_hp or (points + 100) * level // 100 + 10
+    value = points * level // 100 + 5
     nature = DEX.natures[build.nature]
     if nature.plus == stat:
         return ((min(value, 595) if rules.overflow_stat_mod else value) * 110 & rules.short_mask) // 100

@@ -89,6 +89,7 @@ class Act(IntEnum):
     SHIFT = auto()
     MOVE = auto()
     CUSTAP = auto()  # before Gen 5, an item's chance to bring its holder's move forward
+    WHITE_HERB = auto()  # in Champions, it acts between moves
     RESIDUAL = auto()
 
 

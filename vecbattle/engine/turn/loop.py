@@ -142,8 +142,8 @@ def _perform(battle: Battle, action: Action, mon: Mon) -> bool:
         if not mon.is_active:
             return False
         move_to_centre(battle, mon, Word.EMPTY)
-    elif kind == Act.CUSTAP:
-        run_event(battle, Event.CUSTAP, mon)
+    elif kind in (Act.CUSTAP, Act.WHITE_HERB):
+        run_event(battle, Event.CUSTAP if kind == Act.CUSTAP else Event.WHITE_HERB, mon)
     elif kind == Act.START:
         _send_out_leads(battle)
     elif kind == Act.REVIVE:

@@ -16,4 +16,5 @@ def mechanics(inherited: Mechanics) -> Mechanics:
             "(Arceus|Greninja|Gourgeist|Pumpkaboo|Xerneas|Silvally|Urshifu|Dudunsparce).*|(Zacian|Zamazenta)$"
         ),
         terastal=False,
+        sheets_show_tera_types=False,
     )
