@@ -4,7 +4,7 @@ from tests.scenarios.record import with_handlers
 from tests.scenarios.scenario import load, on_vecbattle
 
 KINDS = ("moves", "abilities", "items")
-SCENARIOS = {f"{kind}/{each['name']}": each for kind in (*KINDS, "regressions") for each in load(kind)}
+SCENARIOS = {f"{kind}/{each['name']}": each for kind in (*KINDS, "gimmicks", "regressions") for each in load(kind)}
 
 
 @pytest.mark.parametrize("name", SCENARIOS)

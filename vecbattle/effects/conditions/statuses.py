@@ -202,10 +202,10 @@ def fall_in_love(battle: Battle, holder: Mon, this: int, source: Mon, cause: int
     if not _can_attract(holder, source):
         return FAILED
     run_event(battle, Event.ATTRACT, holder, source)
-    if is_move(cause):
-        log(battle, Line.START, holder, this)
-    else:
+    if cause in (Ability.CUTE_CHARM, Item.DESTINY_KNOT):
         log(battle, Line.START, holder, this, because(cause), of(source))
+    else:
+        log(battle, Line.START, holder, this)
 
 
 @on(Event.UPDATE, Cond.ATTRACT, Cond.SYRUP_BOMB)
