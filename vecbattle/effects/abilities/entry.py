@@ -176,6 +176,11 @@ def warn_of_strongest_move(battle: Battle, holder: Mon, knockout_power: int, nam
         )
 
 
+@on(Event.START, Ability.FOREWARN)
+def forewarn(battle: Battle, holder: Mon) -> None:
+    warn_of_strongest_move(battle, holder, 150, True)
+
+
 @on(Event.START, Ability.FRISK)
 def frisk(battle: Battle, holder: Mon, this: int) -> None:
     for foe in foes(battle, holder):
