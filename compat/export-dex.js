@@ -4,6 +4,7 @@ const {createHash} = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
 const {Battle, Dex, toID} = require('pokemon-showdown');
+const {Tags} = require('pokemon-showdown/dist/data/tags');
 
 // Each inherits from the one named, and its folder holds only what differs.
 const PARENTS = {
@@ -21,8 +22,9 @@ const SPECIES_FIELDS = `baseSpecies forme types baseStats abilities weighthg gen
 const ITEM_FIELDS = `isBerry isGem isChoice isPokeball ignoreKlutz onPlate onMemory onDrive boosts naturalGift megaStone
   isPrimalOrb itemUser forcedForme zMove zMoveType zMoveFrom gen`;
 const CONDITION_NAMES = ['status', 'volatileStatus', 'sideCondition', 'slotCondition', 'weather', 'terrain', 'pseudoWeather'];
+const EVENT_RULES = ['sleepclausemod', 'freezeclausemod', 'inversemod', 'guaranteedsecondarymod'];
 // Conditions that Showdown's code names but no table defines, and the rules that listen to events.
-const OTHER_CONDITIONS = ['recoil', 'drain', 'sparklingaria', 'sleepclausemod', 'freezeclausemod'];
+const OTHER_CONDITIONS = ['recoil', 'drain', 'sparklingaria', ...EVENT_RULES];
 
 const isEmpty = value => !value || (typeof value === 'object' && !Object.keys(value).length);
 const compact = entry => Object.fromEntries(Object.entries(entry).filter(([, value]) => !isEmpty(value)));
@@ -127,14 +129,49 @@ function announcedRules(format) {
   return battle.log.filter(line => line.startsWith('|rule|')).map(line => line.slice(6).split(':')[0]);
 }
 
+/** What a format or rule is made of. Of its bans, only those that can change a battle are kept. */
+function ruleset(format, dex) {
+  const signed = [['', 'ruleset'], ['-', 'banlist'], ['*', 'restricted'], ['+', 'unbanlist']];
+  return signed.flatMap(([sign, list]) => format[list].map(rule => dex.formats.validateRule(sign + rule)))
+    .filter(rule => typeof rule === 'string' && /^[^-+*]|^.(tag:|ability:|nonexistent)|rayquaza/.test(rule))
+    .map(rule => rule.replace(/^\^/, ''));
+}
+
+/** The rules that any of the formats has, and a few more that players may add. */
+function rules(dex) {
+  const tables = FORMATS.map(id => Dex.formats.getRuleTable(Dex.formats.get(id)));
+  const ids = new Set([...tables.flatMap(table => [...table.keys()]), ...EVENT_RULES, 'minlevel']);
+  const found = [];
+  for (const id of ids) {
+    const rule = dex.formats.get(id);
+    if (!/^\w/.test(id) || FORMATS.includes(id) || !rule.exists) continue;
+    const parts = ruleset(rule, dex);
+    for (const part of parts) ids.add(part.replace(/^!+|=.*/g, ''));
+    let announces;
+    const add = (_, text) => announces = text.split(':')[0];
+    rule.onBegin?.call({add, gen: dex.gen, sides: [], getAllPokemon: () => [], ruleTable: tables[0]});
+    found.push([id, {name: rule.name, ruleset: parts, hasValue: !!rule.hasValue, excludes: rule.mutuallyExclusiveWith, announces}]);
+  }
+  return found;
+}
+
+/** What a ban may name besides single things. A ban on Mega Rayquaza alone stops it from evolving. */
+function tags(dex) {
+  const fits = (tag, id) => !!(tag.speciesFilter ?? tag.genericFilter)?.(dex.species.get(id));
+  return Object.entries(Tags).filter(([id]) => dex.formats.validTag(id)).map(([id, tag]) => [id, {
+    name: tag.name, covers: ['rayquaza', 'rayquazamega'].filter(species => fits(tag, species)),
+  }]);
+}
+
 function formats() {
   return FORMATS.map(id => Dex.formats.get(id)).map(format => {
     const table = Dex.formats.getRuleTable(format);
     const keys = [...table.keys()];
     return [format.id, {
       ...pick(format, 'name mod gameType debug'), gen: Dex.forFormat(format).gen, randomTeams: !!format.team,
-      ...pick(table, 'pickedTeamSize adjustLevel maxLevel'), unboundedNumbers: !!format.battle?.trunc,
+      ...pick(table, 'pickedTeamSize maxTeamSize maxMoveCount minLevel maxLevel adjustLevel adjustLevelDown'), unboundedNumbers: !!format.battle?.trunc,
       rules: keys.filter(key => !'+-*!'.includes(key[0])), announced: announcedRules(format),
+      ruleset: ruleset(format, Dex.forFormat(format)), allowsPast: table.has('+tag:past') || table.has('+tag:future'),
       bannedAbilities: keys.filter(key => key.startsWith('-ability:')).map(key => key.slice(9)),
     }];
   });
@@ -178,7 +215,7 @@ function main(folder) {
     const numbered = Object.fromEntries([species, moves, abilities, items, conditions].map(get => [get.name, get(dex)]));
     appendIds(path.join(folder, 'ids.json'), numbered);
     exported[mod] = {};
-    for (const [name, entries] of Object.entries({...numbered, types: types(dex)})) {
+    for (const [name, entries] of Object.entries({...numbered, types: types(dex), rules: rules(dex), tags: tags(dex)})) {
       const table = exported[mod][name] = compacted(entries);
       write(path.join(folder, mod, `${name}.json`), parent ? differences(table, exported[parent][name]) : table);
     }

@@ -34,7 +34,7 @@ def state(simulator):
         pytest.param(">start " + "[" * 100_000, "JSON is broken", id="nested"),
         (">start {}", "needs a format"),
         ('>start {"formatid":"gen9uo"}', "nearest are gen9"),
-        ('>start {"formatid":"gen9ou@@@Inverse Mod"}', "not supported"),
+        ('>start {"formatid":"gen9ou@@@Scalemons Mod"}', "not supported"),
         ('>start {"formatid":"gen9ou","seed":[1,2,3]}', "seed '1,2,3'"),
         ('>start {"formatid":"gen9ou","seed":[1,2,3,65536]}', "0 to 65535"),
         ('>start {"formatid":"gen9ou","forceRandomChance":false}', "forceRandomChance"),

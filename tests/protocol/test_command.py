@@ -84,4 +84,14 @@ def test_a_players_seed_picks_its_team():
 
 def test_formats_lists_every_id():
     lines = CliRunner().invoke(main, ["formats"]).stdout.splitlines()
-    assert [line.split()[0] for line in lines] == format_ids()
+    assert sorted(line.split()[0] for line in lines if line.startswith("gen")) == format_ids(any_shape=True)
+
+
+def test_formats_are_grouped_and_filtered():
+    lines = CliRunner().invoke(main, ["formats", "VGC", "2026", "Reg M-A"]).stdout.splitlines()
+    assert [line[:29].strip() for line in lines] == [
+        "# Champions",
+        "gen9championsvgc2026regma",
+        "gen9championsvgc2026regmabo3",
+    ]
+    assert "no format matches 'gen0'" in CliRunner().invoke(main, ["formats", "gen0"]).output

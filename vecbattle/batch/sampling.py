@@ -1,6 +1,5 @@
 """Turns the `teams=` argument into arrays that compiled code draws from."""
 
-import dataclasses
 import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
@@ -11,14 +10,14 @@ from numpy.typing import NDArray
 
 from vecbattle.batch.checks import PLAYERS
 from vecbattle.batch.play import Setup, TeamPoolArrays
-from vecbattle.dex.files import table
 from vecbattle.dex.formats import find_format
 from vecbattle.dex.names import quoted
+from vecbattle.dex.spreads import MAX_LEVEL
 from vecbattle.protocol.self_check import check_machine
 from vecbattle.teams import PokemonSet, Team, TeamError, parse_teams, read_teams, team_from_json
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.convert import BUILD_DTYPE
-from vecbattle.teams.pools import TeamPool, bundled_pool
+from vecbattle.teams.pools import TeamPool, bundled_pool, within_levels
 from vecbattle.teams.sets import located
 
 TeamPreview = Literal["choose", "auto"]
@@ -59,8 +58,8 @@ def _teams_in(given: Any) -> list[Team]:
 def _pool_for(format_id: str, teams: Iterable[Team]) -> TeamPool:
     """Sets levels as the format's validator would, since the simulator itself does not."""
     format = find_format(format_id)
-    if level := table("formats")[format.id].get("adjustLevel"):
-        teams = [tuple(dataclasses.replace(pokemon, level=level) for pokemon in team) for team in teams]
+    if format.played_levels != (1, MAX_LEVEL):
+        teams = [tuple(within_levels(pokemon, *format.played_levels) for pokemon in team) for team in teams]
     return checked_pool(format_id, TeamPool.from_teams(teams, max_level=format.max_level))
 
 

@@ -2,18 +2,27 @@
 
 import difflib
 from dataclasses import dataclass
-from functools import cache
+from enum import IntEnum
+from functools import lru_cache
 from typing import Annotated, Any
 
+from vecbattle.dex.custom_formats import customised
 from vecbattle.dex.files import table
 from vecbattle.dex.ids import ABILITY_IDS, to_id
 from vecbattle.dex.mechanics import HpShown
 from vecbattle.dex.names import quoted
 from vecbattle.dex.shapes import SHAPES
+from vecbattle.dex.spreads import MAX_LEVEL
 from vecbattle.dex.variants import BattleVariant, mechanics_of, variant_for
 from vecbattle.jit import I16, I32, I64, U8, Array, Flag, Struct, VariantNumber, inlined
 
 _BATCH_SHAPES = ("singles", "doubles")
+
+
+class Preview(IntEnum):
+    """What team preview shows. Where players pick from their teams with no such rule, each sees only their own."""
+
+    MASKED_FORMES, TRUE_FORMES, OWN_TEAM = range(3)
 
 
 class Rules(Struct):
@@ -25,14 +34,18 @@ class Rules(Struct):
     slots: U8
     picked_size: U8  # 0: the whole team plays
     team_preview: Flag
+    preview: U8
+    no_cancel: Flag  # a choice cannot be taken back
     exact_hp: Flag
     hp_shown: U8
     sleep_clause: Flag
     freeze_clause: Flag
+    inverse_mod: Flag
+    guaranteed_secondary_mod: Flag
     endless_battle_clause: Flag
     terastal_clause: Flag
     dynamax_clause: Flag
-    mega_rayquaza_clause: Flag
+    rayquaza_evolves: Flag
     national_dex: Flag
     illusion_level_mod: Flag
     overflow_stat_mod: Flag
@@ -44,7 +57,9 @@ class Rules(Struct):
 
 @dataclass(frozen=True)
 class Format:
-    id: str
+    id: str  # with any custom rules
+    base_id: str
+    custom_rules: tuple[str, ...]
     name: str
     gen: int
     mod: str
@@ -52,8 +67,13 @@ class Format:
     game_type: str
     action_count: int  # for each slot
     max_level: int
+    played_levels: tuple[int, int]  # the validator brings a level within these
     random_teams: bool
     open_team_sheets: bool  # they are shown without the players asking
+    rule_ids: frozenset[str]
+    max_team_size: int
+    max_move_count: int
+    min_level: int
     announced_rules: tuple[str, ...]
     rules: Rules
 
@@ -78,15 +98,25 @@ def find_format(name: str, *, any_shape: bool = False) -> Format:
     return found
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _named_format(name: str) -> Format:
+    name, _, custom = name.partition("@@@")
     key = to_id(name)
-    entry = table("formats").get(key) if "@@@" not in name else None
+    entry = table("formats").get(key)
     if entry is None:
         nearest = difflib.get_close_matches(key, format_ids(any_shape=True), n=3, cutoff=0)
         raise ValueError(f"the format {name!r} is not supported; the nearest are {', '.join(nearest)}")
+    entry = customised(entry, custom) if custom else entry
+    custom_rules, level = tuple(entry.get("customRules", ())), entry.get("adjustLevel")
     return Format(
-        id=key,
+        id=f"{key}@@@{','.join(custom_rules)}" if custom_rules else key,
+        base_id=key,
+        custom_rules=custom_rules,
+        played_levels=(level or 1, level or entry.get("adjustLevelDown", MAX_LEVEL)),
+        rule_ids=frozenset(entry.get("rules", ())),
+        max_team_size=entry["maxTeamSize"],
+        max_move_count=entry["maxMoveCount"],
+        min_level=entry["minLevel"],
         name=entry["name"],
         gen=entry["gen"],
         mod=entry["mod"],
@@ -95,28 +125,35 @@ def _named_format(name: str) -> Format:
         action_count=count_actions(mechanics_of(entry["mod"]).numbered_gimmicks, entry["gameType"] != "singles"),
         max_level=entry["maxLevel"],
         random_teams=entry.get("randomTeams", False),
-        open_team_sheets="forceopenteamsheets" in entry["rules"],
+        open_team_sheets="forceopenteamsheets" in entry.get("rules", ()),
         announced_rules=tuple(entry.get("announced", ())),
         rules=_rules(entry),
     )
 
 
 def _rules(entry: dict[str, Any]) -> Rules:
-    rules, names = Rules(), entry["rules"]
+    rules, names = Rules(), entry.get("rules", ())
     bounded = not entry.get("unboundedNumbers")
     rules.long_mask, rules.short_mask, rules.speed_mask = (2**32 - 1, 2**16 - 1, 2**13 - 1) if bounded else (-1, -1, -1)
-    shape = SHAPES[entry["gameType"]]
+    shape, mechanics = SHAPES[entry["gameType"]], mechanics_of(entry["mod"])
     rules.variant, rules.slots = variant_for(entry["mod"], shape).number, shape.slots
     rules.picked_size = entry.get("pickedTeamSize", 0)
     rules.exact_hp = entry.get("debug", False)
-    rules.team_preview = "teampreview" in names
+    rules.team_preview = "teampreview" in names or rules.picked_size > 0
+    if "teampreview" not in names:
+        rules.preview = Preview.OWN_TEAM
+    elif "speciesrevealclause" in names and mechanics.clause_reveals_formes:
+        rules.preview = Preview.TRUE_FORMES
+    rules.no_cancel = "cancelmod" not in names
+    rules.inverse_mod, rules.guaranteed_secondary_mod = "inversemod" in names, "guaranteedsecondarymod" in names
     rules.sleep_clause, rules.freeze_clause = "sleepclausemod" in names, "freezeclausemod" in names
-    rules.hp_shown = HpShown.EXACT if rules.exact_hp else mechanics_of(entry["mod"]).hp_shown
+    rules.hp_shown = HpShown.EXACT if rules.exact_hp else mechanics.hp_shown
     if rules.hp_shown in (HpShown.COLOURED_PIXELS, HpShown.PIXELS) and "hppercentagemod" in names:
         rules.hp_shown = HpShown.PERCENT
     rules.endless_battle_clause = "endlessbattleclause" in names
     rules.terastal_clause, rules.dynamax_clause = "terastalclause" in names, "dynamaxclause" in names
-    rules.mega_rayquaza_clause, rules.national_dex = "megarayquazaclause" in names, "natdexmod" in names
+    rules.rayquaza_evolves = (mechanics.rayquaza_evolves or "allowsPast" in entry) and "megarayquazaclause" not in names
+    rules.national_dex = "natdexmod" in names
     rules.illusion_level_mod = "illusionlevelmod" in names
     rules.beat_up_nicknames_mod = "beatupnicknamesmod" in names
     rules.overflow_stat_mod, rules.level_clause_mod = "overflowstatmod" in names, "levelclausemod" in names

@@ -119,6 +119,7 @@ class Mechanics:
     disabled_shows_on_aiming: bool = False  # in doubles, trying a move reveals Imprison only for moves that are aimed
     # Matches the part of a species' name that team preview cuts down to the family and a star.
     preview_masks: str = "(Greninja|Gourgeist|Pumpkaboo|Xerneas|Silvally|Urshifu|Dudunsparce).*|(Zacian|Zamazenta)$"
+    clause_reveals_formes: bool = True  # Species Reveal Clause
     preview_shows_items: bool = False  # only that one is held
     preview_shows_mail: bool = False
     preview_shows_shiny: bool = False

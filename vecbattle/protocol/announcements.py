@@ -1,5 +1,6 @@
 """The lines that come before the first turn: the format, its rules and open team sheets."""
 
+import html
 from dataclasses import replace
 
 from vecbattle.dex.formats import Format, Rules
@@ -29,7 +30,8 @@ _RULE_DESCRIPTIONS = {
     "Gravity Sleep Clause": "No Gravity together with inaccurate sleep moves",
     "HP Percentage Mod": "The foe's HP appears out of 100",
     "Illusion Level Mod": "A disguise also hides the level",
-    "Item Clause": "No item twice in a team",
+    "Inverse Mod": "Types are weak to what they would resist, and resist what they would be weak to",
+    "Item Clause": "A team may hold each item only so often",
     "Level Clause Mod": "Stats follow the level, which need not be 50",
     "Mega Rayquaza Clause": "Rayquaza may not Mega Evolve",
     "OHKO Clause": "No one-hit knock-out moves",
@@ -40,9 +42,11 @@ _RULE_DESCRIPTIONS = {
     "Sleep Clause Mod": "A player may have only one foe put to sleep at a time",
     "Sleep Moves Clause": "No moves that put the foe to sleep",
     "Species Clause": "No species twice in a team",
+    "Species Reveal Clause": "Team preview shows true formes",
     "Switch Priority Clause Mod": "The faster Pokémon switches first",
     "Terastal Clause": "No Terastallization",
 }
+_RULES_SHOWN_OPEN = 5  # a longer list of custom rules starts folded
 # A sheet shows these as they will be in battle, and Showdown spells their new move as an id.
 _CROWNED = {("Zacian", "Rusted Sword"): "behemothblade", ("Zamazenta", "Rusted Shield"): "behemothbash"}
 
@@ -52,7 +56,12 @@ def format_lines(battle_format: Format, rated: str | bool) -> list[str]:
     lines = [f"|gen|{battle_format.gen}", f"|tier|{battle_format.name}"]
     if rated:
         lines.append(f"|rated|{'' if rated in (True, 'Rated battle') else rated}")
-    return lines + [f"|rule|{rule}: {_RULE_DESCRIPTIONS[rule]}" for rule in battle_format.announced_rules]
+    lines += [f"|rule|{rule}: {_RULE_DESCRIPTIONS[rule]}" for rule in battle_format.announced_rules]
+    if custom := battle_format.custom_rules:
+        title = f"<summary><strong>{len(custom)} custom rule{'s' * (len(custom) > 1)}:</strong></summary>"
+        details = f'<details class="readmore"{" open" * (len(custom) <= _RULES_SHOWN_OPEN)}>'
+        lines.append(f'|raw|<div class="infobox">{details}{title} {html.escape(", ".join(custom))}</details></div>')
+    return lines
 
 
 def _sheet_entry(pokemon: PokemonSet, mon: Mon, rules: Rules) -> str:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from vecbattle.dex.formats import Preview
 from vecbattle.dex.ids import (
     FIRST_ABILITY,
     FIRST_CONDITION,
@@ -25,6 +26,10 @@ from vecbattle.teams.builds import TEAM_SIZE
 
 _WORD_TEXTS = tuple(WORDS.values())
 _PAYLOAD_MASK = (1 << TOKEN_SHIFT) - 1
+_PREVIEW_MASKS: dict[int, str] = {
+    Preview.TRUE_FORMES: "(Zacian|Zamazenta)$",
+    Preview.OWN_TEAM: "Xerneas.*|(Zacian|Zamazenta)$",
+}
 _TIME, _HEALTH, _ONLY_FOR = int(Line.TIME), int(Token.HEALTH), int(Token.ONLY_FOR)
 _PLAYER_NAMES = {Token.SIDE, Token.PLAYER_NAME}  # a player may be renamed
 
@@ -70,16 +75,19 @@ def details_text(name: str, level: int, gender: int, shiny: bool = False, tera_t
     return ", ".join(filter(None, parts))
 
 
-def previewed_name(species: str) -> str:
+def previewed_name(species: str, preview: int = Preview.MASKED_FORMES) -> str:
     """Team preview does not tell some species' formes apart."""
-    return re.sub(MECHANICS.preview_masks, lambda masked: masked[0].split("-")[0] + "-*", species)
+    return re.sub(
+        _PREVIEW_MASKS.get(preview, MECHANICS.preview_masks), lambda masked: masked[0].split("-")[0] + "-*", species
+    )
 
 
 def _details(payload: int, preview: bool) -> str:
     name, level, gender = NAMES[payload & 0x1FFF], payload >> 13 & 0x3FFF, payload >> 27 & 3
     if not preview:
         return details_text(name, level, gender, bool(payload >> 29 & 1), payload >> 30)
-    return details_text(previewed_name(name), level, gender, MECHANICS.preview_shows_shiny and bool(payload >> 29 & 1))
+    shiny = MECHANICS.preview_shows_shiny and payload >> 30 != Preview.OWN_TEAM and bool(payload >> 29 & 1)
+    return details_text(previewed_name(name, payload >> 30), level, gender, shiny)
 
 
 def _fields(packed: int, bits: int) -> Iterator[int]:

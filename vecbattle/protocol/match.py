@@ -150,6 +150,9 @@ class Match:
             choices = [choice_text(self.battle, each) for each in self.sides]
             self.input_log += [f">p{number} {choice}" for number, choice in enumerate(choices, 1) if choice]
             self._play(kernels.commit)
+        elif self.format.rules.no_cancel:
+            for side in self.sides:
+                side.choice.cant_undo = side.choice.cant_undo or kernels.has_chosen(self.battle, side)
 
     def _announce_struggles(self, side: Side) -> None:
         for mon in members(self.battle, slot_group(side)):

@@ -4,7 +4,7 @@ An environment gives the battle an empty `Log`, calls `reset_views` before `star
 that and after each `commit_choices`. One log can serve every battle of a thread.
 """
 
-from vecbattle.dex.formats import Rules
+from vecbattle.dex.formats import Preview, Rules
 from vecbattle.dex.ids import FIRST_SPECIES, Cond, Move, Species
 from vecbattle.engine.state.battle import Battle
 from vecbattle.engine.state.queries import family_of
@@ -192,7 +192,7 @@ def _about_field(view: View, line: int, fields: Fields) -> None:
         swap_side_conditions(view)
     elif line == Line.TEAMSIZE:
         team.size = max(1, min(number_in(fields), len(team.members)))
-    elif line == Line.POKE and fields.first[Token.PREVIEW]:
+    elif line == Line.POKE and fields.first[Token.PREVIEW] and fields.first[Token.PREVIEW] >> 30 != Preview.OWN_TEAM:
         team.previewed, team.size = True, min(team.count + 1, len(team.members))
         add_member(team, _as_previewed(fields.first[Token.PREVIEW]))
 

@@ -43,7 +43,7 @@ def seat_of(view: AbstractBattle) -> Seat | None:
 def _new_view(seat: Seat) -> AbstractBattle:
     battle_format, names = seat.match.format, [seat.match.player(index).name for index in range(2)]
     kind = Battle if battle_format.rules.slots == 1 else DoubleBattle
-    view = kind(f"battle-{battle_format.id}-{next(_NUMBERS)}", names[seat.player], LOGGER, gen=battle_format.gen)
+    view = kind(f"battle-{battle_format.base_id}-{next(_NUMBERS)}", names[seat.player], LOGGER, gen=battle_format.gen)
     _SEATS[view] = seat
     _parse(view, ["|init|battle", f"|title|{' vs. '.join(names)}", *seat.lines])
     return view

@@ -50,7 +50,7 @@ class Entrant(NamedTuple):
 def make_entrant(user: User, format_name: str) -> Entrant:
     label = one_field(format_name)[:_LONGEST_FORMAT]
     try:
-        battle_format = find_format(label)
+        battle_format = find_format(one_field(format_name))
     except ValueError as error:
         return Entrant(user, label, None, None, f"The battle cannot start: {error}.")
     label = label if label.isascii() and label.isalnum() else battle_format.id

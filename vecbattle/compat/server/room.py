@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from vecbattle.compat.server import limits
 from vecbattle.compat.server.entrants import Entrant, User, one_field
-from vecbattle.dex.files import table
 from vecbattle.dex.formats import Format
 from vecbattle.engine.state.battle import Phase, Winner, is_over
 from vecbattle.engine.turn.choices import has_chosen
@@ -37,7 +36,8 @@ def call_off(number: int, entrants: Sequence[Entrant], problem: str = "") -> Non
 class BattleRoom:
     def __init__(self, number: int, battle_format: Format, entrants: Sequence[Entrant], seed: str, patience: float):
         """`patience` is how many seconds a player may take over a choice."""
-        self.id, self.users = f"battle-{entrants[0].label}-{number}", [entrant.user for entrant in entrants]
+        label = entrants[0].label.partition("@@@")[0]
+        self.id, self.users = f"battle-{label}-{number}", [entrant.user for entrant in entrants]
         self._match = Match(battle_format, f"sodium,{seed}", rated=False, timestamps=True)
         for index, (user, _, _, team, _) in enumerate(entrants):
             self._match.set_player(index, PlayerOptions(user.name, user.avatar, "", team, f"{seed}/{index}"))
@@ -46,7 +46,7 @@ class BattleRoom:
         self._choices: dict[int, str] = {}
         self._patience, self._deadline = patience, 0.0
         self._request_count, self._request_ids = 0, [0, 0]
-        self._offers_sheets = "openteamsheets" in table("formats")[battle_format.id]["rules"]
+        self._offers_sheets = "openteamsheets" in battle_format.rule_ids
         self._wants_sheets: dict[int, bool] = {}
 
     @property

@@ -25,6 +25,7 @@ from vecbattle.compat.verify.lockstep import Lockstep
 from vecbattle.compat.verify.observations import told_to
 from vecbattle.compat.verify.oracle import Oracle, ShowdownFailedError
 from vecbattle.compat.verify.reports import Report, counted_in
+from vecbattle.dex.formats import find_format
 from vecbattle.engine.state.battle import Phase
 from vecbattle.protocol.simulator import SIDES
 from vecbattle.teams.builds import TEAM_SIZE
@@ -62,7 +63,7 @@ class _Listener(Player):
         return self.choose_default_move()
 
     async def hear(self, text: str) -> AbstractBattle:
-        tag = f"battle-{self.format}-1"
+        tag = f"battle-{find_format(self.format).base_id}-1"
         await self._handle_battle_message([line.split("|") for line in [f">{tag}", *text.split("\n")]])
         return self.battles[tag]
 

@@ -1,7 +1,10 @@
 """The clauses that act through events."""
 
 from vecbattle.dex.events import Event
-from vecbattle.dex.ids import Cond
+from vecbattle.dex.ids import Cond, Move, Type
+from vecbattle.dex.layout import MoveData
+from vecbattle.dex.tables import DEX
+from vecbattle.effects.common import always
 from vecbattle.effects.registry import on
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
 from vecbattle.engine.state.groups import is_ally, party, side_of
@@ -29,3 +32,20 @@ def one_frozen_only(battle: Battle, target: Mon, source: Mon, status: int) -> in
         if mon.status == Cond.FREEZE:
             log(battle, Line.MESSAGE, NOBODY, Word.FREEZE_CLAUSE)
             return FAILED
+
+
+always(Event.NEGATE_IMMUNITY, FAILED, Cond.INVERSE_MOD)
+
+
+@on(Event.EFFECTIVENESS, Cond.INVERSE_MOD)
+def invert_matchup(battle: Battle, move: MoveData, steps: int) -> int | None:
+    if DEX.immune_types[move.type] >> battle.defending_type & 1:
+        return 1
+    is_kept = move.id == Move.FREEZE_DRY and battle.defending_type == Type.WATER
+    return None if is_kept or not steps else -steps
+
+
+@on(Event.MODIFY_MOVE, Cond.GUARANTEED_SECONDARY_MOD)
+def make_secondaries_certain(move: MoveData) -> None:
+    for i in range(move.secondary_count):
+        move.secondaries[i].chance = 100

@@ -21,9 +21,8 @@ from vecbattle.jit import compiled, inlined
 def mega_forme_for(battle: Battle, mon: Mon) -> int:
     """What its item, or Rayquaza's move, lets it become. Ultra Necrozma counts."""
     if mon.base_species == Species.RAYQUAZA:
-        allowed = (MECHANICS.rayquaza_evolves or battle.rules.national_dex) and not battle.rules.mega_rayquaza_clause
         ready = knows(mon, Move.DRAGON_ASCENT) and not DEX.effects[mon.item].is_z_crystal
-        return Species.RAYQUAZA_MEGA if allowed and ready else 0
+        return Species.RAYQUAZA_MEGA if battle.rules.rayquaza_evolves and ready else 0
     if mon.item == Item.ULTRANECROZIUM_Z:
         fused = mon.base_species in (Species.NECROZMA_DAWN_WINGS, Species.NECROZMA_DUSK_MANE)
         return Species.NECROZMA_ULTRA if fused else 0

@@ -187,6 +187,6 @@ def health(mon: Mon) -> int:
 
 @inlined
 def details(mon: Mon, species: int, level: int, tera_type: int = 0, kind: int = Token.DETAILS) -> int:
-    """The species in 13 bits, the level in 14, the gender in 2, shininess in 1, then the Tera type."""
+    """The species in 13 bits, the level in 14, the gender in 2, shininess in 1, then the Tera type or a `Preview`."""
     looks = mon.gender << 27 | int(mon.build.shiny) << 29
     return token(kind, DEX.species[species].shown_as | level << 13 | looks | tera_type << 30)

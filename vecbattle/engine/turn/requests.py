@@ -152,7 +152,7 @@ def make_requests(battle: Battle, phase: int) -> None:
                 request.phase, request.slots[mon.position].must_switch = phase, True
         asked += int(request.phase != Phase.WAIT)
     for side in each_side(battle):
-        side.request.no_cancel = side.request.phase != Phase.WAIT and asked < 2
+        side.request.no_cancel = side.request.phase != Phase.WAIT and (asked < 2 or battle.rules.no_cancel)
 
 
 @compiled

@@ -1,6 +1,6 @@
 """A battle begins with `new_battle`, then its seed, `add_mon` for each Pokémon, and `start_battle`."""
 
-from vecbattle.dex.formats import Rules
+from vecbattle.dex.formats import Preview, Rules
 from vecbattle.dex.ids import Cond, Gender, Item, Stat
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS, SHAPE
@@ -53,6 +53,10 @@ def new_battle(battle: Battle, rules: Rules) -> None:
         attach(battle, battle.field_conditions, Cond.SLEEP_CLAUSE_MOD, NOBODY, 0)
     if rules.freeze_clause:
         attach(battle, battle.field_conditions, Cond.FREEZE_CLAUSE_MOD, NOBODY, 0)
+    if rules.inverse_mod:
+        attach(battle, battle.field_conditions, Cond.INVERSE_MOD, NOBODY, 0)
+    if rules.guaranteed_secondary_mod:
+        attach(battle, battle.field_conditions, Cond.GUARANTEED_SECONDARY_MOD, NOBODY, 0)
     refresh_field(battle)
 
 
@@ -93,8 +97,12 @@ def _preview_teams(battle: Battle) -> None:
     log(battle, Line.CLEARPOKE)
     for side in each_side(battle):
         for mon in party(battle, side):
-            looks = details(mon, mon.species, mon.level, 0, Token.PREVIEW)
-            log(battle, Line.POKE, NOBODY, token(Token.PLAYER_ID, side.index), looks, _previewed_item(mon))
+            looks = details(mon, mon.species, mon.level, battle.rules.preview, Token.PREVIEW)
+            player = token(Token.PLAYER_ID, side.index)
+            if battle.rules.preview == Preview.OWN_TEAM:
+                log(battle, Line.POKE, NOBODY, player, looks, Word.EMPTY, token(Token.ONLY_FOR, side.index))
+            else:
+                log(battle, Line.POKE, NOBODY, player, looks, _previewed_item(mon))
     log(battle, Line.TEAMPREVIEW, NOBODY, number(battle.rules.picked_size) if battle.rules.picked_size else 0)
     make_requests(battle, Phase.TEAM_PREVIEW)
 

@@ -12,6 +12,7 @@ def mechanics(inherited: Mechanics) -> Mechanics:
         stones_fit_one_forme=True,
         hp_shown=HpShown.COLOURED_PERCENT,
         preview_masks="(Xerneas|Zacian|Zamazenta).*",
+        clause_reveals_formes=False,
         preview_shows_shiny=True,
         terastal=False,
         has_pp_ups=False,

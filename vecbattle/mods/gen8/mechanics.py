@@ -16,5 +16,6 @@ def mechanics(inherited: Mechanics) -> Mechanics:
             "(Arceus|Greninja|Gourgeist|Pumpkaboo|Xerneas|Silvally|Urshifu|Dudunsparce).*|(Zacian|Zamazenta)$"
         ),
         terastal=False,
+        clause_reveals_formes=False,
         sheets_show_tera_types=False,
     )

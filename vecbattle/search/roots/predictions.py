@@ -3,7 +3,7 @@
 from typing import Any
 
 from vecbattle.batch.sampling import TeamSampler, builds_of
-from vecbattle.dex.files import table
+from vecbattle.dex.formats import find_format
 from vecbattle.dex.ids import GENDER_LETTERS, NAMES, TYPE_NAMES
 from vecbattle.jit import as_numpy, lowest_bit
 from vecbattle.search.roots.knowledge import Knowledge
@@ -47,8 +47,7 @@ def _fill(sets: SampledSets, format_id: str, given: Any) -> None:
     if len(pool) != 1:
         raise ValueError(f"a prediction is one team, not {len(pool)}; give several as `teams` to sample from them")
     builds = builds_of([(pool, 0)], 1)[0]
-    if level := table("formats")[format_id].get("adjustLevel"):
-        builds["level"] = level
+    builds["level"] = builds["level"].clip(*find_format(format_id).played_levels)
     as_numpy(sets.builds)[:], sets.count = builds, int((builds["species"] != 0).sum())
 
 
