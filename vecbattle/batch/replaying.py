@@ -25,7 +25,7 @@ from vecbattle.batch.sampling import builds_of
 from vecbattle.batch.store import Store
 from vecbattle.engine.state.battle import Battle, Workspace, attach_workspace, detach_workspace
 from vecbattle.engine.state.records import Log
-from vecbattle.jit import I64, U8, Array, Struct, address_of, bound, inlined, kernel, scratch
+from vecbattle.jit import I64, U8, Array, Struct, address_of, bound, inlined, kernel, scratch, using
 from vecbattle.observations.kernels import observe
 from vecbattle.observations.layouts import layout_for
 from vecbattle.protocol.options import to_json
@@ -144,7 +144,9 @@ class Replay:
         else:
             for player, name in enumerate(PLAYERS):
                 side, decision = self.battle.sides[player], paired(*self.actions(player))
-                if must_act(self.legal, player) and (text := choice_text(self.battle, side, decision)):
+                with using(self.battle):
+                    text = must_act(self.legal, player) and choice_text(self.battle, side, decision)
+                if text:
                     yield f">{name} {text}"
 
     def observation(self, player: int, form: str) -> NDArray[Any]:
@@ -193,7 +195,7 @@ class RowReplay(Replay):
 
 def observe_rows(store: Store, rows: Iterable[int], form: str) -> NDArray[Any]:
     """[rows, 2, size]: both players' observations of checked rows, as they stand."""
-    layout = layout_for(store.sampler.format.rules.slots, form)
+    layout = layout_for(store.sampler.format.rules, form)
     replays = (RowReplay(store, row).catch_up() for row in rows)
     seen = [[replay.observation(player, form) for player in range(SIDES)] for replay in replays]
     return np.array(seen, layout.dtype).reshape(-1, SIDES, layout.size)

@@ -17,6 +17,10 @@ from vecbattle.dex.variants import BattleVariant, mechanics_of, variant_for
 from vecbattle.jit import I16, I32, I64, U8, Array, Flag, Struct, VariantNumber, inlined
 
 _BATCH_SHAPES = ("singles", "doubles")
+# Policies were trained on these before there were extended layouts.
+_PLAIN_LAYOUTS = """gen9anythinggoes gen9bssregi gen9customgame gen9doublescustomgame gen9doublesou gen9lc gen9lcuu
+    gen9monotype gen9nfe gen9nu gen9ou gen9pu gen9randombattle gen9randomdoublesbattle gen9ru gen9ubers gen9ubersuu
+    gen9uu gen9vgc2024regg gen9vgc2025regi gen9zu""".split()
 
 
 class Preview(IntEnum):
@@ -52,6 +56,7 @@ class Rules(Struct):
     level_clause_mod: Flag
     beat_up_nicknames_mod: Flag
     guess_traps: Flag  # requests warn of trapping abilities that the foe's species could have
+    extended_layouts: Flag  # of observations
     banned_traps: Annotated[Array[I16], 3]
 
 
@@ -157,6 +162,7 @@ def _rules(entry: dict[str, Any]) -> Rules:
     rules.illusion_level_mod = "illusionlevelmod" in names
     rules.beat_up_nicknames_mod = "beatupnicknamesmod" in names
     rules.overflow_stat_mod, rules.level_clause_mod = "overflowstatmod" in names, "levelclausemod" in names
+    rules.extended_layouts = to_id(entry["name"]) not in _PLAIN_LAYOUTS
     rules.guess_traps = "obtainableabilities" in names or "randomTeams" in entry
     for place, key in enumerate(("arenatrap", "magnetpull", "shadowtag")):
         rules.banned_traps[place] = ABILITY_IDS[key] if key in entry.get("bannedAbilities", ()) else 0

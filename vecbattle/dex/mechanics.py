@@ -111,6 +111,16 @@ class Mechanics:
     infiltrator_passes_substitute: bool = True  # as well as screens
     future_moves_feel_abilities: bool = True  # their user's Infiltrator and Normalize
 
+    # Handlers carry these out. They are stated for the tracker and the estimates.
+    has_items: bool = True
+    pp_underflows: bool = False
+    category_by_type: bool = False  # for Hidden Power; the data has every other move's
+    paralysis_speed_percent: int = 50
+    terrain_percent: int = 130
+    sand_shields_rock: bool = True
+    screens_are_volatiles: bool = False
+    binding_stops_moves: bool = False  # and no line tells when it starts or ends
+
     # Requests and the log.
     requests_show_ability: bool = True  # the current one, beside the base ability
     requests_show_roles: bool = True  # who is commanding or reviving

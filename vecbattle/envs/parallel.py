@@ -38,7 +38,7 @@ class ParallelBattleEnv(OneBattleEnv, ParallelEnv):  # type: ignore[misc]
         self.possible_agents, self.agents = list(PLAYERS), list(PLAYERS)
         self.observation_spaces = _by_agent(lambda _: spaces.observation_space(self._stepper, ()))
         self.action_spaces = _by_agent(lambda _: spaces.action_space(self._options, ()))
-        self.state_space = spaces.layout_space(layout_for(self._options.slots, "full"))
+        self.state_space = spaces.layout_space(layout_for(self._options.rules, "full"))
         self._link_spaces()
 
     def _link_spaces(self) -> None:

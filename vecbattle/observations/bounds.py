@@ -1,4 +1,4 @@
-"""The sizes and bounds of the version 1 layouts. Trained policies depend on them, so they are all literals.
+"""The sizes and bounds of the layouts. Trained policies depend on them, so they are all literals.
 
 A layout is a struct of the kinds of number below, so that it is stated once.
 """
@@ -10,6 +10,7 @@ from vecbattle.jit import F32, I16
 # How many of each the layouts have room for, whatever the engine and the tracker hold.
 SLOTS, MEMBERS, MOVES = 2, 6, 4
 ROOMS, SIDE_CONDITIONS, VOLATILES = 5, 13, 48
+EXTRA_SIDE_CONDITIONS, EXTRA_VOLATILES = 6, 16  # the next ones, which the extended layouts add
 LARGEST = 32767  # only Custom Game's levels go beyond it
 
 

@@ -1,6 +1,7 @@
 """The few numbers of a Pokémon that the damage estimate needs.
 
-The foe's stats are those of Random Battle's spread: 31 IVs, 84 EVs and a neutral nature. Its item counts once it is
+The foe's stats are those of Random Battle's spread: 31 IVs, 84 EVs and a neutral nature, or in Gens 1 and 2 the
+highest. Its item counts once it is
 revealed, and so does its ability, unless its species has only one.
 """
 
@@ -8,13 +9,14 @@ from typing import Annotated
 
 from vecbattle.dex.ids import Ability, Stat, Type
 from vecbattle.dex.layout import TYPE_BITS
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.moves.damage import ROLLS
 from vecbattle.engine.pokemon.types import TYPE_MASK, type_bits
-from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon
-from vecbattle.jit import F64, I64, Array, Struct, compiled, inlined, scratch
+from vecbattle.engine.state.battle import MAX_SLOTS, NOBODY, Battle, Mon
+from vecbattle.jit import F64, I64, Array, Pointer, Struct, compiled, inlined, scratch
 from vecbattle.observations.trait_layout import ALL_TYPES, Tag
 from vecbattle.observations.traits import TRAITS, trait_of
-from vecbattle.tracking.own_team import StatValues, own_forme, own_stats, own_status
+from vecbattle.tracking.own_team import StatValues, active_ability, own_ability, own_forme, own_stats, own_status
 from vecbattle.tracking.state import (
     UNKNOWN_ABILITY,
     PokemonFacts,
@@ -26,10 +28,10 @@ from vecbattle.tracking.state import (
     View,
     Volatile,
     Weather,
+    hail_as_snow,
 )
 
 _MEAN_ROLL = (100 - (ROLLS - 1) / 2) / 100
-_TYPICAL_POINTS = 31 + 84 // 4
 
 
 class EstimatedMon(Struct):
@@ -56,6 +58,7 @@ class EstimatedMon(Struct):
     status: I64
     place: I64  # -1 on the bench
     side: I64
+    own: Pointer[Mon]  # `NOBODY` for a foe that is only seen
 
 
 @inlined
@@ -84,16 +87,22 @@ def is_grounded(mon: EstimatedMon) -> bool:
 
 
 @inlined
+def _typical_points() -> int:
+    return 30 + 255 // 4 if MECHANICS.ivs_are_dvs else 31 + 84 // 4
+
+
+@inlined
 def _typical_stats(out: EstimatedMon, species: int, level: int) -> None:
     for stat in range(Stat.ATK, Stat.SPE + 1):
-        out.stats[stat] = (2 * TRAITS.species[species].base_stats[stat] + _TYPICAL_POINTS) * level * 0.01 + 4.5
+        out.stats[stat] = (2 * TRAITS.species[species].base_stats[stat] + _typical_points()) * level * 0.01 + 4.5
 
 
 @inlined
 def _apply_status(out: EstimatedMon) -> None:
     stats, gutsy = out.stats, out.ability == Ability.GUTS
     stats[Stat.ATK] *= 1.5 if gutsy else 0.5 if out.status == Status.BURN else 1.0
-    stats[Stat.SPE] *= 1.5 if out.ability == Ability.QUICK_FEET else 0.5 if out.status == Status.PARALYSIS else 1.0
+    slowed = MECHANICS.paralysis_speed_percent / 100 if out.status == Status.PARALYSIS else 1.0
+    stats[Stat.SPE] *= 1.5 if out.ability == Ability.QUICK_FEET else slowed
 
 
 @compiled
@@ -106,11 +115,11 @@ def _apply_field(out: EstimatedMon, view: View) -> None:
         out.vulnerability[Stat.SPD] /= screen
     if conditions[SideCondition.TAILWIND]:
         stats[Stat.SPE] *= 2.0
-    if view.weather and trait_of(out.ability).speed_weather == view.weather:
+    if view.weather and trait_of(out.ability).speed_weather == hail_as_snow(view.weather):
         stats[Stat.SPE] *= 2.0
     if view.terrain == Terrain.ELECTRIC_TERRAIN and out.ability == Ability.SURGE_SURFER:
         stats[Stat.SPE] *= 2.0
-    if view.weather == Weather.SANDSTORM and types & Tag.ROCK:
+    if MECHANICS.sand_shields_rock and view.weather == Weather.SANDSTORM and types & Tag.ROCK:
         out.vulnerability[Stat.SPD] /= 1.5
     if view.weather == Weather.SNOW and types & Tag.ICE:
         out.vulnerability[Stat.DEF] /= 1.5
@@ -136,6 +145,9 @@ def _apply_slot(out: EstimatedMon, spot: SlotFacts) -> None:
         stats[Stat.SPE] *= 0.5
     if spot.lost_item and out.ability == Ability.UNBURDEN:
         stats[Stat.SPE] *= 2.0
+    if MECHANICS.screens_are_volatiles:
+        stats[Stat.DEF] *= 2.0 if volatiles[Volatile.REFLECT] else 1.0
+        stats[Stat.SPD] *= 2.0 if volatiles[Volatile.LIGHT_SCREEN] else 1.0
     out.level_factor *= 1.0 + 0.1 * spot.fallen
     if volatiles[Volatile.MAGNET_RISE]:
         out.blocked |= Tag.GROUND
@@ -176,7 +188,7 @@ def _types_at(spot: SlotFacts, species: int) -> int:
 @compiled
 def estimate_own(out: EstimatedMon, view: View, battle: Battle, mon: Mon, place: int) -> None:
     out.species, out.level, out.side, out.place = mon.shown_species, mon.level, mon.side, place
-    out.ability, out.item, out.status = mon.ability, mon.item, own_status(mon)
+    out.ability, out.item, out.status, out.own = own_ability(mon), mon.item, own_status(mon), mon
     out.types, out.tera_type = TRAITS.species[mon.shown_species].types, mon.terastallized
     out.hp, out.stats[Stat.HP] = mon.hp / mon.max_hp, mon.max_hp
     stats = own_stats(battle, mon, scratch(StatValues))
@@ -184,7 +196,7 @@ def estimate_own(out: EstimatedMon, view: View, battle: Battle, mon: Mon, place:
         out.stats[stat] = max(1, stats[stat])
     if place >= 0:
         spot = view.spots[place]
-        out.species = own_forme(mon, spot)
+        out.species, out.ability = own_forme(mon, spot), active_ability(mon, spot)
         out.types = _types_at(spot, out.species)
         if spot.transformed:
             _typical_stats(out, spot.species, view.teams[spot.model_side].members[spot.model - 1].level)
@@ -199,13 +211,15 @@ def estimate_seen(out: EstimatedMon, view: View, seen: PokemonFacts, side: int, 
     if slot >= 0:
         spot = view.spots[out.place]
         species, ability, types = spot.species, spot.ability, _types_at(spot, spot.species)
-    out.species, out.level, out.types = species, seen.level, types
+    out.species, out.level, out.types, out.own = species, seen.level, types, NOBODY
     out.ability = TRAITS.species[species].ability if ability == UNKNOWN_ABILITY else ability
     out.item, out.status, out.hp = seen.item, seen.status, seen.percent * 0.01
     out.tera_type = seen.tera_type if seen.terastallized else 0
     _typical_stats(out, species, seen.level)
-    points = 2 * TRAITS.species[seen.species].base_stats[Stat.HP] + _TYPICAL_POINTS + 100
+    points = 2 * TRAITS.species[seen.species].base_stats[Stat.HP] + _typical_points() + 100
     out.stats[Stat.HP] = points * seen.level * 0.01 + 9.5
+    if MECHANICS.dynamax and slot >= 0 and view.spots[out.place].volatiles[Volatile.DYNAMAX]:
+        out.stats[Stat.HP] *= 2.0
     _apply_modifiers(out, view)
 
 
@@ -213,7 +227,7 @@ def estimate_seen(out: EstimatedMon, view: View, seen: PokemonFacts, side: int, 
 def estimate_known(out: EstimatedMon, view: View, mon: Mon) -> EstimatedMon:
     """For a search, whose battles hide nothing. Only the field comes from the view."""
     out.species, out.level, out.side, out.place = mon.species, mon.level, mon.side, -1
-    out.ability, out.item, out.status = mon.ability, mon.item, own_status(mon)
+    out.ability, out.item, out.status, out.own = mon.ability, mon.item, own_status(mon), mon
     out.types, out.tera_type, out.hp, out.stats[Stat.HP] = mon.types, mon.terastallized, mon.hp / mon.max_hp, mon.max_hp
     for stat in range(Stat.ATK, Stat.SPE + 1):
         out.stats[stat] = mon.stats[stat] * TRAITS.stages[mon.boosts[stat] + 6]

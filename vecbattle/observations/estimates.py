@@ -6,12 +6,16 @@ tests hold each entry of those tables against the engine. Version 1 observations
 
 from typing import Annotated
 
+from vecbattle.dex.gimmicks import GIMMICKS
 from vecbattle.dex.ids import Ability, Cond, Move, Species, Stat, Type
-from vecbattle.dex.layout import TYPE_BITS
+from vecbattle.dex.layout import TYPE_BITS, Category
+from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import ONE
 from vecbattle.engine.moves.damage import BOOSTED_STAB, STAB
-from vecbattle.engine.pokemon.types import TYPE_MASK, type_bits
-from vecbattle.jit import F64, Array, Struct, compiled, inlined, shared
+from vecbattle.engine.pokemon.set_powers import hidden_power_type
+from vecbattle.engine.pokemon.types import TYPE_MASK, category_of, type_bits
+from vecbattle.jit import F64, Array, Struct, compiled, inlined, per_variant, shared
 from vecbattle.observations.estimated_mons import EstimatedMon, defending_types, is_grounded
 from vecbattle.observations.trait_layout import FLAT_PART, STEP_BITS, MoveTraits, Purpose, Tag
 from vecbattle.observations.traits import TRAITS, trait_of
@@ -26,11 +30,13 @@ from vecbattle.tracking.state import (
     View,
     Volatile,
     Weather,
+    hail_as_snow,
     member_at,
 )
 
 NEUTRAL = 3  # steps, from three types
-_WEATHER_TYPES = (Type.NORMAL, Type.FIRE, Type.WATER, Type.ROCK, Type.ICE, Type.FIRE, Type.WATER, Type.NORMAL)
+_WEATHER_TYPES = (Type.NORMAL, Type.FIRE, Type.WATER, Type.ROCK, Type.ICE, Type.FIRE, Type.WATER, Type.NORMAL, Type.ICE)
+_NOMINAL_POWER = 10  # at most, in the data of a Z-Move or Max Move that takes its power from its base move
 _STABS = (1.0, STAB / ONE, BOOSTED_STAB / ONE)
 _SPIKES_DAMAGE = (0.0, 1 / 8, 1 / 6, 1 / 4)
 
@@ -40,24 +46,25 @@ class Factors(Struct):
     field: Annotated[Array[Annotated[Array[F64], 32]], len(Weather) * len(Terrain)]  # by the move's type
 
 
-FACTORS = shared("estimate_factors", Factors())
 _BENCH = shared("bench_spot", SlotFacts())
 _TERRAINS = len(Terrain)
 
 
-def _fill() -> None:
+def _make_factors() -> Factors:
+    table, boost = Factors(), MECHANICS.terrain_percent / 100
     sun, rain = {Type.FIRE: 1.5, Type.WATER: 0.5}, {Type.WATER: 1.5, Type.FIRE: 0.5}
     skies = {Weather.SUN: sun, Weather.DESOLATE_LAND: sun, Weather.RAIN: rain, Weather.PRIMORDIAL_SEA: rain}
-    grounds = [{}, {Type.ELECTRIC: 1.3}, {Type.GRASS: 1.3}, {Type.DRAGON: 0.5}, {Type.PSYCHIC: 1.3}]
-    for row, factors in enumerate(FACTORS.field):
+    grounds = [{}, {Type.ELECTRIC: boost}, {Type.GRASS: boost}, {Type.DRAGON: 0.5}, {Type.PSYCHIC: boost}]
+    for row, factors in enumerate(table.field):
         changes = skies.get(Weather(row // _TERRAINS), {}) | grounds[row % _TERRAINS]
         for kind in range(len(factors)):
             factors[kind] = changes.get(kind, 1.0)
-    for steps in range(len(FACTORS.doublings)):
-        FACTORS.doublings[steps] = 2.0 ** (steps - 1 - NEUTRAL)
+    for steps in range(len(table.doublings)):
+        table.doublings[steps] = 2.0 ** (steps - 1 - NEUTRAL)
+    return table
 
 
-_fill()
+FACTORS = per_variant("estimate_factors", _make_factors)
 
 
 @inlined
@@ -95,7 +102,9 @@ def type_of(view: View, user: EstimatedMon, move: int) -> int:
         return user.tera_type
     if move == Move.WEATHER_BALL and view.weather:
         return _WEATHER_TYPES[view.weather]
-    if move in (Move.JUDGMENT, Move.REVELATION_DANCE):
+    if move == Move.HIDDEN_POWER:
+        return hidden_power_type(user.own) if user.own.id else Type.UNKNOWN
+    if move in (Move.JUDGMENT, Move.MULTI_ATTACK, Move.REVELATION_DANCE):
         return (defending_types(user) if move == Move.REVELATION_DANCE else user.types) & TYPE_MASK
     if move in (Move.IVY_CUDGEL, Move.RAGING_BULL):
         return last_type
@@ -152,7 +161,9 @@ def _irregular_damage(view: View, user: EstimatedMon, target: EstimatedMon, move
         return 0.0
     if move in (Move.SEISMIC_TOSS, Move.NIGHT_SHADE):
         return user.level / target.stats[Stat.HP]
-    if move in (Move.SUPER_FANG, Move.RUINATION):
+    if move in (Move.DRAGON_RAGE, Move.SONIC_BOOM):
+        return DEX.moves[move].fixed_damage / target.stats[Stat.HP]
+    if move in (Move.SUPER_FANG, Move.RUINATION, Move.NATURES_MADNESS):
         return target.hp / 2
     if move in (Move.ENDEAVOR, Move.FINAL_GAMBIT):
         return max(0.0, target.hp - hp) if move == Move.ENDEAVOR else hp
@@ -160,6 +171,9 @@ def _irregular_damage(view: View, user: EstimatedMon, target: EstimatedMon, move
     adapts = move == Move.PHOTON_GEYSER or (move in (Move.TERA_BLAST, Move.TERA_STARSTORM) and user.tera_type != 0)
     if adapts and user.stats[Stat.ATK] > attack:
         attack, defense = user.stats[Stat.ATK], Stat.DEF
+    if MECHANICS.category_by_type and kind not in (traits.type, Type.UNKNOWN):
+        special = category_of(kind) == Category.SPECIAL
+        attack, defense = user.stats[Stat.SPA if special else Stat.ATK], Stat.SPD if special else Stat.DEF
     power = _power(view, user, target, move) * (1.2 if not traits.tags & Tag.IRREGULAR else 1.0)
     return (
         (power + FLAT_PART)
@@ -180,15 +194,41 @@ def damage(view: View, user: EstimatedMon, target: EstimatedMon, move: int) -> f
     return strength * target.vulnerability[traits.defense_stat] * _typed(view, user, target, traits.type, traits.tags)
 
 
+@compiled
+def powered_damage(view: View, user: EstimatedMon, target: EstimatedMon, move: int, powered: int) -> float:
+    """As `damage`, for the Z-Move or Max Move that a move becomes."""
+    data, category = DEX.moves[powered], DEX.moves[move].category
+    if category == Category.STATUS:
+        return 0.0
+    inherited = GIMMICKS.moves[move].z_power if data.is_z else GIMMICKS.moves[move].max_power
+    power, kind = data.power if data.power > _NOMINAL_POWER else inherited, data.type
+    if data.is_max:
+        kind = type_of(view, user, move)
+    attack, defense = user.stats[Stat.ATK], Stat.DEF
+    if category == Category.SPECIAL:
+        attack, defense = user.stats[Stat.SPA], Stat.SPD
+    return (power + FLAT_PART) * attack * target.vulnerability[defense] * _typed(view, user, target, kind, 1 << kind)
+
+
+@inlined
+def _by_category(view: View, user: EstimatedMon, target: EstimatedMon, kind: int) -> float:
+    """For each point of power, where the type decides between physical and special."""
+    special = category_of(kind) == Category.SPECIAL
+    strength = user.stats[Stat.SPA if special else Stat.ATK] * target.vulnerability[Stat.SPD if special else Stat.DEF]
+    return strength * _typed(view, user, target, kind, 1 << kind)
+
+
 @inlined
 def stab_damage(view: View, user: EstimatedMon, target: EstimatedMon, power: float) -> float:
     """From a move that has not been seen: of the better of the user's types, on its better attack."""
+    first = user.types & TYPE_MASK
+    second = user.types >> TYPE_BITS & TYPE_MASK or first
+    if MECHANICS.category_by_type:
+        return power * max(_by_category(view, user, target, first), _by_category(view, user, target, second))
     physical = user.stats[Stat.ATK] > user.stats[Stat.SPA]
     strength = (
         max(user.stats[Stat.ATK], user.stats[Stat.SPA]) * target.vulnerability[Stat.DEF if physical else Stat.SPD]
     )
-    first = user.types & TYPE_MASK
-    second = user.types >> TYPE_BITS & TYPE_MASK or first
     factor = max(_typed(view, user, target, first, 1 << first), _typed(view, user, target, second, 1 << second))
     return power * strength * factor
 
@@ -223,9 +263,9 @@ def _supports(view: View, user: EstimatedMon, move: int, condition: int) -> bool
         return user.status == Status.SLEEP
     if move == Move.REVIVAL_BLESSING:
         return team.fainted > 0
-    if meaning.side_condition != ABSENT:
+    if meaning.side_condition != ABSENT and not MECHANICS.screens_are_volatiles:
         return not team.conditions[meaning.side_condition] and (
-            move != Move.AURORA_VEIL or view.weather == Weather.SNOW
+            move != Move.AURORA_VEIL or hail_as_snow(view.weather) == Weather.SNOW
         )
     if meaning.volatile != ABSENT:
         cost = 0.5 if move == Move.SHED_TAIL else 0.25 if move == Move.SUBSTITUTE else 0.0

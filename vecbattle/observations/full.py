@@ -2,17 +2,21 @@
 
 from typing import Annotated
 
-from vecbattle.dex.ids import FIRST_SPECIES, Cond, Stat
+from vecbattle.dex.ids import FIRST_ABILITY, FIRST_SPECIES, Cond, Stat
 from vecbattle.dex.layout import TYPE_BITS
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.conditions.statuses import confusion_turns, status_counter
 from vecbattle.effects.moves.protection import substitute_hp
 from vecbattle.effects.moves.sides import hazard_layers
+from vecbattle.engine.gimmicks.dynamax import DYNAMAX_TURNS, dynamax_turns
 from vecbattle.engine.pokemon.types import TYPE_MASK, has_tera_typing
 from vecbattle.engine.state.battle import Battle, EffectState, Mon, Side
-from vecbattle.engine.state.queries import each_condition
+from vecbattle.engine.state.queries import each_condition, field_has
 from vecbattle.jit import I16, Array, Struct, address_of, clear, compiled, inlined, kernel, size_of
 from vecbattle.jit import struct_at as struct_at
 from vecbattle.observations.bounds import (
+    EXTRA_SIDE_CONDITIONS,
+    EXTRA_VOLATILES,
     LARGEST,
     MEMBERS,
     ROOMS,
@@ -30,11 +34,18 @@ from vecbattle.observations.bounds import (
     TypeId,
     WeatherId,
 )
+from vecbattle.observations.extra_ids import (
+    ExtraActiveIds,
+    ExtraFieldIds,
+    ExtraSideIds,
+    known_hidden_power,
+    write_gimmicks_used,
+)
 from vecbattle.observations.ids import OwnIds, write_own
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.tracking.effect_ids import MEANINGS
-from vecbattle.tracking.own_team import index_of, playing
-from vecbattle.tracking.state import Volatile, counted
+from vecbattle.tracking.own_team import index_of, playing, pp_spent
+from vecbattle.tracking.state import Volatile, counted, hail_as_snow
 
 
 class FullField(Struct):
@@ -83,9 +94,27 @@ class Full(Struct):
     slots: Annotated[Array[FullSlot], SLOTS]
 
 
+class ExtraFullSide(Struct):
+    side: ExtraSideIds
+    hidden_powers: Annotated[Array[TypeId], MEMBERS]
+
+
+class ExtraFullSlot(Struct):
+    own: ExtraActiveIds
+    foe: ExtraActiveIds
+
+
+class ExtraFull(Struct):
+    field: ExtraFieldIds
+    own: ExtraFullSide
+    foe: ExtraFullSide
+    slots: Annotated[Array[ExtraFullSlot], SLOTS]
+
+
 @inlined
-def full_size(slots: int) -> int:
-    return (size_of(Full) - (SLOTS - slots) * size_of(FullSlot)) // 2
+def full_size(slots: int, extended: bool) -> int:
+    extra = size_of(ExtraFull) - (SLOTS - slots) * size_of(ExtraFullSlot) if extended else 0
+    return (size_of(Full) - (SLOTS - slots) * size_of(FullSlot) + extra) // 2
 
 
 @inlined
@@ -97,7 +126,7 @@ def _left(state: EffectState) -> int:
 @compiled
 def _write_field(out: FullField, battle: Battle) -> None:
     out.turn = battle.turn
-    out.weather, out.terrain = MEANINGS.of[battle.weather].weather, MEANINGS.of[battle.terrain].terrain
+    out.weather, out.terrain = hail_as_snow(MEANINGS.of[battle.weather].weather), MEANINGS.of[battle.terrain].terrain
     for place in each_condition(battle, battle.weather_list):
         out.weather_left = _left(battle.conditions[place])
     for place in each_condition(battle, battle.terrain_list):
@@ -120,8 +149,9 @@ def _write_side(out: FullSide, battle: Battle, side: Side) -> None:
         mon, member = battle.mons[side.index * TEAM_SIZE + index], out.team[index]
         if mon.id:
             write_own(member, battle, mon)
+            member.ability = max(0, mon.ability - FIRST_ABILITY) if MECHANICS.has_abilities else 0
             for move in range(MOVE_SLOTS):
-                member.pp_spent[move] = mon.moves[move].max_pp - mon.moves[move].pp
+                member.pp_spent[move] = pp_spent(mon.moves[move])
             member.plays = plays >> index & 1
             out.status_counters[index] = counted(status_counter(mon.status_state), 0) if member.status else 0
 
@@ -154,10 +184,46 @@ def _write_active(out: FullActive, battle: Battle, side: Side, slot: int) -> Non
     out.trapped, out.can_tera = int(mon.trapped != 0), int(mon.can_tera)
 
 
+@compiled
+def _write_extra_side(out: ExtraFullSide, battle: Battle, side: Side) -> None:
+    clear(out)
+    write_gimmicks_used(out.side, side.gimmicks_spent)
+    for place in each_condition(battle, side.conditions):
+        index = MEANINGS.of[battle.conditions[place].effect].side_condition - SIDE_CONDITIONS
+        if 0 <= index < EXTRA_SIDE_CONDITIONS:
+            out.side.conditions[index] = _left(battle.conditions[place])
+    for index in range(TEAM_SIZE):
+        out.hidden_powers[index] = known_hidden_power(battle.mons[side.index * TEAM_SIZE + index])
+
+
+@compiled
+def _write_extra_active(out: ExtraActiveIds, battle: Battle, mon_id: int) -> None:
+    clear(out)
+    if not mon_id:
+        return
+    for place in each_condition(battle, battle.mons[mon_id - 1].volatiles):
+        state = battle.conditions[place]
+        index = MEANINGS.of[state.effect].volatile - VOLATILES
+        if 0 <= index < EXTRA_VOLATILES:
+            is_dynamax = state.effect == Cond.DYNAMAX
+            out.volatiles[index] = max(1, DYNAMAX_TURNS - dynamax_turns(state)) if is_dynamax else _left(state)
+
+
+@compiled
+def _write_extra(out: ExtraFull, battle: Battle, own: Side, foe: Side) -> None:
+    out.field.hail, out.field.mud_sport = int(battle.weather == Cond.HAIL), int(field_has(battle, Cond.MUD_SPORT))
+    out.field.water_sport = int(field_has(battle, Cond.WATER_SPORT))
+    _write_extra_side(out.own, battle, own)
+    _write_extra_side(out.foe, battle, foe)
+    for slot in range(battle.rules.slots):
+        _write_extra_active(out.slots[slot].own, battle, own.active[slot])
+        _write_extra_active(out.slots[slot].foe, battle, foe.active[slot])
+
+
 @kernel
 def encode_full(battle: Battle, player: int, rows: Array[I16], row: int) -> None:
-    """Overwrites one row of `full_size(slots)` numbers, with `player`'s side first."""
-    out = struct_at(Full, address_of(rows) + 2 * row * full_size(battle.rules.slots))
+    """Overwrites one row of `full_size` numbers, with `player`'s side first."""
+    out = struct_at(Full, address_of(rows) + 2 * row * full_size(battle.rules.slots, battle.rules.extended_layouts))
     own, foe = battle.sides[player], battle.sides[1 - player]
     clear(out.field)
     clear(out.own)
@@ -171,3 +237,6 @@ def encode_full(battle: Battle, player: int, rows: Array[I16], row: int) -> None
             _write_active(out.slots[slot].own, battle, own, slot)
         if foe.active[slot]:
             _write_active(out.slots[slot].foe, battle, foe, slot)
+    if battle.rules.extended_layouts:
+        extra = struct_at(ExtraFull, address_of(out) + 2 * full_size(battle.rules.slots, False))
+        _write_extra(extra, battle, own, foe)

@@ -32,19 +32,24 @@ from vecbattle.observations.bounds import (
     TypeId,
     WeatherId,
 )
+from vecbattle.observations.extra_ids import ExtraIds, ExtraSlotIds, write_extra_ids
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.tracking.own_team import (
     StatValues,
+    active_ability,
     forced_slot,
     index_of,
     is_offered,
     move_in_slot,
+    own_ability,
     own_forme,
     own_species,
     own_stats,
     own_status,
+    own_tera_type,
     pick_order,
     playing,
+    pp_shown,
     shows_pp,
 )
 from vecbattle.tracking.roster import percent_of
@@ -58,6 +63,7 @@ from vecbattle.tracking.state import (
     SideFacts,
     View,
     Views,
+    hail_as_snow,
     has_volatiles,
     member_at,
 )
@@ -168,15 +174,16 @@ class Ids(Struct):
 
 
 @inlined
-def ids_size(slots: int) -> int:
-    return (size_of(Ids) - (SLOTS - slots) * size_of(SlotIds)) // 2
+def ids_size(slots: int, extended: bool) -> int:
+    extra = size_of(ExtraIds) - (SLOTS - slots) * size_of(ExtraSlotIds) if extended else 0
+    return (size_of(Ids) - (SLOTS - slots) * size_of(SlotIds) + extra) // 2
 
 
 @inlined
 def _write_field(out: FieldIds, view: View, player: int, phase: int) -> None:
     out.turn, out.phase, out.mid_turn = view.turn, phase, int(view.mid_turn)
     out.first_to_act = (view.first_side - 1 ^ player) + 1 if view.first_side else 0
-    out.weather, out.weather_clock = view.weather, view.weather_clock
+    out.weather, out.weather_clock = hail_as_snow(view.weather), view.weather_clock
     out.terrain, out.terrain_clock = view.terrain, view.terrain_clock
     for room in range(ROOMS):
         out.rooms[room] = view.rooms[room]
@@ -195,8 +202,8 @@ def write_own(out: OwnIds, battle: Battle, mon: Mon) -> None:
     out.species, out.level, out.gender = own_species(mon) - FIRST_SPECIES, mon.level, mon.gender
     out.hp, out.status = min(mon.hp, LARGEST), own_status(mon)
     out.max_hp = min(mon.max_hp, LARGEST) if mon.hp else 0  # a request leaves it out then, and Terapagos's changes
-    out.item, out.ability = max(0, mon.item - FIRST_ITEM), max(0, mon.ability - FIRST_ABILITY)
-    out.tera_type, out.terastallized = mon.tera_type, int(mon.terastallized != 0)
+    out.item, out.ability = max(0, mon.item - FIRST_ITEM), max(0, own_ability(mon) - FIRST_ABILITY)
+    out.tera_type, out.terastallized = own_tera_type(mon), int(mon.terastallized != 0)
     stats = own_stats(battle, mon, scratch(StatValues))
     for stat in range(Stat.ATK, Stat.SPE + 1):
         out.stats[stat - 1] = min(stats[stat], LARGEST)
@@ -247,7 +254,7 @@ def _write_offer(out: OfferIds, mon: Mon, offer: SlotRequest) -> None:
     forced = forced_slot(mon, offer)
     for index in range(MOVE_SLOTS):
         out.moves[index] = move_in_slot(mon, offer, index, forced)
-        out.pp[index] = mon.moves[index].pp if shows_pp(offer) else 0
+        out.pp[index] = pp_shown(mon.moves[index]) if shows_pp(offer) else 0
         out.usable[index] = int(is_offered(offer, index, forced))
     out.can_tera, out.trapped, out.maybe_trapped = int(offer.can_tera), int(offer.trapped), int(offer.maybe_trapped)
 
@@ -261,7 +268,8 @@ def _write_slot(out: SlotIds, view: View, battle: Battle, player: int, slot: int
         mon, own = battle.mons[side.active[slot] - 1], out.own
         _write_spot(own, view, own_place, own_forme(mon, view.spots[own_place]), mon.terastallized)
         own.member, own.hp, own.status = index_of(mon) + 1, percent_of(mon.hp, mon.max_hp), own_status(mon)
-        own.item, own.ability = max(0, mon.item - FIRST_ITEM), max(0, mon.ability - FIRST_ABILITY)
+        own.item = max(0, mon.item - FIRST_ITEM)
+        own.ability = max(0, active_ability(mon, view.spots[own_place]) - FIRST_ABILITY)
         if mon.hp:
             _write_offer(out.offer, mon, side.request.slots[slot])
     if view.spots[foe_place].member:
@@ -273,9 +281,9 @@ def _write_slot(out: SlotIds, view: View, battle: Battle, player: int, slot: int
 
 @kernel
 def encode_ids(views: Views, battle: Battle, player: int, rows: Array[I16], row: int) -> None:
-    """Overwrites one row of `ids_size(slots)` numbers."""
+    """Overwrites one row of `ids_size` numbers."""
     view, side, slots = views.public, battle.sides[player], battle.rules.slots
-    out = struct_at(Ids, address_of(rows) + 2 * row * ids_size(slots))
+    out = struct_at(Ids, address_of(rows) + 2 * row * ids_size(slots, battle.rules.extended_layouts))
     theirs, plays = view.teams[1 - player], playing(side)
     _write_field(out.field, view, player, side.request.phase)
     _write_side(out.own_side, view.teams[player])
@@ -297,3 +305,5 @@ def encode_ids(views: Views, battle: Battle, player: int, rows: Array[I16], row:
         _write_unseen(out.foes[index])
     for slot in range(slots):
         _write_slot(out.slots[slot], view, battle, player, slot)
+    if battle.rules.extended_layouts:
+        write_extra_ids(struct_at(ExtraIds, address_of(out) + 2 * ids_size(slots, False)), view, battle, player)

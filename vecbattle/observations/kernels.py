@@ -57,7 +57,7 @@ def _write_second_mask(battle: Battle, player: int, first: int, out: Array[Flag]
 
 
 def observe(views: Views, battle: Battle, player: int, form: str) -> NDArray[Any]:
-    layout = layout_for(battle.rules.slots, form)
+    layout = layout_for(battle.rules, form)
     numbers: Any = np.empty(layout.size, layout.dtype)
     if form == "full":
         encode_full(battle, player, numbers, 0)

@@ -9,20 +9,21 @@ from typing import Any, Literal, get_args, get_origin
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vecbattle.dex.formats import find_format
+from vecbattle.dex.formats import Rules, find_format
 from vecbattle.jit import Array, Struct
 from vecbattle.observations.bounds import Bounds
-from vecbattle.observations.full import Full, full_size
+from vecbattle.observations.extra_ids import ExtraIds
+from vecbattle.observations.full import ExtraFull, Full, full_size
 from vecbattle.observations.ids import Ids, ids_size
-from vecbattle.observations.vector_layout import Vector, vector_size
+from vecbattle.observations.vector_layout import ExtraVector, Vector, vector_size
 
 Form = Literal["vector", "ids", "full"]
 
 # A change to a layout's fields, or to what any of them means, is a new version.
 _FORMS = {
-    "vector": (1, Vector, np.float32, vector_size),
-    "ids": (1, Ids, np.int16, ids_size),
-    "full": (1, Full, np.int16, full_size),
+    "vector": (1, Vector, ExtraVector, np.float32, vector_size),
+    "ids": (1, Ids, ExtraIds, np.int16, ids_size),
+    "full": (1, Full, ExtraFull, np.int16, full_size),
 }
 
 
@@ -81,19 +82,24 @@ def _frozen(values: list[int], dtype: type) -> NDArray[Any]:
     return array
 
 
+def layout_for(rules: Rules, form: str) -> Layout:
+    return _layout(rules.slots, rules.extended_layouts, form)
+
+
 @cache
-def layout_for(slots: int, form: str) -> Layout:
+def _layout(slots: int, extended: bool, form: str) -> Layout:
     if form not in _FORMS:
         raise ValueError(f"an observation's form is 'vector', 'ids' or 'full', not {form!r}")
-    version, struct, dtype, size_for = _FORMS[form]
-    leaves = list(_leaves(struct, ""))[: size_for(slots)]
+    version, struct, extra, dtype, size_for = _FORMS[form]
+    leaves = list(_leaves(struct, ""))[: size_for(slots, False)]
+    leaves = [*leaves, *_leaves(extra, "extra")][: size_for(slots, extended)]
     slices: dict[str, slice] = {}
     for index, (name, _) in enumerate(leaves):
         parts = name.split(".")
         for prefix in (".".join(parts[:length]) for length in range(1, len(parts) + 1)):
             slices[prefix] = slice(slices[prefix].start if prefix in slices else index, index + 1)
     return Layout(
-        name=f"{('singles', 'doubles')[slots - 1]}-{form}",
+        name=f"{('singles', 'doubles')[slots - 1]}-{form}" + "-extended" * extended,
         version=version,
         size=len(leaves),
         dtype=np.dtype(dtype),
@@ -106,4 +112,4 @@ def layout_for(slots: int, form: str) -> Layout:
 
 def observation_layout(format: str = "gen9randombattle", form: Form = "vector") -> Layout:
     """The layout of a format's observations. "full" is the true state, for a critic."""
-    return layout_for(find_format(format).rules.slots, str(form))
+    return layout_for(find_format(format).rules, str(form))

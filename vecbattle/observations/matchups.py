@@ -23,7 +23,7 @@ from vecbattle.observations.traits import TRAITS
 from vecbattle.observations.vector_layout import FoeMoveVector, HitVector, MatchupVector, MoveVector
 from vecbattle.teams.builds import MOVE_SLOTS
 from vecbattle.tracking.effect_ids import ABSENT
-from vecbattle.tracking.own_team import forced_slot, is_offered, move_in_slot, shows_pp
+from vecbattle.tracking.own_team import forced_slot, is_offered, move_in_slot, pp_shown, shows_pp
 from vecbattle.tracking.state import UNKNOWN_MOVE, PokemonFacts, Room, View, Volatile
 
 _GUESSED_POWER = 85.0
@@ -146,7 +146,7 @@ def write_offer(moves: Array[MoveVector], mon: Mon, offer: SlotRequest, chosen: 
     for index in range(MOVE_SLOTS):
         chosen[index] = move_in_slot(mon, offer, index, forced)
         moves[index].usable = is_offered(offer, index, forced)
-        moves[index].pp = min(mon.moves[index].pp, 8) * 0.125 if shows_pp(offer) else 0.0
+        moves[index].pp = min(pp_shown(mon.moves[index]), 8) * 0.125 if shows_pp(offer) else 0.0
 
 
 @inlined

@@ -4,8 +4,18 @@ from vecbattle.dex.ids import MOVE_IDS, Cond, Move, Stat, Type
 from vecbattle.dex.layout import Category, ConditionKind, MoveData, Target
 from vecbattle.dex.stages import amount_of, each_change, stat_of
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.moves.damage import attack_stat_of, defense_stat_of
-from vecbattle.observations.trait_layout import FLAT_PART, TAGGED_FLAGS, MoveTraits, Purpose, Tag, Traits, named
+from vecbattle.observations.trait_layout import (
+    FLAT_PART,
+    TAGGED_FLAGS,
+    MoveTraits,
+    Purpose,
+    Tag,
+    Traits,
+    has_callback,
+    named,
+)
 from vecbattle.tracking.effect_ids import ABSENT
 
 _IRREGULAR = named(
@@ -13,10 +23,12 @@ _IRREGULAR = named(
     """SEISMIC_TOSS NIGHT_SHADE SUPER_FANG RUINATION ENDEAVOR FINAL_GAMBIT LOW_KICK GRASS_KNOT HEAVY_SLAM HEAT_CRASH
     ERUPTION WATER_SPOUT DRAGON_ENERGY FACADE HEX INFERNAL_PARADE ACROBATICS STORED_POWER POWER_TRIP RAGE_FIST
     LAST_RESPECTS TERA_BLAST TERA_STARSTORM WEATHER_BALL JUDGMENT REVELATION_DANCE IVY_CUDGEL RAGING_BULL AURA_WHEEL
-    FREEZE_DRY FOUL_PLAY FAKE_OUT FIRST_IMPRESSION PHOTON_GEYSER KNOCK_OFF POLTERGEIST DOUBLE_SHOCK DREAM_EATER""",
+    FREEZE_DRY FOUL_PLAY FAKE_OUT FIRST_IMPRESSION PHOTON_GEYSER KNOCK_OFF POLTERGEIST DOUBLE_SHOCK DREAM_EATER
+    HIDDEN_POWER MULTI_ATTACK DRAGON_RAGE SONIC_BOOM NATURES_MADNESS""",
 )
 _USUAL_POWER = {Move.TRIPLE_AXEL: 110, Move.TRIPLE_KICK: 55, Move.POPULATION_BOMB: 160, Move.STRUGGLE: 50}
-_UNLISTED_POWER = 60
+_USUAL_POWER |= {Move.RETURN: 102, Move.FRUSTRATION: 102, Move.MAGNITUDE: 71}
+_UNLISTED_POWER, _BEST_HIDDEN_POWER = 60, 70
 _PURPOSES = {
     Purpose.HEAL: """MOONLIGHT MORNING_SUN SYNTHESIS SHORE_UP REST WISH STRENGTH_SAP PAIN_SPLIT JUNGLE_HEALING
         LUNAR_BLESSING""",
@@ -26,11 +38,18 @@ _PURPOSES = {
     Purpose.RESET: "HAZE CLEAR_SMOG TOPSY_TURVY",
     Purpose.AFFLICT: "YAWN",
     Purpose.PROTECT: """PROTECT DETECT SPIKY_SHIELD BANEFUL_BUNKER BURNING_BULWARK SILK_TRAP ENDURE WIDE_GUARD
-        QUICK_GUARD""",
+        QUICK_GUARD KINGS_SHIELD OBSTRUCT MAT_BLOCK CRAFTY_SHIELD""",
 }
 _SCRIPTED_CONDITIONS = {Move.STONE_AXE: Cond.STEALTH_ROCK, Move.CEASELESS_EDGE: Cond.SPIKES, Move.YAWN: Cond.SLEEP}
 _SCRIPTED_STAGES = {Move.BELLY_DRUM: 6}
 _HAZARDS = (Cond.STEALTH_ROCK, Cond.SPIKES, Cond.TOXIC_SPIKES, Cond.STICKY_WEB)
+
+
+def _was_regular(move: MoveData) -> bool:
+    """In this generation, before the move gained its rule."""
+    if move.id == Move.KNOCK_OFF:
+        return not has_callback("moves", move.id, "BasePower")
+    return move.id == Move.LOW_KICK and move.power > 0
 
 
 def _tags(move: MoveData) -> int:
@@ -42,7 +61,7 @@ def _tags(move: MoveData) -> int:
         Tag.MULTI_HIT: move.max_hits > move.min_hits,
         Tag.PRIORITY: move.priority > 0,
         Tag.STATUS: move.category == Category.STATUS,
-        Tag.IRREGULAR: move.id in _IRREGULAR,
+        Tag.IRREGULAR: move.id in _IRREGULAR and not _was_regular(move),
     }
     return sum(tag for tag, held in holds.items() if held)
 
@@ -80,6 +99,10 @@ def _fill_move(traits: MoveTraits, move: MoveData) -> None:
     is_status = move.category == Category.STATUS
     hits = 3.1 if move.max_hits > move.min_hits else max(1, move.max_hits)
     power = _USUAL_POWER.get(move.id) or (move.power or _UNLISTED_POWER) * hits * (1.5 if move.will_crit else 1)
+    if move.id == Move.HIDDEN_POWER and MECHANICS.hidden_power_varies:
+        power = _BEST_HIDDEN_POWER
+    elif move.faints_always and MECHANICS.explosion_halves_defense:
+        power *= 2
     traits.power, traits.accuracy = 0 if is_status else power, move.accuracy / 100 if move.accuracy > 0 else 1
     traits.strength = 0 if is_status else power + FLAT_PART
     traits.type = Type.UNKNOWN if move.id == Move.STRUGGLE else move.type

@@ -7,8 +7,10 @@ stops a kind of move is then a mask.
 from enum import IntEnum
 from typing import Annotated
 
-from vecbattle.dex.ids import EFFECT_LIMIT, FIRST_ABILITY, FIRST_CONDITION, Type
+from vecbattle.dex.files import table
+from vecbattle.dex.ids import EFFECT_LIMIT, FIRST_ABILITY, FIRST_CONDITION, SHOWDOWN_IDS, Type
 from vecbattle.dex.layout import TYPE_COUNT
+from vecbattle.dex.variants import active_mod
 from vecbattle.jit import F32, F64, I8, I16, I64, U8, Array, Constants, Flag, Struct
 
 STEP_BITS = 3
@@ -102,6 +104,11 @@ class Traits(Struct):
 
 def named(namespace: type, names: str) -> list[int]:
     return [getattr(namespace, name) for name in names.split()]
+
+
+def has_callback(kind: str, effect: int, event: str) -> bool:
+    """Whether a move or an ability answers the event in this generation."""
+    return event in table(f"{active_mod()}/{kind}")[SHOWDOWN_IDS[effect]].get("events", ())
 
 
 def bits(*numbers: int) -> int:

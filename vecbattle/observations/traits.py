@@ -5,10 +5,11 @@ from itertools import count
 from vecbattle.dex.ids import ABILITY_IDS, ITEM_IDS, NAMES, SPECIES_IDS, Ability, Item, Stat, Type
 from vecbattle.dex.layout import TYPE_COUNT
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.pokemon.stats import at_stage
 from vecbattle.jit import inlined, per_variant
 from vecbattle.observations.move_traits import fill_moves
-from vecbattle.observations.trait_layout import STEP_BITS, HeldTraits, Tag, Traits, bits, named
+from vecbattle.observations.trait_layout import STEP_BITS, HeldTraits, Tag, Traits, bits, has_callback, named
 from vecbattle.tracking.effect_ids import condition_named
 from vecbattle.tracking.state import Status, Weather
 
@@ -69,6 +70,7 @@ _MULTIPLIES = {
     Item.CHOICE_SCARF: {Stat.SPE: 1.5},
     Item.LIFE_ORB: {Stat.ATK: 1.3, Stat.SPA: 1.3},
     Item.LIGHT_BALL: {Stat.ATK: 2.0, Stat.SPA: 2.0},
+    Item.THICK_CLUB: {Stat.ATK: 2.0},
     Item.ASSAULT_VEST: {Stat.SPD: 1.5},
     Item.EVIOLITE: {Stat.DEF: 1.5, Stat.SPD: 1.5},
     Item.IRON_BALL: {Stat.SPE: 0.5},
@@ -118,6 +120,8 @@ def _fill_held(table: Traits) -> None:
         for names, value in groups.items():
             for effect in named(Ability, names):
                 setattr(held(effect), field, value)
+    for ability in (Ability.LIGHTNING_ROD, Ability.STORM_DRAIN, Ability.OVERCOAT):
+        held(ability).blocked *= has_callback("abilities", ability, "TryHit")
     held(Item.AIR_BALLOON).blocked, held(Item.SAFETY_GOGGLES).blocked = Tag.GROUND, Tag.POWDER
     held(Ability.SCRAPPY).pierces = held(Ability.MINDS_EYE).pierces = Tag.NORMAL | Tag.FIGHTING
     held(Ability.MAGIC_GUARD).no_hazards = held(Item.HEAVY_DUTY_BOOTS).no_hazards = True
@@ -138,7 +142,7 @@ def _fill_species_and_types(table: Traits) -> None:
         kind.safe_from = bits(
             *(status for status, its in statuses.items() if DEX.effects[its].immune_types >> defending & 1)
         )
-    table.types[Type.GRASS].blocked |= Tag.POWDER
+    table.types[Type.GRASS].blocked |= Tag.POWDER * MECHANICS.grass_resists_powder
     for stage in range(-6, 7):
         table.stages[stage + 6] = at_stage(_DIVISIBLE, stage) / _DIVISIBLE
 

@@ -10,6 +10,7 @@ from vecbattle.jit import F32, I64, Array, Struct, address_of, clear, compiled, 
 from vecbattle.jit import struct_at as struct_at
 from vecbattle.observations.estimated_mons import EstimatedMon, defending_types, estimate_own
 from vecbattle.observations.estimates import hazard_damage, usefulness
+from vecbattle.observations.extra_vector import write_extra_vector
 from vecbattle.observations.matchups import (
     EstimatedFoe,
     add_matchup,
@@ -29,14 +30,16 @@ from vecbattle.observations.vector_layout import (
     SHOWN_SIDE_CONDITIONS,
     SHOWN_VOLATILES,
     ActiveVector,
+    ExtraVector,
     FieldVector,
     HitVector,
     SideVector,
     Vector,
+    fading,
     vector_size,
 )
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
-from vecbattle.tracking.own_team import index_of, pick_order, playing
+from vecbattle.tracking.own_team import active_ability, index_of, pick_order, playing
 from vecbattle.tracking.standing import Standing, seen_standing
 from vecbattle.tracking.state import (
     UNKNOWN_ABILITY,
@@ -53,7 +56,7 @@ from vecbattle.tracking.state import (
     member_at,
 )
 
-_WEATHER_COLUMNS = (0, 0, 1, 2, 3, 0, 1, 3)
+_WEATHER_COLUMNS = (0, 0, 1, 2, 3, 0, 1, 3, 3)
 _PER_LAYER = (1.0, 1 / 3, 0.5, 1.0)
 
 
@@ -68,22 +71,16 @@ class Fighters(Struct):
 
 
 @inlined
-def _fading(clock: int) -> float:
-    """1 when an effect starts, then an eighth less each turn, down to an eighth."""
-    return max(1, 9 - clock) * 0.125 * int(clock > 0)
-
-
-@inlined
 def _write_field(out: FieldVector, view: View, player: int, phase: int) -> None:
     if phase != Phase.WAIT:
         out.phase[phase - 1] = 1.0
     out.turn, out.mid_turn = min(view.turn, 100) * 0.01, view.mid_turn
     out.acted_first = int(view.first_side == player + 1) - int(view.first_side == 2 - player)
     if view.weather:
-        out.weather[_WEATHER_COLUMNS[view.weather]], out.weather_clock = 1.0, _fading(view.weather_clock)
+        out.weather[_WEATHER_COLUMNS[view.weather]], out.weather_clock = 1.0, fading(view.weather_clock)
     if view.terrain:
-        out.terrain[view.terrain - 1], out.terrain_clock = 1.0, _fading(view.terrain_clock)
-    out.trick_room, out.gravity = _fading(view.rooms[Room.TRICK_ROOM]), _fading(view.rooms[Room.GRAVITY])
+        out.terrain[view.terrain - 1], out.terrain_clock = 1.0, fading(view.terrain_clock)
+    out.trick_room, out.gravity = fading(view.rooms[Room.TRICK_ROOM]), fading(view.rooms[Room.GRAVITY])
 
 
 @inlined
@@ -91,7 +88,7 @@ def _write_side(out: SideVector, team: SideFacts, hp: float) -> None:
     for hazard in range(SideCondition.REFLECT):
         out.conditions[hazard] = team.conditions[hazard] * _PER_LAYER[hazard]
     for screen in range(SideCondition.REFLECT, SHOWN_SIDE_CONDITIONS):
-        out.conditions[screen] = _fading(team.conditions[screen])
+        out.conditions[screen] = fading(team.conditions[screen])
     out.hp, out.left = hp * (1 / TEAM_SIZE), max(0, team.size - team.fainted) * (1 / TEAM_SIZE)
     out.used_tera = team.used_tera
 
@@ -112,7 +109,7 @@ def _write_active(out: ActiveVector, view: View, estimated: EstimatedMon, abilit
             out.types[kind - 1] = 1.0
     if has_volatiles(spot):
         for volatile in range(SHOWN_VOLATILES):
-            out.volatiles[volatile] = _fading(volatiles[volatile])
+            out.volatiles[volatile] = fading(volatiles[volatile])
     out.committed = volatiles[Volatile.MUST_RECHARGE] | volatiles[Volatile.TWO_TURN_MOVE] != 0
     out.perishing = (6 - spot.perish_count) * 0.2 * int(spot.perish_count > 0)
     out.terastallized, out.fresh, out.protected = estimated.tera_type != 0, spot.actions == 0, spot.protects > 0
@@ -225,7 +222,7 @@ def _write_own_slot(out: Vector, view: View, battle: Battle, fighters: Fighters,
     tera = terastallized(fighters.tera, user, mon.tera_type) if offer.can_tera else user
     # With nobody opposite, moves are weighed against the other foe, or else against the user itself.
     foe = fighters.foes[slot] if fighters.foes[slot].estimated.hp else fighters.foes[slot ^ 1]
-    _write_active(own.own, view, user, mon.ability)
+    _write_active(own.own, view, user, active_ability(mon, view.spots[user.place]))
     own.can_tera, own.trapped = offer.can_tera, offer.trapped
     write_offer(own.moves, mon, offer, fighters.moves)
     for index in range(MOVE_SLOTS):
@@ -255,8 +252,9 @@ def _write_slot(out: Vector, view: View, battle: Battle, player: int, fighters: 
 
 @kernel
 def encode_vector(views: Views, battle: Battle, player: int, rows: Array[F32], row: int) -> None:
-    """Overwrites one row of `vector_size(slots)` numbers."""
-    view, size, fighters = views.public, vector_size(battle.rules.slots), scratch(Fighters)
+    """Overwrites one row of `vector_size` numbers."""
+    view, fighters = views.public, scratch(Fighters)
+    size = vector_size(battle.rules.slots, battle.rules.extended_layouts)
     out, phase = struct_at(Vector, address_of(rows) + 4 * row * size), battle.sides[player].request.phase
     for index in range(row * size, (row + 1) * size):
         rows[index] = 0.0
@@ -266,5 +264,8 @@ def encode_vector(views: Views, battle: Battle, player: int, rows: Array[F32], r
     _write_team(out, view, battle, player, fighters)
     for slot in range(view.slots):
         _write_slot(out, view, battle, player, fighters, slot)
+    if battle.rules.extended_layouts:
+        extra = struct_at(ExtraVector, address_of(out) + 4 * vector_size(view.slots, False))
+        write_extra_vector(extra, view, battle, player, fighters.team, fighters.foes)
     if phase == Phase.TEAM_PREVIEW:
         _write_preview(out, view, battle, player, fighters)

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from vecbattle.jit import Array, Struct, inlined, size_of
-from vecbattle.observations.bounds import MEMBERS, MOVES, SLOTS, Signed, Unit
+from vecbattle.observations.bounds import EXTRA_SIDE_CONDITIONS, EXTRA_VOLATILES, MEMBERS, MOVES, SLOTS, Signed, Unit
 
 SHOWN_VOLATILES = 13
 SHOWN_SIDE_CONDITIONS = 8
@@ -147,6 +147,57 @@ class Vector(Struct):
     across: Annotated[Array[CrossVector], SLOTS]
 
 
+class ExtraFieldVector(Struct):
+    hail: Unit
+    mud_sport: Unit
+    water_sport: Unit
+
+
+class ExtraSideVector(Struct):
+    conditions: Annotated[Array[Unit], EXTRA_SIDE_CONDITIONS]
+    used_mega: Unit
+    used_z_move: Unit
+    used_dynamax: Unit
+
+
+class ExtraActiveVector(Struct):
+    volatiles: Annotated[Array[Unit], EXTRA_VOLATILES]
+    is_mega: Unit
+
+
+class PoweredVector(Struct):
+    """A move as a Z-Move or a Max Move."""
+
+    usable: Unit
+    progress: Unit
+    ko: Unit
+
+
+class ExtraSlotVector(Struct):
+    own: ExtraActiveVector
+    foe: ExtraActiveVector
+    can_mega: Unit
+    can_z_move: Unit
+    can_dynamax: Unit
+    powered_moves: Annotated[Array[PoweredVector], MOVES]
+
+
+class ExtraVector(Struct):
+    """What the extended layouts add at their end."""
+
+    field: ExtraFieldVector
+    own_side: ExtraSideVector
+    foe_side: ExtraSideVector
+    slots: Annotated[Array[ExtraSlotVector], SLOTS]
+
+
 @inlined
-def vector_size(slots: int) -> int:
-    return (size_of(Vector) - (SLOTS - slots) * (size_of(SlotVector) + SLOTS * size_of(CrossVector))) // 4
+def vector_size(slots: int, extended: bool) -> int:
+    extra = size_of(ExtraVector) - (SLOTS - slots) * size_of(ExtraSlotVector) if extended else 0
+    return (size_of(Vector) - (SLOTS - slots) * (size_of(SlotVector) + SLOTS * size_of(CrossVector)) + extra) // 4
+
+
+@inlined
+def fading(clock: int) -> float:
+    """1 when an effect starts, then an eighth less each turn, down to an eighth."""
+    return max(1, 9 - clock) * 0.125 * int(clock > 0)

@@ -104,7 +104,7 @@ class BatchMatches:
         if not isinstance(member, Policy):
             return member.choose_actions(self._battles, rows, player)
         store, form = self._store, member.observation or "vector"
-        layout = layout_for(store.batch.slots, form)
+        layout = layout_for(store.sampler.format.rules, form)
         observations = np.empty((len(rows), layout.size), layout.dtype)
         write = _write_vectors if form == "vector" else _write_ids
         store.run(write, len(rows), self._views, player, rows, observations)

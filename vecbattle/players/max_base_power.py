@@ -7,6 +7,7 @@ from vecbattle.engine.state.battle import Battle, Phase, Side
 from vecbattle.engine.state.groups import is_doubles
 from vecbattle.jit import compiled
 from vecbattle.players.requests import NO_MOVE, aimed, foe_stands, must_pass, usable_moves
+from vecbattle.players.scoring import listed_power
 from vecbattle.tracking.state import View
 
 
@@ -19,7 +20,7 @@ def _strongest(view: View, battle: Battle, side: Side, slot: int, options: int, 
     for index in usable_moves(side, request):
         move = DEX.moves[request.moves[index]]
         # Any move that the player does not aim counts as hitting both foes, even Outrage.
-        power = move.power * (3 if faces_two and move.target not in (Target.NORMAL, Target.ANY) else 2)
+        power = listed_power(move.id) * (3 if faces_two and move.target not in (Target.NORMAL, Target.ANY) else 2)
         if power > best_power:
             best, best_power = index, power
     if best == NO_MOVE:

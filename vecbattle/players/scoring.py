@@ -6,7 +6,9 @@ Sums and products keep poke-env's order, since its choices between equal scores 
 from vecbattle.dex.ids import Move, Stat, Type
 from vecbattle.dex.layout import ALWAYS_HITS, TYPE_BITS, Category
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.pokemon.types import TYPE_MASK
+from vecbattle.dex.variants import MECHANICS
+from vecbattle.engine.pokemon.set_powers import hidden_power_type
+from vecbattle.engine.pokemon.types import TYPE_MASK, category_of
 from vecbattle.engine.state.battle import Mon
 from vecbattle.jit import F64, I64, Struct, compiled, inlined, scratch
 from vecbattle.tracking.own_team import own_forme, own_species
@@ -99,16 +101,27 @@ def _expected_hits(move: int) -> float:
     return _TWO_TO_FIVE_HITS if data.min_hits != data.max_hits else float(max(1, data.max_hits))
 
 
+@inlined
+def listed_power(move: int) -> int:
+    """Before Gen 6, Hidden Power lists none of its own, but does for each of its types."""
+    return 70 if move == Move.HIDDEN_POWER and MECHANICS.hidden_power_varies else DEX.moves[move].power
+
+
 @compiled
-def move_score(move: int, user: ScoredMon, user_spot: SlotFacts, foe: ScoredMon, foe_spot: SlotFacts) -> float:
+def move_score(
+    mon: Mon, move: int, user: ScoredMon, user_spot: SlotFacts, foe: ScoredMon, foe_spot: SlotFacts
+) -> float:
     """From the move's listed power and type, so Low Kick scores 0 and Tera Blast is always Normal."""
     data = DEX.moves[move]
-    physical = data.category == Category.PHYSICAL
+    kind, physical = data.type, data.category == Category.PHYSICAL
+    if move == Move.HIDDEN_POWER:
+        kind = hidden_power_type(mon)
+        physical = MECHANICS.category_by_type and category_of(kind) == Category.PHYSICAL
     attack, defense = Stat.ATK if physical else Stat.SPA, Stat.DEF if physical else Stat.SPD
     ratio = _rough_stat(user, user_spot, attack) / _rough_stat(foe, foe_spot, defense)
-    same_type = 1.5 if data.type in (user.first_type, user.second_type) else 1.0
+    same_type = 1.5 if kind in (user.first_type, user.second_type) else 1.0
     accuracy = 1.0 if data.accuracy == ALWAYS_HITS else data.accuracy / 100
-    return data.power * same_type * ratio * accuracy * _expected_hits(move) * effectiveness(data.type, foe)
+    return listed_power(move) * same_type * ratio * accuracy * _expected_hits(move) * effectiveness(kind, foe)
 
 
 @inlined

@@ -23,6 +23,7 @@ from vecbattle.dex.mechanics import HpShown
 from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.state.records import LINE_NAMES, TOKEN_SHIFT, WORDS, Line, Log, Token
 from vecbattle.teams.builds import TEAM_SIZE
+from vecbattle.tracking.bars import bar_length, full_bar
 
 _WORD_TEXTS = tuple(WORDS.values())
 _PAYLOAD_MASK = (1 << TOKEN_SHIFT) - 1
@@ -47,8 +48,7 @@ def _shown_hp(hp: int, max_hp: int, shown: int) -> str:
         return f"{hp}/{max_hp}"
     if shown == HpShown.PERCENT:
         return f"{min(-(-100 * hp // max_hp), 100 if hp == max_hp else 99)}/100"
-    full = 100 if shown == HpShown.COLOURED_PERCENT else 48
-    length, colour = max(1, full * hp // max_hp), ""
+    full, length, colour = full_bar(shown), bar_length(hp, max_hp, shown), ""
     if shown != HpShown.PIXELS and length in (full // 5, full // 2):
         colour = "g" if 2 * hp > max_hp else "y" if 5 * hp > max_hp else "r"
     return f"{length}/{full}{colour}"

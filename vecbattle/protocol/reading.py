@@ -16,7 +16,7 @@ from vecbattle.dex.spreads import MAX_LEVEL
 from vecbattle.engine.state.battle import Battle, Phase, Side
 from vecbattle.engine.state.groups import members
 from vecbattle.engine.state.records import Record
-from vecbattle.jit import clear
+from vecbattle.jit import clear, using
 from vecbattle.observations import kernels
 from vecbattle.protocol.reading_lines import LINES, LineParser, ProtocolError, side_named, split_line
 from vecbattle.protocol.reading_requests import RequestReader, side_of_request
@@ -48,7 +48,8 @@ class Observer:
         self._player, self._player_given = None if player is None else side_named(player), player is not None
         self._views, self._requests = Views(), RequestReader(self._format.rules)
         self._room, self._turn_of_request = "", 0
-        self._start_over()
+        with using(self._format.variant):
+            self._start_over()
 
     def _start_over(self) -> None:
         """What earlier requests said is kept, since the server does not send those again."""
@@ -103,7 +104,8 @@ class Observer:
                 elsewhere = public_room(line) != self._room
             elif not elsewhere and (not self._split or self._split.pop(0)) and line.startswith("|"):
                 try:
-                    self._read(line)
+                    with using(self._format.variant):
+                        self._read(line)
                 except ValueError as error:
                     if line.startswith("|request|"):  # an earlier request's mask must not pass for this one's
                         self._withdraw_request()
@@ -188,7 +190,7 @@ class Observer:
 
     @property
     def mask(self) -> NDArray[np.bool_]:
-        """Legal actions: [26] in singles, [2, 107] in doubles. Only 0 is set while the player is not asked."""
+        """Legal actions: [26] in singles, [2, 107] in doubles, and fewer before Gen 9. Only 0 is set while it waits."""
         return kernels.masks(*self._seat())
 
     def second_mask(self, first_action: SupportsIndex) -> NDArray[np.bool_]:
@@ -208,11 +210,12 @@ class Observer:
         """
         battle, player = self._seat()
         side, decision = battle.sides[player], self._decision(action)
-        text = actions.choice_text(battle, side, decision)
-        if text is None:
-            actions.choose(battle, side, decision)
-        else:
-            self._requests.expected = _party_after(battle, side, decision)
+        with using(battle):
+            text = actions.choice_text(battle, side, decision)
+            if text is None:
+                actions.choose(battle, side, decision)
+            else:
+                self._requests.expected = _party_after(battle, side, decision)
         return text
 
     def _decision(self, action: ArrayLike) -> int:

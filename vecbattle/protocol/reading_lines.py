@@ -112,7 +112,7 @@ def split_effect(text: str) -> tuple[str, str]:
 def species_named(name: str) -> int:
     species = SPECIES_IDS.get(to_id(name), 0)
     if not DEX.species[species].family:
-        raise ProtocolError(f"{quoted(name)} is not a Gen 9 species")
+        raise ProtocolError(f"{quoted(name)} is not a species")
     return species
 
 
@@ -240,6 +240,10 @@ class LineParser:
             return self._tag(tag[1], tag[2])
         if _NUMBER.fullmatch(text):
             return number(int(text))
+        if line == Line.MOVE and index == 1 and text.startswith("Z-") and to_id(text[2:]) in MOVE_IDS:
+            return token(Token.Z_NAME, MOVE_IDS[to_id(text[2:])])
+        if line in (Line.CANT, Line.ACTIVATE) and index == 2 and text in MOVE_IDS:
+            return token(Token.ID, MOVE_IDS[text])
         if text in STAT_IDS:
             return token(Token.STAT, STAT_IDS.index(text))
         if fields[1:2] in (["typechange"], ["typeadd"]):

@@ -6,8 +6,21 @@ from itertools import permutations
 from typing import Any, TypeVar
 
 from vecbattle.dex.formats import Rules
-from vecbattle.dex.ids import ABILITY_IDS, FIGHT, ITEM_IDS, MOVE_IDS, RECHARGE, STAT_IDS, Cond, Move, Stat, to_id
+from vecbattle.dex.ids import (
+    ABILITY_IDS,
+    FIGHT,
+    ITEM_IDS,
+    MOVE_IDS,
+    RECHARGE,
+    STAT_IDS,
+    TYPE_IDS,
+    Cond,
+    Move,
+    Stat,
+    to_id,
+)
 from vecbattle.dex.names import quoted
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.effect_states import attach
 from vecbattle.engine.state.battle import NOBODY, Battle, Gimmick, Mon, Phase, Side, SlotRequest, Winner
 from vecbattle.jit import clear
@@ -69,6 +82,8 @@ def _read_pokemon(mon: Mon, entry: object) -> None:
     clear(mon.moves)
     for slot, key in zip(mon.moves, _items(entry, "moves", MOVE_SLOTS), strict=False):
         slot.move = _effect("move", MOVE_IDS, _POWER_SUFFIX.sub("", key) if isinstance(key, str) else key)
+        if slot.move == Move.HIDDEN_POWER:
+            mon.build.hidden_power_type = TYPE_IDS.get(key.removeprefix("hiddenpower").rstrip("0123456789").title(), 0)
     item, own_ability = _field(entry, "item", str), _field(entry, "baseAbility", str)
     mon.item = _effect("item", ITEM_IDS, item) if item else 0
     mon.base_ability, mon.ability = (
@@ -91,7 +106,7 @@ def _read_offer(offer: SlotRequest, mon: Mon, entry: object) -> None:
         if "pp" in move:
             slot = mon.moves[index]
             slot.max_pp = _number(move, "maxpp", COUNT_LIMIT)
-            slot.pp = _number(move, "pp", slot.max_pp)
+            slot.pp = _field(move, "pp", int) if MECHANICS.pp_underflows else _number(move, "pp", slot.max_pp)
     if "pp" not in moves[0]:
         offer.struggling = offer.moves[0] == Move.STRUGGLE
         offer.locked = not offer.struggling

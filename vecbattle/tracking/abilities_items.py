@@ -84,6 +84,8 @@ def reveal_cause(view: View, line: int, place: int, fields: Fields) -> None:
 @compiled
 def on_ability(view: View, place: int, record: Record, fields: Fields) -> None:
     ability, cause = name_at(record, 1), cause_in(fields)
+    if word_in(fields) == Word.SILENT:  # Gen 3 tells only the holder's player of Pressure
+        return
     if word_in(fields) == Word.AS_ONE:
         on_ice = view.spots[place].species == Species.CALYREX_ICE  # the line does not say which it is
         reveal_ability(view, place, Ability.AS_ONE_GLASTRIER if on_ice else Ability.AS_ONE_SPECTRIER)

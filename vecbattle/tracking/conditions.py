@@ -2,7 +2,9 @@
 
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Stat
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.pokemon.types import TYPE_MASK
+from vecbattle.engine.state.battle import Gimmick
 from vecbattle.engine.state.queries import is_ability
 from vecbattle.engine.state.records import Line, Record, Token, Word
 from vecbattle.jit import clear, compiled, copy, inlined
@@ -22,7 +24,7 @@ from vecbattle.tracking.fields import (
     word_in,
 )
 from vecbattle.tracking.moves import fail_move, is_listed_move, reveal_move
-from vecbattle.tracking.places import NOWHERE, first_foe, pending_at, side_at
+from vecbattle.tracking.places import NOWHERE, first_foe, pending_at, side_at, team_at
 from vecbattle.tracking.state import SlotFacts, View, Volatile, counted, member_at
 
 _STAGE_LIMIT = 6
@@ -42,7 +44,7 @@ def set_stage(spot: SlotFacts, stat: int, stage: int) -> None:
 @compiled
 def _copy_stages(spot: SlotFacts, model: SlotFacts) -> None:
     copy(spot.boosts, model.boosts)
-    for volatile in (Volatile.FOCUS_ENERGY, Volatile.DRAGON_CHEER):
+    for volatile in (Volatile.FOCUS_ENERGY, Volatile.DRAGON_CHEER, Volatile.LASER_FOCUS):
         spot.volatiles[volatile] = min(1, model.volatiles[volatile])
 
 
@@ -56,7 +58,7 @@ def on_stages(view: View, place: int, record: Record, fields: Fields) -> None:
         _copy_stages(spot, view.spots[other])
     for stat in range(Stat.ATK, Stat.EVASION + 1):
         stage = spot.boosts[stat]
-        if line == Line.CLEARBOOST or (line == Line.CLEARNEGATIVEBOOST and stage < 0):
+        if line == Line.CLEARBOOST or line == (Line.CLEARNEGATIVEBOOST if stage < 0 else Line.CLEARPOSITIVEBOOST):
             spot.boosts[stat] = 0
         elif line == Line.INVERTBOOST:
             spot.boosts[stat] = -stage
@@ -130,7 +132,7 @@ def on_start(view: View, place: int, record: Record, fields: Fields) -> None:
         _foresee(view, place, effect)
     elif effect == Move.MIMIC and is_listed_move(detail):
         spot.mimicked_move = detail
-    elif effect in (Move.FOCUS_PUNCH, Move.BEAK_BLAST):
+    elif effect in (Move.FOCUS_PUNCH, Move.BEAK_BLAST, Move.SHELL_TRAP):
         reveal_move(view, place, effect, 0)
     elif volatile == ABSENT:
         _start_counter(spot, word)
@@ -158,13 +160,16 @@ def on_start(view: View, place: int, record: Record, fields: Fields) -> None:
             spot.charmer = occupied_place(view, fields.first[Token.OF]) + 1 or view.mover
         elif volatile == Volatile.SMACK_DOWN:
             spot.volatiles[Volatile.MAGNET_RISE], spot.volatiles[Volatile.TWO_TURN_MOVE] = 0, 0
+        elif MECHANICS.dynamax and volatile == Volatile.DYNAMAX:
+            spot.volatiles[Volatile.MINIMIZE] = 0
+            team_at(view, place).gimmicks_used |= 1 << Gimmick.DYNAMAX
 
 
 @compiled
 def on_end(view: View, place: int, record: Record, fields: Fields) -> None:
     spot, effect = view.spots[place], effect_in(fields)
     volatile = MEANINGS.of[effect].volatile
-    if word_in(fields) == Word.PARTIALLYTRAPPED:
+    if word_in(fields) == Word.PARTIALLYTRAPPED and volatile != Volatile.OCTOLOCK:
         spot.volatiles[Volatile.PARTIALLY_TRAPPED], spot.binder, spot.binding_move = 0, 0, 0
     elif has_word(record, Word.TYPECHANGE):
         set_types(spot, 0, spot.added_type)
@@ -225,7 +230,7 @@ def on_activate(view: View, place: int, record: Record, fields: Fields) -> None:
         spot.volatiles[Volatile.TRAPPED], spot.trapper = 1, spot.last_target if view.mover == place + 1 else view.mover
     elif effect == Cond.CONFUSION:
         spot.confused_turns = counted(spot.confused_turns)
-    elif effect == Move.PROTECT and view.mover:
+    elif effect in (Move.PROTECT, Move.MAX_GUARD) and view.mover:
         fail_move(view.spots[view.mover - 1])
     elif effect == Move.FEINT or word_in(fields) == Word.BROKEN:
         spot.volatiles[Volatile.PROTECT], spot.protects = 0, 0
@@ -240,9 +245,11 @@ def on_activate(view: View, place: int, record: Record, fields: Fields) -> None:
     elif effect == Move.POLTERGEIST:
         reveal_item(view, place, detail)
     elif effect in (Move.SPITE, Move.EERIE_SPELL):
-        reveal_move(view, place, detail, number_in(fields))
+        reveal_move(view, place, name_at(record, 2), number_in(fields))
     elif effect == Item.LEPPA_BERRY:
         reveal_move(view, place, detail, -_LEPPA_PP)
+    elif effect == Move.MIMIC and is_listed_move(detail):
+        spot.mimicked_move = detail
     elif effect == Move.SKETCH:
         _sketch(view, place, detail)
     elif effect == Move.GRAVITY:

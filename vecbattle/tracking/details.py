@@ -58,7 +58,7 @@ def _end_turn(view: View) -> None:
 
 @inlined
 def _on_move(view: View, place: int, fields: Fields) -> None:
-    spot, move = view.spots[place], name_in(fields)
+    spot, move = view.spots[place], name_in(fields) or fields.first[Token.Z_NAME]
     cause = cause_in(fields) or (Ability.DANCER if move != spot.last_move else 0)
     if cause == Ability.MAGIC_BOUNCE and view.actor:
         view.spots[view.actor - 1].result = FAILED

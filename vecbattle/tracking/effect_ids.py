@@ -1,5 +1,6 @@
 """Gives an effect's name its number in a view. One name may come as a move, a condition, an ability or an item."""
 
+import re
 from enum import IntEnum
 from typing import Annotated
 
@@ -12,13 +13,14 @@ from vecbattle.dex.ids import (
     ITEM_IDS,
     MOVE_IDS,
     NAMES,
+    SPECIES_IDS,
     Ability,
     Cond,
     Move,
-    Species,
 )
 from vecbattle.dex.tables import DEX
-from vecbattle.jit import I8, I16, Array, Flag, Struct, as_numpy, shared
+from vecbattle.dex.variants import MECHANICS
+from vecbattle.jit import I8, I16, Array, Flag, Struct, as_numpy, per_variant
 from vecbattle.tracking.state import Room, SideCondition, Status, Terrain, Volatile, Weather
 
 ABSENT = -1
@@ -49,14 +51,13 @@ class Meanings(Struct):
     passed_on: Annotated[Array[Flag], len(Volatile)]  # by Baton Pass
 
 
-MEANINGS = shared("meanings", Meanings())
-
-_FORMES_HIDDEN = "GRENINJA GOURGEIST PUMPKABOO XERNEAS SILVALLY URSHIFU DUDUNSPARCE ZACIAN ZAMAZENTA"
 _ALSO_SHOWN_AS = {
     Move.RAGE_POWDER: Volatile.FOLLOW_ME,
     Move.POWER_SHIFT: Volatile.POWER_TRICK,
     Move.WIDE_GUARD: Volatile.PROTECT,
     Move.QUICK_GUARD: Volatile.PROTECT,
+    Move.MAX_GUARD: Volatile.PROTECT,
+    Move.SPOTLIGHT: Volatile.FOLLOW_ME,
 }
 
 
@@ -65,8 +66,9 @@ def condition_named(member: IntEnum) -> int:
     return int(getattr(Cond, member.name, 0))
 
 
-def _fill() -> None:
-    table = as_numpy(MEANINGS.of)
+def _make_meanings() -> Meanings:
+    meanings = Meanings()
+    table = as_numpy(meanings.of)
     table["effect"] = range(EFFECT_LIMIT)
     for condition in CONDITION_IDS.values():
         table["effect"][condition] = BY_NAME.get(NAMES[condition], 0)
@@ -80,11 +82,14 @@ def _fill() -> None:
     for effect, volatile in (_ALSO_SHOWN_AS | {Ability.SLOW_START: Volatile.SLOW_START}).items():
         table["volatile"][effect] = volatile
     families = as_numpy(DEX.species)["family"]
-    hidden = np.isin(families, [getattr(Species, name) for name in _FORMES_HIDDEN.split()])
-    as_numpy(MEANINGS.previewed_as)[:] = np.where(hidden, families, range(EFFECT_LIMIT))
+    hidden = np.isin(
+        families, [each for each in SPECIES_IDS.values() if re.match(MECHANICS.preview_masks, NAMES[each])]
+    )
+    as_numpy(meanings.previewed_as)[:] = np.where(hidden, families, range(EFFECT_LIMIT))
     for volatile in Volatile:
         condition = condition_named(volatile)
-        MEANINGS.passed_on[volatile] = condition != 0 and not DEX.effects[condition].no_copy
+        meanings.passed_on[volatile] = condition != 0 and not DEX.effects[condition].no_copy
+    return meanings
 
 
-_fill()
+MEANINGS = per_variant("meanings", _make_meanings)

@@ -1,7 +1,7 @@
 """What lines tell of the weather and of the conditions of the field and the sides."""
 
 from vecbattle.engine.state.records import Token
-from vecbattle.jit import I16, Array, clear, compiled, copy, scratch
+from vecbattle.jit import I16, Array, clear, compiled, copy, inlined, scratch
 from vecbattle.tracking.effect_ids import ABSENT, MEANINGS
 from vecbattle.tracking.fields import Fields, effect_in, name_in, occupied_place
 from vecbattle.tracking.places import NOWHERE, side_at
@@ -19,6 +19,15 @@ def keep_listed(effects: Array[I16], length: int, effect: int, starts: bool) -> 
             for later in range(index, length):
                 effects[later] = effects[later + 1] if later + 1 < length else 0
             return
+
+
+@inlined
+def is_on_field(view: View, effect: int) -> bool:
+    """For one that is neither a `Terrain` nor a `Room`."""
+    for other in view.others:
+        if other == effect:
+            return True
+    return False
 
 
 @compiled

@@ -63,8 +63,8 @@ def cause_in(fields: Fields) -> int:
 
 @inlined
 def name_at(record: Record, index: int) -> int:
-    is_name = index < record.count and record.tokens[index] >> TOKEN_SHIFT == Token.NAME
-    return MEANINGS.of[record.tokens[index]].effect if is_name else 0
+    is_name = index < record.count and record.tokens[index] >> TOKEN_SHIFT in (Token.NAME, Token.ID)
+    return MEANINGS.of[record.tokens[index] & _PAYLOAD_MASK].effect if is_name else 0
 
 
 @compiled

@@ -3,6 +3,7 @@
 from vecbattle.dex.ids import FIRST_ABILITY, Ability, Cond, Move
 from vecbattle.dex.layout import MoveData, Target
 from vecbattle.dex.tables import DEX
+from vecbattle.engine.state.gimmicks import is_gimmick_move
 from vecbattle.engine.state.records import Token, Word
 from vecbattle.jit import compiled, inlined
 from vecbattle.teams.builds import MOVE_SLOTS
@@ -13,7 +14,7 @@ from vecbattle.tracking.roster import learn_move
 from vecbattle.tracking.state import SlotFacts, Status, View, Volatile, counted, member_at
 
 # These name a cause and are still the user's own choice.
-_JOINING_IN = (Move.ROUND, Move.FIRE_PLEDGE, Move.GRASS_PLEDGE, Move.WATER_PLEDGE)
+_JOINING_IN = (Move.ROUND, Move.FIRE_PLEDGE, Move.GRASS_PLEDGE, Move.WATER_PLEDGE, Move.PURSUIT)
 _UNANNOUNCED = (Move.WISH, Move.HEALING_WISH, Move.LUNAR_DANCE, Move.MINIMIZE, Move.DEFENSE_CURL)
 
 
@@ -24,7 +25,7 @@ def is_listed_move(effect: int) -> bool:
 
 @compiled
 def reveal_move(view: View, place: int, move: int, pp: int) -> None:
-    if not is_listed_move(move) or move == Move.STRUGGLE:
+    if not is_listed_move(move) or move == Move.STRUGGLE or is_gimmick_move(move, 0):
         return
     spot = view.spots[place]
     for slot in range(MOVE_SLOTS):
@@ -53,6 +54,7 @@ def _act(view: View, place: int) -> None:
     view.mid_turn, spot.actions = True, counted(spot.actions)
     for volatile in range(Volatile.DESTINY_BOND, Volatile.PROTECT):
         spot.volatiles[volatile] = 0
+    spot.volatiles[Volatile.RAGE], spot.volatiles[Volatile.GRUDGE] = 0, 0
 
 
 @inlined
@@ -80,7 +82,9 @@ def _start_unannounced(view: View, place: int, move: int) -> None:
 
 @inlined
 def on_move(view: View, place: int, fields: Fields) -> None:
-    move, cause, spot = name_in(fields), cause_in(fields), view.spots[place]
+    move, cause, spot = name_in(fields) or fields.first[Token.Z_NAME], cause_in(fields), view.spots[place]
+    if cause == move and cause not in _JOINING_IN:  # how older generations say that a move goes on
+        cause = Cond.LOCKED_MOVE
     refused, spot.dancing = spot.dancing and not cause, False
     if not is_listed_move(move) or refused:
         return

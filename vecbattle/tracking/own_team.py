@@ -9,8 +9,9 @@ from typing import Annotated
 
 from vecbattle.dex.ids import Stat
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.pokemon.stats import natural_stat
-from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, Side, SlotRequest
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Gimmick, Mon, MoveSlot, Phase, Side, SlotRequest
 from vecbattle.engine.state.groups import members
 from vecbattle.engine.state.queries import slot_index
 from vecbattle.jit import I32, Array, Struct, address_of, compiled, inlined, prefetch, scratch
@@ -27,6 +28,22 @@ def own_species(mon: Mon) -> int:
 @inlined
 def own_status(mon: Mon) -> int:
     return MEANINGS.of[mon.status].status if mon.hp else Status.NONE
+
+
+@inlined
+def own_tera_type(mon: Mon) -> int:
+    return mon.tera_type if MECHANICS.terastal else 0
+
+
+@inlined
+def own_ability(mon: Mon) -> int:
+    """Before Gen 7, a request has only the one that it goes back to."""
+    return mon.ability if MECHANICS.requests_show_ability else mon.base_ability if MECHANICS.has_abilities else 0
+
+
+@inlined
+def active_ability(mon: Mon, spot: SlotFacts) -> int:
+    return spot.ability if not MECHANICS.requests_show_ability and spot.changed_ability else own_ability(mon)
 
 
 class StatValues(Struct):
@@ -104,9 +121,34 @@ def is_offered(offer: SlotRequest, index: int, forced: int) -> bool:
 
 
 @inlined
+def can_use(offer: SlotRequest, gimmick: int) -> bool:
+    """Whether the request offers it, and the generation has actions for it. Ultra Burst shares Mega Evolution's."""
+    offered = offer.gimmicks >> gimmick & 1 or (gimmick == Gimmick.MEGA and offer.gimmicks >> Gimmick.ULTRA & 1)
+    return offered != 0 and gimmick <= MECHANICS.numbered_gimmicks
+
+
+@inlined
+def powered_move(offer: SlotRequest, index: int) -> int:
+    """The Z-Move or Max Move that a move can be used as, or 0."""
+    is_open = (offer.has_max_moves or can_use(offer, Gimmick.Z_MOVE)) and not offer.max_moves_disabled >> index & 1
+    return offer.powered_moves[index] if is_open else 0
+
+
+@inlined
 def own_forme(mon: Mon, spot: SlotFacts) -> int:
     """The log shows an Illusion's looks, so it counts only for formes that a request leaves out."""
     return spot.species if spot.changed_forme else own_species(mon)
+
+
+@inlined
+def pp_shown(slot: MoveSlot) -> int:
+    """Gen 1's can fall below 0, or wrap round to more than the most."""
+    return max(0, min(slot.pp, slot.max_pp)) if MECHANICS.pp_underflows else slot.pp
+
+
+@inlined
+def pp_spent(slot: MoveSlot) -> int:
+    return slot.max_pp - pp_shown(slot)
 
 
 @inlined
@@ -117,7 +159,7 @@ def note_request(views: Views, battle: Battle, player: int) -> None:
         if shows_pp(side.request.slots[slot]) and not spot.transformed and not spot.mimicked_move:
             mon = battle.mons[side.active[slot] - 1]
             for index in range(MOVE_SLOTS):
-                spent[index_of(mon) * MOVE_SLOTS + index] = mon.moves[index].max_pp - mon.moves[index].pp
+                spent[index_of(mon) * MOVE_SLOTS + index] = pp_spent(mon.moves[index])
 
 
 @inlined

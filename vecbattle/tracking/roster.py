@@ -2,6 +2,7 @@
 
 from vecbattle.dex.ids import Ability, Move, Species
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.state.queries import family_of
 from vecbattle.jit import clear, compiled, copy, inlined, lowest_bit, popcount, scratch
 from vecbattle.teams.builds import MOVE_SLOTS, Build
@@ -55,6 +56,11 @@ def percent_of(hp: int, max_hp: int) -> int:
 
 
 @inlined
+def unseen_ability() -> int:
+    return UNKNOWN_ABILITY if MECHANICS.has_abilities else 0
+
+
+@inlined
 def _percent_in(health: int) -> int:
     return percent_of(health & 0xFFFFF, health >> 20 & 0xFFFFF)
 
@@ -96,8 +102,9 @@ def add_member(team: SideFacts, details: int) -> int:
     team.count = max(team.count, index + 1)
     seen = team.members[index]
     clear(seen)
-    seen.hp, seen.max_hp, seen.percent, seen.tera_type = 100, 100, 100, UNKNOWN_TYPE
-    seen.item, seen.first_item, seen.ability = UNKNOWN_ITEM, UNKNOWN_ITEM, UNKNOWN_ABILITY
+    seen.hp, seen.max_hp, seen.percent, seen.tera_type = 100, 100, 100, UNKNOWN_TYPE if MECHANICS.terastal else 0
+    seen.item = seen.first_item = UNKNOWN_ITEM if MECHANICS.has_items else 0
+    seen.ability = unseen_ability()
     for slot in range(MOVE_SLOTS):
         seen.moves[slot] = UNKNOWN_MOVE
     set_details(seen, details)
@@ -279,11 +286,18 @@ def find_benched(view: View, side: int, family: int, fainted: bool, status: int)
 
 
 @compiled(cold=True)
+def cure_team(team: SideFacts) -> None:
+    for seen in team.members:
+        set_status(seen, Status.NONE)
+
+
+@compiled(cold=True)
 def show_sheet(team: SideFacts, index: int, build: Build) -> None:
     """An open team sheet lists a team in the order of its preview."""
     if index >= team.count or team.members[index].family != family_of(build.species):
         return
     seen = team.members[index]
-    seen.species, seen.tera_type = DEX.species[build.species].shown_as, build.tera_type or seen.tera_type
+    seen.species = DEX.species[build.species].shown_as
+    seen.tera_type = build.tera_type if build.tera_type and MECHANICS.terastal else seen.tera_type
     seen.item, seen.first_item, seen.ability = build.item, build.item, build.ability
     copy(seen.moves, build.moves)

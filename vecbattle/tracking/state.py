@@ -27,13 +27,13 @@ PLACES = 2 * MAX_SLOTS
 COUNT_LIMIT = 99  # clocks and counters stop here
 
 
-# Observations hold these numbers, so none may change. A new member goes last, where version 1 layouts do not read.
+# Observations hold these numbers, so none may change. A new member goes last, where the layouts do not read.
 class Status(IntEnum):
     NONE, BURN, FREEZE, PARALYSIS, POISON, TOXIC, SLEEP = range(7)
 
 
 class Weather(IntEnum):
-    NONE, SUN, RAIN, SANDSTORM, SNOW, DESOLATE_LAND, PRIMORDIAL_SEA, DELTA_STREAM = range(8)
+    NONE, SUN, RAIN, SANDSTORM, SNOW, DESOLATE_LAND, PRIMORDIAL_SEA, DELTA_STREAM, HAIL = range(9)
 
 
 class Terrain(IntEnum):
@@ -48,6 +48,8 @@ class SideCondition(IntEnum):
     STEALTH_ROCK, SPIKES, TOXIC_SPIKES, STICKY_WEB = range(4)  # counted in layers; the rest are clocks
     REFLECT, LIGHT_SCREEN, AURORA_VEIL, TAILWIND, SAFEGUARD, MIST = range(4, 10)
     FIRE_PLEDGE, GRASS_PLEDGE, WATER_PLEDGE = range(10, 13)
+    LUCKY_CHANT, G_MAX_STEELSURGE = range(13, 15)
+    G_MAX_CANNONADE, G_MAX_VINE_LASH, G_MAX_VOLCALITH, G_MAX_WILDFIRE = range(15, 19)
 
 
 MOST_LAYERS = (1, 3, 2, 1)
@@ -64,6 +66,10 @@ class Volatile(IntEnum):
     MINIMIZE, DEFENSE_CURL, COMMANDING, COMMANDED = range(35, 39)
     DESTINY_BOND, GLAIVE_RUSH, MUST_RECHARGE, TWO_TURN_MOVE = range(39, 43)  # until the Pokémon next acts
     PROTECT, ENDURE, ROOST, HELPING_HAND, FOLLOW_ME = range(43, 48)  # until the end of the turn
+    DYNAMAX, REFLECT, LIGHT_SCREEN, MIST, BIDE = range(48, 53)
+    NIGHTMARE, FORESIGHT, MIRACLE_EYE, EMBARGO, TELEKINESIS = range(53, 58)
+    OCTOLOCK, LASER_FOCUS, MUD_SPORT, WATER_SPORT = range(58, 62)
+    RAGE, GRUDGE = range(62, 64)  # until the Pokémon next acts
 
 
 class ItemClue(IntEnum):
@@ -86,7 +92,7 @@ class PokemonFacts(Struct):
     last_item: I16  # the latest that it used up
     moves: Annotated[Array[I16], MOVE_SLOTS]  # in order of reveal
     pp_spent: Annotated[Array[U8], MOVE_SLOTS]
-    percent: U8  # of its HP; 0 once it has fainted
+    percent: U8  # of its HP, or of its bar where that has 48 pixels; 0 once it has fainted
     status: U8
     sleep_turns: U8  # times that it has failed to wake
     gender: U8
@@ -205,7 +211,7 @@ class Setter(Struct):
 
 
 class ConditionHistory(Struct):
-    started: Annotated[Array[I16], len(SideCondition) + 3]  # effects, oldest first, with room for unnumbered ones
+    started: Annotated[Array[I16], len(SideCondition)]  # effects, oldest first
     setters: Annotated[Array[Setter], len(SideCondition)]
 
 
@@ -216,6 +222,7 @@ class SideFacts(Struct):
     fainted: U8
     total_fainted: U8  # revived ones too
     used_tera: Flag
+    gimmicks_used: U8  # a bit for each other `Gimmick`
     previewed: Flag
     pending: Annotated[Array[Pending], MAX_SLOTS]
     members: Annotated[Array[PokemonFacts], TEAM_SIZE]  # in order of preview, or else of reveal
@@ -231,6 +238,7 @@ class View(Struct):
     last_move: I16
     slots: U8
     exact_hp: Flag
+    hp_shown: U8  # an `HpShown`
     detailed: Flag
     mid_turn: Flag  # someone has acted, and the end of the turn has not come
     weather: U8
@@ -283,6 +291,12 @@ def has_volatiles(spot: SlotFacts) -> bool:
     for word in struct_at(_Words, address_of(spot.volatiles)).values:
         found |= word
     return found != 0
+
+
+@inlined
+def hail_as_snow(weather: int) -> int:
+    """Observations and abilities take hail for snow."""
+    return Weather.SNOW if weather == Weather.HAIL else weather
 
 
 @inlined

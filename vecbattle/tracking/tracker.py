@@ -6,11 +6,22 @@ that and after each `commit_choices`. One log can serve every battle of a thread
 
 from vecbattle.dex.formats import Preview, Rules
 from vecbattle.dex.ids import FIRST_SPECIES, Cond, Move, Species
-from vecbattle.engine.state.battle import Battle
+from vecbattle.dex.mechanics import HpShown
+from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
+from vecbattle.engine.state.battle import Battle, Gimmick
 from vecbattle.engine.state.queries import family_of
 from vecbattle.engine.state.records import Line, Log, Record, Token, Word
 from vecbattle.jit import clear, compiled, copy, inlined, scratch
-from vecbattle.tracking.abilities_items import on_ability, on_end_item, on_item, reveal_cause, reveal_effect
+from vecbattle.tracking.abilities_items import (
+    on_ability,
+    on_end_item,
+    on_item,
+    reveal_cause,
+    reveal_effect,
+    reveal_item,
+)
+from vecbattle.tracking.bars import as_shown
 from vecbattle.tracking.conditions import on_activate, on_end, on_stages, on_start, on_transform, set_stage, set_types
 from vecbattle.tracking.details import track_details
 from vecbattle.tracking.effect_ids import MEANINGS
@@ -34,6 +45,7 @@ from vecbattle.tracking.own_team import note_request
 from vecbattle.tracking.places import NOWHERE, each_place, pending_at, place_of, side_at, team_at
 from vecbattle.tracking.roster import (
     add_member,
+    cure_team,
     faint,
     find_benched,
     set_details,
@@ -41,8 +53,9 @@ from vecbattle.tracking.roster import (
     set_status,
     species_in,
     switch_in,
+    unseen_ability,
 )
-from vecbattle.tracking.state import UNKNOWN_ABILITY, SlotFacts, Status, View, Views, Volatile, counted, member_at
+from vecbattle.tracking.state import SlotFacts, Status, View, Views, Volatile, counted, member_at
 from vecbattle.tracking.turns import begin_turn, end_turn
 
 _STAGE_LINES = (
@@ -51,8 +64,25 @@ _STAGE_LINES = (
     Line.SWAPBOOST,
     Line.CLEARBOOST,
     Line.CLEARNEGATIVEBOOST,
+    Line.CLEARPOSITIVEBOOST,
     Line.INVERTBOOST,
 )
+
+
+@inlined
+def _bind_by_hit(view: View, spot: SlotFacts) -> None:
+    if DEX.moves[view.last_move].self_effect.condition == Cond.PARTIAL_TRAPPING_LOCK:
+        spot.volatiles[Volatile.PARTIALLY_TRAPPED], spot.binder, spot.binding_move = 1, view.mover, view.last_move
+
+
+@compiled(cold=True)
+def _on_gimmick(view: View, place: int, record: Record) -> None:
+    """Each line but Z-Power's names the item, after the species or else first."""
+    line = record.line
+    if line != Line.PRIMAL:
+        gimmick = Gimmick.MEGA if line == Line.MEGA else Gimmick.ULTRA if line == Line.BURST else Gimmick.Z_MOVE
+        team_at(view, place).gimmicks_used |= 1 << gimmick
+    reveal_item(view, place, name_at(record, 1 if line == Line.PRIMAL else 2))
 
 
 @inlined
@@ -62,6 +92,8 @@ def _on_health(view: View, place: int, line: int, fields: Fields) -> None:
         spot.dancing = False  # it may have hit itself instead
         seen.times_hit = counted(seen.times_hit, int(not cause and view.mover != place + 1))
         spot.toxic_turns = counted(spot.toxic_turns, int(cause == Cond.POISON and seen.status == Status.TOXIC))
+        if MECHANICS.binding_stops_moves and not cause and view.mover not in (0, place + 1):
+            _bind_by_hit(view, spot)
     elif cause in (Move.HEALING_WISH, Move.LUNAR_DANCE):
         pending_at(view, place).healing_move = 0
         if cause == Move.LUNAR_DANCE:
@@ -101,7 +133,7 @@ def _change_looks(view: View, place: int, line: int, fields: Fields) -> None:
         set_details(seen, details)
         set_types(spot, 0, 0)
         spot.species, spot.changed_forme = seen.species, False
-        spot.ability = seen.ability = UNKNOWN_ABILITY  # a new forme brings its own
+        spot.ability = seen.ability = unseen_ability()  # a new forme brings its own
     elif line == Line.REPLACE and details:
         unmask(view, place, details)
         team_at(view, place).unmaskings += 1
@@ -156,6 +188,10 @@ def _about_active(view: View, place: int, record: Record, fields: Fields) -> Non
         spot.volatiles[Volatile.GASTRO_ACID] = 1
     elif line in _STAGE_LINES:
         on_stages(view, place, record, fields)
+    elif line in (Line.MEGA, Line.BURST, Line.PRIMAL, Line.ZPOWER):
+        _on_gimmick(view, place, record)
+    elif line == Line.CURETEAM:
+        cure_team(team_at(view, place))
     else:
         _change_looks(view, place, line, fields)
 
@@ -194,7 +230,9 @@ def _about_field(view: View, line: int, fields: Fields) -> None:
         team.size = max(1, min(number_in(fields), len(team.members)))
     elif line == Line.POKE and fields.first[Token.PREVIEW] and fields.first[Token.PREVIEW] >> 30 != Preview.OWN_TEAM:
         team.previewed, team.size = True, min(team.count + 1, len(team.members))
-        add_member(team, _as_previewed(fields.first[Token.PREVIEW]))
+        seen = team.members[add_member(team, _as_previewed(fields.first[Token.PREVIEW]))]
+        if MECHANICS.preview_shows_items and word_in(fields) not in (Word.ITEM, Word.MAIL):
+            seen.item = seen.first_item = 0
 
 
 @inlined
@@ -207,6 +245,8 @@ def _as_previewed(details: int) -> int:
 def _read_line(view: View, record: Record, fields: Fields) -> bool:
     """False for a line about a benched Pokémon, which is left to the caller."""
     read_fields(fields, record)
+    if MECHANICS.hp_shown != HpShown.PERCENT:
+        fields.first[Token.HEALTH] = as_shown(fields.first[Token.HEALTH], view.hp_shown)
     line, place = record.line, occupied_place(view, fields.subject)
     if line in (Line.SWITCH, Line.DRAG):
         if place_in(view, fields.subject) != NOWHERE and fields.first[Token.DETAILS]:
@@ -248,6 +288,7 @@ def track_record(view: View, record: Record, family: int) -> None:
 def reset_views(views: Views, rules: Rules, detailed: bool = False) -> None:
     clear(views)
     views.public.slots, views.public.exact_hp, views.public.detailed = rules.slots, rules.exact_hp, detailed
+    views.public.hp_shown = rules.hp_shown
 
 
 @compiled

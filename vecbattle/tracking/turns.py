@@ -1,5 +1,6 @@
 """The passing of turns."""
 
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.jit import inlined
 from vecbattle.tracking.moves import forget_order
 from vecbattle.tracking.places import each_place, place_of
@@ -34,6 +35,8 @@ def _age_spot(spot: SlotFacts) -> None:
         clocks[Volatile.LOCKED_MOVE] = 0
     if clocks[Volatile.LOCK_ON] > 2:
         clocks[Volatile.LOCK_ON] = 0
+    if MECHANICS.binding_stops_moves and clocks[Volatile.PARTIALLY_TRAPPED] > 2:
+        clocks[Volatile.PARTIALLY_TRAPPED], spot.binder, spot.binding_move = 0, 0, 0
 
 
 @inlined
@@ -63,6 +66,8 @@ def end_turn(view: View) -> None:
 
 @inlined
 def begin_turn(view: View, turn: int) -> None:
+    if MECHANICS.replaces_fainted_at_once:  # a knock-out can cut the last turn short of its end
+        view.mid_turn, view.mover = False, 0
     if not view.acted:
         forget_order(view)
     view.turn, view.acted = max(0, min(turn, _LAST_TURN)), 0

@@ -26,10 +26,11 @@ from vecbattle.batch.sampling import point_at_teams
 from vecbattle.dex.formats import find_format
 from vecbattle.engine.state.battle import Battle, Workspace, attach_workspace
 from vecbattle.engine.state.records import Log
-from vecbattle.jit import F32, I16, Array, Struct, compiled, kernel, local, scratch, size_of
-from vecbattle.observations.ids import Ids, encode_ids
+from vecbattle.jit import F32, I16, Array, Struct, compiled, kernel, local, scratch
+from vecbattle.observations.bounds import SLOTS
+from vecbattle.observations.ids import encode_ids, ids_size
 from vecbattle.observations.vector import encode_vector
-from vecbattle.observations.vector_layout import Vector
+from vecbattle.observations.vector_layout import vector_size
 from vecbattle.teams.wild import team_of, wild_builds
 from vecbattle.tracking.state import Views
 from vecbattle.tracking.tracker import reset_views, track_log
@@ -51,8 +52,8 @@ ENDED, FAULTED, ENDLESS = range(3)
 class _Observations(Struct):
     log: Log
     views: Views
-    vector: Annotated[Array[F32], size_of(Vector) // 4]
-    ids: Annotated[Array[I16], size_of(Ids) // 2]
+    vector: Annotated[Array[F32], vector_size(SLOTS, True)]
+    ids: Annotated[Array[I16], ids_size(SLOTS, True)]
 
 
 @compiled

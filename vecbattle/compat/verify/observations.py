@@ -96,7 +96,7 @@ class RowComparison:
         for form in ("ids", "vector"):
             pair = observer.observation(form), replay.observation(player, form)
             if len(places := np.flatnonzero(pair[0] != pair[1])):
-                names = layout_for(self._slots, form).names
+                names = layout_for(replay.battle.rules, form).names
                 self._expect(
                     player, f"{form} observation", *([(names[i], each[i].item()) for i in places] for each in pair)
                 )

@@ -184,3 +184,19 @@ def effectiveness(battle: Battle, mon: Mon, move: MoveData) -> int:
             steps = move_event(battle, move, Event.EFFECTIVENESS, mon, NOBODY, DEX.matchups[move.type][defending])
             total += run_event(battle, Event.EFFECTIVENESS, mon, NOBODY, move.id, steps)
     return _through_tera_shell(battle, mon, move, total) if mon.species == Species.TERAPAGOS_TERASTAL else total
+
+
+@inlined
+def category_of(move_type: int) -> int:
+    """Where a move's type decides whether it is physical or special."""
+    special = move_type in (
+        Type.DARK,
+        Type.DRAGON,
+        Type.ELECTRIC,
+        Type.FIRE,
+        Type.GRASS,
+        Type.ICE,
+        Type.PSYCHIC,
+        Type.WATER,
+    )
+    return Category.SPECIAL if special else Category.PHYSICAL

@@ -62,8 +62,9 @@ class EnvOptions:
     def __post_init__(self) -> None:
         self.sampler = TeamSampler(self.format, self.teams, self.team_preview)
         self.format = self.sampler.format.id
-        self.slots: int = self.sampler.format.rules.slots
-        self.layout = layout_for(self.slots, one_of("observation", self.observation, ("vector", "ids")))
+        self.rules = self.sampler.format.rules
+        self.slots: int = self.rules.slots
+        self.layout = layout_for(self.rules, one_of("observation", self.observation, ("vector", "ids")))
         for name in ("encoder", "reward"):
             if not (getattr(self, name) is None or callable(getattr(self, name))):
                 raise TypeError(f"{name} must be a batched function, not {quoted(getattr(self, name))}")
@@ -118,7 +119,7 @@ class EnvOptions:
         return self._slot_axis(self._goes_by_slot(opponent))
 
     def _observation_shapes(self, form: str, by_slot: bool, players: tuple[int, ...]) -> dict[str, RowShape]:
-        layout = layout_for(self.slots, form)
+        layout = layout_for(self.rules, form)
         mask = RowShape((*players, *self._slot_axis(by_slot), self.action_count), bool)
         masks = {"slot_mask": mask, "first_action": mask} if by_slot else {"action_mask": mask}
         return {form: RowShape((*players, layout.size), layout.dtype), **masks}
@@ -127,7 +128,7 @@ class EnvOptions:
         """The arrays that the kernel writes, by their paths in `StepOutputs`."""
         own = self._observation_shapes(self.observation, self.by_slot, self.players)
         if self.full_state:
-            own["full_state"] = RowShape((*self.players, layout_for(self.slots, "full").size), np.int16)
+            own["full_state"] = RowShape((*self.players, layout_for(self.rules, "full").size), np.int16)
         groups = {"now": own, "final": own if finals else {}, "asked": {}}
         for member in self.python_opponents.values():
             if isinstance(member, Policy):

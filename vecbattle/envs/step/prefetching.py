@@ -19,8 +19,8 @@ def before_playing(at: RowContext) -> None:
     """Also asks for the outputs of the row in hand."""
     prefetch_header(at.next_battle)
     prefetch(address_of(at.next_history))
-    vector, slots = address_of(at.outputs.now.vector), at.batch.slots
-    size = at.settings.learners * (4 * vector_size(slots) if vector else 2 * ids_size(slots))
+    vector, slots, extended = address_of(at.outputs.now.vector), at.batch.slots, at.setup.rules.extended_layouts
+    size = at.settings.learners * (4 * vector_size(slots, extended) if vector else 2 * ids_size(slots, extended))
     start = (vector or address_of(at.outputs.now.ids)) + at.place * size
     for offset in range(0, size, CACHE_LINE):
         prefetch(start + offset)

@@ -8,6 +8,10 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        has_items=False,
+        pp_underflows=True,
+        screens_are_volatiles=True,
+        binding_stops_moves=True,
         transform_copies_a_copy=True,
         chooses_moves_by_slot=True,
         quick_claw_odds=(0, 0),

@@ -1,7 +1,6 @@
 """The damage formula. It has Gen 4's phases, but the roll comes last."""
 
 from vecbattle.dex.events import Event
-from vecbattle.dex.ids import Type
 from vecbattle.dex.layout import Category, MoveData, Target
 from vecbattle.engine.events.dispatch import ONE, modified, run_event
 from vecbattle.engine.moves.damage import ROLLS, DamageTerms, damage_at_roll, settle_modifiers, share_at_roll
@@ -30,18 +29,3 @@ def settle_phases_then_roll(
 @inlined
 def roll_last(battle: Battle, terms: DamageTerms, roll: int) -> int:
     return max(1, share_at_roll(battle, terms.base, roll))
-
-
-@inlined
-def category_of(move_type: int) -> int:
-    special = move_type in (
-        Type.DARK,
-        Type.DRAGON,
-        Type.ELECTRIC,
-        Type.FIRE,
-        Type.GRASS,
-        Type.ICE,
-        Type.PSYCHIC,
-        Type.WATER,
-    )
-    return Category.SPECIAL if special else Category.PHYSICAL

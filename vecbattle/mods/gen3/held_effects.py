@@ -18,7 +18,7 @@ from vecbattle.engine.pokemon.abilities import set_ability
 from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
 from vecbattle.engine.pokemon.health import heal
 from vecbattle.engine.pokemon.items import eat_item
-from vecbattle.engine.pokemon.types import has_type
+from vecbattle.engine.pokemon.types import category_of, has_type
 from vecbattle.engine.state.battle import Battle, Mon, Secrecy
 from vecbattle.engine.state.groups import actives, draw_member, foe_group
 from vecbattle.engine.state.log import log
@@ -27,7 +27,6 @@ from vecbattle.engine.state.records import Line, Token, Word, token
 from vecbattle.engine.state.rng import chance
 from vecbattle.engine.state.suppression import has_ability
 from vecbattle.jit import compiled
-from vecbattle.mods.gen3.damage import category_of
 from vecbattle.mods.gen4.abilities import (
     CONTACT_AFFLICTIONS,
     afflict_attacker,

@@ -8,6 +8,8 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        category_by_type=True,
+        sand_shields_rock=False,
         metronome_skips_known_moves=False,
         follow_me_holds_slot=True,
         transform_follows_item=False,

@@ -17,7 +17,7 @@ from vecbattle.engine.field.targets import loc_of
 from vecbattle.engine.moves.using import call_move
 from vecbattle.engine.pokemon.conditions import add_volatile, spend_pp
 from vecbattle.engine.pokemon.set_powers import hidden_power_type
-from vecbattle.engine.pokemon.types import is_affected_by_type
+from vecbattle.engine.pokemon.types import category_of, is_affected_by_type
 from vecbattle.engine.state.attackers import last_attack
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
 from vecbattle.engine.state.groups import at_place, foe_side
@@ -27,7 +27,6 @@ from vecbattle.engine.state.queries import has_volatile, source_of, volatile
 from vecbattle.engine.state.records import Line, Token, Word, number, titled, token
 from vecbattle.engine.state.rng import draw_between, draw_bit
 from vecbattle.engine.state.suppression import weather
-from vecbattle.mods.gen3.damage import category_of
 from vecbattle.mods.gen4.conditions import draw_duration, turns
 from vecbattle.mods.gen4.copying import call_or_fail, call_set_move
 from vecbattle.mods.gen4.damage import take_crash_damage

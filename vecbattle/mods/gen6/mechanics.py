@@ -8,6 +8,7 @@ from vecbattle.dex.mechanics import HpShown, Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        paralysis_speed_percent=25,
         flavour_berry_parts=8,
         numbered_gimmicks=1,
         mega_retimes_move=False,

@@ -8,6 +8,7 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        terrain_percent=150,
         flavour_berry_parts=2,
         kings_shield_stages=2,
         vain_healing_is_blocked=True,

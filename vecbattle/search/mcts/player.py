@@ -13,6 +13,7 @@ from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import checked_rows, checked_seed, checked_side, whole_number
 from vecbattle.batch.replaying import RowReplay
 from vecbattle.batch.threads import finish, submit
+from vecbattle.dex.formats import Rules
 from vecbattle.dex.names import quoted
 from vecbattle.jit import INTERPRETED, array
 from vecbattle.jit.structs import dtype_of
@@ -134,7 +135,7 @@ class MCTS:
         if not options.slots[0]:
             raise ValueError("the player is not asked for a choice")
         if even_if_forced or sum(bits.bit_count() for bits in options.slots) > slots:
-            self._iterate(memory.tree, slots)
+            self._iterate(memory.tree, sampler.format.rules)
         count = sampler.format.action_count
         visits, totals = np.zeros((2, count) if slots == 1 else (2, slots, count), np.float32)
         decision = tree.read_root(memory.tree, visits, totals, visits.shape[-1])
@@ -142,12 +143,12 @@ class MCTS:
         action = action_in(decision, 0) if slots == 1 else (action_in(decision, 0), action_in(decision, 1))
         return Statistics(action, visits.astype(np.int64), totals / np.where(visits > 0, visits, np.float32("nan")))
 
-    def _iterate(self, searched: tree.Tree, slots: int) -> None:
+    def _iterate(self, searched: tree.Tree, rules: Rules) -> None:
         if self._value is None:
             while left := self._iterations - searched.iterations:
                 tree.iterate(searched, min(left, _CHUNK))
             return
-        layout, paths = layout_for(slots, self._form), array(tree.TreePath, self._batch_size)
+        layout, paths = layout_for(rules, self._form), array(tree.TreePath, self._batch_size)
         while left := min(self._batch_size, self._iterations - searched.iterations):
             leaves = np.empty((left, layout.size), layout.dtype)
             vectors, ids = (leaves if leaves.dtype == kind else np.empty(0, kind) for kind in (np.float32, np.int16))
