@@ -63,7 +63,7 @@ def take_hit_on_face(
 
 
 @inlined
-def _will_hit_face(battle: Battle, holder: Mon, ability: int, move: MoveData) -> bool:
+def will_hit_face(battle: Battle, holder: Mon, ability: int, move: MoveData) -> bool:
     return (
         _face_takes(ability, move)
         and not hits_substitute(battle, move, holder)
@@ -73,12 +73,12 @@ def _will_hit_face(battle: Battle, holder: Mon, ability: int, move: MoveData) ->
 
 @on(Event.CRITICAL_HIT, *_FACES)
 def no_critical_on_face(battle: Battle, holder: Mon, this: int, move: MoveData) -> int | None:
-    return FAILED if has_intact_face(holder, this) and _will_hit_face(battle, holder, this, move) else None
+    return FAILED if has_intact_face(holder, this) and will_hit_face(battle, holder, this, move) else None
 
 
 @on(Event.EFFECTIVENESS, *_FACES)
 def neutral_on_face(battle: Battle, holder: Mon, this: int, move: MoveData) -> int | None:
-    return 0 if has_intact_face(holder, this) and _will_hit_face(battle, holder, this, move) else None
+    return 0 if has_intact_face(holder, this) and will_hit_face(battle, holder, this, move) else None
 
 
 @inlined

@@ -142,7 +142,7 @@ says(Event.END, Cond.DISABLE, Line.END)
 
 
 @on(Event.START, Cond.ENCORE)
-def call_for_encore(battle: Battle, holder: Mon, state: EffectState, this: int) -> int | None:
+def call_for_encore(battle: Battle, holder: Mon, state: EffectState, this: int) -> int:
     state.move = last_drawn_on(holder)
     move = DEX.moves[state.move]
     if move.fail_encore or move.is_z or move.is_max or not pp_left(holder, move.id) or is_dynamaxed(battle, holder):
@@ -150,6 +150,7 @@ def call_for_encore(battle: Battle, holder: Mon, state: EffectState, this: int) 
     log(battle, Line.START, holder, this)
     if not will_move(battle, holder):
         state.duration += 1
+    return OK
 
 
 @on(Event.OVERRIDE_ACTION, Cond.ENCORE)

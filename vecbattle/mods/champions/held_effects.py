@@ -3,7 +3,7 @@
 from vecbattle.dex.events import Event, Scope
 from vecbattle.dex.ids import Ability, Item
 from vecbattle.dex.layout import Category, MoveData
-from vecbattle.effects.abilities.formes import neutral_on_face
+from vecbattle.effects.abilities.formes import has_intact_face, will_hit_face
 from vecbattle.effects.common import log_activation
 from vecbattle.effects.items.consumables import use_when_lowered
 from vecbattle.effects.moves.protection import pierce_on_contact
@@ -39,7 +39,7 @@ def neutral_for_whole_move(battle: Battle, holder: Mon, state: EffectState, this
     if move.category == Category.STATUS:
         return None
     if move.hit == 1 or not state.tally:
-        state.tally = int(neutral_on_face(battle, holder, this, move) == 0)
+        state.tally = int(has_intact_face(holder, this) and will_hit_face(battle, holder, this, move))
     return 0 if state.tally else None
 
 
