@@ -27,8 +27,8 @@ BUNDLED_DECKS = tuple(_BUNDLED)
 _SECTION = r"(pok.mon|trainers?|energy|energies|supporters?|items?|tools?|stadiums?|total|deck( ?list)?)( cards?)?"
 _NOT_A_CARD = re.compile(rf"(#|//|```).*|[\W_]*|\W*{_SECTION}[\W\d]*|\d+ cards", re.IGNORECASE)
 _ENTRY = re.compile(r"(?:[*•-] ?)?(\d{1,6}) ?[x×]? (.+)", re.IGNORECASE)
-# PH marks a foil in TCG Live.
-_PRINTING = re.compile(r"(.+) \(?([A-Z0-9-]{2,8}) ([A-Z]{0,4}\d{1,4}[a-z]?)\)?(?: PH)?", re.IGNORECASE)
+# PH marks a foil in TCG Live. Limitless numbers some Basic Energy by a letter.
+_PRINTING = re.compile(r"(.+) \(?([A-Z0-9-]{2,8}) ([A-Z]{0,4}\d{1,4}[a-z]?|[A-Z])\)?(?: PH)?", re.IGNORECASE)
 _PROMO_SETS = {"PR-SV": "SVP", "PR-ME": "MEP"}
 
 
@@ -50,7 +50,9 @@ def _key(name: str) -> str:
     return letters.removeprefix("BASIC").replace("DARKENERGY", "DARKNESSENERGY")
 
 
-_BY_PRINTING = {printing: card for card in CARDS.values() for printing in card.printings}
+_BY_PRINTING: dict[tuple[str, str], Definition] = {
+    printing: card for card in CARDS.values() for printing in card.printings
+}
 _BY_NAME: defaultdict[str, list[Definition]] = defaultdict(list)
 for _card in CARDS.values():
     _BY_NAME[_key(_card.name)].append(_card)
@@ -61,7 +63,8 @@ def _spelled(cards: list[Definition]) -> str:
 
 
 def _identify(text: str) -> Definition:
-    name, printing = text, None
+    name = text
+    printing: tuple[str, str] | None = None
     if _key(text) not in _BY_NAME and (parts := _PRINTING.fullmatch(text)):
         name, printing = parts[1], (_PROMO_SETS.get(parts[2].upper(), parts[2].upper()), parts[3].lstrip("0"))
         if _key(name) not in _BY_NAME and printing[0] == "ENERGY":  # as in "Fire Energy 2", which has no set

@@ -30,7 +30,8 @@ def _pairs(decks: Any) -> list[tuple[list[int], ...]]:
     if not isinstance(decks, str | os.PathLike | Sequence | np.ndarray) or (isinstance(decks, Sequence) and not decks):
         raise ValueError("decks must be a deck or a list of decks")
     is_one = isinstance(decks, str | os.PathLike) or isinstance(decks[0], numbers.Integral)
-    lists = [as_deck(deck) for deck in ([decks] if is_one else decks)]
+    given: Any = [decks] if is_one else decks
+    lists = list(map(as_deck, given))
     return [tuple(lists)] if len(lists) == 2 else list(product(lists, repeat=2))
 
 
@@ -44,8 +45,9 @@ class Games:
     def __init__(self, decks: Deck | Sequence[Deck], n: int, seed: int = 0) -> None:
         if not isinstance(n, numbers.Integral) or not 1 <= n <= MOST_GAMES:
             raise ValueError(f"n must be a whole number from 1 to {MOST_GAMES:,}, not {n!r}")
-        self._pairs = np.array(_pairs(decks), np.int16).view(np.dtype(DeckList))
-        self._seed, self._dealt = as_seed(seed), np.zeros(n, np.int64)
+        self._pairs: NDArray[np.void] = np.array(_pairs(decks), np.int16).view(np.dtype(DeckList))
+        self._seed: int = as_seed(seed)
+        self._dealt: NDArray[np.int64] = np.zeros(n, np.int64)  # how many games each row has had
         self._allocate(int(n))
         self.reset()
 
@@ -64,7 +66,7 @@ class Games:
             as_numpy(part).view(np.uint8)[:] = stored
 
     def _allocate(self, n: int) -> None:
-        self._memory = (array(Row, n), array(Shown, n), array(Mask, n), array(Seen, n))
+        self._memory: tuple[Any, ...] = (array(Row, n), array(Shown, n), array(Mask, n), array(Seen, n))
         self._batch = batch = Batch(n)
         batch.rows, batch.shown, batch.masks, batch.seen = self._memory
 
@@ -111,7 +113,7 @@ class Games:
 
     def random_actions(self) -> NDArray[np.int64]:
         actions = np.empty(len(self), np.int64)
-        sample(self._batch, actions)  # type: ignore[arg-type]
+        sample(self._batch, actions)
         return actions
 
     def step(self, actions: ArrayLike) -> None:
@@ -122,7 +124,7 @@ class Games:
         given = np.asarray(actions)
         if given.shape != (len(self),) or given.dtype.kind not in "iu":
             raise ValueError(f"actions must be {len(self)} integers, not {given.dtype} of shape {given.shape}")
-        refused = step_games(self._batch, which, np.ascontiguousarray(given, np.int64))  # type: ignore[arg-type]
+        refused = step_games(self._batch, which, np.ascontiguousarray(given, np.int64))
         if refused != NONE:
             legal = np.flatnonzero(self.mask[refused]).tolist()
             raise ValueError(f"action {given[refused]} is illegal in game {refused}, whose legal actions are {legal}")
@@ -132,4 +134,4 @@ class Games:
         marked = np.ones(len(self), np.bool_) if which is None else np.array(which)
         if marked.shape != (len(self),) or marked.dtype != np.bool_:
             raise ValueError(f"which must be {len(self)} booleans, not {marked.dtype} of shape {marked.shape}")
-        deal(self._batch, marked, self._pairs, len(self._pairs), self._seed, self._dealt)  # type: ignore[arg-type]
+        deal(self._batch, marked, self._pairs, len(self._pairs), self._seed, self._dealt)

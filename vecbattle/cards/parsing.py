@@ -24,7 +24,8 @@ def _reader(annotation: Any) -> Callable[[Any], Any] | None:
         return None
     make: Any = annotation
     names = [field.name for field in fields(annotation)]
-    nested = [(index, read) for index, field in enumerate(fields(annotation)) if (read := _reader(field.type))]
+    types: list[Any] = [field.type for field in fields(annotation)]
+    nested = [(index, read) for index, each in enumerate(types) if (read := _reader(each))]
 
     def read_record(given: Mapping[str, Any]) -> Any:
         values = list(map(given.get, names))
