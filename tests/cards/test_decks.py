@@ -34,6 +34,8 @@ EXPECTED = ids("4 Dreepy, 2 N's Zorua, 4 Poké Pad, 50 Fire")
         ("Pokémon: 6", "\ufeffPokemon (6)"),
         ("Trainer: 4", "##Trainer Cards - 4"),
         ("Energy: 50\n", ""),
+        ("Energy: 50", "50 Energy"),
+        ("Poké Pad POR 81", "Poké Pad (Promo) (POR 81)"),
         ("\n", " \r\n"),
     ],
 )
@@ -59,6 +61,7 @@ def test_every_printing_of_every_card():
         ("Dreepy TWM 128", "Pikachu ex SSP 57", "line 2: Pikachu ex SSP 57 is not a supported card"),
         ("Dreepy TWM 128", "Dunsparce TEF 128", "line 2: Dunsparce TEF 128 is not .* Dunsparce JTG 120"),
         ("Dreepy TWM 128", "Drakloak TWM 128", "line 2: TWM 128 is Dreepy, not Drakloak"),
+        ("Dreepy TWM 128", "Dunsparce (TEF 128)", "line 2: Dunsparce .* is not a supported card"),
         ("Dreepy TWM 128", "Abra", "line 2: Abra needs its set"),
         ("4 Dreepy", "Dreepy", "line 2: expected a count"),
         ("4 Dreepy", "0 Dreepy", "line 2: the count"),

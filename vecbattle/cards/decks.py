@@ -25,7 +25,7 @@ _BUNDLED = {path.stem: path for path in sorted(Path(__file__).with_name("bundled
 BUNDLED_DECKS = tuple(_BUNDLED)
 
 _SECTION = r"(pok.mon|trainers?|energy|energies|supporters?|items?|tools?|stadiums?|total|deck( ?list)?)( cards?)?"
-_NOT_A_CARD = re.compile(rf"(#|//|```).*|[\W_]*|\W*{_SECTION}[\W\d]*|\d+ cards", re.IGNORECASE)
+_NOT_A_CARD = re.compile(rf"(#|//|```).*|[\W_]*|[\W\d]*{_SECTION}[\W\d]*|\d+ cards", re.IGNORECASE)
 _ENTRY = re.compile(r"(?:[*•-] ?)?(\d{1,6}) ?[x×]? (.+)", re.IGNORECASE)
 # PH marks a foil in TCG Live. Limitless numbers some Basic Energy by a letter.
 _PRINTING = re.compile(r"(.+) \(?([A-Z0-9-]{2,8}) ([A-Z]{0,4}\d{1,4}[a-z]?|[A-Z])\)?(?: PH)?", re.IGNORECASE)
@@ -46,7 +46,7 @@ def _key(name: str) -> str:
     """A name without its case, accents, punctuation or subtitle, and with `{R}` spelled out."""
     name = re.sub(r"[{\[]([CGRWLPFDMN])[}\]]", lambda symbol: TYPE_LETTERS[symbol[1]].name, name.upper())
     name = re.sub("POK.", "POKE", name)
-    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", re.sub(r"\([^()]*\)", "", name))))
+    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", re.sub(r"\([^()\d]*\)", "", name))))
     return letters.removeprefix("BASIC").replace("DARKENERGY", "DARKNESSENERGY")
 
 

@@ -14,7 +14,6 @@ from vecbattle.cards.decks import Deck
 from vecbattle.cards.engine.batches import ACTIONS
 from vecbattle.cards.engine.phases import OTHER_REASON
 from vecbattle.cards.games import Games
-from vecbattle.cards.positions import as_seed
 
 Observations: TypeAlias = NDArray[np.int16]
 Opponent: TypeAlias = Literal["random"] | Callable[[Observations, NDArray[np.bool_]], ArrayLike]
@@ -30,6 +29,7 @@ class CardsVectorEnv(VectorEnv[Observations, Any, Any]):
             raise ValueError(f"opponent must be 'random' or a function of observations and masks, not {opponent!r}")
         self._games, self._opponent, self._is_reset = Games(decks, n, seed), opponent, False
         self._games._batch.random_opponent = opponent == "random"
+        self._games._reseed(seed)
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
         self.num_envs = len(self._games)
         self.single_observation_space = spaces.Box(0, 2**15 - 1, self._games.observation.shape[1:], np.int16)
@@ -58,7 +58,7 @@ class CardsVectorEnv(VectorEnv[Observations, Any, Any]):
     ) -> tuple[Observations, dict[str, Any]]:
         super().reset(seed=seed)
         if seed is not None:
-            self._games._seed, self._games._dealt[:] = as_seed(seed), 0
+            self._games._reseed(seed)
         self._games.reset((options or {}).get("reset_mask"))
         self._let_opponent_act()
         self._is_reset = True

@@ -70,6 +70,10 @@ class Games:
         self._batch = batch = Batch(n)
         batch.rows, batch.shown, batch.masks, batch.seen = self._memory
 
+    def _reseed(self, seed: int) -> None:
+        """The next games dealt are those that a new batch with this seed would start with."""
+        self._seed, self._dealt[:] = as_seed(seed), 0
+
     def _shown(self, field: str) -> NDArray[Any]:
         return _read_only(as_numpy(self._memory[1])[field])
 
