@@ -9,7 +9,8 @@ from hypothesis import given
 
 from tests.batch.playing import DOUBLES, FORMATS, PLAIN, SINGLES, VGC, choices, examples, legal, play, seeds
 from vecbattle import Battles, IllegalActionError
-from vecbattle.actions.numbering import choice_text, paired
+from vecbattle.actions.choosing import choice_text
+from vecbattle.actions.numbering import paired
 from vecbattle.batch.battles import store_of
 from vecbattle.protocol.seeds import current_seed
 

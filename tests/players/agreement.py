@@ -15,7 +15,9 @@ from poke_env.player import MaxBasePowerPlayer, SimpleHeuristicsPlayer
 from poke_env.teambuilder import Teambuilder
 
 from vecbattle import Battles, Observer
-from vecbattle.actions.numbering import Options, action_in, choice_text, find_options
+from vecbattle.actions.choosing import choice_text
+from vecbattle.actions.legal import find_options
+from vecbattle.actions.numbering import Options, action_in
 from vecbattle.engine.state.battle import Battle
 from vecbattle.jit import kernel, local
 from vecbattle.players.baselines import decide

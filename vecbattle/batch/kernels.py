@@ -1,14 +1,6 @@
 """The kernels behind `Battles`. Those that end in `start, stop` do that share of the work, on any thread."""
 
-from vecbattle.actions.numbering import (
-    DEFAULT,
-    FORFEIT,
-    action_count,
-    action_in,
-    allows,
-    second_options,
-    write_mask,
-)
+from vecbattle.actions.numbering import DEFAULT, FORFEIT, action_count, action_in, allows, second_options, write_mask
 from vecbattle.batch.history import copy_history, is_full, record_reseed
 from vecbattle.batch.play import (
     Setup,

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from vecbattle.actions.numbering import Options, choose, find_options, forfeits, is_asked, random_decision
+from vecbattle.actions.choosing import choose
+from vecbattle.actions.legal import find_options, is_asked
+from vecbattle.actions.numbering import Options, forfeits, random_decision
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.pokemon.fainting import end_battle

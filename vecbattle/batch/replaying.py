@@ -6,7 +6,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from vecbattle.actions.numbering import FORFEIT, choice_text, paired
+from vecbattle.actions.choosing import choice_text
+from vecbattle.actions.numbering import FORFEIT, paired
 from vecbattle.batch.checks import PLAYERS
 from vecbattle.batch.history import SIDES, HistoryEntry, entries, read_entry
 from vecbattle.batch.play import (

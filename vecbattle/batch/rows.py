@@ -2,15 +2,7 @@
 
 from typing import Annotated
 
-from vecbattle.actions.numbering import (
-    DOUBLES_ACTIONS,
-    FORFEIT,
-    PASS,
-    action_count,
-    is_legal,
-    paired,
-    write_mask,
-)
+from vecbattle.actions.numbering import DOUBLES_ACTIONS, FORFEIT, PASS, action_count, is_legal, paired, write_mask
 from vecbattle.batch.history import History, is_full, record_decision
 from vecbattle.batch.play import (
     LegalActions,

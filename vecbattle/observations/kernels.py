@@ -5,13 +5,8 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from vecbattle.actions.numbering import (
-    Options,
-    action_count,
-    find_options,
-    second_options,
-    write_mask,
-)
+from vecbattle.actions.legal import find_options
+from vecbattle.actions.numbering import Options, action_count, second_options, write_mask
 from vecbattle.dex.formats import Rules
 from vecbattle.engine.state.battle import Battle
 from vecbattle.engine.state.records import Record

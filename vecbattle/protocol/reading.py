@@ -8,6 +8,7 @@ from typing import Any, Literal, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from vecbattle.actions import choosing
 from vecbattle.actions import numbering as actions
 from vecbattle.actions.numbering import FORFEIT, PASS, Options
 from vecbattle.dex.formats import find_format
@@ -211,9 +212,9 @@ class Observer:
         battle, player = self._seat()
         side, decision = battle.sides[player], self._decision(action)
         with using(battle):
-            text = actions.choice_text(battle, side, decision)
+            text = choosing.choice_text(battle, side, decision)
             if text is None:
-                actions.choose(battle, side, decision)
+                choosing.choose(battle, side, decision)
             else:
                 self._requests.expected = _party_after(battle, side, decision)
         return text

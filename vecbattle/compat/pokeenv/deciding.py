@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vecbattle.actions.numbering import Options, action_in, find_options
+from vecbattle.actions.legal import find_options
+from vecbattle.actions.numbering import Options, action_in
 from vecbattle.engine.state.battle import Battle
 from vecbattle.jit import kernel, scratch
 from vecbattle.players.baselines import decide
