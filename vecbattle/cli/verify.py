@@ -1,5 +1,6 @@
 """The command that compares vecbattle with the real Showdown."""
 
+import secrets
 import sys
 
 import click
@@ -16,6 +17,7 @@ from click.core import ParameterSource
 @click.option("--judge", default=0, metavar="N", help="At N sampled decisions, try every choice on Showdown too.")
 @click.option("--save", default=".", metavar="FOLDER", help="Where to write the file that reproduces a difference.")
 @click.option("--damage", type=int, metavar="N", help="Instead of battles, compare the calculator on N match-ups.")
+@click.option("--observations", is_flag=True, help="Instead of logs, compare observations with those of its text.")
 @click.pass_context
 def verify(
     context: click.Context,
@@ -28,6 +30,7 @@ def verify(
     judge: int,
     save: str,
     damage: int | None,
+    observations: bool,
 ) -> None:
     """Play random battles, or those of the file INPUT_LOG, here and on the real Showdown. Needs Node.js.
 
@@ -44,6 +47,8 @@ def verify(
     others = [name for name in context.params if context.get_parameter_source(name) != ParameterSource.DEFAULT]
     if damage is not None and set(others) - {"damage", "seed", "threads"}:
         raise click.UsageError("--damage goes only with --seed and --threads")
+    if observations and (input_log or set(others) - {"observations", "format_id", "battles", "seed", "teams"}):
+        raise click.UsageError("--observations goes only with --format, --battles, --seed and --teams")
     source = text_stream(sys.stdin.buffer).read().split("\n") if input_log == "-" else input_log
     report: object
     try:
@@ -51,6 +56,10 @@ def verify(
             from vecbattle.compat.verify.damage import verify_damage
 
             report = verify_damage(damage, seed=seed, threads=threads, progress=True)
+        elif observations:
+            from vecbattle.compat.verify.observations import verify_observations
+
+            report = verify_observations(format_id, battles, secrets.randbits(32) if seed is None else seed, teams)
         else:
             report = compare(
                 format_id,
