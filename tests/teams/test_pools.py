@@ -28,6 +28,10 @@ def test_a_set_in_the_engines_numbers():
         "gender": Gender.FEMALE,
         "tera_type": Type.FAIRY,
         "shiny": True,
+        "gigantamax": False,
+        "dynamax_level": 10,
+        "happiness": 255,
+        "hidden_power_type": 0,
     }
     assert not any(builds[1:].tobytes())
 
