@@ -75,7 +75,7 @@ def blend_in(battle: Battle, attacker: Mon) -> int:
 def misaim_curse(battle: Battle, mon: Mon) -> None:
     """A cartridge glitch, when the Pokémon in the second slot changes type before it uses Curse."""
     index = queued_move(battle, mon)
-    if mon.position == 1 and index >= 0 and battle.queue[index].move == Move.CURSE:
+    if battle.rules.slots == 2 and mon.position == 1 and index >= 0 and battle.queue[index].move == Move.CURSE:
         battle.queue[index].target_loc = -1
 
 

@@ -7,7 +7,7 @@ from vecbattle.dex.stages import stages
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.common import log_activation, says
 from vecbattle.effects.conditions.traps import slip_binding
-from vecbattle.effects.registry import on
+from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import move_event, run_event
 from vecbattle.engine.moves.damage import move_damage
 from vecbattle.engine.moves.hit_checks import GUARDS
@@ -246,8 +246,10 @@ def recoil_and_drain(battle: Battle, move: MoveData, attacker: Mon, defender: Mo
             heal(battle, attacker, (lost * move.drain_percent + 9999) // 10000, defender, Cond.DRAIN)
 
 
-@on(Event.TRY_PRIMARY_HIT, Cond.SUBSTITUTE)
-def absorb_hit(battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData, attacker: Mon) -> int | None:
+@on(Event.TRY_PRIMARY_HIT, {Cond.SUBSTITUTE: titled(Cond.SUBSTITUTE)})
+def absorb_hit(
+    battle: Battle, holder: Mon, state: EffectState, this: int, move: MoveData, attacker: Mon, label: Setting
+) -> int | None:
     if attacker == holder or move.bypass_sub or passes_substitute(move):
         return None
     damage = move_damage(battle, move, attacker, holder)
@@ -256,7 +258,7 @@ def absorb_hit(battle: Battle, holder: Mon, state: EffectState, this: int, move:
         return BLOCKED
     lost = wear_substitute(state, move, damage)
     if state.count:
-        log_activation(battle, holder, Word.DAMAGE)
+        log(battle, Line.ACTIVATE, holder, label, Word.DAMAGE)
     else:
         if move.ohko:
             log(battle, Line.OHKO)

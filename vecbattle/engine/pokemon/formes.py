@@ -46,7 +46,8 @@ def max_pp_in_slot(mon: Mon, index: int, move: int) -> int:
 def borrow_move(mon: Mon, index: int, move: int, pp: int) -> None:
     """Fills a slot until the Pokémon leaves the field."""
     if not mon.borrowed_slots >> index & 1:
-        copy(mon.own_moves[index], mon.moves[index])
+        own, slot = mon.own_moves[index], mon.moves[index]
+        own.move, own.pp, own.max_pp = slot.move, slot.pp, slot.max_pp
         mon.borrowed_slots |= 1 << index
     fill_slot(mon.moves[index], move, pp)
 
@@ -217,7 +218,9 @@ def revert(battle: Battle, mon: Mon) -> None:
     if mon.borrowed_slots:
         for index in range(MOVE_SLOTS):
             if mon.borrowed_slots >> index & 1:
-                copy(mon.moves[index], mon.own_moves[index])
+                own = mon.own_moves[index]
+                fill_slot(mon.moves[index], own.move, own.max_pp)
+                mon.moves[index].pp = own.pp
     mon.borrowed_slots, mon.transformed, mon.ability = 0, False, mon.base_ability
     mon.can_tera, mon.tera_suspended = mon.can_tera or mon.tera_suspended, False
     if has_volatile(battle, mon, Cond.TRAPPED) or has_volatile(battle, mon, Cond.TRAPPER):

@@ -128,7 +128,17 @@ class MoveSlot(Struct):
     conditional: Flag  # whether it can be chosen, or its target, depends on the situation
 
 
+class OwnSlot(Struct):
+    """What a move slot held before Transform or Mimic filled it."""
+
+    move: I16
+    pp: I8
+    max_pp: U8
+
+
 class Mon(Struct):
+    """Exactly six cache lines. With any more, every Pokémon's busy fields would straddle lines."""
+
     hears: Annotated[Array[I64], EVENT_WORDS]
     overhears: Annotated[Array[I64], EVENT_WORDS]
     conditions_hear: Annotated[Array[I64], EVENT_WORDS]  # the part of `hears` that is not its status, ability or item
@@ -222,7 +232,7 @@ class Mon(Struct):
     hero_announced: Flag
     item_knocked_off: Flag  # before Gen 5, that keeps it from trading items
     loafs_next: Flag  # Truant, in Gen 3
-    own_moves: Annotated[Array[MoveSlot], MOVE_SLOTS]  # what the borrowed slots held
+    own_moves: Annotated[Array[OwnSlot], MOVE_SLOTS]  # what the borrowed slots held
     build: Build
 
 
@@ -414,6 +424,7 @@ class Battle(Struct):
     sides: Annotated[Array[Side], 2]
     queue: Annotated[Array[Action], QUEUE_LIMIT]
     faints: Annotated[Array[Faint], 2 * TEAM_SIZE]
+    spare: Annotated[Array[U8], 40]  # up to the next cache line; a field added above comes out of it
     mons: Annotated[Array[Mon], 2 * TEAM_SIZE]
     conditions: Annotated[Array[EffectState], CONDITION_LIMIT]  # the first stays blank and stands for "none"
     early: EarlyState

@@ -9,7 +9,7 @@ from vecbattle.effects.conditions.statuses import sleep_on, sleep_step
 from vecbattle.effects.conditions.weather import weather_begins
 from vecbattle.effects.moves.copying import bounces_hazard
 from vecbattle.effects.moves.field import dampen
-from vecbattle.effects.moves.protection import gets_past_protection, halt_fresh_rampage
+from vecbattle.effects.moves.protection import absorb_hit, gets_past_protection, halt_fresh_rampage
 from vecbattle.effects.moves.sides import is_screened, screen_against
 from vecbattle.effects.moves.teamwork import draw_attention
 from vecbattle.effects.registry import Setting, as_inherited, on
@@ -25,7 +25,7 @@ from vecbattle.engine.state.rng import chance, draw
 _ALL_BUT_IMPOSSIBLE = 256
 
 as_inherited((Event.START, Event.RESIDUAL), Cond.PARTIALLY_TRAPPED, because="see `Mechanics.binding_parts`")
-as_inherited(Event.TRY_PRIMARY_HIT, Cond.SUBSTITUTE, because="see `Mechanics.infiltrator_passes_substitute`")
+on(Event.TRY_PRIMARY_HIT, {Cond.SUBSTITUTE: Cond.SUBSTITUTE})(absorb_hit)
 as_inherited(Event.END, Cond.FUTURE_MOVE, because="see `Mechanics.future_moves_feel_abilities`")
 multiplies(Event.BASE_POWER, 1.5, Cond.GEM)
 says(Event.START, Cond.MUD_SPORT, Line.START)
