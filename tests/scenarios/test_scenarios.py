@@ -6,7 +6,9 @@ from tests.scenarios.scenario import load, on_vecbattle
 
 KINDS = ("moves", "abilities", "items")
 SCENARIOS = {
-    f"{kind}/{each['name']}": each for kind in (*KINDS, "past", "gimmicks", "regressions") for each in load(kind)
+    f"{kind}/{each['name']}": each
+    for kind in (*KINDS, "past", "gimmicks", "rules", "champions", "regressions")
+    for each in load(kind)
 }
 
 

@@ -137,7 +137,7 @@ class Mechanics:
     sheets_show_tera_types: bool = True
     shows_degree_of_effect: bool = False  # whether a hit is doubly or singly super effective, or resisted
     counts_lone_bonded_hit: bool = True  # Parental Bond's hit count is given even if it is 1
-    stances_name_ability: bool = True  # in the line for a change of forme by Stance Change, Schooling and the like
+    stances_name_ability: bool = True  # else a change of forme names it only in a line that has a tag
     reveals_true_types: bool = True  # at the end of a turn
     skill_swap_names_abilities: bool = True
     no_target_fails: bool = True  # else the line is `-notarget`

@@ -105,7 +105,7 @@ def change_forme(battle: Battle, mon: Mon, species: int, cause: int, note: int =
     become_species(battle, mon, species)
     if not MECHANICS.has_abilities:
         return
-    if is_ability(cause) and (MECHANICS.stances_name_ability or cause in (Ability.FORECAST, Ability.FLOWER_GIFT)):
+    if is_ability(cause) and (MECHANICS.stances_name_ability or note != Word.EMPTY):
         log(battle, Line.FORMECHANGE, mon, species, note, because(cause))
     else:
         log(battle, Line.FORMECHANGE, mon, apparent(battle, mon).species, note)
