@@ -1,10 +1,9 @@
 'use strict';
 // Plays match-ups on the real simulator. Each line of input is a JSON list of them, and gets back a line with the rolls
-// of each one's hits: [match-up][hit][16], weakest first. A match-up has the keywords of docs/calculator.md.
+// of each one's hits: [match-up][hit][roll], weakest first. A match-up has the keywords of docs/calculator.md.
 const readline = require('node:readline');
-const {Battle, Dex, toID} = require('pokemon-showdown');
+const {Battle, toID} = require('pokemon-showdown');
 
-const ROLLS = 16;
 const STATS = ['hp', 'atk', 'def', 'spa', 'spd', 'spe'];
 const STARTED_ABILITIES = ['protosynthesis', 'quarkdrive', 'supremeoverlord', 'mimicry', 'shieldsdown'];
 const TAKEN_TO_WORK = ['suckerpunch', 'thunderclap', 'upperhand', 'lastresort'];
@@ -15,7 +14,8 @@ function teamOf(given, field, ally) {
   const lead = {species, ability, item, nature, level, gender, evs: spread(given.evs), ivs: spread(given.ivs)};
   const count = Math.max(given.party.length, field.doubles ? 1 : 0);
   const mates = Array.from({length: count}, (_, i) => ({species: 'Smeargle', ability: i ? '' : ally, ivs: spread(Array(6).fill(0))}));
-  return [{...lead, teraType: given.tera_type}, ...mates].map(set => ({...set, moves: ['splash']}));
+  const extras = {teraType: given.tera_type, happiness: given.happiness, gigantamax: given.gigantamax, dynamaxLevel: given.dynamax_level};
+  return [{...lead, ...extras}, ...mates].map(set => ({...set, moves: ['splash']}));
 }
 
 /** Takes the forme and state that are given, with nobody else on the field. */
@@ -24,9 +24,11 @@ function shape(battle, mon, given) {
   mon.side.active[0] = mon;
   battle.singleEvent('BattleStart', battle.dex.conditions.getByID(mon.species.id), mon.speciesState, mon);
   if (mon.ability === 'terashift') battle.singleEvent('SwitchIn', mon.getAbility(), mon.abilityState, mon);
+  if (mon.getItem().isPrimalOrb) battle.singleEvent('SwitchIn', mon.getItem(), mon.itemState, mon);
+  if (given.mega) battle.actions.runMegaEvo(mon);
   if (given.tera) battle.actions.terastallize(mon);
   mon.side.active[0] = null;
-  mon.hp = Math.max(1, Math.floor(mon.maxhp * given.hp_percent / 100));
+  setHp(mon, given);
   mon.status = given.status ?? '';
   mon.statusState = battle.initEffectState({id: mon.status, target: mon});
   mon.newlySwitched = given.switching_in;
@@ -39,12 +41,23 @@ function shape(battle, mon, given) {
   setBoosts(mon, given);
 }
 
+function setHp(mon, given) {
+  mon.hp = Math.max(1, Math.floor(mon.maxhp * given.hp_percent / 100));
+}
+
 function setBoosts(mon, given) {
   mon.clearBoosts();
-  mon.setBoost(given.boosts);
+  if (!mon.modifiedStats) return mon.setBoost(given.boosts);
+  mon.boostBy(given.boosts);
+  if (mon.status === 'par') mon.modifyStat('spe', 0.25);
+  if (mon.status === 'brn') mon.modifyStat('atk', 0.5);
 }
 
 function start(battle, mon, given) {
+  if (given.dynamax) {
+    mon.addVolatile('dynamax');
+    setHp(mon, given);
+  }
   for (const name of given.volatiles) {
     if (name !== 'slowstart') mon.addVolatile(name);
     else if (mon.ability === name) mon.abilityState.counter = 5;
@@ -63,7 +76,8 @@ function lay(battle, field) {
     battle.field[`${kind}State`] = lasting(battle.field[kind]);
   }
   for (const name of ['reflect', 'light_screen', 'aurora_veil']) {
-    if (field[name]) other.sideConditions[toID(name)] = lasting(toID(name), other);
+    if (field[name] && battle.gen === 1) other.active[0].addVolatile(toID(name));
+    else if (field[name]) other.sideConditions[toID(name)] = lasting(toID(name), other);
   }
   if (field.attacker_tailwind) own.sideConditions.tailwind = lasting('tailwind', own);
   if (field.defender_tailwind) other.sideConditions.tailwind = lasting('tailwind', other);
@@ -73,11 +87,13 @@ function lay(battle, field) {
 }
 
 function stage({attacker, defender, field}) {
-  const battle = new Battle({formatid: field.doubles ? 'gen9doublesou' : 'gen9ou', seed: '1,2,3,4'});
+  const {gen = 'gen9'} = attacker;
+  const [singles, doubles] = gen === 'champions' ? ['gen9championsou', 'gen9championsvgc2026regmb'] : [`${gen}ou`, `${gen}doublesou`];
+  const battle = new Battle({formatid: field.doubles ? doubles : singles, seed: '1,2,3,4'});
   battle.field.pseudoWeather = {}; // the clauses, which every event would otherwise ask
   battle.started = true; // or the second player's arrival would open team preview
   // Nothing that is left to chance happens. Loaded Dice alone rolls a 7, to drop some of ten hits.
-  battle.prng.random = (from, to) => battle.lucky || from === 7 ? 0 : (to ?? from) - 1;
+  battle.prng.random = (from, to) => battle.lucky || from === 7 ? 0 : from === 217 ? from + battle.roll : (to ?? from) - 1;
   battle.setPlayer('p1', {team: teamOf(attacker, field, field.attacker_ally)});
   battle.setPlayer('p2', {team: teamOf(defender, field, field.defender_ally)});
   [battle.p1.foe, battle.p2.foe] = [battle.p2, battle.p1];
@@ -101,9 +117,10 @@ function wrap(object, name, replacement) {
 
 function hitCount(move, user, wanted) {
   if (Array.isArray(move.multihit)) {
-    return wanted ? Math.max(2, Math.min(5, wanted)) : user.hasItem('loadeddice') ? 4 : 3;
+    const [fewest, most] = move.multihit;
+    return wanted ? Math.max(fewest, Math.min(most, wanted)) : user.hasItem('loadeddice') ? 4 : 3;
   }
-  return wanted && Dex.moves.get(move.id).multiaccuracy ? Math.min(wanted, move.multihit) : move.multihit;
+  return wanted && user.battle.dex.moves.get(move.id).multiaccuracy ? Math.min(wanted, move.multihit) : move.multihit;
 }
 
 /** Makes the move connect, for as many hits as asked, on a target that stays standing. */
@@ -114,12 +131,13 @@ function assume(battle, user, target, field) {
     battle.lucky = false;
     return results;
   });
-  wrap(battle.actions, 'hitStepMoveHitLoop', (original, targets, source, move) => {
+  wrap(battle.actions, battle.gen > 3 ? 'hitStepMoveHitLoop' : 'tryMoveHit', (original, targets, source, move) => {
     Object.assign(move, {multihit: hitCount(move, source, field.hit_count), multiaccuracy: false, sleepUsable: true});
-    if (field.critical) move.willCrit = true;
+    if (battle.gen <= 3) Object.assign(move, {accuracy: true, alwaysHit: true});
+    if (field.critical) move.willCrit ??= true;
     return original(targets, source, move);
   });
-  wrap(battle.actions, 'spreadMoveHit', (original, ...values) => {
+  wrap(battle.actions, battle.gen > 2 ? 'spreadMoveHit' : 'moveHit', (original, ...values) => {
     const results = original(...values);
     if (!values[4] && !values[5] && !target.hp) {
       Object.assign(target, {hp: 1, faintQueued: false});
@@ -137,7 +155,9 @@ function assume(battle, user, target, field) {
 
 function use(battle, user, target, name, field) {
   const fresh = () => Object.assign(battle.dex.getActiveMove(name), TAKEN_TO_WORK.includes(toID(name)) && {onTry: undefined});
-  const move = fresh();
+  user.moveSlots[0].id = toID(name); // a Z-Move has to be made of one that it knows
+  const zMove = field.z_move && battle.actions.getZMove(fresh(), user), maxMove = user.volatiles.dynamax && toID(name) !== 'struggle';
+  const move = zMove ? battle.actions.getActiveZMove(fresh(), user) : maxMove ? battle.actions.getActiveMaxMove(fresh(), user) : fresh();
   battle.updateSpeed();
   move.priority = battle.singleEvent('ModifyPriority', move, null, user, target, null, move.priority);
   move.priority = battle.runEvent('ModifyPriority', user, target, move, move.priority);
@@ -146,7 +166,8 @@ function use(battle, user, target, name, field) {
     battle.queue.push({choice: 'move', pokemon: target, move: battle.dex.getActiveMove('splash')});
   }
   user.activeMoveActions++;
-  battle.actions.useMove(move, user, {target});
+  battle.setActiveMove(move, user, target);
+  battle.actions.useMove(zMove || maxMove ? fresh() : move, user, {target, zMove, maxMove});
   if (user.volatiles.twoturnmove) battle.actions.useMove(fresh(), user, {target});
   if (move.flags.futuremove) target.side.removeSlotCondition(target, 'futuremove');
 }
@@ -158,6 +179,8 @@ function use(battle, user, target, name, field) {
 function play(matchup, roll) {
   const battle = stage(matchup), [user, target] = battle.sides.map(side => side.active[0]), hits = [];
   let rolls = null, sound = true;
+  const count = battle.gen > 2 ? 16 : 39;
+  battle.roll = roll;
   assume(battle, user, target, matchup.field);
   let percent = 85 + roll;
   battle.randomizer = damage => battle.trunc(battle.trunc(damage * percent) / 100);
@@ -174,23 +197,38 @@ function play(matchup, roll) {
   });
   wrap(battle.actions, 'getDamage', (original, source, defender, move) => {
     const damage = original(source, defender, move);
-    if (defender === target && source === user && typeof damage === 'number') hits.push(damage);
+    if (battle.gen <= 2 && (move.multihit || move.basePowerCallback)) sound = false;
+    else if (battle.gen <= 2 && !roll && !battle.isCrashing && typeof damage === 'number') {
+      rolls = Array.from({length: count}, (_, other) => ((battle.roll = other), original(source, defender, move)));
+      battle.roll = roll;
+    }
+    if (defender === target && source === user && typeof damage === 'number' && !battle.isCrashing) {
+      // Gen 1 repeats the HP that the first hit took, which is less than its damage only past a knock-out.
+      hits.push(battle.gen === 1 && move.hit > 1 ? hits[0] : damage);
+    }
     return damage;
   });
+  wrap(battle, 'runEvent', (original, event, ...values) => event === 'AfterMoveSelf' || original(event, ...values));
+  wrap(battle, 'singleEvent', (original, event, ...values) => {
+    battle.isCrashing ||= event === 'MoveFail'; // Gens 2 to 4 work out the damage that a miss would have done
+    return original(event, ...values);
+  });
   wrap(battle, 'add', (original, kind, subject, effect) => {
+    // Gen 1 does not work out a Substitute's later hits again.
+    if (kind === '-hitcount' && battle.gen === 1) while (hits.length < effect) hits.push(hits[0]);
     if (kind === '-activate' && subject === target && /^ability: (Disguise|Ice Face)$/.test(effect) && hits.length) {
       if (!target.species.id.endsWith('noice')) [hits[hits.length - 1], rolls] = [0, null];
     }
   });
   battle.addMove = battle.attrLastMove = battle.retargetLastMove = () => {};
   use(battle, user, target, matchup.move, matchup.field);
-  return {hits, whole: sound && hits.length < 2 ? hits.map(damage => rolls ?? Array(ROLLS).fill(damage)) : null};
+  return {hits, count, whole: sound && hits.length < 2 ? hits.map(damage => rolls ?? Array(count).fill(damage)) : null};
 }
 
 function rollsOf(matchup) {
   const first = play(matchup, 0);
   if (first.whole) return first.whole;
-  const plays = Array.from({length: ROLLS}, (_, roll) => (roll ? play(matchup, roll) : first).hits);
+  const plays = Array.from({length: first.count}, (_, roll) => (roll ? play(matchup, roll) : first).hits);
   return Array.from({length: Math.max(...plays.map(hits => hits.length))}, (_, hit) => plays.map(hits => hits[hit] ?? 0));
 }
 

@@ -81,3 +81,26 @@ def test_bad_numbers_are_refused(options):
 def test_lookups_load_no_heavy_library():
     code = "import sys, vecbattle.dex; vecbattle.dex.stats('Mew'); assert not {'numpy', 'numba'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])
+
+
+def test_each_generation_has_its_own_facts():
+    assert dex.species("Magneton", gen=1).types == ("Electric",) and dex.species("Gengar", gen=2).abilities == ()
+    assert dex.species("Gengar", gen="gen4ou").abilities == ("Levitate",)
+    assert [dex.move("Bite", gen=gen).category for gen in (1, 3, 4)] == ["Physical", "Special", "Physical"]
+    assert [dex.move("hp rock", gen=gen).category for gen in (2, 4)] == ["Physical", "Special"]
+    assert [dex.effectiveness("Ghost", "Alakazam", gen=gen) for gen in (1, 2)] == [0, 2]
+    assert [dex.effectiveness("Dark", "Steel", gen=gen) for gen in (5, 6)] == [0.5, 1]
+
+
+@pytest.mark.parametrize(
+    ("look_up", "name"), [(dex.species, "Mudkip"), (dex.move, "Scald"), (dex.ability, "Static"), (dex.item, "Life Orb")]
+)
+def test_what_came_later_is_refused(look_up, name):
+    with pytest.raises(dex.UnknownNameError, match=f"{name} came after Gen 2"):
+        look_up(name, gen=2)
+
+
+@pytest.mark.parametrize("gen", [0, 10, -1, 1.0, True, None, "gen4oo"])
+def test_unknown_generations_are_refused(gen):
+    with pytest.raises(ValueError, match="a number from 1 to 9"):
+        dex.species("Mew", gen=gen)

@@ -33,15 +33,19 @@ class SetupWithTeams(NamedTuple):
     pools: dict[int, list[TeamPool]]  # for each side that has a maker, a pool of one team for each battle
 
 
-def _teams_in(given: Any) -> list[Team]:
+def teams_in(format_id: str, given: Any) -> list[Team]:
     if isinstance(given, str):
         # A team on one line is packed or JSON.
         is_text = any(mark in given for mark in "\r\n|") or given.lstrip()[:1] in "[{"
-        return parse_teams(given) if is_text and not os.path.exists(given) else read_teams(given)
+        return (
+            parse_teams(given, gen=format_id)
+            if is_text and not os.path.exists(given)
+            else read_teams(given, gen=format_id)
+        )
     if isinstance(given, bytes):
-        return parse_teams(given)
+        return parse_teams(given, gen=format_id)
     if isinstance(given, os.PathLike):
-        return read_teams(given)
+        return read_teams(given, gen=format_id)
     if isinstance(given, PokemonSet | Mapping):
         given = [given]
     if not isinstance(given, list | tuple):
@@ -52,7 +56,7 @@ def _teams_in(given: Any) -> list[Team]:
         return [tuple(given)]
     if all(isinstance(each, Mapping) for each in given):
         return [team_from_json(list(given))]
-    return [team for each in given for team in _teams_in(each)]
+    return [team for each in given for team in teams_in(format_id, each)]
 
 
 def _pool_for(format_id: str, teams: Iterable[Team]) -> TeamPool:
@@ -74,7 +78,7 @@ def checked_pool(format_id: str, pool: TeamPool) -> TeamPool:
 
 @lru_cache(maxsize=4096)
 def _pool_of_one(format_id: str, given: str | tuple[Team, ...]) -> TeamPool:
-    teams = _teams_in(given)
+    teams = teams_in(format_id, given)
     if len(teams) > 1:
         raise TeamError(f"expected one team, but found {len(teams)}")
     return _pool_for(format_id, teams)
@@ -84,7 +88,7 @@ def _made_pool(format_id: str, maker: TeamMaker) -> TeamPool:
     made = maker()
     with located("the team that the callable gave"):
         is_packed = isinstance(made, str) and "|" in made
-        return _pool_of_one(format_id, made if is_packed else tuple(_teams_in(made)))
+        return _pool_of_one(format_id, made if is_packed else tuple(teams_in(format_id, made)))
 
 
 def _source(format_id: str, given: Any) -> TeamSource:
@@ -93,7 +97,7 @@ def _source(format_id: str, given: Any) -> TeamSource:
     if isinstance(given, TeamPool):
         return checked_pool(format_id, given)
     maker: TeamSource = getattr(given, "yield_team", given)
-    return maker if callable(maker) else _pool_for(format_id, _teams_in(given))
+    return maker if callable(maker) else _pool_for(format_id, teams_in(format_id, given))
 
 
 def is_by_side(teams: Any) -> bool:

@@ -8,8 +8,8 @@ from vecbattle.calc.layout import CalcWorkspace, DamageSummary, FieldSetup, HitR
 from vecbattle.calc.rolls import find_rolls
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import move_event, run_event
-from vecbattle.engine.moves.damage import ROLLS
 from vecbattle.engine.moves.hit_loop import hit_loop, is_sheer_forced
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import drop_volatile
@@ -31,13 +31,13 @@ def _left_after(hit: HitRolls, damage: int, left: int, start: DamageSummary) -> 
 
 
 @inlined
-def _take_hit(odds: Array[F64], hit: HitRolls, start: DamageSummary) -> None:
+def _take_hit(odds: Array[F64], hit: HitRolls, start: DamageSummary, times: int) -> None:
     """In place: HP only falls, so each amount is read before any higher one adds to it."""
     for left in range(1, start.hp + start.substitute + 1):
-        if share := odds[left] / ROLLS:
+        if share := odds[left] / MECHANICS.damage_rolls:
             odds[left] = 0.0
-            for damage in hit.rolls:
-                odds[_left_after(hit, damage, left, start)] += share
+            for roll in range(MECHANICS.damage_rolls):
+                odds[_left_after(hit, times * hit.rolls[roll], left, start)] += share
 
 
 @compiled
@@ -47,16 +47,17 @@ def _use_with_least_roll(work: CalcWorkspace, battle: Battle, move_id: int, setu
     move = choose_move(battle, move_id, user, target, setup)
     if count := play_until_hit(battle, move, user, target, setup):
         move.min_hits, move.max_hits, move.multi_accuracy = count, count, False
-        hit_loop(battle, move, user, target.id)
+        if not MECHANICS.substitute_acts_on_try_hit or run_event(battle, Event.TRY_HIT, target, user, move.id):
+            hit_loop(battle, move, user, target.id)
         if move.stages_after and user.hp:
-            boost(battle, user, move.stages_after, user, move_id, by_self=True)
+            boost(battle, user, move.stages_after, user, move.id, by_self=True)
         if not is_sheer_forced(battle, move, user):
             move_event(battle, move, Event.AFTER_MOVE_SECONDARY_SELF, user, target)
-            run_event(battle, Event.AFTER_MOVE_SECONDARY_SELF, user, target, move_id)
+            run_event(battle, Event.AFTER_MOVE_SECONDARY_SELF, user, target, move.id)
         user.last_move_result = OK
     move_event(battle, move, Event.AFTER_MOVE, user, target)
-    run_event(battle, Event.AFTER_MOVE, user, target, move_id)
-    for passing in (Cond.GEM, Cond.TWO_TURN_MOVE):
+    run_event(battle, Event.AFTER_MOVE, user, target, move.id)
+    for passing in (Cond.GEM, Cond.TWO_TURN_MOVE, Cond.PARTIAL_TRAPPING_LOCK):
         drop_volatile(battle, user, passing)
     drop_volatile(battle, target, Cond.GLAIVE_RUSH)
     target.newly_switched, target.active_turns, target.hp_after_hurt = False, 1, 0
@@ -77,8 +78,8 @@ def follow_uses(work: CalcWorkspace, move: int, setup: FieldSetup, uses: int, od
                 break
             copy(work.battle, turn)
             find_rolls(work, move, setup, later)
-        for index in range(work.hits.count):
-            _take_hit(odds, work.hits.each[index], start)
+        for index in range(min(1, work.hits.count) if MECHANICS.hits_share_damage else work.hits.count):
+            _take_hit(odds, work.hits.each[index], start, work.hits.planned if MECHANICS.hits_share_damage else 1)
     for extra in range(1, start.substitute + 1):
         odds[start.hp] += odds[start.hp + extra]
     return start.hp

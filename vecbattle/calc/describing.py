@@ -4,17 +4,21 @@ from collections.abc import Sequence
 from typing import Any
 
 from vecbattle.calc.field import TERRAINS, WEATHERS, Field
-from vecbattle.calc.inputs import as_field, as_pokemon, move_id
-from vecbattle.calc.pokemon import Pokemon, prepared_of
+from vecbattle.calc.generations import rules_of
+from vecbattle.calc.inputs import as_field, as_pokemon, mod_for, move_id
+from vecbattle.calc.pokemon import Pokemon, mod_of, prepared_of
 from vecbattle.calc.queries import damage
-from vecbattle.calc.results import Damage, category_of, verdict
-from vecbattle.dex.ids import NAMES, TYPE_NAMES, Cond, Stat
+from vecbattle.calc.results import Damage, category_of, move_used, verdict
+from vecbattle.dex import lookups
+from vecbattle.dex.generations import Generation, uses_dvs
+from vecbattle.dex.ids import NAMES, TYPE_NAMES, Cond, Move, Stat
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.names import STAT_LABELS, plain_spelling
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.moves.damage import attack_stat_of, defense_stat_of
+from vecbattle.jit import using
 
-_WEATHER_WORDS = {Cond.SUN: "Sun", Cond.RAIN: "Rain", Cond.SANDSTORM: "Sand", Cond.SNOW: "Snow"}
+_WEATHER_WORDS = {Cond.SUN: "Sun", Cond.RAIN: "Rain", Cond.SANDSTORM: "Sand", Cond.SNOW: "Snow", Cond.HAIL: "Hail"}
 _NOTES = {
     "reflect": "through Reflect",
     "light_screen": "through Light Screen",
@@ -29,6 +33,8 @@ _NOTES = {
 
 def _investment(pokemon: Pokemon, stat: int) -> str:
     build = prepared_of(pokemon).mon.build
+    if uses_dvs(mod_of(pokemon)) and build.evs[stat] >= 252:
+        return ""
     nature = DEX.natures[build.nature]
     sign = "+" if stat and nature.plus == stat else "-" if stat and nature.minus == stat else ""
     return f"{build.evs[stat]}{sign} {STAT_LABELS[stat]}"
@@ -41,9 +47,10 @@ def _side(pokemon: Pokemon, stage: int, investment: str, helped: bool = False) -
         f"Lvl {mon.level}" if mon.level != 100 else "",
         investment,
         NAMES[mon.item],
-        NAMES[mon.ability] if pokemon.set.ability else "",
+        NAMES[mon.ability] if pokemon.set.ability and not uses_dvs(mod_of(pokemon)) else "",
         "burned" if mon.status == Cond.BURN else "",
         f"Tera {TYPE_NAMES[mon.terastallized]}" if mon.terastallized else "",
+        "Dynamax" if prepared_of(pokemon).extras.dynamaxed else "",
         NAMES[mon.species],
         "Helping Hand" if helped else "",
     ]
@@ -58,10 +65,16 @@ def _setting(field: Field) -> list[str]:
 
 
 def _line(attacker: Pokemon, defender: Pokemon, field: Field, result: Damage) -> str:
-    move = MoveData.from_buffer_copy(DEX.moves[move_id(result.moves.item())])
+    with using(rules_of(mod_of(attacker))):
+        return _line_in_generation(attacker, defender, field, result)
+
+
+def _line_in_generation(attacker: Pokemon, defender: Pokemon, field: Field, result: Damage) -> str:
+    move = MoveData.from_buffer_copy(DEX.moves[move_used(result)])
     move.category = Category.SPECIAL if category_of(result) == Category.SPECIAL else Category.PHYSICAL
     attack, defense = attack_stat_of(move), defense_stat_of(move)
     wielded, guard = prepared_of(defender if move.uses_foe_attack else attacker).mon, prepared_of(defender).mon
+    bulk = " / ".join(filter(None, (_investment(defender, stat) for stat in (Stat.HP, defense))))
     words = [
         *_side(
             attacker,
@@ -69,10 +82,10 @@ def _line(attacker: Pokemon, defender: Pokemon, field: Field, result: Damage) ->
             _investment(defender if move.uses_foe_attack else attacker, attack),
             field.helping_hand,
         ),
-        NAMES[move.id],
+        result.moves.item() if move.id == Move.HIDDEN_POWER else NAMES[move.id],
         f"({result.hits} hits)" if result.hits > 1 else "",
         "vs.",
-        *_side(defender, guard.boosts[defense], f"{_investment(defender, Stat.HP)} / {_investment(defender, defense)}"),
+        *_side(defender, guard.boosts[defense], bulk),
         f"at {guard.hp}/{guard.max_hp} HP" if guard.hp < guard.max_hp else "",
         "behind a Substitute" if result.substitute else "",
         *_setting(field),
@@ -80,9 +93,10 @@ def _line(attacker: Pokemon, defender: Pokemon, field: Field, result: Damage) ->
     return f"{' '.join(filter(None, words))}: {result}"
 
 
-def describe(attacker: Any, defender: Any, move: str, field: Any = None) -> str:
+def describe(attacker: Any, defender: Any, move: str, field: Any = None, *, gen: Generation | None = None) -> str:
     """One question and its answer in a line, as damage calculators print it."""
-    first, second, setting = as_pokemon(attacker), as_pokemon(defender), as_field(field)
+    mod = mod_for(gen, attacker, defender)
+    first, second, setting = as_pokemon(attacker, mod), as_pokemon(defender, mod), as_field(field)
     move_id(move)
     return _line(first, second, setting, damage(first, second, move, setting))
 
@@ -93,7 +107,7 @@ def report(
     """A record for each attacker, move and defender. With no moves, each attacker uses its own attacks."""
     records = []
     for attacker in attackers:
-        own = [name for name in attacker.set.moves if DEX.moves[move_id(name)].category != Category.STATUS]
+        own = [name for name in attacker.set.moves if lookups.move(name, gen=mod_of(attacker)).category != "Status"]
         for move in moves or own:
             for defender in defenders:
                 result = damage(attacker, defender, move, field)

@@ -17,6 +17,7 @@ WEATHERS = {
         Cond.RAIN: "rain raindance",
         Cond.SANDSTORM: "sand sandstorm",
         Cond.SNOW: "snow snowscape",
+        Cond.HAIL: "hail",
         Cond.DESOLATE_LAND: "harshsunshine desolateland",
         Cond.PRIMORDIAL_SEA: "heavyrain primordialsea",
         Cond.DELTA_STREAM: "strongwinds deltastream",
@@ -52,6 +53,7 @@ class Field:
     light_screen: bool = False
     aurora_veil: bool = False
     critical: bool = False
+    z_move: bool = False
     hit_count: int | None = None
     moves_last: bool | None = None
     attacker_tailwind: bool = False
@@ -77,7 +79,7 @@ class Field:
         setup.count = len(conditions)
         for index, (condition, side) in enumerate(conditions):
             setup.conditions[index], setup.sides[index] = condition, side
-        for name in ("critical", "doubles", "helping_hand"):
+        for name in ("critical", "z_move", "doubles", "helping_hand"):
             setattr(setup, name, checked_flag(name, getattr(self, name)))
         setup.single_target = not checked_flag("spread", self.spread)
         if self.hit_count is not None:

@@ -1,18 +1,19 @@
 """Turns names, sets and nested lists of them into arrays that can be asked about again and again."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Literal, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vecbattle.calc.field import Field, setup_of
-from vecbattle.calc.layout import FieldSetup, PreparedMon
-from vecbattle.calc.pokemon import Pokemon, pasted_sets, prepared_of
-from vecbattle.dex.names import quoted
+from vecbattle.calc.layout import TYPED_HIDDEN_POWER, FieldSetup, PreparedMon
+from vecbattle.calc.pokemon import Pokemon, mod_of, pasted_sets, prepared_of
+from vecbattle.dex.generations import Generation, mod_named, title_of
+from vecbattle.dex.names import find_entry, quoted
 from vecbattle.jit.structs import dtype_of
-from vecbattle.teams.convert import NUMBERINGS
+from vecbattle.teams.convert import NUMBERINGS, named_power_type
 from vecbattle.teams.sets import FIELD_CHECKS, PokemonSet
 
 InputKind = Literal["sides", "moves", "fields"]
@@ -25,8 +26,8 @@ _CLEAR_FIELD = Field()
 class Prebuilt:
     """An array of checked sides, moves or fields. Indexing and reshaping work as in numpy, and copy no Pokémon."""
 
-    def __init__(self, kind: InputKind, records: NDArray[Any], places: NDArray[np.int32]) -> None:
-        self._kind, self._records, self._places = kind, records, places
+    def __init__(self, kind: InputKind, records: NDArray[Any], places: NDArray[np.int32], mod: str = "") -> None:
+        self._kind, self._records, self._places, self._mod = kind, records, places, mod  # only sides have a mod
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -36,10 +37,10 @@ class Prebuilt:
         return len(self._places)
 
     def __getitem__(self, key: Any) -> Self:
-        return type(self)(self._kind, self._records, np.asarray(self._places[key]))
+        return type(self)(self._kind, self._records, np.asarray(self._places[key]), self._mod)
 
     def reshape(self, *shape: Any) -> Self:
-        return type(self)(self._kind, self._records, self._places.reshape(*shape))
+        return type(self)(self._kind, self._records, self._places.reshape(*shape), self._mod)
 
     def __repr__(self) -> str:
         return f"<Prebuilt {self._kind} of shape {self.shape}>"
@@ -74,7 +75,9 @@ def _as_is(kind: InputKind, given: Prebuilt) -> Prebuilt:
     return given
 
 
-def _recorded(kind: InputKind, given: Any, dtype: np.dtype[Any], structs_of: Callable[[Any], Any]) -> Prebuilt:
+def _recorded(
+    kind: InputKind, given: Any, dtype: np.dtype[Any], structs_of: Callable[[Any], Any], mod: str = ""
+) -> Prebuilt:
     """`structs_of` gives a struct, or a list of them for an element that stands for several."""
     if isinstance(given, Prebuilt):
         return _as_is(kind, given)
@@ -84,26 +87,47 @@ def _recorded(kind: InputKind, given: Any, dtype: np.dtype[Any], structs_of: Cal
         return places.setdefault(bytes(struct), len(places))
 
     numbers = _places(kind, given, lambda each: _numbered(structs_of(each), place_of))
-    return Prebuilt(kind, np.frombuffer(bytearray().join(places), dtype), numbers)
+    return Prebuilt(kind, np.frombuffer(bytearray().join(places), dtype), numbers, mod)
 
 
 @lru_cache(maxsize=4096)
-def _fresh(pokemon: PokemonSet) -> Pokemon:
-    return Pokemon(pokemon)
+def _fresh(pokemon: PokemonSet, mod: str) -> Pokemon:
+    return Pokemon(pokemon, gen=mod)
 
 
-def as_pokemon(given: object) -> Pokemon:
-    if isinstance(given, Pokemon):
-        return given
+def _stated_mod(side: Any) -> str:
+    """That of the first Pokémon in it, or "" if that one states none."""
+    for _ in range(_DEPTH_LIMIT):
+        if not isinstance(side, list | tuple) or not side:
+            break
+        side = side[0]
+    if isinstance(side, Pokemon | Prebuilt):
+        return side._mod
+    return mod_named(side["gen"]) if isinstance(side, dict) and "gen" in side else ""
+
+
+def mod_for(gen: Generation | None, *given_sides: Any) -> str:
+    return next(filter(None, map(_stated_mod, given_sides)), "gen9") if gen is None else mod_named(gen)
+
+
+def _check_same(own: str, mod: str) -> None:
+    if own != mod:
+        raise ValueError(f"a Pokémon of {title_of(own)} is in a question of {title_of(mod)}; give both the same `gen`")
+
+
+def as_pokemon(given: object, mod: str) -> Pokemon:
     if isinstance(given, Mapping):
-        return Pokemon(**given)
-    return _fresh(given) if isinstance(given, PokemonSet) else Pokemon(cast("str", given))
+        given = Pokemon(**{"gen": mod, **given})
+    if isinstance(given, Pokemon):
+        _check_same(mod_of(given), mod)
+        return given
+    return _fresh(given, mod) if isinstance(given, PokemonSet) else Pokemon(cast("str", given), gen=mod)
 
 
-def _prepared_mons(given: object) -> PreparedMon | list[PreparedMon]:
+def _prepared_mons(mod: str, given: object) -> PreparedMon | list[PreparedMon]:
     if not isinstance(given, str):
-        return prepared_of(as_pokemon(given))
-    team = [prepared_of(_fresh(each)) for each in pasted_sets(given)]
+        return prepared_of(as_pokemon(given, mod))
+    team = [prepared_of(_fresh(each, mod)) for each in pasted_sets(given)]
     return team if len(team) > 1 else team[0]
 
 
@@ -117,7 +141,14 @@ def as_field(given: object) -> Field:
 
 @lru_cache(maxsize=4096)
 def _move_by_name(name: str) -> int:
-    return cast("int", NUMBERINGS["moves"](next(iter(FIELD_CHECKS["moves"]([name])), "")))
+    name = next(iter(FIELD_CHECKS["moves"]([name])), "")
+    if power_type := named_power_type(name):
+        return TYPED_HIDDEN_POWER + power_type
+    entry = find_entry("move", name) if name else {}
+    if "isMax" in entry or ("isZ" in entry and entry.get("basePower") == 1):
+        keyword = "dynamax" if "isMax" in entry else "z_move"
+        raise ValueError(f"{name} takes its power from another move; name that one, and set `{keyword}`")
+    return cast("int", NUMBERINGS["moves"](name))
 
 
 def move_id(name: object) -> int:
@@ -126,9 +157,15 @@ def move_id(name: object) -> int:
     return _move_by_name(name)
 
 
-def sides(given: Any) -> Prebuilt:
+def sides(given: Any, *, gen: Generation | None = None) -> Prebuilt:
     """From a Pokemon, a name, a pasted set or team, a PokemonSet, a dict of keywords, or nested lists of these."""
-    return _recorded("sides", given, PREPARED_DTYPE, _prepared_mons)
+    return sides_in(mod_for(gen, given), given)
+
+
+def sides_in(mod: str, given: Any) -> Prebuilt:
+    prebuilt = _recorded("sides", given, PREPARED_DTYPE, partial(_prepared_mons, mod), mod)
+    _check_same(prebuilt._mod, mod)
+    return prebuilt
 
 
 def moves(given: Any) -> Prebuilt:

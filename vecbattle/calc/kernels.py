@@ -1,18 +1,30 @@
 """The calculator's compiled functions, as Python calls them. They trust their arguments."""
 
 from collections.abc import Callable
-from typing import Annotated
 
 from vecbattle.calc.chances import follow_uses
-from vecbattle.calc.layout import CalcWorkspace, DamageSummary, FieldSetup, MonSpec, PreparedMon, Query, QueryInputs
+from vecbattle.calc.layout import (
+    TYPED_HIDDEN_POWER,
+    CalcWorkspace,
+    DamageSummary,
+    FieldSetup,
+    HitRolls,
+    MonSpec,
+    PreparedMon,
+    Query,
+    QueryInputs,
+)
 from vecbattle.calc.rolls import find_rolls
 from vecbattle.calc.setup import init_workspace, prepare, reset_battle, script_chance, set_up_battle
 from vecbattle.dex.formats import Rules
+from vecbattle.dex.ids import Move
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
+from vecbattle.engine.gimmicks.dynamax import dynamax
+from vecbattle.engine.gimmicks.mega import mega_evolve
 from vecbattle.engine.gimmicks.terastal import terastallize
-from vecbattle.engine.moves.damage import ROLLS
-from vecbattle.engine.state.battle import Phase
-from vecbattle.engine.state.groups import in_slot, mon_of
+from vecbattle.engine.state.battle import Battle, Gimmick, Mon, Phase
+from vecbattle.engine.state.groups import in_slot, mon_of, side_of
 from vecbattle.jit import (
     F64,
     I32,
@@ -32,8 +44,6 @@ from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.teams.builds import MOVE_SLOTS
 from vecbattle.tracking.own_team import forced_slot, is_offered, move_in_slot
 
-Rolls = Annotated[Array[I32], ROLLS]
-
 
 def run(function: Callable[..., None], *arguments: object) -> None:
     """Calls a kernel with numpy arrays, which a type checker does not take for `Array`s."""
@@ -48,25 +58,42 @@ def prepare_all(rules: Rules, specs: Array[MonSpec], prepared_mons: Array[Prepar
         prepare(work, rules, specs[index], prepared_mons[index])
 
 
+@inlined
+def _move_of(query: Query) -> int:
+    return Move.HIDDEN_POWER if query.move > TYPED_HIDDEN_POWER else query.move
+
+
+@compiled(cold=True)
+def _use_gimmicks(battle: Battle, mon: Mon, gimmicks: int) -> None:
+    if gimmicks >> Gimmick.TERA & 1 and mon.can_tera:
+        terastallize(battle, mon)
+    if gimmicks >> Gimmick.MEGA & 1:
+        mega_evolve(battle, mon)
+    if (gimmicks & side_of(battle, mon).request.slots[mon.position].gimmicks) >> Gimmick.DYNAMAX & 1:
+        dynamax(battle, mon)
+
+
 @compiled
 def _set_up(work: CalcWorkspace, inputs: QueryInputs, query: Query) -> FieldSetup:
     if not address_of(inputs.battles):
         setup = inputs.setups[query.setup]
         set_up_battle(work, inputs.attackers[query.attacker], inputs.defenders[query.defender], query.move, setup)
+        if query.move > TYPED_HIDDEN_POWER:
+            mon_of(work.battle, work.attacker).build.hidden_power_type = query.move - TYPED_HIDDEN_POWER
         return setup
     battle = work.battle
     copy(battle, inputs.battles[query.setup])
     script_chance(work, battle)
     work.attacker, work.defender = query.attacker, query.defender
-    if inputs.terastallize and mon_of(battle, query.attacker).can_tera:
-        terastallize(battle, mon_of(battle, query.attacker))
+    if inputs.gimmicks:
+        _use_gimmicks(battle, mon_of(battle, query.attacker), inputs.gimmicks)
     return inputs.setups[0]
 
 
 @compiled
 def _answer(work: CalcWorkspace, inputs: QueryInputs, query: Query, summary: DamageSummary) -> None:
     if query.attacker >= 0:
-        find_rolls(work, query.move, _set_up(work, inputs, query), summary)
+        find_rolls(work, _move_of(query), _set_up(work, inputs, query), summary)
     else:
         clear(summary)
         work.hits.count = 0
@@ -74,7 +101,7 @@ def _answer(work: CalcWorkspace, inputs: QueryInputs, query: Query, summary: Dam
 
 @inlined
 def _prefetch_inputs(inputs: QueryInputs, query: Query) -> None:
-    move = DEX.moves[query.move]
+    move = DEX.moves[_move_of(query)]
     for offset in range(0, size_of(move) + CACHE_LINE, CACHE_LINE):
         prefetch(address_of(move) + offset)
     if not address_of(inputs.battles):
@@ -83,33 +110,34 @@ def _prefetch_inputs(inputs: QueryInputs, query: Query) -> None:
             prefetch(address_of(inputs.defenders[query.defender]) + offset)
 
 
+@inlined
+def _add_rolls(rolls: Array[I32], row: int, hit: HitRolls) -> None:
+    for roll in range(MECHANICS.damage_rolls):
+        rolls[row * MECHANICS.damage_rolls + roll] += hit.rolls[roll]
+
+
 @kernel
 def total_rolls(
-    inputs: QueryInputs, queries: Array[Query], rolls: Array[Rolls], summaries: Array[DamageSummary], count: int
+    inputs: QueryInputs, queries: Array[Query], rolls: Array[I32], summaries: Array[DamageSummary], count: int
 ) -> None:
-    """A query with no attacker, which is -1, gets zeros."""
+    """`rolls` start at 0, and stay so for a query with no attacker, which is -1."""
     work = scratch(CalcWorkspace)
     init_workspace(work, inputs.rules)
     for index in range(count):
         _prefetch_inputs(inputs, queries[min(index + 1, count - 1)])
         _answer(work, inputs, queries[index], summaries[index])
-        totals = rolls[index]
-        clear(totals)
         for hit in range(work.hits.count):
-            for roll in range(ROLLS):
-                totals[roll] += work.hits.each[hit].rolls[roll]
+            _add_rolls(rolls, index, work.hits.each[hit])
 
 
 @kernel
-def each_hits_rolls(
-    inputs: QueryInputs, queries: Array[Query], rolls: Array[Rolls], most_hits: int, count: int
-) -> None:
+def each_hits_rolls(inputs: QueryInputs, queries: Array[Query], rolls: Array[I32], most_hits: int, count: int) -> None:
     work = scratch(CalcWorkspace)
     init_workspace(work, inputs.rules)
     for index in range(count):
         _answer(work, inputs, queries[index], scratch(DamageSummary))
         for hit in range(min(most_hits, work.hits.count)):
-            copy(rolls[index * most_hits + hit], work.hits.each[hit].rolls)
+            _add_rolls(rolls, index * most_hits + hit, work.hits.each[hit])
 
 
 @kernel
@@ -130,7 +158,7 @@ def loss_chances(
         chances[index] = 0.0
         if query.attacker >= 0:
             reset_battle(work, inputs.rules)
-            hp = follow_uses(work, query.move, _set_up(work, inputs, query), uses, odds)
+            hp = follow_uses(work, _move_of(query), _set_up(work, inputs, query), uses, odds)
             for lost in range(max(0, bounds[2 * index]), min(hp, bounds[2 * index + 1]) + 1):
                 chances[index] += odds[hp - lost]
 

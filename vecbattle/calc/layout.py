@@ -5,13 +5,15 @@ from enum import IntEnum
 from typing import Annotated
 
 from vecbattle.dex.formats import Rules
+from vecbattle.dex.ids import EFFECT_LIMIT
 from vecbattle.dex.layout import MoveData
-from vecbattle.engine.moves.damage import ROLLS
 from vecbattle.engine.state.battle import Battle, Mon, Workspace
 from vecbattle.jit import I8, I16, I32, I64, U8, Array, Flag, Pointer, Struct
 from vecbattle.teams.builds import TEAM_SIZE, Build
 
 HIT_LIMIT = 10
+ROLL_LIMIT = 39
+TYPED_HIDDEN_POWER = EFFECT_LIMIT  # plus a type, in place of a move's id
 VOLATILE_LIMIT = 8
 FIELD_LIMIT = 12
 
@@ -23,6 +25,7 @@ class ExtraState(Struct):
     party: Annotated[Array[I16], TEAM_SIZE - 1]  # its teammates' species
     fallen: U8
     boosted_stat: U8
+    dynamaxed: Flag
 
 
 class MonSpec(Struct):
@@ -42,6 +45,7 @@ class MonSpec(Struct):
     actions: U8  # since it came in
     last_move_failed: Flag
     terastallized: Flag
+    mega_evolved: Flag
     switching_in: Flag
     slow_start: Flag
 
@@ -52,6 +56,8 @@ class PreparedMon(Struct):
     mon: Mon
     extras: ExtraState
     needs_start: Flag
+    base_max_hp: I32  # without Dynamax
+    modified_stats: Annotated[Array[I32], 5]  # Gen 1's
 
 
 class MoveOrder(IntEnum):
@@ -71,6 +77,7 @@ class FieldSetup(Struct):
     critical: Flag
     helping_hand: Flag
     single_target: Flag
+    z_move: Flag
 
 
 class Query(Struct):
@@ -90,13 +97,14 @@ class QueryInputs(Struct):
     setups: Pointer[Array[FieldSetup]]
     battles: Pointer[Array[Battle]]  # if set, these are asked about instead, all in the first setup
     rules: Rules
-    terastallize: Flag  # in a battle, the attacker does so first if it can
+    gimmicks: U8  # a bit for each `Gimmick` that the attacker in a battle uses first, if it can
 
 
 class DamageSummary(Struct):
     hp: I32
     max_hp: I32
     substitute: I32
+    move: I16  # once Z-Power or Dynamax has changed it
     hits: U8
     type: U8
     category: U8
@@ -104,7 +112,7 @@ class DamageSummary(Struct):
 
 
 class HitRolls(Struct):
-    rolls: Annotated[Array[I32], ROLLS]  # from the weakest
+    rolls: Annotated[Array[I32], ROLL_LIMIT]  # from the weakest
     hp: I32  # the defender's, before it
     cost: I32  # of absorbing it
     absorbed: Flag  # by Disguise or Ice Face, if it gets past any Substitute
@@ -113,6 +121,7 @@ class HitRolls(Struct):
 
 class HitList(Struct):
     count: I32
+    planned: I32  # more than `count` if the move was cut short
     each: Annotated[Array[HitRolls], HIT_LIMIT]
 
 

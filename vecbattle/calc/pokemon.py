@@ -7,24 +7,27 @@ from itertools import product
 from typing import Any, Self, TypeVar
 
 from vecbattle.batch.checks import checked_flag
+from vecbattle.calc.generations import check_effect, check_set, refuse_unless, rules_of
 from vecbattle.calc.kernels import prepare_all
 from vecbattle.calc.layout import VOLATILE_LIMIT, MonSpec, PreparedMon
 from vecbattle.dex.files import table
-from vecbattle.dex.formats import find_format
+from vecbattle.dex.generations import Generation, is_champions, mod_named, uses_dvs
 from vecbattle.dex.ids import NAMES, STAT_IDS, TYPE_NAMES, Cond, Species, Stat, Type
 from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.dex.lookups import Stats
 from vecbattle.dex.names import STAT_PLACES, find_entry, find_id, plain_spelling, quoted, suggestion
-from vecbattle.dex.spreads import whole_number
+from vecbattle.dex.spreads import whole_number, with_special_split
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import mechanics_of
+from vecbattle.jit import using
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
 from vecbattle.teams.convert import NUMBERINGS, write_build
+from vecbattle.teams.generations import completed
 from vecbattle.teams.reading import parse_team
 from vecbattle.teams.sets import FIELD_CHECKS, PokemonSet, Team
 
 T = TypeVar("T")
 
-RULES = find_format("gen9ou").rules
 STATUSES = {
     word: status
     for status, words in {
@@ -47,7 +50,7 @@ VOLATILES = {
 } | {SLOW_START: 0}
 _LONGEST_NAME = 32
 _MOST_COUNTED = 100
-_USEFUL_EVS = range(0, 253, 4)
+_USEFUL_EVS, _STAT_POINTS = range(0, 253, 4), range(33)
 
 
 def named(what: str, name: object, options: Mapping[str, T]) -> T:
@@ -77,14 +80,23 @@ def _one_set(given: object, changes: dict[str, Any]) -> PokemonSet:
     return replace(given, **changes) if changes else given
 
 
-def _write_build(build: Build, pokemon: PokemonSet) -> None:
+def _as_played(pokemon: PokemonSet, mod: str) -> PokemonSet:
+    """Champions sets every level to 50."""
+    check_set(pokemon, mod)
+    if is_champions(mod) and pokemon.level == 100:
+        return replace(pokemon, level=50)
+    return replace(completed(pokemon, mod), ability=pokemon.ability)
+
+
+def _write_build(build: Build, pokemon: PokemonSet, mod: str) -> None:
     """Unlike a team's, it may have no moves."""
     if len(pokemon.moves) > MOVE_SLOTS:
         raise ValueError(f"a set has at most {MOVE_SLOTS} moves, and this one has {len(pokemon.moves)}")
     whole_number("the level", pokemon.level, 1, 100)
     write_build(build, pokemon)
-    species = DEX.species[build.species]
-    build.ability = build.ability or species.abilities[0]
+    with using(rules_of(mod)):
+        species = DEX.species[build.species]
+    build.ability = build.ability or (0 if uses_dvs(mod) else species.abilities[0])
     if species.family == Species.TERAPAGOS:
         build.tera_type = build.tera_type or Type.STELLAR
     elif species.family == Species.OGERPON:
@@ -103,6 +115,17 @@ def _battle_stat(name: object) -> int:
     if stat == Stat.HP:
         raise ValueError("HP cannot be boosted")
     return stat
+
+
+def _write_boosts(spec: MonSpec, boosts: object, mod: str) -> None:
+    if not isinstance(boosts, Mapping | None):
+        raise TypeError(f"boosts are stages by stat name, such as {{'atk': 2}}, not {quoted(boosts)}")
+    for stat, stage in with_special_split((boosts or {}).items()):
+        spec.boosts[_battle_stat(stat)] = whole_number(f"the {stat} boost", stage, -6, 6)
+    if mechanics_of(mod).stats_change_in_place:
+        stages = {spec.boosts[Stat.SPA], spec.boosts[Stat.SPD]} - {0}
+        refuse_unless(len(stages) < 2, "separate stages for Special Attack and Special Defense", mod)
+        spec.boosts[Stat.SPA] = spec.boosts[Stat.SPD] = sum(stages)
 
 
 class Pokemon:
@@ -127,16 +150,22 @@ class Pokemon:
         switching_in: bool = False,
         last_move_failed: bool = False,
         party: Sequence[str] = (),
+        mega: bool = False,
+        dynamax: bool = False,
+        gen: Generation = 9,
         **set_fields: Any,
     ) -> None:
         if isinstance(tera, str):
             set_fields["tera_type"], tera = find_entry("type", tera)["name"], True
+        self._mod = mod = mod_named(gen)
         self._set, spec = _one_set(species, set_fields), MonSpec()
-        _write_build(spec.build, self._set)
-        if not isinstance(boosts, Mapping | None):
-            raise TypeError(f"boosts are stages by stat name, such as {{'atk': 2}}, not {quoted(boosts)}")
-        for stat, stage in (boosts or {}).items():
-            spec.boosts[_battle_stat(stat)] = whole_number(f"the {stat} boost", stage, -6, 6)
+        if mod != "gen9":
+            self._set = _as_played(self._set, mod)
+        _write_build(spec.build, self._set, mod)
+        _write_boosts(spec, boosts, mod)
+        spec.mega_evolved, spec.extras.dynamaxed = checked_flag("mega", mega), checked_flag("dynamax", dynamax)
+        refuse_unless(not dynamax or mechanics_of(mod).dynamax, "Dynamax", mod)
+        refuse_unless(not tera or mechanics_of(mod).terastal, "Terastallization", mod)
         if hp is not None and hp_percent is not None:
             raise ValueError("give hp or hp_percent, not both")
         spec.hp = 0 if hp is None else whole_number("hp", hp, 1, 2**16)
@@ -148,6 +177,8 @@ class Pokemon:
         spec.extras.fallen = whole_number("fallen", fallen, 0, _MOST_COUNTED)
         spec.extras.boosted_stat = _battle_stat(boosted_stat) if boosted_stat else 0
         conditions = [named("volatile", name, VOLATILES) for name in _names("volatiles", volatiles, VOLATILE_LIMIT)]
+        for name in _names("volatiles", volatiles, VOLATILE_LIMIT):
+            check_effect(plain_spelling(name), mod)
         spec.slow_start = VOLATILES[SLOW_START] in conditions
         for index, condition in enumerate(filter(None, conditions)):
             spec.extras.volatiles[index] = condition
@@ -157,13 +188,15 @@ class Pokemon:
 
     def _finish(self, spec: MonSpec) -> Self:
         self._spec, prepared_mons = spec, (PreparedMon * 1)()  # type: ignore[operator]
-        prepare_all(RULES, (MonSpec * 1)(spec), prepared_mons, 1)  # type: ignore[operator]
+        prepare_all(rules_of(self._mod), (MonSpec * 1)(spec), prepared_mons, 1)  # type: ignore[operator]
         self._prepared: PreparedMon = prepared_mons[0]
         mon = self._prepared.mon
         if mon.hp > mon.max_hp:
             raise ValueError(f"{self._set.species} has at most {mon.max_hp} HP, not {mon.hp}")
         if spec.terastallized and not mon.terastallized:
             raise ValueError(f"{self._set.species} cannot Terastallize into {TYPE_NAMES[mon.tera_type]}")
+        if spec.mega_evolved and not mon.mega_forme:
+            raise ValueError(f"{self._set.species} cannot Mega Evolve with {self._set.item or 'no item'}")
         return self
 
     @property
@@ -193,13 +226,13 @@ class Pokemon:
         varied = [STAT_IDS[place] for place in places if place != Stat.HP]
         natures = {_nature_signs(nature, varied): nature["name"] for nature in reversed(table("gen9/natures").values())}
         natures[_nature_signs({}, varied)] = "" if varied else self._set.nature
-        copies = []
-        for nature, *values in product(natures.values(), *[_USEFUL_EVS] * len(places)):
+        copies, amounts = [], _STAT_POINTS if is_champions(self._mod) else _USEFUL_EVS
+        for nature, *values in product([""] if uses_dvs(self._mod) else natures.values(), *[amounts] * len(places)):
             given = dict(zip(places, values, strict=True))
             evs = tuple(given.get(place, ev) for place, ev in enumerate(self._set.evs))
             trial, spec = object.__new__(type(self)), MonSpec.from_buffer_copy(self._spec)
-            trial._set = replace(self._set, nature=nature, evs=evs)
-            _write_build(spec.build, trial._set)
+            trial._set, trial._mod = replace(self._set, nature=nature, evs=evs), self._mod
+            _write_build(spec.build, trial._set, self._mod)
             if spec.hp and Stat.HP in places:
                 raise ValueError("HP EVs change the maximum, so give the Pokémon hp_percent instead of hp")
             copies.append(trial._finish(spec))
@@ -211,6 +244,10 @@ _STATE_KEYWORDS = tuple(Pokemon.__init__.__kwdefaults__ or ())
 
 def _nature_signs(nature: Mapping[str, str], stats: list[str]) -> tuple[int, ...]:
     return tuple((nature.get("plus") == stat) - (nature.get("minus") == stat) for stat in stats)
+
+
+def mod_of(pokemon: Pokemon) -> str:
+    return pokemon._mod
 
 
 def prepared_of(pokemon: Pokemon) -> PreparedMon:

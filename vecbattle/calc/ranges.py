@@ -12,18 +12,19 @@ from vecbattle.batch.checks import checked_flag, checked_row
 from vecbattle.batch.replaying import RowReplay
 from vecbattle.calc.candidates import fitting_sets, set_at
 from vecbattle.calc.field import Field
+from vecbattle.calc.generations import rules_of
 from vecbattle.calc.inputs import PREPARED_DTYPE, Prebuilt
 from vecbattle.calc.kernels import prepare_all, run
 from vecbattle.calc.layout import VOLATILE_LIMIT, MonSpec
-from vecbattle.calc.pokemon import RULES, VOLATILES
-from vecbattle.calc.queries import damage_under
+from vecbattle.calc.pokemon import VOLATILES
+from vecbattle.calc.queries import damage_in
 from vecbattle.calc.results import Damage
-from vecbattle.dex.formats import Rules, find_format
+from vecbattle.dex.formats import find_format
 from vecbattle.dex.ids import NAMES, Cond, Stat
 from vecbattle.dex.lookups import stats
 from vecbattle.dex.spreads import whole_number
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon
-from vecbattle.jit import as_numpy
+from vecbattle.jit import as_numpy, using
 from vecbattle.protocol.reading import Observer, state_of
 from vecbattle.protocol.reading_lines import side_named
 from vecbattle.teams.builds import TEAM_SIZE
@@ -146,10 +147,10 @@ def _foe_specs(view: View, battle: Battle, builds: NDArray[np.void], place: int)
     return specs
 
 
-def _prepared_mons(rules: Rules, specs: NDArray[np.void]) -> Prebuilt:
+def _prepared_mons(mod: str, specs: NDArray[np.void]) -> Prebuilt:
     prepared_mons = np.zeros(len(specs), PREPARED_DTYPE)
-    run(prepare_all, rules, specs, prepared_mons, len(specs))
-    return Prebuilt("sides", prepared_mons, np.arange(len(specs), dtype=np.int32))
+    run(prepare_all, rules_of(mod), specs, prepared_mons, len(specs))
+    return Prebuilt("sides", prepared_mons, np.arange(len(specs), dtype=np.int32), mod)
 
 
 def _ally_ability(view: View, battle: Battle, player: int, place: int) -> str | None:
@@ -215,13 +216,14 @@ def damage_ranges(
     if not (view.spots[place].standing and view.spots[foe_place].standing and mon_id and battle.mons[mon_id - 1].hp):
         raise ValueError("damage ranges need a Pokémon standing on both sides")
     sets, seen = bundled_pool(find_format(format_id if pool is None else pool).id), member_at(view, foe_place)
-    rows, counts = fitting_sets(sets, seen)
+    with using(battle):
+        rows, counts = fitting_sets(sets, seen)
     if not len(rows):
         raise ValueError(f"the pool has no set for {NAMES[seen.species]}; name a format whose pool has one, as `pool`")
-    rules = Rules.from_buffer_copy(RULES)
-    rules.variant = battle.rules.variant
-    own = _prepared_mons(rules, _own_specs(view, battle, battle.mons[mon_id - 1], place, checked_flag("tera", tera)))
-    foes = _prepared_mons(rules, _foe_specs(view, battle, sets.builds[rows], foe_place))
-    dealt = damage_under(rules, own, foes, None, _field(view, battle, index, place, foe_place, critical))
-    taken = damage_under(rules, foes, own, None, _field(view, battle, index, foe_place, place, critical))
+    mod = find_format(format_id).mod
+    with using(battle):
+        own = _prepared_mons(mod, _own_specs(view, battle, battle.mons[mon_id - 1], place, checked_flag("tera", tera)))
+        foes = _prepared_mons(mod, _foe_specs(view, battle, sets.builds[rows], foe_place))
+    dealt = damage_in(mod, own, foes, None, _field(view, battle, index, place, foe_place, critical), is_checked=True)
+    taken = damage_in(mod, foes, own, None, _field(view, battle, index, foe_place, place, critical), is_checked=True)
     return Ranges(dealt, taken, counts / counts.sum(), sets, rows)

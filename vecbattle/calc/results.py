@@ -1,6 +1,6 @@
 """The answers to an array of damage questions."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -9,16 +9,17 @@ from numpy.typing import ArrayLike, NDArray
 from vecbattle.calc import kernels
 from vecbattle.calc.layout import DamageSummary, Query, QueryInputs
 from vecbattle.dex.formats import Rules
-from vecbattle.dex.ids import NAMES
+from vecbattle.dex.ids import NAMES, TYPE_NAMES
 from vecbattle.dex.names import quoted
 from vecbattle.dex.spreads import whole_number
-from vecbattle.engine.moves.damage import ROLLS
+from vecbattle.dex.variants import MECHANICS
+from vecbattle.jit import using
 from vecbattle.jit.structs import dtype_of
 
 QUERY_DTYPE, _SUMMARY_DTYPE = dtype_of(Query), dtype_of(DamageSummary)
 _MOST_USES, _MOST_USES_DESCRIBED = 100, 9
 _ROUNDING = 1e-12
-_MOVE_NAMES = np.array(NAMES, object)
+_MOVE_NAMES = np.array([*NAMES, *(f"Hidden Power {name}" for name in TYPE_NAMES)], object)
 
 
 class InputArrays(NamedTuple):
@@ -29,15 +30,21 @@ class InputArrays(NamedTuple):
     setups: NDArray[Any]
     battles: NDArray[Any] | None
     rules: Rules
-    terastallize: bool = False
+    gimmicks: int = 0
+
+
+@cache
+def _roll_count(variant: int) -> int:
+    with using(Rules(variant=variant)):
+        return MECHANICS.damage_rolls
 
 
 class Damage:
-    """`rolls` has the shape of the questions and then 16; the other arrays have the questions' shape."""
+    """The arrays have the shape of the questions. `rolls` has a last axis too: 16, or 39 in Gens 1 and 2."""
 
     def __init__(self, inputs: InputArrays, queries: NDArray[np.void]) -> None:
         self._inputs, self._queries = inputs, queries
-        self._rolls = np.empty((*queries.shape, ROLLS), np.int32)
+        self._rolls = np.zeros((*queries.shape, _roll_count(inputs.rules.variant)), np.int32)
         self._summaries = np.empty(queries.shape, _SUMMARY_DTYPE)
         kernels.run(kernels.total_rolls, QueryInputs(*inputs), queries, self._rolls, self._summaries, queries.size)
         self._summaries.flags.writeable = False  # it sizes the kernels' buffers
@@ -63,7 +70,7 @@ class Damage:
     def hit_rolls(self) -> NDArray[np.int32]:
         """[..., most hits, 16]: each hit on its own, and zeros after the last."""
         most = int(self.hits.max(initial=1))
-        rolls = np.zeros((*self.shape, most, ROLLS), np.int32)
+        rolls = np.zeros((*self.shape, most, self._rolls.shape[-1]), np.int32)
         kernels.run(kernels.each_hits_rolls, QueryInputs(*self._inputs), self._queries, rolls, most, self._queries.size)
         return rolls
 
@@ -157,6 +164,11 @@ def verdict(result: Damage) -> str:
                 else f"{min(99.9, max(0.1, round(100 * chance, 1))):g}% chance to {name}"
             )
     return f"no KO in {_MOST_USES_DESCRIBED} uses"
+
+
+def move_used(result: Damage) -> int:
+    """For one question: the move's id, or that of the Z-Move or Max Move that was made of it."""
+    return int(result._summaries["move"])
 
 
 def category_of(result: Damage) -> int:

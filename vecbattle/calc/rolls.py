@@ -1,16 +1,17 @@
-"""Works out the 16 rolls of each hit of a move."""
+"""Works out the rolls of each hit of a move."""
 
 from vecbattle.calc.before_hit import choose_move, play_until_hit
 from vecbattle.calc.layout import CalcWorkspace, DamageSummary, FieldSetup, HitList, HitRolls
-from vecbattle.calc.setup import WORST_DRAW
+from vecbattle.calc.setup import WORST_DRAW, fix_roll, roll_drawn
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond
 from vecbattle.dex.layout import MoveData
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.abilities.formes import took_hit_on_face
 from vecbattle.effects.moves.protection import substitute_hp
 from vecbattle.engine.events import dispatch as events
 from vecbattle.engine.events.dispatch import move_event, run_event, run_event_with_move, update_all
-from vecbattle.engine.moves.damage import ROLLED, ROLLS, DamageTerms, damage_at_roll, settle_damage_terms
+from vecbattle.engine.moves.damage import ROLLED, DamageTerms, damage_at_roll, settle_damage_terms
 from vecbattle.engine.moves.hit import hit_once
 from vecbattle.engine.moves.hit_loop import aim
 from vecbattle.engine.state.battle import Battle, Mon
@@ -48,10 +49,10 @@ def _roll_hit(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, hit:
     terms = scratch(DamageTerms)
     damage = settle_damage_terms(battle, move, attacker, defender, terms)
     if damage == ROLLED:
-        for roll in range(ROLLS):
-            hit.rolls[roll] = damage_at_roll(battle, terms, ROLLS - 1 - roll)
+        for roll in range(MECHANICS.damage_rolls):
+            hit.rolls[roll] = damage_at_roll(battle, terms, roll_drawn(roll))
     elif damage >= 0:
-        for roll in range(ROLLS):
+        for roll in range(MECHANICS.damage_rolls):
             hit.rolls[roll] = damage
     else:
         return False
@@ -77,7 +78,7 @@ def _play_hits(work: CalcWorkspace, move: MoveData, count: int, roll: int, hits:
     copy(battle, work.battle)
     copy(move, work.ready_move)
     attacker, defender = mon_of(battle, work.attacker), mon_of(battle, work.defender)
-    work.workspace.script.fixed[DrawKind.DAMAGE_ROLL] = ROLLS - roll
+    fix_roll(work, roll)
     hits.count = 0
     # An explosion has cost its user's HP before the first hit, and a broken Disguise can cost the defender's last.
     while hits.count < count and (attacker.hp or not hits.count) and defender.hp:
@@ -94,13 +95,13 @@ def _play_hits(work: CalcWorkspace, move: MoveData, count: int, roll: int, hits:
             move.total_damage += max(0, aimed.results[0])
             defender.hp, defender.faint_queued, battle.faint_count = max(1, defender.hp), False, 0
             update_all(battle)
-    work.workspace.script.fixed[DrawKind.DAMAGE_ROLL] = WORST_DRAW
+    fix_roll(work, 0)
 
 
 @inlined
 def _are_alike(one: HitList, other: HitList) -> bool:
     for index in range(one.count):
-        for roll in range(ROLLS):
+        for roll in range(MECHANICS.damage_rolls):
             if one.each[index].rolls[roll] != other.each[index].rolls[roll]:
                 return False
     return one.count == other.count
@@ -112,16 +113,28 @@ def _roll_dependent_hits(work: CalcWorkspace, move: MoveData, count: int) -> Non
     hits, other = work.hits, work.other_hits
     copy(work.ready_move, move)
     _play_hits(work, move, count, 0, hits)
-    _play_hits(work, move, count, ROLLS - 1, other)
+    _play_hits(work, move, count, MECHANICS.damage_rolls - 1, other)
     if _are_alike(hits, other):
         return
-    for roll in range(1, ROLLS):
+    for roll in range(1, MECHANICS.damage_rolls):
         _play_hits(work, move, count, roll, other)
         while hits.count < other.count:
             clear(hits.each[hits.count])
             hits.count += 1
         for index in range(hits.count):
             hits.each[index].rolls[roll] = other.each[index].rolls[roll] if index < other.count else 0
+
+
+@compiled
+def _repeat_first_hit(hits: HitList, substitute: int) -> None:
+    """A roll that has broken the Substitute deals nothing more."""
+    first = hits.each[0]
+    while hits.count < hits.planned and (not substitute or hits.count * first.rolls[0] < substitute):
+        copy(hits.each[hits.count], first)
+        for roll in range(MECHANICS.damage_rolls):
+            if substitute and hits.count * first.rolls[roll] >= substitute:
+                hits.each[hits.count].rolls[roll] = 0
+        hits.count += 1
 
 
 @inlined
@@ -133,11 +146,17 @@ def find_rolls(work: CalcWorkspace, move_id: int, setup: FieldSetup, summary: Da
     summary.hp, summary.max_hp = defender.hp, defender.max_hp
     hits.count, summary.substitute = 0, 0
     move = choose_move(battle, move_id, attacker, defender, setup)
+    summary.move = move.id
     count = play_until_hit(battle, move, attacker, defender, setup)
-    summary.type, summary.category = move.type, move.category
+    summary.type, summary.category, hits.planned = move.type, move.category, count
     if count and hits_substitute(battle, move, defender):
         summary.substitute = int(substitute_hp(volatile(battle, defender, Cond.SUBSTITUTE)) + 0.5)
-    if count > 1 and _hits_interact(battle, move, attacker, defender):
+    if MECHANICS.hits_share_damage and count > 1:
+        move.hit = 1
+        if _roll_hit(battle, move, attacker, defender, hits.each[0]):
+            hits.count = 1
+            _repeat_first_hit(hits, summary.substitute)
+    elif count > 1 and _hits_interact(battle, move, attacker, defender):
         _roll_dependent_hits(work, move, count)
     else:
         for index in range(count):

@@ -6,15 +6,18 @@ from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import Ability, Cond, Gender, Item, Move, Species, Stat
 from vecbattle.dex.layout import ConditionKind
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.abilities.climate import set_boosted_stat
 from vecbattle.effects.abilities.move_changes import SLOW_START_TURNS, set_slow_turns
 from vecbattle.engine.events.dispatch import single_event
 from vecbattle.engine.events.effect_states import attach
+from vecbattle.engine.gimmicks.mega import transcend
 from vecbattle.engine.gimmicks.terastal import terastallize
 from vecbattle.engine.pokemon.abilities import start_ability
-from vecbattle.engine.pokemon.conditions import add_volatile
-from vecbattle.engine.pokemon.formes import become_species
+from vecbattle.engine.pokemon.conditions import add_volatile, drop_volatile
+from vecbattle.engine.pokemon.formes import become_species, restate_modified_stats
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon, Side, attach_workspace
+from vecbattle.engine.state.groups import in_slot
 from vecbattle.engine.state.listener_masks import refresh, refresh_field, refresh_listeners
 from vecbattle.engine.state.outcomes import FAILED, UNSET
 from vecbattle.engine.state.queries import volatile
@@ -41,6 +44,17 @@ def script_chance(work: CalcWorkspace, battle: Battle) -> None:
     battle.rng.source = RngSource.SCRIPT
 
 
+@inlined
+def roll_drawn(roll: int) -> int:
+    """The draw for a roll that is counted from the weakest."""
+    return roll if MECHANICS.rolls_ascend else MECHANICS.damage_rolls - 1 - roll
+
+
+@inlined
+def fix_roll(work: CalcWorkspace, roll: int) -> None:
+    work.workspace.script.fixed[DrawKind.DAMAGE_ROLL] = roll_drawn(roll) + 1
+
+
 @compiled
 def reset_battle(work: CalcWorkspace, rules: Rules) -> None:
     new_battle(work.battle, rules)
@@ -62,6 +76,10 @@ def _take_forme(battle: Battle, mon: Mon, spec: MonSpec) -> None:
     single_event(battle, DEX.species[mon.species].condition, Event.BATTLE_START, battle.conditions[0], mon)
     if mon.ability == Ability.TERA_SHIFT:
         single_event(battle, mon.ability, Event.SWITCH_IN, mon.ability_state, mon)
+    if DEX.effects[mon.item].is_primal_orb:
+        single_event(battle, mon.item, Event.SWITCH_IN, mon.item_state, mon)
+    elif spec.mega_evolved and mon.mega_forme:
+        transcend(battle, mon, mon.mega_forme)
     if spec.forme:
         become_species(battle, mon, spec.forme)
     mon.types, mon.added_type = spec.types or mon.types, spec.added_type
@@ -80,6 +98,10 @@ def prepare(work: CalcWorkspace, rules: Rules, spec: MonSpec, prepared: Prepared
     for stat in range(Stat.ATK, Stat.SPE + 1):
         mon.stats[stat] = spec.stats[stat] or mon.stats[stat]
     mon.max_hp = spec.stats[Stat.HP] or mon.max_hp
+    prepared.base_max_hp = mon.max_hp
+    if spec.extras.dynamaxed:
+        add_volatile(battle, mon, Cond.DYNAMAX)
+        drop_volatile(battle, mon, Cond.DYNAMAX)
     mon.hp = spec.hp or max(1, mon.max_hp * (spec.hp_percent or 100) // 100)
     mon.gender = spec.build.gender or DEX.species[mon.species].gender or Gender.NONE
     mon.status, mon.times_attacked, mon.ate_berry = spec.status, spec.times_hit, True
@@ -92,8 +114,14 @@ def prepare(work: CalcWorkspace, rules: Rules, spec: MonSpec, prepared: Prepared
     copy(prepared.mon, mon)
     copy(prepared.extras, spec.extras)
     prepared.needs_start = (
-        spec.extras.volatiles[0] != 0 or mon.ability in _STARTED_ABILITIES or mon.item in _STARTED_ITEMS
+        spec.extras.volatiles[0] != 0
+        or spec.extras.dynamaxed
+        or mon.ability in _STARTED_ABILITIES
+        or mon.item in _STARTED_ITEMS
     )
+    if MECHANICS.stats_change_in_place:
+        restate_modified_stats(battle, mon)
+        copy(prepared.modified_stats, battle.early.sides[0].modified_stats)
 
 
 @compiled
@@ -102,6 +130,7 @@ def init_workspace(work: CalcWorkspace, rules: Rules) -> None:
     for draw_kind in range(len(script.fixed)):
         script.fixed[draw_kind] = WORST_DRAW
     script.fixed[DrawKind.ACCURACY] = 1
+    fix_roll(work, 0)
     ally = local(MonSpec)
     ally.build.species, ally.build.level = Species.SMEARGLE, 100
     prepare(work, rules, ally, work.ally)
@@ -117,12 +146,17 @@ def _clear_field(battle: Battle, setup: FieldSetup) -> None:
     clear(battle.field_conditions)
     clear(battle.weather_list)
     clear(battle.terrain_list)
+    if MECHANICS.ivs_are_dvs:
+        clear(battle.early)
 
 
 @inlined
 def _set_up_side(work: CalcWorkspace, side: Side, prepared: PreparedMon, setup: FieldSetup) -> Mon:
     battle = work.battle
     clear(side.conditions)
+    side.gimmicks_spent = 0
+    if MECHANICS.stats_change_in_place:
+        copy(battle.early.sides[side.index].modified_stats, prepared.modified_stats)
     mon = _place_mon(battle, side, 0, prepared.mon)
     side.active[0], side.active[1], side.total_fainted = mon.id, 0, prepared.extras.fallen
     if setup.doubles:
@@ -145,6 +179,9 @@ def _add_party(work: CalcWorkspace, extras: ExtraState) -> None:
 @inlined
 def _add_condition(battle: Battle, condition: int, side: Side) -> None:
     kind, conditions = DEX.effects[condition].kind, battle.field_conditions
+    if kind == ConditionKind.VOLATILE:  # a screen, in Gen 1
+        add_volatile(battle, in_slot(battle, side, 0), condition)
+        return
     if kind == ConditionKind.WEATHER:
         battle.weather, conditions = condition, battle.weather_list
     elif kind == ConditionKind.TERRAIN:
@@ -157,6 +194,10 @@ def _add_condition(battle: Battle, condition: int, side: Side) -> None:
 @compiled
 def _start(battle: Battle, mon: Mon, prepared: PreparedMon) -> None:
     extras = prepared.extras
+    if extras.dynamaxed:
+        mon.max_hp = prepared.base_max_hp
+        add_volatile(battle, mon, Cond.DYNAMAX)
+        mon.hp = prepared.mon.hp
     for index in range(VOLATILE_LIMIT):
         if extras.volatiles[index]:
             add_volatile(battle, mon, extras.volatiles[index])

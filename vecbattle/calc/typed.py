@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from vecbattle.calc.pokemon import Pokemon, pasted_sets
 from vecbattle.dex.names import STAT_PLACES, plain_spelling, quoted
+from vecbattle.dex.spreads import SPECIAL
 from vecbattle.teams.reading import read_teams
 from vecbattle.teams.sets import FIELD_CHECKS, PokemonSet, TeamError, written_number
 from vecbattle.teams.spreads import SPREADS, read_spreads, split_spread
@@ -24,7 +25,7 @@ def _keywords(text: str) -> dict[str, Any]:
         name = name.lower().replace("-", "_")
         if name == "hp" and value.endswith("%"):
             keywords["hp_percent"] = written_number(value[:-1])
-        elif name != "hp" and plain_spelling(name) in STAT_PLACES:
+        elif name != "hp" and plain_spelling(name) in (*STAT_PLACES, *SPECIAL):
             keywords["boosts"][name] = written_number(value)
         elif name in SPREADS:
             keywords |= split_spread(name, value) if value else {}
@@ -45,11 +46,11 @@ def _changed(pokemon: PokemonSet, keywords: dict[str, Any], role: Role) -> Pokem
         return Pokemon(pokemon, **read_spreads(keywords, _SPARE_STATS[role]))
 
 
-def typed_team(given: str, keywords: str, role: Role) -> list[Pokemon]:
+def typed_team(given: str, keywords: str, role: Role, gen: str) -> list[Pokemon]:
     """The Pokémon of a file or of pasted text, each changed by keywords such as `atk=2, status=brn, hp=50%`."""
     is_path = os.path.isfile(given) or given.lower().endswith(_FILE_ENDINGS)
     team = [each for team in read_teams(given) for each in team] if is_path else pasted_sets(given)
     try:
-        return [_changed(each, _keywords(keywords), role) for each in team]
+        return [_changed(each, {"gen": gen} | _keywords(keywords), role) for each in team]
     except TypeError as error:
         raise ValueError(f"in {quoted(keywords)}: {error}") from None

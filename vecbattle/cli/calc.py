@@ -14,12 +14,14 @@ _STATE_HELP = 'Keywords such as "atk=2, status=brn, hp=50%, tera, item=Life Orb,
 @click.argument("moves", nargs=-1)
 @click.option("-a", "--attacker-is", default="", metavar="KEYWORDS", help=_STATE_HELP)
 @click.option("-d", "--defender-is", default="", metavar="KEYWORDS", help="Likewise.")
-@click.option("--weather", help="sun, rain, sand or snow.")
+@click.option("--gen", default="9", show_default=True, metavar="N", help="1 to 9, champions or a format.")
+@click.option("--weather", help="sun, rain, sand, snow or hail.")
 @click.option("--terrain", help="electric, grassy, misty or psychic.")
 @click.option("--reflect", is_flag=True)
 @click.option("--light-screen", is_flag=True)
 @click.option("--aurora-veil", is_flag=True)
 @click.option("--critical", "--crit", is_flag=True)
+@click.option("--z-move", is_flag=True, help="Use the attacker's Z-Crystal on the moves that it fits.")
 @click.option("--hit-count", type=int, help="For a move whose number of hits varies.")
 @click.option("--gravity", is_flag=True)
 @click.option("--doubles", is_flag=True)
@@ -34,6 +36,7 @@ def calc(
     moves: tuple[str, ...],
     attacker_is: str,
     defender_is: str,
+    gen: str,
     as_json: bool,
     **field: Any,
 ) -> None:
@@ -45,6 +48,6 @@ def calc(
     from vecbattle.calc.field import Field
     from vecbattle.calc.typed import typed_team
 
-    defenders = typed_team(defender, defender_is, "defender")
-    records = report(typed_team(attacker, attacker_is, "attacker"), defenders, moves, Field(**field))
+    defenders = typed_team(defender, defender_is, "defender", gen)
+    records = report(typed_team(attacker, attacker_is, "attacker", gen), defenders, moves, Field(**field))
     click.echo((json.dumps(records) if as_json else tabulate(records, len(defenders))).encode())

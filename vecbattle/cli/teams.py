@@ -9,12 +9,13 @@ if TYPE_CHECKING:
     from vecbattle.teams import Team
 
 _file = click.argument("file", default="-")
+_gen = click.option("--gen", metavar="N", help="Fill in what export text of this generation or format leaves unsaid.")
 
 
-def _read(file: str) -> "list[Team]":
+def _read(file: str, gen: str | None) -> "list[Team]":
     from vecbattle.teams.reading import read_teams, teams_from_stream
 
-    return teams_from_stream(sys.stdin.buffer) if file == "-" else read_teams(file)
+    return teams_from_stream(sys.stdin.buffer, gen) if file == "-" else read_teams(file, gen=gen)
 
 
 def _print(text: str) -> None:
@@ -24,20 +25,22 @@ def _print(text: str) -> None:
 
 @click.command("pack-team")
 @_file
-def pack_team(file: str) -> None:
+@_gen
+def pack_team(file: str, gen: str | None) -> None:
     """Print the teams in FILE, a folder or standard input in packed form, one a line."""
     from vecbattle import teams
 
-    _print("\n".join(map(teams.pack_team, _read(file))))
+    _print("\n".join(map(teams.pack_team, _read(file, gen))))
 
 
 @click.command("export-team")
 @_file
-def export_team(file: str) -> None:
+@_gen
+def export_team(file: str, gen: str | None) -> None:
     """Print the teams in FILE, a folder or standard input as Showdown's export text."""
     from vecbattle.teams.exporting import export_teams
 
-    _print(export_teams(_read(file)))
+    _print(export_teams(_read(file, gen)))
 
 
 @click.command("generate-team")
@@ -63,7 +66,7 @@ def validate_team(format_id: str, file: str) -> None:
     from vecbattle.compat.validation import team_problems
 
     try:
-        verdicts = team_problems(format_id, _read(file))
+        verdicts = team_problems(format_id, _read(file, None))
     except NodeError as error:
         raise click.ClickException(str(error)) from None
     for number, problems in enumerate(verdicts, 1):

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from vecbattle.dex.files import table
+from vecbattle.dex.files import lineage, table
+from vecbattle.dex.generations import Generation, entry_in, is_champions, mod_named, title_of, uses_dvs
 from vecbattle.dex.names import (
+    Kind,
     UnknownNameError,
     find_entry,
     find_id,
@@ -15,7 +17,7 @@ from vecbattle.dex.names import (
     quoted,
     suggestion,
 )
-from vecbattle.dex.spreads import EVS, IVS, MAX_LEVEL, Spread, six_values, whole_number
+from vecbattle.dex.spreads import EVS, FULL_EXPERIENCE, IVS, MAX_LEVEL, Spread, six_values, whole_number
 
 _STAT_KEYS = ("hp", "atk", "def", "spa", "spd", "spe")
 
@@ -69,32 +71,44 @@ class ItemInfo(_Info):
     fling_power: int
 
 
-def _identity(entry: dict[str, Any]) -> dict[str, Any]:
+def _identity(kind: Kind, name: str) -> dict[str, Any]:
+    entry = find_entry(kind, name)
     return {"id": plain_spelling(entry["name"]), "name": entry["name"], "in_gen9": is_in_gen9(entry)}
 
 
-def species(name: str) -> SpeciesInfo:
+def species(name: str, *, gen: Generation = 9) -> SpeciesInfo:
     """A species or forme, by any usual spelling."""
-    entry = find_entry("species", name)
+    entry = entry_in(mod := mod_named(gen), "species", name)
     return SpeciesInfo(
-        **_identity(entry),
+        **_identity("species", name),
         number=entry.get("num", 0),
         base_species=entry["baseSpecies"],
         types=tuple(entry["types"]),
         base_stats=Stats(*(entry["baseStats"][key] for key in _STAT_KEYS)),
-        abilities=tuple(filter(None, entry["abilities"].values())),
+        abilities=() if uses_dvs(mod) else tuple(filter(None, entry["abilities"].values())),
         weight_kg=entry.get("weighthg", 0) / 10,
     )
 
 
-def move(name: str) -> MoveInfo:
+def _typed_hidden_power(power_type: str, mod: str) -> MoveInfo:
+    """Where its power varies, this is the most. Before Gen 4 the type decides the category, as for any attack."""
+    plain = move("Hidden Power", gen=mod)
+    typed = replace(plain, name=f"{plain.name} {power_type}", type=power_type, base_power=plain.base_power or 70)
+    if "gen3" in lineage(mod):
+        attacks = (
+            each for each in table(f"{mod}/moves").values() if each["type"] == power_type and "basePower" in each
+        )
+        typed = replace(typed, category=next(attacks, {"category": plain.category})["category"])
+    return replace(typed, flags=plain.flags - {"metronome"})
+
+
+def move(name: str, *, gen: Generation = 9) -> MoveInfo:
     """A move, by any usual spelling."""
     if power_type := hidden_power_type(str(name)):
-        plain = move("Hidden Power")
-        return replace(plain, name=f"{plain.name} {power_type}", type=power_type, flags=plain.flags - {"metronome"})
-    entry = find_entry("move", name)
+        return _typed_hidden_power(power_type, mod_named(gen))
+    entry = entry_in(mod_named(gen), "move", name)
     return MoveInfo(
-        **_identity(entry),
+        **_identity("move", name),
         type=entry["type"],
         category=entry["category"],
         base_power=entry.get("basePower", 0),
@@ -106,18 +120,19 @@ def move(name: str) -> MoveInfo:
     )
 
 
-def ability(name: str) -> AbilityInfo:
+def ability(name: str, *, gen: Generation = 9) -> AbilityInfo:
     """An ability, by any usual spelling."""
-    return AbilityInfo(**_identity(find_entry("ability", name)))
+    entry_in(mod_named(gen), "ability", name)
+    return AbilityInfo(**_identity("ability", name))
 
 
-def item(name: str) -> ItemInfo:
+def item(name: str, *, gen: Generation = 9) -> ItemInfo:
     """An item, by any usual spelling."""
-    entry = find_entry("item", name)
-    return ItemInfo(**_identity(entry), is_berry="isBerry" in entry, fling_power=entry.get("flingPower", 0))
+    entry = entry_in(mod_named(gen), "item", name)
+    return ItemInfo(**_identity("item", name), is_berry="isBerry" in entry, fling_power=entry.get("flingPower", 0))
 
 
-def _defending_types(defender: str | SpeciesInfo | Iterable[str]) -> Iterable[str]:
+def _defending_types(defender: str | SpeciesInfo | Iterable[str], mod: str) -> Iterable[str]:
     if isinstance(defender, SpeciesInfo):
         return defender.types
     if not isinstance(defender, str):
@@ -125,17 +140,17 @@ def _defending_types(defender: str | SpeciesInfo | Iterable[str]) -> Iterable[st
     if all(find_id("type", part) for part in defender.split("/")):
         return defender.split("/")
     if find_id("species", defender):
-        return species(defender).types
+        return species(defender, gen=mod).types
     names = (entry["name"] for kind in ("types", "species") for entry in table(f"gen9/{kind}").values())
     raise UnknownNameError(f"unknown type or species {quoted(defender)}{suggestion(defender, names)}")
 
 
-def effectiveness(attack_type: str, defender: str | SpeciesInfo | Iterable[str]) -> float:
+def effectiveness(attack_type: str, defender: str | SpeciesInfo | Iterable[str], *, gen: Generation = 9) -> float:
     """The type chart's multiplier against a species, a type or several types. Abilities and items play no part."""
-    attack = find_entry("type", attack_type)["name"]
+    attack = entry_in(mod := mod_named(gen), "type", attack_type)["name"]
     multiplier = 1.0
-    for key in {find_entry("type", name)["name"].lower() for name in _defending_types(defender)}:
-        multiplier *= table("gen9/types")[key]["takes"][attack]
+    for key in {entry_in(mod, "type", name)["name"].lower() for name in _defending_types(defender, mod)}:
+        multiplier *= table(f"{mod}/types")[key]["takes"][attack]
     return multiplier
 
 
@@ -146,13 +161,23 @@ def stats(
     nature: str | None = None,
     evs: Spread | None = None,
     ivs: Spread | None = None,
+    gen: Generation = 9,
 ) -> Stats:
-    """A Pokémon's stats. `evs` and `ivs` are six numbers, or numbers by stat name with 0 and 31 for the rest."""
-    entry = find_entry("species", species.name if isinstance(species, SpeciesInfo) else species)
+    """A Pokémon's stats. `evs` and `ivs` are six numbers, or numbers by stat name with 0 and 31 for the rest.
+
+    In Gens 1 and 2, `evs` are full unless they are given. In Champions they are stat points, and the level is 50.
+    """
+    entry = entry_in(mod := mod_named(gen), "species", species.name if isinstance(species, SpeciesInfo) else species)
+    if nature and uses_dvs(mod):
+        raise ValueError(f"natures came after {title_of(mod)}")
     level = whole_number("the level", level, 1, MAX_LEVEL)
     leaning = find_entry("nature", nature) if nature else {}
     percents = {leaning.get("plus"): 110, leaning.get("minus"): 90}
     efforts, genes = six_values(EVS, {} if evs is None else evs), six_values(IVS, {} if ivs is None else ivs)
+    if uses_dvs(mod):
+        efforts, genes = FULL_EXPERIENCE if evs is None else efforts, tuple(gene & ~1 for gene in genes)
+    elif is_champions(mod):
+        level, efforts, genes = 50, tuple(8 * points for points in efforts), (IVS.highest,) * 6
     values = []
     for key, effort, gene in zip(_STAT_KEYS, efforts, genes, strict=True):
         grown = (2 * entry["baseStats"][key] + gene + effort // 4) * level // 100

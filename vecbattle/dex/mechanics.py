@@ -77,6 +77,13 @@ class Mechanics:
     # Damage.
     critical_odds: tuple[int, ...] = (0, 24, 8, 2, 1)  # one in so many, by stage
     critical_percent: int = 150
+    future_damage_comes_first: bool = False  # it is worked out on use, for a move of no type
+    damage_rolls: int = 16
+    rolls_ascend: bool = False  # the draw 0 is the weakest roll, not the strongest
+    hits_share_damage: bool = False  # each hit deals what the first did, and breaking a Substitute ends the move
+    stats_change_in_place: bool = False  # boosts and statuses change a second set of stats, with one Special stat
+    knockouts_need_speed: bool = False  # a one-hit KO move fails against a faster target, not one of a higher level
+    substitute_acts_on_try_hit: bool = False  # it takes a hit in that event, which nothing else uses to stop an attack
     parental_bond_percent: int = 25  # of the second hit
     facade_ignores_burn: bool = True
     least_damage_comes_last: bool = True  # else a screen can bring the least damage of 1 down to 0

@@ -1,8 +1,8 @@
 """Checks the numbers that a person gives for a Pokémon: its level, EVs and IVs."""
 
 import numbers
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from vecbattle.dex.names import STAT_LABELS, STAT_PLACES, plain_spelling, quoted
 
@@ -18,6 +18,8 @@ class SpreadKind(NamedTuple):
 
 EVS = SpreadKind("EVs", default=0, highest=255)
 IVS = SpreadKind("IVs", default=31, highest=31)
+FULL_EXPERIENCE = (252,) * 6  # the most stat experience of Gens 1 and 2, as EVs
+SPECIAL = ("spc", "special", "spcl")  # their one name for Special Attack and Special Defense
 
 
 def whole_number(what: str, value: object, lowest: int, highest: int) -> int:
@@ -28,10 +30,15 @@ def whole_number(what: str, value: object, lowest: int, highest: int) -> int:
     raise ValueError(f"{what} must be a whole number from {lowest} to {highest}, not {quoted(value)}")
 
 
+def with_special_split(pairs: Iterable[tuple[Any, Any]]) -> Iterator[tuple[Any, Any]]:
+    for name, value in pairs:
+        yield from (("SpA", value), ("SpD", value)) if plain_spelling(str(name)) in SPECIAL else ((name, value),)
+
+
 def by_stat_name(kind: SpreadKind, pairs: Iterable[tuple[object, object]]) -> list[object]:
     """Six values in stat order from (stat name, value) pairs, with the default for a stat that is left out."""
     given: dict[int, object] = {}
-    for name, value in pairs:
+    for name, value in with_special_split(pairs):
         place = STAT_PLACES.get(plain_spelling(str(name)))
         if place is None:
             raise ValueError(f"unknown stat {quoted(name)} in the {kind.label}; the stats are {', '.join(STAT_LABELS)}")

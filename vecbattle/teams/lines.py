@@ -19,6 +19,8 @@ _LABELS = {
     "SP": "evs",
     "IVs": "ivs",
     "IV": "ivs",
+    "DVs": "dvs",
+    "DV": "dvs",
     "Gender": "gender",
     "Level": "level",
     "Shiny": "shiny",

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from vecbattle.dex.generations import Generation, mod_named
 from vecbattle.dex.names import quoted
 from vecbattle.teams.json_form import team_from_json
 from vecbattle.teams.sets import Team, TeamError, located
@@ -28,39 +29,44 @@ _FILLER = re.compile(r"(?:\s++|(?:```|//|#)[^\r\n]*+)*+")  # space, Markdown fen
 _SYSTEM_FILES = frozenset({"desktop.ini", "thumbs.db"})
 
 
-def parse_teams(source: str | bytes) -> list[Team]:
-    """Every team in export text, a teambuilder backup, packed lines or JSON. Raises TeamError if there is none."""
+def parse_teams(source: str | bytes, *, gen: Generation | None = None) -> list[Team]:
+    """Every team in export text, a teambuilder backup, packed lines or JSON. Raises TeamError if there is none.
+
+    Export text is read for `gen`, or else for the generation in its heading: docs/teams.md says what that fills in.
+    """
+    mod = None if gen is None else mod_named(gen)
     if not isinstance(source, str | bytes):
         raise TeamError(f"teams are read from text or bytes, not {quoted(source)}")
     if len(source) > SIZE_LIMIT:
         raise TeamError(f"the input is over the limit of {SIZE_LIMIT // 2**20} MiB; split it into a folder of files")
     text = (_decoded(source) if isinstance(source, bytes) else source).lstrip("\ufeff")
     is_json = _JSON_START.match(text, _past_filler(text, 0))
-    teams = _teams_from_json_text(text) if is_json else teams_from_text(text)
+    teams = _teams_from_json_text(text, mod) if is_json else teams_from_text(text, mod)
     if not teams:
         raise TeamError("there is no team in the input")
     return teams
 
 
-def parse_team(source: str | bytes) -> Team:
+def parse_team(source: str | bytes, *, gen: Generation | None = None) -> Team:
     """The one team in the input."""
-    teams = parse_teams(source)
+    teams = parse_teams(source, gen=gen)
     if len(teams) > 1:
         raise TeamError(f"expected one team, but found {len(teams)}")
     return teams[0]
 
 
-def teams_from_stream(stream: BinaryIO) -> list[Team]:
-    return parse_teams(stream.read(SIZE_LIMIT + 1))
+def teams_from_stream(stream: BinaryIO, gen: Generation | None = None) -> list[Team]:
+    return parse_teams(stream.read(SIZE_LIMIT + 1), gen=gen)
 
 
-def read_teams(path: str | os.PathLike[str]) -> list[Team]:
+def read_teams(path: str | os.PathLike[str], *, gen: Generation | None = None) -> list[Team]:
     """Every team in a file, or in the files under a folder in the order of their names."""
+    mod = None if gen is None else mod_named(gen)
     try:
         files = list(_files(Path(path)))
         if not files:
             raise TeamError(f"{path}: the folder has no files")
-        return [team for file in files for team in _read_file(file)]
+        return [team for file in files for team in _read_file(file, mod)]
     except OSError as error:
         raise TeamError(f"cannot read {error.filename or path}: {error.strerror}") from None
 
@@ -74,9 +80,9 @@ def _files(path: Path) -> Iterator[Path]:
             yield from _files(child)
 
 
-def _read_file(file: Path) -> list[Team]:
+def _read_file(file: Path, mod: str | None) -> list[Team]:
     with located(str(file)), file.open("rb") as stream:
-        return teams_from_stream(stream)
+        return teams_from_stream(stream, mod)
 
 
 def _encodings(data: bytes) -> tuple[str, ...]:
@@ -111,12 +117,12 @@ def _json_values(text: str) -> Iterator[object]:
         yield value
 
 
-def _teams_from_json_text(text: str) -> list[Team]:
+def _teams_from_json_text(text: str, mod: str | None) -> list[Team]:
     try:
         values = list(_json_values(text))
     except (ValueError, RecursionError) as error:
         try:
-            return teams_from_text(text)  # a nickname can start the way JSON does
+            return teams_from_text(text, mod)  # a nickname can start the way JSON does
         except TeamError:
             raise TeamError(f"the JSON is broken: {error}") from None
     if all(isinstance(value, dict) for value in values):
@@ -125,7 +131,7 @@ def _teams_from_json_text(text: str) -> list[Team]:
     teams = []
     for number, team in enumerate(listed, 1):
         with located(f"team {number}"):
-            teams += teams_from_text(team) if isinstance(team, str) else [team_from_json(team)]
+            teams += teams_from_text(team, mod) if isinstance(team, str) else [team_from_json(team)]
     return [team for team in teams if team]
 
 

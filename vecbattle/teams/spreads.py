@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 
 from vecbattle.dex.files import table
 from vecbattle.dex.names import STAT_LABELS, STAT_PLACES, find_entry, plain_spelling, quoted
-from vecbattle.dex.spreads import EVS, IVS, SpreadKind, by_stat_name, six_values
+from vecbattle.dex.spreads import EVS, IVS, SpreadKind, by_stat_name, six_values, with_special_split
+from vecbattle.teams.generations import with_hp_dv
 from vecbattle.teams.sets import TeamError, written_number
 
 Fields = dict[str, Any]
 
-SPREADS = {"evs": EVS, "ivs": IVS}
+SPREADS = {"evs": EVS, "ivs": IVS, "dvs": SpreadKind("DVs", default=15, highest=15)}
 _DASHES = str.maketrans("‐‑‒–—−", "------")
 _NAME = r"(?P<name>[^\d\s+-](?:[^\d+]*[^\d\s+-])?)"
 _PART_FORMS = (
@@ -48,8 +49,9 @@ def split_spread(field: str, text: str) -> Fields:
     text, fields = " ".join(text.translate(_DASHES).split()), {}
     if field == "evs" and (found := _NATURE_AT_END.search(text)):
         text, fields["nature"] = text[: found.start()], find_entry("nature", found[1])["name"]
-    parts = filter(None, map(str.strip, re.split("[/,;]", text)))
-    return fields | {field: tuple(_part(SPREADS[field], part) for part in parts)}
+    parts = [_part(SPREADS[field], part) for part in filter(None, map(str.strip, re.split("[/,;]", text)))]
+    named = with_special_split((part.name, part) for part in parts)
+    return fields | {field: tuple(part._replace(name=name) for name, part in named)}
 
 
 def _stat_id(name: str) -> str:
@@ -101,6 +103,7 @@ def read_spreads(fields: Fields, spare_stats: Sequence[str] = ()) -> Fields:
     names = [part.name for field in SPREADS for part in fields.get(field, ())]
     raised = find_entry("nature", named).get("plus") if named else None
     signs: dict[str, str] = {}
+    states_hp_dv = any(_stat_id(part.name) == "hp" for part in fields.get("dvs", ()))
     for field, kind in SPREADS.items():
         if field in fields:
             parts = [(_stat_of(part.name, names, raised if kind is EVS else None), part) for part in fields[field]]
@@ -109,6 +112,11 @@ def read_spreads(fields: Fields, spare_stats: Sequence[str] = ()) -> Fields:
                 effect = "plus" if part.sign == "+" else "minus"
                 if part.sign and (stat == "hp" or signs.setdefault(effect, stat) != stat):
                     raise TeamError("a nature raises one stat and lowers one other, and neither is HP")
+    if "dvs" in fields:
+        if "ivs" in fields:
+            raise TeamError("give DVs or IVs, not both")
+        ivs = [2 * dv for dv in fields.pop("dvs")]
+        fields["ivs"] = ivs if states_hp_dv else with_hp_dv(ivs)
     if signs:
         fields["nature"] = _signed_nature(signs, named, spare_stats)
     return fields

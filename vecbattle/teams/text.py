@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 from itertools import starmap
 
 from vecbattle.dex.names import quoted
+from vecbattle.teams.generations import completed
 from vecbattle.teams.lines import has_nickname, read_detail, read_title
 from vecbattle.teams.packed import BARS_A_SET, unpack_line
 from vecbattle.teams.sets import PokemonSet, Team, TeamError, located
 from vecbattle.teams.spreads import Fields, read_spreads
 
 _TEAM_HEADING = re.compile(r"===|\[gen ?\d[^|]*$", re.IGNORECASE)
+_HEADED_GENERATION = re.compile(r"[= ]*\[gen ?([1-9])", re.IGNORECASE)
 _DIVIDER = re.compile(r"[-_*~–—]{2,}$|```\w*$|$")
 _COMMENT_MARKS = ("#", "//")
 _PADDING = " \t\ufeff\u200b\u200e\u200f\u2060\x1a"
@@ -20,7 +23,8 @@ _ODD_SPACES = dict.fromkeys(map(ord, "\t\u00a0\u2002\u2003\u2007\u2009\u202f\u30
 class _Reader:
     """Takes each line by what it says, since people add and lose the blank lines between sets."""
 
-    def __init__(self) -> None:
+    def __init__(self, mod: str | None) -> None:
+        self.mod, self.headed_mod = mod, "gen9"
         self.teams: list[Iterable[PokemonSet]] = []  # a set is finished as it is taken, so that errors name its line
         self.sets: list[tuple[int, Fields]] = []  # each with the number of its first line
         self.after_gap = True
@@ -34,6 +38,7 @@ class _Reader:
             self.read_packed(raw_line)
         elif _TEAM_HEADING.match(line) and not has_nickname(line):
             self.end_team()
+            self.headed_mod = f"gen{found[1]}" if (found := _HEADED_GENERATION.match(line)) else "gen9"
         elif line.startswith(_COMMENT_MARKS) and not (self.after_gap and has_nickname(line)):
             is_gap = self.after_gap
         elif "|" in line and not has_nickname(line):
@@ -64,7 +69,7 @@ class _Reader:
 
     def end_team(self) -> None:
         if self.sets:
-            self.teams.append(starmap(_finished, self.sets))
+            self.teams.append(starmap(partial(_finished, self.mod or self.headed_mod), self.sets))
         self.sets = []
 
 
@@ -77,15 +82,15 @@ def _add(fields: Fields, detail: Fields) -> None:
             raise TeamError(f"a second, different {what} line for {fields['species']}; is a species line missing?")
 
 
-def _finished(number: int, fields: Fields) -> PokemonSet:
+def _finished(mod: str, number: int, fields: Fields) -> PokemonSet:
     if "Frustration" in fields.get("moves", ()):
         fields.setdefault("happiness", 0)
     with located(f"line {number}: {fields['species']}"):
-        return PokemonSet(**read_spreads(fields))
+        return completed(PokemonSet(**read_spreads(fields)), mod)
 
 
-def teams_from_text(text: str) -> list[Team]:
-    reader = _Reader()
+def teams_from_text(text: str, mod: str | None) -> list[Team]:
+    reader = _Reader(mod)
     for number, line in enumerate(text.splitlines(), 1):
         with located(f"line {number}"):
             reader.read(number, line)

@@ -1,6 +1,6 @@
 """The battles of a soak. Each depends only on the seed and its index."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 import numpy as np
@@ -26,7 +26,7 @@ from vecbattle.batch.sampling import point_at_teams
 from vecbattle.dex.formats import find_format
 from vecbattle.engine.state.battle import Battle, Workspace, attach_workspace
 from vecbattle.engine.state.records import Log
-from vecbattle.jit import F32, I16, Array, Struct, compiled, kernel, local, scratch
+from vecbattle.jit import F32, I16, Array, Struct, compiled, kernel, local, scratch, using
 from vecbattle.observations.bounds import SLOTS
 from vecbattle.observations.ids import encode_ids, ids_size
 from vecbattle.observations.vector import encode_vector
@@ -35,7 +35,7 @@ from vecbattle.teams.wild import team_of, wild_builds
 from vecbattle.tracking.state import Views
 from vecbattle.tracking.tracker import reset_views, track_log
 
-# Battles take these in turn: singles and doubles alternate, and most rules occur.
+# By default, battles take these in turn: singles and doubles alternate, and most rules occur.
 FORMATS = (
     "gen9randombattle",
     "gen9randomdoublesbattle",
@@ -92,32 +92,32 @@ def play_battle(setup: Setup, totals: RolloutTotals, index: int) -> int:
     return ENDLESS
 
 
-def format_of(index: int) -> str:
-    return FORMATS[index % len(FORMATS)]
+def format_of(index: int, formats: Sequence[str]) -> str:
+    return formats[index % len(formats)]
 
 
 class TeamBlock:
-    """The teams of `BLOCK_SIZE` battles, among them battle `index`. Keep it while a kernel uses one of its setups."""
+    """The teams of `BLOCK_SIZE` battles, among them battle `index`. Keep it while a kernel uses its setup."""
 
-    def __init__(self, seed: int, index: int) -> None:
-        rng = np.random.default_rng([seed % 2**64, index // BLOCK_SIZE])
-        self.builds = [wild_builds(rng, BLOCK_SIZE) for _ in range(2)]
-        self._setup = Setup(seed=seed)
-        self._arrays = [point_at_teams(self._setup.pools[player], self.builds[player]) for player in range(2)]
-
-    def setup(self, format_id: str) -> Setup:
-        setup = Setup.from_buffer_copy(self._setup)
-        setup.rules = find_format(format_id).rules
-        return setup
+    def __init__(self, seed: int, index: int, format_id: str) -> None:
+        found, rng = find_format(format_id), np.random.default_rng([seed % 2**64, index // BLOCK_SIZE])
+        self.builds = [wild_builds(rng, BLOCK_SIZE, found.mod, found.rules.national_dex) for _ in range(2)]
+        self.setup = Setup(seed=seed, rules=found.rules)
+        self._arrays = [point_at_teams(self.setup.pools[player], self.builds[player]) for player in range(2)]
 
 
-def input_lines(seed: int, index: int) -> Iterator[str]:
+def input_lines(seed: int, index: int, formats: Sequence[str] = FORMATS) -> Iterator[str]:
     """A battle's input log. Each line comes before it is played, so the log of a battle that crashes is whole."""
     seed, index = checked_seed(seed), whole_number("a battle's number", index, 0, INDEX_LIMIT)
-    block, place = TeamBlock(seed, index), index % BLOCK_SIZE
-    setup, origin = block.setup(format_of(index)), Origin()
+    format_id = find_format(format_of(index, formats)).id
+    with using(find_format(format_id).variant):
+        yield from _lines_of(TeamBlock(seed, index, format_id), index, format_id)
+
+
+def _lines_of(block: TeamBlock, index: int, format_id: str) -> Iterator[str]:
+    setup, origin, place = block.setup, Origin(), index % BLOCK_SIZE
     action_seed = draw_origin(origin, setup, index, 0)
-    yield from opening_lines(format_of(index), origin.seed, (team_of(builds[place]) for builds in block.builds))
+    yield from opening_lines(format_id, origin.seed, (team_of(builds[place]) for builds in block.builds))
     replay, slots = Replay(setup, origin, place), setup.rules.slots
     for _ in range(STEP_LIMIT):
         if has_stopped(replay.battle):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,9 +16,10 @@ import psutil
 from vecbattle.batch.checks import INDEX_LIMIT, checked_seed, whole_number
 from vecbattle.batch.progress import battle_bar
 from vecbattle.batch.rollouts import result_of
-from vecbattle.batch.soak.battles import format_of
+from vecbattle.batch.soak.battles import FORMATS, format_of
 from vecbattle.batch.soak.worker import Progress, progress_in
 from vecbattle.batch.threads import thread_count
+from vecbattle.dex.formats import find_format
 
 PROGRAM = "from vecbattle.batch.soak.worker import main; main()"
 HANG_SECONDS = 30.0  # of CPU time in one battle, so that a busy machine is no hang
@@ -46,7 +48,7 @@ class SoakResult:
     def __str__(self) -> str:
         lines = [f"battle {each.battle} ({each.format}): {each.trouble}" for each in self.findings]
         if self.findings:
-            lines.append(f"`vecbattle soak --seed {self.seed} --input-log K` prints battle K")
+            lines.append("the same command with `--input-log K` prints battle K")
         lines.append(f"{self.battles:,} battles, {self.steps:,} steps, {self.seconds:.1f} s; checksum {self.checksum}")
         growth = f"memory grew by {self.memory_growth / 2**20:.1f} MiB (the limit is {MEMORY_ALLOWANCE // 2**20})"
         verdict = "passed" if self.passed else "FAILED"
@@ -56,10 +58,11 @@ class SoakResult:
 class _SoakProcess:
     """A range of battles, and the process that plays them. After a finding, a new process takes the rest."""
 
-    def __init__(self, path: Path, seed: int, indexes: range) -> None:
+    def __init__(self, path: Path, seed: int, indexes: range, formats: Sequence[str]) -> None:
+        self._formats = formats
         path.write_bytes(bytes(Progress(index=indexes.start)))
         self.progress, self.indexes, self.memory_growth = progress_in(path), indexes, 0
-        self._command = [sys.executable, "-P", "-c", PROGRAM, str(path), str(seed), str(indexes.stop)]
+        self._command = [sys.executable, "-P", "-c", PROGRAM, str(path), str(seed), str(indexes.stop), *formats]
         self._errors = path.with_suffix(".errors")
         self._start()
 
@@ -105,16 +108,19 @@ class _SoakProcess:
         self.stop()
         if not progress.is_playing:
             raise ChildProcessError(f"the soak could not start: {trouble}")
-        finding = Finding(progress.index, format_of(progress.index), trouble)
+        finding = Finding(progress.index, format_of(progress.index, self._formats), trouble)
         progress.index += 1
         if progress.index < self.indexes.stop:
             self._start()
         return finding
 
 
-def soak(battles: int, seed: int = 0, *, threads: int | None = None, progress: bool = False) -> SoakResult:
+def soak(
+    battles: int, seed: int = 0, *, formats: Sequence[str] = FORMATS, threads: int | None = None, progress: bool = False
+) -> SoakResult:
     """Plays in `threads` processes. The battles and the checksum do not depend on how many."""
     battles, seed = whole_number("the number of battles", battles, 1, INDEX_LIMIT), checked_seed(seed)
+    formats = [find_format(each).id for each in formats]
     count, started = min(battles, thread_count(threads)), time.perf_counter()
     shifts: list[_SoakProcess] = []
     findings: list[Finding] = []
@@ -123,7 +129,7 @@ def soak(battles: int, seed: int = 0, *, threads: int | None = None, progress: b
         bar = stack.enter_context(battle_bar(battles, progress))
         for number in range(count):
             share = range(battles * number // count, battles * (number + 1) // count)
-            shifts.append(_SoakProcess(folder / str(number), seed, share))
+            shifts.append(_SoakProcess(folder / str(number), seed, share, formats))
             stack.callback(shifts[-1].stop)
         while len(findings) < FINDING_LIMIT and not all(shift.is_done for shift in shifts):
             time.sleep(0.1)

@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 
 from vecbattle.batch.rollouts import STEP_LIMIT, RolloutTotals
-from vecbattle.batch.soak.battles import BLOCK_SIZE, ENDLESS, FAULTED, FORMATS, TeamBlock, format_of, play_battle
+from vecbattle.batch.soak.battles import BLOCK_SIZE, ENDLESS, FAULTED, TeamBlock, format_of, play_battle
 from vecbattle.jit import I64, Flag, Struct, bound
 
 _TROUBLES = {
@@ -30,20 +30,20 @@ def progress_in(path: Path) -> Progress:
         return Progress.from_buffer(mmap.mmap(file.fileno(), 0))
 
 
-def _play_block(progress: Progress, seed: int, stop: int) -> None:
-    block = TeamBlock(seed, progress.index)
-    plays = {format_id: bound(play_battle, block.setup(format_id), progress.totals) for format_id in FORMATS}
+def _play_block(progress: Progress, seed: int, stop: int, formats: list[str]) -> None:
+    blocks = {format_id: TeamBlock(seed, progress.index, format_id) for format_id in formats}
+    plays = {format_id: bound(play_battle, block.setup, progress.totals) for format_id, block in blocks.items()}
     progress.is_playing = True
     for index in range(progress.index, min(stop, (progress.index // BLOCK_SIZE + 1) * BLOCK_SIZE)):
-        if outcome := plays[format_of(index)](index):
+        if outcome := plays[format_of(index, formats)](index):
             sys.exit(_TROUBLES[outcome])
         progress.index = index + 1
 
 
 def main() -> None:
-    """Takes the shared file, the seed and the battle to stop before."""
+    """Takes the shared file, the seed, the battle to stop before and the formats."""
     progress, seed, stop, parent = progress_in(Path(sys.argv[1])), int(sys.argv[2]), int(sys.argv[3]), os.getppid()
     while progress.index < stop and os.getppid() == parent:
-        _play_block(progress, seed, stop)
+        _play_block(progress, seed, stop, sys.argv[4:])
         progress.memory = psutil.Process().memory_info().rss
         progress.settled_memory = progress.settled_memory or progress.memory

@@ -23,6 +23,7 @@ from vecbattle.dex.ids import SHOWDOWN_IDS, to_id
 from vecbattle.dex.names import quoted
 from vecbattle.engine.state.battle import GIMMICK_WORDS, Gimmick, Phase
 from vecbattle.engine.state.groups import in_slot, party
+from vecbattle.jit import using
 from vecbattle.protocol.choices import MalformedChoiceError, move_parts
 from vecbattle.teams.builds import TEAM_SIZE
 
@@ -57,7 +58,8 @@ def order_to_action(order: BattleOrder, view: AbstractBattle) -> Action:
         parts = text.split(",") if slots > 1 else [text]
     # Showdown passes for a second slot that has nothing to choose.
     parts += ["pass"] * (slots - len(parts))
-    numbers = [_number(seat, options, slot, part.strip()) for slot, part in enumerate(parts[:slots])]
+    with using(seat.battle):
+        numbers = [_number(seat, options, slot, part.strip()) for slot, part in enumerate(parts[:slots])]
     if len(parts) > slots or not actions.is_legal(options, *numbers):
         raise ValueError(f"the order {quoted(order.message)} is not legal on turn {view.turn} of {view.battle_tag}")
     return as_action(seat, numbers)
@@ -107,7 +109,8 @@ def action_to_order(action: ArrayLike, view: AbstractBattle) -> BattleOrder:
         return ForfeitBattleOrder()
     if numbers[0] == DEFAULT:
         return DefaultBattleOrder()
-    orders = [_order(seat, view, slot, number) for slot, number in enumerate(numbers)]
+    with using(seat.battle):
+        orders = [_order(seat, view, slot, number) for slot, number in enumerate(numbers)]
     return orders[0] if slots == 1 else DoubleBattleOrder(*orders)
 
 

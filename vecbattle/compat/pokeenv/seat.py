@@ -8,6 +8,7 @@ from vecbattle.batch.replaying import RowReplay
 from vecbattle.batch.store import Store
 from vecbattle.engine.state.battle import Phase
 from vecbattle.engine.state.groups import members
+from vecbattle.jit import using
 from vecbattle.protocol.reading import Observer
 from vecbattle.protocol.simulator import Simulator, seen_by
 from vecbattle.teams.builds import TEAM_SIZE
@@ -29,7 +30,8 @@ class Seat:
     def _play(self, input_lines: Iterable[str]) -> None:
         for input_line in input_lines:
             self._simulator.apply(input_line)
-            news = self._simulator.match.news((self.player,))
+            with using(self.battle):
+                news = self._simulator.match.news((self.player,))
             self.lines += [line for player, line in news.refusals if player == self.player]
             self.lines += seen_by("p2" if self.player else "p1", news.lines)
             self.lines += [line for _, line in news.requests]
@@ -46,7 +48,8 @@ class Seat:
         """The places in the team of those picked at team preview so far."""
         first = self.player * TEAM_SIZE + 1
         if self.side.request.phase == Phase.TEAM_PREVIEW:
-            return [mon.id - first for mon in members(self.battle, self.side.choice.chosen_mons)]
+            with using(self.battle):
+                return [mon.id - first for mon in members(self.battle, self.side.choice.chosen_mons)]
         return [mon_id - first for mon_id in self.side.party[: self.side.size]]
 
     @cached_property

@@ -1,12 +1,14 @@
 """A user, and what it enters a battle with."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
 from vecbattle.batch.sampling import TeamSampler
 from vecbattle.dex.formats import Format, find_format
+from vecbattle.dex.generations import uses_dvs
 from vecbattle.dex.names import quoted
 from vecbattle.teams import Team, TeamError, parse_team
+from vecbattle.teams.generations import completed
 from vecbattle.teams.pools import TeamPool
 
 _LONGEST_FORMAT = 100
@@ -62,7 +64,12 @@ def make_entrant(user: User, format_name: str) -> Entrant:
 
 
 def _playable(battle_format: Format, text: str) -> Team:
-    """The team as a batch would play it, with the format's level."""
-    pool = TeamSampler(battle_format.id, [parse_team(text)], "choose").sources[0]
+    """The team as Showdown's validator would pass it on: with the format's level, and its gaps filled."""
+    team = parse_team(text)
+    if uses_dvs(battle_format.mod) and "obtainableabilities" in battle_format.rule_ids:
+        team = tuple(replace(pokemon, ability="", nature="") for pokemon in team)
+    pool = TeamSampler(
+        battle_format.id, [tuple(completed(each, battle_format.mod) for each in team)], "choose"
+    ).sources[0]
     assert isinstance(pool, TeamPool)
     return pool.team(0)

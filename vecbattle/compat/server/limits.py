@@ -6,6 +6,7 @@ CONNECTIONS = 1_000
 ROOMS = 4_096
 NAME_LENGTH = 18
 CHOICE_LENGTH = 200
+HELD_COMMANDS = 1_000  # of one client, while a generation's code is built
 
 LOGIN_SECONDS = 60.0
 IDLE_SECONDS = 3_600.0  # by default; training scripts stop answering while they learn

@@ -1,5 +1,6 @@
 """Users, their commands, and the pairing of them into rooms. Everything here runs on one event loop."""
 
+import asyncio
 import hashlib
 import itertools
 import logging
@@ -14,6 +15,7 @@ from websockets.frames import CloseCode
 from vecbattle.compat.server import limits
 from vecbattle.compat.server.entrants import Client, Entrant, User, make_entrant, one_field
 from vecbattle.compat.server.room import BattleRoom, call_off
+from vecbattle.compat.server.warming import cold_format, warm_up
 from vecbattle.dex.ids import to_id
 from vecbattle.dex.names import quoted
 
@@ -37,6 +39,7 @@ class Lobby:
         self._named: dict[str, User] = {}
         self._challenges: dict[tuple[User, User], Challenge] = {}  # by sender and receiver
         self._searches: dict[str, Entrant] = {}  # by format
+        self._held: dict[User, list[tuple[str, str]]] = {}  # commands that wait for a build
         self._numbers = itertools.count(1)
 
     def flush(self) -> None:
@@ -95,7 +98,31 @@ class Lobby:
         elif room_id.startswith(("battle-", "game-")) and room is None:
             return  # a choice that crossed the battle's end; an error would make poke-env choose again
         else:
-            self._command(user, name, argument.strip())
+            self._hold_or_run(user, name, argument.strip())
+
+    def _hold_or_run(self, user: User, name: str, argument: str) -> None:
+        """A generation's first battle needs a build. On this thread, that would outlast every client's ping."""
+        wanted = argument.partition(",")[2] if name == "challenge" else argument if name == "search" else ""
+        if user in self._held:
+            self._held[user].append((name, argument))
+            if len(self._held[user]) > limits.HELD_COMMANDS:
+                user.connection.close(CloseCode.POLICY_VIOLATION, "too many commands")
+        elif user.name and (format_id := cold_format(wanted)):
+            self._held[user] = [(name, argument)]
+            build = asyncio.get_running_loop().run_in_executor(None, warm_up, format_id)
+            build.add_done_callback(lambda _: self._release(user, build.exception()))
+        else:
+            self._command(user, name, argument)
+
+    def _release(self, user: User, failure: BaseException | None) -> None:
+        commands = self._held.pop(user)
+        if failure is not None:
+            LOGGER.error("cannot build the engine: %s", failure)
+            user.connection.close(CloseCode.INTERNAL_ERROR, "the engine cannot be built")
+        elif user.connection in self._users:
+            for name, argument in commands:
+                self._hold_or_run(user, name, argument)
+        self.flush()
 
     def _command(self, user: User, name: str, argument: str) -> None:
         match name:

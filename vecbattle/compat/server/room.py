@@ -1,16 +1,31 @@
 """One battle between two users."""
 
+import functools
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Concatenate, ParamSpec, TypeVar
 
 from vecbattle.compat.server import limits
 from vecbattle.compat.server.entrants import Entrant, User, one_field
 from vecbattle.dex.formats import Format
 from vecbattle.engine.state.battle import Phase, Winner, is_over
 from vecbattle.engine.turn.choices import has_chosen
+from vecbattle.jit import using
 from vecbattle.protocol.match import OPENING_LINES, Match, News
 from vecbattle.protocol.options import PlayerOptions
 from vecbattle.protocol.simulator import seen_by
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def _in_own_variant(method: Callable[Concatenate["BattleRoom", P], R]) -> Callable[Concatenate["BattleRoom", P], R]:
+    @functools.wraps(method)
+    def run(room: "BattleRoom", /, *args: P.args, **kwargs: P.kwargs) -> R:
+        with using(room._match.format.variant):
+            return method(room, *args, **kwargs)
+
+    return run
 
 
 def _opening(room_id: str, users: Sequence[User]) -> str:
@@ -40,7 +55,8 @@ class BattleRoom:
         self.id, self.users = f"battle-{label}-{number}", [entrant.user for entrant in entrants]
         self._match = Match(battle_format, f"sodium,{seed}", rated=False, timestamps=True)
         for index, (user, _, _, team, _) in enumerate(entrants):
-            self._match.set_player(index, PlayerOptions(user.name, user.avatar, "", team, f"{seed}/{index}"))
+            with using(battle_format.variant):
+                self._match.set_player(index, PlayerOptions(user.name, user.avatar, "", team, f"{seed}/{index}"))
         # Showdown's own spelling of a choice does not always replay, so the log holds the players' words.
         self.input_log = self._match.input_log[:OPENING_LINES]
         self._choices: dict[int, str] = {}
@@ -53,12 +69,14 @@ class BattleRoom:
     def is_over(self) -> bool:
         return is_over(self._match.battle) or self._match.battle.fault
 
+    @_in_own_variant
     def open(self) -> None:
         for user in self.users:
             user.connection.send(_opening(self.id, self.users))
         self._deadline = time.monotonic() + self._patience
         self._send(self._match.news())
 
+    @_in_own_variant
     def command(self, user: User, name: str, argument: str) -> bool:
         """Whether a room knows the command. The user must be one of its two."""
         index = self.users.index(user)
@@ -119,6 +137,7 @@ class BattleRoom:
             self.input_log.append(">show-openteamsheets")
         self._send(self._match.news())
 
+    @_in_own_variant
     def give_up(self, losers: Sequence[int], why: str) -> None:
         """With two losers it is a tie."""
         self._match.lines += [f"|-message|{self.users[index].name} {why}." for index in losers]
@@ -127,6 +146,7 @@ class BattleRoom:
         self.input_log.append(line)
         self._send(self._match.news())
 
+    @_in_own_variant
     def check_clock(self, now: float) -> None:
         if now > self._deadline:
             battle = self._match.battle

@@ -14,14 +14,13 @@ from vecbattle.batch.checks import checked_seed, whole_number
 from vecbattle.compat.extras import needs_poke_env
 from vecbattle.compat.server import limits
 from vecbattle.compat.server.address import HOST, LocalServer
-from vecbattle.protocol.simulator import battle_log
+from vecbattle.compat.server.warming import warm_up
 
 with needs_poke_env():
     from vecbattle.compat.server.connection import Connection
     from vecbattle.compat.server.lobby import Lobby
 
 _TICK_SECONDS = 0.5
-_WARM_UP = ('>start {"formatid":"gen9randombattle"}', ">player p1 {}", ">player p2 {}", ">p1 move 1", ">p2 move 1")
 
 
 class Server(LocalServer):
@@ -61,7 +60,7 @@ def serve(
         folder.mkdir(parents=True, exist_ok=True)
         if not os.access(folder, os.W_OK):
             raise PermissionError(f"cannot write input logs to {folder}")
-    battle_log(_WARM_UP)  # compiles the engine now, and not while a client's handshake waits
+    warm_up("gen9randombattle")
     lobby, stopping = Lobby(seed, folder, idle_seconds), threading.Event()
     with _listen(port) as listener:
         server = Server(listener.getsockname()[1], lobby)

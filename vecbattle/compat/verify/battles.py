@@ -9,6 +9,8 @@ from typing import Any
 
 from vecbattle.batch.checks import INDEX_LIMIT, checked_seed, whole_number
 from vecbattle.batch.progress import battle_bar
+from vecbattle.batch.sampling import teams_in
+from vecbattle.compat.verify.any_shape import random_input_log
 from vecbattle.compat.verify.batches import random_batches
 from vecbattle.compat.verify.input_logs import InputLog, read_input_logs
 from vecbattle.compat.verify.lockstep import Lockstep
@@ -16,6 +18,8 @@ from vecbattle.compat.verify.oracle import Oracle
 from vecbattle.compat.verify.reports import Report, counted_in
 from vecbattle.compat.verify.rows import RowCheck, RowState, play_out
 from vecbattle.dex.formats import find_format
+from vecbattle.teams import pack_team
+from vecbattle.teams.pools import bundled_pool
 
 
 def verify(
@@ -42,10 +46,14 @@ def verify(
             raise ValueError("an input log has its own teams, seed and choices, so it takes no teams, seed or judge")
         report = _verify_logs(input_log, progress)
     else:
-        format, battles = find_format(format).id, whole_number("the number of battles", battles, 1, INDEX_LIMIT)
+        format, battles = (
+            find_format(format, any_shape=True).id,
+            whole_number("the number of battles", battles, 1, INDEX_LIMIT),
+        )
         judge = whole_number("the number of decisions to judge", judge, 0, INDEX_LIMIT)
         seed = secrets.randbelow(10**9) if seed is None else checked_seed(seed) % 2**64
-        report = _verify_batches(format, battles, seed, teams, threads, judge, progress)
+        with Oracle() as oracle:
+            report = compare_random_battles(oracle, format, battles, seed, teams, threads, judge, progress)
         options = f"--format {format} --battles {battles} --seed {seed} --judge {judge}"
         options += f" --teams {shlex.quote(os.fspath(teams))}" if isinstance(teams, str | os.PathLike) else ""
         notes.append(f"Masks and the batch's own state need the whole run: `vecbattle verify {options}`.")
@@ -66,11 +74,38 @@ def _verify_logs(source: InputLog, progress: bool) -> Report:
     return report
 
 
-def _verify_batches(
-    format_id: str, count: int, seed: int, teams: Any, threads: int | None, judge: int, progress: bool
+def _verify_simulator(oracle: Oracle, format_id: str, count: int, seed: int, teams: Any, progress: bool) -> Report:
+    report, sides = Report(seed), find_format(format_id, any_shape=True).variant.shape.sides
+    given = [] if teams in (None, "wild") else list(map(pack_team, teams_in(format_id, teams)))
+    with battle_bar(count, progress) as bar:
+        for index in range(count):
+            name, rng = f"{format_id}-{seed}-{index}", random.Random(f"{seed}/{index}")
+            if teams is None:
+                playing = [pack_team(bundled_pool(format_id).draw(f"{name}/{side}")) for side in range(sides)]
+            else:
+                playing = rng.choices(given, k=sides) if given else oracle.wild_teams(format_id, name, sides)
+            with counted_in(report, name):
+                Lockstep(oracle, name).write(random_input_log(format_id, playing, rng))
+            bar.update()
+    return report
+
+
+def compare_random_battles(
+    oracle: Oracle,
+    format_id: str,
+    count: int,
+    seed: int,
+    teams: Any,
+    threads: int | None,
+    judge: int = 0,
+    progress: bool = False,
 ) -> Report:
+    if (game_type := find_format(format_id, any_shape=True).game_type) not in ("singles", "doubles"):
+        if judge:
+            raise ValueError(f"masks are judged only in singles and doubles, and {format_id} is a {game_type} format")
+        return _verify_simulator(oracle, format_id, count, seed, teams, progress)
     report, sampler = Report(seed), random.Random(seed)
-    with Oracle() as oracle, battle_bar(count, progress) as bar:
+    with battle_bar(count, progress) as bar:
         for batch, names in random_batches(oracle, format_id, count, seed, teams, threads):
             for row, states in enumerate(play_out(batch)):
                 share = -((report.judged - judge) // (count - report.battles - len(report.left_out)))

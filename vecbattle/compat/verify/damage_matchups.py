@@ -1,4 +1,4 @@
-"""Random damage questions over all of Gen 9, as the keywords that both the calculator and compat/damage.js take."""
+"""Random damage questions over a whole generation, as the keywords that the calculator and compat/damage.js take."""
 
 import random
 from collections.abc import Sequence
@@ -8,7 +8,9 @@ from typing import Any, TypeVar
 from vecbattle.calc.field import SWITCHES
 from vecbattle.calc.pokemon import VOLATILES
 from vecbattle.dex.files import table
-from vecbattle.dex.ids import STAT_IDS
+from vecbattle.dex.generations import came_later, is_champions, uses_dvs
+from vecbattle.dex.ids import STAT_IDS, to_id
+from vecbattle.dex.variants import mechanics_of
 
 T = TypeVar("T")
 Matchup = dict[str, Any]
@@ -24,32 +26,41 @@ _OGERPON_TERAS = ("Fire", "Grass", "Rock", "Water")
 
 
 @cache
-def _standard(kind: str) -> list[dict[str, Any]]:
-    entries = table(f"gen9/{kind}").values()
-    return [each for each in entries if not each.get("nonstandard") and each.get("category") != "Status"]
+def _standard(mod: str, kind: str) -> list[dict[str, Any]]:
+    entries = table(f"{'gen9' if kind == 'natures' else mod}/{kind}").values()
+    attacks = (each for each in entries if each.get("category") != "Status" and not {"isZ", "isMax"} & each.keys())
+    return [each for each in attacks if not each.get("nonstandard")]
 
 
-def _any_name(rng: random.Random, kind: str) -> str:
-    return str(rng.choice(_standard(kind))["name"])
+def _any_name(rng: random.Random, mod: str, kind: str) -> str:
+    return str(rng.choice(_standard(mod, kind))["name"])
+
+
+def _has(mod: str, name: str | None) -> bool:
+    """Whether the generation has the move or ability of this name, and so any condition that bears it."""
+    key = to_id(name or "").removeprefix("attacker").removeprefix("defender")
+    return not any(came_later(table(f"{mod}/{kind}").get(key, {}), mod) for kind in ("moves", "abilities"))
 
 
 def _sometimes(rng: random.Random, chance: float, options: Sequence[T]) -> T | None:
     return rng.choice(options) if rng.random() < chance else None
 
 
-def _side(rng: random.Random) -> dict[str, Any]:
-    species = rng.choice(_standard("species"))
+def _side(rng: random.Random, mod: str) -> dict[str, Any]:
+    species = rng.choice(_standard(mod, "species"))
     own_item = _sometimes(rng, 0.8, species.get("requiredItems", [None])[:1])
     return {
         "species": species["name"],
-        "ability": _sometimes(rng, 0.5, list(species["abilities"].values())) or _any_name(rng, "abilities"),
-        "item": own_item or (_any_name(rng, "items") if rng.random() < 0.9 else ""),
-        "nature": _any_name(rng, "natures"),
+        "ability": _sometimes(rng, 0.5, list(species["abilities"].values())) or _any_name(rng, mod, "abilities"),
+        "item": own_item or (_any_name(rng, mod, "items") if rng.random() < 0.9 else ""),
+        "nature": _any_name(rng, mod, "natures"),
         "level": _sometimes(rng, 0.3, range(1, 101)) or rng.choice((50, 100)),
         "gender": species.get("gender") or rng.choice("MF"),
         "evs": [rng.randrange(253) for _ in range(6)],
         "ivs": [rng.randrange(32) for _ in range(6)],
-        "tera_type": rng.choice(_OGERPON_TERAS) if species["baseSpecies"] == "Ogerpon" else _any_name(rng, "types"),
+        "tera_type": rng.choice(_OGERPON_TERAS)
+        if species["baseSpecies"] == "Ogerpon"
+        else _any_name(rng, mod, "types"),
         "tera": rng.random() < 0.25,
         "boosts": {stat: rng.randint(-6, 6) for stat in STAT_IDS[1:6] if rng.random() < 0.25},
         "status": _sometimes(rng, 0.3, _STATUSES),
@@ -63,10 +74,10 @@ def _side(rng: random.Random) -> dict[str, Any]:
     }
 
 
-def _field(rng: random.Random) -> dict[str, Any]:
+def _field(rng: random.Random, mod: str) -> dict[str, Any]:
     doubles = rng.random() < 0.3
     allies = {
-        f"{side}_ally": _sometimes(rng, 0.5, _HELPFUL_ALLIES) or _any_name(rng, "abilities") if doubles else None
+        f"{side}_ally": _sometimes(rng, 0.5, _HELPFUL_ALLIES) or _any_name(rng, mod, "abilities") if doubles else None
         for side in ("attacker", "defender")
     }
     return {
@@ -83,9 +94,68 @@ def _field(rng: random.Random) -> dict[str, Any]:
     }
 
 
-def random_matchup(rng: random.Random) -> Matchup:
+def _give_gimmick(rng: random.Random, side: dict[str, Any], mod: str) -> None:
+    stones = [item for item in _standard(mod, "items") if "megaStone" in item]
+    if stones and rng.random() < 0.15:
+        stone = rng.choice(stones)
+        species = table(f"{mod}/species")[to_id(next(iter(stone["megaStone"])))]
+        side |= {"species": species["name"], "item": stone["name"], "gender": species.get("gender", "F"), "mega": True}
+    elif mechanics_of(mod).dynamax and rng.random() < 0.3:
+        side |= {
+            "dynamax": True,
+            "dynamax_level": rng.choice((10, rng.randrange(11))),
+            "gigantamax": rng.random() < 0.5,
+        }
+        side["volatiles"] = [name for name in side["volatiles"] if name not in ("substitute", "minimize")]
+
+
+def _give_crystal(rng: random.Random, matchup: Matchup, mod: str) -> None:
+    crystals = [item for item in _standard(mod, "items") if "zMove" in item]
+    if crystals and rng.random() < 0.25 and "mega" not in matchup["attacker"]:
+        move_type = table(f"{mod}/moves")[to_id(matchup["move"])]["type"]
+        crystal = next(each for each in crystals if each.get("zMoveType") == move_type)
+        if rng.random() < 0.2 and "zMoveFrom" in (crystal := rng.choice(crystals)):
+            matchup["move"], matchup["attacker"]["species"] = crystal["zMoveFrom"], rng.choice(crystal["itemUser"])
+        matchup["attacker"]["item"], matchup["field"]["z_move"] = crystal["name"], True
+
+
+def _fit_side(rng: random.Random, side: dict[str, Any], mod: str) -> None:
+    side |= {"gen": mod, "tera": False, "happiness": rng.randrange(256)}
+    side["volatiles"] = [name for name in side["volatiles"] if _has(mod, name)]
+    if not _has(mod, side["ability"]):
+        side["ability"] = _any_name(rng, mod, "abilities")
+    if side["item"] and came_later(table(f"{mod}/items")[to_id(side["item"])], mod):
+        side["item"] = ""
+    if is_champions(mod):
+        side |= {"level": 50, "evs": [ev // 8 for ev in side["evs"]]}
+    if uses_dvs(mod):
+        side |= {"ability": "No Ability", "nature": ""}
+    if mechanics_of(mod).stats_change_in_place:
+        side["evs"][4], side["ivs"][4] = side["evs"][3], side["ivs"][3]
+        side["boosts"] |= dict.fromkeys(("spa", "spd"), side["boosts"].get("spa", 0))
+    _give_gimmick(rng, side, mod)
+
+
+def _fit_to_generation(rng: random.Random, matchup: Matchup, mod: str) -> Matchup:
+    """Takes out what the generation lacks, and puts in what Gen 9 does."""
+    field = matchup["field"]
+    if field["weather"] == "snowscape" and not _has(mod, "snowscape"):
+        field["weather"] = "hail"
+    for name, value in field.items():
+        if not _has(mod, value if isinstance(value, str) else name):
+            field[name] = None if isinstance(value, str) else False
+    if uses_dvs(mod):
+        field |= {"doubles": False, "spread": True, "helping_hand": False, "attacker_ally": None, "defender_ally": None}
+    for side in ("attacker", "defender"):
+        _fit_side(rng, matchup[side], mod)
+    _give_crystal(rng, matchup, mod)
+    return matchup
+
+
+def random_matchup(rng: random.Random, mod: str = "gen9") -> Matchup:
     """Any species, damaging move, item and ability, legal together or not, in any state and on any field."""
-    attacker, move = _side(rng), _any_name(rng, "moves")
+    attacker, move = _side(rng, mod), _any_name(rng, mod, "moves")
     if move == "Beat Up":
-        attacker["party"] = [_any_name(rng, "species") for _ in range(rng.randrange(6))]
-    return {"attacker": attacker, "defender": _side(rng), "move": move, "field": _field(rng)}
+        attacker["party"] = [_any_name(rng, mod, "species") for _ in range(rng.randrange(6))]
+    matchup = {"attacker": attacker, "defender": _side(rng, mod), "move": move, "field": _field(rng, mod)}
+    return matchup if mod == "gen9" else _fit_to_generation(rng, matchup, mod)

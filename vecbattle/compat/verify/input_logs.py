@@ -12,8 +12,9 @@ from vecbattle.dex.formats import find_format
 from vecbattle.protocol.options import json_object, to_json
 from vecbattle.protocol.piping import checked_line, text_stream
 from vecbattle.protocol.seeds import fresh_seed
-from vecbattle.protocol.simulator import SIDES, BattleFaultError, Simulator
+from vecbattle.protocol.simulator import BattleFaultError, Simulator
 
+_SIDES = ("p1", "p2", "p3", "p4")
 InputLog = str | os.PathLike[str] | Iterable[str]
 
 
@@ -75,12 +76,12 @@ def _pinned(line: str, simulator: Simulator, oracle: Oracle) -> str:
     if command == ">start":
         options = json_object(command, argument)
         options["seed"] = options.get("seed") or fresh_seed()
-        for key in SIDES:
+        for key in _SIDES:
             if isinstance(options.get(key), dict):
                 options[key] = _with_team(options[key], str(options.get("formatid")), oracle)
         return f">start {to_json(options)}"
     side, _, text = argument.partition(" ")
-    if command == ">player" and side in SIDES and SIDES.index(side) not in simulator.match.players:
+    if command == ">player" and side in _SIDES and _SIDES.index(side) not in simulator.match.players:
         return f">player {side} {to_json(_with_team(json_object(command, text), simulator.match.format.id, oracle))}"
     return line
 
@@ -89,7 +90,7 @@ def _with_team(player: dict[str, Any], format_id: str, oracle: Oracle) -> dict[s
     """A server's log of a random battle has only each player's seed, which means a team to Showdown's generator."""
     if player.get("team") not in (None, ""):
         return player
-    start = to_json({"formatid": find_format(format_id).id, "p1": {"seed": player.get("seed")}})
+    start = to_json({"formatid": find_format(format_id, any_shape=True).id, "p1": {"seed": player.get("seed")}})
     opening, answer = oracle.write([f">start {start}", ">requestteam p1"])
     if opening.error:
         raise ValueError(f"Showdown cannot make a team for this player: {opening.error}")

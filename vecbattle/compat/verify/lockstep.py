@@ -24,8 +24,8 @@ class Lockstep:
 
     def __init__(self, oracle: Oracle, name: str) -> None:
         self.oracle, self.name = oracle, name
-        self.requests: list[dict[str, Any]] = [{}, {}]
-        self.pending = [False, False]  # whether each side has a request that it has yet to answer
+        self.requests: list[dict[str, Any]] = [{}, {}, {}, {}]
+        self.pending = [False] * 4  # whether each side has a request that it has yet to answer
         self.latest = Reply([], None, None, 0, [])
         self.summary: dict[str, Any] | None = None  # the `end` message
         self.log: list[str] = []
@@ -51,14 +51,14 @@ class Lockstep:
         return [message for reply in replies for message in reply.messages]
 
     def _note(self, line: str, messages: list[str]) -> None:
-        if line.startswith((">p1 ", ">p2 ")):
+        if line.startswith((">p1 ", ">p2 ", ">p3 ", ">p4 ")):
             self.pending[int(line[2]) - 1] = False
         for message in messages:
             kind, first, *rest = message.split("\n")
             if kind == "update":
                 self.log += [first, *rest]
             elif kind == "end":
-                self.summary, self.pending = json.loads(first), [False, False]
+                self.summary, self.pending = json.loads(first), [False] * 4
             elif kind == "sideupdate":
                 side = int(first[1]) - 1
                 if rest[0].startswith("|request|"):

@@ -106,7 +106,7 @@ class RowCheck:
         lockstep.expect("batch's turn", lockstep.latest.turn, state.turn)
         lockstep.expect("batch's winner", int(winner), state.winner)
         lockstep.expect("batch's done", lockstep.summary is not None, state.done)
-        lockstep.expect("batch's to_act", lockstep.pending, [player.to_act for player in state.players])
+        lockstep.expect("batch's to_act", lockstep.pending[:2], [player.to_act for player in state.players])
 
     def _answer(self, side: int, player: PlayerStep, judge: bool) -> str | None:
         """Checks a player's masks, and gives its input line if this step has one."""

@@ -27,6 +27,7 @@ from vecbattle.compat.verify.oracle import Oracle, ShowdownFailedError
 from vecbattle.compat.verify.reports import Report, counted_in
 from vecbattle.dex.formats import find_format
 from vecbattle.engine.state.battle import Phase
+from vecbattle.jit import using
 from vecbattle.protocol.simulator import SIDES
 from vecbattle.teams.builds import TEAM_SIZE
 
@@ -121,7 +122,8 @@ def _compare_masks(lockstep: Lockstep, view: AbstractBattle, mask: NDArray[np.bo
     assert seat and isinstance(view, Battle | DoubleBattle)
     numbers = SinglesEnv.get_action_mask(view) if isinstance(view, Battle) else DoublesEnv.get_action_mask(view)
     theirs = np.array(numbers, np.bool_).reshape(ours.shape)
-    faults = {next(_faults(view, seat, slot, action), "") for slot, action in np.argwhere(theirs != ours).tolist()}
+    with using(seat.battle):
+        faults = {next(_faults(view, seat, slot, action), "") for slot, action in np.argwhere(theirs != ours).tolist()}
     if "" in faults:
         lockstep.expect(f"mask of {SIDES[seat.player]}", np.argwhere(theirs).tolist(), np.argwhere(ours).tolist())
     report.masks += 1

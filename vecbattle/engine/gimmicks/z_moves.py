@@ -34,7 +34,7 @@ def z_move_of(mon: Mon, move: int, move_type: int = 0) -> int:
 
 
 @inlined
-def _has_z_power(battle: Battle, mon: Mon) -> bool:
+def has_z_power(battle: Battle, mon: Mon) -> bool:
     fits = not GIMMICKS.crystals[mon.item].base_move or GIMMICKS.species[mon.species].own_crystal == mon.item
     return fits and not has_spent(side_of(battle, mon), Gimmick.Z_MOVE)
 
@@ -42,7 +42,7 @@ def _has_z_power(battle: Battle, mon: Mon) -> bool:
 @compiled(cold=True)
 def usable_z_move(battle: Battle, mon: Mon, move: int) -> int:
     """Z-Power gets past whatever has disabled the move."""
-    return z_move_of(mon, move) if _has_z_power(battle, mon) and pp_left(mon, move) else 0
+    return z_move_of(mon, move) if has_z_power(battle, mon) and pp_left(mon, move) else 0
 
 
 @compiled(cold=True)
@@ -52,7 +52,7 @@ def offer_z_moves(battle: Battle, mon: Mon, request: SlotRequest) -> None:
         can_move = can_move or (slot.pp > 0 and slot.disabled == Secrecy.NO)
     if (
         not can_move
-        or not _has_z_power(battle, mon)
+        or not has_z_power(battle, mon)
         or (mon.transformed and GIMMICKS.species[mon.species].is_transcended)
     ):
         return

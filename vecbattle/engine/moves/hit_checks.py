@@ -131,7 +131,7 @@ def _break_protection(battle: Battle, move: MoveData, user: Mon, target: Mon) ->
 
 
 @compiled(cold=True)
-def _steal_boosts(battle: Battle, move: MoveData, user: Mon, target: Mon) -> None:
+def steal_boosts(battle: Battle, move: MoveData, user: Mon, target: Mon) -> None:
     stolen = 0
     for stat in range(Stat.ATK, Stat.EVASION + 1):
         if target.boosts[stat] > 0:
@@ -186,7 +186,7 @@ def try_hit(battle: Battle, move: MoveData, user: Mon, targets: int) -> bool:
             for target in members(battle, targets):
                 _break_protection(battle, move, user, target)
         if move.steals_boosts:
-            _steal_boosts(battle, move, user, member(battle, targets, 0))
+            steal_boosts(battle, move, user, member(battle, targets, 0))
         targets = hit_loop(battle, move, user, targets)
     elif not move.failed_somewhere:
         user.move_result = BLOCKED  # running into Protect is no failure, for Stomping Tantrum

@@ -58,6 +58,12 @@ def reset_modified_stats(battle: Battle, mon: Mon) -> None:
     """Once its stats are set anew. Gen 1 keeps a second set, which boosts and statuses change."""
 
 
+@stage
+@inlined
+def restate_modified_stats(battle: Battle, mon: Mon) -> None:
+    """For an active Pokémon whose stages and status were set directly, with no history of how they came about."""
+
+
 @compiled
 def become_species(battle: Battle, mon: Mon, species: int) -> None:
     data = DEX.species[species]

@@ -9,7 +9,7 @@ from vecbattle.dex.ids import Cond, Stat
 from vecbattle.dex.stages import amount_of, each_change, plus_change, stat_of
 from vecbattle.engine.events.dispatch import run_event
 from vecbattle.engine.pokemon.boosts import MAX_STAGE, try_boost
-from vecbattle.engine.pokemon.formes import reset_modified_stats, transform
+from vecbattle.engine.pokemon.formes import reset_modified_stats, restate_modified_stats, transform
 from vecbattle.engine.pokemon.stats import natural_stat, staged_stat
 from vecbattle.engine.state.battle import Battle, Mon
 from vecbattle.engine.state.groups import side_of
@@ -103,6 +103,15 @@ def apply_status_penalty(battle: Battle, mon: Mon) -> None:
 def at_percent(value: int, stage: int) -> int:
     """Showdown works this in floats, which can round a whole number down."""
     return int(value * (STAGE_PERCENTS[MAX_STAGE + stage] / 100))
+
+
+@replaces(restate_modified_stats)
+@compiled
+def apply_stages_then_penalty(battle: Battle, mon: Mon) -> None:
+    for stat in range(Stat.ATK, Stat.SPE + 1):
+        value = at_percent(mon.stats[stat], mon.boosts[stat])
+        set_modified_stat(battle, mon, stat, min(MAX_STAT, value) if mon.boosts[stat] > 0 else value)
+    apply_status_penalty(battle, mon)
 
 
 @compiled

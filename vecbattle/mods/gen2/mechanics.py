@@ -8,6 +8,8 @@ from vecbattle.dex.mechanics import Mechanics
 def mechanics(inherited: Mechanics) -> Mechanics:
     return replace(
         inherited,
+        damage_rolls=39,
+        rolls_ascend=True,
         metronome_skips_known_moves=True,
         most_pp=61,
         has_abilities=False,

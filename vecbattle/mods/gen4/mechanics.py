@@ -24,6 +24,7 @@ def mechanics(inherited: Mechanics) -> Mechanics:
         typeless_is_normal=False,
         bench_is_inert=False,
         explosion_halves_defense=True,
+        future_damage_comes_first=True,
         least_damage_comes_last=True,
         healing_rounds_down=True,
         recoil_rounds_down=True,

@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+from poke_env.environment import SinglesEnv
+
+import vecbattle
+from tests.server.clients import account, player, run
+from tests.server.test_envs import make_env
+from vecbattle.compat.pokeenv import action_to_order, order_to_action
+from vecbattle.compat.verify.views import verify_views
+from vecbattle.dex.formats import find_format
+from vecbattle.teams import pack_team
+from vecbattle.teams.pools import bundled_pool
+
+
+@pytest.fixture(scope="module")
+def server():
+    """One for all the formats, so that it plays them side by side."""
+    with vecbattle.serve(0, seed=1) as running:
+        yield running
+
+
+def team_for(format_id):
+    return None if find_format(format_id).random_teams else pack_team(bundled_pool(format_id).team(0))
+
+
+def test_views_equal_what_poke_env_makes_of_showdown(format_id, needs_node):
+    report = verify_views(format_id, 1, seed=1)
+    assert report, str(report)
+
+
+def test_actions_survive_the_round_trip_through_orders(format_id):
+    battles = vecbattle.Battles(format_id, 3, 1)
+    while not battles.done.all():
+        actions = battles.random_actions()
+        for row in np.flatnonzero(battles.to_act[:, 0]):
+            view = battles.view(row, 0)
+            assert np.array_equal(order_to_action(action_to_order(actions[row, 0], view), view), actions[row, 0])
+        battles.step(actions)
+
+
+def test_a_policy_player_makes_no_invalid_choice(format_id, server):
+    settings = {"battle_format": format_id, "team": team_for(format_id), "max_concurrent_battles": 2}
+    settings["accept_open_team_sheet"] = False
+    agent = vecbattle.PolicyPlayer("random", account(), server_configuration=server.configuration, **settings)
+    run(agent.battle_against(player(server, **settings), n_battles=2))
+    assert agent.invalid_choices == 0 and [battle.turn > 1 for battle in agent.battles.values()] == [True, True]
+
+
+@pytest.mark.parametrize("gen", range(1, 9))
+def test_singles_env_runs_unchanged(gen, server):
+    env, random = (
+        make_env(SinglesEnv, server.configuration, battle_format=f"gen{gen}randombattle"),
+        np.random.default_rng(0),
+    )
+    seen, _ = env.reset()
+    while env.agents:
+        seen, rewards, *_ = env.step(
+            {name: random.choice(np.flatnonzero(each["action_mask"])) for name, each in seen.items()}
+        )
+    env.close()
+    assert sum(rewards.values()) == 0 and env.battle1.turn > 2
