@@ -7,20 +7,25 @@ import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
 from functools import partial
+from itertools import starmap
 from typing import Any, NamedTuple, TypeAlias
 
 from vecbattle.cards import records
 from vecbattle.cards.catalogue import ASSEMBLED, CARDS
 from vecbattle.cards.engine.hiding import hide
-from vecbattle.cards.engine.state import DECK_SIZE, NONE, Choice, Event, Game, Journal, Pile
+from vecbattle.cards.engine.state import DECK_SIZE, NONE, SLOTS, Game, Journal, Pile
 from vecbattle.cards.enums import AreaType, EnergyType, LogType, OptionType, SelectContext, SelectType
 from vecbattle.jit import size_of
 
 # The fields of an `Event`.
 Happening: TypeAlias = tuple[int, int, int, int, int, int, int]
 
-_EVENT = struct.Struct("7h")
-_ENERGY, _TOOL = int(AreaType.ENERGY), int(AreaType.TOOL)
+_EVENT, _CHOICE = struct.Struct("7h"), struct.Struct("3B2bh")
+# Looking up an enum's member is slow enough to show in a search.
+_ACTIVE, _BENCH, _ENERGY, _TOOL = AreaType.ACTIVE, AreaType.BENCH, AreaType.ENERGY, AreaType.TOOL
+_PLAY, _ATTACK, _NUMBER, _ABILITY = OptionType.PLAY, OptionType.ATTACK, OptionType.NUMBER, OptionType.ABILITY
+_ENERGY_UNITS, _ONTO_A_POKEMON = OptionType.ENERGY, (OptionType.ATTACH, OptionType.EVOLVE)
+_OWNER = ([0] * DECK_SIZE + [1] * DECK_SIZE).__getitem__
 _PROVIDES = {card.id: int(card.type) for card in CARDS.values()}
 # The first context of each type of question.
 _FIRST_CONTEXTS = (0, 1, 26, 29, 30, 34, 35, 37, 38, 41, 47)
@@ -45,6 +50,10 @@ _PAYLOADS: dict[int, tuple[str, ...]] = {
     LogType.COIN: ("head",),
     LogType.RESULT: ("result", "reason"),
 }
+_FIELDS = [
+    [(name, "serial" in name and name.replace("serial", "cardId"), "Area" in name) for name in _PAYLOADS.get(what, ())]
+    for what in LogType
+]
 _FLAGS = frozenset({"hasBasicPokemon", "putDamageCounter", "isRecover", "head"})
 
 
@@ -94,9 +103,13 @@ class _PerThread(threading.local):
 WORKSPACE = _PerThread()
 
 
+def _unpacked(layout: struct.Struct, memory: Any, count: int) -> Iterable[Any]:
+    """Structs as tuples, which is several times faster than reading their fields."""
+    return layout.iter_unpack(memoryview(memory).cast("B")[: count * layout.size])
+
+
 def happenings(journal: Journal) -> list[Happening]:
-    memory: Any = journal.events
-    return list(_EVENT.iter_unpack(memoryview(memory).cast("B")[: journal.count * size_of(Event)]))
+    return list(_unpacked(_EVENT, journal.events, journal.count))
 
 
 def search_input(game: Game) -> str:
@@ -119,21 +132,21 @@ def game_from_search_input(text: object) -> Game:
 
 
 def logs_for(viewer: int, events: Iterable[Happening], ids: Sequence[int], form: Form) -> list[Any]:
-    logs = []
-    for what, player, told, shown, *payload in events:
+    logs, make, types, areas = [], form.log, form.log_types, form.areas
+    for what, player, told, shown, first, second, third in events:
         if not told >> viewer & 1:
             continue
         if not shown >> viewer & 1:
             what += 1  # each REVERSE form follows its plain one
         given: dict[str, Any] = {} if player == NONE else {"playerIndex": player}
-        for name, number in zip(_PAYLOADS.get(what, ()), payload, strict=False):
-            if name.startswith("serial"):
-                given[name], given["cardId" + name[6:]] = number, ids[number]
-            elif name.endswith("Area"):
-                given[name] = form.areas[number]
+        for (name, id_name, is_area), number in zip(_FIELDS[what], (first, second, third), strict=False):
+            if id_name:
+                given[name], given[id_name] = number, ids[number]
+            elif is_area:
+                given[name] = areas[number]
             elif name:
                 given[name] = bool(number) if name in _FLAGS else number
-        logs.append(form.log(type=form.log_types[what], **given))
+        logs.append(make(type=types[what], **given))
     return logs
 
 
@@ -143,7 +156,7 @@ class View:
     def __init__(self, game: Game, journal: Journal, viewer: int, form: Form) -> None:
         self._game, self._journal, self._viewer, self._form = game, journal, viewer, form
         self._ids: list[int] = game.ids[:]
-        self._areas: list[int] = game.areas[:]
+        self._areas, self._slots, self._turn, self._max_hp = game.areas, game.slots, game.turn, journal.max_hp
         self._lineups: list[list[int]] = [side.lineup.cards[: side.lineup.count] for side in game.sides]
 
     def observation(self, events: Iterable[Happening], search_begin_input: str | None = None) -> Any:
@@ -158,13 +171,14 @@ class View:
         return self._form.card(self._ids[serial], serial, serial // DECK_SIZE)
 
     def _cards(self, pile: Pile) -> list[Any]:
-        make, ids = self._form.card, self._ids
-        return [make(ids[serial], serial, serial // DECK_SIZE) for serial in pile.cards[: pile.count]]
+        serials = pile.cards[: pile.count]
+        return list(map(self._form.card, map(self._ids.__getitem__, serials), serials, map(_OWNER, serials)))
 
     def _pokemon(self, slot: int) -> Any:
-        pokemon, max_hp = self._game.slots[slot], self._journal.max_hp[slot]
+        pokemon, max_hp = self._slots[slot], self._max_hp[slot]
         energies, energy_cards, tools, earlier = [], [], [], []
-        for serial in pokemon.attached.cards[: pokemon.attached.count]:
+        pile = pokemon.attached
+        for serial in pile.cards[: pile.count] if pile.count else ():
             if self._areas[serial] == _ENERGY:
                 energy_cards.append(self._card(serial))
                 energies += [self._form.energy_types[_PROVIDES[self._ids[serial]]]] * self._journal.units[serial]
@@ -177,7 +191,7 @@ class View:
             serial=pokemon.card,
             hp=max(0, max_hp - pokemon.damage),
             maxHp=max_hp,
-            appearThisTurn=pokemon.entered == self._game.turn,
+            appearThisTurn=pokemon.entered == self._turn,
             energies=energies,
             energyCards=energy_cards,
             tools=tools,
@@ -220,34 +234,32 @@ class View:
             players=[self._player(0), self._player(1)],
         )
 
-    def _place(self, slot: int) -> tuple[int, int]:
-        place = self._lineups[slot not in self._lineups[0]].index(slot)
-        return self._form.areas[AreaType.BENCH if place else AreaType.ACTIVE], max(0, place - 1)
-
-    def _option(self, choice: Choice) -> Any:
-        form, what, slot = self._form, choice.type, choice.slot
-        make = partial(form.option, type=form.option_types[what])
-        if what == OptionType.PLAY:
-            return make(index=choice.index)
-        if what in (OptionType.ATTACH, OptionType.EVOLVE):
-            area, index = self._place(slot)
-            return make(area=form.areas[choice.area], index=choice.index, inPlayArea=area, inPlayIndex=index)
-        if what == OptionType.ATTACK:
-            return make(attackId=choice.number)
-        if what == OptionType.NUMBER:
-            return make(number=choice.number)
-        if slot == NONE and choice.card == NONE:
-            return make()
-        area, index = (form.areas[choice.area], choice.index) if slot == NONE else self._place(slot)
-        if what == OptionType.ABILITY:
-            return make(area=area, index=index)
-        player = choice.card // DECK_SIZE if slot == NONE else int(slot not in self._lineups[0])
-        if what == OptionType.CARD:
-            return make(area=area, index=index, playerIndex=player)
-        if what == OptionType.TOOL_CARD:
-            return make(area=area, index=index, playerIndex=player, toolIndex=choice.index)
-        units = choice.number if what == OptionType.ENERGY else None
-        return make(area=area, index=index, playerIndex=player, energyIndex=choice.index, count=units)
+    def _option(self, what: int, area: int, index: int, card: int, slot: int, number: int) -> Any:
+        make, areas, option_type = self._form.option, self._form.areas, self._form.option_types[what]
+        if what == _PLAY:
+            return make(type=option_type, index=index)
+        if what == _ATTACK:
+            return make(type=option_type, attackId=number)
+        if what == _NUMBER:
+            return make(type=option_type, number=number)
+        if slot == NONE:
+            if card == NONE:
+                return make(type=option_type)
+            player = None if what == _ABILITY else card // DECK_SIZE
+            return make(type=option_type, area=areas[area], index=index, playerIndex=player)
+        place = self._lineups[slot // SLOTS].index(slot)
+        in_play, spot = (areas[_BENCH], place - 1) if place else (areas[_ACTIVE], 0)
+        if what in _ONTO_A_POKEMON:
+            return make(type=option_type, area=areas[area], index=index, inPlayArea=in_play, inPlayIndex=spot)
+        return make(
+            type=option_type,
+            area=in_play,
+            index=spot,
+            playerIndex=None if what == _ABILITY else slot // SLOTS,
+            toolIndex=index if area == _TOOL else None,
+            energyIndex=index if area == _ENERGY else None,
+            count=number if what == _ENERGY_UNITS else None,
+        )
 
     def _select(self) -> Any:
         game, question = self._game, self._game.question
@@ -259,7 +271,7 @@ class View:
             maxCount=question.most,
             remainDamageCounter=frame.left if context == SelectContext.DAMAGE_COUNTER_ANY else 0,
             remainEnergyCost=frame.left if select_type == SelectType.ENERGY else 0,
-            option=list(map(self._option, game.options[: question.count])),
+            option=list(starmap(self._option, _unpacked(_CHOICE, game.options, question.count))),
             deck=self._cards(game.sides[self._viewer].deck) if question.from_deck else None,
             contextCard=self._card(frame.card) if context == SelectContext.ACTIVATE else None,
             effect=None if frame.card == NONE else self._card(frame.card),
