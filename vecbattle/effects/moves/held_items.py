@@ -14,7 +14,7 @@ from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
 from vecbattle.engine.pokemon.items import eat_item, feed_berry, give_item, item_allows_transfer, put_item, take_item
 from vecbattle.engine.state.battle import Battle, Mon, Staleness
 from vecbattle.engine.state.log import log
-from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if
+from vecbattle.engine.state.outcomes import BLOCKED, FAILED, OK, ok_if
 from vecbattle.engine.state.queries import has_volatile, is_berry
 from vecbattle.engine.state.records import Line, Token, Word, because, of, titled, token
 from vecbattle.engine.state.suppression import has_ability, ignoring_item
@@ -92,19 +92,27 @@ def _receive(battle: Battle, mon: Mon, gained: int, lost: int) -> None:
 
 
 @on(Event.HIT, Move.TRICK, Move.SWITCHEROO)
-def swap_items(battle: Battle, attacker: Mon, defender: Mon) -> int | None:
+def swap_items(battle: Battle, attacker: Mon, defender: Mon) -> int:
+    return exchange_items(battle, attacker, defender, False)
+
+
+@compiled
+def exchange_items(battle: Battle, attacker: Mon, defender: Mon, lenient: bool) -> int:
+    """If `lenient`, a refusal counts only where it leaves an item behind."""
     theirs = take_item(battle, defender, attacker)
     own = take_item(battle, attacker, attacker)
-    released = min(own, theirs) >= 0 and max(own, theirs) > 0
+    refused = attacker.item != 0 or defender.item != 0 if lenient else min(own, theirs) < 0
+    own, theirs = max(0, own), max(0, theirs)
+    released = not refused and max(own, theirs) > 0
     if released and item_allows_transfer(battle, own, defender, attacker):
         if item_allows_transfer(battle, theirs, attacker, defender):
             log(battle, Line.ACTIVATE, attacker, titled(Move.TRICK), of(defender))
             _receive(battle, defender, own, theirs)
             _receive(battle, attacker, theirs, own)
-            return None
-    if theirs > 0:
+            return OK
+    if theirs:
         put_item(battle, defender, theirs)
-    if own > 0:
+    if own:
         put_item(battle, attacker, own)
     return FAILED
 

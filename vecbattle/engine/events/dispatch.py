@@ -182,7 +182,7 @@ def _tell(battle: Battle, event: int, target: Mon, source: Mon, cause: int, valu
 
 @inlined
 def run_event(battle: Battle, event: int, target: Mon, source: Mon = NOBODY, cause: int = 0, value: int = OK) -> int:
-    if is_heard(battle, target, event):
+    if is_heard(battle, target, event) or (not MECHANICS.bench_is_inert and in_mask(source.overhears, event)):
         return _tell(battle, event, target, source, cause, value)
     return value
 

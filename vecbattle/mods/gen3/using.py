@@ -95,7 +95,7 @@ def _shape_and_use(battle: Battle, move: MoveData, user: Mon, target: Mon, aimed
 @compiled(cold=True)
 def _without_z_power(battle: Battle, powered: MoveData) -> MoveData:
     move = begin_move(battle, powered.base_move or powered.id)
-    move.priority, move.cause = powered.priority, powered.cause
+    move.priority, move.cause = powered.priority, 0 if powered.cause == move.id else powered.cause
     return move
 
 

@@ -46,7 +46,7 @@ def staged_accuracy(battle: Battle, move: MoveData, user: Mon, target: Mon) -> f
 
 @inlined
 def modified_accuracy(battle: Battle, move: MoveData, user: Mon, target: Mon, accuracy: float) -> float:
-    if not is_heard(battle, target, Event.MODIFY_ACCURACY):
+    if not is_heard(battle, target, Event.MODIFY_ACCURACY) and user.is_active:
         return accuracy
     result = run_unrounded_event(battle, Event.MODIFY_ACCURACY, target, user, move.id, max(0.0, accuracy))
     return _SURE if accuracy == _SURE else result

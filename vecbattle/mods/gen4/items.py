@@ -8,6 +8,7 @@ from vecbattle.effects.abilities.move_changes import GO_FIRST, GO_LAST
 from vecbattle.effects.common import add_secondary, always, log_activation, set_chosen_move
 from vecbattle.effects.items.berries import weaken_hit
 from vecbattle.effects.items.power import CHOICE_ITEMS, PLATES, commit_to_move
+from vecbattle.effects.moves.held_items import exchange_items
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import multiply, run_event
 from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
@@ -46,6 +47,12 @@ def knock_off_for_good(battle: Battle, this: int, attacker: Mon, defender: Mon) 
         put_item(battle, defender, 0)
         defender.item_knocked_off = True
         log(battle, Line.ENDITEM, defender, item, because(this), of(attacker))
+
+
+@on(Event.HIT, Move.SWITCHEROO)
+def swap_despite_knock_off(battle: Battle, attacker: Mon, defender: Mon) -> int:
+    """Unlike Trick, it can hand an item to a Pokémon whose own was knocked off."""
+    return exchange_items(battle, attacker, defender, True)
 
 
 @on(Event.BASE_POWER, {Item.ADAMANT_ORB: Species.DIALGA, Item.LUSTROUS_ORB: Species.PALKIA})
