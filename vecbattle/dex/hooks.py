@@ -3,10 +3,10 @@
 from typing import Any, NamedTuple
 
 from vecbattle.dex.events import EVENTS_PER_WORD, SCOPES, Event, Scope, parse_event
-from vecbattle.dex.layout import ORDER_SHIFT, PRIORITY_SHIFT, SUB_ORDER_SHIFT, Dex
+from vecbattle.dex.layout import ORDER_SHIFT, PRIORITY_SHIFT, SUB_ORDER_SHIFT, ConditionKind, Dex
 from vecbattle.dex.mechanics import Mechanics
 
-RULE_SUB_ORDER = 5
+VOLATILE_SUB_ORDER, RULE_SUB_ORDER = 2, 5
 _NO_ORDER = 2**32
 
 CallbackKey = tuple[int, Event, Scope]  # the effect, and what it answers
@@ -35,7 +35,8 @@ class HookWriter:
     def _write(self, effect: int, event: Event, scope: Scope, ordering: dict[str, float], sub_order: int) -> int:
         stated = ordering.get("subOrder")
         order, priority = ordering.get("order") or _NO_ORDER, -ordering.get("priority", 0)
-        self._orderings.append((order, priority, stated or sub_order, stated or RULE_SUB_ORDER))
+        answered = VOLATILE_SUB_ORDER if self._dex.effects[effect].kind == ConditionKind.SLOT else RULE_SUB_ORDER
+        self._orderings.append((order, priority, stated or sub_order, stated or answered))
         hook, data = len(self._orderings), self._dex.effects[effect]
         self._dex.hooks[hook].key = event * SCOPES + scope
         word, bit = divmod(event, EVENTS_PER_WORD)

@@ -191,7 +191,7 @@ class Hook(Struct):
     setting: I64  # lets effects that differ in one detail share a handler
     key: I16
     handler: I16  # 0 does nothing, but is sorted all the same
-    demotion: I8  # what a field condition's sub-order grows by once it has answered a broadcast
+    demotion: I8  # what a field or slot condition's sub-order grows by once it has answered a broadcast
 
 
 class EffectData(Struct):

@@ -6,7 +6,7 @@ from typing import Any
 
 from vecbattle.dex.events import EVENT_WORDS
 from vecbattle.dex.files import table
-from vecbattle.dex.hooks import RULE_SUB_ORDER, Callbacks, HookWriter
+from vecbattle.dex.hooks import RULE_SUB_ORDER, VOLATILE_SUB_ORDER, Callbacks, HookWriter
 from vecbattle.dex.ids import (
     ABILITY_IDS,
     CONDITION_IDS,
@@ -58,7 +58,7 @@ _TIMER_EVENTS = {
 }
 # Among listeners that are otherwise equal, Showdown goes by the kind of effect.
 _SUB_ORDERS = {
-    ConditionKind.VOLATILE: 2,
+    ConditionKind.VOLATILE: VOLATILE_SUB_ORDER,
     ConditionKind.SLOT: 3,
     ConditionKind.SIDE: 4,
     ConditionKind.FIELD: 2,

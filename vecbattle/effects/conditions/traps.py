@@ -6,7 +6,7 @@ from vecbattle.dex.layout import MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.common import log_activation, says
-from vecbattle.effects.registry import on
+from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import drop_volatile, hold_in_place, try_trap
 from vecbattle.engine.pokemon.health import hurt
@@ -94,9 +94,9 @@ def _is_still_held(battle: Battle, state: EffectState) -> bool:
     return binder.is_active and binder.hp > 0 and binder.active_turns > 0
 
 
-@on(Event.RESIDUAL, Cond.PARTIALLY_TRAPPED)
-def squeeze(battle: Battle, holder: Mon, state: EffectState) -> None:
-    if _is_still_held(battle, state) or state.cause in _LASTING_BINDS:
+@on(Event.RESIDUAL, {Cond.PARTIALLY_TRAPPED: True})
+def squeeze(battle: Battle, holder: Mon, state: EffectState, some_last: Setting) -> None:
+    if _is_still_held(battle, state) or (some_last and state.cause in _LASTING_BINDS):
         hurt(battle, holder, base_max_hp(battle, holder) // state.count)
     else:
         slip_binding(battle, holder)

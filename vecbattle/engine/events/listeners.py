@@ -221,7 +221,9 @@ def _key(battle: Battle, listener: Listener, event: int) -> int:
         return rank | _speed_key(holder.speed) | holder.entry_rank << SPEED_SHIFT | age << AGE_SHIFT
     if event == Event.TRY_HIT_SIDE and listener.effect == Ability.MAGIC_BOUNCE:
         return rank | _speed_key(holder.stats[Stat.SPE])
-    if DEX.effects[listener.effect].kind == ConditionKind.FIELD and battle.conditions[listener.place].has_answered:
+    kind = DEX.effects[listener.effect].kind
+    refiled = kind == ConditionKind.FIELD or (kind == ConditionKind.SLOT and not MECHANICS.starts_among_switch_ins)
+    if refiled and battle.conditions[listener.place].has_answered:
         rank += DEX.hooks[listener.hook].demotion << SUB_ORDER_SHIFT
     return rank | _speed_key(holder.speed)
 

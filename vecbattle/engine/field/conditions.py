@@ -2,6 +2,7 @@
 
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond
+from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import each_event, run_event, run_side_event, single_event
 from vecbattle.engine.events.effect_states import attach, detach, detach_all, restart_condition, start_condition
@@ -96,7 +97,9 @@ def _replace_only_condition(battle: Battle, conditions: ConditionList, condition
 @inlined
 def _renews_weather(battle: Battle, cause: int) -> bool:
     if is_ability(cause):
-        return MECHANICS.abilities_renew_weather and battle.conditions[battle.weather_list.first].duration != 0
+        # Showdown takes a strong weather, which never had a duration, for one that has not been made to last.
+        timed = battle.conditions[battle.weather_list.first].duration != 0 or not DEX.effects[battle.weather].duration
+        return MECHANICS.abilities_renew_weather and timed
     return MECHANICS.moves_renew_weather and battle.weather != Cond.SANDSTORM
 
 

@@ -6,6 +6,7 @@ from vecbattle.dex.layout import MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import multiplies, says
 from vecbattle.effects.conditions.statuses import sleep_on, sleep_step
+from vecbattle.effects.conditions.traps import squeeze
 from vecbattle.effects.conditions.weather import weather_begins
 from vecbattle.effects.moves.copying import bounces_hazard
 from vecbattle.effects.moves.field import dampen
@@ -24,7 +25,8 @@ from vecbattle.engine.state.rng import chance, draw
 
 _ALL_BUT_IMPOSSIBLE = 256
 
-as_inherited((Event.START, Event.RESIDUAL), Cond.PARTIALLY_TRAPPED, because="see `Mechanics.binding_parts`")
+as_inherited(Event.START, Cond.PARTIALLY_TRAPPED, because="see `Mechanics.binding_parts`")
+on(Event.RESIDUAL, Cond.PARTIALLY_TRAPPED)(squeeze)
 on(Event.TRY_PRIMARY_HIT, {Cond.SUBSTITUTE: Cond.SUBSTITUTE})(absorb_hit)
 as_inherited(Event.END, Cond.FUTURE_MOVE, because="see `Mechanics.future_moves_feel_abilities`")
 multiplies(Event.BASE_POWER, 1.5, Cond.GEM)

@@ -21,6 +21,7 @@ from vecbattle.engine.pokemon.health import heal
 from vecbattle.engine.pokemon.set_powers import hidden_power_strength
 from vecbattle.engine.pokemon.stats import speed_of
 from vecbattle.engine.pokemon.types import has_type
+from vecbattle.engine.queue import anyone_will_act
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon, Staleness
 from vecbattle.engine.state.groups import is_ally, side_of, team_party
 from vecbattle.engine.state.log import log
@@ -36,7 +37,11 @@ _SWEPT = (Cond.REFLECT, Cond.LIGHT_SCREEN, Cond.SAFEGUARD, Cond.MIST, Cond.SPIKE
 as_inherited(
     Event.BASE_POWER_CALLBACK, Move.FIRE_PLEDGE, Move.GRASS_PLEDGE, Move.WATER_PLEDGE, because="their power is data"
 )
-on(Event.TRY, Move.QUICK_GUARD, Move.WIDE_GUARD)(risk_repeating)
+
+
+@on(Event.TRY, Move.QUICK_GUARD, Move.WIDE_GUARD)
+def risk_guarding_again(battle: Battle, attacker: Mon) -> int:
+    return risk_repeating(battle, attacker) if anyone_will_act(battle) else BLOCKED
 
 
 @on(Event.HIT, Move.AROMATHERAPY, Move.HEAL_BELL)
