@@ -7,6 +7,7 @@ from vecbattle.teams import (
     PokemonSet,
     TeamError,
     display_name,
+    export_team,
     pack_team,
     parse_team,
     parse_teams,
@@ -170,3 +171,10 @@ def test_json_as_showdowns_generators_make_it():
 )
 def test_display_name(packed_name, shown):
     assert display_name(parse_team(f"{packed_name}|||Surf|||||||")[0]) == shown
+
+
+@pytest.mark.parametrize("label", ["EVs", "SPs", "Stat Points"])
+def test_stat_points_are_kept_as_showdown_keeps_them(label):
+    team = parse_team(f"Garchomp\nLevel: 50\n{label}: 2 HP / 32 Atk / 32 Spe\n- Earthquake")
+    assert team[0].evs == (2, 32, 0, 0, 0, 32)
+    assert "EVs: 2 HP / 32 Atk / 32 Spe" in export_team(team)

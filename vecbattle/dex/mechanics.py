@@ -110,6 +110,7 @@ class Mechanics:
     has_abilities: bool = True  # else Transform leaves them, formes change silently and no trap is suspected
     multitype_fixes_types: bool = False
     vain_healing_is_blocked: bool = False  # for Stomping Tantrum, it has neither worked nor failed
+    frozen_turns: int = 0  # a frozen Pokémon thaws on this attempt to move at the latest; with 0 only chance thaws it
     full_paralysis_odds: int = 4  # one in so many
     kings_shield_stages: int = 1  # the Attack that contact with it costs
     flavour_berry_parts: int = 3  # Figy Berry and its like heal one such part
@@ -143,6 +144,7 @@ class Mechanics:
     sheets_show_natures: bool = False
     sheets_show_tera_types: bool = True
     shows_degree_of_effect: bool = False  # whether a hit is doubly or singly super effective, or resisted
+    shows_regenerator: bool = False
     counts_lone_bonded_hit: bool = True  # Parental Bond's hit count is given even if it is 1
     stances_name_ability: bool = True  # else a change of forme names it only in a line that has a tag
     reveals_true_types: bool = True  # at the end of a turn

@@ -13,7 +13,10 @@ from vecbattle.protocol.options import PlayerOptions
 from vecbattle.protocol.seeds import current_seed
 
 # Each mod has machine code of its own. A test plays the same battles on Showdown.
-KNOWN_CHECKSUMS = {"gen9": ("gen9randombattle", "8d2445c4b7ecea7e")}
+KNOWN_CHECKSUMS = {
+    "gen9": ("gen9randombattle", "8d2445c4b7ecea7e"),
+    "champions": ("gen9championsrandombattle", "8e185042ba71d162"),
+}
 _BATTLES, _MOST_STEPS = 4, 60
 
 

@@ -7,6 +7,7 @@ from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import Ability, Cond, Item, Species
 from vecbattle.dex.layout import ConditionKind
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.common import chosen_move
 from vecbattle.effects.conditions.statuses import status_counter
 from vecbattle.effects.moves.healing import set_wisher_forme, wisher_forme
@@ -243,7 +244,9 @@ def _write_mon(out: CanonicalMon, battle: Battle, mon: Mon) -> None:
     out.times_attacked, out.staleness = min(_MOST_HITS, mon.times_attacked), mon.volatile_staleness or mon.staleness
     out.hero_announced = mon.hero_announced and mon.base_species == Species.PALAFIN_HERO
     out.switch_flag = mon.switch_flag if mon.position < battle.rules.slots else 0
-    if out.status == Cond.SLEEP:
+    if MECHANICS.frozen_turns and out.status == Cond.FREEZE:
+        out.status_count = status_counter(mon.status_state)
+    elif out.status == Cond.SLEEP:
         out.status_count = status_counter(mon.status_state)
         out.slept_by_foe = mon_of(battle, mon.status_state.source).side != mon.side
     for index in range(MOVE_SLOTS):

@@ -3,6 +3,7 @@
 from vecbattle.dex.ids import FIRST_ABILITY, Ability, Cond, Move
 from vecbattle.dex.layout import MoveData, Target
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.state.gimmicks import is_gimmick_move
 from vecbattle.engine.state.records import Token, Word
 from vecbattle.jit import compiled, inlined
@@ -115,6 +116,7 @@ def on_cant(view: View, place: int, reason: int, move: int) -> None:
     _act(view, place)
     fail_move(spot)
     spot.volatiles[Volatile.LOCKED_MOVE], spot.dancing = 0, False
-    if reason == Cond.SLEEP and seen.status == Status.SLEEP:
+    is_thawing = MECHANICS.frozen_turns > 0 and reason == Cond.FREEZE
+    if is_thawing or (reason == Cond.SLEEP and seen.status == Status.SLEEP):
         seen.sleep_turns = counted(seen.sleep_turns)
     reveal_move(view, place, move, 0)

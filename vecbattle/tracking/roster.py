@@ -206,6 +206,8 @@ def _vacate(view: View, place: int) -> None:
         seen = member_at(view, place)
         seen.parting_ability = spot.ability * int(spot.changed_ability)
         seen.parting_model, seen.parting_model_side = spot.model, spot.model_side
+    if not MECHANICS.hits_outlast_switch and spot.member:
+        member_at(view, place).times_hit = 0
     holds = spot.volatiles[Volatile.COMMANDED]
     for other in each_place(view):
         holds |= view.spots[other].trapper | view.spots[other].binder

@@ -94,7 +94,7 @@ class PokemonFacts(Struct):
     pp_spent: Annotated[Array[U8], MOVE_SLOTS]
     percent: U8  # of its HP, or of its bar where that has 48 pixels; 0 once it has fainted
     status: U8
-    sleep_turns: U8  # times that it has failed to wake
+    sleep_turns: U8  # times that it has failed to wake, or in Champions to thaw
     gender: U8
     tera_type: U8
     times_hit: U8

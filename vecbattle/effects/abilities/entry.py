@@ -7,6 +7,7 @@ from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.common import has_started, log_activation, says, set_started, slot_name
 from vecbattle.effects.moves.identity import is_shielded
 from vecbattle.effects.moves.sides import SCREENS
@@ -45,7 +46,7 @@ from vecbattle.engine.state.groups import (
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import OK
 from vecbattle.engine.state.queries import has_volatile, move_slots, side_has
-from vecbattle.engine.state.records import Line, Word, because, of, titled
+from vecbattle.engine.state.records import Line, Word, because, health, of, titled
 from vecbattle.engine.state.rng import draw_bit
 from vecbattle.engine.state.suppression import has_ability, has_item, mold_is_broken
 from vecbattle.jit import clear, compiled, inlined
@@ -278,8 +279,9 @@ def clear_the_air(battle: Battle, holder: Mon, state: EffectState, this: int) ->
 
 
 @on(Event.SWITCH_OUT, Ability.REGENERATOR)
-def regenerate(holder: Mon) -> None:
-    restore_hp(holder, holder.max_hp // 3)
+def regenerate(battle: Battle, holder: Mon, this: int) -> None:
+    if restore_hp(holder, holder.max_hp // 3) and MECHANICS.shows_regenerator:
+        log(battle, Line.HEAL, holder, health(holder), because(this), Word.SILENT)
 
 
 @on(Event.SWITCH_OUT, Ability.NATURAL_CURE)

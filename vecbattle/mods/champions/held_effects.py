@@ -9,16 +9,14 @@ from vecbattle.effects.items.consumables import use_when_lowered
 from vecbattle.effects.moves.protection import pierce_on_contact
 from vecbattle.effects.registry import as_inherited, on
 from vecbattle.engine.pokemon.conditions import cure_status
-from vecbattle.engine.pokemon.health import restore_hp
 from vecbattle.engine.queue import insert_in_order
 from vecbattle.engine.state.battle import Act, Battle, EffectState, Mon
 from vecbattle.engine.state.groups import adjacent_allies, members
-from vecbattle.engine.state.log import log
 from vecbattle.engine.state.queries import is_move
-from vecbattle.engine.state.records import Line, Word, because, health
 from vecbattle.engine.state.rng import chance
 
 as_inherited(Event.SWITCH_OUT, Ability.NATURAL_CURE, because="the cure is always shown, as it is when nothing hides it")
+as_inherited(Event.SWITCH_OUT, Ability.REGENERATOR, because="`Mechanics` says that the healing is shown")
 on(Event.HIT_PROTECT, Ability.UNSEEN_FIST)(pierce_on_contact)
 on(Event.WHITE_HERB, Item.WHITE_HERB)(use_when_lowered)
 
@@ -49,9 +47,3 @@ def tend_partner_often(battle: Battle, holder: Mon) -> None:
         if partner.status and chance(battle, 1, 2):
             log_activation(battle, holder)
             cure_status(battle, partner)
-
-
-@on(Event.SWITCH_OUT, Ability.REGENERATOR)
-def regenerate_openly(battle: Battle, holder: Mon, this: int) -> None:
-    if restore_hp(holder, holder.max_hp // 3):
-        log(battle, Line.HEAL, holder, health(holder), because(this), Word.SILENT)

@@ -20,6 +20,8 @@ def mechanics(inherited: Mechanics) -> Mechanics:
         trick_room_negates_speed=True,
         hits_outlast_switch=False,
         after_hit_needs_user=False,
+        frozen_turns=3,
+        shows_regenerator=True,
         full_paralysis_odds=8,
         sheets_show_natures=True,
         shows_degree_of_effect=True,

@@ -3,6 +3,7 @@
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond
 from vecbattle.dex.layout import MoveData
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.conditions.statuses import (
     begin_status,
     log_status,
@@ -18,8 +19,6 @@ from vecbattle.engine.state.outcomes import FAILED
 from vecbattle.engine.state.records import Line
 from vecbattle.engine.state.rng import chance, draw
 
-_FROZEN_TURNS = 3
-
 as_inherited(Event.BEFORE_MOVE, Cond.PARALYSIS, because="only the odds differ, and they are in `Mechanics`")
 
 
@@ -33,7 +32,7 @@ def fall_asleep_briefly(battle: Battle, holder: Mon, state: EffectState, this: i
 @on(Event.START, Cond.FREEZE)
 def freeze_briefly(battle: Battle, holder: Mon, state: EffectState, this: int, source: Mon, cause: int) -> None:
     begin_status(battle, holder, state, this, source, cause)
-    set_status_counter(state, _FROZEN_TURNS)
+    set_status_counter(state, MECHANICS.frozen_turns)
 
 
 @on(Event.BEFORE_MOVE, Cond.FREEZE)

@@ -5,6 +5,7 @@ from typing import Annotated
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import Ability, Move, Species, Stat
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.pokemon.stats import natural_stat
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, Side, is_over
 from vecbattle.engine.state.queries import family_of
@@ -39,6 +40,8 @@ def origin_of(species: int) -> int:
 @inlined
 def _give_points(build: Build, stat: int, points: int) -> None:
     build.ivs[stat], build.evs[stat] = min(points, _MOST_IV), 4 * max(0, points - _MOST_IV)
+    if MECHANICS.stat_points:
+        build.evs[stat] = max(0, points - _MOST_IV + 1) // 2
 
 
 @compiled

@@ -3,6 +3,7 @@
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Stat
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.abilities.held_items import set_cud
 from vecbattle.effects.abilities.move_changes import SLOW_START_TURNS, set_slow_turns, set_type_changed
 from vecbattle.effects.abilities.offense import set_fallen
@@ -64,7 +65,7 @@ def restore_seen(battle: Battle, sampled: SampledTeams, mon: Mon, seen: PokemonF
     model = played_by(battle, sampled, seen.parting_model_side, seen.parting_model)
     parting = model.build.ability if seen.parting_ability == UNKNOWN_ABILITY else seen.parting_ability
     switched_out = mon.hp > 0 and mon.position >= battle.rules.slots and not seen.left_by_fainting
-    if switched_out and (parting or mon.ability) == Ability.REGENERATOR:
+    if switched_out and (parting or mon.ability) == Ability.REGENERATOR and not MECHANICS.shows_regenerator:
         mon.hp = min(mon.max_hp, mon.hp + mon.max_hp // 3)  # no line tells of it
     mon.item, mon.stellar_spent = mon.item if seen.item == UNKNOWN_ITEM else seen.item, seen.stellar_spent
     mon.item = 0 if seen.robbed_when_fainted else mon.item
@@ -103,6 +104,8 @@ def settle_member(battle: Battle, mon: Mon, seen: PokemonFacts, used_tera: bool)
         slept = seen.sleep_turns * (2 if mon.ability == Ability.EARLY_BIRD else 1)
         set_status_counter(state, draw_left(battle, 3, 3, slept) if seen.rested else draw_left(battle, 2, 4, slept))
         state.source = mon.id if seen.rested or seen.slept_by_ally else (1 - mon.side) * TEAM_SIZE + 1
+    elif MECHANICS.frozen_turns and mon.status == Cond.FREEZE:
+        set_status_counter(state, MECHANICS.frozen_turns - seen.sleep_turns)
 
 
 @compiled
