@@ -128,7 +128,7 @@ def _named_format(name: str) -> Format:
         variant=variant_for(entry["mod"], SHAPES[entry["gameType"]]),
         game_type=entry["gameType"],
         action_count=count_actions(mechanics_of(entry["mod"]).numbered_gimmicks, entry["gameType"] != "singles"),
-        max_level=entry["maxLevel"],
+        max_level=max(entry["maxLevel"], level or 0),
         random_teams=entry.get("randomTeams", False),
         open_team_sheets="forceopenteamsheets" in entry.get("rules", ()),
         announced_rules=tuple(entry.get("announced", ())),
