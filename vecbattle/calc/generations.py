@@ -6,14 +6,16 @@ from vecbattle.dex.files import table
 from vecbattle.dex.formats import Rules, find_format
 from vecbattle.dex.generations import came_later, entry_in, title_of, uses_dvs
 from vecbattle.dex.ids import NAMES, SHOWDOWN_IDS
-from vecbattle.dex.variants import mechanics_of
+from vecbattle.dex.variants import mechanics_of, variant_for
 from vecbattle.teams.sets import PokemonSet
 
 
 @cache
 def rules_of(mod: str) -> Rules:
-    """Those of the generation's OU."""
-    return find_format("gen9championsou" if mod.startswith("champions") else f"{mod}ou").rules
+    """Those of the generation's OU, in the variant that plays doubles too."""
+    rules = Rules.from_buffer_copy(find_format("gen9championsou" if mod.startswith("champions") else f"{mod}ou").rules)
+    rules.variant = variant_for(mod).number
+    return rules
 
 
 def refuse_unless(allowed: object, what: str, mod: str) -> None:

@@ -32,7 +32,9 @@ Variant.fallback = _VARIANTS[BASE_MOD, DOUBLES]
 
 
 def variant_for(mod: str, shape: Shape = DOUBLES) -> BattleVariant:
-    return _VARIANTS[_SAME_RULES.get(mod, mod), DOUBLES if shape.game_type == "singles" else shape]
+    """Only Gen 9 singles, the most played, is worth machine code apart from that of doubles."""
+    shares_code = shape.game_type == "singles" and mod != BASE_MOD
+    return _VARIANTS[_SAME_RULES.get(mod, mod), DOUBLES if shares_code else shape]
 
 
 def _active() -> BattleVariant:
