@@ -103,7 +103,7 @@ def _add_ban(rules: RuleTable, ban: str) -> None:
 def _add(mod: str, rules: RuleTable, key: str, value: str, replaces: bool = False) -> None:
     if value and rules.get(key) != value:
         rule = definition(mod, key)
-        old = key if key in rules else rule.get("excludes")
+        old = key if key in rules else rule.get("excludes", "")
         if old in rules and not replaces:
             current = f"{definition(mod, old)['name']} = {rules[old]}"
             raise ValueError(f"{current} is in force; write '!! {rule['name']} = {value}' to replace it")
