@@ -96,8 +96,8 @@ def _refund_pp(battle: Battle, move: MoveData, user: Mon) -> None:
 @compiled
 def use_and_suffer(battle: Battle, move: MoveData, user: Mon, target: Mon, aimed: bool) -> bool:
     """Poison, burns and Leech Seed act right after the move, unless it knocked its target out."""
-    cause, memory = move.cause, memory_of(battle, user)
-    called = cause not in (0, move.id)
+    cause, memory = move.cause or battle.effect, memory_of(battle, user)
+    called = move.cause not in (0, move.id)
     if cause in (Move.METRONOME, Move.MIRROR_MOVE):
         _refund_pp(battle, move, user)
     target = _modify(battle, move, user, target if aimed else random_target(battle, user, move.target), called)
@@ -107,7 +107,7 @@ def use_and_suffer(battle: Battle, move: MoveData, user: Mon, target: Mon, aimed
     # Showdown modifies every move twice, and for a called move it starts again from a fresh copy.
     if called:
         move = begin_move(battle, move.id)
-        move.cause = cause
+    move.cause = cause
     activate(battle, move, user, target)
     aim = _modify(battle, move, user, target, called)
     if not user.fainted:

@@ -87,8 +87,9 @@ def _in_weather(battle: Battle, move: MoveData, damage: int) -> int:
 @compiled
 def damage_before_roll(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, power: int, critical: bool) -> int:
     damage = _base_damage(battle, move, attacker, defender, power, critical) << int(critical)
-    if is_heard(battle, attacker, Event.MODIFY_DAMAGE):
-        damage = int(run_unrounded_event(battle, Event.MODIFY_DAMAGE, attacker, defender, move.id, float(damage)))
+    wielded = defender if move.uses_foe_attack else attacker  # whose item counts, too
+    if is_heard(battle, wielded, Event.MODIFY_DAMAGE):
+        damage = int(run_unrounded_event(battle, Event.MODIFY_DAMAGE, wielded, defender, move.id, float(damage)))
     damage = capped(max(1, damage))
     damage = with_stab(battle, move, attacker, _in_weather(battle, move, damage))
     steps = max(-2, min(2, announce_effectiveness(battle, move, defender)))
