@@ -18,7 +18,7 @@ class Quirk(NamedTuple):
     format: str
     p1: str  # sets, with ] between them
     p2: str
-    turns: str  # both players' choices for each, with a dash for one who waits
+    turns: str  # both players' choices for each, with a dash for one who waits; in doubles, as in 1_2+pass
     shows: str  # matches the log, where ... stands for any lines
     message: str = ""  # prose that vecbattle prints, for choosing a seed where the log alone does not tell
 
@@ -28,7 +28,8 @@ class Quirk(NamedTuple):
         for turn in self.turns.split():
             for side, choice in zip(("p1", "p2"), turn.split(","), strict=True):
                 if choice != "-":
-                    lines.append(f">{side} switch {choice[1]}" if choice[0] == "s" else f">{side} move {choice}")
+                    slots = [re.sub("^s", "switch ", slot).replace("_", " ") for slot in choice.split("+")]
+                    lines.append(f">{side} " + ", ".join(re.sub(r"^(?=\d)", "move ", slot) for slot in slots))
         return lines
 
     def is_shown_in(self, log):

@@ -1,9 +1,10 @@
 import pytest
 
-from tests.scenarios.early_quirks import QUIRKS
+from tests.scenarios import early_quirks, middle_quirks
 from tests.scenarios.scenario import load, on_vecbattle
 
-RECORDED = {each["name"]: each for each in load("early_quirks")}
+QUIRKS = early_quirks.QUIRKS | middle_quirks.QUIRKS
+RECORDED = {each["name"]: each for each in load("early_quirks") + load("middle_quirks")}
 
 
 @pytest.mark.parametrize("name", QUIRKS)

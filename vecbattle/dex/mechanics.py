@@ -133,6 +133,7 @@ class Mechanics:
     requests_show_ability: bool = True  # the current one, beside the base ability
     requests_show_roles: bool = True  # who is commanding or reviving
     chooses_moves_by_slot: bool = False  # else by name, so that two copies of a move are one choice
+    learned_moves_lack_target: bool = False  # a request states none for what Mimic or Sketch has copied
     struggle_is_announced: bool = False  # to its player alone, on choosing
     disabled_shows_on_aiming: bool = False  # in doubles, trying a move reveals Imprison only for moves that are aimed
     # Matches the part of a species' name that team preview cuts down to the family and a star.

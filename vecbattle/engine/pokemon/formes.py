@@ -2,6 +2,7 @@
 
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Move, Species, Stat, Type
+from vecbattle.dex.layout import Target
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.effect_states import detach_all
@@ -227,6 +228,8 @@ def revert(battle: Battle, mon: Mon) -> None:
                 own = mon.own_moves[index]
                 fill_slot(mon.moves[index], own.move, own.max_pp)
                 mon.moves[index].pp = own.pp
+                if MECHANICS.learned_moves_lack_target and mon.build.moves[index] == Move.SKETCH != own.move:
+                    mon.moves[index].target = Target.NONE
     mon.borrowed_slots, mon.transformed, mon.ability = 0, False, mon.base_ability
     mon.can_tera, mon.tera_suspended = mon.can_tera or mon.tera_suspended, False
     if has_volatile(battle, mon, Cond.TRAPPED) or has_volatile(battle, mon, Cond.TRAPPER):

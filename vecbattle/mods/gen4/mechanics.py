@@ -45,5 +45,6 @@ def mechanics(inherited: Mechanics) -> Mechanics:
         lagging_reverses_speed=True,
         updates_before_switches=False,
         transform_copies_hidden_power=True,
+        learned_moves_lack_target=True,
         struggle_is_announced=True,
     )
