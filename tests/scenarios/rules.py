@@ -28,6 +28,9 @@ RULES = {
         *(f"move {n}/move 1" for n in range(1, 5)),
         "move 1/switch 2",
     ),
+    "inverse-gen1": battle(
+        "gen1customgame@@@Inverse Mod,Team Preview", [mon("Mew", "lick")], [mon("Snorlax", "ember")], BOTH
+    ),
     "inverse-levitate": custom("Inverse Mod", [mon("Mew", "bulldoze")], [mon("Rotom", ability="levitate")], BOTH),
     "guaranteed-secondary": custom("Guaranteed Secondary Mod", [mon("Mew", "firefang")], [WALL], BOTH),
     "freeze-clause": custom(

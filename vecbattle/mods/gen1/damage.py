@@ -8,7 +8,7 @@ from vecbattle.engine.events.dispatch import move_event, run_event
 from vecbattle.engine.moves.damage import ROLLED, DamageTerms, attack_stat_of, defense_stat_of, settle_damage_terms
 from vecbattle.engine.pokemon.health import note_damage
 from vecbattle.engine.pokemon.types import each_type, has_type, is_affected_by
-from vecbattle.engine.state.battle import Battle, Mon
+from vecbattle.engine.state.battle import NOBODY, Battle, Mon
 from vecbattle.engine.state.groups import place_of
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, UNSET
@@ -103,7 +103,8 @@ def settle_damage(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, 
     damage = with_stab(battle, move, attacker, _base_damage(battle, move, attacker, defender, power, critical))
     # Each type rounds in its turn, so a weakness and a resistance need not cancel out.
     for defending in each_type(defender.types):
-        steps = DEX.matchups[move.type][defending]
+        battle.defending_type = defending
+        steps = run_event(battle, Event.EFFECTIVENESS, NOBODY, NOBODY, move.id, DEX.matchups[move.type][defending])
         damage = damage << max(0, steps) >> max(0, -steps)
     announce_effectiveness(battle, move, defender)
     return roll_for(battle, damage, terms)
