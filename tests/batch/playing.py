@@ -40,7 +40,7 @@ def play(battles, steps=10_000):
 
 def state(battles, rows=None):
     """What users see of the rows, and each one's generator and HP."""
-    store = store_of(battles)
+    store = store_of(battles, any_shape=True)
     return [
         (
             [each[row].tolist() for each in (battles.mask, battles.to_act, battles.done, battles.winner, battles.turn)],

@@ -11,7 +11,8 @@ from vecbattle.actions.numbering import (
     move_slot_of,
     target_of,
 )
-from vecbattle.engine.state.battle import GIMMICK_WORDS, MAX_SLOTS, Battle, Phase, Side, SlotRequest
+from vecbattle.dex.variants import SHAPE
+from vecbattle.engine.state.battle import GIMMICK_WORDS, Battle, Phase, Side, SlotRequest
 from vecbattle.engine.state.groups import is_doubles, joined, members
 from vecbattle.engine.turn.choices import (
     Verdict,
@@ -34,7 +35,7 @@ def _offer_index(battle: Battle, offer: SlotRequest, action: int) -> int:
 
 
 @inlined
-def _choose_action(battle: Battle, side: Side, slot: int, action: int) -> int:
+def choose_action(battle: Battle, side: Side, slot: int, action: int) -> int:
     if is_move(battle, action):
         offer = side.request.slots[slot]
         index, gimmick = _offer_index(battle, offer, action), gimmick_of(battle, offer, action)
@@ -72,10 +73,10 @@ def choose(battle: Battle, side: Side, decision: int) -> int:
             side.choice.chosen_mons = picks
         return Verdict.ACCEPTED
     if not is_doubles(battle):
-        return _choose_action(battle, side, 0, action_in(decision, 0))
+        return choose_action(battle, side, 0, action_in(decision, 0))
     clear_choice(battle, side)
-    for slot in range(MAX_SLOTS):
-        if verdict := _choose_action(battle, side, slot, action_in(decision, slot)):
+    for slot in range(SHAPE.slots):
+        if verdict := choose_action(battle, side, slot, action_in(decision, slot)):
             return verdict
     return Verdict.ACCEPTED
 
@@ -84,7 +85,7 @@ def _position(side: Side, mon_id: int) -> int:
     return list(side.party).index(mon_id) + 1
 
 
-def _action_text(battle: Battle, side: Side, slot: int, action: int) -> str:
+def action_text(battle: Battle, side: Side, slot: int, action: int) -> str:
     if is_move(battle, action):
         offer, loc = side.request.slots[slot], target_of(battle, action)
         move = f"move {_offer_index(battle, offer, action) + 1}" + (f" {loc}" if loc else "")
@@ -105,4 +106,4 @@ def choice_text(battle: Battle, side: Side, decision: int) -> str | None:
         order = "".join(str(_position(side, mon.id)) for mon in members(battle, picks))
         return f"team {order}" if order else "default"
     slots = 1 if action_in(decision, 0) == DEFAULT else battle.rules.slots
-    return ", ".join(_action_text(battle, side, slot, action_in(decision, slot)) for slot in range(slots))
+    return ", ".join(action_text(battle, side, slot, action_in(decision, slot)) for slot in range(slots))

@@ -18,9 +18,9 @@ from vecbattle.actions.numbering import (
 )
 from vecbattle.dex.ids import Move
 from vecbattle.dex.tables import DEX
-from vecbattle.dex.variants import MECHANICS
-from vecbattle.engine.field.targets import is_chosen_target, valid_locs
-from vecbattle.engine.state.battle import Battle, Gimmick, Mon, Phase, Side, SlotRequest
+from vecbattle.dex.variants import MECHANICS, SHAPE
+from vecbattle.engine.field.targets import is_chosen_target, is_valid_loc, valid_locs
+from vecbattle.engine.state.battle import Battle, Gimmick, Mon, Phase, Side, SlotRequest, mon_at
 from vecbattle.engine.state.groups import in_slot, is_doubles, members, size_of
 from vecbattle.engine.state.queries import is_reviving, slot_index
 from vecbattle.engine.turn.choices import (
@@ -50,12 +50,21 @@ def is_asked(battle: Battle, side: Side) -> bool:
 
 
 @inlined
-def _party_options(battle: Battle, side: Side, start: int, fainted: bool) -> int:
+def party_options(battle: Battle, side: Side, start: int, fainted: bool) -> int:
     options = 0
     for position in range(start, side.size):
         mon_id = side.party[position]
-        options |= int(battle.mons[mon_id - 1].fainted == fainted) << mon_id
+        options |= int(mon_at(battle, mon_id).fainted == fainted) << mon_id
     return options >> side.index * TEAM_SIZE + int(not is_doubles(battle))
+
+
+@compiled
+def locs_in_reach(battle: Battle, mon: Mon, kind: int, width: int) -> int:
+    """Bit `loc + width` for each target that may be chosen, on a field that is so wide."""
+    locs = 0
+    for loc in range(-width, width + 1):
+        locs |= int(loc != 0 and is_valid_loc(battle, mon, loc, kind)) << loc + width
+    return locs
 
 
 @inlined
@@ -63,7 +72,7 @@ def _aims(battle: Battle, mon: Mon, kind: int) -> int:
     """The options for a move with this kind of target, if it were in the first move slot."""
     if not is_doubles(battle) or not is_chosen_target(kind):
         return 1 << move_action(battle, 0)
-    return valid_locs(mon, kind) << DOUBLES_MOVE
+    return (locs_in_reach(battle, mon, kind, 2) if SHAPE.sides > 2 else valid_locs(mon, kind)) << DOUBLES_MOVE
 
 
 @inlined
@@ -124,10 +133,10 @@ def _replacement_options(battle: Battle, side: Side, slot: int) -> int:
     offers = side.request.slots
     if not offers[slot].must_switch:
         return ONLY_PASS
-    options = _party_options(battle, side, battle.rules.slots, False)
+    options = party_options(battle, side, battle.rules.slots, False)
     may_pass = is_doubles(battle) and popcount(options) < int(offers[0].must_switch) + int(offers[1].must_switch)
     if is_reviving(battle, in_slot(battle, side, slot)):
-        options = _party_options(battle, side, 0, True)
+        options = party_options(battle, side, 0, True)
     return options | int(may_pass)
 
 
@@ -138,10 +147,10 @@ def picks_left(battle: Battle, side: Side, picks: int) -> int:
 
 
 @compiled(cold=True)
-def _pick_options(battle: Battle, side: Side, slot: int) -> int:
+def pick_options(battle: Battle, side: Side, slot: int) -> int:
     if slot >= picks_left(battle, side, side.choice.chosen_mons):
         return ONLY_PASS
-    options = _party_options(battle, side, 0, False)
+    options = party_options(battle, side, 0, False)
     for mon in members(battle, side.choice.chosen_mons):
         options &= ~(1 << switch_action(battle, mon.id))
     return options
@@ -152,11 +161,11 @@ def _slot_options(battle: Battle, side: Side, slot: int) -> int:
     if side.request.phase == Phase.SWITCH:
         return _replacement_options(battle, side, slot)
     if side.request.phase == Phase.TEAM_PREVIEW:
-        return _pick_options(battle, side, slot)
+        return pick_options(battle, side, slot)
     mon, offer = in_slot(battle, side, slot), side.request.slots[slot]
     if is_doubles(battle) and sits_out(battle, side, mon):
         return ONLY_PASS
-    switches = 0 if offer.trapped else _party_options(battle, side, battle.rules.slots, False)
+    switches = 0 if offer.trapped else party_options(battle, side, battle.rules.slots, False)
     return switches | _move_options(battle, mon, offer)
 
 
@@ -166,5 +175,5 @@ def find_options(battle: Battle, side: Side, options: Options) -> None:
     options.slots[0], options.slots[1] = 0, 0
     if is_asked(battle, side):
         options.slots[0] = _slot_options(battle, side, 0)
-        if is_doubles(battle):
+        if SHAPE.sides == 2 and is_doubles(battle):
             options.slots[1] = _slot_options(battle, side, 1)

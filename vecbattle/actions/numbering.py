@@ -4,6 +4,7 @@ An *action* is one slot's number. A *decision* is all that a player sends in one
 *Options* are a slot's legal actions as one integer, however many actions the format has. An action's bit is its number,
 except that in doubles all gimmicks share one run of bits. A Pokémon is offered one gimmick at a time, or else Mega
 Evolution and Terastallization, which go with the same moves. The bits above the run say which, and none means Tera.
+A player in a multi battle or a free-for-all has one slot of doubles. Triples has its own numbers, in `triples.py`.
 """
 
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from typing import Annotated
 
 from vecbattle.dex.formats import count_actions
 from vecbattle.dex.variants import MECHANICS
-from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Gimmick, Mon, Side, SlotRequest
+from vecbattle.engine.state.battle import SLOT_LIMIT, Battle, Gimmick, Mon, Side, SlotRequest, mon_at
 from vecbattle.engine.state.groups import is_doubles
 from vecbattle.jit import (
     I64,
@@ -42,17 +43,17 @@ _DIAGONAL = wrap64(0x8040201008040201)
 class Options(Struct):
     """What one player may do, slot by slot. All are 0 if it is not asked."""
 
-    slots: Annotated[Array[I64], MAX_SLOTS]
+    slots: Annotated[Array[I64], SLOT_LIMIT]
 
 
 @inlined
-def paired(first: int, second: int = PASS) -> int:
-    return first & 255 | (second & 255) << 8
+def paired(first: int, second: int = PASS, third: int = PASS) -> int:
+    return first & 255 | (second & 255) << 8 | (third & 255) << 16
 
 
 @inlined
 def action_in(decision: int, slot: int) -> int:
-    return ((decision >> 8 * slot & 255) ^ 128) - 128
+    return ((decision >> 8 * slot) - DEFAULT & 255) + DEFAULT
 
 
 @inlined
@@ -142,7 +143,7 @@ def target_of(battle: Battle, action: int) -> int:
 @inlined
 def incoming(battle: Battle, side: Side, action: int) -> Mon:
     """The Pokémon that a switch action names."""
-    return battle.mons[side.index * TEAM_SIZE + action - int(is_doubles(battle))]
+    return mon_at(battle, side.index * TEAM_SIZE + action + int(not is_doubles(battle)))
 
 
 @inlined
@@ -239,6 +240,12 @@ def random_action(options: int, noise: int) -> int:
 
 
 @inlined
+def stirred(noise: int) -> int:
+    """New random bits, for another try."""
+    return wrap64((noise ^ noise >> 29 & (1 << 35) - 1) * 0x2545F4914F6CDD1D + 1)
+
+
+@inlined
 def random_decision(options: Options, noise: int) -> int:
     """Uniform over all legal decisions, from 64 random bits. 0 for a player who is not asked."""
     if not options.slots[1]:
@@ -247,4 +254,4 @@ def random_decision(options: Options, noise: int) -> int:
         first, second = random_action(options.slots[0], noise), random_action(options.slots[1], noise >> 32)
         if allows(second_options(options, first), second):
             return paired(first, second)
-        noise = wrap64((noise ^ noise >> 29 & (1 << 35) - 1) * 0x2545F4914F6CDD1D + 1)
+        noise = stirred(noise)

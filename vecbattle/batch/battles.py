@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vecbattle import entry_points
+from vecbattle.actions.numbering import DEFAULT
 from vecbattle.batch import kernels, saving
 from vecbattle.batch.checks import (
     INDEX_LIMIT,
-    PLAYERS,
     IllegalActionError,
     checked_actions,
     checked_row,
@@ -26,11 +26,12 @@ from vecbattle.batch.checks import (
     illegal_action,
     whole_number,
 )
-from vecbattle.batch.history import SIDES, HistoryEntry, entries
+from vecbattle.batch.history import HistoryEntry, entries
 from vecbattle.batch.replaying import RowReplay
 from vecbattle.batch.sampling import TeamPreview, TeamSampler
 from vecbattle.batch.store import Rows, Store, read_only
 from vecbattle.batch.threads import share_count, thread_count
+from vecbattle.dex.formats import narrow
 from vecbattle.jit import bound
 from vecbattle.protocol.simulator import Viewer, battle_log
 from vecbattle.teams.pools import TeamPool
@@ -63,7 +64,8 @@ class Battles:
     ) -> None:
         count, seed = whole_number("the number of battles", n, 1, INDEX_LIMIT), checked_seed(seed)
         first_index = whole_number("first_index", first_index, 0, INDEX_LIMIT)
-        self._adopt(Store(TeamSampler(format, teams, team_preview), count, seed, first_index, thread_count(threads)))
+        sampler = TeamSampler(format, teams, team_preview, any_shape=True)
+        self._adopt(Store(sampler, count, seed, first_index, thread_count(threads)))
         self._store.start(np.arange(count, dtype=np.int64), seed)
         self._attend()
 
@@ -98,13 +100,13 @@ class Battles:
     def mask(self) -> NDArray[np.bool_]:
         """Legal actions: [n, 2, 26] in singles, [n, 2, 2, 107] in doubles, and fewer before Gen 9.
 
-        A player who is not asked has only 0.
+        Triples has [n, 2, 3, 148], and four players have [n, 4, 107]. A player who is not asked has only 0.
         """
         return self._mask
 
     @property
     def to_act(self) -> NDArray[np.bool_]:
-        """[n, 2]: whose actions the next step reads."""
+        """[n, players]: whose actions the next step reads."""
         return self._to_act
 
     @property
@@ -113,7 +115,7 @@ class Battles:
 
     @property
     def winner(self) -> NDArray[np.int8]:
-        """0 for p1, 1 for p2, 2 for a tie, and -1 until the battle ends."""
+        """0 for p1 or its team, 1 for p2 or its team, 2 for a tie, 3 for p3, 4 for p4, and -1 until the battle ends."""
         return self._winner
 
     @property
@@ -122,7 +124,7 @@ class Battles:
         return self._turn
 
     def step(self, actions: ArrayLike) -> None:
-        """Takes integers [n, 2] in singles or [n, 2, 2] in doubles, and plays each battle to its next decision."""
+        """Takes integers in the shape of `mask` less its last axis, and plays each battle to its next decision."""
         given = checked_actions(actions, self._actions.shape)
         with self._lock:
             self._attend()
@@ -132,19 +134,39 @@ class Battles:
             self._attend()
 
     def _illegal(self, seat: int, actions: NDArray[np.int64]) -> IllegalActionError:
-        row, player = divmod(seat, 2)
+        row, player = divmod(seat, self._store.sides)
         options = self._store.legal(row).players[player]
         return illegal_action(row, player, options, actions[row, player].reshape(-1).tolist())
 
     def second_mask(self, first_actions: ArrayLike) -> NDArray[np.bool_]:
-        """Doubles: a new [n, 2, 107] mask of the second slot's actions that go with the first slot's [n, 2]."""
-        if self._batch.slots == 1:
-            raise ValueError(f"{self.format} is a singles format, which has no second slot")
+        """Doubles and triples: a new mask of the second slot's actions that go with the first slot's [n, 2]."""
+        self._check_slot(2, "second")
+        if self._batch.slots > 2:
+            return self._triples_mask(first_actions)
         firsts = np.array(checked_actions(first_actions, (len(self), 2)), np.int64, order="C")
         masks = np.empty((len(self), 2, self._store.sampler.format.action_count), np.bool_)
         with self._lock:
             if (seat := kernels.write_second_masks(self._batch, firsts, masks, len(self))) >= 0:
                 raise self._illegal(seat, firsts)
+        return masks
+
+    def third_mask(self, first_actions: ArrayLike, second_actions: ArrayLike) -> NDArray[np.bool_]:
+        """Triples: a new mask of the third slot's actions that go with the others', each [n, 2]."""
+        self._check_slot(3, "third")
+        return self._triples_mask(first_actions, second_actions)
+
+    def _check_slot(self, number: int, ordinal: str) -> None:
+        if self._batch.slots < number:
+            shape = self._store.sampler.format.game_type
+            raise ValueError(f"{self.format} is a {shape} format, which has no {ordinal} slot")
+
+    def _triples_mask(self, *earlier: ArrayLike) -> NDArray[np.bool_]:
+        actions, masks = np.full_like(self._actions, DEFAULT), np.empty_like(self._mask[:, :, 0], order="C")
+        for slot, given in enumerate(earlier):
+            actions[..., slot] = checked_actions(given, (len(self), 2))
+        with self._lock:
+            if (seat := kernels.write_triples_masks(self._batch, actions, len(earlier), masks, len(self))) >= 0:
+                raise self._illegal(seat, actions)
         return masks
 
     def random_actions(self) -> NDArray[np.int64]:
@@ -239,7 +261,7 @@ class Battles:
         view_of: Callable[..., AbstractBattle] = resolve_name(entry_points.BATTLE_VIEW)
         with self._lock:
             self._attend()
-            return view_of(self._store, checked_row(i, len(self)), checked_side(side))
+            return view_of(store_of(self), checked_row(i, len(self)), checked_side(side))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """An earlier file at the path is replaced only once the new one is whole."""
@@ -257,20 +279,22 @@ class Battles:
         A step is the row's actions, as `step` takes them. A lone number is a seed that `reseed` gave the row.
         """
         store, shape = self._store, self._actions.shape[1:]
-        width = SIDES * store.batch.slots
+        width = store.sides * store.batch.slots
         with self._lock:
             originals = store.histories["original"]
             return {
                 row: [
                     entry.seed % 2**64 if entry.is_reseed else np.reshape(list(entry.actions)[:width], shape).tolist()
-                    for entry in entries(HistoryEntry(), store.archives[originals[row]], width)
+                    for entry in entries(
+                        HistoryEntry(variant=store.batch.variant), store.archives[originals[row]], width
+                    )
                 ]
                 for row in np.flatnonzero(originals).tolist()
             }
 
     def __getstate__(self) -> tuple[bytes, int, Any]:
-        sources = self._store.sampler.sources
-        makers = {name: each for name, each in zip(PLAYERS, sources, strict=True) if not isinstance(each, TeamPool)}
+        sources = zip(self._store.sampler.players, self._store.sampler.sources, strict=True)
+        makers = {name: each for name, each in sources if not isinstance(each, TeamPool)}
         with self._lock:
             return saving.dump(self._store), self._store.threads, makers
 
@@ -285,8 +309,10 @@ def _step_in_shares(store: Store, actions: NDArray[np.int64]) -> int:
     return seat
 
 
-def store_of(battles: Battles) -> Store:
+def store_of(battles: Battles, any_shape: bool = False) -> Store:
     """For the rest of the package: `store_of(battles).battle(i)` is row i's struct, with its `rng.state`."""
     if not isinstance(battles, Battles):
         raise TypeError(f"expected Battles, not {type(battles).__name__}")
+    if not any_shape:
+        narrow(battles._store.sampler.format)
     return battles._store

@@ -7,19 +7,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vecbattle.actions.numbering import DEFAULT, Options, allows, each_action, second_options
+from vecbattle.actions import triples
+from vecbattle.actions.numbering import DEFAULT, Options, allows, each_action, paired, second_options
 from vecbattle.dex.names import quoted
 from vecbattle.jit import wrap64
 from vecbattle.protocol.simulator import BattleFaultError
 
-PLAYERS = ("p1", "p2")
+PLAYERS, ALL_PLAYERS = ("p1", "p2"), ("p1", "p2", "p3", "p4")
 INDEX_LIMIT = 2**62
 
 
 class IllegalActionError(ValueError):
     """Actions that a batch cannot take. No battle has moved.
 
-    `battle` is the row, `player` is 0 or 1, and `legal` lists what could have stood in place of the illegal action.
+    `battle` is the row, `player` counts from 0, and `legal` lists what could have stood in place of the illegal action.
     They are None if the whole array has the wrong shape or type.
     """
 
@@ -114,9 +115,21 @@ def _listed(options: int) -> list[int]:
     return list(each_action(options))
 
 
+def _triples_fault(options: Options, actions: list[int]) -> tuple[str, list[int]]:
+    for slot, action in enumerate(actions):
+        legal = list(triples.each_action(triples.options_after(options, slot, paired(*actions[:slot] or [0]))))
+        if action not in legal:
+            break
+    if action == DEFAULT:
+        return f"the default ({DEFAULT}) in one slot needs it in the later ones too", [DEFAULT]
+    return f"action {action} is illegal in slot {slot + 1}" + f" after {actions[:slot]}" * (slot > 0), legal
+
+
 def illegal_action(row: int, player: int, options: Options, actions: list[int]) -> IllegalActionError:
     first = actions[0]
-    if not options.slots[1]:
+    if len(actions) == triples.SLOTS:
+        fault, legal = _triples_fault(options, actions)
+    elif not options.slots[1]:
         fault, legal = f"action {first} is illegal", _listed(options.slots[0])
     elif first == DEFAULT:
         fault, legal = f"the default ({DEFAULT}) in the first slot needs it in the second too", [DEFAULT]
@@ -125,7 +138,9 @@ def illegal_action(row: int, player: int, options: Options, actions: list[int]) 
     else:
         fault = f"action {actions[1]} is illegal in the second slot after {first} in the first"
         legal = _listed(second_options(options, first))
-    message = f"battle {row}, player {PLAYERS[player]}: {fault}; the legal actions are {legal}. No battle has moved."
+    message = (
+        f"battle {row}, player {ALL_PLAYERS[player]}: {fault}; the legal actions are {legal}. No battle has moved."
+    )
     return IllegalActionError(message, row, player, legal)
 
 

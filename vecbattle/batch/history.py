@@ -13,12 +13,12 @@ import numpy as np
 
 from vecbattle.actions.numbering import action_in
 from vecbattle.batch.play import Origin
-from vecbattle.jit import I32, I64, U8, Array, Flag, Struct, bound, copy, inlined, kernel, wrap64
+from vecbattle.dex.shapes import SIDE_LIMIT
+from vecbattle.jit import I32, I64, U8, Array, Flag, Struct, VariantNumber, bound, copy, inlined, kernel, wrap64
 
-SIDES = 2
-WIDEST_STEP = 4 * 3  # sides by slots
+WIDEST_STEP = 6  # actions, in triples
 _ESCAPE, _RESEED, _SEED_SIZE = 255, -3, 8
-CAPACITY = 1016  # bytes, which makes a History a whole number of cache lines
+CAPACITY = 992  # bytes, which makes a History a whole number of cache lines
 FULL = CAPACITY - 2 * WIDEST_STEP  # past this length, Python moves the entries to an archive
 
 
@@ -27,7 +27,7 @@ class History(Struct):
     action_seed: I64
     episode: I64
     origin: Origin
-    pools: Annotated[Array[I64], SIDES]  # each side's key in `Store.pools`
+    pools: Annotated[Array[I64], SIDE_LIMIT]  # each side's key in `Store.pools`
     # Keys in `Store.archives`, or 0.
     archive: I64  # its earlier entries
     original: I64  # its entries as they were saved, if the battle played differently when it was loaded
@@ -36,6 +36,7 @@ class History(Struct):
 
 class HistoryEntry(Struct):
     end: I64  # where the next entry starts
+    variant: VariantNumber  # so that reading it builds no other variant's code
     is_reseed: Flag
     seed: I64
     actions: Annotated[Array[I64], WIDEST_STEP]  # side by side, and slot by slot within a side

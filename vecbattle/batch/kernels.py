@@ -1,6 +1,16 @@
 """The kernels behind `Battles`. Those that end in `start, stop` do that share of the work, on any thread."""
 
-from vecbattle.actions.numbering import DEFAULT, FORFEIT, action_count, action_in, allows, second_options, write_mask
+from vecbattle.actions import triples
+from vecbattle.actions.numbering import (
+    DEFAULT,
+    FORFEIT,
+    action_count,
+    action_in,
+    allows,
+    forfeits,
+    second_options,
+    write_mask,
+)
 from vecbattle.batch.history import copy_history, is_full, record_reseed
 from vecbattle.batch.play import (
     Setup,
@@ -24,6 +34,7 @@ from vecbattle.batch.rows import (
     step_row,
     write_outputs,
 )
+from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.state.battle import Workspace, attach_workspace, detach_workspace
 from vecbattle.jit import I64, Array, Flag, copy, kernel, scratch
 
@@ -42,10 +53,12 @@ def start_rows(batch: Batch, setup: Setup, rows: Array[I64], start: int, stop: i
 
 @kernel
 def find_illegal(batch: Batch, actions: Array[I64], count: int) -> int:
-    """The first illegal decision, as twice its row plus its player, or -1."""
-    for seat in range(2 * count):
-        if read_decision(legal_actions_at(batch, seat >> 1), seat & 1, actions, seat * batch.slots, batch.slots) < 0:
-            return seat
+    """The first illegal decision, as its *seat*, or -1. Seats count all the rows' players, row by row."""
+    for row in range(count):
+        for player in range(SHAPE.sides):
+            seat = SHAPE.sides * row + player
+            if read_decision(legal_actions_at(batch, row), player, actions, seat * batch.slots, batch.slots) < 0:
+                return seat
     return -1
 
 
@@ -57,10 +70,13 @@ def step_rows(batch: Batch, actions: Array[I64], start: int, stop: int) -> None:
         battle, legal = battle_at(batch, row), legal_actions_at(batch, row)
         prefetch_rows(batch, row, stop)
         if not has_stopped(battle):
-            first = read_decision(legal, 0, actions, 2 * row * slots, slots)
-            second = read_decision(legal, 1, actions, (2 * row + 1) * slots, slots)
+            place = SHAPE.sides * row * slots
+            first = read_decision(legal, 0, actions, place, slots)
+            second = read_decision(legal, 1, actions, place + slots, slots)
+            third = read_decision(legal, 2, actions, place + 2 * slots, slots)
+            fourth = read_decision(legal, 3, actions, place + 3 * slots, slots)
             attach_workspace(battle, workspace)
-            step_row(batch, row, first, second)
+            step_row(batch, row, first, second, third, fourth)
             detach_workspace(battle)
 
 
@@ -76,10 +92,10 @@ def check_and_step(batch: Batch, actions: Array[I64], count: int) -> int:
 @kernel
 def sample_rows(batch: Batch, actions: Array[I64], count: int) -> None:
     for row in range(count):
-        for player in range(2):
+        for player in range(SHAPE.sides):
             decision = random_decision_of(legal_actions_at(batch, row), player, history_at(batch, row).action_seed)
             for slot in range(batch.slots):
-                actions[(2 * row + player) * batch.slots + slot] = action_in(decision, slot)
+                actions[(SHAPE.sides * row + player) * batch.slots + slot] = action_in(decision, slot)
 
 
 @kernel
@@ -99,13 +115,29 @@ def write_second_masks(batch: Batch, firsts: Array[I64], masks: Array[Flag], cou
 
 
 @kernel
+def write_triples_masks(batch: Batch, actions: Array[I64], slot: int, masks: Array[Flag], count: int) -> int:
+    """For one slot. `actions` has the default from that slot on. Returns as `find_illegal` does."""
+    for seat in range(2 * count):
+        legal, start = legal_actions_at(batch, seat >> 1), seat * triples.SLOTS
+        options, decision = legal.players[seat & 1], read_decision(legal, seat & 1, actions, start, triples.SLOTS)
+        left = options.slots[slot]
+        if left and not forfeits(decision):
+            if decision < 0 or actions[start + slot - 1] == DEFAULT:
+                return seat
+            left = triples.options_after(options, slot, decision)
+        triples.write_mask(left, masks, seat * triples.action_count())
+    return -1
+
+
+@kernel
 def copy_rows(target: Batch, source: Batch, targets: Array[I64], sources: Array[I64], start: int, stop: int) -> None:
     """No row is both read and written."""
     for place in range(start, stop):
         row, original = targets[place], sources[place]
         copy_battle(battle_at(target, row), battle_at(source, original))
         copy_history(history_at(target, row), history_at(source, original))
-        copy(legal_actions_at(target, row), legal_actions_at(source, original))
+        for player in range(SHAPE.sides):
+            copy(legal_actions_at(target, row).players[player], legal_actions_at(source, original).players[player])
         write_outputs(target, row)
 
 

@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+from vecbattle.actions import triples
 from vecbattle.actions.choosing import choose
 from vecbattle.actions.legal import find_options, is_asked
 from vecbattle.actions.numbering import Options, forfeits, random_decision
 from vecbattle.dex.formats import Rules
+from vecbattle.dex.shapes import SIDE_LIMIT
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.pokemon.fainting import end_battle
-from vecbattle.engine.state.battle import Battle, Mon, Phase, Winner, is_over
+from vecbattle.dex.variants import SHAPE
+from vecbattle.engine.pokemon.fainting import end_battle, knock_out_side
+from vecbattle.engine.state.battle import Battle, Mon, Phase, Winner, four_sided, is_over, mon_at, side_at
 from vecbattle.engine.state.rng import RngSource
 from vecbattle.engine.turn.choices import choose_default
 from vecbattle.engine.turn.loop import all_have_chosen, commit_choices
@@ -35,7 +38,7 @@ from vecbattle.teams.builds import TEAM_SIZE, Build
 
 _GOLDEN_RATIO = wrap64(0x9E3779B97F4A7C15)
 _FIRST_MIXER, _SECOND_MIXER = wrap64(0xBF58476D1CE4E5B9), wrap64(0x94D049BB133111EB)
-_SEED, _TEAMS, _ACTION_SEED = 0, 1, 3  # places in a battle's stream of hashes
+_SEED, _TEAMS, _ACTION_SEED = 0, (1, 2, 4, 5), 3  # places in a battle's stream of hashes
 _FAINTED, _MON_HOT_END = vars(Mon)["fainted"].offset, vars(Mon)["own_moves"].offset
 
 
@@ -57,7 +60,7 @@ class Setup(Struct):
 
     rules: Rules
     seed: I64
-    pools: Annotated[Array[TeamPoolArrays], 2]
+    pools: Annotated[Array[TeamPoolArrays], SIDE_LIMIT]
     skip_preview: Flag
     starts_over: Flag  # rows go back to their first episode, and the batch takes the seed
 
@@ -66,13 +69,13 @@ class Origin(Struct):
     """How one battle starts."""
 
     seed: I64  # Showdown's
-    teams: Annotated[Array[I32], 2]  # places in the sides' pools
+    teams: Annotated[Array[I32], SIDE_LIMIT]  # places in the sides' pools
 
 
 class LegalActions(Struct):
-    """What both players may do."""
+    """What the players may do. A batch has room for only as many as its battles have."""
 
-    players: Annotated[Array[Options], 2]
+    players: Annotated[Array[Options], SIDE_LIMIT]
 
 
 class _BattleHeader(Struct):
@@ -105,20 +108,21 @@ def draw_origin(origin: Origin, setup: Setup, index: int, episode: int) -> int:
     """The battle that a row plays in one episode. Returns the seed for `random_decision_of`."""
     key = battle_key(setup.seed, index, episode)
     origin.seed = hashed(key, _SEED)
-    for player in range(2):
-        origin.teams[player] = _shifted(hashed(key, _TEAMS + player), 1) % max(1, setup.pools[player].size)
+    for player in range(SHAPE.sides):
+        origin.teams[player] = _shifted(hashed(key, _TEAMS[player]), 1) % max(1, setup.pools[player].size)
     return hashed(key, _ACTION_SEED)
 
 
 @inlined
 def random_decision_of(legal: LegalActions, player: int, action_seed: int) -> int:
-    return random_decision(legal.players[player], hashed(action_seed, player))
+    options, noise = legal.players[player], hashed(action_seed, player)
+    return triples.random_decision(options, noise) if SHAPE.slots > 2 else random_decision(options, noise)
 
 
 @inlined
 def next_action_seed(action_seed: int) -> int:
     """The seed of the random actions of the next step."""
-    return wrap64(action_seed + 2 * _GOLDEN_RATIO)
+    return wrap64(action_seed + SHAPE.sides * _GOLDEN_RATIO)
 
 
 @inlined
@@ -140,23 +144,23 @@ def _team_builds(setup: Setup, origin: Origin, player: int, team_place: int) -> 
 @compiled
 def begin(battle: Battle, setup: Setup, origin: Origin, team_place: int = 0) -> None:
     """Plays up to the first decision. `team_place` is the battle's place among the teams that Python has supplied."""
-    for player in range(2):
+    for player in range(SHAPE.sides):
         for build in _team_builds(setup, origin, player, team_place):
             prefetch(address_of(build))
     new_battle(battle, setup.rules)
     seed_battle(battle, origin.seed)
-    for player in range(2):
+    for player in range(SHAPE.sides):
         for build in _team_builds(setup, origin, player, team_place):
             prefetch(address_of(DEX.species[build.species]))
             for move in build.moves:
                 prefetch(address_of(DEX.moves[move]))
-    for player in range(2):
+    for player in range(SHAPE.sides):
         for build in _team_builds(setup, origin, player, team_place):
-            add_mon(battle, battle.sides[player], build)
+            add_mon(battle, side_at(battle, player), build)
     start_battle(battle)
     if setup.skip_preview and setup.rules.team_preview:
-        for player in range(2):
-            choose_default(battle, battle.sides[player])
+        for player in range(SHAPE.sides):
+            choose_default(battle, side_at(battle, player))
         commit_choices(battle)
 
 
@@ -167,19 +171,25 @@ def has_stopped(battle: Battle) -> bool:
 
 @inlined
 def _has_options(battle: Battle, options: Options) -> bool:
-    return options.slots[0] != 0 and options.slots[battle.rules.slots - 1] != 0
+    for slot in range(battle.rules.slots):
+        if not options.slots[slot]:
+            return False
+    return True
 
 
 @inlined
 def find_legal_actions(battle: Battle, legal: LegalActions) -> None:
-    for player in range(0 if battle.fault else 2):
-        side, options = battle.sides[player], legal.players[player]
-        find_options(battle, side, options)
+    for player in range(0 if battle.fault else SHAPE.sides):
+        side, options = side_at(battle, player), legal.players[player]
+        if SHAPE.slots > 2:
+            triples.find_options(battle, side, options)
+        else:
+            find_options(battle, side, options)
         # Showdown has a dead end: a Revival Blessing put off until a partner's has revived the last to have fainted.
         if battle.phase == Phase.SWITCH and is_asked(battle, side) and not _has_options(battle, options):
             battle.fault = True
-    if battle.fault:
-        clear(legal)
+    for player in range(SHAPE.sides if battle.fault else 0):
+        clear(legal.players[player])
 
 
 @inlined
@@ -187,15 +197,40 @@ def must_act(legal: LegalActions, player: int) -> bool:
     return legal.players[player].slots[0] != 0
 
 
-@compiled
-def advance(battle: Battle, legal: LegalActions, first: int, second: int) -> None:
-    """One step of a battle that has not stopped. Each decision is legal, or 0 for a player who is not asked."""
-    if forfeits(first) or forfeits(second):
-        end_battle(battle, Winner.P1 if not forfeits(first) else Winner.TIE if forfeits(second) else Winner.P2)
+@inlined
+def _nth(player: int, first: int, second: int, third: int, fourth: int) -> int:
+    return (fourth if player == 3 else third) if player > 1 else second if player else first
+
+
+@compiled(cold=True)
+def _forfeit(battle: Battle, quitters: int) -> None:
+    """`quitters` has a bit for each player. A free-for-all goes on without them."""
+    if not SHAPE.is_free_for_all:
+        halves = (quitters | quitters >> 2) & 3
+        end_battle(battle, Winner.TIE if halves == 3 else Winner.P2 if halves == 1 else Winner.P1)
         return
-    for player in range(2):
-        if must_act(legal, player):
-            choose(battle, battle.sides[player], second if player else first)
+    for player in range(SHAPE.sides):
+        if quitters >> player & 1 and side_at(battle, player).left and not is_over(battle):
+            knock_out_side(battle, side_at(battle, player))
+            if not is_over(battle) and all_have_chosen(battle):
+                commit_choices(battle)
+
+
+@compiled
+def advance(battle: Battle, legal: LegalActions, first: int, second: int, third: int = 0, fourth: int = 0) -> None:
+    """One step of a battle that has not stopped. Each decision is legal, or 0 for a player who is not asked."""
+    quitters = 0
+    for player in range(SHAPE.sides):
+        quitters |= int(forfeits(_nth(player, first, second, third, fourth))) << player
+    if quitters:
+        _forfeit(battle, quitters)
+        return
+    for player in range(SHAPE.sides):
+        side, decision = side_at(battle, player), _nth(player, first, second, third, fourth)
+        if must_act(legal, player) and SHAPE.slots > 2:
+            triples.choose(battle, side, decision)
+        elif must_act(legal, player):
+            choose(battle, side, decision)
     if all_have_chosen(battle):
         commit_choices(battle)
 
@@ -204,8 +239,8 @@ def advance(battle: Battle, legal: LegalActions, first: int, second: int) -> Non
 def fingerprint(battle: Battle) -> int:
     """Differs between two battles that went differently, with few exceptions."""
     value = hashed(battle.rng.state, battle.turn << 2 | battle.winner & 3)
-    for mon in battle.mons:
-        value = wrap64(value * _GOLDEN_RATIO + mon.hp)
+    for mon_id in range(1, SHAPE.sides * TEAM_SIZE + 1):
+        value = wrap64(value * _GOLDEN_RATIO + mon_at(battle, mon_id).hp)
     return value
 
 
@@ -218,6 +253,9 @@ def copy_battle(target: Battle, source: Battle) -> None:
     for place in range(source.faint_count):
         copy(target.faints[place], source.faints[place])
     copy(target.mons, source.mons)
+    if SHAPE.sides > 2:
+        copy(four_sided(target).sides, four_sided(source).sides)
+        copy(four_sided(target).mons, four_sided(source).mons)
     taken, place = source.conditions_taken, 0
     while taken:
         copy(target.conditions[place], source.conditions[place])

@@ -1,15 +1,16 @@
 """Plays a battle again from its history. A batch keeps no text and no views, so both are made here."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vecbattle.actions import triples
 from vecbattle.actions.choosing import choice_text
 from vecbattle.actions.numbering import FORFEIT, paired
-from vecbattle.batch.checks import PLAYERS
-from vecbattle.batch.history import SIDES, HistoryEntry, entries, read_entry
+from vecbattle.batch.checks import ALL_PLAYERS
+from vecbattle.batch.history import HistoryEntry, entries, read_entry
 from vecbattle.batch.play import (
     LegalActions,
     Origin,
@@ -24,9 +25,18 @@ from vecbattle.batch.play import (
 from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at, read_decision, update_row
 from vecbattle.batch.sampling import builds_of
 from vecbattle.batch.store import Store
-from vecbattle.engine.state.battle import Battle, Workspace, attach_workspace, detach_workspace
+from vecbattle.dex.variants import SHAPE, BattleVariant
+from vecbattle.engine.state.battle import (
+    Battle,
+    FourSidedBattle,
+    Workspace,
+    attach_workspace,
+    detach_workspace,
+    side_at,
+)
 from vecbattle.engine.state.records import Log
 from vecbattle.jit import I64, U8, Array, Struct, address_of, bound, inlined, kernel, scratch, using
+from vecbattle.jit.variants import variant_of
 from vecbattle.observations.kernels import observe
 from vecbattle.observations.layouts import layout_for
 from vecbattle.protocol.options import to_json
@@ -64,15 +74,17 @@ def _play(battle: Battle, legal: LegalActions, entry: HistoryEntry, log: int) ->
         seed_battle(battle, entry.seed)
         return True
     slots = battle.rules.slots
-    for index in range(SIDES * slots):
+    for index in range(SHAPE.sides * slots):
         if entry.actions[index] and not must_act(legal, index // slots):
             return False
     first = read_decision(legal, 0, entry.actions, 0, slots)
     second = read_decision(legal, 1, entry.actions, slots, slots)
-    if first < 0 or second < 0:
+    third = read_decision(legal, 2, entry.actions, 2 * slots, slots)
+    fourth = read_decision(legal, 3, entry.actions, 3 * slots, slots)
+    if min(first, second) < 0 or min(third, fourth) < 0:
         return False
     attach_workspace(battle, scratch(Workspace), log)
-    advance(battle, legal, first, second)
+    advance(battle, legal, first, second, third, fourth)
     detach_workspace(battle)
     find_legal_actions(battle, legal)
     return True
@@ -88,7 +100,7 @@ def replay_rows(
         battle, legal = battle_at(batch, row), legal_actions_at(batch, row)
         _begin(battle, legal, setup, history_at(batch, row).origin, row, 0)
         played[row] = entry.end = bounds[row]
-        while read_entry(entry, data, bounds[row + 1], SIDES * batch.slots) and _play(battle, legal, entry, 0):
+        while read_entry(entry, data, bounds[row + 1], SHAPE.sides * batch.slots) and _play(battle, legal, entry, 0):
             played[row] = entry.end
         update_row(batch, row)
 
@@ -111,7 +123,7 @@ def opening_lines(format_id: str, seed: int, teams: Iterable[Team]) -> Iterator[
     yield ">start " + to_json({"formatid": format_id, "seed": _seed_numbers(seed)})
     for player, team in enumerate(teams):
         options = {"name": f"Player {player + 1}", "team": pack_team(team)}
-        yield f">player {PLAYERS[player]} {to_json(options)}"
+        yield f">player {ALL_PLAYERS[player]} {to_json(options)}"
 
 
 class Replay:
@@ -120,6 +132,11 @@ class Replay:
     def __init__(self, setup: Setup, origin: Origin, team_place: int = 0, tracked: bool = False) -> None:
         self.position, self.entry, self._tracked, self._log = ObservedBattle(), HistoryEntry(), tracked, Log()
         self.battle, self.legal, self.views = self.position.battle, self.position.legal, self.position.views
+        self.entry.variant = setup.rules.variant
+        self._shape = cast("BattleVariant", variant_of(setup)).shape
+        self.players = ALL_PLAYERS[: self._shape.sides]
+        if self._shape.sides > 2:
+            self.battle = FourSidedBattle().battle
         log = address_of(self._log) if tracked else 0
         self._play = bound(_play, self.battle, self.legal, self.entry, log)
         _begin(self.battle, self.legal, setup, origin, team_place, log)
@@ -140,13 +157,16 @@ class Replay:
         """The entry as input lines. Ask before playing it, since a switch is worded by the order of the party."""
         if self.entry.is_reseed:
             yield ">reseed " + ",".join(map(str, _seed_numbers(self.entry.seed)))
-        elif quitters := [name for player, name in enumerate(PLAYERS) if FORFEIT in self.actions(player)]:
-            yield ">forcetie" if len(quitters) == SIDES else f">forcelose {quitters[0]}"
+        elif quitters := [player for player in range(len(self.players)) if FORFEIT in self.actions(player)]:
+            lines = [f">forcelose {self.players[player]}" for player in quitters]
+            is_tie = len({player % 2 for player in quitters}) == 2
+            yield from lines if self._shape.is_free_for_all else [">forcetie"] if is_tie else lines[:1]
         else:
-            for player, name in enumerate(PLAYERS):
-                side, decision = self.battle.sides[player], paired(*self.actions(player))
+            worded = triples.choice_text if self._shape.slots > 2 else choice_text
+            for player, name in enumerate(self.players):
+                decision = paired(*self.actions(player))
                 with using(self.battle):
-                    text = must_act(self.legal, player) and choice_text(self.battle, side, decision)
+                    text = must_act(self.legal, player) and worded(self.battle, side_at(self.battle, player), decision)
                 if text:
                     yield f">{name} {text}"
 
@@ -159,7 +179,7 @@ class RowReplay(Replay):
 
     def __init__(self, store: Store, row: int, tracked: bool = True) -> None:
         self._sampler, self._origin = store.sampler, Origin.from_buffer_copy(store.history(row).origin)
-        self._teams, self._data = [store.team_of(row, player) for player in range(SIDES)], store.history_data(row)
+        self._teams, self._data = [store.team_of(row, player) for player in range(store.sides)], store.history_data(row)
         sampled = store.sampler.with_teams(builds_of([team], 1) for team in self._teams)
         self._pools = list(store.history(row).pools)
         super().__init__(sampled.setup, self._origin, 0, tracked)
@@ -175,7 +195,7 @@ class RowReplay(Replay):
 
     def steps(self) -> Iterator[Self]:
         """Plays the entries that are left, and yields just before each."""
-        for _ in entries(self.entry, self._data, SIDES * self.battle.rules.slots):
+        for _ in entries(self.entry, self._data, len(self.players) * self.battle.rules.slots):
             yield self
             self.play()
 
@@ -191,12 +211,12 @@ class RowReplay(Replay):
     def opening_lines(self) -> Iterator[str]:
         yield from opening_lines(self._sampler.format.id, self._origin.seed, (pool.team(i) for pool, i in self._teams))
         if self._sampler.skips_preview:
-            yield from (f">{name} default" for name in PLAYERS)
+            yield from (f">{name} default" for name in self.players)
 
 
 def observe_rows(store: Store, rows: Iterable[int], form: str) -> NDArray[Any]:
     """[rows, 2, size]: both players' observations of checked rows, as they stand."""
     layout = layout_for(store.sampler.format.rules, form)
     replays = (RowReplay(store, row).catch_up() for row in rows)
-    seen = [[replay.observation(player, form) for player in range(SIDES)] for replay in replays]
-    return np.array(seen, layout.dtype).reshape(-1, SIDES, layout.size)
+    seen = [[replay.observation(player, form) for player in range(store.sides)] for replay in replays]
+    return np.array(seen, layout.dtype).reshape(-1, store.sides, layout.size)

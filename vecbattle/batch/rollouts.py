@@ -24,7 +24,8 @@ from vecbattle.batch.play import (
 from vecbattle.batch.rows import Masks, write_masks
 from vecbattle.batch.sampling import SetupWithTeams, TeamSampler
 from vecbattle.batch.threads import finish, submit
-from vecbattle.engine.state.battle import Battle, Winner, Workspace, attach_workspace
+from vecbattle.dex.variants import SHAPE
+from vecbattle.engine.state.battle import Battle, FourSidedBattle, Winner, Workspace, attach_workspace
 from vecbattle.jit import I64, INTERPRETED, Array, Struct, array, compiled, inlined, kernel, local, scratch, wrap64
 
 _CHUNK = 1 if INTERPRETED else 256  # battles between looks at Ctrl-C
@@ -42,23 +43,26 @@ class RolloutResult:
     p2_wins: int
     ties: int
     checksum: str  # of every battle's last turn, winner, HP and generator state
+    p3_wins: int = 0  # only in a free-for-all; a multi battle's teams count as p1 and p2
+    p4_wins: int = 0
 
     @property
     def steps_per_second(self) -> float:
         return self.steps / self.seconds
 
     def __str__(self) -> str:
+        others = f"p3 won {self.p3_wins:,}, p4 won {self.p4_wins:,}, " if self.p3_wins or self.p4_wins else ""
         return (
             f"{self.battles:,} battles, {self.steps:,} steps in {self.seconds:.2f} s: "
             f"{self.steps_per_second:,.0f} steps a second\n"
-            f"p1 won {self.p1_wins:,}, p2 won {self.p2_wins:,}, {self.ties:,} tied; checksum {self.checksum}"
+            f"p1 won {self.p1_wins:,}, p2 won {self.p2_wins:,}, {others}{self.ties:,} tied; checksum {self.checksum}"
         )
 
 
 class RolloutTotals(Struct):
     steps: I64
     checksum: I64
-    wins: Annotated[Array[I64], 3]  # by Winner
+    wins: Annotated[Array[I64], Winner.P4 + 1]  # by Winner
     masks: Masks  # written at every step, as a batch's are, so that timings count them
 
 
@@ -80,7 +84,11 @@ def _play_out(battle: Battle, action_seed: int, totals: RolloutTotals) -> None:
             return
         find_legal_actions(battle, legal)
         write_masks(legal, totals.masks, battle.rules.slots)
-        advance(battle, legal, random_decision_of(legal, 0, action_seed), random_decision_of(legal, 1, action_seed))
+        first, second = random_decision_of(legal, 0, action_seed), random_decision_of(legal, 1, action_seed)
+        third = random_decision_of(legal, 2, action_seed) if SHAPE.sides > 2 else 0
+        advance(
+            battle, legal, first, second, third, random_decision_of(legal, 3, action_seed) if SHAPE.sides > 2 else 0
+        )
         action_seed = next_action_seed(action_seed)
         totals.steps += 1
     battle.fault = True
@@ -88,7 +96,7 @@ def _play_out(battle: Battle, action_seed: int, totals: RolloutTotals) -> None:
 
 @kernel
 def play_random_battles(setup: Setup, totals: RolloutTotals, start: int, stop: int) -> int:
-    battle, origin = local(Battle), scratch(Origin)
+    battle, origin = local(FourSidedBattle).battle, scratch(Origin)
     workspace = scratch(Workspace)
     attach_workspace(battle, workspace)
     for index in range(start, stop):
@@ -132,10 +140,10 @@ class _Chunks:
 
 
 def result_of(thread_totals: list[RolloutTotals], seconds: float) -> RolloutResult:
-    wins = [sum(totals.wins[winner] for totals in thread_totals) for winner in (Winner.P1, Winner.P2, Winner.TIE)]
+    wins = [sum(totals.wins[winner] for totals in thread_totals) for winner in range(Winner.P4 + 1)]
     checksum = sum(totals.checksum for totals in thread_totals) % 2**64
     steps = sum(totals.steps for totals in thread_totals)
-    return RolloutResult(sum(wins), steps, seconds, wins[0], wins[1], wins[2], f"{checksum:016x}")
+    return RolloutResult(sum(wins), steps, seconds, wins[0], wins[1], wins[2], f"{checksum:016x}", wins[3], wins[4])
 
 
 def play_all(

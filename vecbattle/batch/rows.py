@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from vecbattle.actions.numbering import DOUBLES_ACTIONS, FORFEIT, PASS, action_count, is_legal, paired, write_mask
+from vecbattle.actions import triples
+from vecbattle.actions.numbering import FORFEIT, PASS, Options, action_count, is_legal, paired, write_mask
 from vecbattle.batch.history import History, is_full, record_decision
 from vecbattle.batch.play import (
     LegalActions,
@@ -18,7 +19,9 @@ from vecbattle.batch.play import (
     prefetch_bench,
     prefetch_header,
 )
-from vecbattle.engine.state.battle import MAX_SLOTS, Battle
+from vecbattle.dex.shapes import SIDE_LIMIT
+from vecbattle.dex.variants import SHAPE
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, FourSidedBattle
 from vecbattle.jit import (
     I8,
     I32,
@@ -37,6 +40,7 @@ from vecbattle.jit import (
 from vecbattle.jit.structs import CACHE_LINE
 
 BATTLE_STRIDE = -(-size_of(Battle) // CACHE_LINE) * CACHE_LINE
+FOUR_SIDED_STRIDE = -(-size_of(FourSidedBattle) // CACHE_LINE) * CACHE_LINE
 
 
 class Batch(Struct):
@@ -60,13 +64,13 @@ class Batch(Struct):
 
 
 class Masks(Struct):
-    """Both players'. Singles uses only the start."""
+    """All the players'. Only triples uses all of it."""
 
-    flags: Annotated[Array[Flag], 2 * MAX_SLOTS * DOUBLES_ACTIONS]
+    flags: Annotated[Array[Flag], 2 * triples.SLOTS * triples.TRIPLES_ACTIONS]
 
 
 class _Flags(Struct):
-    values: Annotated[Array[Flag], 2]
+    values: Annotated[Array[Flag], SIDE_LIMIT]
 
 
 class _Winner(Struct):
@@ -83,7 +87,7 @@ class _Turn(Struct):
 
 @inlined
 def battle_at(batch: Batch, row: int) -> Battle:
-    return struct_at(Battle, batch.battles + row * BATTLE_STRIDE)
+    return struct_at(Battle, batch.battles + row * (FOUR_SIDED_STRIDE if SHAPE.sides > 2 else BATTLE_STRIDE))
 
 
 @inlined
@@ -93,15 +97,24 @@ def history_at(batch: Batch, row: int) -> History:
 
 @inlined
 def legal_actions_at(batch: Batch, row: int) -> LegalActions:
-    return struct_at(LegalActions, batch.legal_actions + row * size_of(LegalActions))
+    return struct_at(LegalActions, batch.legal_actions + row * SHAPE.sides * size_of(Options))
+
+
+@inlined
+def mask_length(slots: int) -> int:
+    """For one slot."""
+    return triples.action_count() if SHAPE.slots > 2 else action_count(SHAPE.sides > 2 or slots > 1)
 
 
 @inlined
 def write_masks(legal: LegalActions, masks: Masks, slots: int) -> None:
-    for player in range(2):
+    for player in range(SHAPE.sides):
         options = legal.players[player]
-        if slots == 1:
-            write_mask(options.slots[0], masks.flags, player * action_count(False), False)
+        if SHAPE.slots > 2:
+            for slot in range(SHAPE.slots):
+                triples.write_mask(options.slots[slot], masks.flags, (player * SHAPE.slots + slot) * mask_length(slots))
+        elif slots == 1:
+            write_mask(options.slots[0], masks.flags, player * mask_length(1), SHAPE.sides > 2)
         else:
             for slot in range(MAX_SLOTS):
                 write_mask(options.slots[slot], masks.flags, (player * MAX_SLOTS + slot) * action_count(True), True)
@@ -111,10 +124,10 @@ def write_masks(legal: LegalActions, masks: Masks, slots: int) -> None:
 def write_outputs(batch: Batch, row: int) -> None:
     """Writes the arrays that users read, from the row's battle and its legal actions."""
     battle, legal = battle_at(batch, row), legal_actions_at(batch, row)
-    width = batch.slots * action_count(batch.slots > 1)
-    write_masks(legal, struct_at(Masks, batch.masks + 2 * width * row), batch.slots)
-    for player in range(2):
-        struct_at(_Flags, batch.to_act + 2 * row).values[player] = must_act(legal, player)
+    width = batch.slots * mask_length(batch.slots)
+    write_masks(legal, struct_at(Masks, batch.masks + SHAPE.sides * width * row), batch.slots)
+    for player in range(SHAPE.sides):
+        struct_at(_Flags, batch.to_act + SHAPE.sides * row).values[player] = must_act(legal, player)
     struct_at(_Flags, batch.done + row).values[0] = has_stopped(battle)
     struct_at(_Winner, batch.winners + row).value = battle.winner
     struct_at(_Turn, batch.turns + row * size_of(_Turn)).value = battle.turn
@@ -142,7 +155,7 @@ def start_row(batch: Batch, setup: Setup, row: int, team_place: int = 0, index: 
     history.length, history.archive, history.original = 0, 0, 0
     index = batch.first_index + row if index < 0 else index
     history.action_seed = draw_origin(history.origin, setup, index, history.episode)
-    for player in range(2):
+    for player in range(SHAPE.sides):
         pool = setup.pools[player]
         history.pools[player] = struct_at(_Key, pool.keys + (0 if pool.size else team_place) * size_of(_Key)).value
     begin(battle_at(batch, row), setup, history.origin, team_place)
@@ -150,21 +163,26 @@ def start_row(batch: Batch, setup: Setup, row: int, team_place: int = 0, index: 
 
 
 @inlined
-def step_row(batch: Batch, row: int, first: int, second: int) -> None:
+def step_row(batch: Batch, row: int, first: int, second: int, third: int = 0, fourth: int = 0) -> None:
     """As `advance`. The battle has a workspace attached, and the history is not full."""
     history = history_at(batch, row)
     record_decision(history, first, batch.slots)
     record_decision(history, second, batch.slots)
+    if SHAPE.sides > 2:
+        record_decision(history, third, batch.slots)
+        record_decision(history, fourth, batch.slots)
     history.action_seed = next_action_seed(history.action_seed)
-    advance(battle_at(batch, row), legal_actions_at(batch, row), first, second)
+    advance(battle_at(batch, row), legal_actions_at(batch, row), first, second, third, fourth)
     update_row(batch, row)
 
 
 @inlined
 def read_decision(legal: LegalActions, player: int, actions: Array[I64], start: int, slots: int) -> int:
-    """The decision in a player's unchecked actions: 0 if it is not asked, and -1 if they are illegal."""
-    if not must_act(legal, player):
+    """The decision in a player's unchecked actions: 0 if it is not asked or not there, and below 0 if illegal."""
+    if player >= SHAPE.sides or not must_act(legal, player):
         return 0
+    if SHAPE.slots > 2:
+        return triples.read_decision(legal.players[player], actions, start)
     first, second = actions[start], actions[start + 1] if slots > 1 else PASS
     if not is_legal(legal.players[player], first, second):
         return -1

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vecbattle.batch.checks import PLAYERS
+from vecbattle.batch.checks import ALL_PLAYERS
 from vecbattle.batch.play import Setup, TeamPoolArrays
 from vecbattle.dex.formats import find_format
 from vecbattle.dex.names import quoted
@@ -61,16 +61,16 @@ def teams_in(format_id: str, given: Any) -> list[Team]:
 
 def _pool_for(format_id: str, teams: Iterable[Team]) -> TeamPool:
     """Sets levels as the format's validator would, since the simulator itself does not."""
-    format = find_format(format_id)
+    format = find_format(format_id, any_shape=True)
     if format.played_levels != (1, MAX_LEVEL):
         teams = [tuple(within_levels(pokemon, *format.played_levels) for pokemon in team) for team in teams]
     return checked_pool(format_id, TeamPool.from_teams(teams, max_level=format.max_level))
 
 
 def checked_pool(format_id: str, pool: TeamPool) -> TeamPool:
-    format = find_format(format_id)
+    format = find_format(format_id, any_shape=True)
     if len(short := np.flatnonzero(pool.teams[:, format.rules.slots - 1] == 0)):
-        raise TeamError(f"team {short[0] + 1}: a doubles team needs at least 2 Pokémon")
+        raise TeamError(f"team {short[0] + 1}: a {format.game_type} team needs at least {format.rules.slots} Pokémon")
     if (level := pool.builds["level"].max()) > format.max_level:
         raise TeamError(f"level {level} is over this format's limit of {format.max_level}")
     return pool
@@ -104,17 +104,16 @@ def is_by_side(teams: Any) -> bool:
     return isinstance(teams, Mapping) and "species" not in teams
 
 
-def _sources(format_id: str, teams: Any) -> tuple[TeamSource, TeamSource]:
+def _sources(format_id: str, players: tuple[str, ...], teams: Any) -> tuple[TeamSource, ...]:
     if not is_by_side(teams):
-        both = _source(format_id, teams)
-        return both, both
-    if strays := [key for key in teams if key not in PLAYERS]:
-        raise TeamError(f"teams for each side go under 'p1' and 'p2', not {quoted(strays[0])}")
+        return (_source(format_id, teams),) * len(players)
+    if strays := [key for key in teams if key not in players]:
+        raise TeamError(f"teams for each side go under {' and '.join(map(repr, players))}, not {quoted(strays[0])}")
     sources = []
-    for player in PLAYERS:
+    for player in players:
         with located(f"{player}'s teams"):
             sources.append(_source(format_id, teams.get(player)))
-    return sources[0], sources[1]
+    return tuple(sources)
 
 
 def point_at_teams(pool: TeamPoolArrays, builds: NDArray[np.void]) -> list[NDArray[Any]]:
@@ -135,14 +134,15 @@ def builds_of(teams: Iterable[tuple[TeamPool, int]], count: int) -> NDArray[np.v
 class TeamSampler:
     """A format, its teams and the way it starts."""
 
-    def __init__(self, format_id: str, teams: Any, team_preview: TeamPreview) -> None:
+    def __init__(self, format_id: str, teams: Any, team_preview: TeamPreview, any_shape: bool = False) -> None:
         if team_preview not in ("choose", "auto"):
             raise ValueError(f"team_preview must be 'choose' or 'auto', not {quoted(team_preview)}")
-        self.format = find_format(format_id)
+        self.format = find_format(format_id, any_shape=any_shape)
+        self.players = ALL_PLAYERS[: self.format.variant.shape.sides]
         check_machine(self.format.variant.mod)
         self.team_preview = team_preview
         self.skips_preview = team_preview == "auto" and self.format.rules.team_preview
-        self.sources = _sources(self.format.id, teams)
+        self.sources = _sources(self.format.id, self.players, teams)
         self._setup = Setup(rules=self.format.rules, skip_preview=self.skips_preview)
         self._arrays: list[NDArray[Any]] = []
         self._makers: dict[int, TeamMaker] = {}

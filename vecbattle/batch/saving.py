@@ -19,8 +19,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vecbattle.batch import kernels
-from vecbattle.batch.checks import INDEX_LIMIT, PLAYERS, checked_seed, whole_number
-from vecbattle.batch.history import SIDES, from_version_1
+from vecbattle.batch.checks import ALL_PLAYERS, INDEX_LIMIT, checked_seed, whole_number
+from vecbattle.batch.history import from_version_1
 from vecbattle.batch.replaying import replay_rows
 from vecbattle.batch.sampling import TeamSampler, TeamSource, checked_pool, is_by_side
 from vecbattle.batch.store import Store
@@ -64,17 +64,17 @@ def dump(store: Store) -> bytes:
     sources = [number(source) if isinstance(source, TeamPool) else None for source in store.sampler.sources]
     histories, data = store.histories, [store.history_data(row) for row in range(store.count)]
     originals = [store.archives.get(key, b"") for key in histories["original"].tolist()]
-    rows = np.zeros(store.count, _row_type(VERSION, SIDES))
+    rows = np.zeros(store.count, _row_type(VERSION, store.sides))
     rows["episode"], rows["action_seed"] = histories["episode"], histories["action_seed"]
-    rows["seed"], rows["teams"] = histories["origin"]["seed"], histories["origin"]["teams"]
+    rows["seed"], rows["teams"] = histories["origin"]["seed"], histories["origin"]["teams"][:, : store.sides]
     rows["length"], rows["original_length"] = list(map(len, data)), list(map(len, originals))
     rows["fingerprint"] = _fingerprints(store)
-    keys, places = np.unique(histories["pools"].ravel(), return_inverse=True)
-    rows["pools"] = np.array([number(store.pools[key]) for key in keys.tolist()])[places].reshape(-1, SIDES)
+    keys, places = np.unique(histories["pools"][:, : store.sides].ravel(), return_inverse=True)
+    rows["pools"] = np.array([number(store.pools[key]) for key in keys.tolist()])[places].reshape(-1, store.sides)
     header = {
         "format": store.sampler.format.id,
         "team_preview": store.sampler.team_preview,
-        "sides": SIDES,
+        "sides": store.sides,
         "slots": store.batch.slots,
         "count": store.count,
         "seed": store.seed % 2**64,
@@ -100,7 +100,9 @@ def _unpacked(data: bytes) -> tuple[int, bytes]:
 
 def _read_pool(format_id: str, entry: dict[str, Any]) -> TeamPool:
     if "name" not in entry:
-        pool = TeamPool.from_teams(map(team_from_json, entry["teams"]), max_level=find_format(format_id).max_level)
+        pool = TeamPool.from_teams(
+            map(team_from_json, entry["teams"]), max_level=find_format(format_id, any_shape=True).max_level
+        )
     elif (pool := named_pool(entry["name"])).digest != entry["digest"]:
         raise ValueError(f"its pool {pool.name} has other teams than the one installed")
     return checked_pool(format_id, pool)
@@ -112,8 +114,8 @@ def _missing_maker() -> NoReturn:
 
 def _place_teams(store: Store, rows: NDArray[np.void], pools: list[TeamPool]) -> list[NDArray[np.void]]:
     """Notes where each row's teams are, and returns their builds."""
-    builds = [np.zeros((store.count, TEAM_SIZE), BUILD_DTYPE) for _ in PLAYERS]
-    for player in range(len(PLAYERS)):
+    builds = [np.zeros((store.count, TEAM_SIZE), BUILD_DTYPE) for _ in range(store.sides)]
+    for player in range(store.sides):
         order = np.argsort(rows["pools"][:, player])
         numbers, starts = np.unique(rows["pools"][order, player], return_index=True)
         for number, users in zip(numbers.tolist(), np.split(order, starts[1:]), strict=True):
@@ -132,13 +134,15 @@ def _split(data: bytes, lengths: NDArray[Any]) -> list[bytes]:
 
 def _read_rows(version: int, header: dict[str, Any], body: bytes) -> tuple[NDArray[np.void], list[bytes], list[bytes]]:
     """The rows' records, their histories and their originals."""
-    slots, row_type = find_format(header["format"]).rules.slots, _row_type(version, SIDES)
+    found = find_format(header["format"], any_shape=version > 1)
+    sides, slots = found.variant.shape.sides, found.rules.slots
+    row_type = _row_type(version, sides)
     count = whole_number("the count", header["count"], 1, len(body) // row_type.itemsize)
     rows = np.frombuffer(body, row_type, count)
     if version == 1:
         words = _split(body[rows.nbytes :], 4 * rows["length"].astype(np.int64))
         return rows, [from_version_1(each, slots) for each in words], [b""] * count
-    if (header["sides"], header["slots"]) != (SIDES, slots):
+    if (header["sides"], header["slots"]) != (sides, slots):
         raise ValueError("its numbers of sides and slots are not those of its format")
     parts = _split(body[rows.nbytes :], np.concatenate([rows["length"], rows["original_length"]]))
     return rows, parts[:count], parts[count:]
@@ -148,7 +152,7 @@ def _replay(store: Store, rows: NDArray[np.void], saved: list[bytes], pools: lis
     """Plays each row as far as its history is legal. Returns the rows that do not end as they were saved."""
     histories, data = store.histories, b"".join(saved)
     histories["episode"], histories["action_seed"] = rows["episode"].clip(0, INDEX_LIMIT), rows["action_seed"]
-    histories["origin"]["seed"], histories["origin"]["teams"] = rows["seed"], rows["teams"]
+    histories["origin"]["seed"], histories["origin"]["teams"][:, : store.sides] = rows["seed"], rows["teams"]
     sampled = store.sampler.with_teams(_place_teams(store, rows, pools))
     bounds, played = np.cumsum([0, *map(len, saved)], dtype=np.int64), np.zeros(store.count, np.int64)
     store.run(replay_rows, store.count, sampled.setup, np.frombuffer(data, np.uint8), bounds, played)
@@ -177,8 +181,8 @@ def restore(data: bytes, threads: int, teams: Any = None) -> Store:
         rows, histories, originals = _read_rows(version, header, body)
         pools = [_read_pool(header["format"], entry) for entry in header["pools"]]
         sources: list[TeamSource] = [_missing_maker if place is None else pools[place] for place in header["sources"]]
-        saved = dict(zip(PLAYERS, sources, strict=True))
-        sampler = TeamSampler(header["format"], saved, header["team_preview"])
+        saved = dict(zip(ALL_PLAYERS[: rows["teams"].shape[1]], sources, strict=True))
+        sampler = TeamSampler(header["format"], saved, header["team_preview"], any_shape=True)
         seed, first_index = (
             checked_seed(header["seed"]),
             whole_number("an index", header["first_index"], 0, INDEX_LIMIT),
@@ -187,7 +191,7 @@ def restore(data: bytes, threads: int, teams: Any = None) -> Store:
         raise ValueError(f"the saved batch cannot be read: {error}") from None
     if teams is not None:
         sampler = TeamSampler(
-            sampler.format.id, {**saved, **teams} if is_by_side(teams) else teams, sampler.team_preview
+            sampler.format.id, {**saved, **teams} if is_by_side(teams) else teams, sampler.team_preview, any_shape=True
         )
     store = Store(sampler, len(rows), seed, first_index, threads)
     try:

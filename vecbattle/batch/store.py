@@ -14,11 +14,12 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from vecbattle.actions.numbering import Options
 from vecbattle.batch import kernels
 from vecbattle.batch.checks import check_memory, fault_in
 from vecbattle.batch.history import FULL, History
 from vecbattle.batch.play import LegalActions
-from vecbattle.batch.rows import BATTLE_STRIDE, Batch
+from vecbattle.batch.rows import BATTLE_STRIDE, FOUR_SIDED_STRIDE, Batch
 from vecbattle.batch.sampling import SetupWithTeams, TeamSampler
 from vecbattle.batch.threads import in_shares
 from vecbattle.engine.state.battle import Battle
@@ -28,7 +29,7 @@ from vecbattle.teams.pools import TeamPool
 
 T = TypeVar("T")
 Rows = NDArray[np.int64]
-_ROW_SIZE = BATTLE_STRIDE + size_of(History) + 512  # the last for masks, actions and the like
+_ROW_EXTRAS = size_of(History) + 512  # the last for masks, actions and the like
 
 
 def _zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
@@ -50,14 +51,16 @@ class Store:
     """Takes only checked arguments. Its rows hold no battles until they are started, copied to or replayed."""
 
     def __init__(self, sampler: TeamSampler, count: int, seed: int, first_index: int, threads: int) -> None:
-        check_memory(count, _ROW_SIZE)
+        self.sides = sides = len(sampler.sources)
+        stride = FOUR_SIDED_STRIDE if sides > 2 else BATTLE_STRIDE
+        check_memory(count, stride + _ROW_EXTRAS)
         self.sampler, self.count, self.threads = sampler, count, threads
         slots, actions = sampler.format.rules.slots, sampler.format.action_count
-        self._battles = _zeros((count, BATTLE_STRIDE), np.uint8)
-        self._legal_actions = _zeros((count, size_of(LegalActions)), np.uint8)
+        self._battles = _zeros((count, stride), np.uint8)
+        self._legal_actions = _zeros((count + 1, sides * size_of(Options)), np.uint8)  # the last struct overhangs
         self.histories = _zeros((count,), dtype_of(History))
-        self.masks = _zeros((count, 2, actions) if slots == 1 else (count, 2, 2, actions), np.bool_)
-        self.to_act, self.done = _zeros((count, 2), np.bool_), _zeros((count,), np.bool_)
+        self.masks = _zeros((count, sides, actions) if slots == 1 else (count, sides, slots, actions), np.bool_)
+        self.to_act, self.done = _zeros((count, sides), np.bool_), _zeros((count,), np.bool_)
         self.winners, self.turns = _zeros((count,), np.int8), _zeros((count,), np.int32)
         arrays = (self._battles, self.histories, self._legal_actions, self.masks, self.to_act, self.done, self.winners)
         self.batch = Batch(*(each.ctypes.data for each in (*arrays, self.turns)), first_index, slots, seed)
@@ -75,7 +78,7 @@ class Store:
         return Battle.from_buffer(self._battles[row])
 
     def legal(self, row: int) -> LegalActions:
-        return LegalActions.from_buffer(self._legal_actions[row])
+        return LegalActions.from_buffer(self._legal_actions[row:])
 
     def history(self, row: int) -> History:
         return History.from_buffer(self.histories.view(np.uint8), row * size_of(History))

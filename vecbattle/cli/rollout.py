@@ -12,7 +12,7 @@ import click
 @click.option("--battles", type=int, default=100_000, show_default=True, help="How many to play.")
 @click.option("--seed", type=int, default=0, show_default=True, help="The same seed plays the same battles.")
 @click.option("--p1", default="random", show_default=True, help="random, max_base_power, heuristic or mcts.")
-@click.option("--p2", default="random", show_default=True, help="As --p1.")
+@click.option("--p2", default="random", show_default=True, help="As --p1. They also play any p3 and p4.")
 @click.option("--threads", type=int, help="One for each processor by default. The results do not depend on it.")
 @click.option("--teams", type=click.Path(), help="A file or folder of teams, in place of the format's pool.")
 @click.option("--team-preview", type=click.Choice(["choose", "auto"]), default="choose", help="auto keeps team order.")
@@ -33,6 +33,7 @@ def rollout(
     input_log: int | None,
 ) -> None:
     """Play whole battles between two players, and print the totals."""
+    from vecbattle.dex.formats import find_format
     from vecbattle.players import rollouts
 
     if (log is not None) + (input_log is not None) + as_json > 1:
@@ -44,4 +45,7 @@ def rollout(
     result = rollouts.rollout(
         format_id, battles, seed, p1=p1, p2=p2, threads=threads, teams=teams, team_preview=team_preview, progress=True
     )
-    click.echo(json.dumps(dataclasses.asdict(result)) if as_json else result)
+    totals = dataclasses.asdict(result)
+    if find_format(format_id, any_shape=True).game_type != "freeforall":
+        del totals["p3_wins"], totals["p4_wins"]
+    click.echo(json.dumps(totals) if as_json else result)

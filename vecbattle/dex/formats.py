@@ -16,7 +16,7 @@ from vecbattle.dex.spreads import MAX_LEVEL
 from vecbattle.dex.variants import BattleVariant, mechanics_of, variant_for
 from vecbattle.jit import I16, I32, I64, U8, Array, Flag, Struct, VariantNumber, inlined
 
-_BATCH_SHAPES = ("singles", "doubles")
+_NARROW_SHAPES = ("singles", "doubles")
 # Policies were trained on these before there were extended layouts.
 _PLAIN_LAYOUTS = """gen9anythinggoes gen9bssregi gen9customgame gen9doublescustomgame gen9doublesou gen9lc gen9lcuu
     gen9monotype gen9nfe gen9nu gen9ou gen9pu gen9randombattle gen9randomdoublesbattle gen9ru gen9ubers gen9ubersuu
@@ -89,17 +89,30 @@ def count_actions(gimmicks: int, doubles: bool) -> int:
     return 27 + 20 * gimmicks if doubles else 10 + 4 * gimmicks
 
 
+@inlined
+def count_triples_actions(gimmicks: int) -> int:
+    return 36 + 28 * gimmicks
+
+
 def format_ids(*, any_shape: bool = False) -> list[str]:
-    return [key for key, entry in table("formats").items() if any_shape or entry["gameType"] in _BATCH_SHAPES]
+    return [key for key, entry in table("formats").items() if any_shape or entry["gameType"] in _NARROW_SHAPES]
 
 
 def find_format(name: str, *, any_shape: bool = False) -> Format:
-    """Only the simulator plays every shape. The rest of the library takes singles and doubles."""
+    """The simulator and batches play every shape. The rest of the library takes singles and doubles."""
     if not isinstance(name, str):
         raise TypeError(f"the format must be a name such as 'gen9randombattle', not {quoted(name)}")
     found = _named_format(name)
-    if not any_shape and found.game_type not in _BATCH_SHAPES:
-        raise ValueError(f"{found.id} is a {found.game_type} format, which only `vecbattle simulate-battle` plays")
+    return found if any_shape else narrow(found)
+
+
+def narrow(found: Format) -> Format:
+    """The same format, if it is singles or doubles."""
+    if found.game_type not in _NARROW_SHAPES:
+        raise ValueError(
+            f"{found.id} is a {found.game_type} format, which only `vecbattle simulate-battle`, "
+            "`Battles` and `rollout` play"
+        )
     return found
 
 
@@ -127,13 +140,18 @@ def _named_format(name: str) -> Format:
         mod=entry["mod"],
         variant=variant_for(entry["mod"], SHAPES[entry["gameType"]]),
         game_type=entry["gameType"],
-        action_count=count_actions(mechanics_of(entry["mod"]).numbered_gimmicks, entry["gameType"] != "singles"),
         max_level=max(entry["maxLevel"], level or 0),
+        action_count=_action_count(entry),
         random_teams=entry.get("randomTeams", False),
         open_team_sheets="forceopenteamsheets" in entry.get("rules", ()),
         announced_rules=tuple(entry.get("announced", ())),
         rules=_rules(entry),
     )
+
+
+def _action_count(entry: dict[str, Any]) -> int:
+    gimmicks, shape = mechanics_of(entry["mod"]).numbered_gimmicks, entry["gameType"]
+    return count_triples_actions(gimmicks) if shape == "triples" else count_actions(gimmicks, shape != "singles")
 
 
 def _rules(entry: dict[str, Any]) -> Rules:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+SIDE_LIMIT = 4
+
 
 @dataclass(frozen=True)
 class Shape:

@@ -3,26 +3,31 @@
 from vecbattle.actions.numbering import PASS, Options, paired, random_action, random_decision, second_options
 from vecbattle.dex.layout import Target
 from vecbattle.dex.tables import DEX
-from vecbattle.engine.state.battle import Battle, Phase, Side
+from vecbattle.engine.state.battle import Battle, Phase, Side, SlotRequest
 from vecbattle.engine.state.groups import is_doubles
-from vecbattle.jit import compiled
+from vecbattle.jit import compiled, inlined
 from vecbattle.players.requests import NO_MOVE, aimed, foe_stands, must_pass, usable_moves
 from vecbattle.players.scoring import listed_power
 from vecbattle.tracking.state import View
 
 
-@compiled
-def _strongest(view: View, battle: Battle, side: Side, slot: int, options: int, noise: int) -> int:
-    if must_pass(battle, options):
-        return PASS
-    request, best, best_power = side.request.slots[slot], NO_MOVE, -1
-    faces_two = foe_stands(view, side, 0) and foe_stands(view, side, 1)
+@inlined
+def strongest_move(side: Side, request: SlotRequest, faces_two: bool) -> int:
+    best, best_power = NO_MOVE, -1
     for index in usable_moves(side, request):
         move = DEX.moves[request.moves[index]]
         # Any move that the player does not aim counts as hitting both foes, even Outrage.
         power = listed_power(move.id) * (3 if faces_two and move.target not in (Target.NORMAL, Target.ANY) else 2)
         if power > best_power:
             best, best_power = index, power
+    return best
+
+
+@compiled
+def _strongest(view: View, battle: Battle, side: Side, slot: int, options: int, noise: int) -> int:
+    if must_pass(battle, options):
+        return PASS
+    best = strongest_move(side, side.request.slots[slot], foe_stands(view, side, 0) and foe_stands(view, side, 1))
     if best == NO_MOVE:
         return random_action(options, noise)
     return aimed(battle, side, slot, options, best, noise & 1)

@@ -4,15 +4,18 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import INDEX_LIMIT, PLAYERS, checked_seed, whole_number
 from vecbattle.batch.progress import battle_bar, reporter
-from vecbattle.batch.rollouts import RolloutResult, RolloutTotals, play_all, play_random_battles, result_of
+from vecbattle.batch.rollouts import STEP_LIMIT, RolloutResult, RolloutTotals, play_all, play_random_battles, result_of
 from vecbattle.batch.rows import Batch
 from vecbattle.batch.sampling import TeamPreview, TeamSampler
 from vecbattle.batch.threads import thread_count
+from vecbattle.dex.formats import Format
+from vecbattle.dex.shapes import DOUBLES
 from vecbattle.players.lineups import Baseline, Lineup, lineup_of
 from vecbattle.protocol.simulator import BattleFaultError
 
@@ -40,15 +43,34 @@ def _play_in_batches(
     return result_of([totals], time.perf_counter() - started)
 
 
+def _is_wide(battle_format: Format) -> bool:
+    return battle_format.variant.shape != DOUBLES
+
+
+def _wide_kinds(battle_format: Format, lineups: tuple[Lineup, Lineup]) -> int:
+    first, second = (lineup.only_baseline for lineup in lineups)
+    if first is None or second is None or Baseline.HEURISTIC in (first, second):
+        raise ValueError(
+            f"{battle_format.id} is a {battle_format.game_type} format, in which a rollout's players are random and "
+            "max_base_power; any other can step a `Battles`"
+        )
+    return first | second << 8
+
+
 def play_pair(
     lineups: tuple[Lineup, Lineup], sampler: TeamSampler, seed: int, indexes: range, threads: int, report: Report
 ) -> RolloutResult:
     """Takes only checked arguments. `report` is told how many battles have ended so far."""
     first, second = (lineup.only_baseline for lineup in lineups)
-    if first is None or second is None:
-        return _play_in_batches(lineups, sampler, seed, indexes, threads, report)
     if first == second == Baseline.RANDOM:
         return play_all(play_random_battles, sampler, seed, indexes, threads, report)
+    if _is_wide(sampler.format):
+        from vecbattle.players.wide import play_wide_battles
+
+        play = partial(play_wide_battles, _wide_kinds(sampler.format, lineups))
+        return play_all(play, sampler, seed, indexes, threads, report)
+    if first is None or second is None:
+        return _play_in_batches(lineups, sampler, seed, indexes, threads, report)
     from vecbattle.players.kernels import play_battles
 
     return play_all(partial(play_battles, first, second), sampler, seed, indexes, threads, report)
@@ -74,7 +96,7 @@ def rollout(
 
     battles, seed = whole_number("the number of battles", battles, 1, INDEX_LIMIT), checked_seed(seed)
     first_index = whole_number("first_index", first_index, 0, INDEX_LIMIT - battles)
-    threads, sampler = thread_count(threads), TeamSampler(format, teams, team_preview)
+    threads, sampler = thread_count(threads), TeamSampler(format, teams, team_preview, any_shape=True)
     lineups, indexes = (lineup_of(p1), lineup_of(p2)), range(first_index, first_index + battles)
     with battle_bar(battles, progress) as bar:
         return play_pair(lineups, sampler, seed, indexes, threads, reporter(bar))
@@ -85,9 +107,17 @@ def rollout_battle(
 ) -> Battles:
     """One battle of a rollout, as a finished batch of one."""
     from vecbattle.players.matches import BatchMatches
+    from vecbattle.players.wide import decide_wide_row
 
-    battles = Battles(format, 1, seed, first_index=index, **options)
+    battles, lineups = Battles(format, 1, seed, first_index=index, **options), (lineup_of(p1), lineup_of(p2))
+    store = store_of(battles, any_shape=True)
     with suppress(BattleFaultError):  # the log up to the fault is what is wanted
-        for _ in BatchMatches(battles, (lineup_of(p1), lineup_of(p2))).steps():
-            pass
+        if _is_wide(store.sampler.format):
+            kinds, actions = _wide_kinds(store.sampler.format, lineups), battles.random_actions()
+            for _ in takewhile(lambda _: not battles.done[0], range(STEP_LIMIT)):
+                decide_wide_row(store.batch, kinds, 0, actions)
+                battles.step(actions)
+        else:
+            for _ in BatchMatches(battles, lineups).steps():
+                pass
     return battles

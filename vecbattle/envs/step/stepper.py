@@ -23,7 +23,7 @@ from vecbattle.envs.step.buffers import BufferPool
 from vecbattle.envs.step.errors import checked_actions, illegal_action
 from vecbattle.envs.step.options import EnvOptions, one_of
 from vecbattle.envs.step.state import Autoreset, Episode, ObservationOutputs, OnIllegal, Operation, Stage
-from vecbattle.jit import array, as_numpy, bound, size_of
+from vecbattle.jit import array, as_numpy, bound, size_of, using
 from vecbattle.observations.kernels import observe
 from vecbattle.players.lineups import Policy
 
@@ -275,5 +275,5 @@ class Stepper:
         return actions
 
     def read_battle(self, row: int, reader: Callable[[Battle], Any]) -> Any:
-        with self._lock:
+        with self._lock, using(self._store.batch):
             return reader(self._store.battle(row))
