@@ -72,7 +72,7 @@ _IMPROVISED = {
     "mindblown": "mindblown",
     "flameburst": "flameburst",
     "zpower": "zpower",
-    "bellydrum2": "",
+    "bellydrum2": "bellydrum2",
     "leppaberry": "",
     "fnt": "fnt",
 }

@@ -42,6 +42,7 @@ class Mechanics:
     starts_among_switch_ins: bool = True  # abilities and items start in the order of the SwitchIn event
     drags_arrive_at_once: bool = True  # else the arrival waits in the queue, as a chosen switch does
     switch_outlives_pursuit: bool = False  # the chosen Pokémon still comes in after Pursuit's knock-out
+    baton_pass_works: bool = True  # else it only switches, and the log names no move
     switch_passes_last_move: bool = False  # after Baton Pass or U-turn
     hits_outlast_switch: bool = True  # those that Rage Fist counts
     last_item_stays_in_slot: bool = False  # for Recycle

@@ -115,9 +115,9 @@ def ignore_recoil(cause: int) -> int | None:
 
 
 @on(Event.DAMAGE, Ability.POISON_HEAL)
-def heal_from_poison(battle: Battle, holder: Mon, cause: int) -> int | None:
+def heal_from_poison(battle: Battle, holder: Mon, source: Mon, cause: int) -> int | None:
     if is_poison(cause):
-        heal(battle, holder, base_max_hp(battle, holder) // 8)
+        heal(battle, holder, base_max_hp(battle, holder) // 8, source)
         return FAILED
 
 

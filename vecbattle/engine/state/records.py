@@ -99,6 +99,7 @@ WORDS = {
     "ATK_SPA": "atk, spa",
     "DEF_SPD": "def, spd",
     "FROM_GEM": "[from] gem",
+    "FROM_COPYVOLATILE": "[from] copyvolatile",
     "FROM_STEALEAT": "[from] stealeat",
     "ALL_OUT": "[anim] Fickle Beam All Out",
     "PHYSICAL_SIDE_ARM": "[anim] Shell Side Arm Physical",

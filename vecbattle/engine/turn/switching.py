@@ -19,7 +19,7 @@ from vecbattle.engine.state.listener_masks import refresh, refresh_listeners
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import worked
 from vecbattle.engine.state.queries import each_condition, has_volatile, volatile
-from vecbattle.engine.state.records import Line, Token, because, details, health, number, token
+from vecbattle.engine.state.records import Line, Token, Word, because, details, health, number, token
 from vecbattle.jit import compiled, copy, inlined, scratch, stage
 from vecbattle.teams.builds import MOVE_SLOTS
 
@@ -57,7 +57,7 @@ def _call_back(battle: Battle, mon: Mon, successor: Mon, cause: int, dragged: bo
     end_ability(battle, mon)
     single_event(battle, mon.item, Event.END, mon.item_state, mon)
     cancel_actions(battle, mon)
-    if cause in (Move.BATON_PASS, Move.SHED_TAIL):
+    if cause == Move.SHED_TAIL or (cause == Move.BATON_PASS and MECHANICS.baton_pass_works):
         _pass_on(battle, mon, successor, cause)
     if MECHANICS.switch_passes_last_move and cause and mon.last_move:
         successor.last_move = mon.last_move
@@ -80,20 +80,23 @@ def _log_entry(battle: Battle, mon: Mon, line: int, cause: int) -> None:
     seen = apparent(battle, mon)
     level = seen.level if battle.rules.illusion_level_mod else mon.level
     looks = details(seen, seen.species if mon.illusion else mon.shown_species, level, mon.terastallized)
-    log(battle, line, mon, looks, health(mon), token(Token.FROM_NAME, cause) if cause else 0)
+    origin = token(Token.FROM_NAME, cause) if cause else 0
+    if cause == Move.BATON_PASS and not MECHANICS.baton_pass_works:
+        origin = Word.FROM_COPYVOLATILE
+    log(battle, line, mon, looks, health(mon), origin)
 
 
 @stage
 @compiled
-def run_switch_in(battle: Battle, first: Mon) -> None:
+def run_switch_in(battle: Battle, mon: Mon) -> None:
     """Hazards and abilities act on everyone who came in together."""
-    arrivals = first.id
+    arrivals = mon.id
     while next_kind(battle) == Act.RUN_SWITCH:
         arrivals = joined(arrivals, mon_of(battle, battle.queue[0].mon))
         remove_at(battle, 0)
     rank = 0
-    for mon in members(battle, by_speed(battle, battle.slotted)):
-        mon.entry_rank = rank
+    for active in members(battle, by_speed(battle, battle.slotted)):
+        active.entry_rank = rank
         rank += 1
     switch_in_event(battle, arrivals)
 

@@ -1,7 +1,7 @@
 """One hit of a move: its damage, then everything else that it does."""
 
 from vecbattle.dex.events import Event
-from vecbattle.dex.ids import Cond
+from vecbattle.dex.ids import Cond, Move
 from vecbattle.dex.layout import ConditionKind, HitEffect, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.events.dispatch import move_event, run_event, secondary_event
@@ -128,5 +128,5 @@ def hit_target(battle: Battle, move: MoveData, user: Mon, target: Mon) -> int:
     if move.secondary_count and not absorbed and target.hp and move.hit == move.max_hits:
         _roll_secondaries(battle, move, user, target)
     if move.self_switch and user.hp:
-        user.switch_flag = PLAIN_SWITCH
+        user.switch_flag = move.id if move.id in (Move.BATON_PASS, Move.SHED_TAIL) else PLAIN_SWITCH
     return damage

@@ -18,5 +18,6 @@ def mechanics(inherited: Mechanics) -> Mechanics:
         substitute_acts_on_try_hit=True,
         transform_copies_a_copy=True,
         chooses_moves_by_slot=True,
+        baton_pass_works=False,
         quick_claw_odds=(0, 0),
     )

@@ -54,23 +54,23 @@ def continued_move_or_fight(battle: Battle, mon: Mon, as_shown: bool) -> int:
 
 @replaces(enqueue_choice)
 @compiled
-def enqueue_selected_move(battle: Battle, side: Side, choice: Action, settled: bool) -> None:
-    action = scratch(Action)
-    copy(action, choice)
-    if action.kind == Act.MOVE:
-        mon = mon_of(battle, action.mon)
+def enqueue_selected_move(battle: Battle, side: Side, action: Action, settled: bool) -> None:
+    queued = scratch(Action)
+    copy(queued, action)
+    if queued.kind == Act.MOVE:
+        mon = mon_of(battle, queued.mon)
         memory = memory_of(battle, mon)
-        if action.move == Move.STRUGGLE:
-            select_move(battle, mon, action.move)
-        elif action.move == FIGHT and not is_immobile(mon):
+        if queued.move == Move.STRUGGLE:
+            select_move(battle, mon, queued.move)
+        elif queued.move == FIGHT and not is_immobile(mon):
             select_move(battle, mon, CANNOT_MOVE)
         else:
-            if action.move_slot:
-                memory.selected_move, memory.selected_slot = action.move, action.move_slot - 1
+            if queued.move_slot:
+                memory.selected_move, memory.selected_slot = queued.move, queued.move_slot - 1
             # The foe's game is told only the slot, which a switch has reset.
             memory.shows_counter = selected_slot(battle, mon).move == Move.COUNTER
-        action.move = memory.selected_move
-    enqueue(battle, action, settled)
+        queued.move = memory.selected_move
+    enqueue(battle, queued, settled)
 
 
 @compiled
