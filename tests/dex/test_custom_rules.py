@@ -26,6 +26,7 @@ def test_every_rule_can_be_announced():
 
 def test_a_rule_that_changes_nothing_is_left_out_of_the_id():
     assert find_format("[Gen 9] OU@@@ Inverse Mod , !Sleep Clause Mod").id == "gen9ou@@@Inverse Mod"
+    assert "cancelmod" in find_format("gen9ou@@@Cancel Mod,!Standard").rule_ids
     assert find_format("gen9ou@@@Team Preview").id == find_format("gen9ou@@@").id == "gen9ou"
 
 
@@ -41,12 +42,12 @@ def test_a_rule_that_changes_nothing_is_left_out_of_the_id():
         ("Max Level", "needs a positive whole number"),
         ("Inverse Mod = 2", "takes no value"),
         ("Max Level = 50,Max Level = 60", "write '!! Max Level = 60'"),
-        ("!! Max Level = 50", "nothing for it to replace"),
+        ("!! Max Level = 50", "has nothing to replace"),
         ("Adjust Level = 10000", "highest level is 9999"),
         ("Picked Team Size = 7", "from 1 to 6, not 7"),
         ("Force Open Team Sheets,!Team Preview", "needs Team Preview"),
         ("-Mew|win|me", "cannot carry"),
-        ("-Mew," * 1000, "up to 500 custom rules"),
+        ("-Mew," * 1000, "up to 500 custom bans"),
     ],
     ids=lambda value: value[:30],
 )

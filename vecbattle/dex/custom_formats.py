@@ -1,11 +1,13 @@
 """Makes the entry of a format with custom rules, in the form that `data/formats.json` has for the others."""
 
+import contextlib
+
 from vecbattle.dex.names import quoted
 from vecbattle.dex.rule_tables import Entry, RuleTable, definition, is_ban, read_rule, rule_table
 from vecbattle.dex.shapes import SHAPES
 from vecbattle.dex.spreads import MAX_LEVEL
 
-_MOST_RULES, _LONGEST_RULE = 500, 100
+_MOST_BANS, _MOST_RULES, _LONGEST_RULE = 500, 30, 100
 _LARGEST_TEAM = 24  # that Showdown lets a rule name
 _USUAL_PICKS = {"doubles": 4, "triples": 6}
 
@@ -45,23 +47,33 @@ def _check(entry: Entry) -> None:
             raise ValueError(f"{definition(entry['mod'], sheets)['name']} needs Team Preview before it")
 
 
+def _read(mod: str, written: str) -> str | None:
+    try:
+        if "|" in written or not written.isprintable():
+            raise ValueError("Showdown's protocol cannot carry one of its characters")
+        return read_rule(mod, written)
+    except ValueError as error:
+        raise ValueError(f"the custom rule {quoted(written)} is refused: {error}") from None
+
+
 def customised(entry: Entry, text: str) -> Entry:
     """`text` is what follows the `@@@`. A rule that changes nothing is left out, as Showdown would refuse it."""
-    given = text.split(",", _MOST_RULES)
-    if len(given) > _MOST_RULES or max(map(len, given)) > _LONGEST_RULE:
-        raise ValueError(f"a format takes up to {_MOST_RULES} custom rules of up to {_LONGEST_RULE} characters each")
-    ruleset, kept = list(entry.get("ruleset", ())), []
-    for written in filter(None, map(str.strip, given)):
-        try:
-            if "|" in written or not written.isprintable():
-                raise ValueError("Showdown's protocol cannot carry one of its characters")
-            rule = read_rule(entry["mod"], written)
-            if rule and not is_ban(rule) and rule_table(entry, [*ruleset, rule]) == rule_table(entry, ruleset):
-                continue
-        except ValueError as error:
-            raise ValueError(f"the custom rule {quoted(written)} is refused: {error}") from None
-        ruleset += [rule] if rule else []
-        kept.append(written)
-    custom = with_rules(entry | {"customRules": kept}, rule_table(entry, ruleset))
-    _check(custom)
-    return custom
+    given = list(filter(None, map(str.strip, text.split(",", _MOST_BANS + _MOST_RULES))))
+    bans = sum(map(is_ban, given))
+    if bans > _MOST_BANS or len(given) - bans > _MOST_RULES or any(len(each) > _LONGEST_RULE for each in given):
+        limits = f"{_MOST_BANS} custom bans and {_MOST_RULES} other rules, of up to {_LONGEST_RULE} characters each"
+        raise ValueError(f"a format takes up to {limits}")
+
+    def in_force(custom: list[tuple[str, str | None]]) -> RuleTable:
+        return rule_table(entry, [*entry["ruleset"], *(rule for _, rule in custom if rule)])
+
+    kept = [(written, _read(entry["mod"], written)) for written in given]
+    rules = in_force(kept)
+    for place in reversed(range(len(kept))):
+        others = kept[:place] + kept[place + 1 :]
+        with contextlib.suppress(ValueError):  # a later rule replaces this one's value
+            if not is_ban(kept[place][0]) and list(in_force(others).items()) == list(rules.items()):
+                kept = others
+    custom_entry = with_rules(entry | {"customRules": [written for written, _ in kept]}, rules)
+    _check(custom_entry)
+    return custom_entry

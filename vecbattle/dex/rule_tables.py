@@ -108,7 +108,7 @@ def _add(mod: str, rules: RuleTable, key: str, value: str, replaces: bool = Fals
             current = f"{definition(mod, old)['name']} = {rules[old]}"
             raise ValueError(f"{current} is in force; write '!! {rule['name']} = {value}' to replace it")
         if replaces and old not in rules:
-            raise ValueError("there is nothing for it to replace; leave out the '!!'")
+            raise ValueError(f"'!! {rule['name']} = {value}' has nothing to replace; leave out the '!!'")
         if old != key:
             rules.pop(old, None)
     rules[key] = value
