@@ -13,7 +13,7 @@ from vecbattle.compat.verify.oracle import Oracle
 from vecbattle.view import observation_layout
 
 FOLDER = Path(__file__).parent / "recorded"
-FORMATS = ("gen9randombattle", "gen9vgc2025regi")
+FORMATS = ("gen9randombattle", "gen9vgc2025regi", "gen8randombattle", "gen7doublesou")
 
 
 def played(format_id, steps=None):

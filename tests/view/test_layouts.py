@@ -51,11 +51,20 @@ def test_bad_names_are_refused():
         observation_layout().describe([1, 2])
 
 
-def test_the_numbers_in_version_1_keep_their_meanings():
+@pytest.mark.parametrize("file", ["numbers-v1.json", "numbers-extended-v1.json"])
+def test_the_numbers_in_version_1_keep_their_meanings(file):
     kinds = vars(state) | vars(ids) | {"Phase": Phase}
-    for kind, numbers in json.loads((FOLDER / "numbers-v1.json").read_text(encoding="utf-8")).items():
+    for kind, numbers in json.loads((FOLDER / file).read_text(encoding="utf-8")).items():
         assert {name: getattr(kinds[kind], name) for name in numbers} == numbers
-    assert ids.RECHARGE == 1279
+    assert (ids.FIGHT, ids.RECHARGE) == (1277, 1279)
+
+
+@pytest.mark.parametrize("form", ["vector", "ids", "full"])
+@pytest.mark.parametrize(("old", "new"), [("gen9ou", "gen9nationaldex"), ("gen9doublesou", "gen3doublesou")])
+def test_an_extended_layout_starts_with_the_plain_one(old, new, form):
+    plain, extended = observation_layout(old, form), observation_layout(new, form)
+    assert extended.name == f"{plain.name}-extended"
+    assert extended.names[: extended.slices["extra"].start] == plain.names
 
 
 def test_the_dex_leaves_the_numbers_for_unknowns_free():
