@@ -84,7 +84,15 @@ function judge(sideId, choices) {
   });
 }
 
-const OPERATIONS = {write, judge, wildTeams};
+/** Plays an input log with the given 32-bit numbers in place of the generator's, and counts how many it asked for. */
+function writeScripted([start, ...lines], numbers) {
+  const replies = write([start], {});
+  let drawn = 0;
+  stream.battle.prng.rng = {next: () => numbers[drawn++] ?? 0, getSeed: () => null};
+  return [replies.concat(write(lines, {})), drawn];
+}
+
+const OPERATIONS = {write, writeScripted, judge, wildTeams};
 
 readline.createInterface({input: process.stdin}).on('line', line => {
   const [operation, ...rest] = JSON.parse(line);

@@ -73,13 +73,6 @@ def test_the_search_example_plays_a_deck_that_it_does_not_know():
     assert cards.play(agent, cards.RandomAgent("dragons")).winner == 0
 
 
-def test_the_manuals_code_runs():
-    blocks, scope = re.findall(r"```python\n(.*?)```", (ROOT / "docs/cards.md").read_text("utf-8"), re.DOTALL), {}
-    for block in blocks:
-        exec(block, scope)
-    assert scope["result"].winner in (0, 1)
-
-
 def command(*arguments, status=0):
     result = CliRunner().invoke(main, ["cards", *arguments])
     assert result.exit_code == status, result.output

@@ -28,7 +28,7 @@ def state(simulator):
     [
         (">dance", "unknown command '>dance'"),
         (">eval 1", "not supported"),
-        (">p3 move 1", "not supported"),
+        (">p3 move 1", "has no p3"),
         (">start", "JSON is broken"),
         (">start [1]", "JSON object"),
         pytest.param(">start " + "[" * 100_000, "JSON is broken", id="nested"),

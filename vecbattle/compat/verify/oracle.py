@@ -45,6 +45,11 @@ class Oracle:
         """A reply for each line. A `>start` begins a new battle, with `replay` as its stream's option."""
         return [Reply(**reply) for reply in self._ask("write", list(lines), {"replay": replay})]
 
+    def write_scripted(self, lines: Iterable[str], numbers: Iterable[int]) -> tuple[list[Reply], int]:
+        """As `write` of a whole input log, with 32-bit numbers in place of the generator's. Also counts the draws."""
+        replies, drawn = self._ask("writeScripted", list(lines), list(numbers))
+        return [Reply(**reply) for reply in replies], drawn
+
     def messages(self, lines: Iterable[str]) -> list[str]:
         """All that Showdown says to these lines."""
         replies = self.write(lines)
