@@ -13,7 +13,7 @@ NAME = re.compile(r"--[a-z][a-z\d-]+|\b[A-Za-z]\w*_\w+|\b[A-Z][a-z]+[A-Z]\w+")
 # Showdown's, another library's, or made by the reader or by a command.
 ELSEWHERE = {
     "dist/data/", "scripts.js", "--help", "species_or_set",
-    "GenData", "ShowdownServerConfiguration", "evaluate_player", "teampreview_team",
+    "GenData", "calculate_damage", "ShowdownServerConfiguration", "evaluate_player", "teampreview_team",
     "runs/", "data/MOD/", "vecbattle/mods/NAME/", "battle-FORMAT-N.txt",
 }  # fmt: skip
 
