@@ -15,7 +15,7 @@ from vecbattle.dex.tables import DEX
 from vecbattle.engine.state.battle import Act, Battle, Phase
 from vecbattle.engine.state.groups import in_slot
 from vecbattle.engine.state.outcomes import FAILED, UNSET
-from vecbattle.jit import as_numpy, clear, compiled, inlined, kernel
+from vecbattle.jit import as_numpy, clear, compiled, inlined, kernel, using
 from vecbattle.observations import kernels
 from vecbattle.search.canonical import CanonicalMon, CanonicalState, canonicalize
 from vecbattle.search.roots.conditions import may_have_calmed
@@ -285,5 +285,6 @@ def check_roots(
     while not batch.done.all():
         batch.step(batch.random_actions())
     for row in range(battles):
-        _check_row(check, batch, row, str(first_index + row))
+        with using(store_of(batch).sampler.format.variant):
+            _check_row(check, batch, row, str(first_index + row))
     return check

@@ -20,9 +20,11 @@ from vecbattle.calc.pokemon import VOLATILES
 from vecbattle.calc.queries import damage_in
 from vecbattle.calc.results import Damage
 from vecbattle.dex.formats import find_format
-from vecbattle.dex.ids import NAMES, Cond, Stat
+from vecbattle.dex.ids import NAMES, Cond, Move, Stat
 from vecbattle.dex.lookups import stats
 from vecbattle.dex.spreads import whole_number
+from vecbattle.dex.variants import active_mod
+from vecbattle.engine.pokemon.set_powers import hidden_power_type
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon
 from vecbattle.jit import as_numpy, using
 from vecbattle.protocol.reading import Observer, state_of
@@ -31,7 +33,7 @@ from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.pools import TeamPool, bundled_pool
 from vecbattle.teams.sets import PokemonSet
 from vecbattle.tracking.effect_ids import condition_named
-from vecbattle.tracking.own_team import own_forme, own_stat
+from vecbattle.tracking.own_team import active_ability, own_forme, own_stat
 from vecbattle.tracking.state import (
     UNKNOWN_ABILITY,
     UNKNOWN_ITEM,
@@ -51,6 +53,7 @@ _LASTING = [
     if condition_named(each) in filter(None, VOLATILES.values())
     and each not in (Volatile.PROTECT, Volatile.ENDURE, Volatile.ROOST)
 ]
+_OWN_SCREENS = (Volatile.REFLECT, Volatile.LIGHT_SCREEN)  # Gen 1's
 _USUAL_EVS = (85,) * 6
 
 
@@ -90,6 +93,7 @@ def _public_spec(view: View, place: int) -> MonSpec:
     spec.boosts, spec.types, spec.added_type = spot.boosts, spot.types, spot.added_type
     spec.times_hit, spec.terastallized = seen.times_hit, seen.terastallized
     spec.actions, spec.last_move_failed = spot.actions, spot.move_failed
+    spec.extras.dynamaxed = bool(spot.volatiles[Volatile.DYNAMAX])
     spec.slow_start = bool(spot.volatiles[Volatile.SLOW_START])
     spec.extras.fallen, spec.extras.boosted_stat = view.teams[place // MAX_SLOTS].total_fainted, spot.boosted_stat
     conditions = [condition_named(each) for each in _LASTING if spot.volatiles[each]]
@@ -103,14 +107,19 @@ def _own_specs(view: View, battle: Battle, mon: Mon, place: int, tera: bool) -> 
     spec, spot = _public_spec(view, place), view.spots[place]
     build, side = spec.build, battle.sides[mon.side]
     build.species, build.level, build.gender = own_forme(mon, spot), mon.level, mon.gender
-    build.ability, build.item, build.tera_type = mon.ability, mon.item, mon.tera_type
-    spec.hp, spec.stats[Stat.HP], spec.status = mon.hp, mon.max_hp, mon.status
+    build.ability, build.item, build.tera_type = active_ability(mon, spot), mon.item, mon.tera_type
+    # A request does not give these, so they are the usual ones.
+    build.happiness, build.dynamax_level = 255 * all(slot.move != Move.FRUSTRATION for slot in mon.moves), 10
+    build.hidden_power_type, as_numpy(build.ivs)[:] = hidden_power_type(mon), 31
+    spec.hp, spec.stats[Stat.HP], spec.status = mon.hp, -(-mon.max_hp >> spec.extras.dynamaxed), mon.status
     spec.terastallized = bool(mon.terastallized) or (tera and side.request.slots[mon.position].can_tera)
     for stat in range(Stat.ATK, Stat.SPE + 1):
         spec.stats[stat] = max(1, own_stat(battle, mon, stat))
     if spot.transformed:
         level = view.teams[spot.model_side].members[spot.model - 1].level
-        as_numpy(spec.stats)[Stat.ATK :] = stats(NAMES[spot.species], level=level, evs=_USUAL_EVS)[Stat.ATK :]
+        as_numpy(spec.stats)[Stat.ATK :] = stats(NAMES[spot.species], level=level, evs=_USUAL_EVS, gen=active_mod())[
+            Stat.ATK :
+        ]
     for index, slot in enumerate(mon.moves):
         build.moves[index] = slot.move
     team = [battle.mons[mon_id - 1] for mon_id in list(side.party)[: side.size] if mon_id != mon.id]
@@ -166,6 +175,7 @@ def _field(view: View, battle: Battle, player: int, attacker: int, defender: int
     own, other = (view.teams[place // MAX_SLOTS].conditions for place in (attacker, defender))
     screens = (SideCondition.REFLECT, SideCondition.LIGHT_SCREEN, SideCondition.AURORA_VEIL)
     switches: dict[str, Any] = {screen.name.lower(): bool(other[screen]) for screen in screens}
+    switches |= {each.name.lower(): True for each in _OWN_SCREENS if view.spots[defender].volatiles[each]}
     switches |= {room.name.lower(): bool(view.rooms[room]) for room in Room if room != Room.FAIRY_LOCK}
     return Field(
         weather=Weather(view.weather).name if view.weather else None,

@@ -6,6 +6,7 @@ from typing import Any
 from vecbattle.dex.files import table
 from vecbattle.dex.ids import GENDER_LETTERS, NAMES, STAT_IDS, TYPE_NAMES, Gender, to_id
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import active_mod
 from vecbattle.protocol.lines import type_names
 from vecbattle.replay.scene import Scene
 from vecbattle.tracking.effect_ids import ABSENT, MEANINGS, condition_named
@@ -52,7 +53,7 @@ def _effects(scene: Scene, spot: SlotFacts) -> list[str]:
 def _member(scene: Scene, seen: PokemonFacts, slot: int | None, spot: SlotFacts) -> dict[str, Any]:
     names = scene.parser.names
     species, forme = names[seen.species] or "Unknown", names[spot.species] if spot.changed_forme else ""
-    types = type_names(spot.types) or table("gen9/species").get(to_id(forme or species), {}).get("types", [])
+    types = type_names(spot.types) or table(f"{active_mod()}/species").get(to_id(forme or species), {}).get("types", [])
     formes_ability = DEX.species[seen.species].abilities[0] if DEX.species[seen.species].battle_only else 0
     lost_item = seen.last_item or seen.first_item * (seen.first_item != UNKNOWN_ITEM)
     return {

@@ -6,6 +6,8 @@ only the parts of the snapshot that it changed.
 
 from typing import Any
 
+from vecbattle.dex.variants import MODS, variant_for
+from vecbattle.jit import using
 from vecbattle.protocol.logs import BattleLog
 from vecbattle.protocol.reading_lines import ProtocolLine, split_line
 from vecbattle.replay.cards import hp_share, snapshot
@@ -42,7 +44,24 @@ class _Teller:
         self._shown, self._sentences = state, []
 
 
+def _mod_of(headers: dict[str, str]) -> str:
+    """A log with no `|gen|` line, or from a generation to come, is read as Gen 9's."""
+    mod = "champions" if "Champions]" in headers.get("tier", "") else f"gen{headers.get('gen')}"
+    return mod if mod in MODS else "gen9"
+
+
 def story_of(log: BattleLog) -> dict[str, Any]:
+    lines = (split_line(line) for line in log.lines if line.startswith(("|gen|", "|tier|", "|gametype|")))
+    headers = {line.kind: line.field(0) for line in lines}
+    if headers.get("gametype") in ("multi", "freeforall"):
+        raise ValueError(
+            f"the page shows two players, and this is a {headers['gametype']} battle; use the form showdown"
+        )
+    with using(variant_for(_mod_of(headers))):
+        return _story_in_generation(log)
+
+
+def _story_in_generation(log: BattleLog) -> dict[str, Any]:
     scene = Scene(log.requests)
     teller = _Teller(scene)
     for line in log.lines:

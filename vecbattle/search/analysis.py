@@ -124,6 +124,7 @@ def _guess_own_side(format: Format, now: Observer, end: Observer, player: int, t
     if team is not None:
         predict(at_end, player, sets, format.id, team)
     seed_battle(scratch_battle, seed)
+    scratch_battle.rules = format.rules
     complete_sets(scratch_battle, at_end, sampler.library.set_index, player, sets)
     match_sets(sampler.knowledge, player, sets)
     sampler.build(root, seed)

@@ -15,7 +15,7 @@ from vecbattle.batch.rows import Batch, battle_at
 from vecbattle.batch.threads import in_shares, thread_count
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.names import quoted
-from vecbattle.jit import I64, Array, kernel
+from vecbattle.jit import I64, Array, kernel, using
 from vecbattle.players.lineups import BASELINES, Baseline
 from vecbattle.search.canonical import position_hash
 from vecbattle.search.positions import play_to_end, pointers_to
@@ -48,7 +48,8 @@ def expand(battles: Battles, row: int, *, seed: int | None = None) -> tuple[Batt
     if battles.done[row]:
         raise ValueError(f"the battle in row {row} is over")
     idle = [PASS if store.batch.slots == 1 else (PASS, PASS)]
-    actions = np.array([*product(*(legal_actions(each) or idle for each in store.legal(row).players))], np.int64)
+    with using(store.sampler.format.rules):
+        actions = np.array([*product(*(legal_actions(each) or idle for each in store.legal(row).players))], np.int64)
     children = battles.clone(np.full(len(actions), row))
     if seed is not None:
         children.reseed(seed)

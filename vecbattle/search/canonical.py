@@ -22,6 +22,7 @@ from vecbattle.engine.state.battle import (
     Action,
     Battle,
     ConditionList,
+    EarlyState,
     EffectState,
     Mon,
     Phase,
@@ -37,6 +38,7 @@ from vecbattle.jit import (
     I32,
     I64,
     U8,
+    U16,
     U32,
     Array,
     Flag,
@@ -61,7 +63,9 @@ _MIXER = wrap64(0xD6E8FEB86659FD93)
 _WITH_SOURCE = (
     *(Cond.TRAPPED, Cond.PARTIALLY_TRAPPED, Cond.ATTRACT, Cond.SYRUP_BOMB, Cond.LOCK_ON, Cond.WISH, Cond.FUTURE_MOVE),
     *(Cond.DESOLATE_LAND, Cond.PRIMORDIAL_SEA, Cond.DELTA_STREAM),
+    *(Cond.OCTOLOCK, Cond.SKY_DROP, Cond.BIDE, Cond.PARTIAL_TRAPPING_LOCK, Cond.FAKE_PARTIALLY_TRAPPED),
 )
+_COUNTING_STATUSES = (Cond.SLEEP, Cond.TOXIC, Cond.FREEZE)
 _REMEMBERING_PAST_USE = (Ability.DISGUISE, Ability.ICE_FACE, Ability.TERA_SHELL)
 
 
@@ -85,6 +89,9 @@ class CanonicalMon(Struct):
     types: I16
     weight: I16
     last_move: I16
+    last_base_move: I16
+    mega_forme: I16
+    attacks_taken: Annotated[Array[U16], 3]
     move_result: I16
     switch_flag: I16
     moves: Annotated[Array[I16], MOVE_SLOTS]
@@ -110,6 +117,9 @@ class CanonicalMon(Struct):
     can_tera: Flag
     transformed: Flag
     ate_berry: Flag
+    item_knocked_off: Flag
+    loafs_next: Flag
+    status_tally: I8
     hero_announced: Flag
     has_tried_to_move: Flag
     has_begun_a_turn: Flag
@@ -125,14 +135,18 @@ class CanonicalSide(Struct):
     requests: Annotated[Array[SlotRequest], SLOT_LIMIT]
     phase: U8
     total_fainted: U8
+    gimmicks_spent: U8
     fainted_this_turn: Flag
     fainted_last_turn: Flag
 
 
 class CanonicalState(Struct):
     rules: Rules
+    early: EarlyState
     late_turn: I16
     last_move: I16
+    last_base_move: I16
+    quick_claw_roll: Flag
     last_successful_move: I16
     winner: I8
     condition_count: U8
@@ -153,7 +167,7 @@ def _write_condition(out: EffectState, battle: Battle, conditions: ConditionList
     copy_memory(out, state)
     out.effect, out.duration = effect, state.duration
     out.source = state.source if effect in _WITH_SOURCE else 0
-    if effect in (Cond.WISH, Cond.FUTURE_MOVE):
+    if effect in (Cond.WISH, Cond.FUTURE_MOVE) and not state.duration:
         set_due_turn(out, due_turn(state) - (battle.turn & 255))
         if wisher_forme(state) == mon_of(battle, state.source).base_species:
             set_wisher_forme(out, 0)  # a wisher's forme matters only once it has changed
@@ -219,9 +233,12 @@ def _write_active(out: CanonicalMon, battle: Battle, mon: Mon) -> None:
         forget(out.item_state)
     copy(out.boosts, mon.boosts)
     out.added_type, out.illusion, out.transformed = mon.added_type, mon.illusion, mon.transformed
-    out.last_move, out.last_type_used = mon.last_move, mon.last_type_used
+    out.last_move, out.last_base_move, out.last_type_used = mon.last_move, mon.last_base_move, mon.last_type_used
+    out.loafs_next = mon.loafs_next
+    if MECHANICS.recalls_attacks:
+        copy(out.attacks_taken, mon.attacks_taken)
     out.has_tried_to_move, out.has_begun_a_turn = mon.move_actions > 0, mon.active_turns > 0
-    out.status_count = status_counter(mon.status_state) if mon.status in (Cond.SLEEP, Cond.TOXIC) else 0
+    out.status_count = status_counter(mon.status_state) if mon.status in _COUNTING_STATUSES else 0
     for index in range(MOVE_SLOTS):
         out.used[index] = mon.moves[index].used
         out.own_pp[index] = mon.own_moves[index].pp if mon.borrowed_slots >> index & 1 else 0
@@ -244,10 +261,10 @@ def _write_mon(out: CanonicalMon, battle: Battle, mon: Mon) -> None:
     out.times_attacked, out.staleness = min(_MOST_HITS, mon.times_attacked), mon.volatile_staleness or mon.staleness
     out.hero_announced = mon.hero_announced and mon.base_species == Species.PALAFIN_HERO
     out.switch_flag = mon.switch_flag if mon.position < battle.rules.slots else 0
-    if MECHANICS.frozen_turns and out.status == Cond.FREEZE:
-        out.status_count = status_counter(mon.status_state)
-    elif out.status == Cond.SLEEP:
-        out.status_count = status_counter(mon.status_state)
+    out.mega_forme, out.item_knocked_off = mon.mega_forme, mon.item_knocked_off
+    if out.status in (Cond.SLEEP, Cond.FREEZE):
+        out.status_count, out.status_tally = status_counter(mon.status_state), mon.status_state.tally
+    if out.status == Cond.SLEEP:
         out.slept_by_foe = mon_of(battle, mon.status_state.source).side != mon.side
     for index in range(MOVE_SLOTS):
         out.moves[index], out.pp[index] = mon.moves[index].move, mon.moves[index].pp
@@ -266,7 +283,7 @@ def _write_action(out: Action, action: Action) -> None:
 def _write_side(canonical: CanonicalState, battle: Battle, side: Side) -> None:
     out = canonical.sides[side.index]
     out.phase, out.picks, out.total_fainted = side.request.phase, side.choice.chosen_mons, side.total_fainted
-    out.fainted_this_turn = side.fainted_this_turn
+    out.fainted_this_turn, out.gimmicks_spent = side.fainted_this_turn, side.gimmicks_spent
     out.fainted_last_turn = side.fainted_last_turn and (battle.phase == Phase.MOVE or battle.queue_length > 0)
     copy(out.requests, side.request.slots)
     for slot in range(side.choice.count if out.phase == Phase.MOVE else 0):
@@ -280,12 +297,17 @@ def canonicalize(canonical: CanonicalState, battle: Battle) -> None:
     clear(canonical)
     copy(canonical.rules, battle.rules)
     canonical.winner, canonical.late_turn = battle.winner, battle.turn if battle.turn >= _COUNTED_TURN else 0
-    canonical.last_move = battle.last_move
+    canonical.last_move, canonical.last_base_move = battle.last_move, battle.last_base_move
+    if MECHANICS.ivs_are_dvs:
+        copy(canonical.early, battle.early)
     canonical.last_successful_move = battle.last_successful_move if battle.queue_length > 1 else 0
     for index in range(battle.queue_length):
         _write_action(canonical.queue[index], battle.queue[index])
     for mon in battle.mons:
         _write_conditions(canonical, battle, mon.volatiles, mon.id)
+        canonical.quick_claw_roll = canonical.quick_claw_roll or (
+            battle.quick_claw_roll and mon.item == Item.QUICK_CLAW
+        )
     for index in range(2):
         side = battle.sides[index]
         _write_side(canonical, battle, side)
@@ -309,6 +331,7 @@ def position_hash(battle: Battle, with_hp: bool) -> int:
     canonical = scratch(CanonicalState)
     canonicalize(canonical, battle)
     if not with_hp:
+        canonical.early.last_damage = min(1, canonical.early.last_damage)
         for mon in canonical.mons:
             mon.hp, mon.damage_this_turn = min(1, mon.hp), min(1, mon.damage_this_turn)
         for out in canonical.conditions:

@@ -16,7 +16,7 @@ from vecbattle.batch.play import has_stopped, must_act
 from vecbattle.batch.replaying import ObservedBattle
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.names import quoted
-from vecbattle.jit import array
+from vecbattle.jit import array, using
 from vecbattle.observations import kernels
 from vecbattle.protocol.simulator import Viewer
 from vecbattle.search.canonical import position_hash
@@ -131,7 +131,7 @@ class State:
 
     @property
     def mask(self) -> NDArray[np.bool_]:
-        """Both players' legal actions: [2, 26] in singles, [2, 2, 107] in doubles."""
+        """Both players' legal actions: [2, 26] in singles, [2, 2, 107] in doubles, and fewer before Gen 9."""
         return np.stack([kernels.masks(self._position.battle, player) for player in range(2)])
 
     @property
@@ -242,7 +242,9 @@ def decisions_for(parents: list[State], actions: Any) -> NDArray[np.int64]:
             raise ValueError(f"state {parent.id} waits for a {parent._pending.chance.kind} draw to be decided")
     given = np.array(checked_actions(actions, (len(parents), 2, 2)[: slots + 1]), np.int64, order="C")
     decisions = np.empty((len(parents), 2), np.int64)
-    if (seat := read_decisions(positions_of(parents), given, decisions, len(parents), slots)) >= 0:
+    with using(shared_rules(parents)):
+        seat = read_decisions(positions_of(parents), given, decisions, len(parents), slots)
+    if seat >= 0:
         parent, player = parents[seat // 2], seat % 2
         tried = given[seat // 2, player].reshape(-1).tolist()
         error = illegal_action(parent.id, player, parent._position.legal.players[player], tried)

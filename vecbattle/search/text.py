@@ -51,13 +51,14 @@ def _slot_text(battle: Battle, side: Side, slot: int, action: int) -> str:
 
 def option_texts(position: ObservedBattle, player: int) -> dict[Action, str]:
     battle, side = position.battle, position.battle.sides[player]
-    return {
-        action: ", ".join(
-            _slot_text(battle, side, slot, each)
-            for slot, each in enumerate(action if isinstance(action, tuple) else (action,))
-        )
-        for action in legal_actions(position.legal.players[player])
-    }
+    with using(battle):
+        return {
+            action: ", ".join(
+                _slot_text(battle, side, slot, each)
+                for slot, each in enumerate(action if isinstance(action, tuple) else (action,))
+            )
+            for action in legal_actions(position.legal.players[player])
+        }
 
 
 def record_bytes(log: Log) -> bytes:
@@ -69,8 +70,8 @@ def event_lines(battle: Battle, records: bytes, viewer: Viewer) -> list[str]:
     log = Log()
     log.count = len(records) // size_of(Record)
     as_numpy(log.records)[: log.count] = np.frombuffer(records, dtype_of(Record))
-    names = [NAMES[family_of(mon.build.species)] for mon in battle.mons]
     with using(battle):
+        names = [NAMES[family_of(mon.build.species)] for mon in battle.mons]
         lines = Printer(("Player 1", "Player 2"), names, battle.rules.hp_shown).lines(log)
     return [line for line in seen_by(viewer, lines) if line != "|"]
 

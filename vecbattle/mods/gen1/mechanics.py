@@ -13,6 +13,7 @@ def mechanics(inherited: Mechanics) -> Mechanics:
         screens_are_volatiles=True,
         binding_stops_moves=True,
         hits_share_damage=True,
+        rest_turns=2,
         stats_change_in_place=True,
         knockouts_need_speed=True,
         substitute_acts_on_try_hit=True,

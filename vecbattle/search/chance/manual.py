@@ -5,9 +5,10 @@ from itertools import zip_longest
 from typing import Any, get_args
 
 from vecbattle.batch.checks import whole_number
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.state.battle import DRAW_LIMIT, Draw
 from vecbattle.engine.state.rng import DrawKind
-from vecbattle.jit import as_numpy, copy
+from vecbattle.jit import as_numpy, copy, using
 from vecbattle.protocol.simulator import BattleFaultError
 from vecbattle.search.chance.enumeration import ScriptedStep, branch_count, play_logged
 from vecbattle.search.positions import finish_step
@@ -19,7 +20,6 @@ _TWO_WAYS = {
     DrawKind.CRITICAL_HIT: ("critical hit", "no critical hit"),
     DrawKind.SECONDARY: ("effect", "no effect"),
 }
-_HIT_COUNTS = (("2 hits", 0, 7), ("3 hits", 7, 7), ("4 hits", 14, 3), ("5 hits", 17, 3))
 
 
 def prepared(parent: State, decisions: Sequence[int]) -> ScriptedStep:
@@ -50,7 +50,10 @@ def _ways(draw: Draw) -> Sequence[tuple[str, int, int]]:
         yes, no = _TWO_WAYS.get(DrawKind(draw.kind), ("yes", "no"))
         return (yes, 0, draw.threshold), (no, draw.threshold, draw.sides - draw.threshold)
     if draw.kind == DrawKind.HIT_COUNT:
-        return _HIT_COUNTS
+        counts = MECHANICS.hit_counts if draw.sides == len(MECHANICS.hit_counts) else range(1, draw.sides + 1)
+        return [(f"{count} hits", counts.index(count), counts.count(count)) for count in dict.fromkeys(counts)]
+    if draw.kind == DrawKind.DAMAGE_ROLL and MECHANICS.rolls_ascend:
+        return [(f"{256 - draw.sides + roll}/255", roll, 1) for roll in range(draw.sides)]
     if draw.kind == DrawKind.DAMAGE_ROLL:
         return [(f"{100 - roll}%", roll, 1) for roll in reversed(range(draw.sides))]
     noun = "order" if draw.kind == DrawKind.SPEED_TIE else "result"
@@ -73,7 +76,8 @@ def _is_idle_tie(step: ScriptedStep, decided: list[int], draws: list[Draw]) -> b
 
 
 def _describe_draw(step: ScriptedStep, decided: list[int], draw: Draw, state: State) -> PendingDraw:
-    texts, results, shares = zip(*_ways(draw), strict=True)
+    with using(state._search.rules):
+        texts, results, shares = zip(*_ways(draw), strict=True)
     logs = []
     for result in results:
         play(step, [*decided, result])

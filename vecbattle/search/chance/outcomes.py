@@ -8,12 +8,14 @@ from typing import Any, NamedTuple, SupportsIndex
 import numpy as np
 
 from vecbattle.batch.checks import checked_flag, whole_number
+from vecbattle.dex.variants import MECHANICS
+from vecbattle.jit import using
 from vecbattle.jit.structs import dtype_of
 from vecbattle.search.chance.enumeration import RESULT_LIMIT, DistinctResult, Enumeration, Leaf, enumerate_step
 from vecbattle.search.chance.manual import keep, play, prepared
 from vecbattle.search.states import POOL, State, decisions_for, new_states
 
-_ROLLS, _MOST_PATHS = 16, 50_000_000
+_MOST_PATHS = 50_000_000
 
 
 class Outcome(NamedTuple):
@@ -43,17 +45,20 @@ def outcomes(
     actions: Any,
     *,
     group_rolls: bool = False,
-    rolls: int = _ROLLS,
+    rolls: int | None = None,
     limit: int = 4096,
     max_paths: int = 500_000,
 ) -> Outcomes:
     """The distinct positions that p1's and p2's actions can lead to, as new states.
 
     `group_rolls` merges results that differ only in how much HP is left, and keeps the probabilities exact. `rolls`
-    below 16 lets the middle one of each run of damage rolls stand for the run, which is quicker and inexact. Only the
-    likeliest `limit` results are kept, and the step is played in at most `max_paths` ways.
+    below all (16, or 39 in Gens 1 and 2) lets the middle one of each run of damage rolls stand for the run, which is
+    quicker and inexact. Only the likeliest `limit` results are kept, and the step is played in at most `max_paths`
+    ways.
     """
-    walk = Enumeration(whole_number("rolls", rolls, 1, _ROLLS), not checked_flag("group_rolls", group_rolls))
+    with using(POOL.find(state)._search.rules):
+        rolls = MECHANICS.damage_rolls if rolls is None else whole_number("rolls", rolls, 1, MECHANICS.damage_rolls)
+    walk = Enumeration(rolls, not checked_flag("group_rolls", group_rolls))
     walk.play_limit = whole_number("max_paths", max_paths, 1, _MOST_PATHS)
     limit = whole_number("limit", limit, 1, RESULT_LIMIT)
     with POOL.lock:

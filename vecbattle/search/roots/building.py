@@ -4,6 +4,7 @@ from vecbattle.batch.play import find_legal_actions, hashed, seed_battle
 from vecbattle.batch.replaying import ObservedBattle
 from vecbattle.dex.ids import Cond, Move, Species
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.effect_states import attach, recycle_states
 from vecbattle.engine.pokemon.stats import update_speeds
 from vecbattle.engine.queue import append_residual, enqueue, new_action, sort_queue
@@ -29,15 +30,16 @@ from vecbattle.engine.turn.requests import make_requests
 from vecbattle.engine.turn.setup import add_mon, new_battle, start_battle
 from vecbattle.jit import compiled, copy, inlined, kernel, local, lowest_bit, popcount, scratch
 from vecbattle.search.roots.conditions import restore_field, restore_volatiles
+from vecbattle.search.roots.earlier import restore_side_memory, resume_hold
 from vecbattle.search.roots.knowledge import Knowledge
 from vecbattle.search.roots.pokemon import restore_active, restore_own, restore_seen, settle_member, take_lasting_forme
 from vecbattle.search.roots.sets import SampledSets, SampledTeams, SetIndex, complete_sets
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.tracking.details import is_yet_to_move
 from vecbattle.tracking.own_team import note_request, shows_pp
-from vecbattle.tracking.state import PLACES, PokemonFacts
+from vecbattle.tracking.state import PLACES, PokemonFacts, Volatile
 
-_LAST_TURN = 1000
+_LAST_TURN, _LONGEST_HOLD = 1000, 5
 
 
 @inlined
@@ -72,7 +74,7 @@ def _restore_team(battle: Battle, knowledge: Knowledge, sampled: SampledTeams, s
         copy(side.party, knowledge.side.party)
     else:
         _draw_party(battle, knowledge, sets, side)
-    side.left, side.total_fainted = 0, team.total_fainted
+    side.left, side.total_fainted, side.gimmicks_spent = 0, team.total_fainted, team.gimmicks_used
     for position in range(side.size):
         mon, seen = mon_of(battle, side.party[position]), unseen
         known = knowledge.team[(mon.id - 1) % TEAM_SIZE]
@@ -105,10 +107,17 @@ def _restore_actives(battle: Battle, knowledge: Knowledge, sampled: SampledTeams
         if mon.hp:
             has_offer = _is_told(knowledge, mon.side) and knowledge.side.request.phase == Phase.MOVE
             restore_volatiles(battle, sampled, mon, spot, has_offer)
+            if MECHANICS.ivs_are_dvs:
+                restore_side_memory(battle, mon)
     for index in range(2):
         for mon in party(battle, battle.sides[index]):
             refresh_listeners(battle, mon)
     refresh_field(battle)
+    for place in range(PLACES if MECHANICS.binding_stops_moves else 0):
+        spot, victim = knowledge.public.spots[place], at_place(battle, place)
+        if spot.volatiles[Volatile.PARTIALLY_TRAPPED] and spot.binder and victim.hp:
+            hits = (knowledge.public.spots[spot.binder - 1].streak - 1) % _LONGEST_HOLD + 1
+            resume_hold(battle, at_place(battle, spot.binder - 1), victim, spot.binding_move, hits)
     update_speeds(battle, battle.on_field)
 
 

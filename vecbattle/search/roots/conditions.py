@@ -2,19 +2,22 @@
 
 from typing import Annotated
 
+from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.abilities.climate import set_boosted_stat
 from vecbattle.effects.common import set_chosen_move
 from vecbattle.effects.conditions.statuses import set_confusion_turns
 from vecbattle.effects.conditions.traps import set_binding_band
 from vecbattle.effects.items.power import set_metronome
-from vecbattle.effects.moves.protection import set_protect_streak, set_substitute_hp
+from vecbattle.effects.moves.protection import set_substitute_hp, substitute_hp
 from vecbattle.effects.moves.restrictions import set_restricted_move
 from vecbattle.effects.moves.sequences import set_due_turn, set_rampage
 from vecbattle.effects.moves.sides import set_hazard_layers
 from vecbattle.effects.moves.stats import set_stockpile_layers
 from vecbattle.effects.moves.teamwork import add_helping_hand
+from vecbattle.engine.events.dispatch import single_event
 from vecbattle.engine.events.effect_states import attach
 from vecbattle.engine.state.accessors import set_charge, set_critical_stages
 from vecbattle.engine.state.battle import MAX_SLOTS, NOBODY, Battle, ConditionList, EffectState, Mon
@@ -23,6 +26,7 @@ from vecbattle.engine.state.outcomes import FAILED
 from vecbattle.engine.state.queries import has_volatile, knows
 from vecbattle.engine.state.rng import chance, draw_between
 from vecbattle.jit import I16, Array, Struct, compiled, inlined, kernel, shared
+from vecbattle.search.roots.earlier import redraw_duration, resume_dynamax, resume_foreseen_hit, start_effect
 from vecbattle.search.roots.knowledge import Knowledge
 from vecbattle.search.roots.sets import SampledTeams
 from vecbattle.teams.builds import TEAM_SIZE
@@ -40,7 +44,8 @@ from vecbattle.tracking.state import (
 )
 
 _USUAL_TURNS, _EXTENDED_TURNS = 5, 8
-_ROCKS = (0, Item.HEAT_ROCK, Item.DAMP_ROCK, Item.SMOOTH_ROCK, Item.ICY_ROCK, 0, 0, 0)  # by Weather
+_ROCKS = (0, Item.HEAT_ROCK, Item.DAMP_ROCK, Item.SMOOTH_ROCK, Item.ICY_ROCK, 0, 0, 0, Item.ICY_ROCK)  # by Weather
+_WEATHER_ABILITIES = (Ability.DRIZZLE, Ability.DROUGHT, Ability.SAND_STREAM, Ability.SNOW_WARNING)
 
 
 class _Conditions(Struct):
@@ -122,9 +127,15 @@ def _restore_slot(battle: Battle, knowledge: Knowledge, sampled: SampledTeams, i
     ended = battle.turn - int(knowledge.public.turn_is_open)  # the latest turn that is over
     if pending.wish_clock:
         wish = attach(battle, conditions, Cond.WISH, played_by(battle, sampled, index, pending.wisher), Move.WISH)
-        set_due_turn(wish, (ended + 1 - pending.wish_clock & 255) + 1)
-    if pending.future_clock:
-        user = played_by(battle, sampled, pending.future_side, pending.future_user)
+        if wish.duration:  # before Gen 5
+            wish.duration = max(1, wish.duration + 1 - pending.wish_clock)
+        else:
+            set_due_turn(wish, (ended + 1 - pending.wish_clock & 255) + 1)
+    user = played_by(battle, sampled, pending.future_side, pending.future_user)
+    if MECHANICS.future_damage_comes_first and pending.future_clock:
+        target = at_place(battle, index * MAX_SLOTS + slot)
+        resume_foreseen_hit(battle, user, target, pending.future_move, pending.future_clock)
+    elif pending.future_clock:
         future = attach(battle, conditions, Cond.FUTURE_MOVE, user, pending.future_move)
         set_due_turn(future, ended + 3 - pending.future_clock)
     if pending.healing_move:
@@ -137,7 +148,12 @@ def restore_field(battle: Battle, knowledge: Knowledge, sampled: SampledTeams) -
     battle.weather, battle.terrain = CONDITIONS.weathers[view.weather], CONDITIONS.terrains[view.terrain]
     if view.weather:
         setter, item = view.weather_setter, _ROCKS[view.weather]
-        _resume_extendable(battle, sampled, battle.weather_list, battle.weather, view.weather_clock, setter, item)
+        state = _resume_extendable(
+            battle, sampled, battle.weather_list, battle.weather, view.weather_clock, setter, item
+        )
+        by_ability = mon_of(battle, state.source).base_ability in _WEATHER_ABILITIES
+        if MECHANICS.abilities_renew_weather and (by_ability or view.weather_clock > _EXTENDED_TURNS):
+            state.duration = 0
     if view.terrain:
         setter, item = view.terrain_setter, Item.TERRAIN_EXTENDER
         _resume_extendable(battle, sampled, battle.terrain_list, battle.terrain, view.terrain_clock, setter, item)
@@ -159,19 +175,20 @@ def draw_left(battle: Battle, shortest: int, longest: int, spent: int) -> int:
 @compiled
 def _resume_charging(battle: Battle, mon: Mon, state: EffectState, move: int) -> None:
     set_charge(state, move, 0)
+    if MECHANICS.binding_stops_moves:  # Gen 1 has one condition for Fly and Dig, and none for other moves
+        if move in (Move.DIG, Move.FLY):
+            attach(battle, mon.volatiles, Cond.INVULNERABILITY, mon, move)
+        return
     charge = attach(battle, mon.volatiles, DEX.moves[move].own_condition or Cond.CHARGING, mon, move)
     set_charge(charge, move, mon.last_target_loc)
     charge.duration = min(charge.duration, state.duration)
 
 
 @compiled
-def _resume_binding(battle: Battle, state: EffectState, spot: SlotFacts, clock: int) -> None:
-    item = mon_of(battle, state.source).item
-    state.cause = spot.binding_move
-    set_binding_band(state, item == Item.BINDING_BAND)
-    state.duration = (
-        draw_left(battle, 8, 8, clock - 1) if item == Item.GRIP_CLAW else draw_left(battle, 5, 6, clock - 1)
-    )
+def _resume_substitute(battle: Battle, mon: Mon, state: EffectState, maker: Mon, was_hit: bool) -> None:
+    start_effect(battle, mon, state)
+    whole = max(1, int(substitute_hp(state)) if maker == mon else maker.max_hp // 4)
+    set_substitute_hp(state, draw_left(battle, 1, whole, 1) if was_hit else whole)
 
 
 @inlined
@@ -194,17 +211,26 @@ def _resume_volatile(battle: Battle, sampled: SampledTeams, mon: Mon, spot: Slot
         condition = shield
     extra = spot.extra_turns[kind] if kind < len(spot.extra_turns) else 0
     state = _resume(battle, mon.volatiles, condition, source, clock - extra)
+    if kind != Volatile.HEAL_BLOCK:
+        redraw_duration(battle, mon, state, clock - 1)
     if kind == Volatile.SUBSTITUTE:
-        whole = max(1, played_by(battle, sampled, mon.side, spot.substitute_maker).max_hp // 4)
-        set_substitute_hp(state, draw_left(battle, 1, whole, 1) if spot.substitute_hit else whole)
+        maker = played_by(battle, sampled, mon.side, spot.substitute_maker)
+        _resume_substitute(battle, mon, state, maker, spot.substitute_hit)
+    elif MECHANICS.dynamax and kind == Volatile.DYNAMAX:
+        resume_dynamax(battle, mon, state, clock)
+    elif kind in (Volatile.BIDE, Volatile.RAGE) or (MECHANICS.ivs_are_dvs and kind == Volatile.LOCKED_MOVE):
+        start_effect(battle, mon, state, spot.last_move)
     elif kind == Volatile.CONFUSION:
         set_confusion_turns(state, draw_left(battle, 2, 5, spot.confused_turns))
     elif kind in (Volatile.ENCORE, Volatile.DISABLE):
+        if not state.duration:  # Gen 1's Disable keeps a count of its own
+            start_effect(battle, mon, state)
         set_restricted_move(state, spot.encored_move if kind == Volatile.ENCORE else spot.disabled_move)
-    elif kind == Volatile.HEAL_BLOCK:
+    elif kind == Volatile.HEAL_BLOCK and not knows(source, Move.HEAL_BLOCK):  # it is Psychic Noise's
         state.duration = max(1, 3 - clock)
     elif kind == Volatile.PARTIALLY_TRAPPED:
-        _resume_binding(battle, state, spot, clock)
+        state.cause = spot.binding_move
+        set_binding_band(state, source.item == Item.BINDING_BAND)
     elif kind == Volatile.TRAPPED and not has_volatile(battle, source, Cond.TRAPPER):
         attach(battle, source.volatiles, Cond.TRAPPER, mon, 0)
     elif kind == Volatile.LOCKED_MOVE:
@@ -235,8 +261,9 @@ def _restore_unannounced(battle: Battle, mon: Mon, spot: SlotFacts) -> None:
         attach(battle, mon.volatiles, Cond.TRUANT, mon, 0)
     if spot.protects:
         stall = attach(battle, mon.volatiles, Cond.STALL, mon, 0)
+        for use in range(spot.protects):
+            single_event(battle, Cond.STALL, Event.RESTART if use else Event.START, stall, mon)
         stall.duration = 1 + int(spot.volatiles[Volatile.PROTECT] | spot.volatiles[Volatile.ENDURE] != 0)
-        set_protect_streak(stall, spot.protects)
     if spot.perish_count:
         attach(battle, mon.volatiles, Cond.PERISH_SONG, mon, 0).duration = max(1, spot.perish_count - 1)
     if spot.stockpile:
@@ -266,6 +293,8 @@ def restore_volatiles(battle: Battle, sampled: SampledTeams, mon: Mon, spot: Slo
         needs_move = kind in (Volatile.LOCKED_MOVE, Volatile.TWO_TURN_MOVE)
         if kind == Volatile.LOCKED_MOVE and not has_offer and _has_calmed(battle, mon, spot):
             continue
+        if MECHANICS.binding_stops_moves and kind == Volatile.PARTIALLY_TRAPPED:
+            continue  # `resume_hold` does it, once both Pokémon are ready
         if spot.volatiles[kind] and CONDITIONS.volatiles[kind] and (spot.last_move or not needs_move):
             _resume_volatile(battle, sampled, mon, spot, kind)
     _restore_unannounced(battle, mon, spot)

@@ -3,12 +3,14 @@
 from typing import Annotated
 
 from vecbattle.dex.formats import Rules
+from vecbattle.dex.gimmicks import GIMMICKS
 from vecbattle.dex.ids import Ability, Move, Species, Stat
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
+from vecbattle.engine.pokemon.set_powers import hidden_power_type
 from vecbattle.engine.pokemon.stats import natural_stat
-from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, Side, is_over
-from vecbattle.engine.state.queries import family_of
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, Side, SlotRequest, is_over
+from vecbattle.engine.state.queries import family_of, knows
 from vecbattle.jit import U8, Array, Flag, Struct, clear, compiled, copy, inlined, kernel, scratch
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
 from vecbattle.tracking.illusions import see_through, tell_lookalikes_apart
@@ -17,6 +19,7 @@ from vecbattle.tracking.roster import learn_move
 from vecbattle.tracking.state import UNKNOWN_MOVE, PokemonFacts, SlotFacts, View, Views, Volatile, member_at
 
 _MOST_POINTS, _MOST_IV = 94, 31  # a stat's points are its IV plus a quarter of its EVs
+_MOST_HAPPINESS, _MOST_DYNAMAX_LEVEL = 255, 10
 _USUAL_POINTS = (52, 31, 94, 0)  # Random Battle's, then those of most other teams
 
 
@@ -56,9 +59,9 @@ def _fit_stat(rules: Rules, build: Build, species: int, stat: int, value: int) -
 
 
 @compiled
-def _fit_spread(rules: Rules, mon: Mon, species: int) -> None:
+def _fit_spread(rules: Rules, mon: Mon, species: int, max_hp: int) -> None:
     """A request gives stats, but a change of forme needs the spread behind them."""
-    _fit_stat(rules, mon.build, species, Stat.HP, mon.max_hp)
+    _fit_stat(rules, mon.build, species, Stat.HP, max_hp)
     for nature in range(len(DEX.natures)):
         mon.build.nature, fitted = nature, Stat.ATK
         while fitted <= Stat.SPE and _fit_stat(rules, mon.build, species, fitted, mon.stats[fitted]):
@@ -84,6 +87,16 @@ def _read_pokemon(known: Mon, battle: Battle, mon: Mon) -> None:
     build.item, build.tera_type, build.shiny = mon.item, mon.tera_type, mon.build.shiny
     for index in range(MOVE_SLOTS):
         known.moves[index].move = build.moves[index] = mon.moves[index].move
+    # A request does not give these, so they are the usual ones.
+    build.happiness, build.dynamax_level = _MOST_HAPPINESS * int(not knows(mon, Move.FRUSTRATION)), _MOST_DYNAMAX_LEVEL
+    build.gigantamax = MECHANICS.dynamax and GIMMICKS.species[build.species].gigantamax_move != 0
+    build.hidden_power_type = hidden_power_type(mon) if knows(mon, Move.HIDDEN_POWER) else 0
+
+
+@inlined
+def _rules_out_gigantamax(offer: SlotRequest, species: int) -> bool:
+    plain = GIMMICKS.max_moves[DEX.moves[GIMMICKS.species[species].gigantamax_move].type]
+    return plain in (offer.powered_moves[0], offer.powered_moves[1], offer.powered_moves[2], offer.powered_moves[3])
 
 
 @compiled
@@ -115,6 +128,8 @@ def _read_active(knowledge: Knowledge, battle: Battle, slot: int) -> None:
     if shows_pp(side.request.slots[slot]):
         for index in range(MOVE_SLOTS):
             known.moves[index].pp, known.moves[index].max_pp = mon.moves[index].pp, mon.moves[index].max_pp
+    if known.build.gigantamax and _rules_out_gigantamax(side.request.slots[slot], known.build.species):
+        known.build.gigantamax = False
     if not spot.standing:
         return
     if side.request.phase == Phase.MOVE and not side.request.slots[slot].locked:
@@ -159,9 +174,13 @@ def gather(knowledge: Knowledge, battle: Battle, views: Views, player: int) -> N
     for index in range(TEAM_SIZE):
         if battle.mons[player * TEAM_SIZE + index].id:
             _read_pokemon(knowledge.team[index], battle, battle.mons[player * TEAM_SIZE + index])
+    dynamaxed = 0
     for slot in range(battle.rules.slots):
         if knowledge.side.active[slot]:
             _read_active(knowledge, battle, slot)
+            if knowledge.public.spots[player * MAX_SLOTS + slot].volatiles[Volatile.DYNAMAX]:
+                dynamaxed = knowledge.side.active[slot]
     for mon in knowledge.team:
         if mon.id:
-            _fit_spread(battle.rules, mon, mon.stats_species or mon.shown_species)
+            max_hp = mon.max_hp >> int(mon.id == dynamaxed)
+            _fit_spread(battle.rules, mon, mon.stats_species or mon.shown_species, max_hp)

@@ -1,14 +1,16 @@
 """Brings each Pokémon of a root to the state that it was seen in."""
 
 from vecbattle.dex.events import Event
+from vecbattle.dex.gimmicks import GIMMICKS
 from vecbattle.dex.ids import Ability, Cond, Item, Move, Species, Stat
+from vecbattle.dex.mechanics import HpShown
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.abilities.held_items import set_cud
 from vecbattle.effects.abilities.move_changes import SLOW_START_TURNS, set_slow_turns, set_type_changed
 from vecbattle.effects.abilities.offense import set_fallen
 from vecbattle.effects.common import set_chosen_move, set_started
-from vecbattle.effects.conditions.statuses import set_status_counter
+from vecbattle.effects.conditions.statuses import set_status_counter, status_counter
 from vecbattle.engine.events.dispatch import single_event
 from vecbattle.engine.events.effect_states import restart_state
 from vecbattle.engine.pokemon.formes import become_species, borrow_move, changes_on_tera
@@ -19,11 +21,13 @@ from vecbattle.engine.state.groups import party, side_of
 from vecbattle.engine.state.queries import family_of, slot_index
 from vecbattle.engine.state.rng import draw, draw_between
 from vecbattle.jit import compiled, copy, inlined
-from vecbattle.search.roots.conditions import CONDITIONS, draw_left, played_by
+from vecbattle.search.roots.conditions import CONDITIONS, played_by
+from vecbattle.search.roots.earlier import TRIES, start_effect
 from vecbattle.search.roots.knowledge import Knowledge
 from vecbattle.search.roots.sets import SampledTeams
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.tracking.abilities_items import ONCE_A_BATTLE
+from vecbattle.tracking.bars import full_bar
 from vecbattle.tracking.state import UNKNOWN_ABILITY, UNKNOWN_ITEM, PokemonFacts, SlotFacts, Volatile
 
 _BORROWED_PP, _HERO_BIT = 5, 1 << ONCE_A_BATTLE.index(Ability.ZERO_TO_HERO)
@@ -46,6 +50,13 @@ def take_lasting_forme(battle: Battle, mon: Mon, looks: int) -> None:
         mon.hp = mon.max_hp = natural_stat(battle.rules, mon.build, looks, Stat.HP)
 
 
+@inlined
+def _draw_within_bar(battle: Battle, mon: Mon, length: int, full: int) -> int:
+    """A bar rounds down, but never to nothing."""
+    lowest = 1 if length == 1 else min(mon.max_hp, (length * mon.max_hp + full - 1) // full)
+    return draw_between(battle, lowest, max(lowest, min(mon.max_hp, ((length + 1) * mon.max_hp - 1) // full)))
+
+
 @compiled
 def _draw_hp(battle: Battle, mon: Mon, seen: PokemonFacts) -> int:
     """Any that would be shown as it was."""
@@ -53,6 +64,8 @@ def _draw_hp(battle: Battle, mon: Mon, seen: PokemonFacts) -> int:
         return mon.max_hp * int(seen.percent != 0)
     if battle.rules.exact_hp and seen.max_hp == mon.max_hp:
         return min(seen.hp, mon.max_hp)
+    if battle.rules.hp_shown not in (HpShown.PERCENT, HpShown.EXACT):
+        return _draw_within_bar(battle, mon, seen.hp, full_bar(battle.rules.hp_shown))
     highest = mon.max_hp - 1 if seen.percent == 99 else seen.percent * mon.max_hp // 100
     lowest = (seen.percent - 1) * mon.max_hp // 100 + 1
     return draw_between(battle, lowest, max(lowest, highest))
@@ -98,11 +111,18 @@ def settle_member(battle: Battle, mon: Mon, seen: PokemonFacts, used_tera: bool)
     mon.fainted, mon.faint_queued, mon.can_tera = not mon.hp, not mon.hp, mon.can_tera and not used_tera
     hangry = mon.species == Species.MORPEKO_HANGRY
     mon.reverts_on_faint = mon.terastallized != 0 and (changes_on_tera(mon.species) or hangry)
+    if GIMMICKS.species[mon.species].is_transcended and mon.species != mon.build.species:
+        mon.can_tera, mon.reverts_on_faint = False, MECHANICS.megas_revert_on_faint
     state = mon.status_state
     restart_state(battle, state, mon.status)
     if mon.status == Cond.SLEEP:
         slept = seen.sleep_turns * (2 if mon.ability == Ability.EARLY_BIRD else 1)
-        set_status_counter(state, draw_left(battle, 3, 3, slept) if seen.rested else draw_left(battle, 2, 4, slept))
+        set_status_counter(state, MECHANICS.rest_turns)
+        for _ in range(0 if seen.rested else TRIES):
+            start_effect(battle, mon, state)
+            if status_counter(state) > slept:
+                break
+        set_status_counter(state, max(1, status_counter(state) - slept))
         state.source = mon.id if seen.rested or seen.slept_by_ally else (1 - mon.side) * TEAM_SIZE + 1
     elif MECHANICS.frozen_turns and mon.status == Cond.FREEZE:
         set_status_counter(state, MECHANICS.frozen_turns - seen.sleep_turns)
@@ -118,7 +138,7 @@ def _transform(battle: Battle, mon: Mon, spot: SlotFacts, model: Mon) -> None:
     for index in range(MOVE_SLOTS):
         move = model.own_moves[index].move if model.borrowed_slots >> index & 1 else model.moves[index].move
         borrow_move(mon, index, move, min(_BORROWED_PP, DEX.moves[move].pp))
-    mon.ability = model.base_ability
+    mon.ability = model.base_ability if MECHANICS.has_abilities else mon.ability
     if changes_on_tera(mon.species) and mon.can_tera:
         mon.can_tera, mon.tera_suspended = False, True
 
@@ -175,7 +195,7 @@ def restore_active(battle: Battle, knowledge: Knowledge, sampled: SampledTeams, 
                 mon.moves[slot].pp = max(0, mon.moves[slot].max_pp - spot.pp_spent[index])
     if knowledge.has_request and mon.side == knowledge.player:
         known = knowledge.team[(mon.id - 1) % TEAM_SIZE]
-        mon.ability = known.ability
+        mon.ability = known.ability if MECHANICS.requests_show_ability else mon.ability
         for index in range(MOVE_SLOTS):
             move = known.moves[index].move
             if mon.moves[index].move != move:

@@ -5,7 +5,7 @@ from typing import Any
 from vecbattle.batch.sampling import TeamSampler, builds_of
 from vecbattle.dex.formats import find_format
 from vecbattle.dex.ids import GENDER_LETTERS, NAMES, TYPE_NAMES
-from vecbattle.jit import as_numpy, lowest_bit
+from vecbattle.jit import as_numpy, lowest_bit, using
 from vecbattle.search.roots.knowledge import Knowledge
 from vecbattle.search.roots.sets import SampledSets, SetField, match_sets, team_size, unexplained
 from vecbattle.teams.builds import Build
@@ -43,7 +43,8 @@ def pool_of(format_id: str, teams: Any) -> TeamPool:
 
 
 def _fill(sets: SampledSets, format_id: str, given: Any) -> None:
-    pool = pool_of("gen9customgame", given)  # which takes even one Pokémon
+    mod = find_format(format_id).variant.mod
+    pool = pool_of(f"{mod if mod.startswith('gen') else 'gen9' + mod}customgame", given)  # which takes even one Pokémon
     if len(pool) != 1:
         raise ValueError(f"a prediction is one team, not {len(pool)}; give several as `teams` to sample from them")
     builds = builds_of([(pool, 0)], 1)[0]
@@ -58,7 +59,9 @@ def predict(knowledge: Knowledge, side: int, sets: SampledSets, format_id: str, 
     team, owner = knowledge.public.teams[side], "your" if side == knowledge.player else "the foe's"
     members = list(zip(team.members, sets.roles, strict=True))[: team.count]
     for seen, role in members:
-        if role and seen.species != UNKNOWN_SPECIES and (found := unexplained(seen, sets, role)):
+        with using(knowledge.rules):
+            found = unexplained(seen, sets, role) if role and seen.species != UNKNOWN_SPECIES else 0
+        if found:
             fault = _contradiction(seen, sets.builds[role - 1], lowest_bit(found))
             raise PredictionError(f"{owner} {NAMES[seen.species]} {fault}")
     missing = [NAMES[seen.species] or "disguised Pokémon" for seen, role in members if not role]

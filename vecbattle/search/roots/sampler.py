@@ -28,7 +28,7 @@ class RootSampler:
     ) -> None:
         _check_playable(knowledge)
         self.format, self.knowledge, self.sampled = format, knowledge, SampledTeams()
-        self.library = library_of(pool or bundled_pool(format.id))
+        self.library = library_of(pool or bundled_pool(format.id), format.mod)
         own = self.sampled.sides[knowledge.player]
         for mon in knowledge.team:
             if mon.id:

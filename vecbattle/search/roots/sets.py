@@ -7,8 +7,10 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from vecbattle.dex.formats import find_format
 from vecbattle.dex.ids import EFFECT_LIMIT, Ability, Item, Move, Species
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.pokemon.formes import changes_on_tera
 from vecbattle.engine.pokemon.types import TYPE_MASK
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle
@@ -28,6 +30,7 @@ from vecbattle.jit import (
     inlined,
     kernel,
     popcount,
+    using,
 )
 from vecbattle.search.roots.knowledge import Knowledge, origin_of, reveal_impostor
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
@@ -88,9 +91,11 @@ def _listed(pool: TeamPool) -> NDArray[Any]:
 
 
 @lru_cache(maxsize=8)
-def library_of(pool: TeamPool) -> SetLibrary:
+def library_of(pool: TeamPool, mod: str) -> SetLibrary:
     """A species that the pool lacks gets its Random Battle sets."""
-    families, own, spare = as_numpy(DEX.species)["family"], _listed(pool), _listed(bundled_pool("gen9randombattle"))
+    random_battle = find_format(f"{mod}randombattle" if mod.startswith("gen") else "gen9championsrandombattle")
+    with using(random_battle.variant):
+        families, own, spare = as_numpy(DEX.species)["family"], _listed(pool), _listed(bundled_pool(random_battle.id))
     spare = spare[~np.isin(families[spare["species"]], families[own["species"]])]
     parts = [part[np.argsort(families[part["species"]], kind="stable")] for part in (own, spare)]
     builds = np.concatenate(parts, dtype=own.dtype)
@@ -142,10 +147,15 @@ def contradictions(seen: PokemonFacts, build: Build) -> int:
     found = int(not _fits_species(seen, build)) << SetField.SPECIES | int(build.level != seen.level) << SetField.LEVEL
     found |= int(gender != seen.gender) << SetField.GENDER
     found |= (
-        int(seen.ability not in (UNKNOWN_ABILITY, build.ability) and not _is_formes_ability(seen)) << SetField.ABILITY
+        int(
+            MECHANICS.has_abilities
+            and seen.ability not in (UNKNOWN_ABILITY, build.ability)
+            and not _is_formes_ability(seen)
+        )
+        << SetField.ABILITY
     )
-    found |= int(seen.first_item not in (UNKNOWN_ITEM, build.item)) << SetField.ITEM
-    found |= int(seen.tera_type not in (UNKNOWN_TYPE, tera_type)) << SetField.TERA_TYPE
+    found |= int(MECHANICS.has_items and seen.first_item not in (UNKNOWN_ITEM, build.item)) << SetField.ITEM
+    found |= int(MECHANICS.terastal and seen.tera_type not in (UNKNOWN_TYPE, tera_type)) << SetField.TERA_TYPE
     for index in range(MOVE_SLOTS):
         move = seen.moves[index]
         found |= int(move not in (0, UNKNOWN_MOVE) and not has_move(build, move)) << SetField.MOVE + index
@@ -213,7 +223,9 @@ def _amend(build: Build, seen: PokemonFacts) -> None:
     build.tera_type = seen.tera_type if found >> SetField.TERA_TYPE & 1 else build.tera_type
     if found >> SetField.MOVE or not seen.moves[MOVE_SLOTS - 1]:
         _amend_moves(build, seen)
-    build.moves[0] = build.moves[0] or Move.TERA_BLAST  # nearly every species learns it
+    build.moves[0] = build.moves[0] or (
+        Move.TERA_BLAST if MECHANICS.terastal else Move.REST
+    )  # nearly every species learns it
 
 
 @compiled
