@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from poke_env.environment import SinglesEnv
+from poke_env.player import MaxBasePowerPlayer, Player, evaluate_player
 
 import vecbattle
 from tests.server.clients import account, player, run
@@ -59,3 +60,14 @@ def test_singles_env_runs_unchanged(gen, server):
         )
     env.close()
     assert sum(rewards.values()) == 0 and env.battle1.turn > 2
+
+
+def test_evaluate_player_runs(server, monkeypatch):
+    """Its baselines take `Player`'s defaults. Left in Gen 9, they would wait for ever on any server."""
+    monkeypatch.setitem(Player.__init__.__kwdefaults__, "battle_format", "gen8randombattle")
+    monkeypatch.setitem(Player.__init__.__kwdefaults__, "server_configuration", server.configuration)
+    monkeypatch.setattr("poke_env.player.utils._estimate_strength_from_results", lambda *results: results)
+    tested, finished = player(server, MaxBasePowerPlayer, battle_format="gen8randombattle"), server.finished_battles
+    run(evaluate_player(tested, n_battles=12, n_placement_battles=2))
+    assert tested.n_finished_battles == 12 == server.finished_battles - finished
+    assert all(battle.turn > 1 and battle.gen == 8 for battle in tested.battles.values())

@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pytest
 from click.testing import CliRunner
 
 from vecbattle.batch.rollouts import RolloutTotals, add_to_totals, result_of
@@ -83,3 +84,18 @@ def test_a_worker_that_cannot_start_is_an_error(monkeypatch):
     monkeypatch.setattr(running, "PROGRAM", "import no_such_module")
     result = CliRunner().invoke(main, ["soak"])
     assert result.exit_code == 1 and "could not start: ModuleNotFoundError" in result.output
+
+
+@pytest.mark.parametrize(
+    ("mod", "with_past", "wanted", "unwanted"),
+    [
+        ("gen1", False, "Wrap", "Crunch"),
+        ("gen7", False, "Pikanium Z", "Eject Pack"),
+        ("gen9", True, "Pursuit", "Max Flare"),
+    ],
+)
+def test_wild_teams_have_what_their_generation_has(mod, with_past, wanted, unwanted):
+    builds = wild_builds(np.random.default_rng(0), 1000, mod, with_past)
+    drawn = {ids.NAMES[number] for field in ("moves", "item") for number in np.unique(builds[field])}
+    assert wanted in drawn and unwanted not in drawn
+    assert all(to_builds(team_of(team), max_level=100).tobytes() == team.tobytes() for team in builds[:20])

@@ -49,11 +49,6 @@ def count_stall(battle: Battle, attacker: Mon) -> None:
     add_volatile(battle, attacker, Cond.STALL)
 
 
-@inlined
-def set_protect_streak(state: EffectState, uses: int) -> None:
-    state.count = 3 ** min(6, uses)
-
-
 @on((Event.START, Event.RESTART), Cond.STALL)
 @on(Event.START, Cond.ALLY_SWITCH)
 def lengthen_odds(state: EffectState) -> None:
