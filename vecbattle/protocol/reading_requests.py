@@ -39,7 +39,7 @@ from vecbattle.tracking.state import COUNT_LIMIT
 T = TypeVar("T")
 
 _OFFERED_MOVES = MOVE_IDS | {"recharge": RECHARGE, "fight": FIGHT}
-_POWER_SUFFIX = re.compile(r"(?:(?<=^return)|(?<=^frustration)|(?<=^hiddenpower))\w+")  # as in return102
+POWER_SUFFIX = re.compile(r"(?:(?<=^return)|(?<=^frustration)|(?<=^hiddenpower))\w+")  # as in return102
 
 
 def _field(holder: object, key: str, kind: type[T], default: T | None = None) -> T:
@@ -81,7 +81,7 @@ def _read_pokemon(mon: Mon, entry: object) -> None:
         mon.stats[stat] = _number(_field(entry, "stats", dict), STAT_IDS[stat], HP_LIMIT)
     clear(mon.moves)
     for slot, key in zip(mon.moves, _items(entry, "moves", MOVE_SLOTS), strict=False):
-        slot.move = _effect("move", MOVE_IDS, _POWER_SUFFIX.sub("", key) if isinstance(key, str) else key)
+        slot.move = _effect("move", MOVE_IDS, POWER_SUFFIX.sub("", key) if isinstance(key, str) else key)
         if slot.move == Move.HIDDEN_POWER:
             mon.build.hidden_power_type = TYPE_IDS.get(key.removeprefix("hiddenpower").rstrip("0123456789").title(), 0)
     item, own_ability = _field(entry, "item", str), _field(entry, "baseAbility", str)

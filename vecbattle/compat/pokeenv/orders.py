@@ -25,6 +25,7 @@ from vecbattle.engine.state.battle import GIMMICK_WORDS, Gimmick, Phase
 from vecbattle.engine.state.groups import in_slot, party
 from vecbattle.jit import using
 from vecbattle.protocol.choices import MalformedChoiceError, move_parts
+from vecbattle.protocol.reading_requests import POWER_SUFFIX
 from vecbattle.teams.builds import TEAM_SIZE
 
 Action = int | NDArray[np.int64]
@@ -86,7 +87,8 @@ def _move_number(seat: Seat, options: int, slot: int, text: str) -> int:
         name, target, gimmick = move_parts(text)
     except MalformedChoiceError:
         return _NO_ACTION
-    places = [i for i in range(offer.count) if to_id(name) in (str(i + 1), SHOWDOWN_IDS[offer.moves[i]])]
+    key = POWER_SUFFIX.sub("", to_id(name))  # poke-env names Hidden Power with its type
+    places = [i for i in range(offer.count) if key in (str(i + 1), SHOWDOWN_IDS[offer.moves[i]])]
     if not places or abs(target) > battle.rules.slots or gimmick not in GIMMICK_WORDS:
         return _NO_ACTION
     if offer.locked:  # it keeps its target, whatever the order says
