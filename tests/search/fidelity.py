@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import PLAYERS
 from vecbattle.batch.replaying import ObservedBattle, RowReplay
-from vecbattle.dex.ids import Ability, Cond, Item, Move
+from vecbattle.dex.ids import SHOWDOWN_IDS, Ability, Cond, Item, Move
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.state.battle import Act, Battle, Phase
 from vecbattle.engine.state.groups import in_slot
 from vecbattle.engine.state.outcomes import FAILED, UNSET
@@ -75,6 +76,13 @@ def _blank_unread(mon: CanonicalMon) -> None:
     if not _knows(mon, Move.LAST_RESORT):
         clear(mon.used)
     clear(mon.build)
+    clear(mon.attacks_taken)
+    mon.last_base_move, mon.max_hp = 0, mon.max_hp if mon.hp or not MECHANICS.dynamax else 0
+    if MECHANICS.dynamax:  # the foe is not told which move a Max Move came from
+        clear(mon.pp)
+        mon.once_used = 0
+    if MECHANICS.ivs_are_dvs:
+        mon.has_tried_to_move, mon.hurt_this_turn = False, False
 
 
 @compiled
@@ -132,7 +140,12 @@ def blank_hidden(
     copies = False
     for mon in canonical.mons:
         copies = copies or _knows(mon, Move.COPYCAT)
-    canonical.last_move *= int(copies)
+    canonical.last_move, canonical.last_base_move, canonical.quick_claw_roll = (
+        canonical.last_move * int(copies),
+        0,
+        False,
+    )
+    clear(canonical.early)
     is_open = canonical.queue[0].kind != Act.PASS
     movers = 0
     for deed in canonical.queue:
@@ -245,6 +258,7 @@ def _compare_states(
     if bytes(built) != bytes(true):
         check.states += 1
         for name, path, got, wanted in _differences(as_numpy(built), as_numpy(true)):
+            got, wanted = (SHOWDOWN_IDS[each] if name.endswith("effect") else each for each in (got, wanted))
             check.note(where, name, f"{path} is {got}, not {wanted}")
 
 

@@ -6,6 +6,8 @@ from vecbattle.dex.ids import Cond, Move, Species
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.effect_states import attach, recycle_states
+from vecbattle.engine.gimmicks.dynamax import set_dynamax_turns
+from vecbattle.engine.pokemon.fainting import interrupt_turn
 from vecbattle.engine.pokemon.stats import update_speeds
 from vecbattle.engine.queue import append_residual, enqueue, new_action, sort_queue
 from vecbattle.engine.state.battle import (
@@ -22,15 +24,17 @@ from vecbattle.engine.state.battle import (
     attach_workspace,
     detach_workspace,
 )
+from vecbattle.engine.state.gimmicks import is_dynamaxed
 from vecbattle.engine.state.groups import at_place, bench_group, can_switch, mon_of, party
 from vecbattle.engine.state.listener_masks import refresh, refresh_field, refresh_listeners
+from vecbattle.engine.state.queries import volatile
 from vecbattle.engine.state.rng import draw_bit
 from vecbattle.engine.turn.next_turn import begin_turn
 from vecbattle.engine.turn.requests import make_requests
 from vecbattle.engine.turn.setup import add_mon, new_battle, start_battle
 from vecbattle.jit import compiled, copy, inlined, kernel, local, lowest_bit, popcount, scratch
 from vecbattle.search.roots.conditions import restore_field, restore_volatiles
-from vecbattle.search.roots.earlier import restore_side_memory, resume_hold
+from vecbattle.search.roots.earlier import restore_early_state, resume_hold
 from vecbattle.search.roots.knowledge import Knowledge
 from vecbattle.search.roots.pokemon import restore_active, restore_own, restore_seen, settle_member, take_lasting_forme
 from vecbattle.search.roots.sets import SampledSets, SampledTeams, SetIndex, complete_sets
@@ -108,7 +112,7 @@ def _restore_actives(battle: Battle, knowledge: Knowledge, sampled: SampledTeams
             has_offer = _is_told(knowledge, mon.side) and knowledge.side.request.phase == Phase.MOVE
             restore_volatiles(battle, sampled, mon, spot, has_offer)
             if MECHANICS.ivs_are_dvs:
-                restore_side_memory(battle, mon)
+                restore_early_state(battle, mon, spot.toxic_stage)
     for index in range(2):
         for mon in party(battle, battle.sides[index]):
             refresh_listeners(battle, mon)
@@ -136,6 +140,8 @@ def _restore_turn(battle: Battle, knowledge: Knowledge) -> None:
             mon.move_result, mon.last_move_result = spot.result, spot.last_result
             mon.stats_raised_this_turn, mon.stats_lowered_this_turn = spot.was_raised, spot.was_lowered
             mon.hp_after_hurt = mon.hp * int(spot.was_hurt)
+            if is_dynamaxed(battle, mon):
+                set_dynamax_turns(volatile(battle, mon, Cond.DYNAMAX), spot.volatiles[Volatile.DYNAMAX] - 1)
 
 
 @compiled
@@ -177,12 +183,13 @@ def _guess_who_leaves(battle: Battle, knowledge: Knowledge, side: Side) -> int:
 def _interrupt_turn(battle: Battle, knowledge: Knowledge) -> None:
     """Someone has to be replaced before the battle goes on."""
     view, leaving = knowledge.public, 0
+    replaces_fainted = MECHANICS.replaces_fainted_at_once or not view.turn_is_open
     for place in range(PLACES):
         mon, side = at_place(battle, place), battle.sides[place // MAX_SLOTS]
         if _is_told(knowledge, side.index):
             leaving |= int(mon.id != 0 and knowledge.side.request.slots[place % MAX_SLOTS].must_switch) << place
         else:
-            leaving |= int(mon.fainted and not view.turn_is_open and bench_group(battle, side) != 0) << place
+            leaving |= int(mon.fainted and replaces_fainted and bench_group(battle, side) != 0) << place
     if not leaving:
         leaving = 1 << _guess_who_leaves(battle, knowledge, battle.sides[1 - knowledge.player])
     if view.turn_is_open:
@@ -191,6 +198,8 @@ def _interrupt_turn(battle: Battle, knowledge: Knowledge) -> None:
                 _draw_pending_move(battle, at_place(battle, place))
         append_residual(battle)
         sort_queue(battle)
+        if view.teams[0].fainted_this_turn or view.teams[1].fainted_this_turn:
+            interrupt_turn(battle)
     for place in range(PLACES):
         if leaving >> place & 1:
             _mark_leaving(battle, knowledge, place)

@@ -217,7 +217,7 @@ def _resume_volatile(battle: Battle, sampled: SampledTeams, mon: Mon, spot: Slot
         maker = played_by(battle, sampled, mon.side, spot.substitute_maker)
         _resume_substitute(battle, mon, state, maker, spot.substitute_hit)
     elif MECHANICS.dynamax and kind == Volatile.DYNAMAX:
-        resume_dynamax(battle, mon, state, clock)
+        resume_dynamax(battle, mon, state)
     elif kind in (Volatile.BIDE, Volatile.RAGE) or (MECHANICS.ivs_are_dvs and kind == Volatile.LOCKED_MOVE):
         start_effect(battle, mon, state, spot.last_move)
     elif kind == Volatile.CONFUSION:

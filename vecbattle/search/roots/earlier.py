@@ -3,8 +3,8 @@
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond, Stat
 from vecbattle.dex.tables import DEX
+from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import move_event, single_event
-from vecbattle.engine.gimmicks.dynamax import set_dynamax_turns
 from vecbattle.engine.moves.damage import move_damage
 from vecbattle.engine.moves.using import begin_move
 from vecbattle.engine.pokemon.conditions import add_volatile, drop_volatile
@@ -37,7 +37,7 @@ def redraw_duration(battle: Battle, mon: Mon, state: EffectState, spent: int) ->
 
 
 @compiled
-def resume_dynamax(battle: Battle, mon: Mon, state: EffectState, clock: int) -> None:
+def resume_dynamax(battle: Battle, mon: Mon, state: EffectState) -> None:
     """The player's own Pokémon has its grown HP already, from the request."""
     hp, max_hp = mon.hp, mon.max_hp
     mon.max_hp = natural_stat(battle.rules, mon.build, mon.base_species, Stat.HP)
@@ -45,7 +45,6 @@ def resume_dynamax(battle: Battle, mon: Mon, state: EffectState, clock: int) -> 
     start_effect(battle, mon, state)
     if is_grown:
         mon.hp, mon.max_hp = hp, max_hp
-    set_dynamax_turns(state, clock - 1)
 
 
 @compiled
@@ -72,9 +71,17 @@ def resume_hold(battle: Battle, user: Mon, victim: Mon, move: int, hits: int) ->
 
 
 @compiled
-def restore_side_memory(battle: Battle, mon: Mon) -> None:
-    """What Gens 1 and 2 keep in the side about its active Pokémon."""
+def restore_early_state(battle: Battle, mon: Mon, toxic_stage: int) -> None:
+    """What only Gens 1 and 2 keep about an active Pokémon."""
+    if mon.status == Cond.TOXIC:
+        start_effect(battle, mon, mon.status_state)
+        for _ in range(toxic_stage):
+            single_event(
+                battle, Cond.RESIDUAL_DMG, Event.AFTER_MOVE_SELF, volatile(battle, mon, Cond.RESIDUAL_DMG), mon
+            )
     memory = battle.early.sides[mon.side]
-    memory.selected_move, memory.encore_move = mon.last_move, mon.last_move
-    memory.selected_slot = max(0, slot_index(mon, mon.last_move))
+    if MECHANICS.chooses_moves_by_slot:
+        memory.selected_move, memory.selected_slot = mon.last_move, max(0, slot_index(mon, mon.last_move))
+    else:
+        memory.encore_move = mon.last_move
     restate_modified_stats(battle, mon)

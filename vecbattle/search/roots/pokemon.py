@@ -13,7 +13,7 @@ from vecbattle.effects.common import set_chosen_move, set_started
 from vecbattle.effects.conditions.statuses import set_status_counter, status_counter
 from vecbattle.engine.events.dispatch import single_event
 from vecbattle.engine.events.effect_states import restart_state
-from vecbattle.engine.pokemon.formes import become_species, borrow_move, changes_on_tera
+from vecbattle.engine.pokemon.formes import become_species, borrow_move, changes_on_tera, reset_modified_stats
 from vecbattle.engine.pokemon.stats import natural_stat
 from vecbattle.engine.pokemon.types import force_types
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon
@@ -113,6 +113,7 @@ def settle_member(battle: Battle, mon: Mon, seen: PokemonFacts, used_tera: bool)
     mon.reverts_on_faint = mon.terastallized != 0 and (changes_on_tera(mon.species) or hangry)
     if GIMMICKS.species[mon.species].is_transcended and mon.species != mon.build.species:
         mon.can_tera, mon.reverts_on_faint = False, MECHANICS.megas_revert_on_faint
+    reset_modified_stats(battle, mon)
     state = mon.status_state
     restart_state(battle, state, mon.status)
     if mon.status == Cond.SLEEP:
@@ -208,7 +209,7 @@ def restore_active(battle: Battle, knowledge: Knowledge, sampled: SampledTeams, 
     mon.last_move_target = DEX.moves[spot.last_move].target
     aimed = spot.last_target - 1 if spot.last_target else (1 - mon.side) * MAX_SLOTS + draw(battle, battle.rules.slots)
     mon.last_target_loc = (aimed % MAX_SLOTS + 1) * (-1 if aimed // MAX_SLOTS == mon.side else 1)
-    if mon.status == Cond.TOXIC:
+    if mon.status == Cond.TOXIC and not MECHANICS.ivs_are_dvs:
         set_status_counter(mon.status_state, max(0, spot.toxic_stage))
     _restore_ability(battle, knowledge, mon, place)
     restart_state(battle, mon.item_state, mon.item)
