@@ -13,7 +13,7 @@ from vecbattle.jit import address_of, kernel
 
 
 @dataclass(frozen=True)
-class DrawKind:
+class Luck:
     """How a turn's draws go. What is certain still happens, such as a hit at 100% accuracy."""
 
     hits: bool = True

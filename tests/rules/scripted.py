@@ -7,7 +7,7 @@ import json
 import re
 from unittest import mock
 
-from tests.rules.luck import DrawKind, play_with
+from tests.rules.luck import Luck, play_with
 from vecbattle.compat.verify.comparable import comparable
 from vecbattle.engine.state.battle import Battle, FourSidedBattle
 from vecbattle.jit import size_of
@@ -81,12 +81,12 @@ class ScriptedBattle:
     def __init__(self, *teams, format="gen9customgame"):
         self._simulator, self._requests = Simulator(), {}
         self._input, self._messages, self._numbers = [], [], []
-        lines = self._write([f'>start {{"formatid":"{format}","seed":[1,2,3,4]}}'], DrawKind())
+        lines = self._write([f'>start {{"formatid":"{format}","seed":[1,2,3,4]}}'], Luck())
         for number, team in enumerate(teams, 1):
             options = {"name": f"p{number}", "team": pack_team(team if isinstance(team, list) else [team])}
-            lines += self._write([f">player p{number} {json.dumps(options)}"], DrawKind())
+            lines += self._write([f">player p{number} {json.dumps(options)}"], Luck())
         if self.asked("p1") == "teamPreview":
-            lines += self._write([f">{side} default" for side in self._requests], DrawKind())
+            lines += self._write([f">{side} default" for side in self._requests], Luck())
         self.opening = Turn(lines, {name: self.max_hp(name) for name in self._pokemon()})
 
     def turn(self, *choices, **luck):
@@ -95,7 +95,7 @@ class ScriptedBattle:
         asked = [side for side in sorted(self._requests) if self.asked(side) != "wait"]
         assert {side for side in given if given[side]} <= set(asked), f"only {asked} may choose now"
         hp_before = {name: self.hp(name) for name in self._pokemon()}
-        return Turn(self._write([f">{side} {_choice(given.get(side))}" for side in asked], DrawKind(**luck)), hp_before)
+        return Turn(self._write([f">{side} {_choice(given.get(side))}" for side in asked], Luck(**luck)), hp_before)
 
     def _write(self, lines, luck):
         def play(battle, log, is_start=False):
