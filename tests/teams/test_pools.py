@@ -104,7 +104,7 @@ def test_the_file_form_keeps_everything():
 
 
 def test_unknown_pools_are_refused():
-    with pytest.raises(TeamError, match="did you mean .*gen9ou"):
+    with pytest.raises(TeamError, match=r"did you mean .*gen9ou"):
         bundled_pool("gen9ouu")
     with pytest.raises(TeamError, match="no team pool"):
         named_pool("gen9ou-v0")
