@@ -88,6 +88,15 @@ def test_card_and_attack_ids_never_change():
     assert list(CARDS) == list(range(1, len(pinned) + 1))
 
 
+def test_enums_keep_their_numbers_and_dataclasses_their_order():
+    for line in Path(__file__).with_name("interface.txt").read_text(encoding="utf-8").splitlines():
+        name, pinned = line.split(": ")
+        if dataclasses.is_dataclass(part := getattr(api, name)):
+            assert [field.name for field in dataclasses.fields(part)] == pinned.split()
+        else:
+            assert [f"{member.name}={member.value}" for member in part] == pinned.split()
+
+
 def test_card_data():
     lucario, (jab, _) = DATA["Mega Lucario ex"], DATA["Mega Lucario ex"].attacks
     assert (lucario.ex, lucario.megaEx, lucario.stage1, lucario.basic, lucario.evolvesFrom) == (

@@ -62,6 +62,8 @@ def test_every_printing_of_every_card():
         ("Dreepy TWM 128", "Dunsparce TEF 128", "line 2: Dunsparce TEF 128 is not .* Dunsparce JTG 120"),
         ("Dreepy TWM 128", "Drakloak TWM 128", "line 2: TWM 128 is Dreepy, not Drakloak"),
         ("Dreepy TWM 128", "Dunsparce (TEF 128)", "line 2: Dunsparce .* is not a supported card"),
+        ("Dreepy TWM 128", "Dragapult", "line 2: Dragapult is not a supported card"),
+        ("N's Zorua JTG 97", "Zorua", "line 3: Zorua is not a supported card"),
         ("Dreepy TWM 128", "Abra", "line 2: Abra needs its set"),
         ("4 Dreepy", "Dreepy", "line 2: expected a count"),
         ("4 Dreepy", "0 Dreepy", "line 2: the count"),

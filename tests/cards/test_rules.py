@@ -71,6 +71,18 @@ def test_mulligans_are_shown_and_give_the_opponent_draws_whose_basics_may_be_ben
     assert min(option.index for option in benching.select.option) >= draws.current.players[0].handCount
 
 
+def test_only_the_difference_in_mulligans_may_be_drawn():
+    deck = ids("2 Budew, 58 Fire")
+    for seed in count():
+        seen = watch(deck, deck, seed)
+        logs = [log for obs in seen if obs.current.yourIndex == seen[-1].current.yourIndex for log in obs.logs]
+        taken = [sum(log.hasBasicPokemon is False and log.playerIndex == player for log in logs) for player in (0, 1)]
+        if 0 < min(taken) < max(taken):
+            break
+    (asked,) = (obs for obs in seen if obs.select.context == Why.DRAW_COUNT)
+    assert (taken[asked.current.yourIndex], asked.select.option[-1].number) == (min(taken), max(taken) - min(taken))
+
+
 def test_a_turn_opens_with_a_draw_and_its_rights_are_new():
     table = Table(hand="Fire", their_deck="Eri").do(f"Fire on {WALL}")
     assert (table.state.energyAttached, table.state.turnActionCount) == (True, 1)
@@ -209,6 +221,17 @@ def test_damage_goes_through_bonuses_then_weakness_then_resistance():
     assert Table("Dunsparce + Fire + Brave Bangle").do("Trading Places").dealt == 0
 
 
+def test_the_targets_modifiers_never_heal_it():
+    table = Table("Latias ex, Budew", "Genesect ex + 3 Metal @20").do("end", "Protect Charge")
+    assert table.do("retreat", "Itchy Pollen").damage(1) == [20]
+
+
+def test_an_attacks_text_comes_before_what_its_damage_triggers():
+    sides = ("Goldeen + 2 Fire", f"{WALL} + Spiky Energy")
+    assert Table(*sides).do("Whirlpool", "tails").damage(0) == [20]
+    assert Table(*sides).do("Whirlpool", "heads").damage(0) == [0]
+
+
 def test_a_benched_tera_pokemon_takes_counters_but_no_damage():
     theirs = "Dragapult ex, Teal Mask Ogerpon ex"
     assert Table("Marnie's Grimmsnarl ex + 2 Darkness", theirs).do("Shadow Bullet").damage(1) == [180, 0]
@@ -231,6 +254,11 @@ def test_which_conditions_replace_each_other():
     them = table.them
     assert (them.poisoned, them.burned, them.paralyzed, them.confused) == (True, True, False, True)
     assert Table("Munkidori + 2 Psychic", their_conditions="SLEEP").do("Mind Bend").state.turn == 4
+
+
+def test_a_repeated_condition_does_not_add_up():
+    table = Table("Munkidori + 2 Psychic", HITTER, their_conditions="CONFUSE").do("Mind Bend")
+    assert table.do("Jet Headbutt", "tails").damage(1) == [60 + 30]
 
 
 def test_the_checkup_covers_both_actives_in_order():
@@ -265,6 +293,12 @@ def test_a_knock_out_gives_prizes_and_then_a_new_active(victim, prizes):
     assert (table.select.context, table.bounds, len(table.them.discard)) == (Why.TO_HAND, (prizes, prizes), 2)
     assert (len(table.do("prize," * prizes).hand), table.asked, table.select.context) == (prizes, 1, Why.TO_ACTIVE)
     assert not any(log.cardId for log in table.obs.logs if log.fromArea == Area.PRIZE)
+
+
+def test_knock_outs_wait_for_the_whole_attack_and_their_prizes_are_taken_together():
+    table = Table(f"{HITTER} + Psychic", "Budew, Abra, Dreepy").do("Phantom Dive", *["Abra"] * 5)
+    assert table.field(1) == ["Budew", "Abra", "Dreepy"]
+    assert (table.do("Dreepy").bounds, names(table.them.discard)) == ((2, 2), ["Budew", "Abra"])
 
 
 def test_the_next_player_chooses_first_after_a_double_knock_out():

@@ -320,6 +320,12 @@ def test_area_zero_underdepths():
     assert len(table.do("Dreepy").them.bench) == 4
 
 
+def test_area_zero_underdepths_makes_room_only_beside_a_tera_pokemon():
+    table = played("Area Zero Underdepths", "Dragapult ex" + ", Budew" * 5, hand="4 Dreepy").do(*["Dreepy"] * 3)
+    assert (len(table.me.bench), "Dreepy" in table.options) == (8, False)
+    assert "Dreepy" not in played("Area Zero Underdepths", WALL + ", Budew" * 5, hand="Dreepy").options
+
+
 def test_gravity_mountain():
     table = played("Gravity Mountain", "Dragapult ex, Drakloak", f"{WALL}, Alakazam @110").do("prize")
     assert ([each.maxHp for each in table.pokemon(0)], table.field(1)) == ([290, 90], [WALL])
@@ -431,6 +437,12 @@ def test_spiky_energy():
 def test_growing_grass_energy():
     table = Table("Grookey + 2 Growing Grass Energy, Dreepy + Growing Grass Energy")
     assert ([each.maxHp for each in table.pokemon(0)], "Branch Poke" in table.options) == ([110, 70], True)
+
+
+def test_losing_growing_grass_energy_may_knock_out():
+    table = Table("Goldeen + 2 Fire", "Grookey + Growing Grass Energy @60, Budew")
+    assert table.do("Whirlpool", "tails").damage(1) == [70, 0]
+    assert table.do("end", "Whirlpool", "heads", "prize").field(1) == ["Budew"]
 
 
 def test_telepathic_psychic_energy():

@@ -92,7 +92,7 @@ CARDS = [
         155,
         "Prism Tower",
         "CRI 80 111",
-        "Once a turn, a player may discard 2 cards from their hand to draw 1.",
+        "Once a turn, a player may draw 1, at the cost of 2 discards from the hand.",
         discard_from_hand(2),
         draw(1),
     ),

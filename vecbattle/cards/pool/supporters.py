@@ -234,7 +234,7 @@ CARDS = [
         145,
         "Gwynn",
         "PBL 78 109 119",
-        "Discard up to 2 Pokémon without a Rule Box from your hand, and draw 3 for each.",
+        "One or two Pokémon that you hold and that lack a Rule Box are discarded. Each draws you 3.",
         only_if(count(HAND, NO_RULE_BOX)),
         choose_cards(Why.DISCARD, HAND, NO_RULE_BOX, 1, 2),
         move_to(DISCARD),
