@@ -15,7 +15,6 @@ from vecbattle.batch.rows import Batch
 from vecbattle.batch.sampling import TeamPreview, TeamSampler
 from vecbattle.batch.threads import thread_count
 from vecbattle.dex.formats import Format
-from vecbattle.dex.shapes import DOUBLES
 from vecbattle.players.lineups import Baseline, Lineup, lineup_of
 from vecbattle.protocol.simulator import BattleFaultError
 
@@ -44,7 +43,7 @@ def _play_in_batches(
 
 
 def _is_wide(battle_format: Format) -> bool:
-    return battle_format.variant.shape != DOUBLES
+    return battle_format.game_type not in ("singles", "doubles")
 
 
 def _wide_kinds(battle_format: Format, lineups: tuple[Lineup, Lineup]) -> int:
