@@ -27,7 +27,8 @@ def evaluate(
 ) -> None:
     """Print each player's win rate against each other, and its strength.
 
-    PLAYERS are two or more of random, max_base_power, heuristic and mcts; by default the first three.
+    PLAYERS are two or more of random, max_base_power, heuristic, mcts and your own as module:attribute. By default
+    they are the first three.
     """
     from vecbattle.players.evaluation import cross_evaluate
     from vecbattle.players.lineups import BASELINES

@@ -11,7 +11,7 @@ import click
 @click.option("--format", "format_id", default="gen9randombattle", show_default=True, help="See `vecbattle formats`.")
 @click.option("--battles", type=int, default=100_000, show_default=True, help="How many to play.")
 @click.option("--seed", type=int, default=0, show_default=True, help="The same seed plays the same battles.")
-@click.option("--p1", default="random", show_default=True, help="random, max_base_power, heuristic or mcts.")
+@click.option("--p1", default="random", show_default=True, help="A name, as `evaluate` takes, or module:attribute.")
 @click.option("--p2", default="random", show_default=True, help="As --p1. They also play any p3 and p4.")
 @click.option("--threads", type=int, help="One for each processor by default. The results do not depend on it.")
 @click.option("--teams", type=click.Path(), help="A file or folder of teams, in place of the format's pool.")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
-from vecbattle.envs.doubles import second_mask
+from vecbattle.actions.pairs import second_mask
 
 if TYPE_CHECKING:
     from vecbattle.envs.jax_env import JaxEnv

@@ -78,6 +78,7 @@ class NumpyEnv(BaseEnv):
         return {
             "_ezpickle_kwargs": self._arguments | {"teams": makers},
             "episodes": self._stepper.dump(),
+            "policy_states": {at: (each.states, each.episodes) for at, each in self._stepper.policies.items()},
             "attributes": {name: value for name, value in vars(self).items() if name not in self._REBUILT},
         }
 
@@ -88,6 +89,8 @@ class NumpyEnv(BaseEnv):
             teams = dict(zip(PLAYERS, self._saved.store.sampler.sources, strict=True))
             state = state | {"_ezpickle_kwargs": arguments | {"teams": teams}}
         super().__setstate__(state)
+        for at, kept in state.get("policy_states", {}).items():
+            self._stepper.policies[at].states, self._stepper.policies[at].episodes = kept
         vars(self).update(state.get("attributes", {}))
         self._link_spaces()
 

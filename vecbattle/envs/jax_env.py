@@ -1,7 +1,5 @@
 """The JAX environment; docs/environments.md is the manual."""
 
-import contextlib
-import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -9,17 +7,16 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from vecbattle.actions.numbering import DOUBLES_ACTIONS, FORFEIT
+from vecbattle.actions.pairs import second_mask
 from vecbattle.batch.battles import Battles
 from vecbattle.batch.checks import PLAYERS, check_memory, checked_row, whole_number
 from vecbattle.envs.base import BaseEnv
-from vecbattle.envs.doubles import second_mask
 from vecbattle.envs.step.options import checked_options, one_of
 from vecbattle.envs.step.state import Operation
 from vecbattle.envs.xla import saving
 from vecbattle.envs.xla.calls import ROW_WORDS, Arrays, XlaRunner
+from vecbattle.envs.xla.opponents import States, TracedOpponents, as_actions, decoded_states, encoded_states, where_rows
 from vecbattle.envs.xla.rows import NOT_ASKED, ROW_STRIDE
-from vecbattle.players.lineups import Policy
 from vecbattle.protocol.simulator import Viewer
 from vecbattle.teams.pools import TeamPool
 
@@ -35,6 +32,7 @@ class JaxState:
 
     cells: jax.Array
     observation: jax.Array | None = None  # kept only for the user's own reward
+    opponent_states: States = None  # of the opponents that carry one
 
 
 State = JaxState  # the name in pickles of the first release
@@ -64,30 +62,8 @@ class TimeStep:
         return self.terminated | self.truncated
 
 
-def _as_actions(who: str, actions: Any, shape: tuple[int, ...]) -> Any:
-    """As int32 [rows, -1], in which no illegal number has wrapped round to a legal one."""
-    given = actions if isinstance(actions, jax.Array) else np.asarray(actions)
-    if given.shape != shape or not jnp.issubdtype(given.dtype, jnp.integer):
-        raise ValueError(f"{who} must be integers of shape {shape}, not {given.dtype} values of shape {given.shape}")
-    lowest = FORFEIT - 2 if jnp.issubdtype(given.dtype, jnp.signedinteger) else 0
-    return given.clip(lowest, DOUBLES_ACTIONS).astype(np.int32).reshape(shape[0], -1)
-
-
-def _opponent_actions(function: Callable[[Any], Any], seen: Arrays, shape: tuple[int, ...]) -> Any:
-    """Traces the function if it can be traced, and otherwise calls it on the host with numpy arrays of its own."""
-    traced = None
-    # Numpy code fails on tracers in many ways. A true fault of the function is raised again on the host.
-    with contextlib.suppress(Exception):
-        traced = function(dict(seen))
-    # Anything else would be a constant, such as numpy's random numbers, drawn once for all steps.
-    if isinstance(traced, jax.core.Tracer):
-        return _as_actions("the opponent's actions", traced, shape)
-
-    def on_host(arrays: Arrays) -> Any:
-        return _as_actions("the opponent's actions", np.asarray(function(jax.tree.map(np.array, arrays))), shape)
-
-    result = jax.ShapeDtypeStruct((shape[0], math.prod(shape[1:])), np.int32)
-    return jax.pure_callback(on_host, result, seen, vmap_method="sequential")
+def _is_asking(position: tuple[Arrays, States]) -> jax.Array:
+    return (position[0]["asking"] != NOT_ASKED).any()
 
 
 class JaxEnv(BaseEnv):
@@ -113,9 +89,7 @@ class JaxEnv(BaseEnv):
         self._arguments["host_callback"] = host_callback
         if own.settings.has_team_maker:
             raise ValueError("pure functions cannot call a team maker or a Teambuilder: give make_jax a list of teams")
-        self._policies = {index: each for index, each in own.python_opponents.items() if isinstance(each, Policy)}
-        if strangers := [each for each in own.python_opponents.values() if not isinstance(each, Policy)]:
-            raise ValueError(f"{type(strangers[0]).__name__} reads battles from Python, so it plays only in make_vec")
+        self._opponents = TracedOpponents(own, self.num_envs)
         self.num_actions = own.action_count
         self.action_shape = (self.num_envs, *own.players, *own.action_shape)
         self._shows_finals = one_of("final_observation", final_observation, (False, True))
@@ -145,27 +119,28 @@ class JaxEnv(BaseEnv):
     def step(self, state: JaxState, actions: Any) -> tuple[JaxState, TimeStep]:
         """Plays each battle to the next decision, starting a new one where it ends."""
         self._check(state)
-        result: tuple[JaxState, TimeStep] = self._step(state, _as_actions("actions", actions, self.action_shape))
+        result: tuple[JaxState, TimeStep] = self._step(state, as_actions("actions", actions, self.action_shape))
         return result
 
     def observe(self, state: JaxState) -> TimeStep:
         """The observation and the masks of a state, such as one that `restore` gave. Nothing moves."""
         self._check(state)
-        result: TimeStep = self._resume(state.cells)[1]
+        result: TimeStep = self._resume(state.cells, state.opponent_states)[1]
         return result
 
     def dump(self, state: JaxState) -> bytes:
         """The way to store a state: `restore` checks these bytes, and reads them in any later release."""
         self._check(state, any_vmap_axes=True)
-        return saving.dump(self._options.sampler, self._run.config, np.asarray(state.cells))
+        states = encoded_states(state.opponent_states)
+        return saving.dump(self._options.sampler, self._run.config, np.asarray(state.cells), states)
 
     def restore(self, data: bytes) -> JaxState:
         """The state that `dump` stored, for an environment with the same format, teams and number of battles."""
-        cells = saving.load(self._options.sampler, self._run.config, self.num_envs, data)
+        cells, states = saving.load(self._options.sampler, self._run.config, self.num_envs, data)
         resume: Callable[..., tuple[JaxState, TimeStep]] = self._resume
         for _ in cells.shape[:-2]:
             resume = jax.vmap(resume)
-        return resume(cells)[0]
+        return resume(cells, decoded_states(states, self._opponents.fresh_states(), cells.shape[:-2]))[0]
 
     def _check(self, state: JaxState, any_vmap_axes: bool = False) -> None:
         if not isinstance(state, JaxState):
@@ -180,29 +155,26 @@ class JaxEnv(BaseEnv):
     def _reset_traced(self, words: jax.Array) -> tuple[JaxState, TimeStep]:
         seed = jnp.broadcast_to(jax.lax.bitcast_convert_type(words[:2], jnp.int32), (self.num_envs, 2))
         inputs = jnp.concatenate([seed, jnp.arange(self.num_envs, dtype=jnp.int32)[:, None]], axis=1)
-        return self._finish(self._run(Operation.RESET, inputs, {}), None)
+        return self._finish(self._run(Operation.RESET, inputs, {}), None, self._opponents.fresh_states())
 
     def _step_traced(self, state: JaxState, actions: jax.Array) -> tuple[JaxState, TimeStep]:
-        return self._finish(self._run(Operation.STEP, actions, {"cells": state.cells}), state.observation)
+        arrays = self._run(Operation.STEP, actions, {"cells": state.cells})
+        return self._finish(arrays, state.observation, state.opponent_states)
 
-    def _resume_traced(self, cells: jax.Array) -> tuple[JaxState, TimeStep]:
+    def _resume_traced(self, cells: jax.Array, states: States) -> tuple[JaxState, TimeStep]:
         unread = jnp.zeros((self.num_envs, 2), jnp.int32)
-        return self._finish(self._run(Operation.RESUME, unread, {"cells": cells}), None)
+        return self._finish(self._run(Operation.RESUME, unread, {"cells": cells}), None, states)
 
-    def _reply(self, arrays: Arrays) -> Arrays:
-        """Each policy sees every row, and only its own rows' actions are used."""
-        replies, options = jnp.zeros((self.num_envs, 2), jnp.int32), self._options
-        for index, policy in self._policies.items():
-            seen = options.seen_by(policy, lambda name: arrays[f"asked.{name}"], jnp)
-            seen["action_mask"] = seen["action_mask"].at[..., 0].max(~seen["action_mask"].any(axis=-1))
-            actions = _opponent_actions(policy.function, seen, (self.num_envs, *options.opponent_action_shape(policy)))
-            replies = jnp.where((arrays["asking"] == index)[:, None], actions, replies)
-        return self._run(Operation.REPLY, replies, arrays)
+    def _reply(self, position: tuple[Arrays, States]) -> tuple[Arrays, States]:
+        replies, states = self._opponents.reply(*position)
+        return self._run(Operation.REPLY, replies, position[0]), states
 
-    def _finish(self, arrays: Arrays, before: jax.Array | None) -> tuple[JaxState, TimeStep]:
+    def _finish(self, arrays: Arrays, before: jax.Array | None, states: States) -> tuple[JaxState, TimeStep]:
         options = self._options
-        if self._policies:
-            arrays = jax.lax.while_loop(lambda each: (each["asking"] != NOT_ASKED).any(), self._reply, arrays)
+        if options.python_opponents:
+            states = where_rows(arrays["asking"] == NOT_ASKED, states, states)  # marks them as varying, for shard_map
+            arrays, states = jax.lax.while_loop(_is_asking, self._reply, (arrays, states))
+            states = self._opponents.after_step(arrays, states)
         now, final, reward = (
             arrays[f"now.{options.observation}"],
             arrays.get(f"final.{options.observation}"),
@@ -221,7 +193,8 @@ class JaxEnv(BaseEnv):
             final_full_state=arrays.get("final.full_state") if self._shows_finals else None,
             **{name: arrays[name] for name in ("terminated", "truncated", "winner", "to_act", "illegal", "opponent")},
         )
-        return JaxState(cells=arrays["cells"], observation=now if options.reward else None), timestep
+        kept = now if options.reward else None
+        return JaxState(cells=arrays["cells"], observation=kept, opponent_states=states), timestep
 
     def _printable(self, state: JaxState, i: int) -> Battles:
         self._check(state)

@@ -9,7 +9,7 @@ from gymnasium import spaces
 from gymnasium.vector import utils
 from numpy.typing import NDArray
 
-from vecbattle.envs.doubles import second_mask
+from vecbattle.actions.pairs import second_mask
 from vecbattle.envs.step.options import EnvOptions
 from vecbattle.envs.step.stepper import Arrays, Stepper
 from vecbattle.observations.layouts import Layout

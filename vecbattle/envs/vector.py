@@ -7,10 +7,10 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
+from vecbattle.actions.pairs import second_mask
 from vecbattle.dex.names import quoted
 from vecbattle.envs import spaces
 from vecbattle.envs.base import RENDER_MODES, NumpyEnv
-from vecbattle.envs.doubles import second_mask
 from vecbattle.envs.step.errors import checked_actions
 from vecbattle.envs.step.options import one_of
 from vecbattle.envs.step.state import Autoreset

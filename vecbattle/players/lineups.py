@@ -1,19 +1,23 @@
 """Turns whatever a user gives as a player into a `Lineup`: who may take the seat, and how often."""
 
+import importlib
 import math
 import numbers
+import operator
+import re
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, Literal, Protocol, cast, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, cast, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vecbattle import entry_points
 from vecbattle.dex.names import quoted
+from vecbattle.players.policies import Policy as Policy  # the first release's pickles look for it here
 
 if TYPE_CHECKING:
     from vecbattle.batch.battles import Battles
@@ -38,23 +42,6 @@ class Chooser(Protocol):
 
         It must leave the battles as they are.
         """
-
-
-@dataclass(frozen=True)
-class Policy:
-    """A batched function from `{"observation", "action_mask"}` to actions. It gets only the rows that must act.
-
-    A bare function is a policy with the default observation.
-    """
-
-    function: Callable[[dict[str, NDArray[Any]]], ArrayLike]
-    observation: Literal["vector", "ids"] | None = None  # None is the environment's own, or else "vector"
-
-    def __post_init__(self) -> None:
-        if not callable(self.function):
-            raise TypeError(f"a policy is a function, not {quoted(self.function)}")
-        if self.observation not in (None, "vector", "ids"):
-            raise ValueError(f"a policy's observation is 'vector' or 'ids', not {quoted(self.observation)}")
 
 
 SinglePlayer = Baseline | Policy | Chooser
@@ -102,8 +89,27 @@ class Lineup:
 
 def _named(name: str) -> SinglePlayer:
     if name not in NAMES:
-        raise ValueError(f"unknown player {quoted(name)}; the players are {', '.join(NAMES)}")
+        raise ValueError(f"unknown player {quoted(name)}; the players are {', '.join(NAMES)}, and module:attribute")
     return Baseline[name.upper()] if name in BASELINES else resolve_name(entry_points.PLAYERS[name])()
+
+
+def _imported(name: str) -> Lineup:
+    """`module:attribute` is a player, and `module:attribute()` is a function or a class that makes one."""
+    if not re.fullmatch(r"[\w.]+:[\w.]+(\(\))?", name) or not all(re.split("[.:]", name)):
+        raise ValueError(f"a player in a module is named as in 'agents.best:policy', not {quoted(name)}")
+    module, _, attribute = name.removesuffix("()").partition(":")
+    try:
+        found = importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise ValueError(f"the player {name} cannot be imported: {error}") from error
+    try:
+        player = operator.attrgetter(attribute)(found)
+    except AttributeError as error:
+        raise ValueError(f"there is no player {name}: {error}") from None
+    try:
+        return lineup_of(player() if name.endswith("()") else player)
+    except TypeError as error:
+        raise ValueError(f"{name} cannot play: {error}") from error
 
 
 def _member(player: Any) -> SinglePlayer:
@@ -115,12 +121,12 @@ def _member(player: Any) -> SinglePlayer:
         return player
     for (module, name), adapter in entry_points.PLAYER_ADAPTERS.items():
         if isinstance(player, getattr(sys.modules.get(module), name, ())):  # it has none until it is imported
-            return cast("Chooser", resolve_name(adapter)(player))
+            return cast("SinglePlayer", resolve_name(adapter)(player))
     if callable(player):
         return Policy(player)
     raise TypeError(
-        f"a player is a name ({', '.join(NAMES)}), a batched function, a pool, a poke-env Player or an object with "
-        f"`choose_actions`, not {quoted(player)}"
+        f"a player is a name ({', '.join(NAMES)}), a batched function, a pool, a poke-env Player, an SB3 model or an "
+        f"object with `choose_actions`, not {quoted(player)}"
     )
 
 
@@ -138,6 +144,8 @@ def lineup_of(player: Any) -> Lineup:
     """A dict of weights, a list of players and a list of (player, weight) pairs are all pools."""
     if isinstance(player, Lineup):
         return player
+    if isinstance(player, str) and ":" in player:
+        return _imported(player)
     if isinstance(player, Mapping | list | tuple):
         player = _as_pool(player)
     if not isinstance(player, Pool):

@@ -1,29 +1,27 @@
 """Plays a new batch to its end between players of any sort, a step at a time."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from vecbattle.batch.battles import Battles, store_of
-from vecbattle.batch.checks import PLAYERS, IllegalActionError, checked_actions, illegal_action
+from vecbattle.batch.checks import PLAYERS, illegal_action
 from vecbattle.batch.kernels import find_illegal
 from vecbattle.batch.play import battle_key, hashed
 from vecbattle.batch.rollouts import STEP_LIMIT
-from vecbattle.batch.rows import Batch, battle_at
+from vecbattle.batch.rows import Batch
 from vecbattle.batch.sampling import builds_of
-from vecbattle.batch.store import Rows
-from vecbattle.jit import F32, F64, I16, I64, Array, array, kernel
-from vecbattle.observations.ids import encode_ids
-from vecbattle.observations.layouts import layout_for
-from vecbattle.observations.vector import encode_vector
+from vecbattle.jit import F64, Array, array, as_numpy, kernel
 from vecbattle.players import kernels
+from vecbattle.players.asking import Asker
 from vecbattle.players.lineups import Baseline, Chooser, Lineup, Policy
+from vecbattle.players.policies import SeatedPolicy
 from vecbattle.protocol.simulator import BattleFaultError
 from vecbattle.tracking.state import Views
 
 _POOL_STREAM = -3  # as an episode, so that the stream is no battle's
+_NAMES = [f"the player in {player}'s seat" for player in PLAYERS]
 
 
 @kernel
@@ -34,32 +32,17 @@ def _draw_uniforms(batch: Batch, seed: int, player: int, draws: Array[F64], coun
         )
 
 
-@kernel
-def _write_vectors(
-    batch: Batch, views: Array[Views], player: int, rows: Array[I64], out: Array[F32], start: int, stop: int
-) -> None:
-    for place in range(start, stop):
-        encode_vector(views[rows[place]], battle_at(batch, rows[place]), player, out, place)
-
-
-@kernel
-def _write_ids(
-    batch: Batch, views: Array[Views], player: int, rows: Array[I64], out: Array[I16], start: int, stop: int
-) -> None:
-    for place in range(start, stop):
-        encode_ids(views[rows[place]], battle_at(batch, rows[place]), player, out, place)
-
-
 class BatchMatches:
     """Nothing else may step or reset the batch, which has not moved yet."""
 
     def __init__(self, battles: Battles, lineups: tuple[Lineup, Lineup]) -> None:
-        self._battles, self._store, count = battles, store_of(battles), len(battles)
+        self._store, count = store_of(battles), len(battles)
         store = self._store
         self._views = array(Views, count)
+        self._asker = Asker(battles, as_numpy(self._views))
         self._actions = np.zeros(store.masks.shape[:-1], np.int64)
         self._kinds = np.full((count, 2), kernels.NOT_COMPILED, np.int64)
-        self._python_players: list[tuple[Policy | Chooser, int, NDArray[np.bool_]]] = []  # with its side, and its rows
+        self._python_players: list[tuple[SeatedPolicy | Chooser, int, NDArray[np.bool_]]] = []  # with side and rows
         for player, lineup in enumerate(lineups):
             self._assign(player, lineup)
         teams = (builds_of((store.team_of(row, player) for row in range(count)), count) for player in range(2))
@@ -74,7 +57,8 @@ class BatchMatches:
             if isinstance(member, Baseline):
                 self._kinds[drawn == place, player] = member
             else:
-                self._python_players.append((member, player, drawn == place))
+                seated = SeatedPolicy(member, len(draws), _NAMES[player]) if isinstance(member, Policy) else member
+                self._python_players.append((seated, player, drawn == place))
 
     def steps(self) -> Iterator[int]:
         """Plays to the end. After each step, gives the number of battles that took part in it."""
@@ -91,7 +75,7 @@ class BatchMatches:
         store.run(kernels.decide_rows, store.count, self._views, self._kinds, self._actions)
         for member, player, its_rows in self._python_players:
             if len(rows := np.flatnonzero(its_rows & store.to_act[:, player]).astype(np.int64)):
-                self._actions[rows, player] = self._checked(self._ask(member, rows.copy(), player), len(rows), player)
+                self._actions[rows, player] = self._asker.ask(member, rows, player, _NAMES[player])
         if (seat := find_illegal(store.batch, self._actions, store.count)) >= 0:
             row, player = divmod(seat, 2)
             actions = self._actions[row, player].reshape(-1).tolist()
@@ -99,25 +83,3 @@ class BatchMatches:
         store.run(kernels.step_with_views, store.count, self._views, self._actions)
         if store.batch.needs_attention:
             store.attend()
-
-    def _ask(self, member: Policy | Chooser, rows: Rows, player: int) -> ArrayLike:
-        if not isinstance(member, Policy):
-            return member.choose_actions(self._battles, rows, player)
-        store, form = self._store, member.observation or "vector"
-        layout = layout_for(store.sampler.format.rules, form)
-        observations = np.empty((len(rows), layout.size), layout.dtype)
-        write = _write_vectors if form == "vector" else _write_ids
-        store.run(write, len(rows), self._views, player, rows, observations)
-        return member.function({"observation": observations, "action_mask": store.masks[rows, player]})
-
-    def _checked(self, actions: ArrayLike, count: int, player: int) -> NDArray[Any]:
-        shape = (count, *self._actions.shape[2:])
-        try:
-            return checked_actions(actions, shape)
-        except IllegalActionError:
-            found = (
-                f"{actions.dtype} of shape {actions.shape}" if isinstance(actions, np.ndarray) else repr(actions)[:60]
-            )
-            raise IllegalActionError(
-                f"the player in {PLAYERS[player]}'s seat must return integers of shape {shape}, not {found}"
-            ) from None

@@ -57,7 +57,8 @@ class PolicyPlayer(Player):
     ) -> None:
         battle_format = find_format(battle_format).id
         self._lineup, self._random = lineup_of(policy), np.random.default_rng(seed)
-        self._deciders = [decider_for(member, self._random) for member in self._lineup.members]
+        for member in self._lineup.members:
+            decider_for(member, self._random)  # refuses one that cannot play live
         self._drawn: WeakKeyDictionary[AbstractBattle, Decider] = WeakKeyDictionary()
         self._rooms: dict[str, _LiveBattle] = {}
         self.invalid_choices = 0
@@ -83,7 +84,8 @@ class PolicyPlayer(Player):
         if not observer.to_act:
             return ""
         if battle not in self._drawn:
-            self._drawn[battle] = self._deciders[self._lineup.draw(self._random.random(1))[0]]
+            member = self._lineup.members[self._lineup.draw(self._random.random(1))[0]]
+            self._drawn[battle] = decider_for(member, self._random)
         while True:
             action = self._drawn[battle](observer)
             if FORFEIT in np.ravel(action):
@@ -117,6 +119,8 @@ class PolicyPlayer(Player):
             if room.observer.done or "|deinit" in lines:
                 self._stop_waiting(room)
                 self._rooms.pop(public_room(tag), None)
+                if tag in self.battles:
+                    self._drawn.pop(self.battles[tag], None)
             else:
                 await self._answer(room)
 

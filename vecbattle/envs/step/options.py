@@ -110,7 +110,9 @@ class EnvOptions:
         return dataclasses.replace(self, teams=dict(zip(PLAYERS, self.sampler.sources, strict=True)), **{name: value})
 
     def _goes_by_slot(self, opponent: SinglePlayer) -> bool:
-        return self.by_slot and _sees_as_learner(opponent)
+        if _sees_as_learner(opponent):
+            return self.by_slot
+        return isinstance(opponent, Policy) and bool(opponent.slot_by_slot) and self.slots > 1
 
     def _slot_axis(self, by_slot: bool) -> tuple[int, ...]:
         return () if by_slot or self.slots == 1 else (self.slots,)
@@ -158,10 +160,11 @@ class EnvOptions:
 
     def seen_by(self, policy: Policy, asked: Callable[[str], Any], xp: Any) -> dict[str, Any]:
         """An opponent's observation, from the arrays that `asked` gives by name."""
-        if not _sees_as_learner(policy):
-            return {"observation": asked(policy.observation or self.observation), "action_mask": asked("action_mask")}
-        seen = {"observation": self.encoded(asked(self.observation), xp), "action_mask": asked(self.mask_name)}
-        return seen | {"first_action": asked("first_action")} if self.by_slot else seen
+        values = asked(policy.observation or self.observation)
+        seen = {"observation": self.encoded(values, xp) if _sees_as_learner(policy) else values}
+        if self._goes_by_slot(policy):
+            return seen | {"action_mask": asked("slot_mask"), "first_action": asked("first_action")}
+        return seen | {"action_mask": asked("action_mask")}
 
 
 OPTION_NAMES = tuple(field.name for field in dataclasses.fields(EnvOptions))

@@ -25,7 +25,7 @@ from vecbattle.envs.step.options import EnvOptions, one_of
 from vecbattle.envs.step.state import Autoreset, Episode, ObservationOutputs, OnIllegal, Operation, Stage
 from vecbattle.jit import array, as_numpy, bound, size_of, using
 from vecbattle.observations.kernels import observe
-from vecbattle.players.lineups import Policy
+from vecbattle.players.policies import Policy, SeatedPolicy
 
 Arrays = dict[str, NDArray[Any]]
 _NO_ROWS = np.zeros(0, np.int64)
@@ -87,6 +87,7 @@ class Stepper:
         self.results: Arrays = {}
         self.now: Arrays = {}
         self._applied: EnvOptions | None = None
+        self.policies: dict[int, SeatedPolicy] = {}  # by their places in the pool
         self._is_whole = self._is_unused = self._was_interrupted = False
         if saved and saved.header["is_whole"]:
             self._change(self._reset_rows, None, _NO_ROWS)
@@ -119,6 +120,9 @@ class Stepper:
                 (self._addresses[group] if group else self._addresses)[name] = values.ctypes.data
             elif name not in self._buffers:
                 self._buffers[name] = BufferPool((self.count, *dimensions), dtype)
+        if self._applied is None or self._applied.opponent is not self.options.opponent:
+            members = self.options.python_opponents.items()
+            self.policies = {at: SeatedPolicy(each, self.count) for at, each in members if isinstance(each, Policy)}
         self._env.settings, self._applied = self.options.settings, self.options
 
     def _take_buffers(self) -> None:
@@ -229,6 +233,8 @@ class Stepper:
                 seeds[place] = (0, -1) if seed[row] is None else (seed[row], 0)
         elif seed is not None:
             seeds[:, 0], seeds[:, 1] = seed, self._store.batch.first_index + rows
+        for policy in self.policies.values():
+            policy.forget(rows)
         sampled = self._store.sample(rows, None if isinstance(seed, list) else seed)
         self._run(sampled.setup, operation, rows, seeds)
 
@@ -253,7 +259,9 @@ class Stepper:
         for index in np.unique(asked[asked >= 0]).tolist():
             member, own_rows = options.python_opponents[index], rows[asked == index]
             if isinstance(member, Policy):
-                actions = member.function(options.seen_by(member, partial(self._asked, own_rows), np))
+                seated = self.policies[index]
+                seated.follow(own_rows, self._store.histories["episode"][own_rows])
+                actions = seated.call(own_rows, options.seen_by(member, partial(self._asked, own_rows), np))
             else:
                 actions = member.choose_actions(self.battles, own_rows.copy(), 1)
             shape = (len(own_rows), *options.opponent_action_shape(member))

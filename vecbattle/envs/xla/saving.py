@@ -46,12 +46,12 @@ def as_batch(sampler: TeamSampler, config: JaxConfig, cells: NDArray[Any]) -> tu
     return store, episodes, too_long
 
 
-def dump(sampler: TeamSampler, config: JaxConfig, cells: NDArray[Any]) -> bytes:
+def dump(sampler: TeamSampler, config: JaxConfig, cells: NDArray[Any], opponent_states: list[Any]) -> bytes:
     store, episodes, too_long = as_batch(sampler, config, cells.reshape(-1, cells.shape[-1]))
     if too_long:
         message = f"battles {too_long} are longer than a state can remember, so they are stored at their first turn"
         warnings.warn(message, stacklevel=3)
-    return saving.dump(store, episodes, {"shape": cells.shape[:-1]})
+    return saving.dump(store, episodes, {"shape": cells.shape[:-1], "opponent_states": opponent_states})
 
 
 def _described(sampler: TeamSampler, count: int) -> dict[str, Any]:
@@ -59,8 +59,8 @@ def _described(sampler: TeamSampler, count: int) -> dict[str, Any]:
     return {"format": sampler.format.id, "num_envs": count, "team_preview": sampler.skips_preview, "teams": teams}
 
 
-def load(sampler: TeamSampler, config: JaxConfig, count: int, data: bytes) -> NDArray[np.uint32]:
-    """Rows for `Operation.RESUME`."""
+def load(sampler: TeamSampler, config: JaxConfig, count: int, data: bytes) -> tuple[NDArray[np.uint32], list[Any]]:
+    """Rows for `Operation.RESUME`, and the opponents' states."""
     store, episodes, header = saving.load(data)
     saved, own = _described(store.sampler, header["shape"][-1]), _described(sampler, count)
     if differences := [name for name in own if own[name] != saved[name]]:
@@ -77,4 +77,4 @@ def load(sampler: TeamSampler, config: JaxConfig, count: int, data: bytes) -> ND
         as_numpy(row.archive)[: len(earlier)], as_numpy(history.data)[: len(later)] = earlier, later
         history.archive, history.length, history.original = len(earlier), len(later), 0
         row.signature = signature(config, row)
-    return cells.reshape(*header["shape"], -1)
+    return cells.reshape(*header["shape"], -1), header.get("opponent_states", [])
