@@ -34,7 +34,7 @@ def test_copies_over_used_rows_continue_as_their_originals(format, seed):
 
 def test_copying_knows_every_field_after_the_header():
     fields = [name for name, _ in Battle._fields_]
-    assert fields[fields.index("queue") :] == ["queue", "faints", "mons", "conditions"]
+    assert fields[fields.index("queue") :] == ["queue", "faints", "spare", "mons", "conditions", "early"]
 
 
 def test_a_whole_clone_goes_on_as_the_original_does_and_leaves_it_alone():

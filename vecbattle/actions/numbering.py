@@ -18,6 +18,7 @@ from vecbattle.jit import (
     I64,
     Array,
     Flag,
+    Raw,
     Struct,
     address_of,
     compiled,
@@ -186,7 +187,7 @@ def forfeits(decision: int) -> bool:
 
 
 class _Word(Struct):
-    flags: I64
+    flags: Raw
 
 
 @inlined

@@ -253,6 +253,7 @@ def copy_battle(target: Battle, source: Battle) -> None:
     for place in range(source.faint_count):
         copy(target.faints[place], source.faints[place])
     copy(target.mons, source.mons)
+    copy(target.early, source.early)
     if SHAPE.sides > 2:
         copy(four_sided(target).sides, four_sided(source).sides)
         copy(four_sided(target).mons, four_sided(source).mons)

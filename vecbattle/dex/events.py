@@ -147,7 +147,9 @@ class Event(IntEnum):
 
 # A set of events is a few 64-bit words.
 EVENTS_PER_WORD = 64
-EVENT_WORDS = -(-len(Event) // EVENTS_PER_WORD)
+# A further bit, which goes with `UPDATE` unless the listener waits for its holder to be at half HP or less.
+UPDATE_AT_ANY_HP = len(Event)
+EVENT_WORDS = UPDATE_AT_ANY_HP // EVENTS_PER_WORD + 1
 SCOPES = 8  # a hook's key is `event * SCOPES + scope`
 
 _BY_SHOWDOWN_NAME = {

@@ -6,13 +6,14 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, NamedTuple, NewType, TypeVar
 
-from vecbattle.dex.events import Event, Scope
+from vecbattle.dex.events import UPDATE_AT_ANY_HP, Event, Scope
 from vecbattle.dex.files import lineage
 from vecbattle.dex.hooks import CallbackKey
 from vecbattle.dex.ids import FIRST_CONDITION, FIRST_SPECIES, NAMES, SHOWDOWN_IDS
 from vecbattle.dex.tables import built_dex
 from vecbattle.dex.variants import BASE_MOD, active_mod, variant_for
 from vecbattle.engine.events.dispatch import HANDLER_PARAMETERS
+from vecbattle.engine.state.listener_masks import remove_from_mask
 from vecbattle.jit import Table, compiled
 
 Setting = NewType("Setting", int)
@@ -38,6 +39,7 @@ class Declaration(NamedTuple):
     handler: Callable[..., int | None] | None = None
     setting: int = 0
     inherits: bool = False  # the parent's declaration holds, though Showdown's code differs
+    at_half_hp: bool = False
 
 
 _DECLARED: dict[str, dict[CallbackKey, Declaration]] = defaultdict(dict)  # by mod
@@ -80,10 +82,13 @@ def _declare(events: Events, scope: Scope, declarations: Mapping[int, Declaratio
             declared[effect, event, scope] = declaration
 
 
-def on(events: Events, *effects: int | Mapping[int, int], scope: Scope = Scope.SELF) -> Callable[[Handler], Handler]:
+def on(
+    events: Events, *effects: int | Mapping[int, int], scope: Scope = Scope.SELF, at_half_hp: bool = False
+) -> Callable[[Handler], Handler]:
     """Makes a function the handler of the effects. A mapping gives each of its effects a `Setting`.
 
-    In a mod it replaces the inherited handler, for that mod and those that inherit from it.
+    In a mod it replaces the inherited handler, for that mod and those that inherit from it. `at_half_hp` promises
+    that a handler of `UPDATE`, the commonest event, does nothing above half HP, so that it need not be called then.
     """
     settings: dict[int, int] = {}
     for each in effects:
@@ -92,7 +97,11 @@ def on(events: Events, *effects: int | Mapping[int, int], scope: Scope = Scope.S
     def register(handler: Handler) -> Handler:
         if handler not in _COMPILED:
             _COMPILED.add(compiled(handler))
-        _declare(events, scope, {effect: Declaration(handler, setting) for effect, setting in settings.items()})
+        _declare(
+            events,
+            scope,
+            {effect: Declaration(handler, setting, at_half_hp=at_half_hp) for effect, setting in settings.items()},
+        )
         return handler
 
     return register
@@ -123,7 +132,9 @@ def install_handlers(table: Table) -> None:
     entries: dict[object, int] = {}
     layers = [_DECLARED[each] for each in reversed(lineage(mod))]
     chosen = {key: each for layer in layers for key, each in layer.items() if not each.inherits and key in callbacks}
-    for key, (handler, setting, _) in sorted(chosen.items()):
+    for key, (handler, setting, _, at_half_hp) in sorted(chosen.items()):
+        if at_half_hp:
+            remove_from_mask(dex.effects[key[0]].hears, UPDATE_AT_ANY_HP)
         if handler:
             entry = handler, _picks(handler, key[1] in _ABOUT_DEFENDER)
             if entry not in entries:

@@ -8,7 +8,7 @@ from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import move_event, run_event
 from vecbattle.engine.events.speed_sort import PAYLOAD, SortKeys, speed_sort
-from vecbattle.engine.field.targets import at_loc, find_target, loc_of, random_target
+from vecbattle.engine.field.targets import at_loc, find_target, is_plainly_aimed, loc_of, random_target
 from vecbattle.engine.gimmicks.powering import powered_id, powers_move
 from vecbattle.engine.pokemon.stats import action_speed, speed_of, update_speeds
 from vecbattle.engine.state.battle import NOBODY, QUEUE_LIMIT, Act, Action, Battle, Gimmick, Mon
@@ -146,8 +146,9 @@ def _time(battle: Battle, action: Action, settled: bool) -> None:
     mon = mon_of(battle, action.mon)
     if action.kind == Act.MOVE:
         move = DEX.moves[action.move]
-        # Nothing here depends on the target, but finding it can draw.
-        target = find_target(battle, mon, move, action.target_loc) if is_doubles(battle) else NOBODY
+        target = NOBODY
+        if is_doubles(battle) and not is_plainly_aimed(battle, mon, move, action.target_loc):
+            target = find_target(battle, mon, move, action.target_loc)  # no effect reads it, but finding it can draw
         if powers_move(action.gimmick):
             move = DEX.moves[powered_id(mon, move.id, action.gimmick)]
         mon.prankster_boosted = action.prankster_boosted

@@ -18,6 +18,7 @@ U16 = Annotated[int, ctypes.c_uint16]
 I32 = Annotated[int, ctypes.c_int32]
 U32 = Annotated[int, ctypes.c_uint32]
 I64 = Annotated[int, ctypes.c_int64]
+Raw = Annotated[int, ctypes.c_uint64]  # eight bytes that may lie over fields of any type
 F32 = Annotated[float, ctypes.c_float]
 F64 = Annotated[float, ctypes.c_double]
 Flag = Annotated[bool, ctypes.c_bool]

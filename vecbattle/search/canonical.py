@@ -36,12 +36,12 @@ from vecbattle.jit import (
     I8,
     I16,
     I32,
-    I64,
     U8,
     U16,
     U32,
     Array,
     Flag,
+    Raw,
     Struct,
     address_of,
     clear,
@@ -158,7 +158,7 @@ class CanonicalState(Struct):
 
 
 class _HashedWord(Struct):
-    value: I64
+    value: Raw
 
 
 @compiled

@@ -15,7 +15,22 @@ from typing import Annotated
 
 from vecbattle.dex.ids import FIRST_ABILITY, FIRST_ITEM, FIRST_SPECIES
 from vecbattle.engine.state.battle import MAX_SLOTS
-from vecbattle.jit import I8, I16, I32, I64, U8, U16, U32, Array, Flag, Struct, address_of, inlined, prefetch
+from vecbattle.jit import (
+    I8,
+    I16,
+    I32,
+    U8,
+    U16,
+    U32,
+    Array,
+    Flag,
+    Raw,
+    Struct,
+    address_of,
+    inlined,
+    prefetch,
+    size_of,
+)
 from vecbattle.jit import struct_at as struct_at
 from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
@@ -281,7 +296,7 @@ def member_at(view: View, place: int) -> PokemonFacts:
 
 
 class _Words(Struct):
-    values: Annotated[Array[I64], (len(Volatile) + 7) // 8]
+    values: Annotated[Array[Raw], (len(Volatile) + 7) // 8]
 
 
 @inlined
@@ -318,5 +333,5 @@ def prefetch_views(views: Views, slots: int) -> None:
     for address in range(address_of(view.teams[1]), address_of(view.teams[1].history), CACHE_LINE):
         prefetch(address)
     for place in range(0, PLACES, MAX_SLOTS // slots):
-        for offset in range(0, address_of(view.spots[0].others) - address_of(view.spots[0]), CACHE_LINE):
+        for offset in range(0, size_of(SlotFacts) + CACHE_LINE, CACHE_LINE):
             prefetch(address_of(view.spots[place]) + offset)

@@ -95,14 +95,14 @@ def in_a_pinch(battle: Battle, mon: Mon) -> bool:
     return mon.hp * (2 if greedy else 4) <= mon.max_hp
 
 
-@on(Event.UPDATE, *STAT_BERRIES, *FLAVOUR_BERRIES, Item.LANSAT_BERRY, Item.STARF_BERRY)
+@on(Event.UPDATE, *STAT_BERRIES, *FLAVOUR_BERRIES, Item.LANSAT_BERRY, Item.STARF_BERRY, at_half_hp=True)
 @on(Event.RESIDUAL, Item.MICLE_BERRY)
 def eat_in_a_pinch(battle: Battle, holder: Mon) -> None:
     if in_a_pinch(battle, holder):
         eat_item(battle, holder)
 
 
-@on(Event.UPDATE, Item.SITRUS_BERRY, Item.ORAN_BERRY)
+@on(Event.UPDATE, Item.SITRUS_BERRY, Item.ORAN_BERRY, at_half_hp=True)
 @on(Event.RESIDUAL, Item.BERRY, Item.GOLD_BERRY)
 def eat_at_half(battle: Battle, holder: Mon) -> None:
     if at_half_or_less(holder):

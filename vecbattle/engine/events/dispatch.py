@@ -7,7 +7,7 @@ event. Handlers that only scale the value call `multiply`, and the product is ap
 import importlib
 from typing import Annotated
 
-from vecbattle.dex.events import Event, Scope
+from vecbattle.dex.events import UPDATE_AT_ANY_HP, Event, Scope
 from vecbattle.dex.ids import Cond
 from vecbattle.dex.layout import PLACE_LIMIT, ConditionKind, Hook, MoveData
 from vecbattle.dex.tables import DEX
@@ -29,9 +29,9 @@ from vecbattle.engine.events.listeners import (
     sort_listeners,
     state_at,
 )
-from vecbattle.engine.events.speed_sort import by_speed, has_speed_tie
+from vecbattle.engine.events.speed_sort import field_by_speed, field_has_speed_tie
 from vecbattle.engine.state.battle import CONDITION_LIMIT, NOBODY, Battle, EffectState, Mon, Side
-from vecbattle.engine.state.groups import members, mon_of, slotted, team_of
+from vecbattle.engine.state.groups import actives, members, mon_of, slotted, team_of
 from vecbattle.engine.state.listener_masks import in_mask, is_heard
 from vecbattle.engine.state.outcomes import OK, UNSET, worked
 from vecbattle.engine.state.queries import is_ability, is_item, move_behind
@@ -233,20 +233,39 @@ def run_spread_event(battle: Battle, event: int, hits: TargetResults, source: Mo
 
 @compiled(cold=True)
 def _each(battle: Battle, event: int, cause: int) -> None:
-    for mon in members(battle, by_speed(battle, battle.on_field)):
+    for mon in members(battle, field_by_speed(battle)):
         run_event(battle, event, mon, NOBODY, cause or battle.effect)
 
 
 @inlined
 def each_event(battle: Battle, event: int, cause: int = 0) -> None:
     """A broadcast for each active Pokémon, fastest first. A speed tie draws even if nothing listens."""
-    if in_mask(battle.heard, event) or has_speed_tie(battle, battle.on_field):
+    if in_mask(battle.heard, event) or field_has_speed_tie(battle):
         _each(battle, event, cause)
 
 
 @inlined
+def _needs_update(battle: Battle, mon: Mon) -> bool:
+    waiting = int(in_mask(mon.hears, Event.UPDATE)) & int(2 * mon.hp <= mon.max_hp)
+    return waiting | int(is_heard(battle, mon, UPDATE_AT_ANY_HP)) != 0
+
+
+@compiled
+def _update_each(battle: Battle) -> None:
+    needed = 0
+    for mon in actives(battle):
+        needed |= int(_needs_update(battle, mon))
+    if needed or field_has_speed_tie(battle):
+        for mon in members(battle, field_by_speed(battle)):
+            if _needs_update(battle, mon):
+                _tell(battle, Event.UPDATE, mon, NOBODY, battle.effect, OK)
+
+
+@inlined
 def update_all(battle: Battle) -> None:
-    each_event(battle, Event.UPDATE)
+    """As `each_event`."""
+    if in_mask(battle.heard, Event.UPDATE) or field_has_speed_tie(battle):
+        _update_each(battle)
 
 
 @inlined

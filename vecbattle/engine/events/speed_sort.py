@@ -4,7 +4,7 @@ from typing import Annotated
 
 from vecbattle.dex.layout import PAYLOAD_BITS
 from vecbattle.dex.variants import SHAPE
-from vecbattle.engine.state.battle import Battle, mon_at
+from vecbattle.engine.state.battle import Battle, Mon, mon_at
 from vecbattle.engine.state.groups import after_first, first_id, in_front, member, size_of
 from vecbattle.engine.state.rng import DrawKind, draw
 from vecbattle.jit import I64, Array, Struct, compiled, inlined, scratch
@@ -12,6 +12,7 @@ from vecbattle.jit import I64, Array, Struct, compiled, inlined, scratch
 PAYLOAD = (1 << PAYLOAD_BITS) - 1
 SPEED_LIMIT = (1 << 17) - 1
 _LAST = 1 << 62
+_TIED = -1
 
 
 class SortKeys(Struct):
@@ -129,3 +130,32 @@ def by_speed(battle: Battle, group: int) -> int:
     if lead == 0:
         lead = -draw(battle, 2, DrawKind.SPEED_TIE)
     return group if lead >= 0 else in_front(second, first)
+
+
+@inlined
+def set_speed(battle: Battle, mon: Mon, speed: int) -> None:
+    if SHAPE.sides * SHAPE.slots > 2:
+        battle.speed_order = battle.speed_order if speed == mon.speed else 0
+    mon.speed = speed
+
+
+@compiled
+def _note_speed_order(battle: Battle) -> None:
+    battle.speed_order = _TIED if has_speed_tie(battle, battle.on_field) else _sort_group(battle, battle.on_field)
+
+
+@inlined
+def field_has_speed_tie(battle: Battle) -> bool:
+    if not _is_crowd(battle.on_field):
+        return has_speed_tie(battle, battle.on_field)
+    if not battle.speed_order:
+        _note_speed_order(battle)
+    return battle.speed_order == _TIED
+
+
+@inlined
+def field_by_speed(battle: Battle) -> int:
+    """With three or more and no tie, the order is kept until a speed or the field changes, which sets it to 0."""
+    if _is_crowd(battle.on_field) and not field_has_speed_tie(battle):
+        return battle.speed_order
+    return by_speed(battle, battle.on_field)

@@ -136,6 +136,13 @@ def find_target(battle: Battle, user: Mon, move: MoveData, loc: int, original: M
     return random_target(battle, user, move.target)
 
 
+@inlined
+def is_plainly_aimed(battle: Battle, user: Mon, move: MoveData, loc: int) -> bool:
+    """The commonest cases in which `find_target` draws nothing."""
+    at_foe = SHAPE.sides == SHAPE.slots == 2 and move.target == Target.NORMAL and loc > 0
+    return user.is_active and (at_loc(battle, user, loc).hp != 0 if at_foe else move.target == Target.SELF)
+
+
 @compiled
 def skips_charging(battle: Battle, move: MoveData, user: Mon) -> bool:
     if move.id in (Move.SOLAR_BEAM, Move.SOLAR_BLADE):

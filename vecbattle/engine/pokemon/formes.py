@@ -6,6 +6,7 @@ from vecbattle.dex.layout import Target
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.effect_states import detach_all
+from vecbattle.engine.events.speed_sort import set_speed
 from vecbattle.engine.pokemon.abilities import force_ability, is_permanent, put_ability
 from vecbattle.engine.pokemon.conditions import add_volatile, release_holds, remove_volatile
 from vecbattle.engine.pokemon.set_powers import copy_hidden_power
@@ -72,7 +73,8 @@ def become_species(battle: Battle, mon: Mon, species: int) -> None:
         for stat in range(Stat.ATK, Stat.SPE + 1):
             mon.stats[stat] = natural_stat(battle.rules, mon.build, species, stat)
     mon.species, mon.stats_species, mon.stats_altered = species, species, False
-    mon.weight, mon.speed = data.weight, mon.stats[Stat.SPE]
+    mon.weight = data.weight
+    set_speed(battle, mon, mon.stats[Stat.SPE])
     force_types(mon, data.types)
     reset_modified_stats(battle, mon)
     if data.trapping_ability:

@@ -6,7 +6,7 @@ from vecbattle.dex.ids import Cond, Stat
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import run_event
-from vecbattle.engine.events.speed_sort import has_speed_tie
+from vecbattle.engine.events.speed_sort import has_speed_tie, set_speed
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
 from vecbattle.engine.state.groups import members
 from vecbattle.engine.state.listener_masks import in_mask, is_heard
@@ -83,11 +83,21 @@ def best_stat(battle: Battle, mon: Mon, staged: bool) -> int:
     return best
 
 
+@inlined
+def _speed_stage_is_heard(battle: Battle, mon: Mon) -> bool:
+    """Another's Unaware leaves Speed alone, so it matters only where two of them tie."""
+    return is_heard(battle, mon, Event.MODIFY_BOOST) and (
+        in_mask(mon.hears, Event.MODIFY_BOOST) or has_speed_tie(battle, battle.slotted)
+    )
+
+
 @stage
 @inlined
 def speed_of(battle: Battle, mon: Mon) -> int:
-    speed = at_stage(mon.stats[Stat.SPE], counted_stage(battle, mon, Stat.SPE, mon.boosts[Stat.SPE]))
-    speed = run_event(battle, Event.MODIFY_SPE, mon, NOBODY, 0, speed)
+    boost = mon.boosts[Stat.SPE]
+    if _speed_stage_is_heard(battle, mon):
+        boost = counted_stage(battle, mon, Stat.SPE, boost)
+    speed = run_event(battle, Event.MODIFY_SPE, mon, NOBODY, 0, at_stage(mon.stats[Stat.SPE], boost))
     return min(speed, _SPEED_CAP) if battle.rules.speed_mask > 0 else speed
 
 
@@ -103,7 +113,7 @@ def _modified_action_speed(battle: Battle, mon: Mon) -> int:
 @inlined
 def action_speed(battle: Battle, mon: Mon) -> int:
     speed = at_stage(mon.stats[Stat.SPE], mon.boosts[Stat.SPE])
-    modified = is_heard(battle, mon, Event.MODIFY_SPE) or is_heard(battle, mon, Event.MODIFY_BOOST)
+    modified = is_heard(battle, mon, Event.MODIFY_SPE) or _speed_stage_is_heard(battle, mon)
     if modified or speed > _PLAIN_SPEEDS or field_has(battle, Cond.TRICK_ROOM):
         return _modified_action_speed(battle, mon)
     return speed
@@ -114,7 +124,7 @@ def update_speeds(battle: Battle, group: int) -> bool:
     """Says whether they are settled: working them out again at once would give the same, and draw nothing."""
     battle.listeners_tied = False
     for mon in members(battle, group):
-        mon.speed = action_speed(battle, mon)
+        set_speed(battle, mon, action_speed(battle, mon))
     settled = not battle.listeners_tied and not (
         in_mask(battle.heard, Event.MODIFY_BOOST) and has_speed_tie(battle, battle.slotted)
     )

@@ -27,9 +27,12 @@ from vecbattle.jit import (
     address_of,
     inlined,
     null,
+    prefetch,
     shared,
+    size_of,
     struct_at,
 )
+from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
 
 SLOT_LIMIT, CENTRE = 3, 1
@@ -385,6 +388,7 @@ class Battle(Struct):
 
     on_field: I32  # a group: the active Pokémon that have not fainted
     slotted: I32  # a group: whoever is in a slot, fainted or not
+    speed_order: I32  # see `field_by_speed`
     modifier: I32  # of the event in progress, in 4096ths
     effect: I16  # whose handler is running
     turn: I16
@@ -458,6 +462,13 @@ def mon_at(battle: Battle, mon_id: int) -> Mon:
     if SHAPE.sides > 2 and mon_id > 2 * TEAM_SIZE:
         return four_sided(battle).mons[mon_id - 1 - 2 * TEAM_SIZE]
     return battle.mons[mon_id - 1]
+
+
+@inlined
+def prefetch_mon(mon: Mon) -> None:
+    """In a large batch, a benched Pokémon has left the processor's cache by the time that it is sent out."""
+    for offset in range(0, size_of(Mon), CACHE_LINE):
+        prefetch(address_of(mon) + offset)
 
 
 @inlined

@@ -54,6 +54,7 @@ def refresh_actives(battle: Battle) -> None:
                 or has_volatile(battle, mon, Cond.GASTRO_ACID)
             ):
                 muted = True
+    battle.speed_order = battle.speed_order if standing == battle.on_field else 0
     battle.slotted, battle.on_field, battle.abilities_muted = everyone, standing, muted
 
 

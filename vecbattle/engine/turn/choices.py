@@ -24,6 +24,7 @@ from vecbattle.engine.state.battle import (
     Phase,
     Secrecy,
     Side,
+    prefetch_mon,
 )
 from vecbattle.engine.state.gimmicks import is_dynamaxed
 from vecbattle.engine.state.groups import first_few, in_slot, includes, is_doubles, joined, mon_of, party, size_of
@@ -273,6 +274,7 @@ def choose_switch(battle: Battle, side: Side, position: int) -> int:
         choice.chosen_mons = joined(choice.chosen_mons, successor)
     kind = Act.REVIVE if reviving else Act.SWITCH if phase == Phase.MOVE else Act.INSTANT_SWITCH
     _add_action(side, kind, mon).target = successor.id
+    prefetch_mon(successor)
     return Verdict.ACCEPTED
 
 

@@ -18,6 +18,7 @@ from vecbattle.jit import (
     U8,
     Array,
     Pointer,
+    Raw,
     Struct,
     Variant,
     address_of,
@@ -104,8 +105,8 @@ class _Error(Struct):
 
 
 class _Addresses(Struct):
-    inputs: I64
-    results: Annotated[Array[I64], _RESULT_COUNT]
+    inputs: Raw
+    results: Annotated[Array[Raw], _RESULT_COUNT]
 
 
 class _Request(Struct):

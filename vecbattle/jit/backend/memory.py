@@ -25,6 +25,7 @@ from vecbattle.jit.faults import FAULT_SYMBOL, Fault
 from vecbattle.jit.kinds import ArrayKind, Kind, Layout, PointerKind, Scalar, StructKind
 
 _KINDS: dict[str, Kind] = {"I": "int", "U": "int", "F": "float", "Flag": "bool"}
+_RAW = Scalar("U", 8)
 
 
 def _kind(layout: Layout) -> Kind:
@@ -41,12 +42,23 @@ def _stored_type(layout: Layout) -> Any:
     return ir.IntType(8 * layout.size)
 
 
-def _load(builder: Any, address: Any, layout: Layout) -> Any:
+def _tagged(access: Any, layout: Layout, name: str) -> Any:
+    """Tells LLVM what the access cannot touch: other fields, and other types. `name` is "" for an array's element."""
+    if layout != _RAW:
+        module = access.module
+        node = module.add_metadata(["vecbattle"])
+        for level in (str(layout) if isinstance(layout, Scalar) else "Pointer", name):
+            node = module.add_metadata([level, node, INT(0)]) if level else node
+        access.set_metadata("tbaa", module.add_metadata([node, node, INT(0)]))
+    return access
+
+
+def _load(builder: Any, address: Any, layout: Layout, name: str) -> Any:
     if isinstance(layout, PointerKind):
-        return builder.load(address, typ=POINTER)
+        return _tagged(builder.load(address, typ=POINTER), layout, name)
     if not isinstance(layout, Scalar):
         return address
-    value = builder.load(address, typ=_stored_type(layout))
+    value = _tagged(builder.load(address, typ=_stored_type(layout)), layout, name)
     if layout.family == "Flag":
         return builder.icmp_unsigned("!=", value, BYTE(0))
     if layout.family == "F":
@@ -54,12 +66,12 @@ def _load(builder: Any, address: Any, layout: Layout) -> Any:
     return builder.sext(value, INT) if layout.family == "I" else builder.zext(value, INT)
 
 
-def _store(builder: Any, address: Any, layout: Layout, value: Any) -> None:
+def _store(builder: Any, address: Any, layout: Layout, name: str, value: Any) -> None:
     if isinstance(layout, Scalar):
         narrow = {"Flag": builder.zext, "F": builder.fptrunc}.get(layout.family, builder.trunc)
-        builder.store(narrow(value, _stored_type(layout)), address)
+        _tagged(builder.store(narrow(value, _stored_type(layout)), address), layout, name)
     elif isinstance(layout, PointerKind):
-        builder.store(value, address)
+        _tagged(builder.store(value, address), layout, name)
     else:
         move_bytes(builder, address, value, layout.size)
 
@@ -72,16 +84,18 @@ def _offset(builder: Any, address: Any, size: int, count: Any) -> Any:
     return builder.gep(address, [count], inbounds=True, source_etype=ir.ArrayType(BYTE, size))
 
 
-def _reading(layout: Layout, operands: tuple[Kind, ...], place: Callable[..., Any]) -> Typed:
-    return Typed(_kind(layout), operands, lambda builder, *values: _load(builder, place(builder, *values), layout))
+def _reading(layout: Layout, name: str, operands: tuple[Kind, ...], place: Callable[..., Any]) -> Typed:
+    return Typed(
+        _kind(layout), operands, lambda builder, *values: _load(builder, place(builder, *values), layout, name)
+    )
 
 
-def _writing(layout: Layout, operands: tuple[Kind, ...], place: Callable[..., Any], given: Kind, what: str) -> Typed:
+def _writing(layout: Layout, name: str, operands: tuple[Kind, ...], place: Callable[..., Any], given: Kind) -> Typed:
     kind = _kind(layout)
-    expect("int" if kind == "bool" else kind, given, what)
+    expect("int" if kind == "bool" else kind, given, name or f"an element of {operands[0]}")
 
     def emit(builder: Any, *values: Any) -> None:
-        _store(builder, place(builder, *values[:-1]), layout, values[-1])
+        _store(builder, place(builder, *values[:-1]), layout, name, values[-1])
 
     return Typed("None", (*operands, kind), emit)
 
@@ -98,8 +112,8 @@ def field(name: str) -> Operation:
             return _offset(builder, address, 1, INT(offset)) if offset else address
 
         if value:
-            return _writing(layout, (owner,), place, value[0], f"{owner}.{name}")
-        return _reading(layout, (owner,), place)
+            return _writing(layout, f"{owner}.{name}", (owner,), place, value[0])
+        return _reading(layout, f"{owner}.{name}", (owner,), place)
 
     return typed
 
@@ -120,8 +134,8 @@ def element(boundscheck: bool) -> Operation:
             return _offset(builder, address, array.element.size, position)
 
         if value:
-            return _writing(array.element, (array, "int"), place, value[0], f"an element of {array}")
-        return _reading(array.element, (array, "int"), place)
+            return _writing(array.element, "", (array, "int"), place, value[0])
+        return _reading(array.element, "", (array, "int"), place)
 
     return typed
 

@@ -23,7 +23,7 @@ from vecbattle.jit import compiled
 
 on(Event.BEFORE_MOVE, Ability.STANCE_CHANGE)(change_stance)
 on(Event.DAMAGING_HIT, {Ability.WEAK_ARMOR: 1})(shed_armor)
-on(Event.UPDATE, *FLAVOUR_BERRIES)(eat_at_half)
+on(Event.UPDATE, *FLAVOUR_BERRIES, at_half_hp=True)(eat_at_half)
 as_inherited(Event.EAT, *FLAVOUR_BERRIES, because="see `Mechanics.flavour_berry_parts`")
 
 
