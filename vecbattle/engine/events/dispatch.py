@@ -11,7 +11,7 @@ from vecbattle.dex.events import UPDATE_AT_ANY_HP, Event, Scope
 from vecbattle.dex.ids import Cond
 from vecbattle.dex.layout import PLACE_LIMIT, ConditionKind, Hook, MoveData
 from vecbattle.dex.tables import DEX
-from vecbattle.dex.variants import MECHANICS
+from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.events.listeners import (
     ABILITY_STATE,
     ITEM_STATE,
@@ -60,6 +60,12 @@ class TargetResults(Struct):
     count: I32
     mons: Annotated[Array[U8], PLACE_LIMIT]
     results: Annotated[Array[I32], PLACE_LIMIT]
+
+
+@inlined
+def target_count(hits: TargetResults) -> int:
+    """Saying that singles has at most one turns the loops over targets into plain tests."""
+    return min(hits.count, 1) if SHAPE.sides * SHAPE.slots == 2 else hits.count
 
 
 @inlined
@@ -225,9 +231,9 @@ def _broadcast_spread(battle: Battle, event: int, hits: TargetResults, source: M
 @inlined
 def run_spread_event(battle: Battle, event: int, hits: TargetResults, source: Mon, cause: int) -> None:
     """One broadcast about several targets. A failure replaces that target's result and ends the event for it alone."""
-    if hits.count == 1:
+    if target_count(hits) == 1:
         hits.results[0] = run_event(battle, event, mon_of(battle, hits.mons[0]), source, cause, hits.results[0])
-    elif hits.count:
+    elif target_count(hits):
         _broadcast_spread(battle, event, hits, source, cause)
 
 

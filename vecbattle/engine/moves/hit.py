@@ -15,6 +15,7 @@ from vecbattle.engine.events.dispatch import (
     run_spread_event,
     secondary_event,
     single_event,
+    target_count,
 )
 from vecbattle.engine.field.conditions import (
     add_field_condition,
@@ -149,17 +150,17 @@ def _settle(hits: TargetResults, index: int, result: int) -> None:
 
 @inlined
 def _deal_all_damage(battle: Battle, move: MoveData, user: Mon, hits: TargetResults) -> None:
-    for i in range(hits.count):
+    for i in range(target_count(hits)):
         hits.results[i] = UNSET
         if move.target < Target.ALL:
             shielded = run_event(battle, Event.TRY_PRIMARY_HIT, mon_of(battle, hits.mons[i]), user, move.id)
             if shielded != OK:
                 hits.mons[i], hits.results[i] = 0, shielded
-    for i in range(hits.count):
+    for i in range(target_count(hits)):
         if hits.mons[i]:
             battle.active_target = hits.mons[i]
             _settle(hits, i, min(DAMAGE_LIMIT, move_damage(battle, move, user, mon_of(battle, hits.mons[i]))))
-    for i in range(hits.count):
+    for i in range(target_count(hits)):
         if hits.mons[i] and hits.results[i] >= 0:
             target = mon_of(battle, hits.mons[i])
             dealt = deal_damage(battle, target, hits.results[i], user, move.id)
@@ -171,7 +172,7 @@ def _deal_all_damage(battle: Battle, move: MoveData, user: Mon, hits: TargetResu
 @inlined
 def _apply_all_effects(battle: Battle, move: MoveData, user: Mon, hits: TargetResults) -> None:
     overall = UNSET
-    for i in range(hits.count):
+    for i in range(target_count(hits)):
         result = hits.results[i]
         overall = max(overall, result)
         if not _is_out(result):
@@ -214,7 +215,7 @@ def _roll_secondaries(battle: Battle, move: MoveData, user: Mon, target: Mon) ->
 
 @compiled
 def _blow_away(battle: Battle, move: MoveData, user: Mon, hits: TargetResults) -> None:
-    for i in range(hits.count):
+    for i in range(target_count(hits)):
         target = mon_of(battle, hits.mons[i])
         if target.hp and user.hp and can_switch(battle, target):
             moved = run_event(battle, Event.DRAG_OUT, target, user, move.id)
@@ -229,7 +230,7 @@ def _blow_away(battle: Battle, move: MoveData, user: Mon, hits: TargetResults) -
 def _answer_damage(battle: Battle, move: MoveData, user: Mon, hits: TargetResults) -> None:
     damaged = scratch(TargetResults)
     damaged.count = 0
-    for i in range(hits.count):
+    for i in range(target_count(hits)):
         if hits.mons[i] and hits.results[i] >= 0:
             damaged.mons[damaged.count], damaged.results[damaged.count] = hits.mons[i], hits.results[i]
             damaged.count += 1
@@ -239,7 +240,7 @@ def _answer_damage(battle: Battle, move: MoveData, user: Mon, hits: TargetResult
     if MECHANICS.reactions_before_after_hit:
         run_spread_event(battle, Event.DAMAGING_HIT, damaged, user, move.id)
     if in_mask(move.hears, Event.AFTER_HIT) and (user.hp or not MECHANICS.after_hit_needs_user):
-        for i in range(damaged.count):
+        for i in range(target_count(damaged)):
             move_event(battle, move, Event.AFTER_HIT, mon_of(battle, damaged.mons[i]), user)
     if not MECHANICS.reactions_before_after_hit:
         run_spread_event(battle, Event.DAMAGING_HIT, damaged, user, move.id)
@@ -254,18 +255,18 @@ def hit_once(battle: Battle, move: MoveData, user: Mon, hits: TargetResults) -> 
         if not worked(tried):
             if tried == FAILED:
                 log_failure(battle, user)
-            for i in range(hits.count):
+            for i in range(target_count(hits)):
                 hits.results[i] = FAILED
             return
     _deal_all_damage(battle, move, user, hits)
     _apply_all_effects(battle, move, user, hits)
     aimed_at = battle.active_target
     if move.has_self_effect:
-        for i in range(hits.count):
+        for i in range(target_count(hits)):
             if not _is_out(hits.results[i]) and not move.self_dropped:
                 _affect_user(battle, move, user)
     if move.secondary_count:
-        for i in range(hits.count):
+        for i in range(target_count(hits)):
             if not _is_out(hits.results[i]):
                 _roll_secondaries(battle, move, user, mon_of(battle, hits.mons[i]))
     battle.active_target = aimed_at

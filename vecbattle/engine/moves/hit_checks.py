@@ -7,7 +7,7 @@ from vecbattle.dex.ids import Ability, Cond, Move, Stat
 from vecbattle.dex.layout import MoveData, Target
 from vecbattle.dex.stages import each_change, plus_change, stat_of
 from vecbattle.dex.variants import MECHANICS, SHAPE
-from vecbattle.engine.events.dispatch import TargetResults, move_event, run_event, run_spread_event
+from vecbattle.engine.events.dispatch import TargetResults, move_event, run_event, run_spread_event, target_count
 from vecbattle.engine.field.conditions import remove_side_condition
 from vecbattle.engine.moves.accuracy import is_within_reach, passes_accuracy
 from vecbattle.engine.moves.hit import hit_once
@@ -101,11 +101,11 @@ def _survivors(battle: Battle, move: MoveData, user: Mon, targets: int, check: i
 def _past_defences(battle: Battle, move: MoveData, user: Mon, targets: int) -> int:
     hits = scratch(TargetResults)
     aim(hits, targets)
-    for i in range(hits.count):
+    for i in range(target_count(hits)):
         hits.results[i] = OK
     run_spread_event(battle, Event.TRY_HIT, hits, user, move.id)
     kept, best = 0, UNSET
-    for i in range(hits.count):
+    for i in range(target_count(hits)):
         best = max(best, hits.results[i])
         if hits.results[i] == OK:
             kept = joined(kept, mon_of(battle, hits.mons[i]))
@@ -198,10 +198,10 @@ def try_hit(battle: Battle, move: MoveData, user: Mon, targets: int) -> bool:
 
 @inlined
 def _sides_admit(battle: Battle, move: MoveData, user: Mon, hits: TargetResults) -> bool:
-    for i in range(hits.count):
+    for i in range(target_count(hits)):
         hits.results[i] = OK
     run_spread_event(battle, Event.TRY_HIT_SIDE, hits, user, move.id)
-    for i in range(hits.count):
+    for i in range(target_count(hits)):
         if not worked(hits.results[i]):
             return False
     return True

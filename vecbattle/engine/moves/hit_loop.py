@@ -4,7 +4,7 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.variants import MECHANICS
-from vecbattle.engine.events.dispatch import TargetResults, run_spread_event, update_all
+from vecbattle.engine.events.dispatch import TargetResults, run_spread_event, target_count, update_all
 from vecbattle.engine.moves.accuracy import hits_again
 from vecbattle.engine.moves.hit import hit_once
 from vecbattle.engine.pokemon.fainting import announce_faints
@@ -96,12 +96,12 @@ def is_sheer_forced(battle: Battle, move: MoveData, user: Mon) -> bool:
 def _aftermath(battle: Battle, move: MoveData, user: Mon, targets: int, hits: TargetResults, credited: int) -> None:
     touched = scratch(TargetResults)
     touched.count = 0
-    for i in range(hits.count):
+    for i in range(target_count(hits)):
         if hits.mons[i]:
             touched.mons[touched.count], touched.results[touched.count] = hits.mons[i], OK
             touched.count += 1
     run_spread_event(battle, Event.AFTER_MOVE_SECONDARY, touched, user, move.id)
-    for i in range(hits.count):
+    for i in range(target_count(hits)):
         target = member(battle, targets, i)
         if is_heard(battle, target, Event.EMERGENCY_EXIT) and target.hp and includes(credited, target):
             damage = move.total_damage if hits.count == 1 else max(0, hits.results[i])
@@ -123,7 +123,7 @@ def _strike_repeatedly(battle: Battle, move: MoveData, user: Mon, targets: int, 
         else:
             hit_once(battle, move, user, hits)
         failures = 0
-        for i in range(hits.count):
+        for i in range(target_count(hits)):
             failures += int(hits.results[i] == FAILED)
             if not move.smart_target or i == landed:
                 move.total_damage += max(0, hits.results[i])
@@ -153,7 +153,7 @@ def hit_loop(battle: Battle, move: MoveData, user: Mon, targets: int) -> int:
         move.recoil_parts or move.mind_blown_recoil or move.id in (Move.STRUGGLE, Move.CHLOROBLAST)
     ):
         take_recoil(battle, move, user, move.total_damage)
-    for i in range(hits.count):
+    for i in range(target_count(hits)):
         if hits.mons[i] and hits.mons[i] != user.id:
             remember_attack(mon_of(battle, hits.mons[i]), user, hits.results[i], 1 if move.smart_target else landed)
             if MECHANICS.recalls_attacks:

@@ -1,5 +1,7 @@
 """Keeps track of which events anything listens to, so that the others cost one bit test."""
 
+from typing import Annotated
+
 from vecbattle.dex.events import EVENT_WORDS, EVENTS_PER_WORD
 from vecbattle.dex.ids import Ability, Cond
 from vecbattle.dex.tables import DEX
@@ -7,7 +9,7 @@ from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.state.battle import Battle, ConditionList, Mon, mon_at, side_at
 from vecbattle.engine.state.groups import each_side, in_front
 from vecbattle.engine.state.queries import each_condition, has_volatile, slot_conditions
-from vecbattle.jit import I64, Array, clear, compiled, copy, inlined
+from vecbattle.jit import I64, Array, Struct, clear, compiled, copy, inlined, local
 
 
 @inlined
@@ -26,12 +28,19 @@ def is_heard(battle: Battle, target: Mon, event: int) -> bool:
     return (target.hears[word] | battle.overheard[word]) >> event % EVENTS_PER_WORD & 1 != 0
 
 
+class _Masks(Struct):
+    """On the stack, where they can stay in registers while they are added to."""
+
+    hears: Annotated[Array[I64], EVENT_WORDS]
+    overhears: Annotated[Array[I64], EVENT_WORDS]
+
+
 @inlined
-def _listen(mon: Mon, effect: int) -> None:
+def _listen(masks: _Masks, effect: int) -> None:
     data = DEX.effects[effect]
     for word in range(EVENT_WORDS):
-        mon.hears[word] |= data.hears[word]
-        mon.overhears[word] |= data.overhears[word]
+        masks.hears[word] |= data.hears[word]
+        masks.overhears[word] |= data.overhears[word]
 
 
 @compiled
@@ -60,16 +69,18 @@ def refresh_actives(battle: Battle) -> None:
 
 @compiled
 def refresh_listeners(battle: Battle, mon: Mon) -> None:
-    copy(mon.hears, DEX.effects[DEX.species[mon.base_species].condition].hears)
-    clear(mon.overhears)
+    masks = local(_Masks)
+    copy(masks.hears, DEX.effects[DEX.species[mon.base_species].condition].hears)
     for place in each_condition(battle, mon.volatiles):
-        _listen(mon, battle.conditions[place].effect)
+        _listen(masks, battle.conditions[place].effect)
     if mon.position < battle.rules.slots:
         for place in each_condition(battle, slot_conditions(battle, mon)):
-            _listen(mon, battle.conditions[place].effect)
-    copy(mon.conditions_hear, mon.hears)
+            _listen(masks, battle.conditions[place].effect)
+    copy(mon.conditions_hear, masks.hears)
     for effect in (mon.status, mon.ability, mon.item):
-        _listen(mon, effect)
+        _listen(masks, effect)
+    copy(mon.hears, masks.hears)
+    copy(mon.overhears, masks.overhears)
 
 
 @compiled

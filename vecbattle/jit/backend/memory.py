@@ -43,7 +43,7 @@ def _stored_type(layout: Layout) -> Any:
 
 
 def _tagged(access: Any, layout: Layout, name: str) -> Any:
-    """Tells LLVM what the access cannot touch: other fields, and other types. `name` is "" for an array's element."""
+    """Tells LLVM what the access cannot touch: other fields, and other types. A bare array's `name` is ""."""
     if layout != _RAW:
         module = access.module
         node = module.add_metadata(["vecbattle"])
@@ -133,9 +133,10 @@ def element(boundscheck: bool) -> Operation:
                 position = checked_index(builder, position, INT(array.length))
             return _offset(builder, address, array.element.size, position)
 
+        name = "" if array.length is None else f"an element of {array}"
         if value:
-            return _writing(array.element, "", (array, "int"), place, value[0])
-        return _reading(array.element, "", (array, "int"), place)
+            return _writing(array.element, name, (array, "int"), place, value[0])
+        return _reading(array.element, name, (array, "int"), place)
 
     return typed
 
