@@ -47,7 +47,7 @@ def test_a_failure_on_another_thread_stops_the_rollout():
 def test_the_command_prints_the_totals():
     printed = json.loads(run("--battles", "20", "--seed", "4", "--threads", "1", "--json").stdout)
     assert printed["seconds"] > 0
-    assert printed | {"seconds": 0} == dataclasses.asdict(totals(rollout(SINGLES, 20, 4)))
+    assert printed | {"seconds": 0, "p3_wins": 0, "p4_wins": 0} == dataclasses.asdict(totals(rollout(SINGLES, 20, 4)))
     assert printed["checksum"] in run("--battles", "20", "--seed", "4").stdout
 
 

@@ -108,7 +108,7 @@ def test_files_of_every_version_still_load_and_go_on(name):
         (saving.MAGIC + b"\3" + SAVED[HEAD:], "format 3"),
         (sealed(CONTENT[:-4]), "wrong length"),
         (sealed(CONTENT.replace(b'"sides": 2', b'"sides": 4')), "sides and slots"),
-        (sealed(CONTENT.replace(b"Snorlax", b"Rattata")), "cannot be read"),
+        (sealed(CONTENT.replace(b"Snorlax", b"Snorlux")), "cannot be read"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -181,12 +181,12 @@ def record(history: History, action: int) -> None:
     record_action(history, action)
 
 
-def test_a_history_holds_any_action_for_four_sides_of_three_slots():
-    history, steps = History(), np.resize(np.arange(-2, 256), (22, 4 * 3)).tolist()
+def test_a_history_holds_any_action_of_triples():
+    history, steps = History(), np.resize(np.arange(-2, 256), (44, 2 * 3)).tolist()
     for action in np.ravel(steps).tolist():
         record(history, action)
     data = bytes(history.data)[: history.length]
-    assert [list(entry.actions) for entry in entries(HistoryEntry(), data, 4 * 3)] == steps
+    assert [list(entry.actions) for entry in entries(HistoryEntry(), data, 2 * 3)] == steps
 
 
 def test_a_failed_save_names_the_path(tmp_path):

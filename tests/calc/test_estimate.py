@@ -69,7 +69,7 @@ def test_every_attack():
 
 
 def test_every_ability_and_item_in_the_tables():
-    holders = {"Light Ball": "Pikachu", "Eviolite": "Porygon2"}
+    holders = {"Light Ball": "Pikachu", "Eviolite": "Porygon2", "Thick Club": "Marowak"}
     on_their_own_field = ("Orichalcum Pulse", "Hadron Engine")
     found = {}
     for kind, ids in (("ability", ABILITY_IDS), ("item", ITEM_IDS)):

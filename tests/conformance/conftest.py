@@ -24,7 +24,7 @@ SAMPLE = (
     "gen8randombattle",
     "gen8vgc2022",
     "gen9randombattle",
-    "gen9nationaldex",
+    "gen9nationaldexdoubles",
     "gen9championsvgc2026regmb",
 )
 

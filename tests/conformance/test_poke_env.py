@@ -58,8 +58,9 @@ def test_singles_env_runs_unchanged(gen, server):
         seen, rewards, *_ = env.step(
             {name: random.choice(np.flatnonzero(each["action_mask"])) for name, each in seen.items()}
         )
+    turns = env.battle1.turn
     env.close()
-    assert sum(rewards.values()) == 0 and env.battle1.turn > 2
+    assert sum(rewards.values()) == 0 and turns > 2
 
 
 def test_evaluate_player_runs(server, monkeypatch):

@@ -6,7 +6,19 @@ from pathlib import Path
 
 import pytest
 
-from vecbattle.jit import I16, INTERPRETED, Array, CompileError, Constants, Struct, Table, compiled, inlined, kernel
+from vecbattle.jit import (
+    I16,
+    INTERPRETED,
+    Array,
+    CompileError,
+    Constants,
+    Struct,
+    Table,
+    array,
+    compiled,
+    inlined,
+    kernel,
+)
 
 NAMES = ["a list"]
 TABLE = Table("test errors", (int,))
@@ -138,7 +150,7 @@ def root(mon: Mon, values: Array[I16]) -> None:
 @pytest.mark.skipif(INTERPRETED, reason="nothing is compiled")
 def test_every_fault_is_reported_at_its_line() -> None:
     with pytest.raises(CompileError) as raised:
-        root(None, None)
+        root(Mon(), array(I16, 1))
     reported = str(raised.value).splitlines()[1:]
     lines = enumerate(Path(__file__).read_text().splitlines(), 1)
     expected = [(number, found[1]) for number, line in lines if (found := re.search(r"  # error[:] (.*)", line))]

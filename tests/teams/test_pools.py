@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from vecbattle.dex.files import table
+from vecbattle.dex.formats import find_format
 from vecbattle.dex.ids import NATURE_NAMES, Ability, Gender, Item, Move, Species, Type
 from vecbattle.teams import PokemonSet, TeamError, parse_team
 from vecbattle.teams.builds import Build
@@ -83,13 +84,14 @@ def test_an_empty_pool_or_team_is_refused(teams):
 @pytest.mark.parametrize("format_id", table("formats"))
 def test_every_format_has_a_pool_whose_numbers_match_its_sets(format_id):
     pool = bundled_pool(format_id)
-    assert len(pool) == table("pools/index")["sizes"][pool.name]
+    assert len(pool) == table("pools/index")["sizes"][pool.name.partition(":")[0]]
     assert named_pool(pool.name) is pool
     assert pool.teams.dtype == np.int32
-    assert pool.teams.all()
+    assert pool.teams[:, 0].all()
+    assert pool.builds["level"].max() <= find_format(format_id, any_shape=True).played_levels[1]
     for index in (0, len(pool) // 2, len(pool) - 1):
         expected = to_builds(pool.team(index), max_level=table("formats")[format_id]["maxLevel"])
-        assert (pool.builds[pool.teams[index]] == expected).all()
+        assert (pool.builds[pool.teams[index]][: len(expected)] == expected).all()
 
 
 def test_a_bundled_pools_digest_is_that_of_its_teams():

@@ -145,7 +145,7 @@ def test_a_log_sent_again_after_a_reconnection_is_not_counted_twice():
 @pytest.mark.parametrize(
     ("line", "reason"),
     [
-        ("|switch|p2a: X|Missingno2, L5|100/100", "not a Gen 9 species"),
+        ("|switch|p2a: X|Missingno2, L5|100/100", "not a species"),
         ("|-damage|p2a: X|101/100", "not a Pokémon's health"),
         ("|-damage|p2b: X|1/100", "not a Pokémon of this battle"),
         ("|switch|p2a: X", "cut short"),

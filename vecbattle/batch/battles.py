@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, Literal, Self, get_args
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -252,8 +252,9 @@ class Battles:
 
     def log(self, i: int, viewer: Viewer = "omniscient") -> str:
         """Row i's battle so far, in Showdown's protocol."""
-        if viewer not in get_args(Viewer):
-            raise ValueError(f"the viewer must be one of {', '.join(get_args(Viewer))}, not {viewer!r}")
+        viewers = ("omniscient", *self._store.sampler.players, "spectator")
+        if viewer not in viewers:
+            raise ValueError(f"the viewer must be one of {', '.join(viewers)}, not {viewer!r}")
         return battle_log(self.input_log(i), viewer)
 
     def view(self, i: int, side: Literal["p1", "p2"] | int = "p1") -> "AbstractBattle":

@@ -96,7 +96,8 @@ class Match:
         if joining:
             team = bundled_pool(self.format.id).draw(options.seed) if options.team is None else options.team
             self._add_team(index, team)
-            self.players[index] = Player(f"Player {index + 1}", "", team, RequestWriter(self.battle, index, team))
+            with using(self.battle):
+                self.players[index] = Player(f"Player {index + 1}", "", team, RequestWriter(self.battle, index, team))
             logged["team"] = pack_team(team)  # also a drawn one, which Showdown would not get from the seed
         elif options.team is not None:
             raise ValueError(f"p{index + 1} already has a team")

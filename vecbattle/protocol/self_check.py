@@ -7,7 +7,7 @@ from functools import cache
 
 from vecbattle.dex.formats import find_format
 from vecbattle.engine.state.battle import is_over
-from vecbattle.jit import INTERPRETED, cache_directory
+from vecbattle.jit import INTERPRETED, cache_directory, using
 from vecbattle.protocol.match import Match
 from vecbattle.protocol.options import PlayerOptions
 from vecbattle.protocol.seeds import current_seed
@@ -48,7 +48,8 @@ def check_machine(mod: str) -> None:
     with contextlib.suppress(OSError):
         if passed.exists():
             return
-    found = checksum([(each.battle.turn, current_seed(each.battle.rng)) for each in play_battles(format_id)])
+    with using(find_format(format_id).variant):
+        found = checksum([(each.battle.turn, current_seed(each.battle.rng)) for each in play_battles(format_id)])
     if found != known:
         raise OSError(
             f"vecbattle plays {format_id} wrongly on this machine ({platform.platform()}): its test battles give the "

@@ -49,7 +49,8 @@ def expand(battles: Battles, row: int, *, seed: int | None = None) -> tuple[Batt
         raise ValueError(f"the battle in row {row} is over")
     idle = [PASS if store.batch.slots == 1 else (PASS, PASS)]
     with using(store.sampler.format.rules):
-        actions = np.array([*product(*(legal_actions(each) or idle for each in store.legal(row).players))], np.int64)
+        choices = [legal_actions(store.legal(row).players[player]) or idle for player in range(2)]
+    actions = np.array([*product(*choices)], np.int64)
     children = battles.clone(np.full(len(actions), row))
     if seed is not None:
         children.reseed(seed)

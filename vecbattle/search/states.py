@@ -197,6 +197,8 @@ class _Pool:
         for state in taken:
             self.states[state._id] = state
             state._search.ids.add(state._id)
+            # A kernel runs the variant that its battle names, and this place may have held another.
+            self.positions[state._address].battle.rules.variant = state._search.rules.variant
         return taken
 
     def release(self, states: list[State]) -> None:

@@ -121,9 +121,9 @@ def bundled_pool(format_id: str) -> TeamPool:
     if name is None:
         nearest = suggestion(format_id, index["formats"])
         raise TeamError(f"no teams are bundled for the format {quoted(format_id)}{nearest}")
-    if not has_rules:
-        return named_pool(name)
     found = find_format(format_id, any_shape=True)
+    if not has_rules and found.played_levels[1] >= named_pool(name).builds["level"].max():
+        return named_pool(name)
     if found.random_teams and (found.max_team_size > TEAM_SIZE or found.max_move_count > MOVE_SLOTS):
         raise TeamError(f"random teams of more than {TEAM_SIZE} Pokémon or {MOVE_SLOTS} moves are not supported")
     lowest, highest = found.played_levels
