@@ -10,12 +10,14 @@ from vecbattle import IllegalActionError, Observer, rollout
 from vecbattle.batch.battles import store_of
 from vecbattle.cli import main
 from vecbattle.dex.files import table
+from vecbattle.dex.formats import format_ids
 from vecbattle.players import Policy, Pool
 from vecbattle.players.lineups import Baseline, lineup_of
 from vecbattle.players.rollouts import rollout_battle
 from vecbattle.protocol.simulator import SIDES, Simulator, seen_by
 
-GEN9_FORMATS = [each for each in table("pools/index")["formats"] if each.startswith("gen9") and "champions" not in each]
+POOLED = [each for each in table("pools/index")["formats"] if each in format_ids()]
+GEN9_FORMATS = [each for each in POOLED if each.startswith("gen9") and "champions" not in each]
 
 
 def totals(*arguments, **options):

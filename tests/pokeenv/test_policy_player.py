@@ -106,8 +106,8 @@ def test_forfeiting():
 
 
 def test_what_cannot_play():
-    with pytest.raises(ValueError, match="'gen1ou' is not supported"):
-        PolicyPlayer("random", battle_format="gen1ou", start_listening=False)
+    with pytest.raises(ValueError, match="'gen1cap' is not supported"):
+        PolicyPlayer("random", battle_format="gen1cap", start_listening=False)
     with pytest.raises(TypeError, match="needs `choose_action`"):
         PolicyPlayer(RandomPlayer(start_listening=False), start_listening=False)
 

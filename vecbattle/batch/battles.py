@@ -28,7 +28,7 @@ from vecbattle.batch.checks import (
 )
 from vecbattle.batch.history import HistoryEntry, entries
 from vecbattle.batch.replaying import RowReplay
-from vecbattle.batch.sampling import TeamPreview, TeamSampler
+from vecbattle.batch.sampling import TeamPreview, TeamSampler, with_sheets
 from vecbattle.batch.store import Rows, Store, read_only
 from vecbattle.batch.threads import share_count, thread_count
 from vecbattle.dex.formats import narrow
@@ -60,11 +60,12 @@ class Battles:
         threads: int | None = None,
         teams: Any = None,
         team_preview: TeamPreview = "choose",
+        open_team_sheets: bool = False,
         first_index: int = 0,
     ) -> None:
         count, seed = whole_number("the number of battles", n, 1, INDEX_LIMIT), checked_seed(seed)
         first_index = whole_number("first_index", first_index, 0, INDEX_LIMIT)
-        sampler = TeamSampler(format, teams, team_preview, any_shape=True)
+        sampler = TeamSampler(with_sheets(format, open_team_sheets), teams, team_preview, any_shape=True)
         self._adopt(Store(sampler, count, seed, first_index, thread_count(threads)))
         self._store.start(np.arange(count, dtype=np.int64), seed)
         self._attend()

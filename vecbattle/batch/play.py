@@ -62,6 +62,7 @@ class Setup(Struct):
     seed: I64
     pools: Annotated[Array[TeamPoolArrays], SIDE_LIMIT]
     skip_preview: Flag
+    shows_sheets: Flag  # open team sheets, for whoever keeps the players' views
     starts_over: Flag  # rows go back to their first episode, and the batch takes the seed
 
 

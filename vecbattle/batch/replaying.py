@@ -41,6 +41,7 @@ from vecbattle.observations.kernels import observe
 from vecbattle.observations.layouts import layout_for
 from vecbattle.protocol.options import to_json
 from vecbattle.teams import Team, pack_team
+from vecbattle.tracking.sheets import show_sheets
 from vecbattle.tracking.state import Views
 from vecbattle.tracking.tracker import reset_views, track_log
 
@@ -106,8 +107,10 @@ def replay_rows(
 
 
 @kernel
-def _reset_views(views: Views, setup: Setup) -> None:
+def _reset_views(views: Views, setup: Setup, battle: Battle, log: Log) -> None:
     reset_views(views, setup.rules, detailed=True)
+    if setup.shows_sheets:
+        show_sheets(views.public, battle, log)
 
 
 @kernel
@@ -141,7 +144,7 @@ class Replay:
         self._play = bound(_play, self.battle, self.legal, self.entry, log)
         _begin(self.battle, self.legal, setup, origin, team_place, log)
         if tracked:
-            _reset_views(self.views, setup)
+            _reset_views(self.views, setup, self.battle, self._log)
             update_views(self.position, self._log)
 
     def play(self) -> None:

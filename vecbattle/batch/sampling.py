@@ -131,6 +131,18 @@ def builds_of(teams: Iterable[tuple[TeamPool, int]], count: int) -> NDArray[np.v
     return builds
 
 
+def with_sheets(format_id: str, open_team_sheets: bool) -> str:
+    """Open team sheets are a rule of the format, so that logs, saved batches and Showdown all know of them."""
+    if not isinstance(open_team_sheets, bool | np.bool_):
+        raise ValueError(f"open_team_sheets must be False or True, not {quoted(open_team_sheets)}")
+    if not open_team_sheets or (format := find_format(format_id, any_shape=True)).open_team_sheets:
+        return format_id
+    if "teampreview" not in format.rule_ids:
+        raise ValueError(f"open team sheets are shown at team preview, which {format.id} does not have")
+    rules = [*format.custom_rules, "!Open Team Sheets", "Force Open Team Sheets"]
+    return f"{format.base_id}@@@{','.join(rules)}"
+
+
 class TeamSampler:
     """A format, its teams and the way it starts."""
 
@@ -144,6 +156,7 @@ class TeamSampler:
         self.skips_preview = team_preview == "auto" and self.format.rules.team_preview
         self.sources = _sources(self.format.id, self.players, teams)
         self._setup = Setup(rules=self.format.rules, skip_preview=self.skips_preview)
+        self._setup.shows_sheets = self.format.open_team_sheets
         self._arrays: list[NDArray[Any]] = []
         self._makers: dict[int, TeamMaker] = {}
         for player, source in enumerate(self.sources):

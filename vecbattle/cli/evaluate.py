@@ -14,6 +14,7 @@ import click
 @click.option("--threads", type=int, help="One for each processor by default. The results do not depend on it.")
 @click.option("--teams", type=click.Path(), help="A file or folder of teams, in place of the format's pool.")
 @click.option("--team-preview", type=click.Choice(["choose", "auto"]), default="choose", help="auto keeps team order.")
+@click.option("--open-team-sheets", is_flag=True, help="Both players see each other's sets.")
 @click.option("--json", "as_json", is_flag=True, help="Print the results as one JSON object.")
 def evaluate(
     players: tuple[str, ...],
@@ -23,6 +24,7 @@ def evaluate(
     threads: int | None,
     teams: str | None,
     team_preview: Literal["choose", "auto"],
+    open_team_sheets: bool,
     as_json: bool,
 ) -> None:
     """Print each player's win rate against each other, and its strength.
@@ -41,6 +43,7 @@ def evaluate(
         threads=threads,
         teams=teams,
         team_preview=team_preview,
+        open_team_sheets=open_team_sheets,
         progress=True,
     )
     click.echo(json.dumps(evaluation.as_dict()) if as_json else str(evaluation).encode())

@@ -16,6 +16,7 @@ import click
 @click.option("--threads", type=int, help="One for each processor by default. The results do not depend on it.")
 @click.option("--teams", type=click.Path(), help="A file or folder of teams, in place of the format's pool.")
 @click.option("--team-preview", type=click.Choice(["choose", "auto"]), default="choose", help="auto keeps team order.")
+@click.option("--open-team-sheets", is_flag=True, help="Both players see each other's sets.")
 @click.option("--json", "as_json", is_flag=True, help="Print the totals as one JSON object.")
 @click.option("--log", type=click.IntRange(0), metavar="K", help="Print only battle K, counted from 0.")
 @click.option("--input-log", type=click.IntRange(0), metavar="K", help="Print only battle K, as simulate-battle input.")
@@ -28,16 +29,19 @@ def rollout(
     threads: int | None,
     teams: str | None,
     team_preview: Literal["choose", "auto"],
+    open_team_sheets: bool,
     as_json: bool,
     log: int | None,
     input_log: int | None,
 ) -> None:
     """Play whole battles between two players, and print the totals."""
+    from vecbattle.batch.sampling import with_sheets
     from vecbattle.dex.formats import find_format
     from vecbattle.players import rollouts
 
     if (log is not None) + (input_log is not None) + as_json > 1:
         raise click.UsageError("--json, --log and --input-log do not go together")
+    format_id = with_sheets(format_id, open_team_sheets)
     if (index := input_log if log is None else log) is not None:
         battle = rollouts.rollout_battle(format_id, index, seed, p1, p2, teams=teams, team_preview=team_preview)
         click.echo((battle.input_log(0) if log is None else battle.log(0)).encode())

@@ -9,7 +9,7 @@ import numpy as np
 
 from vecbattle.batch.checks import INDEX_LIMIT, checked_seed, whole_number
 from vecbattle.batch.progress import battle_bar
-from vecbattle.batch.sampling import TeamPreview, TeamSampler
+from vecbattle.batch.sampling import TeamPreview, TeamSampler, with_sheets
 from vecbattle.batch.threads import thread_count
 from vecbattle.dex.names import quoted
 from vecbattle.players.lineups import BASELINES, Baseline, Lineup, Policy, lineup_of
@@ -108,6 +108,7 @@ def cross_evaluate(
     threads: int | None = None,
     teams: Any = None,
     team_preview: TeamPreview = "choose",
+    open_team_sheets: bool = False,
     progress: bool = False,
 ) -> Evaluation:
     """Plays `battles` battles for each pair, with each player as p1 in half of them.
@@ -118,7 +119,7 @@ def cross_evaluate(
     battles, key = whole_number("the number of battles", battles, 1, INDEX_LIMIT), checked_seed(seed)
     threads, sampler, by_name = (
         thread_count(threads),
-        TeamSampler(format, teams, team_preview),
+        TeamSampler(with_sheets(format, open_team_sheets), teams, team_preview),
         _lineups_by_name(players),
     )
     names, lineups = list(by_name), list(by_name.values())

@@ -21,6 +21,7 @@ from vecbattle.engine.state.battle import Battle, Workspace, detach_workspace
 from vecbattle.engine.state.records import Log
 from vecbattle.jit import I64, Array, compiled, inlined, kernel, local, scratch
 from vecbattle.players.baselines import decide
+from vecbattle.tracking.sheets import show_sheets
 from vecbattle.tracking.state import Views
 from vecbattle.tracking.tracker import reset_views, track_log
 
@@ -36,6 +37,8 @@ def _decision(kind: int, views: Views, battle: Battle, legal: LegalActions, play
 def _begin_with_views(views: Views, battle: Battle, log: Log, setup: Setup, origin: Origin, team_place: int) -> None:
     reset_views(views, setup.rules)
     begin(battle, setup, origin, team_place)
+    if setup.shows_sheets:
+        show_sheets(views.public, battle, log)
     track_log(views, battle, log)
 
 

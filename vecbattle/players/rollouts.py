@@ -12,7 +12,7 @@ from vecbattle.batch.checks import INDEX_LIMIT, PLAYERS, checked_seed, whole_num
 from vecbattle.batch.progress import battle_bar, reporter
 from vecbattle.batch.rollouts import STEP_LIMIT, RolloutResult, RolloutTotals, play_all, play_random_battles, result_of
 from vecbattle.batch.rows import Batch
-from vecbattle.batch.sampling import TeamPreview, TeamSampler
+from vecbattle.batch.sampling import TeamPreview, TeamSampler, with_sheets
 from vecbattle.batch.threads import thread_count
 from vecbattle.dex.formats import Format
 from vecbattle.players.lineups import Baseline, Lineup, lineup_of
@@ -85,6 +85,7 @@ def rollout(
     threads: int | None = None,
     teams: Any = None,
     team_preview: TeamPreview = "choose",
+    open_team_sheets: bool = False,
     first_index: int = 0,
     progress: bool = False,
 ) -> RolloutResult:
@@ -95,6 +96,7 @@ def rollout(
 
     battles, seed = whole_number("the number of battles", battles, 1, INDEX_LIMIT), checked_seed(seed)
     first_index = whole_number("first_index", first_index, 0, INDEX_LIMIT - battles)
+    format = with_sheets(format, open_team_sheets)
     threads, sampler = thread_count(threads), TeamSampler(format, teams, team_preview, any_shape=True)
     lineups, indexes = (lineup_of(p1), lineup_of(p2)), range(first_index, first_index + battles)
     with battle_bar(battles, progress) as bar:

@@ -15,6 +15,7 @@ from vecbattle.envs.step.prefetching import before_encoding, before_playing, bef
 from vecbattle.envs.step.state import CHOSEN, PYTHON_PLAYER, Autoreset, OnIllegal, Operation, RowContext, Stage
 from vecbattle.jit import I64, Array, address_of, compiled, copy, inlined, local
 from vecbattle.players.baselines import decide
+from vecbattle.tracking.sheets import show_sheets
 from vecbattle.tracking.tracker import reset_views, track_log
 
 
@@ -44,6 +45,8 @@ def _begin_episode(at: RowContext, team_place: int) -> None:
     setup.seed, episode.steps, episode.seats[0].value, episode.seats[1].value = episode.seed, 0, 0.0, 0.0
     reset_views(episode.views, setup.rules)
     start_row(at.batch, setup, at.row, team_place, episode.index)
+    if setup.shows_sheets:
+        show_sheets(episode.views.public, at.battle, at.log)
     _draw_opponent(at)
     _track(at)
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, Self
 import numpy as np
 
 from vecbattle.batch.checks import INDEX_LIMIT, PLAYERS, whole_number
-from vecbattle.batch.sampling import TeamPreview, TeamSampler
+from vecbattle.batch.sampling import TeamPreview, TeamSampler, with_sheets
 from vecbattle.dex.names import quoted
 from vecbattle.envs.step.state import OPPONENT_LIMIT, PYTHON_PLAYER, Autoreset, OnIllegal, OpponentEntry, StepSettings
 from vecbattle.observations.layouts import layout_for
@@ -58,9 +58,10 @@ class EnvOptions:
     slot_by_slot: bool = False
     teams: Any = None
     team_preview: TeamPreview = "choose"
+    open_team_sheets: bool = False
 
     def __post_init__(self) -> None:
-        self.sampler = TeamSampler(self.format, self.teams, self.team_preview)
+        self.sampler = TeamSampler(with_sheets(self.format, self.open_team_sheets), self.teams, self.team_preview)
         self.format = self.sampler.format.id
         self.rules = self.sampler.format.rules
         self.slots: int = self.rules.slots
