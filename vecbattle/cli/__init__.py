@@ -6,7 +6,21 @@ from typing import Any
 
 import click
 
-from vecbattle.cli import analyze, calc, cards, evaluate, formats, replay, rollout, serve, simulate, soak, teams, verify
+from vecbattle.cli import (
+    analyze,
+    calc,
+    cards,
+    evaluate,
+    formats,
+    play,
+    replay,
+    rollout,
+    serve,
+    simulate,
+    soak,
+    teams,
+    verify,
+)
 
 
 class _Commands(click.Group):
@@ -30,6 +44,7 @@ for _command in (
     rollout.rollout,
     evaluate.evaluate,
     replay.replay,
+    play.play,
     calc.calc,
     analyze.analyze,
     simulate.simulate_battle,

@@ -36,7 +36,7 @@ def legal_actions(options: Options) -> list[Action]:
     return [(one, two) if options.slots[1] else one for one, two in pairs[: _list_pairs(options, pairs)].tolist()]
 
 
-def _slot_text(battle: Battle, side: Side, slot: int, action: int) -> str:
+def slot_text(battle: Battle, side: Side, slot: int, action: int) -> str:
     if actions.is_move(battle, action):
         request, loc = side.request.slots[slot], actions.target_of(battle, action)
         move = NAMES[request.moves[0 if request.locked else actions.move_slot_of(battle, action)]]
@@ -54,7 +54,7 @@ def option_texts(position: ObservedBattle, player: int) -> dict[Action, str]:
     with using(battle):
         return {
             action: ", ".join(
-                _slot_text(battle, side, slot, each)
+                slot_text(battle, side, slot, each)
                 for slot, each in enumerate(action if isinstance(action, tuple) else (action,))
             )
             for action in legal_actions(position.legal.players[player])

@@ -1,0 +1,1 @@
+"""A battle that a person plays in the terminal."""
