@@ -115,6 +115,7 @@ class Mechanics:
     full_paralysis_odds: int = 4  # one in so many
     kings_shield_stages: int = 1  # the Attack that contact with it costs
     flavour_berry_parts: int = 3  # Figy Berry and its like heal one such part
+    turn_count_wraps: bool = True  # at 256, so that a Wish or a future move that is due after that never comes
     rest_turns: int = 3  # as sleep counts them
     binding_parts: int = 8  # Wrap and its like take one such part a turn
     binding_band_parts: int = 6  # the same, with a Binding Band

@@ -94,10 +94,15 @@ def log_activation(battle: Battle, mon: Mon, detail: int = 0) -> None:
 
 
 @inlined
+def has_typed_name(mon: Mon, move: int) -> bool:
+    """Transform writes Hidden Power's type into its name, and the dex lists that name with the type and full power."""
+    return move == Move.HIDDEN_POWER and mon.transformed
+
+
+@inlined
 def slot_name(mon: Mon, move: int) -> int:
-    """The token for a move that the Pokémon knows. Transform writes Hidden Power's type into its name."""
-    typed = move == Move.HIDDEN_POWER and mon.transformed
-    return token(Token.TYPED_MOVE, move | hidden_power_type(mon) << 13) if typed else move
+    """The token for a move that the Pokémon knows."""
+    return token(Token.TYPED_MOVE, move | hidden_power_type(mon) << 13) if has_typed_name(mon, move) else move
 
 
 @inlined

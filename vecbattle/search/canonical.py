@@ -11,7 +11,7 @@ from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.common import chosen_move
 from vecbattle.effects.conditions.statuses import status_counter
 from vecbattle.effects.moves.healing import set_wisher_forme, wisher_forme
-from vecbattle.effects.moves.sequences import due_turn, set_due_turn
+from vecbattle.effects.moves.sequences import as_counted, due_turn, set_due_turn
 from vecbattle.engine.queue import will_move
 from vecbattle.engine.state.accessors import charged_move, copy_memory, forget, set_charge
 from vecbattle.engine.state.battle import (
@@ -168,7 +168,7 @@ def _write_condition(out: EffectState, battle: Battle, conditions: ConditionList
     out.effect, out.duration = effect, state.duration
     out.source = state.source if effect in _WITH_SOURCE else 0
     if effect in (Cond.WISH, Cond.FUTURE_MOVE) and not state.duration:
-        set_due_turn(out, due_turn(state) - (battle.turn & 255))
+        set_due_turn(out, due_turn(state) - as_counted(battle, battle.turn))
         if wisher_forme(state) == mon_of(battle, state.source).base_species:
             set_wisher_forme(out, 0)  # a wisher's forme matters only once it has changed
     elif DEX.moves[charged_move(state)].charge and not is_doubles(battle):

@@ -8,7 +8,7 @@ from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
-from vecbattle.effects.common import has_started, log_activation, says, set_started, slot_name
+from vecbattle.effects.common import has_started, has_typed_name, log_activation, says, set_started, slot_name
 from vecbattle.effects.moves.identity import is_shielded
 from vecbattle.effects.moves.sides import SCREENS
 from vecbattle.effects.moves.stats import copy_stages
@@ -149,7 +149,9 @@ def shudder(battle: Battle, holder: Mon, this: int) -> None:
 
 
 @inlined
-def _feared_power(move: MoveData, knockout_power: int) -> int:
+def _feared_power(foe: Mon, move: MoveData, knockout_power: int) -> int:
+    if MECHANICS.hidden_power_varies and has_typed_name(foe, move.id):
+        return 70
     if move.ohko or move.id in (Move.COUNTER, Move.METAL_BURST, Move.MIRROR_COAT):
         return knockout_power if move.ohko else 120
     return 80 if move.power <= 1 and move.category in (Category.PHYSICAL, Category.SPECIAL) else move.power
@@ -160,7 +162,7 @@ def warn_of_strongest_move(battle: Battle, holder: Mon, knockout_power: int, nam
     strongest, options = 1, 0
     for foe in foes(battle, holder):
         for index in range(MOVE_SLOTS):
-            power = _feared_power(DEX.moves[foe.moves[index].move], knockout_power)
+            power = _feared_power(foe, DEX.moves[foe.moves[index].move], knockout_power)
             if power >= strongest:
                 options = (options if power == strongest else 0) | 1 << place_of(foe) * MOVE_SLOTS + index
                 strongest = power
@@ -280,7 +282,7 @@ def clear_the_air(battle: Battle, holder: Mon, state: EffectState, this: int) ->
 
 @on(Event.SWITCH_OUT, Ability.REGENERATOR)
 def regenerate(battle: Battle, holder: Mon, this: int) -> None:
-    if restore_hp(holder, holder.max_hp // 3) and MECHANICS.shows_regenerator:
+    if restore_hp(holder, base_max_hp(battle, holder) // 3) and MECHANICS.shows_regenerator:
         log(battle, Line.HEAL, holder, health(holder), because(this), Word.SILENT)
 
 

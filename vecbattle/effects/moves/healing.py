@@ -53,12 +53,16 @@ def heal_or_fail(battle: Battle, mon: Mon, amount: int, source: Mon) -> int:
     return BLOCKED if MECHANICS.vain_healing_is_blocked else HANDLED
 
 
+@inlined
+def bask_in(battle: Battle, mon: Mon, felt: int) -> int:
+    share = _TWO_THIRDS if is_sun(felt) else 0.5 if felt in (0, Cond.DELTA_STREAM) else 0.25
+    return heal_or_fail(battle, mon, scaled(mon.max_hp, share), mon)
+
+
 @on(Event.HIT, Move.MOONLIGHT, Move.MORNING_SUN, Move.SYNTHESIS)
 def bask(battle: Battle, attacker: Mon) -> int:
     announce_own_sun(battle, attacker)
-    felt = weather_in_move(battle, attacker)
-    share = _TWO_THIRDS if is_sun(felt) else 0.5 if felt in (0, Cond.DELTA_STREAM) else 0.25
-    return heal_or_fail(battle, attacker, scaled(attacker.max_hp, share), attacker)
+    return bask_in(battle, attacker, weather_in_move(battle, attacker))
 
 
 @on(Event.HIT, Move.SHORE_UP)

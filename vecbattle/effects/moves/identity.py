@@ -93,8 +93,9 @@ def add_type(battle: Battle, this: int, defender: Mon, added: Setting) -> int | 
 def mirror_types(battle: Battle, this: int, attacker: Mon, defender: Mon) -> int | None:
     types = replace_type(main_types(battle, defender), Type.UNKNOWN, 0) or (Type.NORMAL if defender.added_type else 0)
     seen_before = attacker.apparent_types
-    if not types or not set_types(attacker, types):
+    if not types or attacker.terastallized or family_of(attacker.species) in (Species.ARCEUS, Species.SILVALLY):
         return FAILED
+    set_types(attacker, types)  # Gen 4's Multitype refuses, and the log says otherwise
     log(battle, Line.START, attacker, Word.TYPECHANGE, because(this), of(defender))
     attacker.added_type, attacker.known_type = defender.added_type, is_ally(attacker, defender) and defender.known_type
     if not attacker.known_type:

@@ -233,9 +233,14 @@ def too_loud_to_sleep(battle: Battle, holder: Mon, this: int, target: Mon, statu
 
 
 @inlined
+def as_counted(battle: Battle, turns: int) -> int:
+    """From Gen 8 on, the cartridge counts turns in one byte. Custom Game lets nothing overflow."""
+    return turns & 255 if MECHANICS.turn_count_wraps and battle.rules.short_mask > 0 else turns
+
+
+@inlined
 def turn_counter(battle: Battle) -> int:
-    """The cartridge counts turns in one byte, so what is due after it wraps never comes."""
-    return (battle.turn - 1) & 255
+    return as_counted(battle, battle.turn - 1)
 
 
 @on(Event.TRY, Move.FUTURE_SIGHT, Move.DOOM_DESIRE)

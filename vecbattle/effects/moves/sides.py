@@ -117,10 +117,10 @@ def leave_splinters(battle: Battle, move: MoveData, attacker: Mon, defender: Mon
 
 
 @compiled
-def _clear_hazards(battle: Battle, side: Side, by: Mon = NOBODY, cause: int = 0) -> bool:
+def _clear_hazards(battle: Battle, side: Side, by: Mon = NOBODY, cause: int = 0, spared: int = 0) -> bool:
     cleared = False
     for hazard in _HAZARDS:
-        if remove_side_condition(battle, side, hazard):
+        if hazard != spared and remove_side_condition(battle, side, hazard):
             log(
                 battle,
                 Line.SIDEEND,
@@ -134,13 +134,18 @@ def _clear_hazards(battle: Battle, side: Side, by: Mon = NOBODY, cause: int = 0)
     return cleared
 
 
+@compiled
+def shake_loose(battle: Battle, mon: Mon, cause: int, spared: int = 0) -> None:
+    if remove_volatile(battle, mon, Cond.LEECH_SEED):
+        log(battle, Line.END, mon, Cond.LEECH_SEED, because(cause), of(mon))
+    _clear_hazards(battle, side_of(battle, mon), mon, cause, spared)
+    remove_volatile(battle, mon, Cond.PARTIALLY_TRAPPED)
+
+
 @on(Event.AFTER_HIT, Move.RAPID_SPIN, Move.MORTAL_SPIN)
 def spin_free(battle: Battle, this: int, move: MoveData, attacker: Mon) -> None:
     if not move.sheer_forced:
-        if remove_volatile(battle, attacker, Cond.LEECH_SEED):
-            log(battle, Line.END, attacker, Cond.LEECH_SEED, because(this), of(attacker))
-        _clear_hazards(battle, side_of(battle, attacker), attacker, this)
-        remove_volatile(battle, attacker, Cond.PARTIALLY_TRAPPED)
+        shake_loose(battle, attacker, this)
 
 
 @on(Event.AFTER_SUB_DAMAGE, Move.RAPID_SPIN, Move.MORTAL_SPIN)
@@ -150,12 +155,12 @@ def spin_free_if_standing(battle: Battle, this: int, move: MoveData, attacker: M
 
 
 @compiled
-def clear_both_sides(battle: Battle, targeted: Side, user: Mon, cause: int) -> bool:
+def clear_both_sides(battle: Battle, targeted: Side, user: Mon, cause: int, spared: int = 0) -> bool:
     """Of hazards, and the targeted one of screens and veils too. Says whether there was a hazard."""
     for condition in (Cond.REFLECT, Cond.LIGHT_SCREEN, Cond.AURORA_VEIL, Cond.SAFEGUARD, Cond.MIST):
         remove_side_condition(battle, targeted, condition)
-    cleared = _clear_hazards(battle, targeted, user, cause)
-    cleared = _clear_hazards(battle, side_of(battle, user), user, cause) or cleared
+    cleared = _clear_hazards(battle, targeted, user, cause, spared)
+    cleared = _clear_hazards(battle, side_of(battle, user), user, cause, spared) or cleared
     return cleared
 
 

@@ -21,6 +21,7 @@ from vecbattle.engine.state.battle import (
     win_for,
     winning_side,
 )
+from vecbattle.engine.state.gimmicks import base_max_hp, is_dynamaxed, set_hp_before_dynamax
 from vecbattle.engine.state.groups import each_side, has_foes_left, mon_of, side_of, team_of
 from vecbattle.engine.state.listener_masks import refresh
 from vecbattle.engine.state.log import log
@@ -76,6 +77,8 @@ def _faint(battle: Battle, mon: Mon, source: Mon, cause: int) -> None:
         # If it is revived in its slot, its own ability ends on this state, and reads only Air Lock's flag as its own.
         forget(mon.ability_state)
         set_ending(mon.ability_state, DEX.effects[mon.ability].suppress_weather)
+    if is_dynamaxed(battle, mon):
+        set_hp_before_dynamax(mon, base_max_hp(battle, mon))
     revert(battle, mon)
     mon.fainted, mon.is_active, mon.illusion, mon.terastallized = True, False, 0, 0
     refresh(battle, mon)

@@ -14,7 +14,7 @@ from vecbattle.engine.pokemon.stats import natural_stat
 from vecbattle.engine.pokemon.types import force_types, natural_types
 from vecbattle.engine.state.accessors import critical_stages, set_critical_stages, types_before_roost
 from vecbattle.engine.state.battle import Battle, Mon, MoveSlot, Secrecy, Staleness, mon_at
-from vecbattle.engine.state.gimmicks import base_max_hp, is_dynamaxed, set_base_max_hp
+from vecbattle.engine.state.gimmicks import base_max_hp, is_dynamaxed, set_base_max_hp, set_hp_before_dynamax
 from vecbattle.engine.state.groups import is_ally
 from vecbattle.engine.state.listener_masks import in_mask, refresh_actives
 from vecbattle.engine.state.log import log
@@ -84,9 +84,10 @@ def become_species(battle: Battle, mon: Mon, species: int) -> None:
 @compiled
 def update_max_hp(battle: Battle, mon: Mon) -> None:
     max_hp = natural_stat(battle.rules, mon.build, mon.species, Stat.HP)
+    if max_hp == base_max_hp(battle, mon):
+        return
+    set_hp_before_dynamax(mon, 0)
     if is_dynamaxed(battle, mon):
-        if max_hp == base_max_hp(battle, mon):
-            return
         set_base_max_hp(volatile(battle, mon, Cond.DYNAMAX), max_hp)
         max_hp *= 2
     growth = max_hp - mon.max_hp

@@ -33,9 +33,21 @@ def set_base_max_hp(state: EffectState, max_hp: int) -> None:
 
 
 @inlined
+def set_hp_before_dynamax(mon: Mon, max_hp: int) -> None:
+    """One that faints while Dynamaxed keeps its raised maximum HP, which shows if it is revived. 0 forgets that.
+
+    The figure is kept in a field that a generation without Terastallization leaves free.
+    """
+    if MECHANICS.dynamax:
+        mon.stellar_spent = max_hp
+
+
+@inlined
 def base_max_hp(battle: Battle, mon: Mon) -> int:
     """Without Dynamax. Most shares of the maximum HP that effects take or give are shares of this."""
-    return volatile(battle, mon, Cond.DYNAMAX).count if is_dynamaxed(battle, mon) else mon.max_hp
+    if is_dynamaxed(battle, mon):
+        return volatile(battle, mon, Cond.DYNAMAX).count
+    return mon.stellar_spent if MECHANICS.dynamax and mon.stellar_spent else mon.max_hp
 
 
 @inlined

@@ -40,7 +40,7 @@ from vecbattle.engine.state.battle import (
     Side,
     is_over,
 )
-from vecbattle.engine.state.gimmicks import base_max_hp, undynamaxed
+from vecbattle.engine.state.gimmicks import undynamaxed
 from vecbattle.engine.state.groups import (
     actives,
     bench_group,
@@ -235,7 +235,7 @@ def run_action(battle: Battle, action: Action) -> None:
             if (
                 0
                 < 2 * undynamaxed(battle, hurt_mon, hurt_mon.hp)
-                <= base_max_hp(battle, hurt_mon)
+                <= undynamaxed(battle, hurt_mon, hurt_mon.max_hp)
                 < 2 * hurt_mon.hp_at_start
             ):
                 run_event(battle, Event.EMERGENCY_EXIT, hurt_mon)

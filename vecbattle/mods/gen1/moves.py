@@ -4,7 +4,7 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond, Move
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
-from vecbattle.effects.common import log_activation, says
+from vecbattle.effects.common import log_activation, says, slot_name
 from vecbattle.effects.conditions.statuses import set_status_counter
 from vecbattle.effects.moves.bide import begin_unleashing, store_damage, stored_damage
 from vecbattle.effects.registry import on
@@ -90,7 +90,7 @@ def need_usable_move(defender: Mon) -> int:
 def disable_at_random(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
     state.tally = draw_bit(battle, _slots_with_pp(holder))
     state.move, state.count = holder.moves[state.tally].move, draw_between(battle, 1, 8)
-    log(battle, Line.START, holder, this, state.move)
+    log(battle, Line.START, holder, this, slot_name(holder, state.move))
 
 
 @on(Event.BEFORE_MOVE, Cond.DISABLE)

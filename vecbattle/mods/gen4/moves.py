@@ -9,7 +9,7 @@ from vecbattle.effects.common import log_activation
 from vecbattle.effects.moves.held_items import ready_to_fling
 from vecbattle.effects.moves.identity import retype, take_resisting_type
 from vecbattle.effects.moves.requirements import get_set, has_lost_focus
-from vecbattle.effects.moves.sides import spin_free_if_standing
+from vecbattle.effects.moves.sides import shake_loose
 from vecbattle.effects.moves.stats import press_point, reset_everyone
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import ONE
@@ -221,7 +221,7 @@ def scatter_coins(battle: Battle, this: int) -> None:
 
 @on(Event.SELF_HIT, Move.RAPID_SPIN)
 def spin_free_first(battle: Battle, move: MoveData, attacker: Mon) -> None:
-    spin_free_if_standing(battle, move.id, move, attacker)
+    shake_loose(battle, attacker, move.id, Cond.G_MAX_STEELSURGE)
 
 
 @on(Event.HIT, Move.CAMOUFLAGE)

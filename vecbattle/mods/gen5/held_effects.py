@@ -5,9 +5,11 @@ from vecbattle.dex.ids import Ability, Cond, Move
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.abilities.entry import is_threat
+from vecbattle.effects.common import has_typed_name
 from vecbattle.effects.items.berries import RESIST_BERRIES
 from vecbattle.effects.registry import as_inherited, on
 from vecbattle.engine.pokemon.conditions import remove_volatile
+from vecbattle.engine.pokemon.set_powers import hidden_power_type
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
 from vecbattle.engine.state.groups import draw_member, foe_group, foes
 from vecbattle.engine.state.log import log
@@ -26,7 +28,8 @@ as_inherited(Event.CRITICAL_HIT, Ability.DISGUISE, because=_SUBSTITUTE)
 def shudder_at_listed_types(battle: Battle, holder: Mon, this: int) -> None:
     for foe in foes(battle, holder):
         for slot in move_slots(foe):
-            if is_threat(battle, holder, DEX.moves[slot.move], DEX.moves[slot.move].type):
+            move = DEX.moves[slot.move]
+            if is_threat(battle, holder, move, hidden_power_type(foe) if has_typed_name(foe, move.id) else move.type):
                 log(battle, Line.ABILITY, holder, this)
                 return
 

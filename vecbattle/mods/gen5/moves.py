@@ -5,7 +5,6 @@ from vecbattle.dex.ids import Cond, Move, Species, Type
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import log_activation
-from vecbattle.effects.moves.copying import repeat_last_move
 from vecbattle.effects.moves.held_items import burn_item
 from vecbattle.effects.moves.identity import retype
 from vecbattle.effects.moves.power import ELECTRO_BALL_POWERS
@@ -91,8 +90,10 @@ def confuse_only_as_chatot(move: MoveData, attacker: Mon) -> None:
 
 
 @on(Event.HIT, Move.COPYCAT)
-def repeat_last_move_or_fail(battle: Battle, attacker: Mon) -> int | None:
-    return repeat_last_move(battle, attacker) if battle.last_move else FAILED
+def repeat_even_a_z_move(battle: Battle, attacker: Mon) -> int | None:
+    if not battle.last_move or DEX.moves[battle.last_move].fail_copycat:
+        return FAILED
+    call_move(battle, battle.last_move, attacker)
 
 
 @on(Event.HIT, Move.NATURE_POWER)

@@ -20,6 +20,7 @@ def mechanics(inherited: Mechanics) -> Mechanics:
         mold_breaker_spares_user=False,
         toxic_never_misses=False,
         resorts_queue=False,
+        turn_count_wraps=False,
         preview_masks=(
             "(Arceus|Genesect|Gourgeist|Pumpkaboo|Xerneas|Silvally|Urshifu|Dudunsparce).*"
             "|(Zacian|Zamazenta)$|Greninja(?!-Ash)"

@@ -5,7 +5,7 @@ from vecbattle.dex.ids import Ability, Cond, Move, Type
 from vecbattle.dex.layout import ALWAYS_HITS, MoveData
 from vecbattle.effects.common import always, log_activation
 from vecbattle.effects.conditions.terrain import is_cushioned, terrain_type, touches_ground
-from vecbattle.effects.moves.healing import restore_fully
+from vecbattle.effects.moves.healing import bask_in, restore_fully
 from vecbattle.effects.moves.sides import clear_both_sides, lower_evasion
 from vecbattle.effects.registry import Setting, as_inherited, on
 from vecbattle.engine.events.dispatch import multiply
@@ -18,7 +18,7 @@ from vecbattle.engine.state.groups import is_ally, is_doubles, side_of, team_par
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if
 from vecbattle.engine.state.records import Line, because
-from vecbattle.engine.state.suppression import has_ability, mold_is_broken
+from vecbattle.engine.state.suppression import has_ability, mold_is_broken, weather_in_move
 from vecbattle.jit import copy, scratch
 
 _QUASHED_PRIORITY = -71  # in tenths: below every move's
@@ -26,8 +26,8 @@ _QUASHED_PRIORITY = -71  # in tenths: below every move's
 as_inherited(Event.TRY_MOVE, Move.FLY, because="only Gen 8 adds a hint")
 as_inherited(Event.HIT, Move.SWITCHEROO, because="it finds out in another way that an item stayed")
 as_inherited(
-    Event.HIT, Move.MOONLIGHT, Move.MORNING_SUN, Move.SYNTHESIS, Move.SHORE_UP, Move.SWALLOW, Move.HEAL_PULSE,
-    Move.FLORAL_HEALING, because="see `Mechanics.vain_healing_is_blocked`",
+    Event.HIT, Move.SHORE_UP, Move.SWALLOW, Move.HEAL_PULSE, Move.FLORAL_HEALING,
+    because="see `Mechanics.vain_healing_is_blocked`",
 )  # fmt: skip
 as_inherited((Event.TRY_HIT, Event.HIT), Cond.KINGS_SHIELD, because="see `Mechanics.kings_shield_stages`")
 always(Event.TRY, FAILED, Move.TELEPORT)
@@ -50,7 +50,14 @@ def cushion_and_nourish_by_half(battle: Battle, move: MoveData, attacker: Mon, d
 @on(Event.HIT, Move.DEFOG)
 def blow_clear_but_for_terrain(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -> int:
     changed = lower_evasion(battle, move, attacker, defender)
-    return ok_if(clear_both_sides(battle, side_of(battle, defender), attacker, move.id) or changed)
+    cleared = clear_both_sides(battle, side_of(battle, defender), attacker, move.id, Cond.G_MAX_STEELSURGE)
+    return ok_if(cleared or changed)
+
+
+@on(Event.HIT, Move.MOONLIGHT, Move.MORNING_SUN, Move.SYNTHESIS)
+def bask_despite_snow(battle: Battle, attacker: Mon) -> int:
+    felt = weather_in_move(battle, attacker)
+    return bask_in(battle, attacker, 0 if felt == Cond.SNOW else felt)
 
 
 @on(Event.HIT, Move.HEAL_BELL)

@@ -13,7 +13,7 @@ from vecbattle.effects.conditions.traps import set_binding_band
 from vecbattle.effects.items.power import set_metronome
 from vecbattle.effects.moves.protection import set_substitute_hp, substitute_hp
 from vecbattle.effects.moves.restrictions import set_restricted_move
-from vecbattle.effects.moves.sequences import set_due_turn, set_rampage
+from vecbattle.effects.moves.sequences import as_counted, set_due_turn, set_rampage
 from vecbattle.effects.moves.sides import set_hazard_layers
 from vecbattle.effects.moves.stats import set_stockpile_layers
 from vecbattle.effects.moves.teamwork import add_helping_hand
@@ -130,7 +130,7 @@ def _restore_slot(battle: Battle, knowledge: Knowledge, sampled: SampledTeams, i
         if wish.duration:  # before Gen 5
             wish.duration = max(1, wish.duration + 1 - pending.wish_clock)
         else:
-            set_due_turn(wish, (ended + 1 - pending.wish_clock & 255) + 1)
+            set_due_turn(wish, as_counted(battle, ended + 1 - pending.wish_clock) + 1)
     user = played_by(battle, sampled, pending.future_side, pending.future_user)
     if MECHANICS.future_damage_comes_first and pending.future_clock:
         target = at_place(battle, index * MAX_SLOTS + slot)
