@@ -125,10 +125,10 @@ def swirl_over_team(battle: Battle, move: MoveData, attacker: Mon) -> None:
 
 
 @on(Event.HIT, {Move.HEAL_BELL: Ability.SOUNDPROOF, Move.AROMATHERAPY: Ability.SAP_SIPPER})
-def cure_team(battle: Battle, move: MoveData, attacker: Mon, ward: Setting) -> int:
+def cure_team(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, ward: Setting) -> int:
     log_activation(battle, attacker)
     cured = False
-    for mon in team_party(battle, attacker):
+    for mon in team_party(battle, defender):
         may_resist = mon != attacker and not mold_is_broken(battle, mon)
         if may_resist and mon.ability in (ward, Ability.GOOD_AS_GOLD) and not ignoring_ability(battle, mon):
             log(battle, Line.IMMUNE, mon, because(mon.ability))
