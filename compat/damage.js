@@ -159,7 +159,8 @@ function use(battle, user, target, name, field) {
   const zMove = field.z_move && battle.actions.getZMove(fresh(), user), maxMove = user.volatiles.dynamax && toID(name) !== 'struggle';
   const move = zMove ? battle.actions.getActiveZMove(fresh(), user) : maxMove ? battle.actions.getActiveMaxMove(fresh(), user) : fresh();
   battle.updateSpeed();
-  move.priority = battle.singleEvent('ModifyPriority', move, null, user, target, null, move.priority);
+  const ownPriority = battle.dex.moves.get(move.id).priority; // a Max Move's, as in the queue, and not its base move's
+  move.priority = battle.singleEvent('ModifyPriority', move, null, user, target, null, ownPriority);
   move.priority = battle.runEvent('ModifyPriority', user, target, move, move.priority);
   const faster = move.priority > 0 || (!move.priority && user.speed >= target.speed);
   if (!(field.moves_last ?? (target.newlySwitched || !faster))) {
@@ -167,7 +168,7 @@ function use(battle, user, target, name, field) {
   }
   user.activeMoveActions++;
   battle.setActiveMove(move, user, target);
-  battle.actions.useMove(zMove || maxMove ? fresh() : move, user, {target, zMove, maxMove});
+  battle.actions.useMove(zMove || maxMove ? Object.assign(fresh(), {priority: move.priority}) : move, user, {target, zMove, maxMove});
   if (user.volatiles.twoturnmove) battle.actions.useMove(fresh(), user, {target});
   if (move.flags.futuremove) target.side.removeSlotCondition(target, 'futuremove');
 }

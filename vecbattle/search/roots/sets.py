@@ -132,6 +132,9 @@ def _fits_species(seen: PokemonFacts, build: Build) -> bool:
 @inlined
 def _is_formes_ability(seen: PokemonFacts) -> bool:
     """A change of forme has replaced the one in its set."""
+    item = DEX.effects[seen.first_item]
+    if not seen.percent and (item.is_mega_stone or seen.ability in (Ability.DELTA_STREAM, Ability.NEUROFORCE)):
+        return True  # fainting has taken its Mega or Ultra forme away
     if changes_on_tera(seen.species) and seen.appeared:  # fainting takes the forme away again
         return seen.ability != DEX.species[origin_of(seen.species)].abilities[0]
     return seen.ability == DEX.species[seen.species].abilities[0] and (
