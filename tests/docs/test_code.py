@@ -40,7 +40,7 @@ NOT_RUN = (
     "HANDLERS = Table(",  # a sketch; tests/jit has the real thing
 )
 # Other commands install or profile, or are long runs with tests of their own. The server runs until it is stopped.
-COMMAND = re.compile(r"(printf |vecbattle (?!serve)|python -m vecbattle\.mods)")
+COMMAND = re.compile(r"(printf |vecbattle (?!serve|soak --format|verify --all)|python -m vecbattle\.mods)")
 
 
 @pytest.fixture
