@@ -16,6 +16,7 @@ GROUPS = {
     "environments": "environments",
     "damage": "damage",
     "search": "search",
+    "replays": "datasets",
     "cards": "cards",
     "startup": "startup",
     "poke_env": "poke_env_routes",

@@ -101,11 +101,11 @@ def update(env, optimiser, learner, position, key):
     return learner, (state, last), wins.sum(), dones.sum()
 
 
-def train(steps, num_envs, seed):
+def train(steps, num_envs, seed, weights=None):
     """The weights, and a row for each update: steps so far, battles won, battles ended."""
     env = vecbattle.make_jax(FORMAT, num_envs, opponent="heuristic", **SHAPING)
     updates = max(1, steps // (num_envs * ROLLOUT_STEPS))
-    optimiser, weights = make_optimiser(updates), initial_weights(seed)
+    optimiser, weights = make_optimiser(updates), initial_weights(seed) if weights is None else weights
     reset_key, key = jax.random.split(jax.random.key(seed))
     learner, position, history = (weights, optimiser.init(weights)), env.reset(reset_key), []
     for number in (bar := trange(updates, desc="training", unit=" updates")):

@@ -9,7 +9,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from vecbattle import calc, cards, dex, envs, players, replay, search, teams, view
+    from vecbattle import calc, cards, datasets, dex, envs, players, replay, search, teams, view
     from vecbattle.batch.battles import Battles
     from vecbattle.batch.checks import IllegalActionError
     from vecbattle.batch.rollouts import RolloutResult
@@ -34,6 +34,7 @@ __all__ = [
     "cards",
     "cross_evaluate",
     "damage",
+    "datasets",
     "dex",
     "envs",
     "make_jax",

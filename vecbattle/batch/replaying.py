@@ -37,6 +37,8 @@ from vecbattle.engine.state.battle import (
 from vecbattle.engine.state.records import Log
 from vecbattle.jit import I64, U8, Array, Struct, address_of, bound, inlined, kernel, scratch, using
 from vecbattle.jit.variants import variant_of
+from vecbattle.observations.events.encoding import observe_events
+from vecbattle.observations.events.history import EventHistory, note_events
 from vecbattle.observations.kernels import observe
 from vecbattle.observations.layouts import layout_for
 from vecbattle.protocol.options import to_json
@@ -132,7 +134,10 @@ def opening_lines(format_id: str, seed: int, teams: Iterable[Team]) -> Iterator[
 class Replay:
     """A battle that plays whatever is put in `entry`. If it is `tracked`, it keeps its views, in detail."""
 
-    def __init__(self, setup: Setup, origin: Origin, team_place: int = 0, tracked: bool = False) -> None:
+    def __init__(
+        self, setup: Setup, origin: Origin, team_place: int = 0, tracked: bool = False, events: bool = False
+    ) -> None:
+        self.events, self._notes_events = EventHistory(), events
         self.position, self.entry, self._tracked, self._log = ObservedBattle(), HistoryEntry(), tracked, Log()
         self.battle, self.legal, self.views = self.position.battle, self.position.legal, self.position.views
         self.entry.variant = setup.rules.variant
@@ -145,11 +150,16 @@ class Replay:
         _begin(self.battle, self.legal, setup, origin, team_place, log)
         if tracked:
             _reset_views(self.views, setup, self.battle, self._log)
-            update_views(self.position, self._log)
+            self._track()
+
+    def _track(self) -> None:
+        if self._notes_events:
+            note_events(self.battle.rules, self.events, self._log)
+        update_views(self.position, self._log)
 
     def play(self) -> None:
         if self._play() and self._tracked:
-            update_views(self.position, self._log)
+            self._track()
 
     def actions(self, player: int) -> list[int]:
         """The player's part of the entry."""
@@ -174,18 +184,20 @@ class Replay:
                     yield f">{name} {text}"
 
     def observation(self, player: int, form: str) -> NDArray[Any]:
+        if form == "events":
+            return observe_events(self.battle.rules, self.events, player)
         return observe(self.views, self.battle, player, form)
 
 
 class RowReplay(Replay):
     """One row's battle from its start. It takes the history as it is now, and `follow` adds the later steps."""
 
-    def __init__(self, store: Store, row: int, tracked: bool = True) -> None:
+    def __init__(self, store: Store, row: int, tracked: bool = True, events: bool = False) -> None:
         self._sampler, self._origin = store.sampler, Origin.from_buffer_copy(store.history(row).origin)
         self._teams, self._data = [store.team_of(row, player) for player in range(store.sides)], store.history_data(row)
         sampled = store.sampler.with_teams(builds_of([team], 1) for team in self._teams)
         self._pools = list(store.history(row).pools)
-        super().__init__(sampled.setup, self._origin, 0, tracked)
+        super().__init__(sampled.setup, self._origin, 0, tracked, events)
 
     def follow(self, store: Store, row: int) -> bool:
         """False if the row no longer holds this battle, at this point or a later one."""
@@ -220,6 +232,6 @@ class RowReplay(Replay):
 def observe_rows(store: Store, rows: Iterable[int], form: str) -> NDArray[Any]:
     """[rows, 2, size]: both players' observations of checked rows, as they stand."""
     layout = layout_for(store.sampler.format.rules, form)
-    replays = (RowReplay(store, row).catch_up() for row in rows)
+    replays = (RowReplay(store, row, events=form == "events").catch_up() for row in rows)
     seen = [[replay.observation(player, form) for player in range(store.sides)] for replay in replays]
     return np.array(seen, layout.dtype).reshape(-1, store.sides, layout.size)

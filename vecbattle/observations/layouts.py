@@ -12,12 +12,13 @@ from numpy.typing import ArrayLike, NDArray
 from vecbattle.dex.formats import Rules, find_format
 from vecbattle.jit import Array, Struct
 from vecbattle.observations.bounds import Bounds
+from vecbattle.observations.events.encoding import Events
 from vecbattle.observations.extra_ids import ExtraIds
 from vecbattle.observations.full import ExtraFull, Full, full_size
 from vecbattle.observations.ids import Ids, ids_size
 from vecbattle.observations.vector_layout import ExtraVector, Vector, vector_size
 
-Form = Literal["vector", "ids", "full"]
+Form = Literal["vector", "ids", "full", "events"]
 
 # A change to a layout's fields, or to what any of them means, is a new version.
 _FORMS = {
@@ -88,18 +89,25 @@ def layout_for(rules: Rules, form: str) -> Layout:
 
 @cache
 def _layout(slots: int, extended: bool, form: str) -> Layout:
+    if form == "events":
+        return _named_layout("events", 1, list(_leaves(Events, "")), np.int16)
     if form not in _FORMS:
-        raise ValueError(f"an observation's form is 'vector', 'ids' or 'full', not {form!r}")
+        raise ValueError(f"an observation's form is 'vector', 'ids', 'full' or 'events', not {form!r}")
     version, struct, extra, dtype, size_for = _FORMS[form]
     leaves = list(_leaves(struct, ""))[: size_for(slots, False)]
     leaves = [*leaves, *_leaves(extra, "extra")][: size_for(slots, extended)]
+    name = f"{('singles', 'doubles')[slots - 1]}-{form}" + "-extended" * extended
+    return _named_layout(name, version, leaves, dtype)
+
+
+def _named_layout(title: str, version: int, leaves: list[tuple[str, Bounds]], dtype: type) -> Layout:
     slices: dict[str, slice] = {}
     for index, (name, _) in enumerate(leaves):
         parts = name.split(".")
         for prefix in (".".join(parts[:length]) for length in range(1, len(parts) + 1)):
             slices[prefix] = slice(slices[prefix].start if prefix in slices else index, index + 1)
     return Layout(
-        name=f"{('singles', 'doubles')[slots - 1]}-{form}" + "-extended" * extended,
+        name=title,
         version=version,
         size=len(leaves),
         dtype=np.dtype(dtype),

@@ -16,6 +16,7 @@ LogSource = str | os.PathLike[str] | Iterable[str]
 
 SIZE_LIMIT = 64 * 2**20  # characters
 _SAVED_REPLAY = re.compile(r'class="battle-log-data">(.*?)</script', re.DOTALL)
+_REPLAY_ID = re.compile(r'name="replayid" value="([^"]*)"')
 _PRIVATE = ("|request|", "|error|", "|debug|", "|sentchoice|")
 _SURROGATES = re.compile("[\ud800-\udfff]")
 
@@ -23,6 +24,12 @@ _SURROGATES = re.compile("[\ud800-\udfff]")
 class BattleLog(NamedTuple):
     lines: list[str]  # with each `|split|` resolved, and nothing that was sent to one player alone
     requests: list[str]
+
+
+class SavedBattle(NamedTuple):
+    text: str  # a protocol log or an input log
+    id: str = ""  # these two are as a page or a JSON file has them
+    rating: int = 0
 
 
 def read_stream(stream: BinaryIO) -> str:
@@ -44,18 +51,25 @@ def _text_of(log: LogSource) -> str:
     return "\n".join(line.removesuffix("\n") for line in lines)
 
 
-def _unwrapped(text: str) -> str:
+def _unwrapped(text: str) -> SavedBattle:
     """Takes the log out of a replay that Showdown or poke-env has saved, as a page or as JSON."""
     if text.lstrip().startswith("<") and (found := _SAVED_REPLAY.search(text)):
-        return found[1].replace("\\/", "/").strip()
+        named = _REPLAY_ID.search(text, 0, found.start())
+        return SavedBattle(found[1].replace("\\/", "/").strip(), named[1] if named else "")
     if not text.lstrip().startswith("{"):
-        return text
+        return SavedBattle(text)
     try:
         fields = json.loads(text)
         log = fields.get("log") or fields["inputLog"]
-        return log if isinstance(log, str) else "\n".join(log)
+        name, rating = fields.get("id"), fields.get("rating")
+        facts = name if isinstance(name, str) else "", rating if isinstance(rating, int) else 0
+        return SavedBattle(log if isinstance(log, str) else "\n".join(log), *facts)
     except (ValueError, RecursionError, KeyError, TypeError):
         raise ValueError('a replay in JSON is one object with a "log" or an "inputLog"') from None
+
+
+def saved_battle(log: LogSource) -> SavedBattle:
+    return _unwrapped(_text_of(log).removeprefix("\ufeff"))
 
 
 def _played(lines: list[str]) -> Iterator[str]:
@@ -87,8 +101,7 @@ def _resolved(lines: Iterable[str]) -> Iterator[str]:
 
 def protocol_lines(log: LogSource) -> list[str]:
     """All of them, secret or not. An input log is played first."""
-    text = _unwrapped(_text_of(log).removeprefix("\ufeff"))
-    given = [line.removesuffix("\r") for line in text.split("\n")]
+    given = [line.removesuffix("\r") for line in saved_battle(log).text.split("\n")]
     return list(_played(given)) if any(line.startswith(">start ") for line in given) else given
 
 

@@ -19,6 +19,8 @@ from vecbattle.engine.state.groups import members
 from vecbattle.engine.state.records import Record
 from vecbattle.jit import clear, using
 from vecbattle.observations import kernels
+from vecbattle.observations.events.encoding import observe_events
+from vecbattle.observations.events.history import EventHistory, note_event
 from vecbattle.protocol.reading_lines import LINES, LineParser, ProtocolError, side_named, split_line
 from vecbattle.protocol.reading_requests import RequestReader, side_of_request
 from vecbattle.protocol.rejoining import MissedRequests
@@ -63,6 +65,7 @@ class Observer:
         self._lines: list[str] = []
         self._split: list[bool] = []  # for each line still to come of a `|split|`, whether to read it
         self._done = False
+        self._events, self._lines_in_events = EventHistory(), 0
 
     def _withdraw_request(self) -> None:
         for side in self._requests.battle.sides:
@@ -184,10 +187,21 @@ class Observer:
         kernels.run_find_options(self._requests.battle, self._player or 0, options)
         return options
 
-    def observation(self, form: Literal["vector", "ids"] = "vector") -> NDArray[Any]:
-        if form not in ("vector", "ids"):
-            raise ValueError(f"a player's observation is 'vector' or 'ids', not {quoted(form)}")
+    def observation(self, form: Literal["vector", "ids", "events"] = "vector") -> NDArray[Any]:
+        if form not in ("vector", "ids", "events"):
+            raise ValueError(f"a player's observation is 'vector', 'ids' or 'events', not {quoted(form)}")
+        if form == "events":
+            return observe_events(self._format.rules, self._event_history(), self._seat()[1])
         return kernels.observe(self._views, *self._seat(), form)
+
+    def _event_history(self) -> EventHistory:
+        """It is brought up to date only for those who ask."""
+        with using(self._format.variant):
+            for line in self._lines[self._lines_in_events :]:
+                if self._parser.parse(split_line(line), self._record):
+                    note_event(self._format.rules, self._events, self._record)
+        self._lines_in_events = len(self._lines)
+        return self._events
 
     @property
     def mask(self) -> NDArray[np.bool_]:

@@ -1,0 +1,1 @@
+"""The "events" observation: the latest things that happened, as integer tokens."""
