@@ -1,22 +1,31 @@
 import importlib
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 import pytest
 
 from vecbattle.jit import (
+    F64,
+    I8,
     I32,
     Array,
+    Larger,
     Pointer,
     Struct,
     Variant,
     VariantNumber,
     active_variant,
     address_of,
+    copy,
     kernel,
+    larger,
+    local,
     null,
     per_variant,
     replaces,
+    shared,
+    size_of,
     using,
 )
 
@@ -121,3 +130,33 @@ def test_pointer_fields():
     assert link.game == first
     with pytest.raises(TypeError, match=r"Link\.numbers cannot point to this int64"):
         link.numbers = numbers.astype(np.int64)
+
+
+LARGE = Variant(252, "large", sizes="large")
+
+
+class Bag(Struct):
+    items: Annotated[Array[I32], 2, Larger("large", 5)]
+    total: Annotated[I8, Larger("large", I32), Larger("huge", F64)]
+    variant: VariantNumber
+
+
+EMPTY = shared("empty_bag", Bag(variant=7))
+
+
+@kernel
+def fill(bag: Bag) -> int:
+    spare = local(Bag)
+    for index in range(len(spare.items)):
+        spare.items[index] = 100
+        spare.total += 100
+    copy(bag.items, spare.items)
+    bag.total = spare.total + EMPTY.total
+    return EMPTY.variant
+
+
+def test_marked_fields_grow_only_in_a_variant_of_their_sizes():
+    small, large = Bag(variant=NEW.number), larger(Bag, "large")(variant=LARGE.number)
+    assert fill(small) == fill(large) == 7
+    assert (small.items[:], small.total, size_of(Bag)) == ([100] * 2, 200 - 256, 12)
+    assert (large.items[:], large.total) == ([100] * 5, 500)

@@ -4,11 +4,10 @@ import contextlib
 
 from vecbattle.dex.names import quoted
 from vecbattle.dex.rule_tables import Entry, RuleTable, definition, is_ban, read_rule, rule_table
-from vecbattle.dex.shapes import SHAPES
+from vecbattle.dex.shapes import LARGE_SIZE, SHAPES
 from vecbattle.dex.spreads import MAX_LEVEL
 
 _MOST_BANS, _MOST_RULES, _LONGEST_RULE = 500, 30, 100
-_LARGEST_TEAM = 24  # that Showdown lets a rule name
 _USUAL_PICKS = {"doubles": 4, "triples": 6}
 
 
@@ -34,8 +33,8 @@ def with_rules(entry: Entry, rules: RuleTable) -> Entry:
 
 def _check(entry: Entry) -> None:
     slots, size, names = SHAPES[entry["gameType"]].slots, entry["maxTeamSize"], entry.get("rules", [])
-    if not slots <= size <= _LARGEST_TEAM:
-        raise ValueError(f"Max Team Size must be from {slots} to {_LARGEST_TEAM}, not {size}")
+    if not slots <= size <= LARGE_SIZE:
+        raise ValueError(f"Max Team Size must be from {slots} to {LARGE_SIZE}, not {size}")
     if not slots <= entry.get("pickedTeamSize", slots) <= size:
         raise ValueError(f"Picked Team Size must be from {slots} to {size}, not {entry['pickedTeamSize']}")
     if (level := max(entry.get(field, 0) for field in ("maxLevel", "adjustLevel"))) > MAX_LEVEL:

@@ -11,7 +11,7 @@ from vecbattle.dex.files import table
 from vecbattle.dex.ids import ABILITY_IDS, to_id
 from vecbattle.dex.mechanics import HpShown
 from vecbattle.dex.names import quoted
-from vecbattle.dex.shapes import SHAPES
+from vecbattle.dex.shapes import LARGE_SIZE, MOVE_SLOTS, SHAPES, TEAM_SIZE
 from vecbattle.dex.spreads import MAX_LEVEL
 from vecbattle.dex.variants import BattleVariant, mechanics_of, variant_for
 from vecbattle.jit import I16, I32, I64, U8, Array, Flag, Struct, VariantNumber, inlined
@@ -81,6 +81,17 @@ class Format:
     min_level: int
     announced_rules: tuple[str, ...]
     rules: Rules
+
+    @property
+    def team_limits(self) -> tuple[int, int]:
+        """The most Pokémon, and moves, that the simulator plays. It leaves limits below 6 and 4 to the validator."""
+        if self.variant.shape.sides > 2:
+            return TEAM_SIZE, MOVE_SLOTS
+        return max(TEAM_SIZE, self.max_team_size), min(LARGE_SIZE, max(MOVE_SLOTS, self.max_move_count))
+
+    @property
+    def takes_large_teams(self) -> bool:
+        return self.team_limits != (TEAM_SIZE, MOVE_SLOTS)
 
 
 @inlined

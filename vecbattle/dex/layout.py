@@ -175,8 +175,8 @@ class MoveData(Struct):
     flung_item: I16
     piercing_ability: I16  # what took it through protection, if not a gimmick
     total_damage: I32
-    hit_targets: I32  # a group
-    party_left: I32  # a group: who has yet to strike in Beat Up
+    hit_targets: I32  # a group of at most five
+    party_left: I32  # a bit for each place in the party that has yet to strike in Beat Up
 
     hit_effect: HitEffect
     self_effect: HitEffect

@@ -1,8 +1,11 @@
 """The shape of a battle: who plays, and with how many Pokémon out. Each shape has machine code of its own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 SIDE_LIMIT = 4
+TEAM_SIZE, MOVE_SLOTS = 6, 4
+LARGE_SIZE = 24  # Pokémon in a team of Custom Game, and moves in a set
+LARGE, TRIPLES, FOUR_SIDES = "large", "triples", "four sides"
 
 
 @dataclass(frozen=True)
@@ -12,8 +15,11 @@ class Shape:
     sides: int = 2
     places: int = 2  # numbers that each side takes up when the spots on the field are counted
     id_bits: int = 4  # enough for the id of any Pokémon in the battle
+    team_size: int = TEAM_SIZE
+    is_large: bool = False  # it has room for Custom Game's teams
     is_multi: bool = False  # p1 and p3 are a team, and so are p2 and p4
     is_free_for_all: bool = False
+    sizes: str = ""  # which of the structs' `Larger` marks it follows
 
 
 # The doubles code reads the number of slots from the battle's rules, so it can also play singles.
@@ -23,8 +29,12 @@ SHAPES = {
     for shape in (
         Shape("singles", slots=1),
         DOUBLES,
-        Shape("triples", slots=3, places=3),
-        Shape("multi", slots=1, sides=4, places=1, id_bits=5, is_multi=True),
-        Shape("freeforall", slots=1, sides=4, places=1, id_bits=5, is_free_for_all=True),
+        Shape("triples", slots=3, places=3, sizes=TRIPLES),
+        Shape("multi", slots=1, sides=4, places=1, id_bits=5, is_multi=True, sizes=FOUR_SIDES),
+        Shape("freeforall", slots=1, sides=4, places=1, id_bits=5, is_free_for_all=True, sizes=FOUR_SIDES),
     )
+}
+LARGE_SHAPES = {
+    shape: replace(shape, id_bits=6, team_size=LARGE_SIZE, is_large=True, sizes=LARGE)
+    for shape in (DOUBLES, SHAPES["triples"])
 }

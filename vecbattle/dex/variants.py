@@ -6,13 +6,14 @@ from typing import cast
 
 from vecbattle.dex.files import lineage
 from vecbattle.dex.mechanics import Mechanics
-from vecbattle.dex.shapes import DOUBLES, SHAPES, Shape
+from vecbattle.dex.shapes import DOUBLES, LARGE_SHAPES, SHAPES, Shape
 from vecbattle.jit import Variant, active_variant, per_variant
 
 BASE_MOD = "gen9"
 # A mod's place goes into its variants' numbers, one of which a battle holds.
 MODS = ("gen9", "gen8", "gen7", "gen6", "gen5", "gen4", "gen3", "gen2", "gen1", "champions")
 _SAME_RULES = {"championsregma": "champions"}  # it differs only in what is legal
+_ALL_SHAPES = (*SHAPES.values(), *LARGE_SHAPES.values())
 
 
 def package_of(mod: str) -> str:
@@ -22,12 +23,13 @@ def package_of(mod: str) -> str:
 
 class BattleVariant(Variant):
     def __init__(self, mod: str, shape: Shape) -> None:
-        number = 1 + MODS.index(mod) * len(SHAPES) + list(SHAPES).index(shape.game_type)
-        super().__init__(number, f"{mod} {shape.game_type}", [package_of(each) for each in lineage(mod)])
+        number = 1 + MODS.index(mod) * len(_ALL_SHAPES) + _ALL_SHAPES.index(shape)
+        name = f"{mod} {'large ' * shape.is_large}{shape.game_type}"
+        super().__init__(number, name, [package_of(each) for each in lineage(mod)], sizes=shape.sizes)
         self.mod, self.shape = mod, shape
 
 
-_VARIANTS = {(mod, shape): BattleVariant(mod, shape) for mod in MODS for shape in SHAPES.values()}
+_VARIANTS = {(mod, shape): BattleVariant(mod, shape) for mod in MODS for shape in _ALL_SHAPES}
 Variant.fallback = _VARIANTS[BASE_MOD, DOUBLES]
 
 
@@ -35,6 +37,11 @@ def variant_for(mod: str, shape: Shape = DOUBLES) -> BattleVariant:
     """Only Gen 9 singles, the most played, is worth machine code apart from that of doubles."""
     shares_code = shape.game_type == "singles" and mod != BASE_MOD
     return _VARIANTS[_SAME_RULES.get(mod, mod), DOUBLES if shares_code else shape]
+
+
+def large_variant(variant: BattleVariant) -> BattleVariant:
+    """Of a variant with two sides."""
+    return _VARIANTS[variant.mod, LARGE_SHAPES.get(variant.shape, LARGE_SHAPES[DOUBLES])]
 
 
 def _active() -> BattleVariant:

@@ -11,7 +11,7 @@ from vecbattle.engine.events.speed_sort import PAYLOAD, SortKeys, speed_sort
 from vecbattle.engine.field.targets import at_loc, find_target, is_plainly_aimed, loc_of, random_target
 from vecbattle.engine.gimmicks.powering import powered_id, powers_move
 from vecbattle.engine.pokemon.stats import action_speed, speed_of, update_speeds
-from vecbattle.engine.state.battle import NOBODY, QUEUE_LIMIT, Act, Action, Battle, Gimmick, Mon
+from vecbattle.engine.state.battle import LARGER_QUEUE, NOBODY, QUEUE_LIMIT, Act, Action, Battle, Gimmick, Mon
 from vecbattle.engine.state.gimmicks import is_dynamaxed
 from vecbattle.engine.state.groups import is_doubles, mon_of
 from vecbattle.engine.state.listener_masks import in_mask
@@ -27,7 +27,7 @@ _SHORT_QUEUE = 4
 
 class Actions(Struct):
     count: I32
-    items: Annotated[Array[Action], QUEUE_LIMIT]
+    items: Annotated[Array[Action], QUEUE_LIMIT, LARGER_QUEUE]
 
 
 @inlined
@@ -43,7 +43,7 @@ def next_kind(battle: Battle) -> int:
 
 @compiled
 def insert_at(battle: Battle, index: int, action: Action) -> None:
-    if battle.queue_length == QUEUE_LIMIT:
+    if battle.queue_length == len(battle.queue):
         battle.fault = True
         return
     for i in range(battle.queue_length, index, -1):
@@ -72,7 +72,7 @@ def take_next(battle: Battle, action: Action) -> None:
 
 @inlined
 def append(battle: Battle, action: Action) -> None:
-    if battle.queue_length == QUEUE_LIMIT:
+    if battle.queue_length == len(battle.queue):
         battle.fault = True
     else:
         copy(battle.queue[battle.queue_length], action)

@@ -21,6 +21,7 @@ from vecbattle.jit.intrinsics import (
     wrap64,
 )
 from vecbattle.jit.kernels import bound, kernel, native_address
+from vecbattle.jit.larger import Larger, larger
 from vecbattle.jit.settings import INTERPRETED
 from vecbattle.jit.statics import Constants, shared
 from vecbattle.jit.structs import (
@@ -49,6 +50,7 @@ from vecbattle.jit.variants import (
     in_variant,
     per_variant,
     replaces,
+    sized,
     stage,
     unreplaced,
     using,
@@ -69,6 +71,7 @@ __all__ = [
     "CompileError",
     "Constants",
     "Flag",
+    "Larger",
     "Pointer",
     "Raw",
     "Struct",
@@ -88,6 +91,7 @@ __all__ = [
     "in_variant",
     "inlined",
     "kernel",
+    "larger",
     "local",
     "log",
     "lowest_bit",
@@ -100,6 +104,7 @@ __all__ = [
     "scratch",
     "shared",
     "size_of",
+    "sized",
     "sqrt",
     "stage",
     "struct_at",

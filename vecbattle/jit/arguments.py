@@ -9,6 +9,7 @@ from typing import Annotated, Any, get_args, get_origin
 import numpy as np
 
 from vecbattle.jit.kinds import ArrayKind, StructKind, kind_of
+from vecbattle.jit.larger import is_form_of
 from vecbattle.jit.settings import INTERPRETED
 from vecbattle.jit.structs import dtype_of, split_shape, storage_of
 
@@ -60,7 +61,7 @@ def _float_converter(label: str) -> Converter:
 
 def _struct_converter(struct: Any, label: str) -> Converter:
     def convert(value: Any) -> Any:
-        if type(value) is not struct:
+        if type(value) is not struct and not is_form_of(type(value), struct):
             raise _refusal(label, f"a {struct.__name__}", value)
         return value if INTERPRETED else ctypes.addressof(value)
 
@@ -87,8 +88,9 @@ def _array_converter(element: Any, kind: ArrayKind, label: str) -> Converter:
             if fits(value):
                 address = value.ctypes.data
                 return (element * (value.nbytes // element_size)).from_address(address) if INTERPRETED else address
-        elif isinstance(value, ctypes.Array) and value._type_ is element and kind.length in (None, len(value)):
-            return value if INTERPRETED else ctypes.addressof(value)
+        elif isinstance(value, ctypes.Array) and kind.length in (None, len(value)):
+            if is_form_of(value._type_, element):
+                return value if INTERPRETED else ctypes.addressof(value)
         raise _refusal(label, wanted, value)
 
     return convert

@@ -6,6 +6,7 @@ import sys
 from typing import Any, TypeVar
 
 from vecbattle.jit.structs import Array, Struct
+from vecbattle.jit.variants import sized
 
 S = TypeVar("S", bound=Struct)
 Memory = TypeVar("Memory", bound=Struct | Array[Any])
@@ -23,12 +24,12 @@ def _held_by_caller(value: S) -> S:
 
 def local(struct: type[S]) -> S:
     """A zeroed struct that lasts until the calling function returns."""
-    return _held_by_caller(struct())
+    return _held_by_caller(sized(struct)())
 
 
 def scratch(struct: type[S]) -> S:
     """Like `local`, but compiled code leaves it uninitialised."""
-    return _held_by_caller(struct())
+    return _held_by_caller(sized(struct)())
 
 
 def copy(dest: Memory, source: Memory) -> None:
@@ -49,17 +50,17 @@ def address_of(value: Struct | Array[Any]) -> int:
 
 def size_of(value: type[Struct] | Struct | Array[Any]) -> int:
     """The bytes in a struct class, a struct or a fixed array."""
-    return ctypes.sizeof(value)  # type: ignore[arg-type]
+    return ctypes.sizeof(sized(value) if isinstance(value, type) else value)  # type: ignore[arg-type]
 
 
 def struct_at(struct: type[S], address: int) -> S:
     """The struct at an address. It does not keep that memory alive."""
-    return struct.from_address(address)
+    return sized(struct).from_address(address)
 
 
 def null(struct: type[S]) -> S:
     """No struct, for a `Pointer` field. Its `address_of` is 0, and its fields must not be touched."""
-    return struct.from_address(0)
+    return sized(struct).from_address(0)
 
 
 def wrap64(value: int) -> int:

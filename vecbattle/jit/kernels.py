@@ -13,7 +13,16 @@ from vecbattle.jit.functions import F, Function, function_of, register
 from vecbattle.jit.kinds import Kind, StructKind, kind_of
 from vecbattle.jit.settings import BOUNDSCHECK, INTERPRETED
 from vecbattle.jit.tables import TABLES
-from vecbattle.jit.variants import PER_VARIANT, VARIANTS, Variant, active_variant, in_variant, number_offset, using
+from vecbattle.jit.variants import (
+    PER_VARIANT,
+    VARIANTS,
+    Variant,
+    active_variant,
+    in_variant,
+    number_offset,
+    sized,
+    using,
+)
 
 R = TypeVar("R")
 
@@ -66,7 +75,7 @@ class _Entrance:
         native = ctypes.CFUNCTYPE(_C_RESULTS.get(result, ctypes.c_void_p), *parameters)(address)
         call = checked(native) if BOUNDSCHECK else native
         if isinstance(result, StructKind):
-            return lambda *values: returned.from_address(call(*values))
+            return lambda *values: sized(returned, variant).from_address(call(*values))
         return call
 
     def by_position(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:

@@ -30,7 +30,7 @@ from vecbattle.jit.statics import Constants, shared_symbol
 from vecbattle.jit.structs import Struct
 from vecbattle.jit.tables import Table
 from vecbattle.jit.toolchain import toolchain_key
-from vecbattle.jit.variants import PerVariant, Variant, in_variant
+from vecbattle.jit.variants import PerVariant, Variant, in_variant, sized
 
 _INTRINSICS = [value for value in vars(intrinsics).values() if getattr(value, "__module__", "") == intrinsics.__name__]
 _PYTHON_BUILTINS: list[Any] = [abs, bool, enumerate, float, int, len, max, min, range, math.exp, math.log, math.sqrt]
@@ -168,14 +168,14 @@ class Surveyor:
             return Dispatch(original.symbol, original.kinds)
         if symbol := shared_symbol(original):
             storage: Any = type(original)
-            return Static(symbol, layout_of(storage))
+            return Static(symbol, layout_of(sized(storage, self._variant)))
         if isinstance(original, NewType):
             return self._value(original.__supertype__)
         if id(original) in _BUILTINS:
             return _BUILTINS[id(original)]
         if isinstance(original, type) and issubclass(original, Struct):
             struct: Any = original
-            return layout_of(struct)
+            return layout_of(sized(struct, self._variant))
         if isinstance(original, FunctionType):
             raise SourceError("it is not @compiled or @inlined")
         if isinstance(original, Struct):
@@ -193,8 +193,8 @@ class Surveyor:
         if missing := [name for name in (*names, "return") if name not in annotations]:
             raise SourceError(f"'{missing[0]}' has no annotation")
         try:
-            kinds = tuple(kind_of(annotations[name]) for name in names)
-            result = "None" if function.is_generator else kind_of(annotations["return"])
+            kinds = tuple(kind_of(sized(annotations[name], self._variant)) for name in names)
+            result = "None" if function.is_generator else kind_of(sized(annotations["return"], self._variant))
         except TypeError as error:
             raise SourceError(str(error)) from None
         if "None" in kinds or "int | None" in kinds:

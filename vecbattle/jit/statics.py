@@ -3,6 +3,7 @@
 import ctypes
 from typing import Any, TypeVar
 
+from vecbattle.jit.larger import with_room_to_grow
 from vecbattle.jit.structs import Array, Struct
 
 Memory = TypeVar("Memory", bound=Struct | Array[Any])
@@ -21,9 +22,10 @@ class Constants(metaclass=_ConstantsType):
 
 
 def shared(name: str, value: Memory) -> Memory:
-    """Lets compiled code refer to `value`. It sees the live memory, so the contents are in no cache key."""
+    """Lets compiled code refer to the result. It sees the live memory, so the contents are in no cache key."""
     if not isinstance(value, ctypes.Structure | ctypes.Array):
         raise TypeError(f"shared() takes a struct or an array, not {type(value).__name__}")
+    value = with_room_to_grow(value)
     symbol = unused_symbol(f"shared.{name}", SHARED)
     SHARED[symbol] = value
     _symbols_by_id[id(value)] = symbol

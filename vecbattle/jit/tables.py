@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from vecbattle.jit.functions import Function, function_of
 from vecbattle.jit.kinds import kind_of
 from vecbattle.jit.statics import unused_symbol
+from vecbattle.jit.variants import sized
 
 TABLES: dict[str, "Table"] = {}
 
@@ -25,7 +26,7 @@ class Table:
 
     def __init__(self, name: str, parameters: Sequence[Any], absent: int = 0, modules: Sequence[str] = ()) -> None:
         self.symbol = unused_symbol(f"table.{name}", TABLES)
-        self.kinds = tuple(map(kind_of, parameters))
+        self.kinds = tuple(kind_of(sized(each)) for each in parameters)
         self.absent = int(absent)
         self.entries: list[Entry] = []
         self.linked = False

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Annotated, Any, TypeVar, cast
 
 from vecbattle.jit.functions import F
+from vecbattle.jit.larger import larger
 from vecbattle.jit.statics import unused_symbol
 from vecbattle.jit.structs import U8, Struct
 
@@ -23,14 +24,17 @@ _active: ContextVar["Variant | None"] = ContextVar("variant", default=None)
 
 
 class Variant:
-    """`layers` are the packages that supply its handlers and stages. An earlier one overrides a later one."""
+    """`layers` are the packages that supply its handlers and stages. An earlier one overrides a later one.
+
+    `sizes` names the `Larger` marks that its structs follow.
+    """
 
     fallback: "Variant | None" = None
 
-    def __init__(self, number: int, name: str, layers: Sequence[str] = ()) -> None:
+    def __init__(self, number: int, name: str, layers: Sequence[str] = (), *, sizes: str = "") -> None:
         if number in VARIANTS or not 0 < number < 256:
             raise ValueError(f"a variant needs a number of its own from 1 to 255, not {number}")
-        self.number, self.name, self.layers = number, name, tuple(layers)
+        self.number, self.name, self.layers, self.sizes = number, name, tuple(layers), sizes
         VARIANTS[number] = self
 
     def __repr__(self) -> str:
@@ -49,6 +53,12 @@ def _import_whole(package: str) -> None:
 
 def active_variant() -> Variant | None:
     return _active.get() or Variant.fallback
+
+
+def sized(annotation: T, variant: Variant | None = None) -> T:
+    """A struct class, or any annotation, as a variant has it. By default that is the active one."""
+    variant = variant or active_variant()
+    return larger(annotation, variant.sizes) if variant else annotation
 
 
 @cache

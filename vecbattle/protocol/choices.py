@@ -7,14 +7,13 @@ from functools import lru_cache
 from vecbattle.dex.ids import SHOWDOWN_IDS, to_id
 from vecbattle.dex.names import quoted
 from vecbattle.engine.state.battle import GIMMICK_WORDS, Act, Action, Battle, Gimmick, Phase, Side, is_over
-from vecbattle.engine.state.groups import in_front, is_doubles, members, mon_of, party
+from vecbattle.engine.state.groups import is_doubles, mon_of, party
 from vecbattle.engine.state.queries import slot_index
 from vecbattle.engine.turn import choices as engine
 from vecbattle.engine.turn.choices import Verdict
 from vecbattle.engine.turn.requests import clear_choice
 from vecbattle.protocol import kernels
 from vecbattle.protocol.move_names import powered_names
-from vecbattle.teams.builds import TEAM_SIZE
 
 CANT_UNDO = "The choice is final, since trying it has told you something about the foe."
 
@@ -172,23 +171,23 @@ def _team(battle: Battle, side: Side, text: str) -> int:
     if side.request.phase != Phase.TEAM_PREVIEW:
         return Verdict.WRONG_PHASE
     # Clients send the whole order even where fewer are picked, and Showdown does not read past the pick.
-    written = (text.split(",", TEAM_SIZE) if "," in text else text)[: engine.picked_size(battle, side)]
+    written = (text.split(",", side.size) if "," in text else text)[: engine.picked_size(battle, side)]
     positions = list(map(_place, written))
     if not all(0 <= position < side.size for position in positions):
         return Verdict.NO_SUCH_POKEMON
     if len(set(positions)) < len(positions):
         return Verdict.ALREADY_CHOSEN
-    order = 0
-    for position in reversed(positions):
-        order = in_front(side.party[position], order)
-    engine.choose_team(battle, side, order)
+    clear_choice(battle, side)
+    for position in positions:
+        kernels.pick_for_team(battle, side, mon_of(battle, side.party[position]))
+    kernels.complete_team(battle, side)
     return Verdict.ACCEPTED
 
 
 def choice_text(battle: Battle, side: Side) -> str:
     """A finished choice as Showdown's input log spells it. A waiting side's is empty."""
     if side.request.phase == Phase.TEAM_PREVIEW:
-        return "team " + ", ".join(str(mon.position + 1) for mon in members(battle, side.choice.chosen_mons))
+        return "team " + ", ".join(str(mon.position + 1) for mon in engine.team_order(battle, side))
     return ", ".join(_action_text(battle, side.choice.actions[index]) for index in range(side.choice.count))
 
 

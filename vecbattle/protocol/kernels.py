@@ -2,7 +2,7 @@
 
 from vecbattle.dex.formats import Rules
 from vecbattle.engine.pokemon.fainting import end_battle, knock_out_side
-from vecbattle.engine.state.battle import Battle, Side, Workspace, attach_workspace, detach_workspace
+from vecbattle.engine.state.battle import Battle, Mon, Side, Workspace, attach_workspace, detach_workspace
 from vecbattle.engine.state.records import Log
 from vecbattle.engine.turn import choices
 from vecbattle.engine.turn.loop import all_have_chosen, commit_choices
@@ -65,6 +65,16 @@ def choose_move(battle: Battle, side: Side, index: int, loc: int, gimmick: int, 
 @kernel
 def choose_switch(battle: Battle, side: Side, position: int) -> int:
     return choices.choose_switch(battle, side, position)
+
+
+@kernel
+def pick_for_team(battle: Battle, side: Side, mon: Mon) -> None:
+    choices.pick_for_team(battle, side, mon)
+
+
+@kernel
+def complete_team(battle: Battle, side: Side) -> None:
+    choices.choose_team(battle, side, side.choice.chosen_mons)
 
 
 @kernel

@@ -22,7 +22,6 @@ from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.dex.mechanics import HpShown
 from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.state.records import LINE_NAMES, TOKEN_SHIFT, WORDS, Line, Log, Token
-from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.tracking.bars import bar_length, full_bar
 
 _WORD_TEXTS = tuple(WORDS.values())
@@ -146,7 +145,7 @@ class Printer:
 
     def _ident(self, payload: int) -> str:
         slot, mon_id = divmod(payload, 1 << SHAPE.id_bits)
-        return f"p{(mon_id - 1) // TEAM_SIZE + 1}{('', 'a', 'b', 'c')[slot]}: {self.nicknames[mon_id - 1]}"
+        return f"p{(mon_id - 1) // SHAPE.team_size + 1}{('', 'a', 'b', 'c')[slot]}: {self.nicknames[mon_id - 1]}"
 
     def token_text(self, token: int) -> str:
         payload = token & _PAYLOAD_MASK

@@ -5,15 +5,17 @@ import threading
 import time
 from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from vecbattle.dex.formats import Format
+from vecbattle.dex.formats import Format, Rules
+from vecbattle.dex.shapes import LARGE_SIZE
 from vecbattle.dex.spreads import MAX_LEVEL
+from vecbattle.dex.variants import BattleVariant, large_variant
 from vecbattle.engine.state.battle import Battle, FourSidedBattle, Phase, Side, Winner, is_over, win_for, winning_side
 from vecbattle.engine.state.groups import each_side, members, party, slot_group
 from vecbattle.engine.state.records import Log, who
 from vecbattle.engine.turn.choices import undo_choice
-from vecbattle.jit import bound, using
+from vecbattle.jit import bound, sized, using
 from vecbattle.protocol import kernels
 from vecbattle.protocol.announcements import format_lines, team_sheet_line
 from vecbattle.protocol.choices import CANT_UNDO, choice_text, make_choice
@@ -22,7 +24,7 @@ from vecbattle.protocol.options import PlayerOptions, to_json
 from vecbattle.protocol.requests import RequestWriter
 from vecbattle.protocol.seeds import current_seed, set_seed
 from vecbattle.teams.builds import TEAM_SIZE
-from vecbattle.teams.convert import to_builds
+from vecbattle.teams.convert import is_large, to_builds, to_large_builds
 from vecbattle.teams.json_form import team_to_json
 from vecbattle.teams.packed import pack_team
 from vecbattle.teams.pools import bundled_pool
@@ -72,22 +74,28 @@ class Match:
     def __init__(self, battle_format: Format, seed: str, rated: str | bool, timestamps: bool) -> None:
         self.format, self.seed, self.rated = battle_format, seed, rated
         self.shape = battle_format.variant.shape
-        self.battle = Battle() if self.shape.sides == 2 else FourSidedBattle().battle
-        kernels.set_up(self.battle, battle_format.rules)
+        self._names, self._timestamps = [""] * self.shape.sides, timestamps
+        self._set_up(battle_format.variant)
         set_seed(self.battle.rng, seed)
         self.players: dict[int, Player] = {}
         options = {"formatid": battle_format.id, "seed": seed} | ({"rated": rated} if rated else {})
         self.input_log = [f">start {to_json(options)}"]
         self.lines = [f"|t:|{int(time.time())}"] if timestamps else []
         self.lines.append(f"|gametype|{battle_format.game_type}")
-        self._names, self._nicknames = [""] * self.shape.sides, [""] * (self.shape.sides * TEAM_SIZE)
-        self._printer = Printer(self._names, self._nicknames, battle_format.rules.hp_shown, timestamps)
+        self._refusals: list[tuple[int, str]] = []
+        self._end_sent = False
+
+    def _set_up(self, variant: BattleVariant) -> None:
+        self.shape, rules = variant.shape, Rules.from_buffer_copy(self.format.rules)
+        rules.variant = variant.number
+        self.battle = sized(Battle, variant)() if self.shape.sides == 2 else FourSidedBattle().battle
+        kernels.set_up(self.battle, rules)
+        self._nicknames = [""] * (self.shape.sides * self.shape.team_size)
+        self._printer = Printer(self._names, self._nicknames, rules.hp_shown, self._timestamps)
         self._is_ready = bound(kernels.is_ready, self.battle)
         with using(self.battle):
             self.sides = list(each_side(self.battle))
         self._requests = [side.request for side in self.sides]
-        self._refusals: list[tuple[int, str]] = []
-        self._end_sent = False
 
     def set_player(self, index: int, options: PlayerOptions) -> None:
         """Adds a player, or changes one's name or avatar. The last to join starts the battle."""
@@ -95,9 +103,7 @@ class Match:
         logged = {"name": options.name, "avatar": options.avatar, "rating": options.rating}
         if joining:
             team = bundled_pool(self.format.id).draw(options.seed) if options.team is None else options.team
-            self._add_team(index, team)
-            with using(self.battle):
-                self.players[index] = Player(f"Player {index + 1}", "", team, RequestWriter(self.battle, index, team))
+            self.players[index] = Player(f"Player {index + 1}", "", team, self._add_team(index, team))
             logged["team"] = pack_team(team)  # also a drawn one, which Showdown would not get from the seed
         elif options.team is not None:
             raise ValueError(f"p{index + 1} already has a team")
@@ -110,14 +116,34 @@ class Match:
         self.lines.append(f"|player|p{index + 1}|{name}|{avatar}|{options.rating}")
         if joining and len(self.players) == len(self.sides):
             self.lines += format_lines(self.format, self.rated)
-            self._play(kernels.start)
-            if self.format.open_team_sheets:
-                self.show_team_sheets()
+            with using(self.battle):
+                self._play(kernels.start)
+                if self.format.open_team_sheets:
+                    self.show_team_sheets()
 
-    def _add_team(self, index: int, team: Team) -> None:
+    def _add_team(self, index: int, team: Team) -> RequestWriter:
         # Only Showdown's validator knows a format's level limit; its simulator plays any.
-        kernels.add_team(self.battle, self.sides[index], to_builds(team, max_level=MAX_LEVEL), len(team))
-        self._nicknames[index * TEAM_SIZE : index * TEAM_SIZE + len(team)] = map(display_name, team)
+        if self.shape.is_large or (is_large(team) and self.format.takes_large_teams):
+            builds: Any = to_large_builds(team, MAX_LEVEL, *self.format.team_limits)
+            if not self.shape.is_large:
+                self._enlarge()
+        else:
+            builds = to_builds(team, max_level=MAX_LEVEL)
+        kernels.add_team(self.battle, self.sides[index], builds, len(team))
+        first = index * self.shape.team_size
+        self._nicknames[first : first + len(team)] = map(display_name, team)
+        with using(self.battle):
+            return RequestWriter(self.battle, index, team)
+
+    def _enlarge(self) -> None:
+        """Moves to a large variant. A team that has arrived keeps the genders that were drawn for it."""
+        old = self.battle
+        self._set_up(large_variant(self.format.variant))
+        for index, player in self.players.items():
+            player.requests = self._add_team(index, player.team)
+            for place in range(len(player.team)):
+                self.battle.mons[index * LARGE_SIZE + place].gender = old.mons[index * TEAM_SIZE + place].gender
+        self.battle.rng = old.rng
 
     def _checked(self, index: int) -> int:
         if index >= len(self.sides):

@@ -8,7 +8,7 @@ from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import NAMES, RECHARGE, SHOWDOWN_IDS, STAT_IDS, TYPE_NAMES, Cond, Stat, to_id
 from vecbattle.dex.layout import Target
 from vecbattle.dex.tables import DEX
-from vecbattle.dex.variants import MECHANICS
+from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.gimmicks.dynamax import gigantamax_move
 from vecbattle.engine.pokemon.stats import natural_stat
 from vecbattle.engine.state.battle import Battle, Gimmick, Mon, Phase, SlotRequest, mon_at, side_at
@@ -17,7 +17,7 @@ from vecbattle.engine.state.queries import has_volatile, is_reviving
 from vecbattle.protocol.lines import details_text, health_text
 from vecbattle.protocol.move_names import listed_id, offered_name, powered_names
 from vecbattle.protocol.options import to_json
-from vecbattle.teams.builds import TEAM_SIZE, Build
+from vecbattle.teams.builds import Build
 from vecbattle.teams.sets import PokemonSet, Team, display_name
 
 TARGET_NAMES = tuple(re.sub("_(.)", lambda start: start[1].upper(), target.name.lower()) for target in Target)
@@ -36,7 +36,7 @@ class RequestWriter:
     def __init__(self, battle: Battle, side_index: int, team: Team) -> None:
         """`team` is in the order in which it was given."""
         self._battle, self._side, self._slots = battle, side_at(battle, side_index), range(battle.rules.slots)
-        first = side_index * TEAM_SIZE
+        first = side_index * SHAPE.team_size
         self._entries = {
             first + i + 1: _Entry(battle, mon_at(battle, first + i + 1), each) for i, each in enumerate(team)
         }

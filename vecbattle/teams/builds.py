@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
-from vecbattle.jit import I16, U8, Array, Flag, Struct
+from vecbattle.dex import shapes
+from vecbattle.jit import I16, U8, Array, Flag, Larger, Struct
 
-TEAM_SIZE = 6
-MOVE_SLOTS = 4
+TEAM_SIZE, MOVE_SLOTS = shapes.TEAM_SIZE, shapes.MOVE_SLOTS
+LARGER_LIST = Larger(shapes.LARGE, shapes.LARGE_SIZE)  # of moves or Pokémon
 
 
 class Build(Struct):
@@ -15,7 +16,7 @@ class Build(Struct):
     ability: I16
     item: I16
     level: I16
-    moves: Annotated[Array[I16], MOVE_SLOTS]
+    moves: Annotated[Array[I16], MOVE_SLOTS, LARGER_LIST]
     evs: Annotated[Array[U8], 6]
     ivs: Annotated[Array[U8], 6]
     nature: U8

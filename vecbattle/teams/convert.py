@@ -9,11 +9,14 @@ from numpy.typing import NDArray
 
 from vecbattle.dex import ids
 from vecbattle.dex.names import Kind, find_entry, find_id
+from vecbattle.dex.shapes import LARGE, LARGE_SIZE
 from vecbattle.dex.tables import is_playable
+from vecbattle.jit import Array, array, larger
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
 from vecbattle.teams.sets import HIDDEN_POWER, PokemonSet, TeamError
 
 BUILD_DTYPE = cast("np.dtype[np.void]", np.dtype(Build))
+_ONLY_SIMULATED = f"; up to {LARGE_SIZE} play in Custom Game, and only through `simulate-battle` and `verify`"
 
 
 def _effect_id(kind: Kind, numbers: Mapping[str, int], name: str) -> int:
@@ -63,24 +66,37 @@ def move_slots(pokemon: PokemonSet) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=2048)  # small enough to fill early, so that a server's memory stays flat
-def _build_bytes(pokemon: PokemonSet, max_level: int) -> bytes:
-    if not 1 <= len(pokemon.moves) <= MOVE_SLOTS:
-        raise TeamError(f"a set needs 1 to {MOVE_SLOTS} moves, and this one has {len(pokemon.moves)}")
+def _build_bytes(pokemon: PokemonSet, max_level: int, most_moves: int, struct: type[Build]) -> bytes:
+    if not 1 <= len(pokemon.moves) <= most_moves:
+        hint = _ONLY_SIMULATED * (most_moves < len(pokemon.moves) <= LARGE_SIZE and struct is Build)
+        raise TeamError(f"a set needs 1 to {most_moves} moves, and this one has {len(pokemon.moves)}{hint}")
     if pokemon.level > max_level:
         raise TeamError(f"level {pokemon.level} is over this format's limit of {max_level}")
-    build = Build()
+    build = struct()
     write_build(build, pokemon)
     return bytes(build)
 
 
-def team_bytes(team: Sequence[PokemonSet], max_level: int) -> list[bytes]:
+def is_large(team: Sequence[PokemonSet]) -> bool:
+    """Whether it takes a large variant to play the team."""
+    return len(team) > TEAM_SIZE or any(len(pokemon.moves) > MOVE_SLOTS for pokemon in team)
+
+
+def team_bytes(
+    team: Sequence[PokemonSet],
+    max_level: int,
+    most_pokemon: int = TEAM_SIZE,
+    most_moves: int = MOVE_SLOTS,
+    struct: type[Build] = Build,
+) -> list[bytes]:
     """The bytes of each Pokémon's Build, or a TeamError if a battle cannot have the team."""
-    if not 1 <= len(team) <= TEAM_SIZE:
-        raise TeamError(f"a team needs 1 to {TEAM_SIZE} Pokémon, and this one has {len(team)}")
+    if not 1 <= len(team) <= most_pokemon:
+        hint = _ONLY_SIMULATED * (most_pokemon < len(team) <= LARGE_SIZE and struct is Build)
+        raise TeamError(f"a team needs 1 to {most_pokemon} Pokémon, and this one has {len(team)}{hint}")
     builds = []
     for place, pokemon in enumerate(team, 1):
         try:
-            builds.append(_build_bytes(pokemon, max_level))
+            builds.append(_build_bytes(pokemon, max_level, most_moves, struct))
         except TeamError as error:
             raise TeamError(f"Pokémon {place} ({pokemon.species}): {error}") from None
     return builds
@@ -90,3 +106,13 @@ def to_builds(team: Sequence[PokemonSet], *, max_level: int) -> NDArray[np.void]
     """The team as six Builds, with empty ones at the end. Refuses by name whatever a battle cannot have."""
     data = bytearray().join(team_bytes(team, max_level)).ljust(TEAM_SIZE * BUILD_DTYPE.itemsize, b"\0")
     return np.frombuffer(data, BUILD_DTYPE)
+
+
+def to_large_builds(team: Sequence[PokemonSet], max_level: int, most_pokemon: int, most_moves: int) -> Array[Build]:
+    """The team as a large variant reads it."""
+    struct = larger(Build, LARGE)
+    checked = team_bytes(team, max_level, most_pokemon, most_moves, struct)
+    builds = array(struct, len(team))
+    for place, data in enumerate(checked):
+        builds[place] = struct.from_buffer_copy(data)
+    return builds

@@ -19,6 +19,7 @@ from vecbattle.compat.verify.reports import Report, counted_in
 from vecbattle.compat.verify.rows import RowCheck, RowState, play_out
 from vecbattle.dex.formats import find_format
 from vecbattle.teams import pack_team
+from vecbattle.teams.convert import is_large
 from vecbattle.teams.pools import bundled_pool
 
 
@@ -90,6 +91,12 @@ def _verify_simulator(oracle: Oracle, format_id: str, count: int, seed: int, tea
     return report
 
 
+def _has_large_team(format_id: str, teams: Any) -> bool:
+    is_written = isinstance(teams, str | bytes | os.PathLike | list | tuple) and teams != "wild"
+    takes_one = find_format(format_id, any_shape=True).takes_large_teams
+    return takes_one and is_written and any(map(is_large, teams_in(format_id, teams)))
+
+
 def compare_random_battles(
     oracle: Oracle,
     format_id: str,
@@ -100,6 +107,10 @@ def compare_random_battles(
     judge: int = 0,
     progress: bool = False,
 ) -> Report:
+    if _has_large_team(format_id, teams):
+        if judge:
+            raise ValueError("a team of over 6 Pokémon or 4 moves has no masks to judge")
+        return _verify_simulator(oracle, format_id, count, seed, teams, progress)
     if (game_type := find_format(format_id, any_shape=True).game_type) not in ("singles", "doubles"):
         if judge:
             raise ValueError(f"masks are judged only in singles and doubles, and {format_id} is a {game_type} format")

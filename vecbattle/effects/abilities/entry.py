@@ -31,7 +31,6 @@ from vecbattle.engine.state.groups import (
     adjacent_allies,
     adjacent_foes,
     are_adjacent,
-    at_place,
     draw_member,
     foe_group,
     foe_sides,
@@ -39,7 +38,6 @@ from vecbattle.engine.state.groups import (
     joined,
     members,
     partner_of,
-    place_of,
     side_of,
     slot_group,
 )
@@ -47,10 +45,9 @@ from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import OK
 from vecbattle.engine.state.queries import has_volatile, move_slots, side_has
 from vecbattle.engine.state.records import Line, Word, because, health, of, titled
-from vecbattle.engine.state.rng import draw_bit
+from vecbattle.engine.state.rng import draw
 from vecbattle.engine.state.suppression import has_ability, has_item, mold_is_broken
 from vecbattle.jit import clear, compiled, inlined
-from vecbattle.teams.builds import MOVE_SLOTS
 
 
 class Once(IntEnum):
@@ -159,24 +156,19 @@ def _feared_power(foe: Mon, move: MoveData, knockout_power: int) -> int:
 
 @compiled
 def warn_of_strongest_move(battle: Battle, holder: Mon, knockout_power: int, names_foe: bool) -> None:
-    strongest, options = 1, 0
+    strongest, count = 1, 0
     for foe in foes(battle, holder):
-        for index in range(MOVE_SLOTS):
-            power = _feared_power(foe, DEX.moves[foe.moves[index].move], knockout_power)
-            if power >= strongest:
-                options = (options if power == strongest else 0) | 1 << place_of(foe) * MOVE_SLOTS + index
-                strongest = power
-    if options:
-        pick = draw_bit(battle, options)
-        foe = at_place(battle, pick // MOVE_SLOTS)
-        log(
-            battle,
-            Line.ACTIVATE,
-            holder,
-            titled(Ability.FOREWARN),
-            slot_name(foe, foe.moves[pick % MOVE_SLOTS].move),
-            of(foe) if names_foe else 0,
-        )
+        for slot in move_slots(foe):
+            if (power := _feared_power(foe, DEX.moves[slot.move], knockout_power)) >= strongest:
+                strongest, count = power, count + 1 if power == strongest else 1
+    left = draw(battle, count) + 1 if count else 0
+    for foe in foes(battle, holder):
+        for slot in move_slots(foe):
+            left -= int(_feared_power(foe, DEX.moves[slot.move], knockout_power) == strongest)
+            if count and not left:
+                named = of(foe) if names_foe else 0
+                log(battle, Line.ACTIVATE, holder, titled(Ability.FOREWARN), slot_name(foe, slot.move), named)
+                return
 
 
 @on(Event.START, Ability.FOREWARN)

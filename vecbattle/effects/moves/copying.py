@@ -29,7 +29,6 @@ from vecbattle.engine.state.queries import (
 from vecbattle.engine.state.records import Line, of, titled
 from vecbattle.engine.state.rng import draw, draw_bit
 from vecbattle.jit import compiled, inlined
-from vecbattle.teams.builds import MOVE_SLOTS
 
 
 @on(Event.HIT, Move.COPYCAT)
@@ -50,7 +49,7 @@ def wag_finger(battle: Battle, attacker: Mon) -> None:
 @on(Event.HIT, Move.SLEEP_TALK)
 def mumble_a_move(battle: Battle, attacker: Mon) -> int | None:
     options = 0
-    for index in range(MOVE_SLOTS):
+    for index in range(len(attacker.moves)):
         move = DEX.moves[attacker.moves[index].move]
         # A Z-Move that has no power of its own is let through.
         is_special = move.is_max or (move.is_z and move.power != 1)

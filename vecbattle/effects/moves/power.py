@@ -16,14 +16,14 @@ from vecbattle.engine.pokemon.stats import speed_of, weight_of
 from vecbattle.engine.pokemon.types import effectiveness, is_grounded
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
 from vecbattle.engine.state.gimmicks import undynamaxed
-from vecbattle.engine.state.groups import after_first, joined, member, party, side_of, size_of
+from vecbattle.engine.state.groups import first_in_party, party, side_of
 from vecbattle.engine.state.log import tag_move
 from vecbattle.engine.state.outcomes import FAILED, ok_if
 from vecbattle.engine.state.queries import field_has, find_condition, has_volatile, is_poison, slot_index, volatile
 from vecbattle.engine.state.records import Word
 from vecbattle.engine.state.rng import chance, draw_between
 from vecbattle.engine.state.suppression import has_ability
-from vecbattle.jit import compiled
+from vecbattle.jit import compiled, popcount
 
 
 @on(Event.BASE_POWER_CALLBACK, Move.ACROBATICS)
@@ -190,14 +190,14 @@ def grow_with_each_hit(move: MoveData, power: int) -> int:
 def gather_gang(battle: Battle, move: MoveData, attacker: Mon) -> None:
     for mon in party(battle, side_of(battle, attacker)):
         if mon == attacker or not (mon.fainted or mon.status):
-            move.party_left = joined(move.party_left, mon)
-    move.min_hits = move.max_hits = size_of(move.party_left)
+            move.party_left |= 1 << mon.position
+    move.min_hits = move.max_hits = popcount(move.party_left)
 
 
 @on(Event.BASE_POWER_CALLBACK, Move.BEAT_UP)
-def next_in_gang(battle: Battle, move: MoveData) -> int:
-    striker = member(battle, move.party_left, 0)
-    move.party_left = after_first(move.party_left)
+def next_in_gang(battle: Battle, move: MoveData, attacker: Mon) -> int:
+    striker = first_in_party(battle, side_of(battle, attacker), move.party_left)
+    move.party_left = move.party_left & move.party_left - 1
     return 5 + DEX.species[striker.build.species].base_stats[Stat.ATK] // 10
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from vecbattle.dex.layout import PAYLOAD_BITS
 from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.state.battle import Battle, Mon, mon_at
-from vecbattle.engine.state.groups import after_first, first_id, in_front, member, size_of
+from vecbattle.engine.state.groups import after_first, first_id, id_at, in_front, member, size_of
 from vecbattle.engine.state.rng import DrawKind, draw
 from vecbattle.jit import I64, Array, Struct, compiled, inlined, scratch
 
@@ -93,7 +93,7 @@ def _sort_group(battle: Battle, group: int) -> int:
 @inlined
 def _speed_at(battle: Battle, group: int, place: int) -> int:
     """An empty place ties with nothing."""
-    mon_id = first_id(group >> SHAPE.id_bits * place)
+    mon_id = id_at(group, place)
     return mon_at(battle, mon_id).speed if mon_id else _LAST + place
 
 

@@ -16,7 +16,6 @@ from vecbattle.engine.state.groups import actives, joined, members, side_of, siz
 from vecbattle.engine.state.queries import has_volatile, pp_left, volatile
 from vecbattle.engine.state.suppression import has_item
 from vecbattle.jit import compiled, inlined
-from vecbattle.teams.builds import MOVE_SLOTS
 
 DYNAMAX_TURNS = 3
 
@@ -58,7 +57,7 @@ def is_max_move_disabled(battle: Battle, mon: Mon, base_move: int) -> bool:
 def disable_through_dynamax(battle: Battle, mon: Mon, move: int) -> None:
     """Only a few effects take a move out of a Dynamaxed Pokémon's list, and only if no other disabled it first."""
     if is_dynamaxed(battle, mon):
-        for index in range(MOVE_SLOTS):
+        for index in range(len(mon.moves)):
             if mon.moves[index].move == move and mon.moves[index].disabled != Secrecy.OPENLY:
                 volatile(battle, mon, Cond.DYNAMAX).move |= 1 << index
     disable_move(mon, move)

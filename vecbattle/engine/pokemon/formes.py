@@ -22,7 +22,6 @@ from vecbattle.engine.state.outcomes import OK, UNSET
 from vecbattle.engine.state.queries import family_of, has_volatile, is_ability, volatile
 from vecbattle.engine.state.records import Line, Word, because, details, health, who
 from vecbattle.jit import clear, compiled, copy, inlined, stage
-from vecbattle.teams.builds import MOVE_SLOTS
 
 _TRANSFORMED_PP = 5
 _FOCUS = (Cond.DRAGON_CHEER, Cond.FOCUS_ENERGY, Cond.G_MAX_CHI_STRIKE, Cond.LASER_FOCUS)
@@ -196,7 +195,7 @@ def transform(battle: Battle, mon: Mon, model: Mon, cause: int = 0) -> bool:
     mon.weight, mon.times_attacked = model.weight, model.times_attacked
     copy(mon.stats, model.stats)
     copy(mon.boosts, model.boosts)
-    for index in range(MOVE_SLOTS):
+    for index in range(len(mon.moves)):
         move = model.moves[index].move
         borrow_move(mon, index, move, min(_TRANSFORMED_PP, DEX.moves[move].pp))
         mon.moves[index].target = model.moves[index].target
@@ -226,7 +225,7 @@ def revert(battle: Battle, mon: Mon) -> None:
     """Undoes everything that lasts only while a Pokémon is on the field."""
     clear(mon.boosts)
     if mon.borrowed_slots:
-        for index in range(MOVE_SLOTS):
+        for index in range(len(mon.moves)):
             if mon.borrowed_slots >> index & 1:
                 own = mon.own_moves[index]
                 fill_slot(mon.moves[index], own.move, own.max_pp)

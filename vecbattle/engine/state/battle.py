@@ -1,6 +1,7 @@
 """A battle: one flat struct with its random generator inside, so that a copy is a clone.
 
-Pokémon refer to each other by id: 1 to 6 for p1's in team order, 7 to 12 for p2's and so on, and 0 for nobody.
+Pokémon refer to each other by id: 1 to 6 for p1's in team order, 7 to 12 for p2's and so on, and 0 for nobody. In a
+large shape each side has 24 ids.
 A *group* is a list of up to six ids, packed into an integer.
 """
 
@@ -10,6 +11,7 @@ from typing import Annotated
 from vecbattle.dex.events import EVENT_WORDS
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.layout import MoveData
+from vecbattle.dex.shapes import LARGE, LARGE_SIZE
 from vecbattle.dex.variants import SHAPE
 from vecbattle.jit import (
     F64,
@@ -22,6 +24,7 @@ from vecbattle.jit import (
     U32,
     Array,
     Flag,
+    Larger,
     Pointer,
     Struct,
     address_of,
@@ -33,7 +36,7 @@ from vecbattle.jit import (
     struct_at,
 )
 from vecbattle.jit.structs import CACHE_LINE
-from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
+from vecbattle.teams.builds import LARGER_LIST, MOVE_SLOTS, TEAM_SIZE, Build
 
 SLOT_LIMIT, CENTRE = 3, 1
 MAX_SLOTS = 2  # in singles and doubles, which is what observations and search are laid out for
@@ -42,6 +45,11 @@ QUEUE_LIMIT = 25  # also makes `Battle.mons` start on a cache line
 MOVE_LIMIT = 16
 DRAW_LIMIT = 256
 PLAIN_SWITCH = -1  # as a switch flag, which is otherwise the move that asked for the switch
+LARGER_QUEUE = Larger(LARGE, 2 * LARGE_SIZE + 1)  # at team preview, each Pokémon has an action
+_LARGER_TEAMS = Larger(LARGE, 2 * LARGE_SIZE)
+_Ids = Annotated[I32, Larger(LARGE, I64)]  # a group, or a bit for each id
+_EarlyIds = Annotated[I16, Larger(LARGE, I64)]
+_MoveBits = Annotated[U8, Larger(LARGE, U32)]
 
 
 class Secrecy(IntEnum):
@@ -102,7 +110,7 @@ class EffectState(Struct):
     count: I64
     effect: I16  # 0 once a condition has ended
     cause: I16
-    move: I16
+    move: Annotated[I16, Larger(LARGE, I32)]  # Dynamax keeps a bit for each move slot here
     age: U16  # states are numbered as they start
     duration: I8
     tally: I8
@@ -151,7 +159,7 @@ class Mon(Struct):
     # Options and observations read only the next two cache lines of a benched Pokémon.
     hp: I32
     max_hp: I32
-    moves: Annotated[Array[MoveSlot], MOVE_SLOTS]
+    moves: Annotated[Array[MoveSlot], MOVE_SLOTS, LARGER_LIST]
     species: I16
     shown_species: I16  # in its details
     level: I16
@@ -173,7 +181,7 @@ class Mon(Struct):
     stats: Annotated[Array[I32], 6]
     speed: I32  # as last worked out, which is what every sort reads
     stats_altered: Flag
-    borrowed_slots: U8  # a bit for each slot that Transform or Mimic has filled
+    borrowed_slots: _MoveBits  # a bit for each slot that Transform or Mimic has filled
     tera_type: U8
     gender: U8
     switch_flag: I16
@@ -190,9 +198,9 @@ class Mon(Struct):
     hp_at_start: I32  # of a switch-in or the end of the turn
     last_hit_damage: I32
     last_foe_damage: I32
-    foe_attacks: U32  # see attackers.py
-    attackers: I32  # a bit for each id
-    hurt_by_this_turn: I32  # likewise
+    foe_attacks: Annotated[U32, Larger(LARGE, I64)]  # see attackers.py
+    attackers: _Ids  # a bit for each id
+    hurt_by_this_turn: _Ids  # likewise
     attacked_this_turn: Flag  # by a foe, with damage
     last_type_used: U8
     last_target_loc: I8
@@ -217,7 +225,7 @@ class Mon(Struct):
     volatile_staleness: U8
     base_ability: I16
     weight: I16
-    attacks_taken: Annotated[Array[U16], 3]  # see attackers.py
+    attacks_taken: Annotated[Array[Annotated[U16, Larger(LARGE, U32)]], 3]  # see attackers.py
 
     ability_state: EffectState
     item_state: EffectState
@@ -235,7 +243,7 @@ class Mon(Struct):
     hero_announced: Flag
     item_knocked_off: Flag  # before Gen 5, that keeps it from trading items
     loafs_next: Flag  # Truant, in Gen 3
-    own_moves: Annotated[Array[OwnSlot], MOVE_SLOTS]  # what the borrowed slots held
+    own_moves: Annotated[Array[OwnSlot], MOVE_SLOTS, LARGER_LIST]  # what the borrowed slots held
     build: Build
 
 
@@ -260,11 +268,11 @@ class Action(Struct):
 class SlotRequest(Struct):
     """What a request says about one active Pokémon."""
 
-    moves: Annotated[Array[I16], MOVE_SLOTS]
-    powered_moves: Annotated[Array[I16], MOVE_SLOTS]  # the Z-Move or Max Move for each, or 0
-    targets: Annotated[Array[U8], MOVE_SLOTS]
-    disabled: Annotated[Array[Flag], MOVE_SLOTS]
-    refused: Annotated[Array[Flag], MOVE_SLOTS]
+    moves: Annotated[Array[I16], MOVE_SLOTS, LARGER_LIST]
+    powered_moves: Annotated[Array[I16], MOVE_SLOTS, LARGER_LIST]  # the Z-Move or Max Move for each, or 0
+    targets: Annotated[Array[U8], MOVE_SLOTS, LARGER_LIST]
+    disabled: Annotated[Array[Flag], MOVE_SLOTS, LARGER_LIST]
+    refused: Annotated[Array[Flag], MOVE_SLOTS, LARGER_LIST]
     count: U8
     locked: Flag  # its one move is forced on it
     struggling: Flag
@@ -276,7 +284,7 @@ class SlotRequest(Struct):
     gimmicks: U8  # a bit for each other `Gimmick` on offer
     withdrawn: U8  # likewise, for those taken back once every move turned out to be disabled
     has_max_moves: Flag  # it is Dynamaxed, or can be
-    max_moves_disabled: U8  # a bit for each
+    max_moves_disabled: _MoveBits  # a bit for each
     must_switch: Flag
 
 
@@ -298,6 +306,7 @@ class Choice(Struct):
     cant_undo: Flag
     unannounced_struggles: U8  # a bit for each slot, for whoever tells the player to clear
     chosen_mons: I32  # a group: who is to come in, or the team's order
+    long_order: Annotated[Array[U8], 0, Larger(LARGE, LARGE_SIZE + 1)]  # a large shape's order: a count, then the ids
     actions: Annotated[Array[Action], SLOT_LIMIT]
 
 
@@ -310,7 +319,7 @@ class Side(Struct):
     fainted_this_turn: Flag
     fainted_last_turn: Flag
     active: Annotated[Array[U8], SLOT_LIMIT]
-    party: Annotated[Array[U8], TEAM_SIZE]  # by position; switching reorders it
+    party: Annotated[Array[U8], TEAM_SIZE, LARGER_LIST]  # by position; switching reorders it
     conditions: ConditionList
     slot_conditions: Annotated[Array[ConditionList], SLOT_LIMIT]
     request: Request
@@ -372,9 +381,9 @@ class EarlyState(Struct):
 
     sides: Annotated[Array[EarlySide], 2]
     last_damage: I32  # Gen 1: that anyone took
-    broken_substitutes: I16
-    slowed: I16  # by paralysis, when its stats were last set anew
-    weakened: I16  # by a burn, likewise
+    broken_substitutes: _EarlyIds
+    slowed: _EarlyIds  # by paralysis, when its stats were last set anew
+    weakened: _EarlyIds  # by a burn, likewise
 
 
 class Battle(Struct):
@@ -386,9 +395,9 @@ class Battle(Struct):
     workspace: Pointer[Workspace]
     log: I64
 
-    on_field: I32  # a group: the active Pokémon that have not fainted
-    slotted: I32  # a group: whoever is in a slot, fainted or not
-    speed_order: I32  # see `field_by_speed`
+    on_field: _Ids  # a group: the active Pokémon that have not fainted
+    slotted: _Ids  # a group: whoever is in a slot, fainted or not
+    speed_order: _Ids  # see `field_by_speed`
     modifier: I32  # of the event in progress, in 4096ths
     effect: I16  # whose handler is running
     turn: I16
@@ -426,10 +435,10 @@ class Battle(Struct):
     conditions_ended: I64  # their states stay readable until the action is over
 
     sides: Annotated[Array[Side], 2]
-    queue: Annotated[Array[Action], QUEUE_LIMIT]
-    faints: Annotated[Array[Faint], 2 * TEAM_SIZE]
+    queue: Annotated[Array[Action], QUEUE_LIMIT, LARGER_QUEUE]
+    faints: Annotated[Array[Faint], 2 * TEAM_SIZE, _LARGER_TEAMS]
     spare: Annotated[Array[U8], 40]  # up to the next cache line; a field added above comes out of it
-    mons: Annotated[Array[Mon], 2 * TEAM_SIZE]
+    mons: Annotated[Array[Mon], 2 * TEAM_SIZE, _LARGER_TEAMS]
     conditions: Annotated[Array[EffectState], CONDITION_LIMIT]  # the first stays blank and stands for "none"
     early: EarlyState
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.state.battle import NOBODY, Battle, ConditionList, Mon, Side, mon_at, side_at
 from vecbattle.engine.state.rng import draw
-from vecbattle.jit import compiled, inlined, popcount
+from vecbattle.jit import compiled, inlined, lowest_bit, popcount
 
 
 @inlined
@@ -52,8 +52,13 @@ def first_few(group: int, count: int) -> int:
 
 
 @inlined
+def id_at(group: int, place: int) -> int:
+    return first_id(group >> SHAPE.id_bits * place)
+
+
+@inlined
 def member(battle: Battle, group: int, place: int) -> Mon:
-    return mon_of(battle, first_id(group >> SHAPE.id_bits * place))
+    return mon_of(battle, id_at(group, place))
 
 
 @inlined
@@ -262,18 +267,23 @@ def partner_of(battle: Battle, mon: Mon) -> Mon:
 
 
 @compiled
-def bench_group(battle: Battle, side: Side) -> int:
-    """Who could come in, in party order."""
+def bench_places(battle: Battle, side: Side) -> int:
+    """A bit for each place in the party whose Pokémon could come in."""
     if SHAPE.is_free_for_all and not side.left:
         return 0  # the player has forfeited
-    group = 0
-    for position in range(side.size - 1, battle.rules.slots - 1, -1):
-        if not mon_at(battle, side.party[position]).fainted:
-            group = in_front(side.party[position], group)
-    return group
+    places = 0
+    for position in range(battle.rules.slots, side.size):
+        places |= int(not mon_at(battle, side.party[position]).fainted) << position
+    return places
+
+
+@inlined
+def first_in_party(battle: Battle, side: Side, places: int) -> Mon:
+    """`places` has a bit for each of some places in the party."""
+    return mon_at(battle, side.party[lowest_bit(places)]) if places else NOBODY
 
 
 @inlined
 def can_switch(battle: Battle, mon: Mon) -> bool:
     side = side_of(battle, mon)
-    return side.left > battle.rules.slots or bench_group(battle, side) != 0
+    return side.left > battle.rules.slots or bench_places(battle, side) != 0

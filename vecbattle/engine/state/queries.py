@@ -9,7 +9,6 @@ from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.state.battle import Battle, ConditionList, EffectState, Mon, MoveSlot, Side
 from vecbattle.engine.state.groups import members, mon_of, place_of, side_conditions, side_of
 from vecbattle.jit import compiled, inlined
-from vecbattle.teams.builds import MOVE_SLOTS
 
 
 @inlined
@@ -135,7 +134,7 @@ def source_of(battle: Battle, state: EffectState) -> Mon:
 
 @inlined
 def move_slots(mon: Mon) -> Iterator[MoveSlot]:
-    for index in range(MOVE_SLOTS):
+    for index in range(len(mon.moves)):
         if mon.moves[index].move:
             yield mon.moves[index]
 
@@ -143,7 +142,7 @@ def move_slots(mon: Mon) -> Iterator[MoveSlot]:
 @inlined
 def slot_index(mon: Mon, move: int) -> int:
     """-1 if the Pokémon does not have the move."""
-    for index in range(MOVE_SLOTS):
+    for index in range(len(mon.moves)):
         if move and mon.moves[index].move == move:
             return index
     return -1

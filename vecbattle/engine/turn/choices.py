@@ -1,5 +1,6 @@
 """A player's answer to a request, one slot at a time: `clear_choice`, then a `choose_` call for each slot."""
 
+from collections.abc import Iterator
 from enum import IntEnum, auto
 
 from vecbattle.dex.ids import RECHARGE, Cond, Move
@@ -19,6 +20,7 @@ from vecbattle.engine.state.battle import (
     Act,
     Action,
     Battle,
+    Choice,
     Gimmick,
     Mon,
     Phase,
@@ -27,11 +29,20 @@ from vecbattle.engine.state.battle import (
     prefetch_mon,
 )
 from vecbattle.engine.state.gimmicks import is_dynamaxed
-from vecbattle.engine.state.groups import first_few, in_slot, includes, is_doubles, joined, mon_of, party, size_of
+from vecbattle.engine.state.groups import (
+    first_few,
+    id_at,
+    in_slot,
+    includes,
+    is_doubles,
+    joined,
+    mon_of,
+    party,
+    size_of,
+)
 from vecbattle.engine.state.queries import has_volatile, is_reviving, slot_index, volatile
 from vecbattle.engine.turn.requests import clear_choice, reveal_disabled, semi_locked_move, send_again
 from vecbattle.jit import compiled, inlined
-from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 
 
 class Verdict(IntEnum):
@@ -62,7 +73,20 @@ ABSENT_GIMMICK = len(Gimmick)  # Let's Go's choice between two Mega formes
 
 @inlined
 def picked_size(battle: Battle, side: Side) -> int:
-    return min(side.size, battle.rules.picked_size or TEAM_SIZE)
+    return min(side.size, battle.rules.picked_size or SHAPE.team_size)
+
+
+@inlined
+def _pick_count(choice: Choice) -> int:
+    return choice.long_order[0] if SHAPE.is_large else size_of(choice.chosen_mons)
+
+
+@inlined
+def team_order(battle: Battle, side: Side) -> Iterator[Mon]:
+    """Those picked at team preview."""
+    choice = side.choice
+    for place in range(_pick_count(choice)):
+        yield mon_of(battle, choice.long_order[place + 1] if SHAPE.is_large else id_at(choice.chosen_mons, place))
 
 
 @inlined
@@ -96,7 +120,7 @@ def has_chosen(battle: Battle, side: Side) -> bool:
     if side.request.phase == Phase.WAIT:
         return True
     if side.request.phase == Phase.TEAM_PREVIEW:
-        return size_of(side.choice.chosen_mons) >= picked_size(battle, side)
+        return _pick_count(side.choice) >= picked_size(battle, side)
     return not side.choice.switches_left and not next_to_choose(battle, side).id
 
 
@@ -110,7 +134,7 @@ def is_usable(battle: Battle, mon: Mon, index: int) -> bool:
 @compiled
 def _can_use(battle: Battle, mon: Mon, move: int) -> bool:
     """With move 0: whether it can use any."""
-    for index in range(MOVE_SLOTS):
+    for index in range(len(mon.moves)):
         if is_usable(battle, mon, index) and move in (0, mon.moves[index].move):
             return True
     return False
@@ -308,12 +332,33 @@ def choose_shift(battle: Battle, side: Side) -> int:
 
 
 @compiled
+def pick_for_team(battle: Battle, side: Side, mon: Mon) -> None:
+    """Puts one of the side's Pokémon next in its order, unless that has it or is full."""
+    choice, count = side.choice, _pick_count(side.choice)
+    for picked in team_order(battle, side):
+        if picked == mon:
+            return
+    if count == picked_size(battle, side):
+        return
+    if SHAPE.is_large:
+        choice.long_order[0], choice.long_order[count + 1] = count + 1, mon.id
+    else:
+        choice.chosen_mons = joined(choice.chosen_mons, mon)
+
+
+@compiled
 def choose_team(battle: Battle, side: Side, order: int) -> None:
-    """`order` is a group of the side's own Pokémon, each at most once. The rest follow in team order."""
+    """`order` is a group of the side's own Pokémon, each at most once. The rest follow in team order.
+
+    A large shape's order would not fit in a group, so there they follow those that `pick_for_team` was given.
+    """
     for mon in party(battle, side):
-        if not includes(order, mon):
+        if SHAPE.is_large:
+            pick_for_team(battle, side, mon)
+        elif not includes(order, mon):
             order = joined(order, mon)
-    side.choice.chosen_mons = first_few(order, picked_size(battle, side))
+    if not SHAPE.is_large:
+        side.choice.chosen_mons = first_few(order, picked_size(battle, side))
 
 
 @compiled
@@ -336,7 +381,7 @@ def choose_first_move(battle: Battle, side: Side) -> int:
     if not mon.id:
         return Verdict.TOO_MANY
     index = 0
-    while index < MOVE_SLOTS - 1 and not is_usable(battle, mon, index):
+    while index < len(mon.moves) - 1 and not is_usable(battle, mon, index):
         index += 1
     return _accept_move(battle, side, mon, index, 0, _or_dynamax(battle, mon, Gimmick.NONE))
 

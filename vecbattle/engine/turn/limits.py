@@ -9,7 +9,6 @@ from vecbattle.engine.state.groups import members, party, slot_group
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.records import Line, Word
 from vecbattle.jit import compiled, inlined, stage
-from vecbattle.teams.builds import MOVE_SLOTS
 
 TURN_LIMIT = 1000
 _CLAUSE_TURN = 100
@@ -46,7 +45,7 @@ def _brought_berry_cycle(battle: Battle, side: Side) -> bool:
     for mon in party(battle, side):
         build = mon.build
         regrows = regrows or build.ability in (Ability.HARVEST, Ability.PICKUP)
-        for index in range(MOVE_SLOTS):
+        for index in range(len(build.moves)):
             regrows = regrows or build.moves[index] == Move.RECYCLE
         if regrows and build.item in RESTORATIVE_BERRIES:
             return True

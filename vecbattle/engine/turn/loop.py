@@ -43,7 +43,7 @@ from vecbattle.engine.state.battle import (
 from vecbattle.engine.state.gimmicks import undynamaxed
 from vecbattle.engine.state.groups import (
     actives,
-    bench_group,
+    bench_places,
     each_side,
     in_slot,
     is_doubles,
@@ -58,7 +58,7 @@ from vecbattle.engine.state.listener_masks import in_mask, refresh
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.queries import is_reviving
 from vecbattle.engine.state.records import Line, Token, Word, number, token
-from vecbattle.engine.turn.choices import has_chosen
+from vecbattle.engine.turn.choices import has_chosen, team_order
 from vecbattle.engine.turn.next_turn import begin_turn
 from vecbattle.engine.turn.requests import make_requests
 from vecbattle.engine.turn.switching import drag_out, move_to_centre, revive, run_switch_in, switch_in
@@ -159,7 +159,7 @@ def _perform(battle: Battle, action: Action, mon: Mon) -> bool:
 @compiled
 def _needs_switch(battle: Battle, side: Side) -> bool:
     """For a side on which someone is marked to leave."""
-    replaceable = bench_group(battle, side) != 0
+    replaceable = bench_places(battle, side) != 0
     needed = replaceable
     for mon in members(battle, slot_group(side)):
         if replaceable:
@@ -290,7 +290,7 @@ def all_have_chosen(battle: Battle) -> bool:
 @compiled(cold=True)
 def _enqueue_team(battle: Battle, side: Side) -> None:
     action, position = scratch(Action), 0
-    for mon in members(battle, side.choice.chosen_mons):
+    for mon in team_order(battle, side):
         new_action(action, Act.TEAM, mon)
         action.priority = -position
         enqueue(battle, action)

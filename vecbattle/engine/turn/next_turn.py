@@ -23,7 +23,6 @@ from vecbattle.engine.turn.limits import has_run_too_long
 from vecbattle.engine.turn.requests import make_requests
 from vecbattle.engine.turn.switching import move_to_centre
 from vecbattle.jit import compiled, inlined, stage
-from vecbattle.teams.builds import MOVE_SLOTS
 
 
 @inlined
@@ -42,7 +41,7 @@ def _forget_attacks(battle: Battle, mon: Mon) -> None:
 def _check_moves(battle: Battle, mon: Mon) -> None:
     mon.maybe_disabled, mon.maybe_locked = False, False
     conditional = False
-    for index in range(MOVE_SLOTS):
+    for index in range(len(mon.moves)):
         mon.moves[index].disabled = Secrecy.NO
         conditional = conditional or mon.moves[index].conditional
     run_event(battle, Event.DISABLE_MOVE, mon)

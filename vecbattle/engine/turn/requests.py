@@ -22,19 +22,17 @@ from vecbattle.engine.state.battle import (
 )
 from vecbattle.engine.state.gimmicks import is_dynamaxed
 from vecbattle.engine.state.groups import (
-    bench_group,
+    bench_places,
     can_switch,
     each_side,
     in_slot,
     is_doubles,
     members,
     side_of,
-    size_of,
     slot_group,
 )
 from vecbattle.engine.state.queries import has_volatile, slot_index
-from vecbattle.jit import clear, compiled, inlined, stage
-from vecbattle.teams.builds import MOVE_SLOTS
+from vecbattle.jit import clear, compiled, inlined, popcount, stage
 
 
 @compiled(cold=True)
@@ -62,7 +60,7 @@ def _offer_gimmicks(battle: Battle, mon: Mon, request: SlotRequest) -> None:
 def _offer_moves(battle: Battle, mon: Mon, request: SlotRequest, discreet: bool) -> None:
     count, usable, conditional = 0, 0, 0
     hidden = Secrecy.SECRETLY if discreet else Secrecy.NO
-    for index in range(MOVE_SLOTS):
+    for index in range(len(mon.moves)):
         slot = mon.moves[index]
         enabled = int(slot.pp > 0) & int(slot.disabled & ~hidden == 0)
         if slot.move and is_dynamaxed(battle, mon):
@@ -126,11 +124,12 @@ def clear_choice(battle: Battle, side: Side) -> None:
     choice = side.choice
     choice.count, choice.switches_left, choice.passes_left = 0, 0, 0
     choice.gimmicks, choice.cant_undo, choice.chosen_mons = 0, False, 0
+    clear(choice.long_order)
     if battle.phase == Phase.SWITCH:
         leaving = 0
         for mon in members(battle, slot_group(side)):
             leaving += int(mon.switch_flag != 0)
-        choice.switches_left = min(leaving, size_of(bench_group(battle, side))) if leaving else 0
+        choice.switches_left = min(leaving, popcount(bench_places(battle, side))) if leaving else 0
         choice.passes_left = leaving - choice.switches_left
 
 

@@ -33,7 +33,7 @@ from vecbattle.engine.state.rng import draw
 from vecbattle.engine.turn.loop import play_on
 from vecbattle.engine.turn.requests import make_requests
 from vecbattle.jit import clear, compiled, copy, inlined, scratch
-from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE, Build
+from vecbattle.teams.builds import Build
 
 
 @compiled
@@ -63,8 +63,8 @@ def new_battle(battle: Battle, rules: Rules) -> None:
 @compiled
 def add_mon(battle: Battle, side: Side, build: Build) -> Mon:
     """An unstated gender is drawn here, so the order in which the teams arrive matters."""
-    mon = mon_at(battle, side.index * TEAM_SIZE + side.size + 1)
-    mon.id, mon.side, mon.position = side.index * TEAM_SIZE + side.size + 1, side.index, side.size
+    mon = mon_at(battle, side.index * SHAPE.team_size + side.size + 1)
+    mon.id, mon.side, mon.position = side.index * SHAPE.team_size + side.size + 1, side.index, side.size
     side.party[side.size] = mon.id
     side.size += 1
     side.left += 1
@@ -76,7 +76,7 @@ def add_mon(battle: Battle, side: Side, build: Build) -> Mon:
     mon.tera_type = build.tera_type or species.types & TYPE_MASK
     mon.max_hp = natural_stat(battle.rules, build, build.species, Stat.HP)
     mon.hp = mon.max_hp
-    for index in range(MOVE_SLOTS):
+    for index in range(len(mon.moves)):
         fill_slot(mon.moves[index], build.moves[index], DEX.moves[build.moves[index]].max_pp)
     mon.mega_forme = mega_forme_for(battle, mon)
     mon.can_tera = may_terastallize(battle, mon)

@@ -14,14 +14,14 @@ from vecbattle.engine.pokemon.conditions import put_status
 from vecbattle.engine.pokemon.formes import apparent, revert
 from vecbattle.engine.queue import cancel_actions, enqueue, insert_in_order, new_action, next_kind, remove_at
 from vecbattle.engine.state.battle import CENTRE, Act, Action, Battle, Mon, Side
-from vecbattle.engine.state.groups import actives, bench_group, draw_member, in_slot, joined, members, mon_of, side_of
+from vecbattle.engine.state.groups import actives, bench_places, in_slot, joined, members, mon_of, side_of
 from vecbattle.engine.state.listener_masks import refresh, refresh_listeners
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import worked
 from vecbattle.engine.state.queries import each_condition, has_volatile, volatile
 from vecbattle.engine.state.records import Line, Token, Word, because, details, health, number, token
+from vecbattle.engine.state.rng import draw_bit
 from vecbattle.jit import compiled, copy, inlined, scratch, stage
-from vecbattle.teams.builds import MOVE_SLOTS
 
 
 @compiled(cold=True)
@@ -126,7 +126,7 @@ def switch_in(battle: Battle, mon: Mon, slot: int, cause: int = 0, dragged: bool
         _trade_positions(side, leaving, mon)
     side.active[slot], mon.is_active = mon.id, True
     mon.active_turns, mon.move_actions = 0, 0
-    for index in range(MOVE_SLOTS):
+    for index in range(len(mon.moves)):
         mon.moves[index].used = False
     restart_state(battle, mon.ability_state, mon.ability)
     restart_state(battle, mon.item_state, mon.item)
@@ -143,7 +143,9 @@ def switch_in(battle: Battle, mon: Mon, slot: int, cause: int = 0, dragged: bool
 
 @compiled
 def drag_out(battle: Battle, mon: Mon) -> None:
-    successor = draw_member(battle, bench_group(battle, side_of(battle, mon)))
+    side = side_of(battle, mon)
+    places = bench_places(battle, side)
+    successor = mon_of(battle, side.party[draw_bit(battle, places)] if places else 0)
     if successor.id and worked(run_event(battle, Event.DRAG_OUT, mon)):
         switch_in(battle, successor, mon.position, 0, True)
 

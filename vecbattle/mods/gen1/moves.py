@@ -30,7 +30,6 @@ from vecbattle.mods.gen1.using import can_be_mirrored
 from vecbattle.mods.gen2.memory import active_foe, memory_of
 from vecbattle.mods.gen2.moves import psywave
 from vecbattle.mods.gen2.protection import keep_stats
-from vecbattle.teams.builds import MOVE_SLOTS
 
 
 @on(Event.START, Cond.BIDE)
@@ -76,7 +75,7 @@ def psywave_unless_stuck(battle: Battle, attacker: Mon) -> int:
 @compiled
 def _slots_with_pp(mon: Mon) -> int:
     slots = 0
-    for index in range(MOVE_SLOTS):
+    for index in range(len(mon.moves)):
         slots |= int(mon.moves[index].pp > 0) << index
     return slots
 

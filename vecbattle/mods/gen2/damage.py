@@ -15,7 +15,7 @@ from vecbattle.engine.moves.damage import (
 )
 from vecbattle.engine.pokemon.types import each_type, is_affected_by, types_of
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
-from vecbattle.engine.state.groups import after_first, member, place_of
+from vecbattle.engine.state.groups import first_in_party, place_of, side_of
 from vecbattle.engine.state.listener_masks import is_heard
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, UNSET
@@ -45,13 +45,13 @@ def _last_type_number(battle: Battle, mon: Mon) -> int:
 
 @inlined
 def _base_damage(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, power: int, critical: bool) -> int:
-    striker = member(battle, move.party_left, 0)
+    striker = first_in_party(battle, side_of(battle, attacker), move.party_left)
     if striker.id:
         log(battle, Line.ACTIVATE, attacker, titled(Move.BEAT_UP), token(Token.OF_NAME, striker.id))
     if critical and not move.crashed:
         log(battle, Line.CRIT, defender)
     if striker.id:
-        move.party_left = after_first(move.party_left)
+        move.party_left = move.party_left & move.party_left - 1
         attack, defense = (
             DEX.species[striker.species].base_stats[Stat.ATK],
             DEX.species[defender.species].base_stats[Stat.DEF],

@@ -39,7 +39,6 @@ from vecbattle.mods.gen4.moves import (
     strike_with_base_attack,
 )
 from vecbattle.mods.gen4.switching import pursue_if_able
-from vecbattle.teams.builds import MOVE_SLOTS
 
 as_inherited(Event.START, Cond.SLEEP, because="it also clears a count that a new state has blank")
 as_inherited(Event.BEFORE_MOVE, Cond.BIDE, because="the blow is a stage, which this mod replaces")
@@ -148,7 +147,7 @@ def pursue_watched_foe(battle: Battle, state: EffectState, target: Mon) -> None:
 @on(Event.HIT, Move.SLEEP_TALK)
 def mumble_a_move_with_pp(battle: Battle, attacker: Mon) -> int | None:
     options = 0
-    for index in range(MOVE_SLOTS):
+    for index in range(len(attacker.moves)):
         move = DEX.moves[attacker.moves[index].move]
         options |= int(move.id != 0 and not move.no_sleep_talk and not move.charge) << index
     if not options:

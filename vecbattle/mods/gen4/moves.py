@@ -20,13 +20,10 @@ from vecbattle.engine.queue import queued_move, will_move
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
 from vecbattle.engine.state.groups import (
     actives,
-    after_first,
+    first_in_party,
     foes,
-    joined,
-    member,
     party,
     side_of,
-    size_of,
     team_party,
 )
 from vecbattle.engine.state.listener_masks import remove_from_mask
@@ -36,8 +33,7 @@ from vecbattle.engine.state.queries import has_volatile, knows, move_slots
 from vecbattle.engine.state.records import Line, Token, Word, because, titled, token
 from vecbattle.engine.state.rng import draw_bit
 from vecbattle.engine.state.suppression import has_ability, is_item_barred, is_rain, is_sun, mold_is_broken, weather
-from vecbattle.jit import compiled, inlined
-from vecbattle.teams.builds import MOVE_SLOTS
+from vecbattle.jit import compiled, inlined, popcount
 
 _CURSE_STAGES = stages(Stat.ATK, 1, Stat.DEF, 1, Stat.SPE, -1)
 
@@ -143,9 +139,9 @@ def gather_healthy_gang(battle: Battle, move: MoveData, attacker: Mon, category:
     move.party_left = 0
     for mon in party(battle, side_of(battle, attacker)):
         if not mon.fainted and not mon.status:
-            move.party_left = joined(move.party_left, mon)
+            move.party_left |= 1 << mon.position
     move.type, move.category = Type.UNKNOWN, category
-    move.min_hits = move.max_hits = size_of(move.party_left)
+    move.min_hits = move.max_hits = popcount(move.party_left)
 
 
 @on(Event.MODIFY_MOVE, {Move.BEAT_UP: Category.PHYSICAL})
@@ -161,11 +157,11 @@ def need_gang(move: MoveData, power: int) -> int:
 
 @on(Event.MODIFY_ATK, Cond.BEAT_UP)
 def strike_with_base_attack(battle: Battle, holder: Mon, move: MoveData) -> int | None:
-    striker = member(battle, move.party_left, 0)
+    striker = first_in_party(battle, side_of(battle, holder), move.party_left)
     if striker.id:
         if not battle.rules.beat_up_nicknames_mod:
             log_activation(battle, holder, token(Token.OF_NAME, striker.id))
-        battle.modifier, move.party_left = ONE, after_first(move.party_left)
+        battle.modifier, move.party_left = ONE, move.party_left & move.party_left - 1
         return DEX.species[striker.build.species].base_stats[Stat.ATK]
 
 
@@ -232,7 +228,7 @@ def turn_normal(battle: Battle, attacker: Mon) -> int:
 @on(Event.HIT, {Move.CONVERSION: Move.CONVERSION})
 def match_any_move(battle: Battle, attacker: Mon, skipped: Setting) -> int:
     options = 0
-    for index in range(MOVE_SLOTS):
+    for index in range(len(attacker.moves)):
         move = DEX.moves[attacker.moves[index].move]
         if move.id not in (0, Move.CURSE, skipped) and not has_type(battle, attacker, move.type):
             options |= 1 << index

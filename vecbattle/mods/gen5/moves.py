@@ -29,7 +29,6 @@ from vecbattle.engine.state.queries import find_condition, has_volatile, is_berr
 from vecbattle.engine.state.records import Line, because, of, on_side, who
 from vecbattle.engine.state.rng import draw_bit
 from vecbattle.jit import copy
-from vecbattle.teams.builds import MOVE_SLOTS
 
 _SWEPT = (Cond.REFLECT, Cond.LIGHT_SCREEN, Cond.SAFEGUARD, Cond.MIST, Cond.SPIKES, Cond.TOXIC_SPIKES, Cond.STEALTH_ROCK)
 
@@ -66,7 +65,7 @@ def blend_in_with_ground(battle: Battle, attacker: Mon) -> int:
 @on(Event.HIT, Move.CONVERSION)
 def match_any_move(battle: Battle, attacker: Mon) -> int:
     options = 0
-    for index in range(MOVE_SLOTS):
+    for index in range(len(attacker.moves)):
         move = DEX.moves[attacker.moves[index].move]
         if move.id not in (0, Move.CONVERSION) and not has_type(battle, attacker, move.type):
             options |= 1 << index

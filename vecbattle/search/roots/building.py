@@ -25,7 +25,7 @@ from vecbattle.engine.state.battle import (
     detach_workspace,
 )
 from vecbattle.engine.state.gimmicks import is_dynamaxed
-from vecbattle.engine.state.groups import at_place, bench_group, can_switch, mon_of, party
+from vecbattle.engine.state.groups import at_place, bench_places, can_switch, mon_of, party
 from vecbattle.engine.state.listener_masks import refresh, refresh_field, refresh_listeners
 from vecbattle.engine.state.queries import volatile
 from vecbattle.engine.state.rng import draw_bit
@@ -189,7 +189,7 @@ def _interrupt_turn(battle: Battle, knowledge: Knowledge) -> None:
         if _is_told(knowledge, side.index):
             leaving |= int(mon.id != 0 and knowledge.side.request.slots[place % MAX_SLOTS].must_switch) << place
         else:
-            leaving |= int(mon.fainted and replaces_fainted and bench_group(battle, side) != 0) << place
+            leaving |= int(mon.fainted and replaces_fainted and bench_places(battle, side) != 0) << place
     if not leaving:
         leaving = 1 << _guess_who_leaves(battle, knowledge, battle.sides[1 - knowledge.player])
     if view.turn_is_open:
