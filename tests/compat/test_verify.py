@@ -13,7 +13,7 @@ from vecbattle.cli import main
 from vecbattle.compat.verify import battles as verification
 from vecbattle.compat.verify import rows as row_checks
 from vecbattle.compat.verify.input_logs import read_input_logs
-from vecbattle.compat.verify.legality import playable_choices
+from vecbattle.compat.verify.legality import Seat, playable_choices
 from vecbattle.protocol import kernels, lines, match
 
 TEAM = "]".join(f"{name}|||RunAway|Tackle,Surf|||||||" for name in ("Eevee", "Meowth", "Psyduck"))
@@ -185,4 +185,4 @@ def test_a_hidden_trap_is_playable_until_it_is_known(oracle):
         "invalid",
     ]
     assert "[Unavailable choice]" in oracle.write([">p1 switch 2"])[0].messages[0]
-    assert set(playable_choices(oracle, 0, 1, 9)) == {"move 1", "move 1 terastallize"}
+    assert set(playable_choices(oracle, Seat("singles", 9, 0))) == {"move 1", "move 1 terastallize"}

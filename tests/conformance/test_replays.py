@@ -1,7 +1,6 @@
-import pytest
-
 import vecbattle
 from tests.batch.playing import play
+from tests.conformance.test_shapes import every_shape
 from vecbattle import dex, replay
 from vecbattle.protocol.logs import read_log
 from vecbattle.replay.story import story_of
@@ -18,8 +17,13 @@ def test_the_page_follows_a_battle_in_its_own_generation(format_id):
     assert "<html" in replay.render(battles.log(0))
 
 
-def test_the_page_refuses_four_players():
-    log = "|gametype|freeforall\n|switch|p3a: Mew|Mew|100/100\n"
-    with pytest.raises(ValueError, match="freeforall battle"):
-        replay.render(log)
-    assert replay.render(log, "log") == log
+@every_shape
+def test_the_page_follows_every_shape(format):
+    battles = play(vecbattle.Battles(format, 1, 4))
+    story, state = story_of(read_log(battles.input_log(0))), {}
+    for beat in story["beats"]:
+        state |= beat["changes"]
+    sides = range(len(story["players"]))
+    fainted = [sum(not card["hp"] for key, card in state.items() if key.startswith(f"{side}.")) for side in sides]
+    assert fainted == [battles.log(0).count(f"|faint|p{side + 1}") for side in sides]
+    assert len(sides) == battles.to_act.shape[1]

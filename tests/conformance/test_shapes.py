@@ -1,4 +1,4 @@
-"""Triples, multi battles and free-for-alls, which only batches and rollouts play."""
+"""Triples, multi battles and free-for-alls in batches, rollouts and `verify`."""
 
 import itertools
 import pickle
@@ -11,7 +11,9 @@ from tests.batch.playing import play, state
 from vecbattle import Battles
 from vecbattle.batch.checks import IllegalActionError
 from vecbattle.compat.verify.comparable import comparable_log
+from vecbattle.compat.verify.observations import verify_observations
 from vecbattle.players.rollouts import rollout_battle
+from vecbattle.protocol.reading import state_of
 from vecbattle.protocol.simulator import seen_by
 
 TRIPLES, MULTI, FREE_FOR_ALL = "gen9triples", "gen9multirandombattle", "gen9freeforallrandombattle"
@@ -33,6 +35,18 @@ def test_showdown_plays_the_same_battles(oracle, format):
     battles = play(Battles(format, 2, 1))
     for row in range(2):
         assert_showdown_agrees(oracle, battles, row)
+
+
+@every_shape
+def test_masks_agree_with_showdown(needs_node, format):
+    report = vecbattle.verify(format, 1, seed=1, teams="wild", judge=1)
+    assert report and (report.battles, report.judged) == (1, 1), report
+
+
+@every_shape
+def test_an_observer_of_showdown_sees_what_training_does(needs_node, format):
+    report = verify_observations(format, 1, 1, "wild")
+    assert report and report.battles == 1, report
 
 
 @every_shape
@@ -97,8 +111,12 @@ def test_the_masks_of_triples_give_just_the_legal_decisions():
 @every_shape
 def test_other_interfaces_refuse_by_name(format):
     for refused in (
-        lambda: vecbattle.make_vec(format),
-        lambda: vecbattle.Observer(format),
+        lambda: vecbattle.make_vec(format, opponent="heuristic"),
+        lambda: vecbattle.make_vec(format, opponent="mcts"),
+        lambda: vecbattle.Observer(format).observation("events"),
+        lambda: vecbattle.make_jax(format),
+        lambda: vecbattle.cross_evaluate(format=format),
+        lambda: state_of(vecbattle.Observer(format)),  # which search and the calculator start from
         lambda: Battles(format).view(0),
         lambda: vecbattle.rollout(format, 1, p1="heuristic"),
     ):

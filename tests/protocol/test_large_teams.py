@@ -1,6 +1,9 @@
 """Custom Game's teams of up to 24 Pokémon with up to 24 moves, which have a variant of their own."""
 
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -22,17 +25,25 @@ def opening(format_id, *teams):
     return [f">start {json.dumps({'formatid': format_id, 'seed': [1, 2, 3, 4]})}", *players]
 
 
-def test_showdown_plays_the_same_battles(needs_node):
-    report = vecbattle.verify("gen9doublescustomgame", 1, seed=1, teams=[team(24, MOVES, "forewarn")])
-    assert report and report.battles == 1, report
+def verified(*arguments):
+    """Uncompiled, which takes less time than compiling a variant for these few battles."""
+    command, environment = [sys.executable, "-m", "vecbattle", "verify"], os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    done = subprocess.run([*command, *map(str, arguments)], env=environment, capture_output=True, text=True)
+    return done.stdout + done.stderr
 
 
-def test_a_large_team_may_arrive_second(needs_node):
+def test_showdown_plays_the_same_battles(needs_node, tmp_path):
+    (tmp_path / "team.txt").write_text(team(14, ["explosion", "memento", *MOVES[-8:-1]], "forewarn"))
+    options = "--format", "gen9doublescustomgame", "--battles", 1, "--seed", 1, "--save", tmp_path
+    assert verified(*options, "--teams", tmp_path / "team.txt").startswith("1/1 battles identical")
+
+
+def test_the_largest_team_may_arrive_second(needs_node, tmp_path):
     """The first team's genders have been drawn by then."""
-    lines = opening(FORMAT, team(6, ["roar"]), team(24, MOVES))
-    lines += [">p1 team 65", ">p2 team 24, 13, 2", ">p1 move 1", ">p2 move 18", ">p1 move 1", ">p2 switch 23"]
-    report = vecbattle.verify(input_log=lines)
-    assert report and report.battles == 1, report
+    lines = opening(FORMAT, team(6, ["roar", "transform"]), team(24, MOVES))
+    lines += [">p1 team 65", ">p2 team 24, 13, 2", ">p1 move 1", ">p2 move 18", ">p1 move 2", ">p2 switch 23"]
+    (tmp_path / "input.txt").write_text("\n".join([*lines, ">p1 move 24", ">p2 move 17"]))
+    assert verified(tmp_path / "input.txt", "--save", tmp_path).startswith("1/1 battles identical")
 
 
 @pytest.mark.parametrize(

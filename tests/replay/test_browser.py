@@ -105,3 +105,14 @@ def test_the_page_for_showdowns_viewer_holds_the_log(open_page, name):
     (kind, text), _viewer = open_page(log).context.new_page().evaluate(read, render(log, "showdown"))
     assert kind == "battle-log-data"
     assert text.replace("\\/", "/").replace("\u200b", "") == render(log, "log")
+
+
+def test_four_players_each_have_a_panel(open_page):
+    lines = [f"|player|p{n}|{name}|" for n, name in enumerate("ABCD", 1)]
+    lines += [f"|switch|p{n}{'aabb'[n - 1]}: No. {n}|Mew|100/100" for n in range(1, 5)]
+    page = open_page(["|gametype|multi", *lines, "|-sidestart|p3: C|Reflect", "|-damage|p4b: No. 4|40/100"])
+    page.keyboard.press("End")
+    assert page.text_content("#players") == "A & C vs. B & D"
+    assert page.locator("#far .active .end").all_text_contents() == ["100%", "40%"]
+    assert page.locator(".conditions").all_text_contents() == ["", "", "Reflect", "Reflect"]
+    assert page.locator("#chart polyline").count() == 4

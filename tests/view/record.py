@@ -14,6 +14,7 @@ from vecbattle.view import observation_layout
 
 FOLDER = Path(__file__).parent / "recorded"
 FORMATS = ("gen9randombattle", "gen9vgc2025regi", "gen8randombattle", "gen7doublesou")
+WIDE_FORMATS = ("gen9triples", "gen9multirandombattle", "gen9freeforallrandombattle")
 
 
 def played(format_id, steps=None):
@@ -31,7 +32,9 @@ def showdown_text(format_id):
 
 def observations(format_id, form):
     if form == "full":
-        return np.concatenate([observe_rows(store_of(played(format_id, steps)), [0], form)[0] for steps in (3, 12)])
+        return np.concatenate(
+            [observe_rows(store_of(played(format_id, steps), True), [0], form)[0] for steps in (3, 12)]
+        )
     observer, found = Observer(format_id), []
     for line in showdown_text(format_id).split("\n"):
         observer.feed(line)
@@ -45,7 +48,7 @@ def fixture_path(layout):
 
 
 def main():
-    for format_id in FORMATS:
+    for format_id in FORMATS + WIDE_FORMATS:
         if not (path := FOLDER / f"{format_id}.txt").exists():
             with Oracle() as oracle:
                 messages = oracle.messages(played(format_id).input_log(0).split("\n"))

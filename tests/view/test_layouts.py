@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.view.record import FOLDER, FORMATS, fixture_path, observations
+from tests.view.record import FOLDER, FORMATS, WIDE_FORMATS, fixture_path, observations
 from vecbattle.dex import ids
 from vecbattle.engine.state.battle import Phase
 from vecbattle.tracking import state
 from vecbattle.view import observation_layout
 
-EVERY_LAYOUT = [(format_id, form) for format_id in FORMATS for form in ("vector", "ids", "full")]
+EVERY_LAYOUT = [(format_id, form) for format_id in FORMATS + WIDE_FORMATS for form in ("vector", "ids", "full")]
 
 
 @pytest.mark.parametrize(("format_id", "form"), EVERY_LAYOUT)

@@ -8,7 +8,7 @@ from vecbattle import Battles
 from vecbattle.batch.battles import store_of
 from vecbattle.batch.replaying import observe_rows
 from vecbattle.engine.state.battle import Phase
-from vecbattle.tracking.standing import Standings, find_standings
+from vecbattle.tracking.standing import Standing, find_standing
 from vecbattle.view import observation_layout
 
 
@@ -27,10 +27,9 @@ def test_a_view_is_true_and_observations_are_in_bounds(format_id):
 
 def test_standings_agree_between_the_players_up_to_rounding():
     for replay in moments("gen9vgc2025regi", 3):
-        own, foes = Standings(), Standings()
-        find_standings(replay.views, replay.battle, 0, own)
-        find_standings(replay.views, replay.battle, 1, foes)
-        exact, seen = own.sides[0], foes.sides[1]
+        exact, seen = Standing(), Standing()
+        find_standing(replay.views, replay.battle, 0, 0, exact)
+        find_standing(replay.views, replay.battle, 1, 0, seen)
         assert (exact.size, exact.fainted, exact.statused) == (seen.size, seen.fainted, seen.statused)
         assert seen.hp == pytest.approx(exact.hp, abs=0.4)  # Regenerator heals unseen
 

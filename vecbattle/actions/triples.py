@@ -17,7 +17,7 @@ from vecbattle.engine.state.groups import in_slot
 from vecbattle.engine.state.queries import is_reviving, slot_index
 from vecbattle.engine.turn.choices import Verdict, choose_move, choose_shift, sits_out
 from vecbattle.engine.turn.requests import clear_choice
-from vecbattle.jit import I64, Array, Flag, compiled, inlined, lowest_bit, popcount
+from vecbattle.jit import Array, Flag, compiled, inlined, lowest_bit, popcount
 from vecbattle.teams.builds import MOVE_SLOTS
 
 SLOTS, SHIFT = 3, 7
@@ -134,14 +134,13 @@ def options_after(options: Options, slot: int, decision: int) -> int:
 
 
 @compiled
-def read_decision(options: Options, actions: Array[I64], start: int) -> int:
+def decision_of(options: Options, first: int, second: int, third: int) -> int:
     """The decision in three unchecked actions. If they are illegal, -1 less the first slot at fault."""
     decision, defaults = 0, False
+    if FORFEIT in (first, second, third):
+        return paired(FORFEIT)
     for slot in range(SLOTS):
-        if actions[start + slot] == FORFEIT:
-            return paired(FORFEIT)
-    for slot in range(SLOTS):
-        action = actions[start + slot]
+        action = (first, second, third)[slot]
         if action != DEFAULT and (defaults or not allows(options_after(options, slot, decision), action)):
             return -1 - slot
         decision, defaults = decision | (action & 255) << 8 * slot, action == DEFAULT

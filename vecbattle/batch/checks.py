@@ -138,6 +138,10 @@ def illegal_action(row: int, player: int, options: Options, actions: list[int]) 
     else:
         fault = f"action {actions[1]} is illegal in the second slot after {first} in the first"
         legal = _listed(second_options(options, first))
+    return refusal(row, player, fault, legal)
+
+
+def refusal(row: int, player: int, fault: str, legal: list[int]) -> IllegalActionError:
     message = (
         f"battle {row}, player {ALL_PLAYERS[player]}: {fault}; the legal actions are {legal}. No battle has moved."
     )

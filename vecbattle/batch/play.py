@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from vecbattle.actions import triples
-from vecbattle.actions.choosing import choose
-from vecbattle.actions.legal import find_options, is_asked
-from vecbattle.actions.numbering import Options, forfeits, random_decision
+from vecbattle.actions.any_shape import choose, find_options, random_decision
+from vecbattle.actions.legal import is_asked
+from vecbattle.actions.numbering import Options, forfeits
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.shapes import SIDE_LIMIT
 from vecbattle.dex.tables import DEX
@@ -116,8 +115,7 @@ def draw_origin(origin: Origin, setup: Setup, index: int, episode: int) -> int:
 
 @inlined
 def random_decision_of(legal: LegalActions, player: int, action_seed: int) -> int:
-    options, noise = legal.players[player], hashed(action_seed, player)
-    return triples.random_decision(options, noise) if SHAPE.slots > 2 else random_decision(options, noise)
+    return random_decision(legal.players[player], hashed(action_seed, player))
 
 
 @inlined
@@ -182,10 +180,7 @@ def _has_options(battle: Battle, options: Options) -> bool:
 def find_legal_actions(battle: Battle, legal: LegalActions) -> None:
     for player in range(0 if battle.fault else SHAPE.sides):
         side, options = side_at(battle, player), legal.players[player]
-        if SHAPE.slots > 2:
-            triples.find_options(battle, side, options)
-        else:
-            find_options(battle, side, options)
+        find_options(battle, side, options)
         # Showdown has a dead end: a Revival Blessing put off until a partner's has revived the last to have fainted.
         if battle.phase == Phase.SWITCH and is_asked(battle, side) and not _has_options(battle, options):
             battle.fault = True
@@ -228,9 +223,7 @@ def advance(battle: Battle, legal: LegalActions, first: int, second: int, third:
         return
     for player in range(SHAPE.sides):
         side, decision = side_at(battle, player), _nth(player, first, second, third, fourth)
-        if must_act(legal, player) and SHAPE.slots > 2:
-            triples.choose(battle, side, decision)
-        elif must_act(legal, player):
+        if must_act(legal, player):
             choose(battle, side, decision)
     if all_have_chosen(battle):
         commit_choices(battle)

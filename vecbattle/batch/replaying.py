@@ -6,8 +6,7 @@ from typing import Any, Self, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from vecbattle.actions import triples
-from vecbattle.actions.choosing import choice_text
+from vecbattle.actions.any_shape import choice_text
 from vecbattle.actions.numbering import FORFEIT, paired
 from vecbattle.batch.checks import ALL_PLAYERS
 from vecbattle.batch.history import HistoryEntry, entries, read_entry
@@ -35,7 +34,7 @@ from vecbattle.engine.state.battle import (
     side_at,
 )
 from vecbattle.engine.state.records import Log
-from vecbattle.jit import I64, U8, Array, Struct, address_of, bound, inlined, kernel, scratch, using
+from vecbattle.jit import I64, U8, Array, Struct, address_of, bound, inlined, kernel, scratch, sized, using
 from vecbattle.jit.variants import variant_of
 from vecbattle.observations.events.encoding import observe_events
 from vecbattle.observations.events.history import EventHistory, note_events
@@ -116,8 +115,8 @@ def _reset_views(views: Views, setup: Setup, battle: Battle, log: Log) -> None:
 
 
 @kernel
-def update_views(position: ObservedBattle, log: Log) -> None:
-    track_log(position.views, position.battle, log)
+def _track_log(views: Views, battle: Battle, log: Log) -> None:
+    track_log(views, battle, log)
 
 
 def _seed_numbers(seed: int) -> list[int]:
@@ -138,10 +137,10 @@ class Replay:
         self, setup: Setup, origin: Origin, team_place: int = 0, tracked: bool = False, events: bool = False
     ) -> None:
         self.events, self._notes_events = EventHistory(), events
-        self.position, self.entry, self._tracked, self._log = ObservedBattle(), HistoryEntry(), tracked, Log()
+        variant = cast("BattleVariant", variant_of(setup))
+        self.position, self._shape = sized(ObservedBattle, variant)(), variant.shape
+        self.entry, self._tracked, self._log = HistoryEntry(variant=variant.number), tracked, Log()
         self.battle, self.legal, self.views = self.position.battle, self.position.legal, self.position.views
-        self.entry.variant = setup.rules.variant
-        self._shape = cast("BattleVariant", variant_of(setup)).shape
         self.players = ALL_PLAYERS[: self._shape.sides]
         if self._shape.sides > 2:
             self.battle = FourSidedBattle().battle
@@ -155,7 +154,7 @@ class Replay:
     def _track(self) -> None:
         if self._notes_events:
             note_events(self.battle.rules, self.events, self._log)
-        update_views(self.position, self._log)
+        _track_log(self.views, self.battle, self._log)
 
     def play(self) -> None:
         if self._play() and self._tracked:
@@ -175,11 +174,12 @@ class Replay:
             is_tie = len({player % 2 for player in quitters}) == 2
             yield from lines if self._shape.is_free_for_all else [">forcetie"] if is_tie else lines[:1]
         else:
-            worded = triples.choice_text if self._shape.slots > 2 else choice_text
             for player, name in enumerate(self.players):
                 decision = paired(*self.actions(player))
                 with using(self.battle):
-                    text = must_act(self.legal, player) and worded(self.battle, side_at(self.battle, player), decision)
+                    text = must_act(self.legal, player) and choice_text(
+                        self.battle, side_at(self.battle, player), decision
+                    )
                 if text:
                     yield f">{name} {text}"
 
@@ -230,7 +230,7 @@ class RowReplay(Replay):
 
 
 def observe_rows(store: Store, rows: Iterable[int], form: str) -> NDArray[Any]:
-    """[rows, 2, size]: both players' observations of checked rows, as they stand."""
+    """[rows, players, size]: all players' observations of checked rows, as they stand."""
     layout = layout_for(store.sampler.format.rules, form)
     replays = (RowReplay(store, row, events=form == "events").catch_up() for row in rows)
     seen = [[replay.observation(player, form) for player in range(store.sides)] for replay in replays]

@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from vecbattle.actions import triples
-from vecbattle.actions.numbering import FORFEIT, PASS, Options, action_count, is_legal, paired, write_mask
+from vecbattle.actions.any_shape import decision_of, mask_length
+from vecbattle.actions.numbering import PASS, Options, action_count, write_mask
 from vecbattle.batch.history import History, is_full, record_decision
 from vecbattle.batch.play import (
     LegalActions,
@@ -101,12 +102,6 @@ def legal_actions_at(batch: Batch, row: int) -> LegalActions:
 
 
 @inlined
-def mask_length(slots: int) -> int:
-    """For one slot."""
-    return triples.action_count() if SHAPE.slots > 2 else action_count(SHAPE.sides > 2 or slots > 1)
-
-
-@inlined
 def write_masks(legal: LegalActions, masks: Masks, slots: int) -> None:
     for player in range(SHAPE.sides):
         options = legal.players[player]
@@ -181,12 +176,8 @@ def read_decision(legal: LegalActions, player: int, actions: Array[I64], start: 
     """The decision in a player's unchecked actions: 0 if it is not asked or not there, and below 0 if illegal."""
     if player >= SHAPE.sides or not must_act(legal, player):
         return 0
-    if SHAPE.slots > 2:
-        return triples.read_decision(legal.players[player], actions, start)
-    first, second = actions[start], actions[start + 1] if slots > 1 else PASS
-    if not is_legal(legal.players[player], first, second):
-        return -1
-    return paired(FORFEIT) if first == FORFEIT or second == FORFEIT else paired(first, second)
+    second, third = actions[start + 1] if slots > 1 else PASS, actions[start + 2] if SHAPE.slots > 2 else PASS
+    return decision_of(legal.players[player], actions[start], second, third)
 
 
 @inlined

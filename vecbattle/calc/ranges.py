@@ -200,7 +200,8 @@ def _seat(source: Observer | Battles, row: int | None, player: str | None) -> tu
     with source._lock:
         replay = RowReplay(store_of(source), checked_row(row, len(source)))
     replay.catch_up()
-    return source.format, replay.views.public, replay.battle, side_named(player)
+    with using(replay.battle):
+        return source.format, replay.views.public, replay.battle, side_named(player)
 
 
 def damage_ranges(

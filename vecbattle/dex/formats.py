@@ -110,7 +110,7 @@ def format_ids(*, any_shape: bool = False) -> list[str]:
 
 
 def find_format(name: str, *, any_shape: bool = False) -> Format:
-    """The simulator and batches play every shape. The rest of the library takes singles and doubles."""
+    """Without `any_shape`, it refuses all but singles and doubles."""
     if not isinstance(name, str):
         raise TypeError(f"the format must be a name such as 'gen9randombattle', not {quoted(name)}")
     found = _named_format(name)
@@ -121,8 +121,8 @@ def narrow(found: Format) -> Format:
     """The same format, if it is singles or doubles."""
     if found.game_type not in _NARROW_SHAPES:
         raise ValueError(
-            f"{found.id} is a {found.game_type} format, which only `vecbattle simulate-battle`, "
-            "`Battles` and `rollout` play"
+            f"{found.id} is a {found.game_type} format, and this takes only singles and doubles; it plays in "
+            "`Battles`, `rollout`, `make_vec`, `make_parallel` and `vecbattle simulate-battle`"
         )
     return found
 

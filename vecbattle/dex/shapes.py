@@ -16,6 +16,7 @@ class Shape:
     places: int = 2  # numbers that each side takes up when the spots on the field are counted
     id_bits: int = 4  # enough for the id of any Pokémon in the battle
     team_size: int = TEAM_SIZE
+    is_wide: bool = False  # more are out than in doubles, or there are more players
     is_large: bool = False  # it has room for Custom Game's teams
     is_multi: bool = False  # p1 and p3 are a team, and so are p2 and p4
     is_free_for_all: bool = False
@@ -29,9 +30,11 @@ SHAPES = {
     for shape in (
         Shape("singles", slots=1),
         DOUBLES,
-        Shape("triples", slots=3, places=3, sizes=TRIPLES),
-        Shape("multi", slots=1, sides=4, places=1, id_bits=5, is_multi=True, sizes=FOUR_SIDES),
-        Shape("freeforall", slots=1, sides=4, places=1, id_bits=5, is_free_for_all=True, sizes=FOUR_SIDES),
+        Shape("triples", slots=3, places=3, is_wide=True, sizes=TRIPLES),
+        Shape("multi", slots=1, sides=4, places=1, id_bits=5, is_wide=True, is_multi=True, sizes=FOUR_SIDES),
+        Shape(
+            "freeforall", slots=1, sides=4, places=1, id_bits=5, is_wide=True, is_free_for_all=True, sizes=FOUR_SIDES
+        ),
     )
 }
 LARGE_SHAPES = {

@@ -38,7 +38,7 @@ def make_vec(
     seed: int | None = None,
     **options: Any,
 ) -> "VectorBattleEnv":
-    """A Gymnasium `VectorEnv` in which the learner is p1. With `opponent=None`, it acts for both players."""
+    """A Gymnasium `VectorEnv` in which the learner is p1. With `opponent=None`, it acts for all players."""
     from vecbattle.envs.vector import VectorBattleEnv
 
     return VectorBattleEnv(format, num_envs, opponent, seed, **options)
@@ -53,7 +53,7 @@ def make_jax(format: str = "gen9randombattle", num_envs: int = 1, opponent: Any 
 
 
 def make_parallel(format: str = "gen9randombattle", seed: int | None = None, **options: Any) -> "ParallelBattleEnv":
-    """A PettingZoo `ParallelEnv` of one battle, with the agents "p1" and "p2"."""
+    """A PettingZoo `ParallelEnv` of one battle, with an agent for each player: "p1", "p2" and any others."""
     _require("make_parallel", "pettingzoo", "pettingzoo")
     from vecbattle.envs.parallel import ParallelBattleEnv
 

@@ -7,7 +7,6 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from vecbattle.batch.battles import Battles
-from vecbattle.batch.checks import PLAYERS
 from vecbattle.envs import rendering, spaces
 from vecbattle.envs.step import saving
 from vecbattle.envs.step.options import OPTION_NAMES, EnvOptions, checked_options, one_of
@@ -17,7 +16,7 @@ from vecbattle.observations.layouts import Layout
 from vecbattle.teams.pools import TeamPool
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
-Seat = tuple[int, ...]  # an index into the stepper's arrays: `(0,)` with one learner, and `(0, player)` with two
+Seat = tuple[int, ...]  # an index into the stepper's arrays: `(0,)` with one learner, and `(0, player)` with more
 
 
 class BaseEnv:
@@ -73,7 +72,7 @@ class NumpyEnv(BaseEnv):
 
     def __getstate__(self) -> dict[str, Any]:
         """Teams go in the saved episodes, so a pickle does not need their files. Only team makers cannot."""
-        sources = zip(PLAYERS, self._options.sampler.sources, strict=True)
+        sources = zip(self._options.sampler.players, self._options.sampler.sources, strict=True)
         makers = {side: source for side, source in sources if not isinstance(source, TeamPool)}
         return {
             "_ezpickle_kwargs": self._arguments | {"teams": makers},
@@ -86,7 +85,8 @@ class NumpyEnv(BaseEnv):
         if "episodes" in state:
             arguments = state["_ezpickle_kwargs"]
             self._saved = saving.load(state["episodes"], arguments.get("threads"), arguments["teams"])
-            teams = dict(zip(PLAYERS, self._saved.store.sampler.sources, strict=True))
+            sampler = self._saved.store.sampler
+            teams = dict(zip(sampler.players, sampler.sources, strict=True))
             state = state | {"_ezpickle_kwargs": arguments | {"teams": teams}}
         super().__setstate__(state)
         for at, kept in state.get("policy_states", {}).items():

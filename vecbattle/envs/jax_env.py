@@ -10,6 +10,7 @@ import numpy as np
 from vecbattle.actions.pairs import second_mask
 from vecbattle.batch.battles import Battles
 from vecbattle.batch.checks import PLAYERS, check_memory, checked_row, whole_number
+from vecbattle.dex.formats import find_format
 from vecbattle.envs.base import BaseEnv
 from vecbattle.envs.step.options import checked_options, one_of
 from vecbattle.envs.step.state import Operation
@@ -84,6 +85,7 @@ class JaxEnv(BaseEnv):
         self.num_envs = whole_number("num_envs", num_envs, 1, 2**31 - 1)
         check_memory(self.num_envs, 2 * ROW_STRIDE)
         options |= {"format": format, "opponent": opponent}
+        find_format(format)  # refuses the wide shapes
         self._options = own = checked_options(options)
         self._arguments = options | {"num_envs": num_envs, "final_observation": final_observation}
         self._arguments["host_callback"] = host_callback

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vecbattle.batch.checks import PLAYERS
+from vecbattle.batch.checks import ALL_PLAYERS
 from vecbattle.dex.ids import NAMES, SHOWDOWN_IDS, STAT_IDS, TYPE_NAMES
-from vecbattle.engine.state.battle import Battle, ConditionList, Mon, Winner, is_over
-from vecbattle.engine.state.groups import party
+from vecbattle.dex.variants import SHAPE
+from vecbattle.engine.state.battle import Battle, ConditionList, Mon, Winner, is_over, winning_side
+from vecbattle.engine.state.groups import each_side, party, side_conditions
 from vecbattle.engine.state.queries import each_condition
 
 _WIDTH, _HEIGHT = 640, 320  # multiples of 16, as video codecs want
@@ -40,16 +41,17 @@ def _changes(mon: Mon) -> list[str]:
 def _heading(battle: Battle) -> str:
     heading = f"Turn {battle.turn}" if battle.turn else "Team preview"
     if is_over(battle):
-        heading += ": a tie" if battle.winner == Winner.TIE else f": {PLAYERS[battle.winner]} has won"
+        heading += ": a tie" if battle.winner == Winner.TIE else f": {ALL_PLAYERS[winning_side(battle.winner)]} has won"
     return heading + _conditions(battle, battle.weather_list, battle.terrain_list, battle.field_conditions)
 
 
 def _sides(battle: Battle) -> Iterator[tuple[str, list[Mon], list[Mon]]]:
     """Each side's heading, active Pokémon and bench."""
-    for name, side in zip(PLAYERS, battle.sides, strict=True):
+    for name, side in zip(ALL_PLAYERS, each_side(battle), strict=False):
         team, active = list(party(battle, side)), list(side.active)
         bench = [mon for mon in team if mon.id not in active]
-        yield name + _conditions(battle, side.conditions), [mon for mon in team if mon.id in active], bench
+        heading = name + _conditions(battle, side_conditions(battle, side))
+        yield heading, [mon for mon in team if mon.id in active], bench
 
 
 def describe(battle: Battle) -> str:
@@ -75,7 +77,7 @@ def draw(battle: Battle) -> NDArray[np.uint8]:
     """An RGB picture with a line and an HP bar for each Pokémon. The bench is grey."""
     from PIL import Image, ImageDraw  # here, so that training does not wait for it
 
-    image = Image.new("RGB", (_WIDTH, _HEIGHT), "white")
+    image = Image.new("RGB", (_WIDTH, _HEIGHT * SHAPE.sides // 2), "white")
     pen, top = ImageDraw.Draw(image), _MARGIN
     pen.text((_MARGIN, top), _heading(battle), "black", _font())
     for heading, active, bench in _sides(battle):

@@ -29,8 +29,11 @@ class BattleEnv(OneBattleEnv, gymnasium.Env[Arrays, Any]):
         **options: Any,
     ) -> None:
         if opponent is None:
-            raise ValueError("a Gymnasium Env has one learner; for two, use make_parallel or make_vec")
+            raise ValueError("a Gymnasium Env has one learner; for more, use make_parallel or make_vec")
         self._start({"format": format, "opponent": opponent, **options}, seed, render_mode)
+        if self._options.action_shape == (3,):
+            # Gymnasium's vector environments would have to sample the three slots together, from their masks alone.
+            raise ValueError(f"{format} is a triples format, for which a single environment needs slot_by_slot=True")
         self.metadata = dict(self.metadata)  # Gymnasium's vector environments write to it
         self.observation_space = spaces.observation_space(self._stepper, (), spaces.MaskBox)
         self.action_space = spaces.action_space(self._options, ())

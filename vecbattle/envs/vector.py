@@ -7,6 +7,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
+from vecbattle.actions.numbering import FORFEIT
 from vecbattle.actions.pairs import second_mask
 from vecbattle.dex.names import quoted
 from vecbattle.envs import spaces
@@ -49,10 +50,10 @@ class VectorBattleEnv(NumpyEnv, VectorEnv[Arrays, Any, NDArray[Any]]):
         self._arguments = options | batching | {"num_envs": num_envs, "autoreset_mode": mode.value}
         self._arguments["row_per_player"] = one_of("row_per_player", row_per_player, (False, True))
         if row_per_player and opponent is not None:
-            raise ValueError("row_per_player is for two learners, so it needs opponent=None")
+            raise ValueError("row_per_player is for several learners, so it needs opponent=None")
         self.metadata, self.render_mode = {**self.metadata, "autoreset_mode": mode}, render_mode
         stepper = self._make_stepper(options, num_envs, seed, Autoreset[mode.name], **batching)
-        self._rows_per_battle, players = (2, ()) if row_per_player else (1, self._options.players)
+        self._rows_per_battle, players = (self._options.sides, ()) if row_per_player else (1, self._options.players)
         self.num_envs = stepper.count * self._rows_per_battle
         self.single_observation_space = spaces.observation_space(stepper, players)
         self.single_action_space = spaces.action_space(self._options, players)
@@ -106,7 +107,9 @@ class VectorBattleEnv(NumpyEnv, VectorEnv[Arrays, Any, NDArray[Any]]):
     def step(self, actions: ArrayLike) -> tuple[Arrays, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
         if self._rows_per_battle > 1:
             shape = self._options.action_shape
-            actions = checked_actions("actions", actions, (self.num_envs, *shape)).reshape(-1, 2, *shape)
+            actions = checked_actions("actions", actions, (self.num_envs, *shape)).reshape(
+                -1, self._rows_per_battle, *shape
+            )
         self._stepper.step(actions)
         results, info = self._stepper.results, self._info()
         # `repeat` makes the copies that the user keeps, and gives each of a battle's rows its value.
@@ -148,11 +151,30 @@ class VectorBattleEnv(NumpyEnv, VectorEnv[Arrays, Any, NDArray[Any]]):
         return self._player_rows(self._stepper.action_masks())
 
     def second_mask(self, first_actions: ArrayLike) -> NDArray[np.bool_]:
-        """Doubles: the second slot's actions that go with these of the first."""
-        if not self._options.action_shape:
-            raise ValueError("this environment chooses one slot a step, so `action_masks()` says all that is legal")
+        """Doubles and triples: the second slot's actions that go with these of the first."""
+        if self._slots_at_once() > 2:
+            return self._of_learners(self.battles.second_mask(self._of_players(first_actions)))
         mask: NDArray[np.bool_] = second_mask(self.action_masks(), first_actions)
         return mask
+
+    def third_mask(self, first_actions: ArrayLike, second_actions: ArrayLike) -> NDArray[np.bool_]:
+        """Triples: the third slot's actions that go with these of the others."""
+        self._slots_at_once()
+        return self._of_learners(self.battles.third_mask(*map(self._of_players, (first_actions, second_actions))))
+
+    def _slots_at_once(self) -> int:
+        if not self._options.action_shape:
+            raise ValueError("this environment chooses one slot a step, so `action_masks()` says all that is legal")
+        self._stepper.recover()
+        return self._options.slots
+
+    def _of_players(self, actions: ArrayLike) -> NDArray[Any]:
+        """One slot's actions as a batch takes them. A forfeit is the opponent's, since anything goes with it."""
+        given = checked_actions("actions", actions, self.action_space.shape[:-1]).reshape(self._stepper.count, -1)
+        return np.pad(given.astype(np.int64), ((0, 0), (0, 2 - given.shape[1])), constant_values=FORFEIT)
+
+    def _of_learners(self, masks: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        return self._player_rows(masks) if self._options.players else masks[:, 0]
 
     def render(self) -> Any:
         """A few lines of text for each row, or with `render_mode="rgb_array"` a picture."""

@@ -12,11 +12,12 @@ from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.moves.damage import ROLLS
 from vecbattle.engine.pokemon.types import TYPE_MASK, type_bits
-from vecbattle.engine.state.battle import MAX_SLOTS, NOBODY, Battle, Mon
+from vecbattle.engine.state.battle import NOBODY, Battle, Mon
 from vecbattle.jit import F64, I64, Array, Pointer, Struct, compiled, inlined, scratch
 from vecbattle.observations.trait_layout import ALL_TYPES, Tag
 from vecbattle.observations.traits import TRAITS, trait_of
 from vecbattle.tracking.own_team import StatValues, active_ability, own_ability, own_forme, own_stats, own_status
+from vecbattle.tracking.places import is_singles, place_of
 from vecbattle.tracking.state import (
     UNKNOWN_ABILITY,
     PokemonFacts,
@@ -108,7 +109,7 @@ def _apply_status(out: EstimatedMon) -> None:
 @compiled
 def _apply_field(out: EstimatedMon, view: View) -> None:
     stats, conditions, types = (out.stats, view.teams[out.side].conditions, type_bits(defending_types(out)))
-    screen = 2.0 if view.slots == 1 else 1.5
+    screen = 2.0 if is_singles(view) else 1.5
     if conditions[SideCondition.REFLECT] or conditions[SideCondition.AURORA_VEIL]:
         out.vulnerability[Stat.DEF] /= screen
     if conditions[SideCondition.LIGHT_SCREEN] or conditions[SideCondition.AURORA_VEIL]:
@@ -206,7 +207,7 @@ def estimate_own(out: EstimatedMon, view: View, battle: Battle, mon: Mon, place:
 @compiled
 def estimate_seen(out: EstimatedMon, view: View, seen: PokemonFacts, side: int, slot: int) -> None:
     """`slot` is -1 for one on the bench."""
-    out.side, out.place = side, side * MAX_SLOTS + slot if slot >= 0 else -1
+    out.side, out.place = side, place_of(view, side, slot) if slot >= 0 else -1
     species, ability, types = seen.species, seen.ability, TRAITS.species[seen.species].types
     if slot >= 0:
         spot = view.spots[out.place]

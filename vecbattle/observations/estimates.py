@@ -296,7 +296,7 @@ def usefulness(view: View, user: EstimatedMon, target: EstimatedMon, move: int, 
         affordable = user.hp > 0.5 or move not in (Move.BELLY_DRUM, Move.FILLET_AWAY, Move.CLANGOROUS_SOUL)
         return min(1.0, (1 + traits.stages) / 4) * min(6, 6 - spot.boosts[traits.raised_stat]) / 6 * int(affordable)
     if purpose == Purpose.HAZARD:
-        foes = view.teams[1 - user.side]
+        foes = view.teams[user.side ^ 1]
         has_room = foes.conditions[meaning.side_condition] < MOST_LAYERS[meaning.side_condition]
         return max(0, foes.size - foes.fainted - 1) / (TEAM_SIZE - 1) * int(has_room)
     if purpose == Purpose.CLEAR:

@@ -76,20 +76,26 @@ def known_hidden_power(mon: Mon) -> int:
 
 
 @inlined
-def _write_side(out: ExtraSideIds, team: SideFacts) -> None:
+def write_field(out: ExtraFieldIds, view: View) -> None:
+    out.hail, out.mud_sport = int(view.weather == Weather.HAIL), int(is_on_field(view, Move.MUD_SPORT))
+    out.water_sport = int(is_on_field(view, Move.WATER_SPORT))
+
+
+@inlined
+def write_side(out: ExtraSideIds, team: SideFacts) -> None:
     for index in range(EXTRA_SIDE_CONDITIONS):
         out.conditions[index] = team.conditions[SIDE_CONDITIONS + index]
     write_gimmicks_used(out, team.gimmicks_used)
 
 
 @inlined
-def _write_active(out: ExtraActiveIds, spot: SlotFacts) -> None:
+def write_active(out: ExtraActiveIds, spot: SlotFacts) -> None:
     for index in range(EXTRA_VOLATILES):
         out.volatiles[index] = spot.volatiles[VOLATILES + index]
 
 
 @inlined
-def _write_offer(out: ExtraOfferIds, offer: SlotRequest) -> None:
+def write_offer(out: ExtraOfferIds, offer: SlotRequest) -> None:
     out.can_mega, out.can_z_move = int(can_use(offer, Gimmick.MEGA)), int(can_use(offer, Gimmick.Z_MOVE))
     out.can_dynamax = int(can_use(offer, Gimmick.DYNAMAX))
     for index in range(MOVES):
@@ -98,16 +104,15 @@ def _write_offer(out: ExtraOfferIds, offer: SlotRequest) -> None:
 
 @compiled
 def write_extra_ids(out: ExtraIds, view: View, battle: Battle, player: int) -> None:
-    side, field = battle.sides[player], out.field
-    field.hail, field.mud_sport = int(view.weather == Weather.HAIL), int(is_on_field(view, Move.MUD_SPORT))
-    field.water_sport = int(is_on_field(view, Move.WATER_SPORT))
-    _write_side(out.own_side, view.teams[player])
-    _write_side(out.foe_side, view.teams[1 - player])
+    side = battle.sides[player]
+    write_field(out.field, view)
+    write_side(out.own_side, view.teams[player])
+    write_side(out.foe_side, view.teams[1 - player])
     for index in range(TEAM_SIZE):
         out.hidden_powers[index] = known_hidden_power(battle.mons[player * TEAM_SIZE + index])
     for slot in range(battle.rules.slots):
-        _write_active(out.slots[slot].own, view.spots[player * MAX_SLOTS + slot])
-        _write_active(out.slots[slot].foe, view.spots[(1 - player) * MAX_SLOTS + slot])
+        write_active(out.slots[slot].own, view.spots[player * MAX_SLOTS + slot])
+        write_active(out.slots[slot].foe, view.spots[(1 - player) * MAX_SLOTS + slot])
         clear(out.slots[slot].offer)
         if side.active[slot] and battle.mons[side.active[slot] - 1].hp:
-            _write_offer(out.slots[slot].offer, side.request.slots[slot])
+            write_offer(out.slots[slot].offer, side.request.slots[slot])

@@ -10,7 +10,8 @@ from vecbattle.effects.moves.protection import substitute_hp
 from vecbattle.effects.moves.sides import hazard_layers
 from vecbattle.engine.gimmicks.dynamax import DYNAMAX_TURNS, dynamax_turns
 from vecbattle.engine.pokemon.types import TYPE_MASK, has_tera_typing
-from vecbattle.engine.state.battle import Battle, EffectState, Mon, Side
+from vecbattle.engine.state.battle import Battle, EffectState, Side, mon_at
+from vecbattle.engine.state.groups import side_conditions
 from vecbattle.engine.state.queries import each_condition, field_has
 from vecbattle.jit import I16, Array, Struct, address_of, clear, compiled, inlined, kernel, size_of
 from vecbattle.jit import struct_at as struct_at
@@ -124,7 +125,7 @@ def _left(state: EffectState) -> int:
 
 
 @compiled
-def _write_field(out: FullField, battle: Battle) -> None:
+def write_field(out: FullField, battle: Battle) -> None:
     out.turn = battle.turn
     out.weather, out.terrain = hail_as_snow(MEANINGS.of[battle.weather].weather), MEANINGS.of[battle.terrain].terrain
     for place in each_condition(battle, battle.weather_list):
@@ -138,15 +139,15 @@ def _write_field(out: FullField, battle: Battle) -> None:
 
 
 @compiled
-def _write_side(out: FullSide, battle: Battle, side: Side) -> None:
+def write_side(out: FullSide, battle: Battle, side: Side) -> None:
     out.phase, plays = side.request.phase, playing(side)
-    for place in each_condition(battle, side.conditions):
+    for place in each_condition(battle, side_conditions(battle, side)):
         state = battle.conditions[place]
         condition = MEANINGS.of[state.effect].side_condition
         if 0 <= condition < SIDE_CONDITIONS:
             out.conditions[condition] = _left(state) if state.duration else max(1, counted(hazard_layers(state), 0))
     for index in range(TEAM_SIZE):
-        mon, member = battle.mons[side.index * TEAM_SIZE + index], out.team[index]
+        mon, member = mon_at(battle, side.index * TEAM_SIZE + index + 1), out.team[index]
         if mon.id:
             write_own(member, battle, mon)
             member.ability = max(0, mon.ability - FIRST_ABILITY) if MECHANICS.has_abilities else 0
@@ -157,8 +158,8 @@ def _write_side(out: FullSide, battle: Battle, side: Side) -> None:
 
 
 @compiled
-def _write_active(out: FullActive, battle: Battle, side: Side, slot: int) -> None:
-    mon: Mon = battle.mons[side.active[slot] - 1]
+def write_active(out: FullActive, battle: Battle, side: Side, slot: int) -> None:
+    mon = mon_at(battle, side.active[slot])
     types = mon.terastallized if has_tera_typing(mon) else mon.types
     out.member, out.species = index_of(mon) + 1, mon.species - FIRST_SPECIES
     out.types[0], out.types[1], out.types[2] = types & TYPE_MASK, types >> TYPE_BITS & TYPE_MASK, mon.added_type
@@ -185,23 +186,23 @@ def _write_active(out: FullActive, battle: Battle, side: Side, slot: int) -> Non
 
 
 @compiled
-def _write_extra_side(out: ExtraFullSide, battle: Battle, side: Side) -> None:
+def write_extra_side(out: ExtraFullSide, battle: Battle, side: Side) -> None:
     clear(out)
     write_gimmicks_used(out.side, side.gimmicks_spent)
-    for place in each_condition(battle, side.conditions):
+    for place in each_condition(battle, side_conditions(battle, side)):
         index = MEANINGS.of[battle.conditions[place].effect].side_condition - SIDE_CONDITIONS
         if 0 <= index < EXTRA_SIDE_CONDITIONS:
             out.side.conditions[index] = _left(battle.conditions[place])
     for index in range(TEAM_SIZE):
-        out.hidden_powers[index] = known_hidden_power(battle.mons[side.index * TEAM_SIZE + index])
+        out.hidden_powers[index] = known_hidden_power(mon_at(battle, side.index * TEAM_SIZE + index + 1))
 
 
 @compiled
-def _write_extra_active(out: ExtraActiveIds, battle: Battle, mon_id: int) -> None:
+def write_extra_active(out: ExtraActiveIds, battle: Battle, mon_id: int) -> None:
     clear(out)
     if not mon_id:
         return
-    for place in each_condition(battle, battle.mons[mon_id - 1].volatiles):
+    for place in each_condition(battle, mon_at(battle, mon_id).volatiles):
         state = battle.conditions[place]
         index = MEANINGS.of[state.effect].volatile - VOLATILES
         if 0 <= index < EXTRA_VOLATILES:
@@ -209,15 +210,20 @@ def _write_extra_active(out: ExtraActiveIds, battle: Battle, mon_id: int) -> Non
             out.volatiles[index] = max(1, DYNAMAX_TURNS - dynamax_turns(state)) if is_dynamax else _left(state)
 
 
+@inlined
+def write_extra_field(out: ExtraFieldIds, battle: Battle) -> None:
+    out.hail, out.mud_sport = int(battle.weather == Cond.HAIL), int(field_has(battle, Cond.MUD_SPORT))
+    out.water_sport = int(field_has(battle, Cond.WATER_SPORT))
+
+
 @compiled
 def _write_extra(out: ExtraFull, battle: Battle, own: Side, foe: Side) -> None:
-    out.field.hail, out.field.mud_sport = int(battle.weather == Cond.HAIL), int(field_has(battle, Cond.MUD_SPORT))
-    out.field.water_sport = int(field_has(battle, Cond.WATER_SPORT))
-    _write_extra_side(out.own, battle, own)
-    _write_extra_side(out.foe, battle, foe)
+    write_extra_field(out.field, battle)
+    write_extra_side(out.own, battle, own)
+    write_extra_side(out.foe, battle, foe)
     for slot in range(battle.rules.slots):
-        _write_extra_active(out.slots[slot].own, battle, own.active[slot])
-        _write_extra_active(out.slots[slot].foe, battle, foe.active[slot])
+        write_extra_active(out.slots[slot].own, battle, own.active[slot])
+        write_extra_active(out.slots[slot].foe, battle, foe.active[slot])
 
 
 @kernel
@@ -228,15 +234,15 @@ def encode_full(battle: Battle, player: int, rows: Array[I16], row: int) -> None
     clear(out.field)
     clear(out.own)
     clear(out.foe)
-    _write_field(out.field, battle)
-    _write_side(out.own, battle, own)
-    _write_side(out.foe, battle, foe)
+    write_field(out.field, battle)
+    write_side(out.own, battle, own)
+    write_side(out.foe, battle, foe)
     for slot in range(battle.rules.slots):
         clear(out.slots[slot])
         if own.active[slot]:
-            _write_active(out.slots[slot].own, battle, own, slot)
+            write_active(out.slots[slot].own, battle, own, slot)
         if foe.active[slot]:
-            _write_active(out.slots[slot].foe, battle, foe, slot)
+            write_active(out.slots[slot].foe, battle, foe, slot)
     if battle.rules.extended_layouts:
         extra = struct_at(ExtraFull, address_of(out) + 2 * full_size(battle.rules.slots, False))
         _write_extra(extra, battle, own, foe)

@@ -6,7 +6,7 @@ from vecbattle.dex.ids import FIRST_ABILITY, FIRST_ITEM, FIRST_SPECIES, Stat, Ty
 from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.pokemon.types import TYPE_MASK
-from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, SlotRequest
+from vecbattle.engine.state.battle import Battle, Mon, Phase, SlotRequest, mon_at, side_at
 from vecbattle.jit import I16, Array, Struct, address_of, clear, inlined, kernel, scratch, size_of
 from vecbattle.jit import struct_at as struct_at
 from vecbattle.observations.bounds import (
@@ -52,6 +52,7 @@ from vecbattle.tracking.own_team import (
     pp_shown,
     shows_pp,
 )
+from vecbattle.tracking.places import pending_at, place_of
 from vecbattle.tracking.roster import percent_of
 from vecbattle.tracking.state import (
     UNKNOWN_ABILITY,
@@ -180,7 +181,7 @@ def ids_size(slots: int, extended: bool) -> int:
 
 
 @inlined
-def _write_field(out: FieldIds, view: View, player: int, phase: int) -> None:
+def write_field(out: FieldIds, view: View, player: int, phase: int) -> None:
     out.turn, out.phase, out.mid_turn = view.turn, phase, int(view.mid_turn)
     out.first_to_act = (view.first_side - 1 ^ player) + 1 if view.first_side else 0
     out.weather, out.weather_clock = hail_as_snow(view.weather), view.weather_clock
@@ -190,7 +191,7 @@ def _write_field(out: FieldIds, view: View, player: int, phase: int) -> None:
 
 
 @inlined
-def _write_side(out: SideIds, team: SideFacts) -> None:
+def write_side(out: SideIds, team: SideFacts) -> None:
     for condition in range(SIDE_CONDITIONS):
         out.conditions[condition] = team.conditions[condition]
     out.size, out.fainted, out.used_tera = team.size, team.fainted, int(team.used_tera)
@@ -245,7 +246,7 @@ def _write_spot(out: ActiveIds, view: View, place: int, species: int, tera_type:
     out.sleep_turns, out.times_hit = seen.sleep_turns, seen.times_hit
     out.perish_count, out.stockpile = spot.perish_count, spot.stockpile
     out.boosted_stat, out.transformed = spot.boosted_stat, int(spot.transformed)
-    pending = view.teams[place // MAX_SLOTS].pending[place % MAX_SLOTS]
+    pending = pending_at(view, place)
     out.wish_clock, out.future_clock = pending.wish_clock, pending.future_clock
 
 
@@ -260,36 +261,34 @@ def _write_offer(out: OfferIds, mon: Mon, offer: SlotRequest) -> None:
 
 
 @inlined
-def _write_slot(out: SlotIds, view: View, battle: Battle, player: int, slot: int) -> None:
-    side, own_place, foe_place = battle.sides[player], player * MAX_SLOTS + slot, (1 - player) * MAX_SLOTS + slot
-    clear(out)
-    out.offer.must_switch = int(side.request.slots[slot].must_switch)
-    if side.active[slot] and view.spots[own_place].member:
-        mon, own = battle.mons[side.active[slot] - 1], out.own
-        _write_spot(own, view, own_place, own_forme(mon, view.spots[own_place]), mon.terastallized)
+def write_own_slot(own: ActiveIds, offer: OfferIds, view: View, battle: Battle, player: int, slot: int) -> None:
+    side, place = side_at(battle, player), place_of(view, player, slot)
+    offer.must_switch = int(side.request.slots[slot].must_switch)
+    if side.active[slot] and view.spots[place].member:
+        mon = mon_at(battle, side.active[slot])
+        _write_spot(own, view, place, own_forme(mon, view.spots[place]), mon.terastallized)
         own.member, own.hp, own.status = index_of(mon) + 1, percent_of(mon.hp, mon.max_hp), own_status(mon)
         own.item = max(0, mon.item - FIRST_ITEM)
-        own.ability = max(0, active_ability(mon, view.spots[own_place]) - FIRST_ABILITY)
+        own.ability = max(0, active_ability(mon, view.spots[place]) - FIRST_ABILITY)
         if mon.hp:
-            _write_offer(out.offer, mon, side.request.slots[slot])
-    if view.spots[foe_place].member:
-        spot, seen, foe = view.spots[foe_place], member_at(view, foe_place), out.foe
-        _write_spot(foe, view, foe_place, spot.species, seen.tera_type if seen.terastallized else 0)
-        foe.member, foe.hp, foe.status = spot.member, seen.percent, seen.status
-        foe.item, foe.ability = max(0, seen.item - FIRST_ITEM), max(0, spot.ability - FIRST_ABILITY)
+            _write_offer(offer, mon, side.request.slots[slot])
 
 
-@kernel
-def encode_ids(views: Views, battle: Battle, player: int, rows: Array[I16], row: int) -> None:
-    """Overwrites one row of `ids_size` numbers."""
-    view, side, slots = views.public, battle.sides[player], battle.rules.slots
-    out = struct_at(Ids, address_of(rows) + 2 * row * ids_size(slots, battle.rules.extended_layouts))
-    theirs, plays = view.teams[1 - player], playing(side)
-    _write_field(out.field, view, player, side.request.phase)
-    _write_side(out.own_side, view.teams[player])
-    _write_side(out.foe_side, theirs)
+@inlined
+def write_seen_active(out: ActiveIds, view: View, place: int) -> None:
+    if view.spots[place].member:
+        spot, seen = view.spots[place], member_at(view, place)
+        _write_spot(out, view, place, spot.species, seen.tera_type if seen.terastallized else 0)
+        out.member, out.hp, out.status = spot.member, seen.percent, seen.status
+        out.item, out.ability = max(0, seen.item - FIRST_ITEM), max(0, spot.ability - FIRST_ABILITY)
+
+
+@inlined
+def write_team(out: Array[OwnIds], views: Views, battle: Battle, player: int) -> None:
+    side = side_at(battle, player)
+    plays = playing(side)
     for index in range(TEAM_SIZE):
-        mon, own = battle.mons[player * TEAM_SIZE + index], out.team[index]
+        mon, own = mon_at(battle, player * TEAM_SIZE + index + 1), out[index]
         if mon.id:
             write_own(own, battle, mon)
             for move in range(MOVE_SLOTS):
@@ -298,12 +297,30 @@ def encode_ids(views: Views, battle: Battle, player: int, rows: Array[I16], row:
             own.pick = pick_order(battle, side, mon) if side.request.phase == Phase.TEAM_PREVIEW else 0
         else:
             clear(own)
+
+
+@inlined
+def write_seen_team(out: Array[FoeIds], team: SideFacts) -> None:
+    for index in range(team.count):
+        _write_foe(out[index], team.members[index])
+    for index in range(team.count, team.size):
+        _write_unseen(out[index])
+
+
+@kernel
+def encode_ids(views: Views, battle: Battle, player: int, rows: Array[I16], row: int) -> None:
+    """Overwrites one row of `ids_size` numbers."""
+    view, slots = views.public, battle.rules.slots
+    out = struct_at(Ids, address_of(rows) + 2 * row * ids_size(slots, battle.rules.extended_layouts))
+    write_field(out.field, view, player, battle.sides[player].request.phase)
+    write_side(out.own_side, view.teams[player])
+    write_side(out.foe_side, view.teams[1 - player])
+    write_team(out.team, views, battle, player)
     clear(out.foes)
-    for index in range(theirs.count):
-        _write_foe(out.foes[index], theirs.members[index])
-    for index in range(theirs.count, theirs.size):
-        _write_unseen(out.foes[index])
+    write_seen_team(out.foes, view.teams[1 - player])
     for slot in range(slots):
-        _write_slot(out.slots[slot], view, battle, player, slot)
+        clear(out.slots[slot])
+        write_own_slot(out.slots[slot].own, out.slots[slot].offer, view, battle, player, slot)
+        write_seen_active(out.slots[slot].foe, view, place_of(view, 1 - player, slot))
     if battle.rules.extended_layouts:
         write_extra_ids(struct_at(ExtraIds, address_of(out) + 2 * ids_size(slots, False)), view, battle, player)

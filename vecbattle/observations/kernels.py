@@ -5,16 +5,14 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from vecbattle.actions.legal import find_options
-from vecbattle.actions.numbering import Options, action_count, second_options, write_mask
+from vecbattle.actions.any_shape import find_options, mask_length, options_after, write_mask
+from vecbattle.actions.numbering import Options, paired
 from vecbattle.dex.formats import Rules
-from vecbattle.engine.state.battle import Battle
+from vecbattle.engine.state.battle import Battle, side_at
 from vecbattle.engine.state.records import Record
 from vecbattle.jit import Array, Flag, kernel, local, using
-from vecbattle.observations.full import encode_full
-from vecbattle.observations.ids import encode_ids
+from vecbattle.observations.encoders import encode_full, encode_ids, encode_vector
 from vecbattle.observations.layouts import layout_for
-from vecbattle.observations.vector import encode_vector
 from vecbattle.tracking.own_team import note_request
 from vecbattle.tracking.state import View, Views
 from vecbattle.tracking.tracker import track_record
@@ -33,44 +31,46 @@ def run_note_request(views: Views, battle: Battle, player: int) -> None:
 
 @kernel
 def run_find_options(battle: Battle, player: int, options: Options) -> None:
-    find_options(battle, battle.sides[player], options)
+    find_options(battle, side_at(battle, player), options)
 
 
 @kernel
 def _write_masks(battle: Battle, player: int, out: Array[Flag]) -> None:
-    options = local(Options)
-    find_options(battle, battle.sides[player], options)
-    for slot in range(battle.rules.slots):
-        write_mask(options.slots[slot], out, slot * action_count(True), battle.rules.slots > 1)
+    options, slots = local(Options), battle.rules.slots
+    find_options(battle, side_at(battle, player), options)
+    for slot in range(slots):
+        write_mask(options.slots[slot], out, slot * mask_length(slots), slots)
 
 
 @kernel
-def _write_second_mask(battle: Battle, player: int, first: int, out: Array[Flag]) -> None:
+def _write_later_mask(battle: Battle, player: int, slot: int, decision: int, out: Array[Flag]) -> None:
     options = local(Options)
-    find_options(battle, battle.sides[player], options)
-    write_mask(second_options(options, first) if options.slots[1] else 0, out, 0, True)
+    find_options(battle, side_at(battle, player), options)
+    write_mask(options_after(options, slot, decision) if options.slots[1] else 0, out, 0, battle.rules.slots)
 
 
 def observe(views: Views, battle: Battle, player: int, form: str) -> NDArray[Any]:
     layout = layout_for(battle.rules, form)
     numbers: Any = np.empty(layout.size, layout.dtype)
-    if form == "full":
-        encode_full(battle, player, numbers, 0)
-    else:
-        (encode_vector if form == "vector" else encode_ids)(views, battle, player, numbers, 0)
+    with using(battle):
+        if form == "full":
+            encode_full(battle, player, numbers, 0)
+        else:
+            (encode_vector if form == "vector" else encode_ids)(views, battle, player, numbers, 0)
     return cast("NDArray[Any]", numbers)
 
 
 def masks(battle: Battle, player: int) -> NDArray[np.bool_]:
+    slots = battle.rules.slots
     with using(battle):
-        out = np.empty((2, action_count(True)) if battle.rules.slots > 1 else action_count(False), np.bool_)
+        out = np.empty((slots, mask_length(slots)) if slots > 1 else mask_length(slots), np.bool_)
     _write_masks(battle, player, out)
     return out
 
 
-def second_mask(battle: Battle, player: int, first: int) -> NDArray[np.bool_]:
-    """`first` must be one of the first slot's actions."""
+def later_mask(battle: Battle, player: int, *earlier: int) -> NDArray[np.bool_]:
+    """Of the slot after these legal actions of the first ones."""
     with using(battle):
-        out = np.empty(action_count(True), np.bool_)
-    _write_second_mask(battle, player, first, out)
+        out = np.empty(mask_length(battle.rules.slots), np.bool_)
+    _write_later_mask(battle, player, len(earlier), paired(*earlier), out)
     return out

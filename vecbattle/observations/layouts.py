@@ -4,19 +4,25 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from types import MappingProxyType
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, cast, get_args, get_origin
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vecbattle.dex.formats import Rules, find_format
+from vecbattle.dex.shapes import Shape
+from vecbattle.dex.variants import BattleVariant
 from vecbattle.jit import Array, Struct
+from vecbattle.jit.variants import VARIANTS
 from vecbattle.observations.bounds import Bounds
 from vecbattle.observations.events.encoding import Events
 from vecbattle.observations.extra_ids import ExtraIds
 from vecbattle.observations.full import ExtraFull, Full, full_size
 from vecbattle.observations.ids import Ids, ids_size
 from vecbattle.observations.vector_layout import ExtraVector, Vector, vector_size
+from vecbattle.observations.wide.full import WholeActive, WholeSide, WideFull
+from vecbattle.observations.wide.ids import OtherSideIds, OwnSlotIds, WideIds
+from vecbattle.observations.wide.vector import OtherSideVector, OwnSlotVector, WideVector
 
 Form = Literal["vector", "ids", "full", "events"]
 
@@ -25,6 +31,11 @@ _FORMS = {
     "vector": (1, Vector, ExtraVector, np.float32, vector_size),
     "ids": (1, Ids, ExtraIds, np.int16, ids_size),
     "full": (1, Full, ExtraFull, np.int16, full_size),
+}
+_WIDE_FORMS = {
+    "vector": (1, WideVector, OwnSlotVector, OtherSideVector, np.float32),
+    "ids": (1, WideIds, OwnSlotIds, OtherSideIds, np.int16),
+    "full": (1, WideFull, WholeActive, WholeSide, np.int16),
 }
 
 
@@ -84,30 +95,40 @@ def _frozen(values: list[int], dtype: type) -> NDArray[Any]:
 
 
 def layout_for(rules: Rules, form: str) -> Layout:
-    return _layout(rules.slots, rules.extended_layouts, form)
+    if form not in (*_FORMS, "events"):
+        raise ValueError(f"an observation's form is 'vector', 'ids', 'full' or 'events', not {form!r}")
+    shape = cast("BattleVariant", VARIANTS[rules.variant]).shape
+    return _wide_layout(shape, form) if shape.is_wide else _narrow_layout(rules.slots, rules.extended_layouts, form)
 
 
 @cache
-def _layout(slots: int, extended: bool, form: str) -> Layout:
+def _narrow_layout(slots: int, extended: bool, form: str) -> Layout:
     if form == "events":
-        return _named_layout("events", 1, list(_leaves(Events, "")), np.int16)
-    if form not in _FORMS:
-        raise ValueError(f"an observation's form is 'vector', 'ids', 'full' or 'events', not {form!r}")
+        return _layout("events", 1, np.int16, list(_leaves(Events, "")))
     version, struct, extra, dtype, size_for = _FORMS[form]
     leaves = list(_leaves(struct, ""))[: size_for(slots, False)]
     leaves = [*leaves, *_leaves(extra, "extra")][: size_for(slots, extended)]
-    name = f"{('singles', 'doubles')[slots - 1]}-{form}" + "-extended" * extended
-    return _named_layout(name, version, leaves, dtype)
+    return _layout(f"{('singles', 'doubles')[slots - 1]}-{form}" + "-extended" * extended, version, dtype, leaves)
 
 
-def _named_layout(title: str, version: int, leaves: list[tuple[str, Bounds]], dtype: type) -> Layout:
+@cache
+def _wide_layout(shape: Shape, form: str) -> Layout:
+    if form == "events":
+        raise ValueError(f"events are observed in singles and doubles, and this is a {shape.game_type} format")
+    version, head, slot, side, dtype = _WIDE_FORMS[form]
+    parts = [(head, ""), *((slot, f"slots.{index}") for index in range(shape.slots))]
+    parts += [(side, f"other_sides.{index}") for index in range(shape.sides - 1)]
+    return _layout(f"{shape.game_type}-{form}", version, dtype, [leaf for part in parts for leaf in _leaves(*part)])
+
+
+def _layout(layout_name: str, version: int, dtype: type, leaves: list[tuple[str, Bounds]]) -> Layout:
     slices: dict[str, slice] = {}
     for index, (name, _) in enumerate(leaves):
         parts = name.split(".")
         for prefix in (".".join(parts[:length]) for length in range(1, len(parts) + 1)):
             slices[prefix] = slice(slices[prefix].start if prefix in slices else index, index + 1)
     return Layout(
-        name=title,
+        name=layout_name,
         version=version,
         size=len(leaves),
         dtype=np.dtype(dtype),
@@ -120,4 +141,4 @@ def _named_layout(title: str, version: int, leaves: list[tuple[str, Bounds]], dt
 
 def observation_layout(format: str = "gen9randombattle", form: Form = "vector") -> Layout:
     """The layout of a format's observations. "full" is the true state, for a critic."""
-    return layout_for(find_format(format).rules, str(form))
+    return layout_for(find_format(format, any_shape=True).rules, str(form))

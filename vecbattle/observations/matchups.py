@@ -24,6 +24,7 @@ from vecbattle.observations.vector_layout import FoeMoveVector, HitVector, Match
 from vecbattle.teams.builds import MOVE_SLOTS
 from vecbattle.tracking.effect_ids import ABSENT
 from vecbattle.tracking.own_team import forced_slot, is_offered, move_in_slot, pp_shown, shows_pp
+from vecbattle.tracking.places import is_singles
 from vecbattle.tracking.state import UNKNOWN_MOVE, PokemonFacts, Room, View, Volatile
 
 _GUESSED_POWER = 85.0
@@ -88,7 +89,7 @@ def add_matchup(out: MatchupVector, view: View, own: EstimatedMon, mon: Mon, foe
 
 @inlined
 def _spread_factor(view: View, move: int) -> float:
-    return SPREAD / ONE if view.slots > 1 and TRAITS.moves[move].target in _SPREAD_TARGETS else 1.0
+    return SPREAD / ONE if not is_singles(view) and TRAITS.moves[move].target in _SPREAD_TARGETS else 1.0
 
 
 @inlined
@@ -130,7 +131,7 @@ def write_move(out: MoveVector, view: View, battle: Battle, user: EstimatedMon, 
     traits, priority = TRAITS.moves[move], _priority(user, move)
     out.accuracy, out.priority = traits.accuracy, max(-2, min(2, priority)) * 0.5
     out.goes_first = float(priority > 0) if priority else 0.5 + 0.5 * speed_edge(view, user, foe)
-    out.is_status, out.spread = traits.tags & Tag.STATUS != 0, view.slots > 1 and traits.target in _SPREAD_TARGETS
+    out.is_status, out.spread = traits.tags & Tag.STATUS != 0, not is_singles(view) and traits.target in _SPREAD_TARGETS
     out.pivots, out.drawback = traits.pivots, traits.drawback * 0.01
     if traits.purpose != ABSENT:
         useful = usefulness(view, user, foe, move, battle.rules.sleep_clause)

@@ -5,7 +5,7 @@ from typing import Annotated
 from vecbattle.dex.ids import Item, Stat
 from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.engine.pokemon.types import TYPE_MASK
-from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, mon_at
 from vecbattle.jit import F32, I64, Array, Struct, address_of, clear, compiled, copy, inlined, kernel, scratch
 from vecbattle.jit import struct_at as struct_at
 from vecbattle.observations.estimated_mons import EstimatedMon, defending_types, estimate_own
@@ -32,7 +32,10 @@ from vecbattle.observations.vector_layout import (
     ActiveVector,
     ExtraVector,
     FieldVector,
+    FoeVector,
     HitVector,
+    MatchupVector,
+    MemberVector,
     SideVector,
     Vector,
     fading,
@@ -40,6 +43,7 @@ from vecbattle.observations.vector_layout import (
 )
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.tracking.own_team import active_ability, index_of, pick_order, playing
+from vecbattle.tracking.places import pending_at
 from vecbattle.tracking.standing import Standing, seen_standing
 from vecbattle.tracking.state import (
     UNKNOWN_ABILITY,
@@ -71,11 +75,11 @@ class Fighters(Struct):
 
 
 @inlined
-def _write_field(out: FieldVector, view: View, player: int, phase: int) -> None:
+def write_field(out: FieldVector, view: View, player: int, phase: int) -> None:
     if phase != Phase.WAIT:
         out.phase[phase - 1] = 1.0
     out.turn, out.mid_turn = min(view.turn, 100) * 0.01, view.mid_turn
-    out.acted_first = int(view.first_side == player + 1) - int(view.first_side == 2 - player)
+    out.acted_first = 2 * int(view.first_side == player + 1) - int(view.first_side != 0)
     if view.weather:
         out.weather[_WEATHER_COLUMNS[view.weather]], out.weather_clock = 1.0, fading(view.weather_clock)
     if view.terrain:
@@ -84,7 +88,7 @@ def _write_field(out: FieldVector, view: View, player: int, phase: int) -> None:
 
 
 @inlined
-def _write_side(out: SideVector, team: SideFacts, hp: float) -> None:
+def write_side(out: SideVector, team: SideFacts, hp: float) -> None:
     for hazard in range(SideCondition.REFLECT):
         out.conditions[hazard] = team.conditions[hazard] * _PER_LAYER[hazard]
     for screen in range(SideCondition.REFLECT, SHOWN_SIDE_CONDITIONS):
@@ -94,9 +98,9 @@ def _write_side(out: SideVector, team: SideFacts, hp: float) -> None:
 
 
 @compiled
-def _write_active(out: ActiveVector, view: View, estimated: EstimatedMon, ability: int) -> None:
+def write_active(out: ActiveVector, view: View, estimated: EstimatedMon, ability: int) -> None:
     spot, seen, types = view.spots[estimated.place], member_at(view, estimated.place), defending_types(estimated)
-    pending, volatiles = view.teams[estimated.side].pending[estimated.place % MAX_SLOTS], spot.volatiles
+    pending, volatiles = pending_at(view, estimated.place), spot.volatiles
     out.hp, out.status_turns = estimated.hp, min(1.0, seen.sleep_turns * (1 / 3) + spot.toxic_turns * 0.125)
     if estimated.status:
         out.status[estimated.status - 1] = 1.0
@@ -122,11 +126,18 @@ def _write_active(out: ActiveVector, view: View, estimated: EstimatedMon, abilit
 
 
 @inlined
+def write_member(out: MemberVector, view: View, estimated: EstimatedMon) -> None:
+    out.alive, out.active, out.hp, out.statused = 1.0, estimated.place >= 0, estimated.hp, estimated.status != 0
+    out.helpless = estimated.status in (Status.SLEEP, Status.FREEZE)
+    out.hazard_damage = min(1.0, hazard_damage(view, estimated))
+
+
+@inlined
 def _write_team(out: Vector, view: View, battle: Battle, player: int, fighters: Fighters) -> None:
     side, total = battle.sides[player], 0.0
     plays = playing(side)
     for index in range(TEAM_SIZE):
-        mon, estimated, member = battle.mons[player * TEAM_SIZE + index], fighters.team[index], out.team[index]
+        mon, estimated = battle.mons[player * TEAM_SIZE + index], fighters.team[index]
         if not plays >> index & 1 or not mon.hp:
             estimated.hp = 0.0
             continue
@@ -134,47 +145,63 @@ def _write_team(out: Vector, view: View, battle: Battle, player: int, fighters: 
         active = mon.id in (side.active[0], side.active[1]) and view.spots[place].member != 0
         estimate_own(estimated, view, battle, mon, place if active else -1)
         total += estimated.hp
-        member.alive, member.active, member.hp, member.statused = 1.0, active, estimated.hp, estimated.status != 0
-        member.helpless = estimated.status in (Status.SLEEP, Status.FREEZE)
-        member.hazard_damage = min(1.0, hazard_damage(view, estimated))
+        write_member(out.team[index], view, estimated)
         for slot in range(view.slots):
             if fighters.foes[slot].estimated.hp:
                 add_matchup(out.slots[slot].matchups[index], view, estimated, mon, fighters.foes[slot], 1.0)
-    _write_side(out.own_side, view.teams[player], total)
+    write_side(out.own_side, view.teams[player], total)
+
+
+@inlined
+def write_seen_team(out: SideVector, members: Array[FoeVector], team: SideFacts) -> None:
+    standing = scratch(Standing)
+    seen_standing(team, standing)
+    write_side(out, team, standing.hp)
+    for index in range(TEAM_SIZE):
+        seen, foe, revealed = team.members[index], members[index], index < team.count
+        foe.revealed, foe.statused = revealed, seen.status != 0
+        foe.hp = seen.percent * 0.01 + int(team.count <= index < team.size)
 
 
 @inlined
 def _write_foes(out: Vector, view: View, side: int, fighters: Fighters) -> None:
-    team, standing = view.teams[side], scratch(Standing)
-    seen_standing(team, standing)
-    _write_side(out.foe_side, team, standing.hp)
-    for index in range(TEAM_SIZE):
-        seen, foe, revealed = team.members[index], out.foes[index], index < team.count
-        foe.revealed, foe.statused = revealed, seen.status != 0
-        foe.hp = seen.percent * 0.01 + int(team.count <= index < team.size)
+    team = view.teams[side]
+    write_seen_team(out.foe_side, out.foes, team)
     fighters.foes[0].estimated.hp, fighters.foes[1].estimated.hp = 0.0, 0.0
     for slot in range(view.slots):
         spot = view.spots[side * MAX_SLOTS + slot]
         if spot.standing and team.members[spot.member - 1].percent:
             estimate_foe(fighters.foes[slot], view, team.members[spot.member - 1], side, slot)
-            _write_active(out.slots[slot].foe, view, fighters.foes[slot].estimated, spot.ability)
+            write_active(out.slots[slot].foe, view, fighters.foes[slot].estimated, spot.ability)
+
+
+@compiled(cold=True)
+def write_mean_matchups(
+    out: Array[MatchupVector],
+    view: View,
+    battle: Battle,
+    player: int,
+    side: int,
+    team: Array[EstimatedMon],
+    foe: EstimatedFoe,
+) -> None:
+    """Each member's mean over the team of `side`. `foe` is room to work in."""
+    theirs = view.teams[side]
+    weight = 0.99999 / max(1, theirs.count)  # just under, so that rounded sums stay within 1
+    for seen in range(theirs.count):
+        estimate_foe(foe, view, theirs.members[seen], side, -1)
+        for index in range(TEAM_SIZE):
+            if team[index].hp and foe.estimated.hp:
+                add_matchup(out[index], view, team[index], mon_at(battle, player * TEAM_SIZE + index + 1), foe, weight)
 
 
 @compiled(cold=True)
 def _write_preview(out: Vector, view: View, battle: Battle, player: int, fighters: Fighters) -> None:
-    """Each member's match-up is its mean over the foe's team."""
-    theirs, foe = view.teams[1 - player], fighters.foes[0]
-    weight = 0.99999 / max(1, theirs.count)  # just under, so that rounded sums stay within 1
     clear(out.slots[0].matchups)
     for index in range(TEAM_SIZE):
         mon = battle.mons[player * TEAM_SIZE + index]
         out.team[index].picked = pick_order(battle, battle.sides[player], mon) != 0
-    for seen in range(theirs.count):
-        estimate_foe(foe, view, theirs.members[seen], 1 - player, -1)
-        for index in range(TEAM_SIZE):
-            if fighters.team[index].hp and foe.estimated.hp:
-                mon = battle.mons[player * TEAM_SIZE + index]
-                add_matchup(out.slots[0].matchups[index], view, fighters.team[index], mon, foe, weight)
+    write_mean_matchups(out.slots[0].matchups, view, battle, player, 1 - player, fighters.team, fighters.foes[0])
 
 
 @inlined
@@ -222,7 +249,7 @@ def _write_own_slot(out: Vector, view: View, battle: Battle, fighters: Fighters,
     tera = terastallized(fighters.tera, user, mon.tera_type) if offer.can_tera else user
     # With nobody opposite, moves are weighed against the other foe, or else against the user itself.
     foe = fighters.foes[slot] if fighters.foes[slot].estimated.hp else fighters.foes[slot ^ 1]
-    _write_active(own.own, view, user, active_ability(mon, view.spots[user.place]))
+    write_active(own.own, view, user, active_ability(mon, view.spots[user.place]))
     own.can_tera, own.trapped = offer.can_tera, offer.trapped
     write_offer(own.moves, mon, offer, fighters.moves)
     for index in range(MOVE_SLOTS):
@@ -259,7 +286,7 @@ def encode_vector(views: Views, battle: Battle, player: int, rows: Array[F32], r
     for index in range(row * size, (row + 1) * size):
         rows[index] = 0.0
     fighters.nobody.hp = 0.0
-    _write_field(out.field, view, player, phase)
+    write_field(out.field, view, player, phase)
     _write_foes(out, view, 1 - player, fighters)
     _write_team(out, view, battle, player, fighters)
     for slot in range(view.slots):

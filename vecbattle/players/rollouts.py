@@ -42,16 +42,12 @@ def _play_in_batches(
     return result_of([totals], time.perf_counter() - started)
 
 
-def _is_wide(battle_format: Format) -> bool:
-    return battle_format.game_type not in ("singles", "doubles")
-
-
 def _wide_kinds(battle_format: Format, lineups: tuple[Lineup, Lineup]) -> int:
     first, second = (lineup.only_baseline for lineup in lineups)
     if first is None or second is None or Baseline.HEURISTIC in (first, second):
         raise ValueError(
             f"{battle_format.id} is a {battle_format.game_type} format, in which a rollout's players are random and "
-            "max_base_power; any other can step a `Battles`"
+            "max_base_power; a policy can play in `make_vec`"
         )
     return first | second << 8
 
@@ -63,7 +59,7 @@ def play_pair(
     first, second = (lineup.only_baseline for lineup in lineups)
     if first == second == Baseline.RANDOM:
         return play_all(play_random_battles, sampler, seed, indexes, threads, report)
-    if _is_wide(sampler.format):
+    if sampler.format.variant.shape.is_wide:
         from vecbattle.players.wide import play_wide_battles
 
         play = partial(play_wide_battles, _wide_kinds(sampler.format, lineups))
@@ -113,7 +109,7 @@ def rollout_battle(
     battles, lineups = Battles(format, 1, seed, first_index=index, **options), (lineup_of(p1), lineup_of(p2))
     store = store_of(battles, any_shape=True)
     with suppress(BattleFaultError):  # the log up to the fault is what is wanted
-        if _is_wide(store.sampler.format):
+        if store.sampler.format.variant.shape.is_wide:
             kinds, actions = _wide_kinds(store.sampler.format, lineups), battles.random_actions()
             for _ in takewhile(lambda _: not battles.done[0], range(STEP_LIMIT)):
                 decide_wide_row(store.batch, kinds, 0, actions)

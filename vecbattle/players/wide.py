@@ -1,11 +1,12 @@
-"""`random` and `max_base_power` in triples, multi battles and free-for-alls, where nothing keeps a view.
+"""`random` and `max_base_power` in triples, multi battles and free-for-alls.
 
-Of the battle, they read their own request and who stands on the field. With four players, p1's also plays p3, and p2's
-plays p4.
+Of the battle, they read their own request and who stands on the field. In a rollout of four players, p1's also
+plays p3, and p2's plays p4.
 """
 
 from vecbattle.actions import triples
-from vecbattle.actions.numbering import PASS, action_in, move_action
+from vecbattle.actions.any_shape import random_decision
+from vecbattle.actions.numbering import PASS, Options, action_in, move_action
 from vecbattle.batch.play import (
     LegalActions,
     Origin,
@@ -18,7 +19,6 @@ from vecbattle.batch.play import (
     hashed,
     must_act,
     next_action_seed,
-    random_decision_of,
 )
 from vecbattle.batch.rollouts import STEP_LIMIT, RolloutTotals, add_to_totals
 from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at
@@ -65,17 +65,23 @@ def _strongest(battle: Battle, side: Side, slot: int, options: int, noise: int) 
 
 
 @compiled
+def wide_decision(kind: int, battle: Battle, player: int, options: Options, noise: int) -> int:
+    """As `baselines.decide`."""
+    side, decision = side_at(battle, player), 0
+    if kind == Baseline.RANDOM or not options.slots[0] or side.request.phase != Phase.MOVE:
+        return random_decision(options, noise)
+    for slot in range(SHAPE.slots):
+        decision |= _strongest(battle, side, slot, options.slots[slot], hashed(noise, slot)) << 8 * slot
+    return decision
+
+
+@compiled
 def _decision(kinds: int, battle: Battle, legal: LegalActions, player: int, action_seed: int) -> int:
     """`kinds` has p1's `Baseline` in its low byte, and p2's in the next."""
     if player >= SHAPE.sides or not must_act(legal, player):
         return 0
-    side, decision = side_at(battle, player), 0
-    if kinds >> 8 * (player & 1) & 255 == Baseline.RANDOM or side.request.phase != Phase.MOVE:
-        return random_decision_of(legal, player, action_seed)
-    for slot in range(SHAPE.slots):
-        noise = hashed(hashed(action_seed, player), slot)
-        decision |= _strongest(battle, side, slot, legal.players[player].slots[slot], noise) << 8 * slot
-    return decision
+    kind, noise = kinds >> 8 * (player & 1) & 255, hashed(action_seed, player)
+    return wide_decision(kind, battle, player, legal.players[player], noise)
 
 
 @kernel

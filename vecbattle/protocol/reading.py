@@ -3,21 +3,22 @@
 import json
 import operator
 import re
-from typing import Any, Literal, SupportsIndex
+from typing import Any, Literal, SupportsIndex, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vecbattle.actions import choosing
 from vecbattle.actions import numbering as actions
+from vecbattle.actions.any_shape import choice_text, choose, decision_of
 from vecbattle.actions.numbering import FORFEIT, PASS, Options
-from vecbattle.dex.formats import find_format
+from vecbattle.dex.formats import find_format, narrow
 from vecbattle.dex.names import quoted
 from vecbattle.dex.spreads import MAX_LEVEL
-from vecbattle.engine.state.battle import Battle, Phase, Side
-from vecbattle.engine.state.groups import members
+from vecbattle.dex.variants import SHAPE
+from vecbattle.engine.state.battle import Battle, Phase, Side, mon_at, side_at
+from vecbattle.engine.state.groups import each_side, is_doubles, members
 from vecbattle.engine.state.records import Record
-from vecbattle.jit import clear, using
+from vecbattle.jit import clear, sized, using
 from vecbattle.observations import kernels
 from vecbattle.observations.events.encoding import observe_events
 from vecbattle.observations.events.history import EventHistory, note_event
@@ -33,6 +34,7 @@ from vecbattle.tracking.tracker import reset_views
 
 LINE_LIMIT = 100_000  # characters; a request has about 3,000
 _NEEDED = {*LINES, "request", "showteam"} - {"", "message", "-message"}
+_ORDINALS = ("first", "second", "third")
 
 
 def public_room(room: str) -> str:
@@ -46,20 +48,20 @@ class Observer:
     `player` is needed only where the text holds both players' requests, as the simulator's output does.
     """
 
-    def __init__(self, format: str = "gen9randombattle", player: Literal["p1", "p2"] | None = None) -> None:
-        self._format = find_format(format)
-        self._player, self._player_given = None if player is None else side_named(player), player is not None
-        self._views, self._requests = Views(), RequestReader(self._format.rules)
+    def __init__(self, format: str = "gen9randombattle", player: Literal["p1", "p2", "p3", "p4"] | None = None) -> None:
+        self._format = find_format(format, any_shape=True)
         self._room, self._turn_of_request = "", 0
         with using(self._format.variant):
+            self._player, self._player_given = None if player is None else side_named(player), player is not None
+            self._views, self._requests = sized(Views)(), RequestReader(self._format.rules)
             self._start_over()
 
     def _start_over(self) -> None:
         """What earlier requests said is kept, since the server does not send those again."""
-        earlier = Views.from_buffer_copy(self._views)
+        earlier = sized(Views).from_buffer_copy(self._views)
         reset_views(self._views, self._format.rules, detailed=True)
         self._views.notes = earlier.notes
-        self._missed = [MissedRequests(side) for side in range(2)]  # empty once a request has come
+        self._missed = [MissedRequests(side) for side in range(SHAPE.sides)]  # empty once a request has come
         self._withdraw_request()
         self._parser, self._record = LineParser(self._format.rules.slots), Record()
         self._lines: list[str] = []
@@ -68,7 +70,7 @@ class Observer:
         self._events, self._lines_in_events = EventHistory(), 0
 
     def _withdraw_request(self) -> None:
-        for side in self._requests.battle.sides:
+        for side in each_side(self._requests.battle):
             clear(side.request)
 
     def __repr__(self) -> str:
@@ -157,7 +159,7 @@ class Observer:
             if self._player_given:
                 return False
             raise ProtocolError(f"earlier requests were for {self.player}; give the Observer a `player`")
-        is_first = not self._requests.battle.sides[player].size
+        is_first = not side_at(self._requests.battle, player).size
         names = self._requests.read(request, player)
         if self._missed:
             missed, self._missed = self._missed[player], []
@@ -178,7 +180,7 @@ class Observer:
 
     def _seat(self) -> tuple[Battle, int]:
         battle = self._requests.battle
-        if self._player is None or not battle.sides[self._player].size:
+        if self._player is None or not any(self._requests.expected):
             raise ValueError("no |request| has been fed yet, so the player's own team is unknown")
         return battle, self._player
 
@@ -191,7 +193,7 @@ class Observer:
         if form not in ("vector", "ids", "events"):
             raise ValueError(f"a player's observation is 'vector', 'ids' or 'events', not {quoted(form)}")
         if form == "events":
-            return observe_events(self._format.rules, self._event_history(), self._seat()[1])
+            return observe_events(narrow(self._format).rules, self._event_history(), self._seat()[1])
         return kernels.observe(self._views, *self._seat(), form)
 
     def _event_history(self) -> EventHistory:
@@ -205,30 +207,39 @@ class Observer:
 
     @property
     def mask(self) -> NDArray[np.bool_]:
-        """Legal actions: [26] in singles, [2, 107] in doubles, and fewer before Gen 9. Only 0 is set while it waits."""
+        """Legal actions: [26] in singles, [2, 107] in doubles, and as a row of a batch elsewhere. A wait has only 0."""
         return kernels.masks(*self._seat())
 
     def second_mask(self, first_action: SupportsIndex) -> NDArray[np.bool_]:
-        """Doubles: [107], the second slot's actions that go with this one of the first slot's."""
-        if self._format.rules.slots == 1:
-            raise ValueError(f"{self._format.id} is a singles format, which has no second slot")
-        battle, player = self._seat()
-        first = operator.index(first_action)
-        if not actions.allows(self._options().slots[0] or 1, first):
-            raise ValueError(f"{first} is not a legal action for the first slot")
-        return kernels.second_mask(battle, player, first)
+        """Doubles and triples: the second slot's actions that go with this one of the first slot's."""
+        return self._later_mask(operator.index(first_action))
+
+    def third_mask(self, first_action: SupportsIndex, second_action: SupportsIndex) -> NDArray[np.bool_]:
+        """Triples: the third slot's actions that go with these of the others."""
+        return self._later_mask(operator.index(first_action), operator.index(second_action))
+
+    def _later_mask(self, *earlier: int) -> NDArray[np.bool_]:
+        if self._format.rules.slots <= len(earlier):
+            slot = _ORDINALS[len(earlier)]
+            raise ValueError(f"{self._format.id} is a {self._format.game_type} format, which has no {slot} slot")
+        mask = self.mask[0]
+        for slot, action in enumerate(earlier):
+            if not (0 <= action < len(mask) and mask[action]):
+                raise ValueError(f"{action} is not a legal action for the {_ORDINALS[slot]} slot")
+            mask = kernels.later_mask(*self._seat(), *earlier[: slot + 1])
+        return cast("NDArray[np.bool_]", mask)
 
     def choice(self, action: ArrayLike) -> str | None:
-        """What to send after `/choose `, for a number in singles or a pair in doubles.
+        """What to send after `/choose `, for a number for each slot.
 
         A team preview that takes several steps gives None until the last; the mask and observation follow the picks.
         """
         battle, player = self._seat()
-        side, decision = battle.sides[player], self._decision(action)
         with using(battle):
-            text = choosing.choice_text(battle, side, decision)
+            side, decision = side_at(battle, player), self._decision(action)
+            text = choice_text(battle, side, decision)
             if text is None:
-                choosing.choose(battle, side, decision)
+                choose(battle, side, decision)
             else:
                 self._requests.expected = _party_after(battle, side, decision)
         return text
@@ -236,17 +247,17 @@ class Observer:
     def _decision(self, action: ArrayLike) -> int:
         given, slots, options = np.asarray(action), self._format.rules.slots, self._options()
         if given.dtype.kind not in "iu" or given.size != slots:
-            wanted = "one integer" if slots == 1 else "two integers"
+            wanted = ("one integer", "two integers", "three integers")[slots - 1]
             raise ValueError(f"an action in {self._format.id} is {wanted}, not {quoted(action)}")
-        first, second = [*given.reshape(-1).tolist(), PASS][:2]
+        first, second, third = [*given.reshape(-1).tolist(), PASS, PASS][:3]
         if not options.slots[0]:
             raise ValueError("the latest request asks for no choice")
-        if FORFEIT in (first, second):
+        if FORFEIT in (first, second, third):
             raise ValueError("forfeiting is not a choice; send the server /forfeit")
-        if not actions.is_legal(options, first, second):
+        if (decision := decision_of(options, first, second, third)) < 0:
             legal = " with ".join(str(np.flatnonzero(mask).tolist()) for mask in np.atleast_2d(self.mask))
             raise ValueError(f"the action {given.tolist()} is illegal; the mask allows {legal}")
-        return actions.paired(first, second)
+        return decision
 
 
 def _party_after(battle: Battle, side: Side, decision: int) -> list[int]:
@@ -256,17 +267,19 @@ def _party_after(battle: Battle, side: Side, decision: int) -> list[int]:
     sent = {
         slot: actions.incoming(battle, side, action).id
         for slot, action in enumerate(chosen)
-        if action >= battle.rules.slots - 1 and not actions.is_move(battle, action)
+        if action >= int(is_doubles(battle)) and not actions.is_move(battle, action)
     }
     if side.request.phase == Phase.TEAM_PREVIEW:
         picks = [mon.id for mon in members(battle, side.choice.chosen_mons)]
         return list(dict.fromkeys([*picks, *sent.values(), *party]))
     for slot, mon_id in sent.items():
-        if not battle.mons[mon_id - 1].fainted:
+        if not mon_at(battle, mon_id).fainted:
             party[party.index(mon_id)], party[slot] = party[slot], mon_id
     return party
 
 
-def state_of(observer: Observer) -> tuple[Views, Battle, int]:
+def state_of(observer: Observer, any_shape: bool = False) -> tuple[Views, Battle, int]:
     """For the rest of the package: the views, the battle that holds the requests' facts, and the player's index."""
+    if not any_shape:
+        narrow(observer._format)
     return observer._views, *observer._seat()

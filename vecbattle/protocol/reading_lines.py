@@ -22,6 +22,7 @@ from vecbattle.dex.ids import (
 from vecbattle.dex.names import quoted
 from vecbattle.dex.spreads import MAX_LEVEL
 from vecbattle.dex.tables import DEX, pack_types
+from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.state.records import LINE_NAMES, TOKEN_LIMIT, WORDS, Line, Record, Token, Word, number, token
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.tracking.effect_ids import BY_NAME
@@ -34,7 +35,7 @@ HP_LIMIT = (1 << 20) - 1
 _WORDS: dict[str, int] = {text: getattr(Word, name) for name, text in WORDS.items()}
 _STATUSES = {key: CONDITION_IDS[key] for key in ("brn", "frz", "par", "psn", "slp", "tox")}
 KINDS = {"move": MOVE_IDS, "ability": ABILITY_IDS, "item": ITEM_IDS, "pokemon": SPECIES_IDS}
-_IDENT = re.compile("p([12])([a-z]?): (.*)", re.DOTALL)
+_IDENT = re.compile("p([1-4])([a-z]?): (.*)", re.DOTALL)
 _HEALTH = re.compile(r"(\d{1,7})/(\d{1,7})[gyr]?(?: ([a-z]{3}))?", re.ASCII)
 _NUMBER = re.compile(r"-?\d{1,9}", re.ASCII)
 _TAG = re.compile(r"\[([a-z]+)\] *(.*)", re.DOTALL)
@@ -100,7 +101,7 @@ def split_line(text: str) -> ProtocolLine:
 
 def parse_ident(text: str) -> Ident | None:
     found = _IDENT.fullmatch(text)
-    return found and Ident(int(found[1]) - 1, found[2], found[3])
+    return Ident(int(found[1]) - 1, found[2], found[3]) if found and int(found[1]) <= SHAPE.sides else None
 
 
 def split_effect(text: str) -> tuple[str, str]:
@@ -123,9 +124,10 @@ def type_named(name: object) -> int:
 
 
 def side_named(text: object) -> int:
-    if text not in ("p1", "p2"):
-        raise ProtocolError(f"expected p1 or p2, not {quoted(text)}")
-    return int(text == "p2")
+    sides = ("p1", "p2", "p3", "p4")[: SHAPE.sides]
+    if text not in sides:
+        raise ProtocolError(f"expected {' or '.join(sides)}, not {quoted(text)}")
+    return sides.index(text)
 
 
 def parse_details(text: str, species_of: Callable[[str], int] = species_named) -> tuple[int, int, int, bool, int]:
@@ -153,7 +155,7 @@ class LineParser:
     """Lines name a Pokémon, where the engine numbers it. A view goes by place, so a side's all get its first id."""
 
     def __init__(self, slots: int) -> None:
-        self._letters = ("", *"abc"[:slots])
+        self._letters = ("", *"abc"[: slots if SHAPE.sides == 2 else 2])
         self._families: defaultdict[tuple[int, str], dict[int, None]] = defaultdict(dict)  # by side and nickname
 
     def species(self, name: str) -> int:
@@ -201,7 +203,7 @@ class LineParser:
         who = parse_ident(text)
         if not who or who.letter not in self._letters:
             raise ProtocolError(f"{quoted(text)} is not a Pokémon of this battle")
-        return who.side * TEAM_SIZE + 1 | self._letters.index(who.letter) << 4
+        return who.side * TEAM_SIZE + 1 | self._letters.index(who.letter) << SHAPE.id_bits
 
     def _effect(self, text: str, usual_kind: str = "") -> tuple[int, bool]:
         """Its id, and whether its kind stood in front."""
@@ -234,7 +236,7 @@ class LineParser:
     def _token(self, text: str, index: int, line: int, fields: list[str]) -> int:
         if text in _WORDS:
             return _WORDS[text]
-        if line not in (Line.WIN, Line.TEAMPREVIEW) and _IDENT.fullmatch(text):
+        if line not in (Line.WIN, Line.TEAMPREVIEW) and parse_ident(text):
             return token(Token.MON, self._ident(text))
         if tag := _TAG.match(text):
             return self._tag(tag[1], tag[2])
@@ -257,7 +259,7 @@ class LineParser:
         return token(Token.TITLED if titled else Token.NAME, effect) if effect else Word.EMPTY
 
     def _tag(self, tag: str, value: str) -> int:
-        if tag == "of" and _IDENT.fullmatch(value):
+        if tag == "of" and parse_ident(value):
             return token(Token.OF, self._ident(value))
         effect, titled = self._effect(value)
         kinds = {

@@ -22,7 +22,19 @@ from vecbattle.dex.ids import (
 from vecbattle.dex.names import quoted
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.effect_states import attach
-from vecbattle.engine.state.battle import NOBODY, Battle, Gimmick, Mon, Phase, Side, SlotRequest, Winner
+from vecbattle.engine.state.battle import (
+    NOBODY,
+    Battle,
+    FourSidedBattle,
+    Gimmick,
+    Mon,
+    Phase,
+    Side,
+    SlotRequest,
+    Winner,
+    mon_at,
+    side_at,
+)
 from vecbattle.jit import clear
 from vecbattle.protocol.reading_lines import (
     HP_LIMIT,
@@ -144,23 +156,27 @@ class RequestReader:
     """`battle` holds only the player's own side, with its Pokémon numbered by `indexes` in the first request."""
 
     def __init__(self, rules: Rules, indexes: Sequence[int] = range(TEAM_SIZE)) -> None:
-        self.battle = Battle()
-        self.battle.rules, self.battle.winner, self.battle.sides[1].index = rules, Winner.NOT_YET, 1
+        self._whole = FourSidedBattle()
+        self.battle = self._whole.battle
+        self.battle.rules, self.battle.winner = rules, Winner.NOT_YET
+        for index, side in enumerate([*self.battle.sides, *self._whole.sides]):
+            side.index = index
         self.expected: list[int] = []  # the party's next order, if the player's latest choice goes as planned
         self._indexes = indexes
         self._names: dict[int, str] = {}  # by id
 
     def read(self, request: dict[str, Any], player: int) -> list[str]:
         """The party's names. Changes nothing when it raises."""
-        battle = Battle.from_buffer_copy(self.battle)
-        side, entries = battle.sides[player], _items(request["side"], "pokemon", TEAM_SIZE)
+        whole = FourSidedBattle.from_buffer_copy(self._whole)
+        battle = whole.battle
+        side, entries = side_at(battle, player), _items(request["side"], "pokemon", TEAM_SIZE)
         names = [_field(entry, "ident", str).partition(": ")[2] for entry in entries]
         ids = self._identify(names, entries, player)
         clear(side)
         clear(battle.conditions)
         battle.conditions_taken, side.index, side.size = 1, player, len(entries)
         for position, (mon_id, entry) in enumerate(zip(ids, entries, strict=True)):
-            mon = battle.mons[mon_id - 1]
+            mon = mon_at(battle, mon_id)
             _read_pokemon(mon, entry)
             clear(mon.volatiles)
             mon.id, mon.side, mon.position, side.party[position] = mon_id, player, position, mon_id
@@ -173,14 +189,14 @@ class RequestReader:
                 if entry.get("reviving"):
                     attach(battle, side.slot_conditions[position], Cond.REVIVAL_BLESSING, NOBODY, 0)
         _read_question(battle, side, request)
-        self.battle, self.expected = battle, ids
+        self._whole, self.battle, self.expected = whole, battle, ids
         self._names = self._names or dict(sorted(zip(ids, names, strict=True)))
         return names
 
     def _identify(self, names: list[str], entries: list[Any], player: int) -> list[int]:
         if not self._names:
             return [player * TEAM_SIZE + 1 + index for index in self._indexes[: len(names)]]
-        ids, playing = [0] * len(names), list(self.battle.sides[player].party)
+        ids, playing = [0] * len(names), list(side_at(self.battle, player).party)
         for name in set(names):
             positions = [position for position, each in enumerate(names) if each == name]
             known = [mon_id for mon_id, each in self._names.items() if each == name and mon_id in playing]
@@ -197,7 +213,7 @@ class RequestReader:
             new = Mon()
             _read_pokemon(new, entries[position])
             for mon_id in known:
-                scores[mon_id, position] = _resemblance(self.battle.mons[mon_id - 1], new, position, self.expected)
+                scores[mon_id, position] = _resemblance(mon_at(self.battle, mon_id), new, position, self.expected)
         orders = permutations(known, len(positions))
         return max(orders, key=lambda order: sum(scores[pair] for pair in zip(order, positions, strict=True)))
 
@@ -210,11 +226,11 @@ def _read_question(battle: Battle, side: Side, request: dict[str, Any]) -> None:
         side.request.phase = Phase.SWITCH
         for slot, forced in enumerate(_items(request, "forceSwitch", battle.rules.slots)[:filled]):
             offers[slot].must_switch = bool(forced)
-            battle.mons[side.active[slot] - 1].switch_flag = -bool(forced)
+            mon_at(battle, side.active[slot]).switch_flag = -bool(forced)
     elif request.get("active"):
         side.request.phase, entries = Phase.MOVE, _items(request, "active", battle.rules.slots)
         if len(entries) < filled:
             raise ProtocolError(f"the request has {len(entries)} active Pokémon, and this format has {filled}")
         for slot in range(filled):
-            _read_offer(offers[slot], battle.mons[side.active[slot] - 1], entries[slot])
+            _read_offer(offers[slot], mon_at(battle, side.active[slot]), entries[slot])
     battle.phase = side.request.phase

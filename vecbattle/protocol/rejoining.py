@@ -4,10 +4,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from vecbattle.dex.ids import Ability
-from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon
+from vecbattle.dex.variants import SHAPE
+from vecbattle.engine.state.battle import Battle, Mon, mon_at, side_at
 from vecbattle.engine.state.queries import family_of
 from vecbattle.protocol.reading_lines import ProtocolLine, parse_details, parse_health, side_named
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
+from vecbattle.tracking.places import place_of
 from vecbattle.tracking.state import COUNT_LIMIT, View, Views, Volatile
 
 _NO_PP_SHOWN = (Volatile.LOCKED_MOVE, Volatile.TWO_TURN_MOVE, Volatile.MUST_RECHARGE, Volatile.UPROAR)
@@ -39,33 +41,33 @@ class MissedRequests:
         """Takes a line that has been parsed, and that the view has been told."""
         if line.kind == "poke" and side_named(line.fields[0][:2]) == self._side:
             self._preview.append(parse_details(line.fields[1])[:3])
-        elif (who := line.ident(0)) and who.side == self._side and who.letter in ("a", "b"):
-            self._note_active(line.kind, line.fields, "ab".index(who.letter), who.name)
+        elif (who := line.ident(0)) and who.side == self._side and who.letter in ("a", "b", "c"):
+            self._note_active(line, "abc".index(who.letter) if SHAPE.sides == 2 else 0, who.name)
         for slot, each in self._active.items():
-            spot = view.spots[self._side * MAX_SLOTS + slot]
+            spot = view.spots[place_of(view, self._side, slot)]
             if spot.standing and not spot.transformed and not spot.mimicked_move:
                 each.pp_spent = dict(zip(spot.moves, spot.pp_spent, strict=True))
                 if line.kind == "turn" and not any(spot.volatiles[volatile] for volatile in _NO_PP_SHOWN):
                     each.pp_shown, each.turn_shown = each.pp_spent, view.turn
 
-    def _note_active(self, kind: str, fields: list[str], slot: int, name: str) -> None:
-        active = self._active
+    def _note_active(self, line: ProtocolLine, slot: int, name: str) -> None:
+        active, (kind, fields) = self._active, line
         if kind in ("switch", "drag"):
             self._appearances.append(_Appearance(name, parse_health(fields[2])[1]))
             if slot in active:
                 self._swaps.append((active[slot], self._appearances[-1]))
             active[slot] = self._appearances[-1]
-        elif kind == "swap" and len(active) == MAX_SLOTS:
-            self._swaps.append((active[0], active[1]))
-            active[0], active[1] = active[1], active[0]
+        elif kind == "swap" and {slot, (other := line.number(1))} <= active.keys():
+            self._swaps.append((active[slot], active[other]))
+            active[slot], active[other] = active[other], active[slot]
         elif kind == "replace" and slot in active:
             active[slot].name, active[slot].unmasked = name, True
         elif kind == "-heal" and slot in active:  # a new forme may have more HP
             active[slot].max_hp = parse_health(fields[1])[1]
 
     def _party(self, battle: Battle) -> list[Mon]:
-        side = battle.sides[self._side]
-        return [battle.mons[side.party[position] - 1] for position in range(side.size)]
+        side = side_at(battle, self._side)
+        return [mon_at(battle, side.party[position]) for position in range(side.size)]
 
     def _positions(self, party: list[Mon], names: list[str]) -> dict[_Appearance, int]:
         """Where each is in the party now. An Illusion borrows a name, but its player is shown its true maximum HP."""

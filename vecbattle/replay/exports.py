@@ -30,7 +30,7 @@ def _allowed(source: str) -> str:
 def _page(log: BattleLog) -> str:
     story, style, script = story_of(log), _asset("page.css"), _asset("page.js")
     return Template(_asset("page.html")).substitute(
-        title=html.escape(" vs. ".join(story["players"])),
+        title=html.escape(" vs. ".join(" & ".join(story["players"][side] for side in team) for team in story["teams"])),
         policy=f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}",
         story=json.dumps(story, separators=(",", ":")).replace("<", "\\u003c"),
         style=style,

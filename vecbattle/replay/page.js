@@ -4,6 +4,7 @@
 const byId = (id) => document.getElementById(id);
 const story = JSON.parse(byId("story").textContent);
 const beats = story.beats;
+const sides = [...story.players.keys()];
 const lastBeat = beats.length - 1;
 const BEAT_MS = 1100;
 const STATS = { atk: "Atk", def: "Def", spa: "SpA", spd: "SpD", spe: "Spe" };
@@ -141,7 +142,7 @@ function drawChart() {
     shape("line", { x1: xs[index], x2: xs[index], y1: top, y2: bottom + 4 });
     shape("text", { x: xs[index], y: bottom + 16, "text-anchor": "middle" }, `Turn ${beat.turn}`);
   });
-  for (const side of [0, 1]) {
+  for (const side of sides) {
     const points = beats.map((beat, index) => `${xs[index]},${bottom + ((top - bottom) * beat.hp[side]) / 100}`);
     shape("polyline", { class: `p${side + 1}`, points: points.join(" ") });
   }
@@ -158,8 +159,7 @@ function show(index) {
   const shares = story.players.flatMap((player, side) => [" · ", named(player, side), ` ${Math.round(beats[now].hp[side])}%`]);
   byId("legend").replaceChildren("Team HP", ...shares);
   for (const end of ["x1", "x2"]) byId("cursor").setAttribute(end, xOf(now));
-  drawSide(0);
-  drawSide(1);
+  for (const side of sides) drawSide(side);
 }
 
 function pause() {
@@ -219,7 +219,11 @@ for (const kind of ["pointerdown", "pointermove"]) {
 }
 window.addEventListener("resize", drawChart);
 
-byId("players").append(named(story.players[0], 0), " vs. ", named(story.players[1], 1));
+for (const side of sides) {
+  byId(side % 2 ? "far" : "near").appendChild(element("section", `side p${side + 1}`)).id = `side${side}`;
+}
+const billing = story.teams.flatMap((team) => team.flatMap((side, at) => [at ? " & " : " vs. ", named(story.players[side], side)]));
+byId("players").append(...billing.slice(1));
 byId("format").textContent = story.format;
 const entries = writeLog();
 drawChart();

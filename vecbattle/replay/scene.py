@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from vecbattle.dex.ids import Ability
+from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.state.queries import family_of
 from vecbattle.engine.state.records import Line, Record
 from vecbattle.protocol.reading_lines import ProtocolError, ProtocolLine, side_named
@@ -27,9 +28,9 @@ class Scene:
     """A log with requests shows those players' whole teams from the start."""
 
     def __init__(self, requests: Iterable[str] = ()) -> None:
-        self.view, self.parser = larger_view(_SLOT_LIMIT, _MEMBER_LIMIT + 1), OpenParser(_SLOT_LIMIT)
+        self.view, self.parser = larger_view(SHAPE.sides, _SLOT_LIMIT, _MEMBER_LIMIT + 1), OpenParser(_SLOT_LIMIT)
         self.view.slots, self.view.exact_hp, self.view.detailed = 1, True, True
-        self.title, self.players = "", ["Player 1", "Player 2"]
+        self.title, self.players = "", [f"Player {side + 1}" for side in range(SHAPE.sides)]
         self._record, self._listed = Record(), set[int]()
         for team in self.view.teams:
             team.size = TEAM_SIZE

@@ -6,7 +6,8 @@ only the parts of the snapshot that it changed.
 
 from typing import Any
 
-from vecbattle.dex.variants import MODS, variant_for
+from vecbattle.dex.shapes import DOUBLES, SHAPES
+from vecbattle.dex.variants import MODS, SHAPE, variant_for
 from vecbattle.jit import using
 from vecbattle.protocol.logs import BattleLog
 from vecbattle.protocol.reading_lines import ProtocolLine, split_line
@@ -53,11 +54,8 @@ def _mod_of(headers: dict[str, str]) -> str:
 def story_of(log: BattleLog) -> dict[str, Any]:
     lines = (split_line(line) for line in log.lines if line.startswith(("|gen|", "|tier|", "|gametype|")))
     headers = {line.kind: line.field(0) for line in lines}
-    if headers.get("gametype") in ("multi", "freeforall"):
-        raise ValueError(
-            f"the page shows two players, and this is a {headers['gametype']} battle; use the form showdown"
-        )
-    with using(variant_for(_mod_of(headers))):
+    shape = SHAPES.get(headers.get("gametype", ""), DOUBLES)
+    with using(variant_for(_mod_of(headers), shape if shape.is_wide else DOUBLES)):
         return _story_in_generation(log)
 
 
@@ -69,4 +67,5 @@ def _story_in_generation(log: BattleLog) -> dict[str, Any]:
     teller.end_beat()
     if len(teller.beats) > 1 and not teller.beats[-1]["words"] and not teller.beats[-1]["changes"]:
         teller.beats.pop()
-    return {"format": scene.title, "players": scene.players, "slots": scene.view.slots, "beats": teller.beats}
+    story = {"format": scene.title, "players": scene.players, "slots": scene.view.slots, "beats": teller.beats}
+    return story | {"teams": [[0, 2], [1, 3]] if SHAPE.is_multi else [[side] for side in range(SHAPE.sides)]}

@@ -4,9 +4,11 @@ import re
 from string import Formatter
 
 from vecbattle.dex.ids import MOVE_IDS, NAMES, to_id
+from vecbattle.dex.variants import SHAPE
 from vecbattle.protocol.reading_lines import ProtocolLine, parse_ident, split_effect
 from vecbattle.replay.cards import weather_name
 from vecbattle.replay.scene import Scene
+from vecbattle.tracking.places import is_singles
 
 Part = str | tuple[str, int]  # a name comes with its side
 Sentence = list[Part]
@@ -158,6 +160,10 @@ def _template(scene: Scene, line: ProtocolLine) -> str:
             return _stage_change(line)
         case _ if line.tag("silent") is not None or line.tag("upkeep") is not None:
             return ""
+        case "start" if len(scene.players) > 2:
+            return "The four players begin"
+        case "win" if SHAPE.is_multi:
+            return "{winner} win"
         case "cant" if line.tag("of") is not None:
             return "{who}'s {reason} stops {third}"
         case "-status":
@@ -172,7 +178,7 @@ def _template(scene: Scene, line: ProtocolLine) -> str:
             return "{who} loses its {effect}"
         case "-start" if line.field(1) == "typechange" and not line.field(2):
             return "{who}'s type changes"
-        case "move" if scene.view.slots > 1 and line.tag("spread") is None and line.field(2) != line.field(0):
+        case "move" if not is_singles(scene.view) and line.tag("spread") is None and line.field(2) != line.field(0):
             return "{who} uses {effect} on {target}" if line.ident(2) else _TEMPLATES["move"]
     return _TEMPLATES.get(f"{line.kind} {_effect_label(line)[0]}", _TEMPLATES.get(line.kind, ""))
 

@@ -18,7 +18,7 @@ from vecbattle.tracking.fields import (
     read_fields,
     word_in,
 )
-from vecbattle.tracking.places import NOWHERE, each_place, first_foe, side_at, team_at
+from vecbattle.tracking.places import NOWHERE, each_place, first_foe, is_singles, side_at, team_at
 from vecbattle.tracking.state import ItemClue, SlotFacts, View, Volatile, member_at
 
 _ABSORBING = (
@@ -126,7 +126,7 @@ def _about_active(view: View, place: int, record: Record, fields: Fields) -> Non
 def _note_failure(view: View, place: int, line: int, fields: Fields) -> None:
     user, about_user = view.spots[view.actor - 1], view.actor == place + 1
     effect, move = effect_in(fields), DEX.moves[view.last_move]
-    has_decoy = view.slots == 1 and view.spots[first_foe(view, place)].volatiles[Volatile.SUBSTITUTE] > 0
+    has_decoy = is_singles(view) and view.spots[first_foe(view, place)].volatiles[Volatile.SUBSTITUTE] > 0
     hinders = move.category == Category.STATUS and move.target == Target.NORMAL and not move.bypass_sub
     if line == Line.FAIL and about_user and has_decoy and hinders:
         user.result = BLOCKED

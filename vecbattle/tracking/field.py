@@ -1,11 +1,12 @@
 """What lines tell of the weather and of the conditions of the field and the sides."""
 
+from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.state.records import Token
 from vecbattle.jit import I16, Array, clear, compiled, copy, inlined, scratch
 from vecbattle.tracking.effect_ids import ABSENT, MEANINGS
 from vecbattle.tracking.fields import Fields, effect_in, name_in, occupied_place
 from vecbattle.tracking.places import NOWHERE, side_at
-from vecbattle.tracking.state import MOST_LAYERS, ConditionHistory, Setter, SideCondition, View, member_at
+from vecbattle.tracking.state import MOST_LAYERS, ConditionHistory, Setter, SideCondition, SideFacts, View, member_at
 
 
 @compiled
@@ -48,10 +49,8 @@ def on_weather(view: View, fields: Fields) -> None:
 
 @compiled
 def on_side_condition(view: View, fields: Fields, starts: bool) -> None:
-    team, condition = (
-        view.teams[fields.first[Token.SIDE] % len(view.teams)],
-        MEANINGS.of[effect_in(fields)].side_condition,
-    )
+    side = fields.first[Token.SIDE] % len(view.teams)
+    team, condition = view.teams[side], MEANINGS.of[effect_in(fields)].side_condition
     if condition != ABSENT:
         most = MOST_LAYERS[condition] if condition < SideCondition.REFLECT else 1
         team.conditions[condition] = min(team.conditions[condition] + 1, most) if starts else 0
@@ -59,16 +58,30 @@ def on_side_condition(view: View, fields: Fields, starts: bool) -> None:
         keep_listed(team.history.started, len(team.history.started), effect_in(fields), starts)
         if condition >= SideCondition.REFLECT:
             _note_setter(team.history.setters[condition], view, fields)
+    if SHAPE.is_multi:  # partners share theirs
+        copy(view.teams[side ^ 2].conditions, team.conditions)
+        copy(view.teams[side ^ 2].history, team.history)
 
 
 @compiled(cold=True)
-def swap_side_conditions(view: View) -> None:
-    first, second, held = view.teams[0], view.teams[1], scratch(ConditionHistory)
+def _trade_conditions(first: SideFacts, second: SideFacts) -> None:
+    held = scratch(ConditionHistory)
     for kind in range(len(first.conditions)):
         first.conditions[kind], second.conditions[kind] = second.conditions[kind], first.conditions[kind]
     copy(held, first.history)
     copy(first.history, second.history)
     copy(second.history, held)
+
+
+@inlined
+def swap_side_conditions(view: View) -> None:
+    """In a free-for-all they go round, from p1 to p4, p2, p3 and back."""
+    if SHAPE.is_free_for_all:
+        for side in (3, 1, 2):
+            _trade_conditions(view.teams[0], view.teams[side])
+    else:
+        for side in range(0, SHAPE.sides, 2):
+            _trade_conditions(view.teams[side], view.teams[side + 1])
 
 
 @compiled

@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from vecbattle.dex.variants import SHAPE
+from vecbattle.engine.state.groups import after_first, first_id
 from vecbattle.engine.state.records import TOKEN_SHIFT, Record, Token
 from vecbattle.jit import I64, Array, Struct, clear, compiled, inlined
 from vecbattle.teams.builds import TEAM_SIZE
@@ -31,12 +33,14 @@ def read_fields(fields: Fields, record: Record) -> None:
 
 @inlined
 def side_in(ident: int) -> int:
-    return int(ident & 15 > TEAM_SIZE)
+    return int(first_id(ident) > TEAM_SIZE) if SHAPE.sides == 2 else max(0, first_id(ident) - 1) // TEAM_SIZE
 
 
 @inlined
 def place_in(view: View, ident: int) -> int:
-    return place_of(view, side_in(ident), (ident >> 4) - 1) if ident >> 4 else NOWHERE
+    """With four players, the letter of a side's only slot is b for p3 and p4."""
+    letter = after_first(ident)
+    return place_of(view, side_in(ident), letter - 1 if SHAPE.sides == 2 else 0) if letter else NOWHERE
 
 
 @inlined

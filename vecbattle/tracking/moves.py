@@ -10,13 +10,23 @@ from vecbattle.jit import compiled, inlined
 from vecbattle.teams.builds import MOVE_SLOTS
 from vecbattle.tracking.effect_ids import MEANINGS
 from vecbattle.tracking.fields import Fields, cause_in, name_in, place_in, word_in
-from vecbattle.tracking.places import NOWHERE, each_place, first_foe, pending_at, side_at
+from vecbattle.tracking.places import (
+    NOWHERE,
+    are_in_reach,
+    each_foe,
+    each_place,
+    is_singles,
+    pending_at,
+    side_at,
+)
 from vecbattle.tracking.roster import learn_move
 from vecbattle.tracking.state import SlotFacts, Status, View, Volatile, counted, member_at
 
 # These name a cause and are still the user's own choice.
 _JOINING_IN = (Move.ROUND, Move.FIRE_PLEDGE, Move.GRASS_PLEDGE, Move.WATER_PLEDGE, Move.PURSUIT)
 _UNANNOUNCED = (Move.WISH, Move.HEALING_WISH, Move.LUNAR_DANCE, Move.MINIMIZE, Move.DEFENSE_CURL)
+
+_SPREAD = (Target.ALL_ADJACENT, Target.ALL_ADJACENT_FOES)
 
 
 @inlined
@@ -61,12 +71,13 @@ def _act(view: View, place: int) -> None:
 @inlined
 def _pressure(view: View, place: int, move: MoveData, target: int) -> int:
     extra = 0
-    for foe in range(first_foe(view, place), first_foe(view, place) + view.slots):
+    for foe in each_foe(view, place):
         spot = view.spots[foe]
         if spot.ability == Ability.PRESSURE and spot.standing and not spot.volatiles[Volatile.GASTRO_ACID]:
-            spread = move.must_pressure or move.target in (Target.ALL_ADJACENT, Target.ALL_ADJACENT_FOES, Target.ALL)
+            spread = move.must_pressure or move.target == Target.ALL
+            spread = spread or (move.target in _SPREAD and are_in_reach(view, place, foe))
             aimed = move.target <= Target.ADJACENT_FOE or move.target in (Target.RANDOM_NORMAL, Target.SCRIPTED)
-            extra += int(spread or (aimed and (target == foe or (view.slots == 1 and target != place))))
+            extra += int(spread or (aimed and (target == foe or (is_singles(view) and target != place))))
     return extra
 
 

@@ -11,12 +11,23 @@ from vecbattle.dex.ids import Stat
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.pokemon.stats import natural_stat
-from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Gimmick, Mon, MoveSlot, Phase, Side, SlotRequest
+from vecbattle.engine.state.battle import (
+    Battle,
+    Gimmick,
+    Mon,
+    MoveSlot,
+    Phase,
+    Side,
+    SlotRequest,
+    mon_at,
+    side_at,
+)
 from vecbattle.engine.state.groups import members
 from vecbattle.engine.state.queries import slot_index
 from vecbattle.jit import I32, Array, Struct, address_of, compiled, inlined, prefetch, scratch
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.tracking.effect_ids import MEANINGS
+from vecbattle.tracking.places import place_of
 from vecbattle.tracking.state import SlotFacts, Status, Views
 
 
@@ -153,11 +164,11 @@ def pp_spent(slot: MoveSlot) -> int:
 
 @inlined
 def note_request(views: Views, battle: Battle, player: int) -> None:
-    side, spent = battle.sides[player], views.notes[player].pp_spent
+    side, spent = side_at(battle, player), views.notes[player].pp_spent
     for slot in range(battle.rules.slots):
-        spot = views.public.spots[player * MAX_SLOTS + slot]
+        spot = views.public.spots[place_of(views.public, player, slot)]
         if shows_pp(side.request.slots[slot]) and not spot.transformed and not spot.mimicked_move:
-            mon = battle.mons[side.active[slot] - 1]
+            mon = mon_at(battle, side.active[slot])
             for index in range(MOVE_SLOTS):
                 spent[index_of(mon) * MOVE_SLOTS + index] = pp_spent(mon.moves[index])
 
@@ -166,4 +177,4 @@ def note_request(views: Views, battle: Battle, player: int) -> None:
 def prefetch_team(battle: Battle, player: int) -> None:
     """Asks, a battle ahead, for what an encoder reads and options do not."""
     for index in range(TEAM_SIZE):
-        prefetch(address_of(battle.mons[player * TEAM_SIZE + index].stats))
+        prefetch(address_of(mon_at(battle, player * TEAM_SIZE + index + 1).stats))

@@ -1,10 +1,8 @@
 """How each side stands, as one player knows it: what shaped rewards are made of."""
 
-from typing import Annotated
-
-from vecbattle.engine.state.battle import Battle, Side
+from vecbattle.engine.state.battle import Battle, Side, side_at
 from vecbattle.engine.state.groups import party
-from vecbattle.jit import F32, U8, Array, Struct, compiled, inlined
+from vecbattle.jit import F32, U8, Struct, compiled, inlined
 from vecbattle.tracking.state import SideFacts, Views
 
 
@@ -13,10 +11,6 @@ class Standing(Struct):
     size: U8
     fainted: U8
     statused: U8
-
-
-class Standings(Struct):
-    sides: Annotated[Array[Standing], 2]  # the player's own, then the foe's
 
 
 @inlined
@@ -40,6 +34,8 @@ def seen_standing(team: SideFacts, standing: Standing) -> None:
 
 
 @compiled
-def find_standings(views: Views, battle: Battle, player: int, standings: Standings) -> None:
-    own_standing(battle, battle.sides[player], standings.sides[0])
-    seen_standing(views.public.teams[1 - player], standings.sides[1])
+def find_standing(views: Views, battle: Battle, player: int, side: int, standing: Standing) -> None:
+    if side == player:
+        own_standing(battle, side_at(battle, side), standing)
+    else:
+        seen_standing(views.public.teams[side], standing)

@@ -3,8 +3,8 @@
 Both players read the same log, apart from their own exact HP, which their requests repeat. So one `View` serves both:
 it holds what a spectator knows. A player's own team comes from its request (see `own_team.py`), and from its `Notes`.
 
-A *place* is a spot on the field: `side * MAX_SLOTS + slot`. A *clock* is 0 while its effect is absent, 1 once it has
-started, and one more after each end of turn.
+A *place* is a spot on the field: `side * MAX_SLOTS + slot`, or `side * 3 + slot` in triples.
+A *clock* is 0 while its effect is absent, 1 once it has started, and one more after each end of turn.
 
 The fields under "Details" are for search and the replay page. They are whole only in a view that is `detailed`, so that
 environments do not pay for them.
@@ -14,6 +14,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from vecbattle.dex.ids import FIRST_ABILITY, FIRST_ITEM, FIRST_SPECIES
+from vecbattle.dex.shapes import FOUR_SIDES, TRIPLES
 from vecbattle.engine.state.battle import MAX_SLOTS
 from vecbattle.jit import (
     I8,
@@ -24,6 +25,7 @@ from vecbattle.jit import (
     U32,
     Array,
     Flag,
+    Larger,
     Raw,
     Struct,
     address_of,
@@ -239,7 +241,7 @@ class SideFacts(Struct):
     used_tera: Flag
     gimmicks_used: U8  # a bit for each other `Gimmick`
     previewed: Flag
-    pending: Annotated[Array[Pending], MAX_SLOTS]
+    pending: Annotated[Array[Pending], MAX_SLOTS, Larger(TRIPLES, 3)]
     members: Annotated[Array[PokemonFacts], TEAM_SIZE]  # in order of preview, or else of reveal
     # Details.
     history: ConditionHistory
@@ -264,8 +266,8 @@ class View(Struct):
     mover: U8  # the place, counted from 1, whose move is the latest
     acted: U8  # how many have acted this turn
     first_side: U8  # which acted first in the latest turn, counted from 1
-    teams: Annotated[Array[SideFacts], 2]
-    spots: Annotated[Array[SlotFacts], PLACES]
+    teams: Annotated[Array[SideFacts], 2, Larger(FOUR_SIDES, 4)]
+    spots: Annotated[Array[SlotFacts], PLACES, Larger(TRIPLES, 6), Larger(FOUR_SIDES, 2 * PLACES)]
     # Details.
     weather_setter: Setter
     terrain_setter: Setter
@@ -285,7 +287,7 @@ class Notes(Struct):
 class Views(Struct):
     """All that a battle needs beside it to be observed. Player `p` may read `public` and `notes[p]`."""
 
-    notes: Annotated[Array[Notes], 2]
+    notes: Annotated[Array[Notes], 2, Larger(FOUR_SIDES, 4)]
     public: View
 
 

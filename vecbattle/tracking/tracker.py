@@ -9,7 +9,8 @@ from vecbattle.dex.ids import FIRST_SPECIES, Cond, Move, Species
 from vecbattle.dex.mechanics import HpShown
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
-from vecbattle.engine.state.battle import Battle, Gimmick
+from vecbattle.engine.state.battle import Battle, Gimmick, mon_at
+from vecbattle.engine.state.groups import first_id
 from vecbattle.engine.state.queries import family_of
 from vecbattle.engine.state.records import Line, Log, Record, Token, Word
 from vecbattle.jit import clear, compiled, copy, inlined, scratch
@@ -293,11 +294,11 @@ def reset_views(views: Views, rules: Rules, detailed: bool = False) -> None:
 
 @compiled
 def track_log(views: Views, battle: Battle, log: Log) -> None:
-    """Tells both players what has happened, and empties the log."""
+    """Tells the players what has happened, and empties the log."""
     fields = scratch(Fields)
     for index in range(log.count):
         if not _track(views.public, log.records[index], fields):
-            family = family_of(battle.mons[(fields.subject & 15) - 1].build.species)
+            family = family_of(mon_at(battle, first_id(fields.subject)).build.species)
             _about_benched(views.public, log.records[index].line, fields, family)
     log.count, log.move_line = 0, 0
     for player in range(len(views.notes)):

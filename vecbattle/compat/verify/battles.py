@@ -10,17 +10,16 @@ from typing import Any
 from vecbattle.batch.checks import INDEX_LIMIT, checked_seed, whole_number
 from vecbattle.batch.progress import battle_bar
 from vecbattle.batch.sampling import teams_in
-from vecbattle.compat.verify.any_shape import random_input_log
 from vecbattle.compat.verify.batches import random_batches
 from vecbattle.compat.verify.input_logs import InputLog, read_input_logs
 from vecbattle.compat.verify.lockstep import Lockstep
 from vecbattle.compat.verify.oracle import Oracle
+from vecbattle.compat.verify.random_logs import random_input_log
 from vecbattle.compat.verify.reports import Report, counted_in
 from vecbattle.compat.verify.rows import RowCheck, RowState, play_out
 from vecbattle.dex.formats import find_format
 from vecbattle.teams import pack_team
 from vecbattle.teams.convert import is_large
-from vecbattle.teams.pools import bundled_pool
 
 
 def verify(
@@ -75,26 +74,26 @@ def _verify_logs(source: InputLog, progress: bool) -> Report:
     return report
 
 
-def _verify_simulator(oracle: Oracle, format_id: str, count: int, seed: int, teams: Any, progress: bool) -> Report:
-    report, sides = Report(seed), find_format(format_id, any_shape=True).variant.shape.sides
-    given = [] if teams in (None, "wild") else list(map(pack_team, teams_in(format_id, teams)))
+def _large_teams(format_id: str, teams: Any) -> list[str]:
+    """All the given teams, packed, if one of them is too large for a batch."""
+    is_written = isinstance(teams, str | bytes | os.PathLike | list | tuple) and teams != "wild"
+    given = (
+        teams_in(format_id, teams) if is_written and find_format(format_id, any_shape=True).takes_large_teams else []
+    )
+    return list(map(pack_team, given)) if any(map(is_large, given)) else []
+
+
+def _verify_simulator(
+    oracle: Oracle, format_id: str, count: int, seed: int, teams: list[str], progress: bool
+) -> Report:
+    report = Report(seed)
     with battle_bar(count, progress) as bar:
         for index in range(count):
             name, rng = f"{format_id}-{seed}-{index}", random.Random(f"{seed}/{index}")
-            if teams is None:
-                playing = [pack_team(bundled_pool(format_id).draw(f"{name}/{side}")) for side in range(sides)]
-            else:
-                playing = rng.choices(given, k=sides) if given else oracle.wild_teams(format_id, name, sides)
             with counted_in(report, name):
-                Lockstep(oracle, name).write(random_input_log(format_id, playing, rng))
+                Lockstep(oracle, name).write(random_input_log(format_id, rng.choices(teams, k=2), rng))
             bar.update()
     return report
-
-
-def _has_large_team(format_id: str, teams: Any) -> bool:
-    is_written = isinstance(teams, str | bytes | os.PathLike | list | tuple) and teams != "wild"
-    takes_one = find_format(format_id, any_shape=True).takes_large_teams
-    return takes_one and is_written and any(map(is_large, teams_in(format_id, teams)))
 
 
 def compare_random_battles(
@@ -107,21 +106,17 @@ def compare_random_battles(
     judge: int = 0,
     progress: bool = False,
 ) -> Report:
-    if _has_large_team(format_id, teams):
+    if large := _large_teams(format_id, teams):
         if judge:
             raise ValueError("a team of over 6 Pokémon or 4 moves has no masks to judge")
-        return _verify_simulator(oracle, format_id, count, seed, teams, progress)
-    if (game_type := find_format(format_id, any_shape=True).game_type) not in ("singles", "doubles"):
-        if judge:
-            raise ValueError(f"masks are judged only in singles and doubles, and {format_id} is a {game_type} format")
-        return _verify_simulator(oracle, format_id, count, seed, teams, progress)
+        return _verify_simulator(oracle, format_id, count, seed, large, progress)
     report, sampler = Report(seed), random.Random(seed)
     with battle_bar(count, progress) as bar:
         for batch, names in random_batches(oracle, format_id, count, seed, teams, threads):
             for row, states in enumerate(play_out(batch)):
                 share = -((report.judged - judge) // (count - report.battles - len(report.left_out)))
                 with counted_in(report, names[row]):
-                    RowCheck(Lockstep(oracle, names[row]), report, find_format(format_id).gen).run(
+                    RowCheck(Lockstep(oracle, names[row]), report, find_format(format_id, any_shape=True)).run(
                         batch, row, states, _sampled(states, share, sampler)
                     )
                 bar.update()

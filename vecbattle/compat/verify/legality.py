@@ -1,17 +1,17 @@
-"""What a player may do, worked out from Showdown's requests alone, in poke-env's numbering.
+"""What a player may do, worked out from Showdown's requests alone, in the batch's numbering.
 
 This shares no code with the batch's masks, which it is there to check.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from vecbattle.compat.verify.oracle import Oracle
+from vecbattle.compat.verify.oracle import Judgement, Oracle
 
 Decision = tuple[int, ...]  # an action for each slot
 
-_ALLY = (-2, -1)  # by the user's slot
 # By their words: which run of numbers each has, and the key that offers it.
 _GIMMICKS = {
     "": (0, "moves"),
@@ -28,16 +28,39 @@ class _Option(NamedTuple):
     text: str
 
 
-def _targets(kind: str | None, slot: int) -> Sequence[int]:
-    ally = _ALLY[slot]
-    aimed = {
-        "normal": (ally, 1, 2),
-        "any": (ally, 1, 2),
-        "adjacentFoe": (1, 2),
-        "adjacentAlly": (ally,),
-        "adjacentAllyOrSelf": (-2, -1),
-    }
-    return aimed.get(kind or "", (0,))
+class Seat(NamedTuple):
+    """A player, and all that its numbers depend on."""
+
+    game_type: str
+    gen: int
+    side: int
+
+    @property
+    def slots(self) -> int:
+        return {"doubles": 2, "triples": 3}.get(self.game_type, 1)
+
+    @property
+    def width(self) -> int:
+        """How many stand on each half of the field."""
+        return {"singles": 1, "triples": 3}.get(self.game_type, 2)
+
+    def targets(self, kind: str | None, slot: int) -> Sequence[int]:
+        own, is_free = -1 - slot - self.side // 2, self.game_type == "freeforall"
+        others = [loc for loc in range(-self.width, self.width + 1) if loc not in (0, own)]
+        near = [loc for loc in others if abs((loc if loc < 0 else loc - self.width - 1) - own) <= 1]
+        allies = [loc for loc in near if loc < 0 and not is_free]
+        aimed = {
+            "normal": near,
+            "any": others,
+            "adjacentFoe": [loc for loc in near if loc not in allies],
+            "adjacentAlly": near if is_free else allies,
+            "adjacentAllyOrSelf": [own, *allies],
+        }
+        return aimed.get(kind or "", (0,)) if self.width > 1 else (0,)
+
+    def move_action(self, run: int, number: int, target: int) -> int:
+        targets = 2 * self.width + 1 if self.width > 1 else 1
+        return 5 + self.width + targets * (4 * run + number) + target + targets // 2
 
 
 def _move_text(index: int, target: int, gimmick: str) -> str:
@@ -62,39 +85,53 @@ def _entries(offer: dict[str, Any], gimmick: str) -> list[dict[str, Any] | None]
 class ShowdownRequest:
     """One request. `party` gives each of its Pokémon's place in the team, and `picks` are those made at preview."""
 
-    def __init__(self, request: dict[str, Any], party: list[int], slots: int, picks: list[int], gen: int) -> None:
-        self._gimmicks = _numbered_gimmicks(gen)
-        self._request, self._party, self._slots, self._picks = request, party, slots, picks
+    def __init__(self, request: dict[str, Any], party: list[int], seat: Seat, picks: list[int]) -> None:
+        self._gimmicks, self._seat = _numbered_gimmicks(seat.gen), seat
+        self._request, self._party, self._slots, self._picks = request, party, seat.slots, picks
         self._pokemon = request["side"]["pokemon"]
         self._fainted = [each["condition"].endswith(" fnt") for each in self._pokemon]
-        self._bench = [place for place in range(slots, len(party)) if not self._fainted[place]]
+        self._bench = [place for place in range(seat.slots, len(party)) if not self._fainted[place]]
         self.is_preview = "teamPreview" in request
+        self._by_slot = [self._options(slot) for slot in range(self._slots)]
 
     def decisions(self) -> dict[Decision, str]:
         """Each legal one, with its words."""
-        options = [self._options(slot) for slot in range(self._slots)]
         return {
             tuple(option.action for option in chosen): ", ".join(option.text for option in chosen)
-            for chosen in product(*options)
+            for chosen in product(*self._by_slot)
             if self._go_together([option.text for option in chosen])
         }
+
+    def mask(self, slot: int, earlier: Decision = ()) -> list[int]:
+        """The slot's actions that are part of some legal decision which starts with `earlier`."""
+        texts = [[option.text for option in options] for options in self._by_slot]
+        texts[: len(earlier)] = [[text] for text in self.words(earlier)]
+        return sorted(
+            option.action
+            for option in self._by_slot[slot]
+            if any(map(self._go_together, product(*texts[:slot], [option.text], *texts[slot + 1 :])))
+        )
+
+    def words(self, actions: Decision) -> list[str]:
+        """For actions that the slots have."""
+        return [dict(options)[action] for options, action in zip(self._by_slot, actions, strict=False)]
 
     def picks_left(self) -> int:
         wanted: int = self._request.get("maxChosenTeamSize", self._slots)
         return min(wanted, len(self._party)) - len(self._picks)
 
-    def _go_together(self, texts: list[str]) -> bool:
-        if len(texts) > 1 and texts[0].startswith("switch") and texts[0] == texts[1]:
+    def _go_together(self, texts: Sequence[str]) -> bool:
+        if len(switches := [text for text in texts if text.startswith("switch")]) > len(set(switches)):
             return False
         leaving = [text for text, must in zip(texts, self._request.get("forceSwitch", ()), strict=False) if must]
         gimmicks = [word for text in texts if (word := text.split()[-1]) in _GIMMICKS]
         return len(set(gimmicks)) == len(gimmicks) and leaving.count("pass") <= max(0, len(leaving) - len(self._bench))
 
     def _switches(self, places: Sequence[int]) -> list[_Option]:
-        return [_Option(self._party[place] + self._slots - 1, f"switch {place + 1}") for place in places]
+        return [_Option(self._party[place] + (self._seat.width > 1), f"switch {place + 1}") for place in places]
 
     def _options(self, slot: int) -> list[_Option]:
-        passing, everyone = [_Option(0, "pass")] * (self._slots - 1), range(len(self._party))
+        passing, everyone = [_Option(0, "pass")] * (self._seat.width > 1), range(len(self._party))
         if self.is_preview:
             unpicked = [place for place in everyone if place not in self._picks]
             return self._switches(unpicked) if slot < self.picks_left() else passing
@@ -106,7 +143,8 @@ class ShowdownRequest:
         if self._fainted[slot] or self._pokemon[slot].get("commanding"):
             return passing
         offer = self._request["active"][slot]
-        return self._switches([] if offer.get("trapped") else self._bench) + self._moves(offer, slot)
+        shifting = [_Option(7, "shift")] * (self._slots == 3 and slot != 1)
+        return self._switches([] if offer.get("trapped") else self._bench) + shifting + self._moves(offer, slot)
 
     def _moves(self, offer: dict[str, Any], slot: int) -> list[_Option]:
         known, options = self._pokemon[slot]["moves"], []
@@ -117,19 +155,32 @@ class ShowdownRequest:
             move, run = _entries(offer, gimmick)[index], _GIMMICKS[gimmick][0]
             if not move or move.get("disabled"):
                 continue
-            for target in _targets(move.get("target"), slot) if self._slots > 1 else (0,):
-                action = 7 + 20 * run + 5 * number + target + 2 if self._slots > 1 else 6 + 4 * run + number
-                options.append(_Option(action, _move_text(index, target, gimmick)))
+            for target in self._seat.targets(move.get("target"), slot):
+                options.append(_Option(self._seat.move_action(run, number, target), _move_text(index, target, gimmick)))
         return options
 
 
-def playable_choices(oracle: Oracle, side_index: int, slots: int, gen: int) -> dict[str, str]:
+def playable_choices(oracle: Oracle, seat: Seat) -> dict[str, str]:
     """Tries every choice on Showdown. Gives those that it accepts or answers as unavailable, with its own spelling."""
-    targets = range(-2, 3) if slots > 1 else (0,)
-    parts = ["pass", *(f"switch {place}" for place in range(1, 7))]
-    parts += [_move_text(*each) for each in product(range(4), targets, _numbered_gimmicks(gen))]
-    judged = dict(zip(parts, oracle.judge(side_index, parts), strict=True))
-    if slots > 1:  # Showdown stops reading at a part that it refuses
-        pairs = [f"{first}, {second}" for first in parts if judged[first].verdict != "invalid" for second in parts]
-        judged = dict(zip(pairs, oracle.judge(side_index, pairs), strict=True))
-    return {text: each.spelling for text, each in judged.items() if each.verdict in ("accepted", "unavailable")}
+    targets = range(-seat.width, seat.width + 1) if seat.width > 1 else (0,)
+    others = ["pass", "shift", *(f"switch {place}" for place in range(1, 7))]
+    parts = others + [_move_text(*each) for each in product(range(4), targets, _numbered_gimmicks(seat.gen))]
+
+    def tried(choices: list[str]) -> dict[str, Judgement]:
+        judged = zip(choices, oracle.judge(seat.side, choices), strict=True)
+        return {text: each for text, each in judged if each.verdict != "invalid"}
+
+    judged = tried(parts)
+    for _ in range(seat.slots - 1):  # Showdown stops reading at a part that it refuses
+        later = parts
+        if seat.slots > 2:  # to keep the count down, a move must go with the first start, which uses no gimmick
+            probes = tried([f"{start}, {part}" for start in list(judged)[:1] for part in parts])
+            later = list(dict.fromkeys([*others, *(text.rpartition(", ")[2] for text in probes)]))
+        judged = tried([f"{start}, {part}" for start in judged for part in later])
+    playable = {text: each.spelling for text, each in judged.items() if each.verdict != "incomplete"}
+    if seat.width > seat.slots:  # with four players Showdown would pick a target that is left out, and a mask does not
+        aimed = [(found, text) for text in playable if (found := re.fullmatch(r"(move \d) -?\d(.*)", text))]
+        for found, text in aimed:
+            if playable.get(found[1] + found[2], playable[text]) != playable[text]:
+                del playable[found[1] + found[2]]
+    return playable

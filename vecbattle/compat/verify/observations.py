@@ -1,7 +1,7 @@
 """Holds the observations of training against those that an `Observer` makes of Showdown's text."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +12,12 @@ from vecbattle.batch.replaying import RowReplay
 from vecbattle.compat.verify.batches import random_batches
 from vecbattle.compat.verify.oracle import Oracle
 from vecbattle.compat.verify.reports import Difference, DifferenceError, Report, counted_in
-from vecbattle.engine.state.battle import Phase
-from vecbattle.jit import as_numpy
+from vecbattle.engine.state.battle import Phase, side_at
+from vecbattle.jit import as_numpy, using
 from vecbattle.observations import kernels
 from vecbattle.observations.layouts import layout_for
-from vecbattle.protocol.match import OPENING_LINES
 from vecbattle.protocol.reading import Observer, state_of
-from vecbattle.protocol.simulator import SIDES, Viewer, seen_by
+from vecbattle.protocol.simulator import Viewer, seen_by
 
 Showdown = Callable[[list[str]], Iterable[str]]  # input lines to the simulator's messages
 
@@ -49,17 +48,18 @@ class RowComparison:
     """The server is sent the Observers' words for the batch's actions, so those are checked too."""
 
     def __init__(self, battles: Battles, row: int, server: Showdown, name: str) -> None:
-        self._replay, self._server, self._name = RowReplay(store_of(battles), row), server, name
-        self._observers = [Observer(battles.format) for _ in SIDES]
+        self._replay, self._server, self._name = RowReplay(store_of(battles, any_shape=True), row), server, name
+        self._players = cast("Sequence[Viewer]", self._replay.players)
+        self._observers = [Observer(battles.format) for _ in self._players]
         self._slots, self._input_log = self._replay.battle.rules.slots, list[str]()
-        self._opening = battles.input_log(row).split("\n")[:OPENING_LINES]
+        self._opening = battles.input_log(row).split("\n")[: 1 + len(self._players)]
 
     def run(self) -> int:
         """Raises at the first difference. Gives the number of steps."""
         self._send(self._opening)
         steps = 0
         for _ in self._replay.steps():
-            self._send([line for player in range(2) if (line := self._answer(player))])
+            self._send([line for player in range(len(self._players)) if (line := self._answer(player))])
             steps += 1
         self._expect(0, "end of the battle", self._observers[0].done, True)
         return steps
@@ -67,27 +67,30 @@ class RowComparison:
     def _send(self, lines: list[str]) -> None:
         self._input_log += lines
         messages = list(self._server(lines))
-        self._observers[0].feed(told_to("p1", messages))
-        self._observers[1].feed(told_to("p2", messages))
+        for name, observer in zip(self._players, self._observers, strict=True):
+            observer.feed(told_to(name, messages))
 
     def _answer(self, player: int) -> str | None:
         replay, observer = self._replay, self._observers[player]
         asked = must_act(replay.legal, player)
         # A player who has answered while the other is asked again is told nothing new.
-        if asked or replay.battle.sides[player].request.phase == Phase.WAIT:
+        with using(replay.battle):
+            waits = side_at(replay.battle, player).request.phase == Phase.WAIT
+        if asked or waits:
             self._compare(player)
         if not asked:
             return None
         action = replay.actions(player)
-        if self._slots > 1:
-            seconds = observer.second_mask(action[0]), kernels.second_mask(replay.battle, player, action[0])
-            self._expect(player, "second mask", *(np.flatnonzero(mask).tolist() for mask in seconds))
+        for slot in range(1, self._slots):
+            theirs = observer.third_mask(*action[:2]) if slot > 1 else observer.second_mask(action[0])
+            masks = theirs, kernels.later_mask(replay.battle, player, *action[:slot])
+            self._expect(player, f"mask of slot {slot + 1}", *(np.flatnonzero(mask).tolist() for mask in masks))
         text = observer.choice(action)
-        return text and f">{SIDES[player]} {text}"
+        return text and f">{self._players[player]} {text}"
 
     def _compare(self, player: int) -> None:
         replay, observer = self._replay, self._observers[player]
-        views = state_of(observer)[0].public, replay.views.public
+        views = state_of(observer, any_shape=True)[0].public, replay.views.public
         if bytes(views[0]) != bytes(views[1]):
             theirs, ours = map(as_numpy, views)
             self._expect(player, "view", list(_differing_fields(theirs, ours)), list(_differing_fields(ours, theirs)))
@@ -104,7 +107,7 @@ class RowComparison:
     def _expect(self, player: int, subject: str, theirs: object, ours: object) -> None:
         if theirs != ours:
             context = tuple(self._observers[player].text.split("\n")[-_CONTEXT_LINES:])
-            subject = f"{subject} of {SIDES[player]}"
+            subject = f"{subject} of {self._players[player]}"
             raise DifferenceError(Difference(self._name, subject, str(theirs), str(ours), context, (*self._input_log,)))
 
 

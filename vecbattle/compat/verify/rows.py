@@ -8,14 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vecbattle.batch.battles import Battles, store_of
+from vecbattle.batch.checks import ALL_PLAYERS
 from vecbattle.compat.verify.comparable import comparable_log
-from vecbattle.compat.verify.legality import Decision, ShowdownRequest, playable_choices
+from vecbattle.compat.verify.legality import Decision, Seat, ShowdownRequest, playable_choices
 from vecbattle.compat.verify.lockstep import Lockstep
 from vecbattle.compat.verify.reports import Report
-from vecbattle.engine.state.battle import Winner
-from vecbattle.protocol.match import OPENING_LINES
+from vecbattle.dex.formats import Format
+from vecbattle.engine.state.battle import Winner, win_for
 from vecbattle.protocol.seeds import current_seed
-from vecbattle.protocol.simulator import SIDES, BattleFaultError, seen_by
+from vecbattle.protocol.simulator import BattleFaultError, seen_by
 
 
 class PlayerStep(NamedTuple):
@@ -23,7 +24,8 @@ class PlayerStep(NamedTuple):
 
     to_act: bool
     masks: list[list[int]]  # for each slot
-    decisions: NDArray[np.uint8]  # [count, slots]: all that the masks allow together
+    decisions: NDArray[np.uint8]  # in doubles, [count, 2]: all that the masks allow together
+    later_masks: list[list[int]]  # in triples, which has too many of those: each later slot's, after what was taken
     taken: Decision
 
 
@@ -46,17 +48,22 @@ def _second_masks(battles: Battles) -> NDArray[np.bool_]:
 
 
 def _player_step(
-    battles: Battles, row: int, side: int, seconds: NDArray[np.bool_] | None, taken: NDArray[np.int64]
+    battles: Battles, seat: tuple[int, int], later: list[NDArray[np.bool_]], taken: NDArray[np.int64]
 ) -> PlayerStep:
-    masks = [np.flatnonzero(mask) for mask in np.atleast_2d(battles.mask[row, side])]
-    decisions = masks[0][:, None]
-    if seconds is not None:
-        firsts, second = np.nonzero(seconds[row, side, : len(masks[0])])
-        decisions = np.stack([masks[0][firsts], second], axis=1)
-    action = tuple(np.atleast_1d(taken[row, side]).tolist())
-    return PlayerStep(
-        bool(battles.to_act[row, side]), [mask.tolist() for mask in masks], decisions.astype(np.uint8), action
-    )
+    masks = [np.flatnonzero(mask) for mask in np.atleast_2d(battles.mask[seat])]
+    decisions = np.zeros((0, 2), np.uint8)
+    if len(masks) == 2:
+        firsts, second = np.nonzero(later[0][seat][: len(masks[0])])
+        decisions = np.stack([masks[0][firsts], second], axis=1).astype(np.uint8)
+    later_masks = [np.flatnonzero(mask[seat]).tolist() for mask in later if len(masks) > 2]
+    action = tuple(np.atleast_1d(taken[seat]).tolist())
+    return PlayerStep(bool(battles.to_act[seat]), [mask.tolist() for mask in masks], decisions, later_masks, action)
+
+
+def _later_masks(battles: Battles, actions: NDArray[np.int64]) -> list[NDArray[np.bool_]]:
+    if actions.shape[2:] == (3,):
+        return [battles.second_mask(actions[..., 0]), battles.third_mask(actions[..., 0], actions[..., 1])]
+    return [_second_masks(battles)] if actions.ndim > 2 else []
 
 
 def play_out(battles: Battles) -> list[list[RowState]]:
@@ -65,10 +72,10 @@ def play_out(battles: Battles) -> list[list[RowState]]:
     rows = list(range(len(battles)))
     while rows:
         actions = battles.random_actions()
-        seconds = _second_masks(battles) if actions.ndim > 2 else None
+        later = _later_masks(battles, actions)
         for row in rows:
-            players = [_player_step(battles, row, side, seconds, actions) for side in range(2)]
-            seed = current_seed(store_of(battles).battle(row).rng)
+            players = [_player_step(battles, (row, side), later, actions) for side in range(actions.shape[1])]
+            seed = current_seed(store_of(battles, any_shape=True).battle(row).rng)
             outcome = int(battles.turn[row]), int(battles.winner[row]), bool(battles.done[row])
             histories[row].append(RowState(players, seed, *outcome))
         rows = [row for row in rows if not battles.done[row]]
@@ -80,14 +87,15 @@ def play_out(battles: Battles) -> list[list[RowState]]:
 class RowCheck:
     """Showdown is sent the choices that its own requests give for the batch's actions."""
 
-    def __init__(self, lockstep: Lockstep, report: Report, gen: int) -> None:
-        self._lockstep, self._report, self._gen = lockstep, report, gen
-        self._picks: list[list[int]] = [[], []]
+    def __init__(self, lockstep: Lockstep, report: Report, battle_format: Format) -> None:
+        self._lockstep, self._report, self._players = lockstep, report, ALL_PLAYERS[: battle_format.variant.shape.sides]
+        self._seats = [Seat(battle_format.game_type, battle_format.gen, side) for side in range(len(self._players))]
+        self._picks: list[list[int]] = [[] for _ in self._players]
 
     def run(self, battles: Battles, row: int, states: list[RowState], to_judge: Collection[tuple[int, int]]) -> None:
         """Raises at the first difference. At each (step, side) of `to_judge`, Showdown is asked about every choice."""
         lockstep, input_log = self._lockstep, battles.input_log(row).splitlines()
-        lockstep.write(input_log[:OPENING_LINES])
+        lockstep.write(input_log[: 1 + len(self._players)])
         for step, state in enumerate(states):
             self._check_state(state)
             lines = [self._answer(side, player, (step, side) in to_judge) for side, player in enumerate(state.players)]
@@ -101,36 +109,42 @@ class RowCheck:
     def _check_state(self, state: RowState) -> None:
         lockstep, winner = self._lockstep, Winner.NOT_YET
         if lockstep.summary is not None:
-            winner = Winner(([lockstep.summary[side] for side in SIDES] + [""]).index(lockstep.summary["winner"]))
+            winners = {lockstep.summary[name]: win_for(side) for side, name in enumerate(self._players)}
+            winner = Winner(winners.get(lockstep.summary["winner"], Winner.TIE))
         lockstep.expect("batch's RNG state", lockstep.latest.seed, state.seed)
         lockstep.expect("batch's turn", lockstep.latest.turn, state.turn)
         lockstep.expect("batch's winner", int(winner), state.winner)
         lockstep.expect("batch's done", lockstep.summary is not None, state.done)
-        lockstep.expect("batch's to_act", lockstep.pending[:2], [player.to_act for player in state.players])
+        lockstep.expect(
+            "batch's to_act", lockstep.pending[: len(self._players)], [player.to_act for player in state.players]
+        )
 
     def _answer(self, side: int, player: PlayerStep, judge: bool) -> str | None:
         """Checks a player's masks, and gives its input line if this step has one."""
-        lockstep, slots, name = self._lockstep, len(player.masks), SIDES[side]
+        lockstep, seat, name = self._lockstep, self._seats[side], self._players[side]
         if not player.to_act:
-            lockstep.expect(f"mask of {name}", [[0]] * slots, player.masks)
+            lockstep.expect(f"mask of {name}", [[0]] * seat.slots, player.masks)
             return None
-        request = ShowdownRequest(
-            lockstep.requests[side], lockstep.latest.parties[side], slots, self._picks[side], self._gen
-        )
-        texts = request.decisions()
-        lockstep.expect(f"mask of {name}", [sorted(set(actions)) for actions in zip(*texts, strict=True)], player.masks)
-        self._expect_same(f"joint mask of {name}", set(texts), set(map(tuple, player.decisions.tolist())))
-        lockstep.expect(f"legality of {name}'s random action {player.taken}", player.taken in texts, True)
+        request = ShowdownRequest(lockstep.requests[side], lockstep.latest.parties[side], seat, self._picks[side])
+        lockstep.expect(f"mask of {name}", [request.mask(slot) for slot in range(seat.slots)], player.masks)
+        for slot, action in enumerate(player.taken):
+            legal = request.mask(slot, player.taken[:slot])
+            if slot and player.later_masks:
+                lockstep.expect(f"mask of {name} after {player.taken[:slot]}", legal, player.later_masks[slot - 1])
+            lockstep.expect(f"legality of {name}'s random action {player.taken}", action in legal, True)
+        if seat.slots == 2:
+            joint = set(map(tuple, player.decisions.tolist()))
+            self._expect_same(f"joint mask of {name}", set(request.decisions()), joint)
         if request.is_preview:
-            self._picks[side] += [action - slots + 1 for action in player.taken[: request.picks_left()]]
+            self._picks[side] += [action - (seat.width > 1) for action in player.taken[: request.picks_left()]]
             order = "".join(str(place + 1) for place in self._picks[side])
             return None if request.picks_left() else f">{name} team {order}"
         if judge:
-            playable = playable_choices(lockstep.oracle, side, slots, self._gen)
-            allowed = {playable.get(text, text + " (refused)") for text in texts.values()}
+            playable = playable_choices(lockstep.oracle, seat)
+            allowed = {playable.get(text, text + " (refused)") for text in request.decisions().values()}
             self._expect_same(f"set of choices open to {name}", set(playable.values()), allowed)
             self._report.judged += 1
-        return f">{name} {texts[player.taken]}"
+        return f">{name} {', '.join(request.words(player.taken))}"
 
     def _expect_same(self, subject: str, theirs: set[Decision] | set[str], ours: set[Decision] | set[str]) -> None:
         self._lockstep.expect(subject, f"also {sorted(theirs - ours)}", f"also {sorted(ours - theirs)}")

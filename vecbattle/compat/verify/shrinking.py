@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from vecbattle.compat.verify.any_shape import requests_in
 from vecbattle.compat.verify.lockstep import Lockstep
 from vecbattle.compat.verify.oracle import Oracle, ShowdownFailedError
+from vecbattle.compat.verify.random_logs import requests_in
 from vecbattle.compat.verify.reports import Difference, DifferenceError
 from vecbattle.protocol.options import to_json
 from vecbattle.teams import PokemonSet, Team, display_name, pack_team, parse_team

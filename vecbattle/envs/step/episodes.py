@@ -8,11 +8,12 @@ from vecbattle.actions.numbering import PASS, action_in
 from vecbattle.batch.history import is_full
 from vecbattle.batch.play import Setup, has_stopped, hashed
 from vecbattle.batch.rows import start_row, step_row, update_row
+from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.state.battle import attach_workspace, detach_workspace
-from vecbattle.envs.step.choices import accepts, open_choice, take
+from vecbattle.envs.step.choices import accepts, has_chosen, open_choice, take
 from vecbattle.envs.step.outputs import report_start, report_step, write_learners, write_observation
 from vecbattle.envs.step.prefetching import before_encoding, before_playing, before_tracking
-from vecbattle.envs.step.state import CHOSEN, PYTHON_PLAYER, Autoreset, OnIllegal, Operation, RowContext, Stage
+from vecbattle.envs.step.state import PYTHON_PLAYER, Autoreset, OnIllegal, Operation, RowContext, Stage
 from vecbattle.jit import I64, Array, address_of, compiled, copy, inlined, local
 from vecbattle.players.baselines import decide
 from vecbattle.tracking.sheets import show_sheets
@@ -23,7 +24,7 @@ from vecbattle.tracking.tracker import reset_views, track_log
 def _track(at: RowContext) -> None:
     """After the battle has played, tells the players what happened and opens their next choices."""
     track_log(at.episode.views, at.battle, at.log)
-    for player in range(2):
+    for player in range(SHAPE.sides):
         open_choice(at.episode.seats[player], at.legal.players[player])
 
 
@@ -33,16 +34,18 @@ def _draw_opponent(at: RowContext) -> None:
     draw, episode.opponent = (hashed(at.history.origin.seed, 0) & 0xFFFFFFFF) / (1 << 32), 0
     while draw >= settings.opponents[episode.opponent].threshold:
         episode.opponent += 1
-    episode.seats[1].by_slot = settings.opponents[episode.opponent].by_slot
-    for player in range(settings.learners):
-        episode.seats[player].by_slot = settings.by_slot
+    for player in range(SHAPE.sides):
+        by_slot = settings.by_slot if player < settings.learners else settings.opponents[episode.opponent].by_slot
+        episode.seats[player].by_slot = by_slot
 
 
 @compiled
 def _begin_episode(at: RowContext, team_place: int) -> None:
     setup, episode = local(Setup), at.episode
     copy(setup, at.setup)
-    setup.seed, episode.steps, episode.seats[0].value, episode.seats[1].value = episode.seed, 0, 0.0, 0.0
+    setup.seed, episode.steps = episode.seed, 0
+    for seat in episode.seats:
+        seat.value = 0.0
     reset_views(episode.views, setup.rules)
     start_row(at.batch, setup, at.row, team_place, episode.index)
     if setup.shows_sheets:
@@ -52,18 +55,32 @@ def _begin_episode(at: RowContext, team_place: int) -> None:
 
 
 @inlined
+def _learners_have_chosen(at: RowContext) -> bool:
+    for player in range(SHAPE.sides):
+        if player < at.settings.learners and not has_chosen(at.episode.seats[player]):
+            return False
+    return True
+
+
+@inlined
+def _decision(at: RowContext, player: int) -> int:
+    return at.episode.seats[player].decision if player < SHAPE.sides else 0
+
+
+@inlined
 def _play_to_learners(at: RowContext) -> int:
     settings, episode, battle = at.settings, at.episode, at.battle
-    own, other = episode.seats[0], episode.seats[1]
-    while not has_stopped(battle) and own.slot == CHOSEN and (settings.learners == 1 or other.slot == CHOSEN):
+    while not has_stopped(battle) and _learners_have_chosen(at):
         if is_full(at.history):
             return Stage.NEEDS_ATTENTION
-        if other.slot != CHOSEN:
-            kind, noise = settings.opponents[episode.opponent].kind, hashed(at.history.action_seed, 1)
-            if kind == PYTHON_PLAYER:
-                return Stage.NEEDS_OPPONENT
-            other.decision = decide(kind, episode.views.public, battle, 1, at.legal.players[1], noise)
-        step_row(at.batch, at.row, own.decision, other.decision)
+        for player in range(1, SHAPE.sides):
+            if not has_chosen(seat := episode.seats[player]):
+                kind, noise = settings.opponents[episode.opponent].kind, hashed(at.history.action_seed, player)
+                if kind == PYTHON_PLAYER:
+                    episode.asked = player
+                    return Stage.NEEDS_OPPONENT
+                seat.decision = decide(kind, episode.views.public, battle, player, at.legal.players[player], noise)
+        step_row(at.batch, at.row, _decision(at, 0), _decision(at, 1), _decision(at, 2), _decision(at, 3))
         before_tracking(at)
         _track(at)
     return Stage.NEEDS_ATTENTION if battle.fault else Stage.READY
@@ -75,7 +92,7 @@ def _play_on(at: RowContext) -> None:
     while True:
         episode.stage = _play_to_learners(at)
         if episode.stage == Stage.NEEDS_OPPONENT:
-            write_observation(at, at.outputs.asked, at.place, 1)
+            write_observation(at, at.outputs.asked, at.place, episode.asked)
         if episode.stage != Stage.READY:
             return
         if not episode.steps or not report_step(at):
@@ -100,13 +117,13 @@ def _resume(at: RowContext) -> None:
     """
     update_row(at.batch, at.row)
     _draw_opponent(at)
-    for player in range(2):
+    for player in range(SHAPE.sides):
         seat, options = at.episode.seats[player], at.legal.players[player]
         decision, chosen_slots = seat.decision, seat.slot if seat.by_slot and player < at.settings.learners else 0
         open_choice(seat, options)
         for slot in range(chosen_slots):
             if seat.slot == slot:
-                take(seat, options, action_in(decision, slot), PASS, OnIllegal.DEFAULT, 0)
+                take(seat, options, action_in(decision, slot), PASS, PASS, OnIllegal.DEFAULT, 0)
 
 
 @inlined
@@ -117,24 +134,32 @@ def action_width(at: RowContext) -> int:
 
 @inlined
 def input_width(at: RowContext, operation: int) -> int:
-    return at.settings.learners * action_width(at) if operation == Operation.STEP else 2
+    if operation == Operation.STEP:
+        return at.settings.learners * action_width(at)
+    return max(2, SHAPE.slots) if operation == Operation.REPLY else 2
 
 
 @inlined
-def _second(at: RowContext, player: int, inputs: Array[I64], start: int) -> int:
-    return inputs[start + 1] if at.batch.slots > 1 and not at.episode.seats[player].by_slot else PASS
+def _later(at: RowContext, player: int, inputs: Array[I64], start: int, slot: int) -> int:
+    return (
+        inputs[start + slot]
+        if slot < min(SHAPE.slots, at.batch.slots) and not at.episode.seats[player].by_slot
+        else PASS
+    )
 
 
 @inlined
 def _accepts(at: RowContext, player: int, inputs: Array[I64], start: int) -> bool:
     seat, options = at.episode.seats[player], at.legal.players[player]
-    return accepts(seat, options, inputs[start], _second(at, player, inputs, start))
+    second, third = _later(at, player, inputs, start, 1), _later(at, player, inputs, start, 2)
+    return accepts(seat, options, inputs[start], second, third)
 
 
 @compiled
 def _take(at: RowContext, player: int, inputs: Array[I64], start: int) -> bool:
     seat, options, noise = at.episode.seats[player], at.legal.players[player], hashed(at.history.action_seed, player)
-    return take(seat, options, inputs[start], _second(at, player, inputs, start), at.settings.illegal, noise)
+    second, third = _later(at, player, inputs, start, 1), _later(at, player, inputs, start, 2)
+    return take(seat, options, inputs[start], second, third, at.settings.illegal, noise)
 
 
 @inlined
@@ -147,7 +172,7 @@ def illegal_player(at: RowContext, operation: int, inputs: Array[I64], start: in
             if not _accepts(at, player, inputs, start + player * action_width(at)):
                 return player
     is_reply = operation == Operation.REPLY and at.episode.stage == Stage.NEEDS_OPPONENT
-    return 1 if is_reply and not _accepts(at, 1, inputs, start) else -1
+    return at.episode.asked if is_reply and not _accepts(at, at.episode.asked, inputs, start) else -1
 
 
 @compiled
@@ -173,7 +198,7 @@ def operate(at: RowContext, operation: int, inputs: Array[I64], start: int, team
     elif operation == Operation.RESUME:
         _resume(at)
     elif episode.stage == Stage.NEEDS_OPPONENT:
-        _take(at, 1, inputs, start)
+        _take(at, episode.asked, inputs, start)
     if restarts or operation in (Operation.RESET, Operation.RESUME):
         report_start(at)
     _play_on(at)

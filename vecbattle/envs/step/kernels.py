@@ -3,6 +3,7 @@
 from vecbattle.actions.numbering import action_in
 from vecbattle.batch.play import Setup
 from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at
+from vecbattle.dex.variants import SHAPE
 from vecbattle.envs.step.choices import random_choice
 from vecbattle.envs.step.episodes import action_width, illegal_player, input_width, operate
 from vecbattle.envs.step.state import Episode, RowContext, Stage, StepOutputs, StepSettings
@@ -24,12 +25,12 @@ def _point_at(at: RowContext, batch: Batch, env: EnvData, row: int) -> None:
 
 @kernel
 def find_illegal(batch: Batch, env: EnvData, operation: int, rows: Array[I64], inputs: Array[I64], count: int) -> int:
-    """The first player whose actions must raise an error, as twice its place in `rows` plus its number, or -1."""
+    """The first player whose actions must raise an error, as its seat among those of `rows`, or -1."""
     at = scratch(RowContext)
     for place in range(count):
         _point_at(at, batch, env, rows[place])
         if (player := illegal_player(at, operation, inputs, place * input_width(at, operation))) >= 0:
-            return 2 * place + player
+            return SHAPE.sides * place + player
     return -1
 
 

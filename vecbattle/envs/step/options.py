@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
-from vecbattle.batch.checks import INDEX_LIMIT, PLAYERS, whole_number
+from vecbattle.batch.checks import INDEX_LIMIT, whole_number
 from vecbattle.batch.sampling import TeamPreview, TeamSampler, with_sheets
 from vecbattle.dex.names import quoted
 from vecbattle.envs.step.state import OPPONENT_LIMIT, PYTHON_PLAYER, Autoreset, OnIllegal, OpponentEntry, StepSettings
@@ -61,7 +61,9 @@ class EnvOptions:
     open_team_sheets: bool = False
 
     def __post_init__(self) -> None:
-        self.sampler = TeamSampler(with_sheets(self.format, self.open_team_sheets), self.teams, self.team_preview)
+        format_id = with_sheets(self.format, self.open_team_sheets)
+        self.sampler = TeamSampler(format_id, self.teams, self.team_preview, any_shape=True)
+        self.sides = len(self.sampler.players)
         self.format = self.sampler.format.id
         self.rules = self.sampler.format.rules
         self.slots: int = self.rules.slots
@@ -75,13 +77,13 @@ class EnvOptions:
         self.settings = StepSettings(
             **{name: _finite(name, getattr(self, name)) for name in _REWARD_WEIGHTS},
             step_limit=whole_number("max_episode_steps", limit, 1, INDEX_LIMIT),
-            learners=2 if self.opponent is None else 1,
+            learners=self.sides if self.opponent is None else 1,
             illegal=OnIllegal[one_of("illegal", self.illegal, ("raise", "default", "random")).upper()],
             autoreset=Autoreset.SAME_STEP,
             by_slot=self.by_slot,
             has_team_maker=not all(isinstance(source, TeamPool) for source in self.sampler.sources),
         )
-        self.players: tuple[int, ...] = (2,) if self.opponent is None else ()  # as an axis
+        self.players: tuple[int, ...] = (self.sides,) if self.opponent is None else ()  # as an axis
         self.action_count = self.sampler.format.action_count
         self.action_shape = self._slot_axis(self.by_slot)
         self.mask_name = "slot_mask" if self.by_slot else "action_mask"
@@ -97,10 +99,19 @@ class EnvOptions:
             raise ValueError(f"a pool of opponents holds at most {OPPONENT_LIMIT}, not {len(lineup.members)}")
         thresholds = [*np.cumsum(lineup.shares[:-1]), 1.0]
         for index, member in enumerate(lineup.members):
+            self._check_shape(member)
             kind = member if isinstance(member, Baseline) else PYTHON_PLAYER
             self.settings.opponents[index] = OpponentEntry(thresholds[index], kind, self._goes_by_slot(member))
             if not isinstance(member, Baseline):
                 self.python_opponents[index] = member
+
+    def _check_shape(self, opponent: SinglePlayer) -> None:
+        plays_any = isinstance(opponent, Policy) or opponent in (Baseline.RANDOM, Baseline.MAX_BASE_POWER)
+        if self.sampler.format.variant.shape.is_wide and not plays_any:
+            raise ValueError(
+                f"{self.format} is a {self.sampler.format.game_type} format, in which an opponent is random, "
+                "max_base_power or a function of observations"
+            )
 
     def changed(self, name: str, value: Any) -> Self:
         """A copy with one option changed, if battles in progress can go on under it."""
@@ -108,7 +119,9 @@ class EnvOptions:
             raise AttributeError(f"{name} cannot change once an environment is made; {', '.join(_CHANGEABLE)} can")
         if name == "opponent" and (value is None) != (self.opponent is None):
             raise ValueError("the number of learners cannot change once an environment is made")
-        return dataclasses.replace(self, teams=dict(zip(PLAYERS, self.sampler.sources, strict=True)), **{name: value})
+        return dataclasses.replace(
+            self, teams=dict(zip(self.sampler.players, self.sampler.sources, strict=True)), **{name: value}
+        )
 
     def _goes_by_slot(self, opponent: SinglePlayer) -> bool:
         if _sees_as_learner(opponent):
@@ -124,7 +137,8 @@ class EnvOptions:
     def _observation_shapes(self, form: str, by_slot: bool, players: tuple[int, ...]) -> dict[str, RowShape]:
         layout = layout_for(self.rules, form)
         mask = RowShape((*players, *self._slot_axis(by_slot), self.action_count), bool)
-        masks = {"slot_mask": mask, "first_action": mask} if by_slot else {"action_mask": mask}
+        earlier = RowShape((*players, 2, self.action_count), bool) if self.slots > 2 else mask
+        masks = {"slot_mask": mask, "first_action": earlier} if by_slot else {"action_mask": mask}
         return {form: RowShape((*players, layout.size), layout.dtype), **masks}
 
     def shapes(self, finals: bool) -> dict[str, RowShape]:

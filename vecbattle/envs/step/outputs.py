@@ -1,31 +1,35 @@
 """Writes one row's observations and rewards. A row's results go to one `place` in the outputs."""
 
-from vecbattle.actions.numbering import action_count, write_mask
-from vecbattle.engine.state.battle import MAX_SLOTS, Winner, is_over
-from vecbattle.envs.step.choices import slot_options
-from vecbattle.envs.step.state import CHOSEN, ObservationOutputs, RowContext, StepSettings
+from vecbattle.actions.any_shape import mask_length, write_mask
+from vecbattle.actions.numbering import action_in
+from vecbattle.dex.variants import SHAPE
+from vecbattle.engine.state.battle import Winner, is_over, win_for
+from vecbattle.engine.state.groups import team_of
+from vecbattle.envs.step.choices import has_chosen, slot_options
+from vecbattle.envs.step.state import ObservationOutputs, RowContext, StepSettings
 from vecbattle.jit import address_of, compiled, inlined, scratch
-from vecbattle.observations.full import encode_full
-from vecbattle.observations.ids import encode_ids
-from vecbattle.observations.vector import encode_vector
-from vecbattle.tracking.standing import Standing, Standings, find_standings
+from vecbattle.observations.encoders import encode_full, encode_ids, encode_vector
+from vecbattle.tracking.standing import Standing, find_standing
 
 
 @inlined
 def _write_masks(at: RowContext, outputs: ObservationOutputs, index: int, player: int) -> None:
     seat, options = at.episode.seats[player], at.legal.players[player]
-    count = action_count(at.batch.slots > 1)
-    if at.batch.slots == 1:
-        write_mask(options.slots[0] * int(seat.slot != CHOSEN), outputs.action_mask, index * count, False)
+    slots = at.batch.slots
+    count = mask_length(slots)
+    if slots == 1:
+        write_mask(options.slots[0] * int(not has_chosen(seat)), outputs.action_mask, index * count, 1)
     elif seat.by_slot:
-        write_mask(slot_options(seat, options), outputs.slot_mask, index * count, True)
-        for action in range(count):
-            outputs.first_action[index * count + action] = False
-        if seat.slot == 1:
-            outputs.first_action[index * count + seat.decision] = True
+        write_mask(slot_options(seat, options), outputs.slot_mask, index * count, SHAPE.slots)
+        for slot in range(SHAPE.slots - 1):
+            start = (index * (SHAPE.slots - 1) + slot) * count
+            for action in range(count):
+                outputs.first_action[start + action] = False
+            if slot < seat.slot and not has_chosen(seat):
+                outputs.first_action[start + action_in(seat.decision, slot)] = True
     else:
-        for slot in range(MAX_SLOTS):
-            write_mask(options.slots[slot], outputs.action_mask, (index * MAX_SLOTS + slot) * count, True)
+        for slot in range(SHAPE.slots):
+            write_mask(options.slots[slot], outputs.action_mask, (index * SHAPE.slots + slot) * count, SHAPE.slots)
 
 
 @compiled
@@ -45,7 +49,7 @@ def write_learners(at: RowContext, outputs: ObservationOutputs) -> None:
     for player in range(at.settings.learners):
         index = at.place * at.settings.learners + player
         write_observation(at, outputs, index, player)
-        at.outputs.to_act[index] = at.episode.seats[player].slot != CHOSEN
+        at.outputs.to_act[index] = not has_chosen(at.episode.seats[player])
 
 
 @inlined
@@ -59,13 +63,19 @@ def _losses(settings: StepSettings, standing: Standing) -> float:
 
 @inlined
 def _position_value(at: RowContext, player: int) -> float:
-    """A reward is the change in this, as in poke-env."""
+    """A reward is the change in this, as in poke-env. Several allies or foes count as their mean."""
     settings, battle = at.settings, at.battle
-    value = settings.victory_value * (int(battle.winner == player) - int(battle.winner == 1 - player))
+    is_decided = battle.winner not in (Winner.NOT_YET, Winner.TIE)
+    value = settings.victory_value * (2 * int(battle.winner == win_for(team_of(player))) - int(is_decided))
     if settings.hp_value != 0.0 or settings.fainted_value != 0.0 or settings.status_value != 0.0:
-        standings = scratch(Standings)
-        find_standings(at.episode.views, battle, player, standings)
-        value += _losses(settings, standings.sides[1]) - _losses(settings, standings.sides[0])
+        standing, own, foes, allies = scratch(Standing), 0.0, 0.0, 2 if SHAPE.is_multi else 1
+        for side in range(SHAPE.sides):
+            find_standing(at.episode.views, battle, player, side, standing)
+            if team_of(side) == team_of(player):
+                own += _losses(settings, standing)
+            else:
+                foes += _losses(settings, standing)
+        value += foes / (SHAPE.sides - allies) - own / allies
     return value
 
 

@@ -5,6 +5,7 @@ parts, with a stretch of work after each.
 """
 
 from vecbattle.batch.play import prefetch_actives, prefetch_bench, prefetch_header
+from vecbattle.dex.variants import SHAPE
 from vecbattle.envs.step.state import RowContext
 from vecbattle.jit import address_of, inlined, prefetch
 from vecbattle.jit.structs import CACHE_LINE
@@ -36,6 +37,7 @@ def before_tracking(at: RowContext) -> None:
 @inlined
 def before_encoding(at: RowContext) -> None:
     prefetch(address_of(at.next_episode))
-    prefetch_views(at.next_episode.views, at.batch.slots)
+    if not SHAPE.is_wide:
+        prefetch_views(at.next_episode.views, at.batch.slots)
     for player in range(at.settings.learners):
         prefetch_team(at.next_battle, player)

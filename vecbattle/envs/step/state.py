@@ -6,14 +6,14 @@ from typing import Annotated
 from vecbattle.batch.history import History
 from vecbattle.batch.play import LegalActions, Setup
 from vecbattle.batch.rows import Batch
+from vecbattle.dex.shapes import FOUR_SIDES
 from vecbattle.engine.state.battle import Battle, Workspace
 from vecbattle.engine.state.records import Log
-from vecbattle.jit import F32, F64, I8, I16, I32, I64, U8, Array, Flag, Pointer, Struct
+from vecbattle.jit import F32, F64, I8, I16, I32, I64, U8, Array, Flag, Larger, Pointer, Struct
 from vecbattle.tracking.state import Views
 
 OPPONENT_LIMIT = 1024
 PYTHON_PLAYER = -1  # as an opponent's kind: Python chooses for it
-CHOSEN = 2  # as a seat's slot
 
 
 class OnIllegal(IntEnum):
@@ -30,7 +30,7 @@ class Operation(IntEnum):
     STEP = 0  # the learners' actions
     RESET = 1  # a seed and an index, or two -1s for the row's next episode
     NEXT_EPISODE = 2  # as RESET, but the results of the step that ended the last episode stand
-    REPLY = 3  # the opponent's two actions, where it is asked
+    REPLY = 3  # the opponent's actions, two or in triples three, where it is asked
     RESUME = 4  # two that are ignored
 
 
@@ -55,7 +55,7 @@ class StepSettings(Struct):
     status_value: F64
     victory_value: F64
     step_limit: I64
-    learners: U8  # 1: p1 plays an opponent; 2: both players are the user's
+    learners: U8  # 1: p1, and an opponent plays the rest; otherwise all the players are the user's
     illegal: U8
     autoreset: U8
     by_slot: Flag
@@ -68,15 +68,16 @@ class EpisodePlayer(Struct):
 
     value: F64  # of its position when it was last rewarded
     decision: I32  # so far
-    slot: U8  # the one that it chooses for next
+    slot: U8  # the one that it chooses for next; see `has_chosen`
     by_slot: Flag
 
 
 class Episode(Struct):
-    seats: Annotated[Array[EpisodePlayer], 2]
+    seats: Annotated[Array[EpisodePlayer], 2, Larger(FOUR_SIDES, 4)]
     steps: I64
     opponent: I16
     stage: U8
+    asked: U8  # the player that Python is to choose for
     views: Views
     # With its count of episodes, these decide the battles that the row plays.
     seed: I64

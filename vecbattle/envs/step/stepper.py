@@ -23,7 +23,7 @@ from vecbattle.envs.step.buffers import BufferPool
 from vecbattle.envs.step.errors import checked_actions, illegal_action
 from vecbattle.envs.step.options import EnvOptions, one_of
 from vecbattle.envs.step.state import Autoreset, Episode, ObservationOutputs, OnIllegal, Operation, Stage
-from vecbattle.jit import array, as_numpy, bound, size_of, using
+from vecbattle.jit import array, as_numpy, bound, size_of, sized, using
 from vecbattle.observations.kernels import observe
 from vecbattle.players.policies import Policy, SeatedPolicy
 
@@ -62,18 +62,20 @@ class Stepper:
         saved: saving.SavedEpisodes | None = None,
     ) -> None:
         self.options, self.count = options, whole_number("num_envs", count, 1, INDEX_LIMIT)
+        variant = options.sampler.format.variant
         shapes = options.shapes(finals=autoreset == Autoreset.SAME_STEP)
         output_size = sum(int(np.prod(each.dimensions)) * np.dtype(each.dtype).itemsize for each in shapes.values())
-        check_memory(self.count, BATTLE_STRIDE + 2 * (size_of(Episode) + output_size))
+        check_memory(self.count, options.sides // 2 * (BATTLE_STRIDE + 2 * size_of(Episode)) + 2 * output_size)
         seed = secrets.randbits(63) if seed is None else checked_seed(seed)
         first_index = whole_number("first_index", first_index, 0, INDEX_LIMIT)
         self._store = (
             saved.store if saved else Store(options.sampler, self.count, seed, first_index, thread_count(threads))
         )
         self.battles: Battles = object.__new__(EnvBattles)._adopt(self._store)
-        self._episodes = saved.episodes if saved else array(Episode, self.count)
+        self._episodes = saved.episodes if saved else array(sized(Episode, variant), self.count)
         self._stages = as_numpy(self._episodes)["stage"]
-        self._env = kernels.EnvData(self._episodes)
+        self._env = sized(kernels.EnvData, variant)()
+        self._env.episodes = self._episodes
         self._addresses = as_numpy(self._env.outputs)
         self._now_addresses = (ctypes.c_int64 * len(_NOW)).from_buffer(self._env.outputs.now)  # the quickest to set
         self._all_rows, self._setup = np.arange(self.count, dtype=np.int64), self._store.sample(_NO_ROWS).setup
@@ -87,7 +89,7 @@ class Stepper:
         self.results: Arrays = {}
         self.now: Arrays = {}
         self._applied: EnvOptions | None = None
-        self.policies: dict[int, SeatedPolicy] = {}  # by their places in the pool
+        self.policies: dict[int, SeatedPolicy] = {}  # by their places in the pool, with p2's rows, then p3's and p4's
         self._is_whole = self._is_unused = self._was_interrupted = False
         if saved and saved.header["is_whole"]:
             self._change(self._reset_rows, None, _NO_ROWS)
@@ -121,8 +123,8 @@ class Stepper:
             elif name not in self._buffers:
                 self._buffers[name] = BufferPool((self.count, *dimensions), dtype)
         if self._applied is None or self._applied.opponent is not self.options.opponent:
-            members = self.options.python_opponents.items()
-            self.policies = {at: SeatedPolicy(each, self.count) for at, each in members if isinstance(each, Policy)}
+            members, seats = self.options.python_opponents.items(), self.count * (self.options.sides - 1)
+            self.policies = {at: SeatedPolicy(each, seats) for at, each in members if isinstance(each, Policy)}
         self._env.settings, self._applied = self.options.settings, self.options
 
     def _take_buffers(self) -> None:
@@ -186,7 +188,7 @@ class Stepper:
                 self._check_whole()
             self._actions[...] = given
             if options.settings.illegal == OnIllegal.RAISE and (seat := self._find_illegal()) >= 0:
-                row, player = divmod(seat, 2)
+                row, player = divmod(seat, options.sides)
                 raise self._illegal_action(row, player, self._actions[(row, player) if options.players else row])
             self._change(self._step_all)
 
@@ -200,7 +202,8 @@ class Stepper:
 
     def _illegal_action(self, row: int, player: int, actions: NDArray[np.int64]) -> Exception:
         seat, options = self._episodes[row].seats[player], self._store.legal(row).players[player]
-        return illegal_action(row, player, seat, options, actions, player < self.options.settings.learners)
+        with using(self._store.batch):
+            return illegal_action(row, player, seat, options, actions, player < self.options.settings.learners)
 
     def ended(self) -> NDArray[np.bool_]:
         ended: NDArray[np.bool_] = self.results["terminated"] | self.results["truncated"]
@@ -234,7 +237,7 @@ class Stepper:
         elif seed is not None:
             seeds[:, 0], seeds[:, 1] = seed, self._store.batch.first_index + rows
         for policy in self.policies.values():
-            policy.forget(rows)
+            policy.forget((rows + self.count * np.arange(self.options.sides - 1)[:, None]).ravel())
         sampled = self._store.sample(rows, None if isinstance(seed, list) else seed)
         self._run(sampled.setup, operation, rows, seeds)
 
@@ -254,21 +257,23 @@ class Stepper:
             self._run(self._setup, Operation.REPLY, rows, self._replies(rows))
 
     def _replies(self, rows: Rows) -> NDArray[np.int64]:
-        replies, options = np.zeros((len(rows), 2), np.int64), self.options
+        replies, options = np.zeros((len(rows), max(2, self.options.slots)), np.int64), self.options
+        players = as_numpy(self._episodes)["asked"].astype(np.int64)
         asked = np.where(self._stages[rows] == Stage.NEEDS_OPPONENT, as_numpy(self._episodes)["opponent"][rows], -1)
         for index in np.unique(asked[asked >= 0]).tolist():
             member, own_rows = options.python_opponents[index], rows[asked == index]
             if isinstance(member, Policy):
-                seated = self.policies[index]
-                seated.follow(own_rows, self._store.histories["episode"][own_rows])
-                actions = seated.call(own_rows, options.seen_by(member, partial(self._asked, own_rows), np))
+                seated, seats = self.policies[index], own_rows + self.count * (players[own_rows] - 1)
+                seated.follow(seats, self._store.histories["episode"][own_rows])
+                actions = seated.call(seats, options.seen_by(member, partial(self._asked, own_rows), np))
             else:
                 actions = member.choose_actions(self.battles, own_rows.copy(), 1)
             shape = (len(own_rows), *options.opponent_action_shape(member))
             given = checked_actions("the opponent's actions", actions, shape).reshape(len(own_rows), -1)
             replies[asked == index, : given.shape[1]] = given
         if (seat := kernels.find_illegal(self._store.batch, self._env, Operation.REPLY, rows, replies, len(rows))) >= 0:
-            raise self._illegal_action(int(rows[seat // 2]), 1, replies[seat // 2])
+            place, player = divmod(seat, options.sides)
+            raise self._illegal_action(int(rows[place]), player, replies[place])
         return replies
 
     def _asked(self, rows: Rows, name: str) -> NDArray[Any]:

@@ -1,4 +1,4 @@
-"""Random battles as input logs, for the shapes that a batch does not play."""
+"""Random battles as input logs, for the teams that are too large for a batch."""
 
 import contextlib
 import json
