@@ -5,13 +5,8 @@ const fs = require('node:fs');
 const path = require('node:path');
 const {Battle, Dex, toID} = require('pokemon-showdown');
 const {Tags} = require('pokemon-showdown/dist/data/tags');
+const {FORMATS, PARENTS, allMoves, allSpecies, compact, partsOf, pick} = require('./exporting');
 
-// Each inherits from the one named, and its folder holds only what differs.
-const PARENTS = {
-  gen9: null, gen8: 'gen9', gen7: 'gen8', gen6: 'gen7', gen5: 'gen6', gen4: 'gen5', gen3: 'gen4', gen2: 'gen3', gen1: 'gen2',
-  champions: 'gen9', championsregma: 'champions',
-};
-const FORMATS = fs.readFileSync(path.join(__dirname, 'formats.txt'), 'utf8').trim().split(/\s+/);
 const MOVE_FIELDS = `type category target basePower accuracy pp priority critRatio multihit drain recoil heal damage ohko
   selfSwitch selfdestruct forceSwitch breaksProtect willCrit ignoreImmunity ignoreAbility ignoreEvasion ignoreDefensive
   overrideOffensiveStat overrideOffensivePokemon overrideDefensiveStat multiaccuracy smartTarget tracksTarget sleepUsable
@@ -26,9 +21,6 @@ const EVENT_RULES = ['sleepclausemod', 'freezeclausemod', 'inversemod', 'guarant
 // Conditions that Showdown's code names but no table defines, and the rules that listen to events.
 const OTHER_CONDITIONS = ['recoil', 'drain', 'sparklingaria', ...EVENT_RULES];
 
-const isEmpty = value => !value || (typeof value === 'object' && !Object.keys(value).length);
-const compact = entry => Object.fromEntries(Object.entries(entry).filter(([, value]) => !isEmpty(value)));
-const pick = (entry, fields) => Object.fromEntries(fields.split(/\s+/).map(field => [field, entry[field]]));
 const isOrdering = (key, value) => /^on.+(Priority|Order)$/.test(key) && typeof value === 'number' &&
   key !== 'onFractionalPriority';
 
@@ -79,12 +71,11 @@ function impact(part) {
 const common = entry => ({name: entry.name, num: entry.num, nonstandard: entry.isNonstandard});
 
 function species(dex) {
-  const cosmetic = dex.species.all().flatMap(entry => entry.cosmeticFormes ?? []).map(name => dex.species.get(name));
-  return [...dex.species.all(), ...cosmetic].map(entry => [entry.id, {...common(entry), ...pick(entry, SPECIES_FIELDS)}]);
+  return allSpecies(dex).map(entry => [entry.id, {...common(entry), ...pick(entry, SPECIES_FIELDS)}]);
 }
 
 function moves(dex) {
-  return dex.moves.all().filter(move => move.id !== 'hiddenpower' || move.name === 'Hidden Power').map(move => [move.id, {
+  return allMoves(dex).map(move => [move.id, {
     ...common(move), ...pick(move, MOVE_FIELDS), flags: Object.keys(move.flags).sort(), ...impact(move),
     scripted: false, secondaries: move.secondaries?.map(impact), selfBoost: move.selfBoost?.boosts, ...hooks(move, dex),
   }]);
@@ -131,10 +122,7 @@ function announcedRules(format) {
 
 /** What a format or rule is made of. Of its bans, only those that can change a battle are kept. */
 function ruleset(format, dex) {
-  const signed = [['', 'ruleset'], ['-', 'banlist'], ['*', 'restricted'], ['+', 'unbanlist']];
-  return signed.flatMap(([sign, list]) => format[list].map(rule => dex.formats.validateRule(sign + rule)))
-    .filter(rule => typeof rule === 'string' && /^[^-+*]|^.(tag:|ability:|nonexistent)|rayquaza/.test(rule))
-    .map(rule => rule.replace(/^\^/, ''));
+  return partsOf(format, dex).filter(rule => typeof rule === 'string' && /^[^-+*]|^.(tag:|ability:|nonexistent)|rayquaza/.test(rule));
 }
 
 /** The rules that any of the formats has, and a few more that players may add. */

@@ -18,9 +18,9 @@ def _read(file: str, gen: str | None) -> "list[Team]":
     return teams_from_stream(sys.stdin.buffer, gen) if file == "-" else read_teams(file, gen=gen)
 
 
-def _print(text: str) -> None:
+def _print(text: str, err: bool = False) -> None:
     # As bytes, since a nickname may not fit the terminal's encoding, and Showdown reads UTF-8.
-    click.echo(text.encode())
+    click.echo(text.encode(), err=err)
 
 
 @click.command("pack-team")
@@ -54,23 +54,40 @@ def generate_team(format_id: str, seed: str | None) -> None:
     _print(teams.pack_team(bundled_pool(format_id).draw(seed)))
 
 
+def _verdicts(format_id: str, file: str, showdown: bool) -> list[list[str]]:
+    from vecbattle.compat.node import NodeError, node_available
+    from vecbattle.compat.validation import team_problems
+    from vecbattle.dex.formats import find_format
+    from vecbattle.teams import validate
+
+    try:
+        gen = find_format(format_id, any_shape=True).id
+    except ValueError:
+        if not (showdown or node_available()):
+            raise
+        gen = None  # Showdown has more formats and rules than are played here
+    teams = _read(file, gen)
+    if gen and not showdown:
+        return [validate(team, format_id) for team in teams]
+    try:
+        return team_problems(format_id, teams)
+    except NodeError as error:
+        raise click.ClickException(str(error)) from None
+
+
 @click.command("validate-team")
 @click.argument("format_id", metavar="FORMAT")
 @_file
-def validate_team(format_id: str, file: str) -> None:
-    """Ask Showdown's validator about the teams in FILE, a folder or standard input. Needs Node.js.
+@click.option("--showdown", is_flag=True, help="Ask Showdown's own validator, which needs Node.js.")
+def validate_team(format_id: str, file: str, showdown: bool) -> None:
+    """Check that the teams in FILE, a folder or standard input are legal in FORMAT.
 
-    Prints nothing if all are legal in FORMAT. Otherwise prints the problems and exits with status 1.
+    Prints nothing if they all are. Otherwise prints the problems and exits with status 1. A format that vecbattle does
+    not have goes to Showdown's validator, if Node.js is installed.
     """
-    from vecbattle.compat.node import NodeError
-    from vecbattle.compat.validation import team_problems
-
-    try:
-        verdicts = team_problems(format_id, _read(file, None))
-    except NodeError as error:
-        raise click.ClickException(str(error)) from None
+    verdicts = _verdicts(format_id, file, showdown)
     for number, problems in enumerate(verdicts, 1):
         for problem in problems:
-            click.echo(f"team {number}: {problem}" if len(verdicts) > 1 else problem, err=True)
+            _print(f"team {number}: {problem}" if len(verdicts) > 1 else problem, err=True)
     if any(verdicts):
         sys.exit(1)

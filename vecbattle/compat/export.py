@@ -1,5 +1,6 @@
 """Exports all of `data/` from the pinned Showdown again: `python -m vecbattle.compat.export`."""
 
+import gzip
 from pathlib import Path
 
 from tqdm import tqdm
@@ -10,6 +11,11 @@ from vecbattle.dex.files import bundled, table
 
 def export_dex(folder: Path) -> None:
     run_script("export-dex.js", str(folder))
+
+
+def export_legality() -> bytes:
+    """What `data/legality.json.gz` holds."""
+    return run_script("export-legality.js").encode()
 
 
 def generate_teams(pool_name: str, count: int) -> list[str]:
@@ -35,6 +41,7 @@ def write_pool(name: str, packed_teams: list[str]) -> None:
 
 def main() -> None:
     export_dex(bundled("data"))
+    bundled("data/legality.json.gz").write_bytes(gzip.compress(export_legality(), mtime=0))
     for name, count in tqdm(table("pools/index")["sizes"].items(), desc="Exporting pools", unit="pool"):
         write_pool(name, generate_teams(name, count))
 

@@ -1,6 +1,8 @@
 """Fills in what a set of an earlier generation leaves unsaid, as Showdown's server does before a battle."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from vecbattle.dex.files import lineage, table
 from vecbattle.dex.generations import uses_dvs
@@ -24,6 +26,19 @@ def with_hp_dv(ivs: list[int]) -> list[int]:
     return [2 * sum(bit << place for place, bit in enumerate(bits)), *ivs[1:]]
 
 
+def hidden_power_of(ivs: Sequence[int], mod: str) -> str:
+    """The type that these IVs give Hidden Power."""
+    if uses_dvs(mod):
+        return list(_HIDDEN_POWERS)[4 * (ivs[Stat.ATK] // 2 % 4) + ivs[Stat.DEF] // 2 % 4]
+    stats = (Stat.HP, Stat.ATK, Stat.DEF, Stat.SPE, Stat.SPA, Stat.SPD)
+    return list(_HIDDEN_POWERS)[sum((ivs[stat] & 1) << place for place, stat in enumerate(stats)) * 15 // 63]
+
+
+def gender_by_dv(species: dict[str, Any], ivs: Sequence[int]) -> str:
+    """In Gen 2, for a species that has both."""
+    return "M" if ivs[Stat.ATK] // 2 >= 16 * species["genderRatio"]["F"] else "F"
+
+
 def _implied_ivs(pokemon: PokemonSet, mod: str) -> tuple[int, ...]:
     named = (move.removeprefix(HIDDEN_POWER).strip() for move in pokemon.moves if move.startswith(HIDDEN_POWER))
     power_type = pokemon.hidden_power_type or next(named, "")
@@ -42,7 +57,7 @@ def _with_dvs(pokemon: PokemonSet, mod: str) -> PokemonSet:
     if "gen1" in lineage(mod):
         evs[Stat.SPD], ivs[Stat.SPD] = evs[Stat.SPA], ivs[Stat.SPA]
     elif not gender and "gender" not in species:
-        gender = "M" if ivs[Stat.ATK] // 2 >= 16 * species["genderRatio"]["F"] else "F"
+        gender = gender_by_dv(species, ivs)
     if (pokemon.species, pokemon.item, pokemon.level) == ("Marowak", "Thick Club", 100):
         # Showdown keeps its Attack under 256, where one Swords Dance would make it overflow.
         if "Swords Dance" in pokemon.moves:
@@ -59,5 +74,5 @@ def completed(pokemon: PokemonSet, mod: str) -> PokemonSet:
     pokemon = replace(pokemon, ivs=_implied_ivs(pokemon, mod))
     if uses_dvs(mod):
         return _with_dvs(pokemon, mod)
-    first = table(f"{mod}/species")[to_id(pokemon.species)]["abilities"]["0"]
+    first = table(f"{mod}/species")[to_id(pokemon.species)]["abilities"].get("0", "")
     return replace(pokemon, ability=pokemon.ability or first)

@@ -7,7 +7,7 @@ from vecbattle.batch.sampling import TeamSampler
 from vecbattle.dex.formats import Format, find_format
 from vecbattle.dex.generations import uses_dvs
 from vecbattle.dex.names import quoted
-from vecbattle.teams import Team, TeamError, parse_team
+from vecbattle.teams import Team, TeamError, parse_team, validate
 from vecbattle.teams.generations import completed
 from vecbattle.teams.pools import TeamPool
 
@@ -49,7 +49,7 @@ class Entrant(NamedTuple):
     problem: str  # why it cannot play, if it cannot
 
 
-def make_entrant(user: User, format_name: str) -> Entrant:
+def make_entrant(user: User, format_name: str, validate_teams: bool) -> Entrant:
     label = one_field(format_name)[:_LONGEST_FORMAT]
     try:
         battle_format = find_format(one_field(format_name))
@@ -58,8 +58,12 @@ def make_entrant(user: User, format_name: str) -> Entrant:
     label = label if label.isascii() and label.isalnum() else battle_format.id
     try:
         team = None if battle_format.random_teams or not user.team else _playable(battle_format, user.team)
+        problems = validate(user.team, battle_format.id) if team and validate_teams else []
     except TeamError as error:
-        return Entrant(user, label, battle_format, None, f"Your team was rejected for {quoted(label)}: {error}.")
+        problems = [f"{error}."]
+    if problems:
+        problem = f"Your team was rejected for {quoted(label)}: {' '.join(problems)}"
+        return Entrant(user, label, battle_format, None, problem)
     return Entrant(user, label, battle_format, team, "")
 
 

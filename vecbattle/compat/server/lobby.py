@@ -29,8 +29,9 @@ class Challenge(NamedTuple):
 
 
 class Lobby:
-    def __init__(self, seed: int | None, log_folder: Path | None, patience: float) -> None:
+    def __init__(self, seed: int | None, log_folder: Path | None, patience: float, validate_teams: bool) -> None:
         self._seed, self._log_folder, self._patience = seed, log_folder, patience
+        self._validate_teams = validate_teams
         self.connections: set[Client] = set()
         self.unflushed: set[Client] = set()
         self.rooms: dict[str, BattleRoom] = {}
@@ -136,7 +137,7 @@ class Lobby:
                 user.tell("Log in first, with /trn NAME.")
             case "challenge":
                 target, _, format_name = argument.partition(",")
-                self._challenge(make_entrant(user, format_name), target)
+                self._challenge(make_entrant(user, format_name, self._validate_teams), target)
             case "accept":
                 self._accept(user, argument)
             case "reject" | "cancelchallenge":
@@ -144,7 +145,7 @@ class Lobby:
                 if (pair := (other, user) if name == "reject" else (user, other)) in self._challenges:
                     self._withdraw(pair, f"{user.name} has rejected the challenge" if name == "reject" else "")
             case "search":
-                self._search(make_entrant(user, argument))
+                self._search(make_entrant(user, argument, self._validate_teams))
             case "cancelsearch":
                 self._stop_searching(user)
             case _:
@@ -183,7 +184,7 @@ class Lobby:
         if challenge is None:
             user.tell(f"{quoted(sender_name)} is not challenging you.")
             return
-        entrant = make_entrant(user, challenge.entrant.label)
+        entrant = make_entrant(user, challenge.entrant.label, self._validate_teams)
         if entrant.problem:
             user.tell(entrant.problem)
         self._start([challenge.entrant, entrant])

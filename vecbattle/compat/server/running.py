@@ -46,11 +46,12 @@ def serve(
     seed: int | None = None,
     log_folder: str | os.PathLike[str] | None = None,
     idle_seconds: float = limits.IDLE_SECONDS,
+    validate_teams: bool = False,
 ) -> Iterator[Server]:
     """Stands in for `pokemon-showdown start --no-security` on 127.0.0.1, until the block ends. Port 0 is a free one.
 
     With a `seed`, the n-th battle always has the same teams and luck. `log_folder` gets each battle's input log.
-    A player who takes more than `idle_seconds` over a choice loses.
+    A player who takes more than `idle_seconds` over a choice loses. With `validate_teams`, illegal teams are refused.
     """
     port, seed = whole_number("the port", port, 0, 65_535), None if seed is None else checked_seed(seed)
     if math.isnan(idle_seconds) or idle_seconds <= 0:
@@ -61,7 +62,7 @@ def serve(
         if not os.access(folder, os.W_OK):
             raise PermissionError(f"cannot write input logs to {folder}")
     warm_up("gen9randombattle")
-    lobby, stopping = Lobby(seed, folder, idle_seconds), threading.Event()
+    lobby, stopping = Lobby(seed, folder, idle_seconds, validate_teams), threading.Event()
     with _listen(port) as listener:
         server = Server(listener.getsockname()[1], lobby)
         thread = threading.Thread(target=lambda: asyncio.run(_run(listener, lobby, stopping)), daemon=True)

@@ -1,0 +1,1 @@
+"""Whether a format allows a team. `teams.validate` loads this package, and its data, on first use."""
