@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from vecbattle.players.rollouts import rollout
     from vecbattle.protocol.reading import Observer
     from vecbattle.protocol.simulator import BattleFaultError
+    from vecbattle.tournaments.playing import matchups
 
 __all__ = [
     "BattleFaultError",
@@ -41,6 +42,7 @@ __all__ = [
     "make_parallel",
     "make_sb3",
     "make_vec",
+    "matchups",
     "players",
     "replay",
     "rollout",
@@ -64,6 +66,7 @@ _HOMES: dict[str, str] = {
     "make_parallel": "envs",
     "make_sb3": "envs",
     "make_vec": "envs",
+    "matchups": "tournaments.playing",
     "cross_evaluate": "players.evaluation",
     "rollout": "players.rollouts",
     "serve": "compat.server.running",

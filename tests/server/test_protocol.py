@@ -208,3 +208,16 @@ def test_the_command(server):
         finally:
             process.send_signal(signal.SIGTERM)
     assert process.returncode == 0
+
+
+def test_illegal_teams_are_refused_by_an_option():
+    with vecbattle.serve(0, validate_teams=True) as server:
+        first, second = Client(server), Client(server)
+        first.send("/utm Koraidon||||FlareBlitz||1,,,,,|||||")
+        first.send("/search gen9ou")
+        assert "Koraidon is tagged Uber" in first.until("|popup|")
+        first.until("|tie")
+        for client in (first, second):
+            client.send(f"/utm {pool_team('gen9ou')}")
+            client.send("/search gen9ou")
+        assert second.request()["teamPreview"]

@@ -35,9 +35,11 @@ def test_a_borrowed_pool_is_legal():
 
 
 def test_validate_team_command():
-    legal = CliRunner().invoke(validate_team, ["gen9ou"], input=export_team(bundled_pool("gen9ou").team(0)))
+    legal = CliRunner().invoke(
+        validate_team, ["--showdown", "gen9ou"], input=export_team(bundled_pool("gen9ou").team(0))
+    )
     assert (legal.exit_code, legal.output) == (0, "")
-    banned = CliRunner().invoke(validate_team, ["gen9ou"], input="Koraidon\n- Flare Blitz")
+    banned = CliRunner().invoke(validate_team, ["--showdown", "gen9ou"], input="Koraidon\n- Flare Blitz")
     assert banned.exit_code == 1
     assert "Koraidon" in banned.output
 

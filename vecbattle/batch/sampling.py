@@ -14,11 +14,12 @@ from vecbattle.dex.formats import find_format
 from vecbattle.dex.names import quoted
 from vecbattle.dex.spreads import MAX_LEVEL
 from vecbattle.protocol.self_check import check_machine
-from vecbattle.teams import PokemonSet, Team, TeamError, parse_teams, read_teams, team_from_json
+from vecbattle.teams import PokemonSet, Team, TeamError, team_from_json
 from vecbattle.teams.builds import TEAM_SIZE
 from vecbattle.teams.convert import BUILD_DTYPE
 from vecbattle.teams.pools import TeamPool, bundled_pool, within_levels
-from vecbattle.teams.sets import located
+from vecbattle.teams.reading import parse_named_teams, read_named_teams
+from vecbattle.teams.sets import NamedTeam, located
 
 TeamPreview = Literal["choose", "auto"]
 TeamMaker = Callable[[], object]
@@ -33,19 +34,19 @@ class SetupWithTeams(NamedTuple):
     pools: dict[int, list[TeamPool]]  # for each side that has a maker, a pool of one team for each battle
 
 
-def teams_in(format_id: str, given: Any) -> list[Team]:
+def named_teams_in(format_id: str, given: Any) -> list[NamedTeam]:
     if isinstance(given, str):
         # A team on one line is packed or JSON.
         is_text = any(mark in given for mark in "\r\n|") or given.lstrip()[:1] in "[{"
         return (
-            parse_teams(given, gen=format_id)
+            parse_named_teams(given, format_id)
             if is_text and not os.path.exists(given)
-            else read_teams(given, gen=format_id)
+            else read_named_teams(given, format_id)
         )
     if isinstance(given, bytes):
-        return parse_teams(given, gen=format_id)
+        return parse_named_teams(given, format_id)
     if isinstance(given, os.PathLike):
-        return read_teams(given, gen=format_id)
+        return read_named_teams(given, format_id)
     if isinstance(given, PokemonSet | Mapping):
         given = [given]
     if not isinstance(given, list | tuple):
@@ -53,10 +54,14 @@ def teams_in(format_id: str, given: Any) -> list[Team]:
     if not given:
         raise TeamError("the list of teams is empty")
     if all(isinstance(each, PokemonSet) for each in given):
-        return [tuple(given)]
+        return [NamedTeam("", tuple(given))]
     if all(isinstance(each, Mapping) for each in given):
-        return [team_from_json(list(given))]
-    return [team for each in given for team in teams_in(format_id, each)]
+        return [NamedTeam("", team_from_json(list(given)))]
+    return [team for each in given for team in named_teams_in(format_id, each)]
+
+
+def teams_in(format_id: str, given: Any) -> list[Team]:
+    return [each.team for each in named_teams_in(format_id, given)]
 
 
 def _pool_for(format_id: str, teams: Iterable[Team]) -> TeamPool:

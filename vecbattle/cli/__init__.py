@@ -13,6 +13,7 @@ from vecbattle.cli import (
     dataset,
     evaluate,
     formats,
+    matchups,
     play,
     replay,
     rollout,
@@ -44,6 +45,7 @@ def main() -> None:
 for _command in (
     rollout.rollout,
     evaluate.evaluate,
+    matchups.matchups,
     replay.replay,
     play.play,
     calc.calc,

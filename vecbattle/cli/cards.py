@@ -57,25 +57,21 @@ def matchups(decks: tuple[str, ...], games: int, agent: str, seed: int) -> None:
     from tqdm import tqdm
 
     from vecbattle.cards import BUNDLED_DECKS, play, read_deck
-    from vecbattle.players.ratings import wilson_interval
+    from vecbattle.players.scores import score_of, score_table
 
     decks = decks or BUNDLED_DECKS
     stems = [Path(deck).stem for deck in decks]
     entrants = list(zip(stems if len(set(stems)) == len(stems) else decks, map(read_deck, decks), strict=True))
     pairs = list(combinations(entrants, 2)) or [(entrants[0], entrants[0])]
-    width = max(len("against"), *(len(name) for name, _ in entrants))
-    lines = [f"{'deck':<{width}}  {'against':<{width}}  win rate  95% interval    won  lost  drawn"]
+    rows = []
     with tqdm(total=games * len(pairs), unit="game", leave=False) as bar:
         for (name, deck), (other_name, other) in pairs:
             tally = [0, 0, 0]
             for number in range(seed * games, (seed + 1) * games):
                 tally[play(_agent(agent, deck, 2 * number), _agent(agent, other, 2 * number + 1), number).winner] += 1
                 bar.update()
-            points = tally[0] + tally[2] / 2
-            interval = "{:.1%} to {:.1%}".format(*wilson_interval(points, games))
-            counts = "{:>4} {:>5} {:>6}".format(*tally)
-            lines.append(f"{name:<{width}}  {other_name:<{width}}  {points / games:>8.1%}  {interval:<15}{counts}")
-    _print("\n".join(lines))
+            rows.append(((name, other_name), score_of(*tally)))
+    _print(score_table(("deck", "against"), rows))
 
 
 @cards.command("list")

@@ -13,20 +13,9 @@ from vecbattle.batch.sampling import TeamPreview, TeamSampler, with_sheets
 from vecbattle.batch.threads import thread_count
 from vecbattle.dex.names import quoted
 from vecbattle.players.lineups import BASELINES, Baseline, Lineup, Policy, lineup_of
-from vecbattle.players.ratings import CONFIDENCE, fit_ratings, wilson_interval
+from vecbattle.players.ratings import CONFIDENCE, fit_ratings
 from vecbattle.players.rollouts import Report, play_pair
-
-
-@dataclass(frozen=True)
-class Score:
-    """One player's against another. A tie counts as half a win, and `low` to `high` is the 95% Wilson interval."""
-
-    wins: int
-    losses: int
-    ties: int
-    win_rate: float
-    low: float
-    high: float
+from vecbattle.players.scores import Score, score_of
 
 
 @dataclass(frozen=True)
@@ -69,11 +58,6 @@ def _score_text(score: Score) -> str:
 def _rating_text(rating: Rating) -> str:
     strength, low, high = (f"{each:,.0f}" if each >= 100 else f"{each:#.3g}" for each in asdict(rating).values())
     return "1" if rating.low == rating.high else f"{strength} ({low}-{high})"
-
-
-def _score(wins: int, losses: int, ties: int) -> Score:
-    points, battles = wins + ties / 2, wins + losses + ties
-    return Score(wins, losses, ties, points / battles, *wilson_interval(points, battles))
 
 
 def _name_of(player: Any) -> str:
@@ -145,7 +129,7 @@ def cross_evaluate(
     ties = (battles - wins - wins.T) * (1 - np.eye(len(lineups), dtype=np.int64))
     ratings, counts = fit_ratings(wins + ties / 2, anchor).tolist(), np.dstack([wins, wins.T, ties])
     scores = {
-        name: {other: _score(*counts[row, column].tolist()) for column, other in enumerate(names) if other != name}
+        name: {other: score_of(*counts[row, column].tolist()) for column, other in enumerate(names) if other != name}
         for row, name in enumerate(names)
     }
     rated = {name: Rating(*ratings[row]) for row, name in enumerate(names)}

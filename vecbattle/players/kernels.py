@@ -29,12 +29,14 @@ NOT_COMPILED = -1  # in place of a Baseline
 
 
 @inlined
-def _decision(kind: int, views: Views, battle: Battle, legal: LegalActions, player: int, action_seed: int) -> int:
+def baseline_decision(
+    kind: int, views: Views, battle: Battle, legal: LegalActions, player: int, action_seed: int
+) -> int:
     return decide(kind, views.public, battle, player, legal.players[player], hashed(action_seed, player))
 
 
 @inlined
-def _begin_with_views(views: Views, battle: Battle, log: Log, setup: Setup, origin: Origin, team_place: int) -> None:
+def begin_with_views(views: Views, battle: Battle, log: Log, setup: Setup, origin: Origin, team_place: int) -> None:
     reset_views(views, setup.rules)
     begin(battle, setup, origin, team_place)
     if setup.shows_sheets:
@@ -50,8 +52,8 @@ def play_out(views: Views, battle: Battle, log: Log, first_kind: int, second_kin
         if has_stopped(battle):
             return step
         find_legal_actions(battle, legal)
-        first = _decision(first_kind, views, battle, legal, 0, action_seed)
-        advance(battle, legal, first, _decision(second_kind, views, battle, legal, 1, action_seed))
+        first = baseline_decision(first_kind, views, battle, legal, 0, action_seed)
+        advance(battle, legal, first, baseline_decision(second_kind, views, battle, legal, 1, action_seed))
         track_log(views, battle, log)
         action_seed = next_action_seed(action_seed)
     battle.fault = True
@@ -66,7 +68,7 @@ def play_battles(first_kind: int, second_kind: int, setup: Setup, totals: Rollou
     attach_with_log(battle, workspace, log)
     for index in range(start, stop):
         action_seed = draw_origin(origin, setup, index, 0)
-        _begin_with_views(views, battle, log, setup, origin, index - start)
+        begin_with_views(views, battle, log, setup, origin, index - start)
         totals.steps += play_out(views, battle, log, first_kind, second_kind, action_seed)
         if battle.fault:
             return index
@@ -81,7 +83,7 @@ def start_views(batch: Batch, setup: Setup, views: Array[Views], start: int, sto
     workspace = scratch(Workspace)
     attach_with_log(battle, workspace, log)
     for row in range(start, stop):
-        _begin_with_views(views[row], battle, log, setup, history_at(batch, row).origin, row)
+        begin_with_views(views[row], battle, log, setup, history_at(batch, row).origin, row)
 
 
 @kernel
@@ -94,7 +96,7 @@ def decide_rows(
         legal = legal_actions_at(batch, row)
         if kinds[seat] != NOT_COMPILED and must_act(legal, player):
             action_seed = history_at(batch, row).action_seed
-            decision = _decision(kinds[seat], views[row], battle_at(batch, row), legal, player, action_seed)
+            decision = baseline_decision(kinds[seat], views[row], battle_at(batch, row), legal, player, action_seed)
             for slot in range(batch.slots):
                 actions[seat * batch.slots + slot] = action_in(decision, slot)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from vecbattle.dex.names import find_entry, quoted
 from vecbattle.dex.spreads import EVS, IVS, SpreadKind
-from vecbattle.teams.sets import PokemonSet, Team, TeamError, checked_team, located, written_number
+from vecbattle.teams.sets import NamedTeam, PokemonSet, Team, TeamError, checked_team, located, written_number
 
 BARS_A_SET = 11
 _EXTRAS = 6
@@ -66,15 +66,20 @@ def _pack_set(pokemon: PokemonSet) -> str:
     return "|".join(fields)
 
 
-def unpack_line(line: str) -> Team:
+def unpack_named_line(line: str) -> NamedTeam:
     """Reads a packed team, after any `format]` or `format]team name|` that Showdown's client stores before it."""
+    name = ""
     if prefix := _FORMAT_PREFIX.match(line):
         line = line[prefix.end() :]
         if line.count("|") % BARS_A_SET == 1:
-            line = line.partition("|")[2]
+            name, _, line = line.partition("|")
         if not line:
-            return ()
-    return unpack_team(line)
+            return NamedTeam(name, ())
+    return NamedTeam(name, unpack_team(line))
+
+
+def unpack_line(line: str) -> Team:
+    return unpack_named_line(line).team
 
 
 def unpack_team(line: str) -> Team:

@@ -11,7 +11,7 @@ from typing import BinaryIO
 from vecbattle.dex.generations import Generation, mod_named
 from vecbattle.dex.names import quoted
 from vecbattle.teams.json_form import team_from_json
-from vecbattle.teams.sets import Team, TeamError, located
+from vecbattle.teams.sets import NamedTeam, Team, TeamError, located
 from vecbattle.teams.text import teams_from_text
 
 SIZE_LIMIT = 16 * 2**20
@@ -34,6 +34,11 @@ def parse_teams(source: str | bytes, *, gen: Generation | None = None) -> list[T
 
     Export text is read for `gen`, or else for the generation in its heading: docs/teams.md says what that fills in.
     """
+    return [each.team for each in parse_named_teams(source, gen)]
+
+
+def parse_named_teams(source: str | bytes, gen: Generation | None) -> list[NamedTeam]:
+    """A team has the name in its heading, or before its packed line."""
     mod = None if gen is None else mod_named(gen)
     if not isinstance(source, str | bytes):
         raise TeamError(f"teams are read from text or bytes, not {quoted(source)}")
@@ -61,6 +66,11 @@ def teams_from_stream(stream: BinaryIO, gen: Generation | None = None) -> list[T
 
 def read_teams(path: str | os.PathLike[str], *, gen: Generation | None = None) -> list[Team]:
     """Every team in a file, or in the files under a folder in the order of their names."""
+    return [each.team for each in read_named_teams(path, gen)]
+
+
+def read_named_teams(path: str | os.PathLike[str], gen: Generation | None) -> list[NamedTeam]:
+    """A team with no name of its own has its file's, with a number if the file has several."""
     mod = None if gen is None else mod_named(gen)
     try:
         files = list(_files(Path(path)))
@@ -80,9 +90,11 @@ def _files(path: Path) -> Iterator[Path]:
             yield from _files(child)
 
 
-def _read_file(file: Path, mod: str | None) -> list[Team]:
+def _read_file(file: Path, mod: str | None) -> list[NamedTeam]:
     with located(str(file)), file.open("rb") as stream:
-        return teams_from_stream(stream, mod)
+        teams = parse_named_teams(stream.read(SIZE_LIMIT + 1), mod)
+    numbered = enumerate(teams, 1)
+    return [NamedTeam(name or file.stem + f" {number}" * (len(teams) > 1), team) for number, (name, team) in numbered]
 
 
 def _encodings(data: bytes) -> tuple[str, ...]:
@@ -117,7 +129,7 @@ def _json_values(text: str) -> Iterator[object]:
         yield value
 
 
-def _teams_from_json_text(text: str, mod: str | None) -> list[Team]:
+def _teams_from_json_text(text: str, mod: str | None) -> list[NamedTeam]:
     try:
         values = list(_json_values(text))
     except (ValueError, RecursionError) as error:
@@ -131,8 +143,8 @@ def _teams_from_json_text(text: str, mod: str | None) -> list[Team]:
     teams = []
     for number, team in enumerate(listed, 1):
         with located(f"team {number}"):
-            teams += teams_from_text(team, mod) if isinstance(team, str) else [team_from_json(team)]
-    return [team for team in teams if team]
+            teams += teams_from_text(team, mod) if isinstance(team, str) else [NamedTeam("", team_from_json(team))]
+    return [each for each in teams if each.team]
 
 
 def _listed_teams(value: object) -> list[object]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from vecbattle.dex.names import Kind, find_entry, hidden_power_type, quoted
 from vecbattle.dex.spreads import EVS, IVS, MAX_LEVEL, six_values, whole_number
@@ -69,6 +69,11 @@ class PokemonSet:
 
 
 Team = tuple[PokemonSet, ...]
+
+
+class NamedTeam(NamedTuple):
+    name: str  # empty if it has none
+    team: Team
 
 
 def _checked_set(pokemon: object) -> PokemonSet:

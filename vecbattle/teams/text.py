@@ -8,12 +8,13 @@ from itertools import starmap
 from vecbattle.dex.names import quoted
 from vecbattle.teams.generations import completed
 from vecbattle.teams.lines import has_nickname, read_detail, read_title
-from vecbattle.teams.packed import BARS_A_SET, unpack_line
-from vecbattle.teams.sets import PokemonSet, Team, TeamError, located
+from vecbattle.teams.packed import BARS_A_SET, unpack_named_line
+from vecbattle.teams.sets import NamedTeam, PokemonSet, TeamError, located
 from vecbattle.teams.spreads import Fields, read_spreads
 
 _TEAM_HEADING = re.compile(r"===|\[gen ?\d[^|]*$", re.IGNORECASE)
 _HEADED_GENERATION = re.compile(r"[= ]*\[gen ?([1-9])", re.IGNORECASE)
+_HEADED_FORMAT = re.compile(r"^\[[^\]]*\]")
 _DIVIDER = re.compile(r"[-_*~–—]{2,}$|```\w*$|$")
 _COMMENT_MARKS = ("#", "//")
 _PADDING = " \t\ufeff\u200b\u200e\u200f\u2060\x1a"
@@ -24,8 +25,9 @@ class _Reader:
     """Takes each line by what it says, since people add and lose the blank lines between sets."""
 
     def __init__(self, mod: str | None) -> None:
-        self.mod, self.headed_mod = mod, "gen9"
-        self.teams: list[Iterable[PokemonSet]] = []  # a set is finished as it is taken, so that errors name its line
+        self.mod, self.headed_mod, self.headed_name = mod, "gen9", ""
+        # Each has its name. A set is finished as it is taken, so that errors name its line.
+        self.teams: list[tuple[str, Iterable[PokemonSet]]] = []
         self.sets: list[tuple[int, Fields]] = []  # each with the number of its first line
         self.after_gap = True
 
@@ -39,6 +41,7 @@ class _Reader:
         elif _TEAM_HEADING.match(line) and not has_nickname(line):
             self.end_team()
             self.headed_mod = f"gen{found[1]}" if (found := _HEADED_GENERATION.match(line)) else "gen9"
+            self.headed_name = _HEADED_FORMAT.sub("", line.strip("= ")).strip()
         elif line.startswith(_COMMENT_MARKS) and not (self.after_gap and has_nickname(line)):
             is_gap = self.after_gap
         elif "|" in line and not has_nickname(line):
@@ -50,8 +53,10 @@ class _Reader:
 
     def read_packed(self, line: str) -> None:
         self.end_team()
-        if team := unpack_line(line.strip(_PADDING).rstrip()):
-            self.teams.append(team)
+        name, team = unpack_named_line(line.strip(_PADDING).rstrip())
+        if team:
+            self.teams.append((name or self.headed_name, team))
+            self.headed_name = ""
 
     def read_set_line(self, number: int, line: str) -> None:
         try:
@@ -69,7 +74,8 @@ class _Reader:
 
     def end_team(self) -> None:
         if self.sets:
-            self.teams.append(starmap(partial(_finished, self.mod or self.headed_mod), self.sets))
+            self.teams.append((self.headed_name, starmap(partial(_finished, self.mod or self.headed_mod), self.sets)))
+            self.headed_name = ""
         self.sets = []
 
 
@@ -89,10 +95,10 @@ def _finished(mod: str, number: int, fields: Fields) -> PokemonSet:
         return completed(PokemonSet(**read_spreads(fields)), mod)
 
 
-def teams_from_text(text: str, mod: str | None) -> list[Team]:
+def teams_from_text(text: str, mod: str | None) -> list[NamedTeam]:
     reader = _Reader(mod)
     for number, line in enumerate(text.splitlines(), 1):
         with located(f"line {number}"):
             reader.read(number, line)
     reader.end_team()
-    return list(map(tuple, reader.teams))
+    return [NamedTeam(name, tuple(sets)) for name, sets in reader.teams]

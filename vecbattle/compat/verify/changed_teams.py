@@ -33,7 +33,7 @@ class TeamChanger:
 
     def _any(self, kind: str) -> str:
         """Mostly something that the generation has."""
-        name: str = self._rng.choice(self._rng.random() < 0.9 and self._present[kind] or self._all[kind])
+        name: str = self._rng.choice((self._rng.random() < 0.9 and self._present[kind]) or self._all[kind])
         return name
 
     def _species(self, name: str) -> dict[str, Any]:

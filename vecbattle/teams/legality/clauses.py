@@ -135,4 +135,5 @@ def team_clause_problems(rules: TeamRules, members: Sequence[TeamMember]) -> Ite
         moves = ((member, facts(rules.mod, "moves", key)) for member in members for key in member.moves)
         sleepers = [member for member, move in moves if move.get("status") == "slp" and move["accuracy"] != 100]
         if setters and sleepers:
-            yield f"{setters[0].name} starts Gravity and {sleepers[0].name} causes sleep, which Gravity Sleep Clause bans."
+            setter, sleeper = setters[0].name, sleepers[0].name
+            yield f"{setter} starts Gravity and {sleeper} causes sleep, which is banned by Gravity Sleep Clause."

@@ -130,7 +130,9 @@ def _too_young(member: TeamMember, lives: _Lives) -> Iterator[str]:
     stages = [each["id"] for each in line[: place + 1]]
     origins = [each for each in lives.origins if each == LETS_GO or (each.kind == EVENT and each.species in stages)]
     if lives.ordinary_until or not lives.origins:
-        origins += filter(lives.could_start_in, (each for key in stages for each in event_origins(member.rules.mod, key)))
+        origins += filter(
+            lives.could_start_in, (each for key in stages for each in event_origins(member.rules.mod, key))
+        )
     if not lives.could_start_in_go() and all(map(lives.objection, origins)):
         yield f"{member.name} must be at least level {stage['evoLevel']} to have evolved."
 
@@ -141,7 +143,11 @@ def _origin_problems(member: TeamMember, lives: _Lives) -> Iterator[str]:
     lowest = species.get("lowestWildLevel", 0) if is_strict and rules.last_gen == 1 else 0
     if member.level < lowest:
         yield f"{member.name} cannot be found below level {lowest} in Gen 1."
-    if is_strict and not lowest and any(member.level < each.get("evoLevel", 0) for each in family_line(rules.mod, species)):
+    if (
+        is_strict
+        and not lowest
+        and any(member.level < each.get("evoLevel", 0) for each in family_line(rules.mod, species))
+    ):
         yield from _too_young(member, lives)
     elif lives.origins and not lives.ordinary_until:
         origin, objection = lives.nearest(lives.origins)
@@ -157,7 +163,7 @@ def _origin_problems(member: TeamMember, lives: _Lives) -> Iterator[str]:
             place = described(member, nearest[0])
             yield f"{member.name} comes only from events; to be from the nearest, {place}, it must {nearest[1]}."
     if is_strict and species["id"] in _ONLY_IN_GO and "fromGo" in species and not lives.could_start_in_go():
-        yield f"{member.name} comes only from Pokémon GO, which cannot give it that mix of level, IVs, moves and colour."
+        yield f"{member.name} comes only from Pokémon GO, where it cannot have that level, IVs, moves or colour."
 
 
 def history_problems(member: TeamMember) -> Iterator[str]:
@@ -166,7 +172,9 @@ def history_problems(member: TeamMember) -> Iterator[str]:
     for move in sources:
         if not move:
             reason = f"before level {move.lowest_level}" if move.lowest_level else f"in {rules.format.name}"
-            with_ability = move_sources(replace(member, ability=member.species["abilities"].get("0") or member.ability), move.move)
+            with_ability = move_sources(
+                replace(member, ability=member.species["abilities"].get("0") or member.ability), move.move
+            )
             reason = f"and also have {member.ability}" if with_ability else reason
             yield f"{name} cannot learn {member.move_name(move.move)} {reason}."
     moves = list(filter(None, sources))

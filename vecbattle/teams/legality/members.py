@@ -90,7 +90,7 @@ def team_member(rules: TeamRules, given: PokemonSet) -> TeamMember:
         gigantamax=given.gigantamax or given.species.endswith("-Gmax"),
         hidden_power=given.hidden_power_type or next(iter(typed), ""),
     )
-    if uses_dvs(rules.mod) or (member.hidden_power and not member.can_hyper_train):
+    if uses_dvs(rules.mod) or (member.hidden_power and not member.can_hyper_train and rules.has("obtainablemisc")):
         member.given = completed(given, rules.mod if rules.gen <= 6 else "gen6")
     if typed and not member.hidden_power:
         member.hidden_power = hidden_power_of(member.given.ivs, rules.mod)

@@ -30,7 +30,9 @@ _REFUSALS = {
 _WAIVABLE = ("gemsclause", "hackmonsformelegality", "natdexmod", "gen9championsnatdexdraft")
 
 
-def _objection(rules: TeamRules, names: Iterable[str], entry: Entry, whole_kind: str, refused: Entry | None = None) -> str:
+def _objection(
+    rules: TeamRules, names: Iterable[str], entry: Entry, whole_kind: str, refused: Entry | None = None
+) -> str:
     names = list(names)
     for needed in (refused or entry).get("refusedBy", ()):
         rule = needed.partition("+")[0]
@@ -53,7 +55,9 @@ def _species_problems(member: TeamMember) -> Iterator[str]:
         names.append(family)
     if objection := _objection(rules, names, final, "allpokemon", species):
         is_same = member.given.species == final["name"]
-        yield f"{member.name} {objection}." if is_same else f"{member.name} counts as {final['name']}, which {objection}."
+        yield (
+            f"{member.name} {objection}." if is_same else f"{member.name} counts as {final['name']}, which {objection}."
+        )
     is_unreleased = "gmaxUnreleased" in final and rules.ban_on("tag:unobtainable")
     if member.gigantamax and ("canGigantamax" not in final or is_unreleased):
         yield f"{member.name} cannot have the Gigantamax Factor."
@@ -75,7 +79,9 @@ def _hidden_ability_problems(member: TeamMember) -> Iterator[str]:
     rules, species, ability = member.rules, member.species, member.ability
     # "Past" marks one that only an earlier generation gave out.
     unreleased = species.get("unreleasedHidden")
-    is_missing = unreleased and rules.ban_on("unreleased") and not (unreleased == "Past" and rules.first_gen < rules.gen)
+    is_missing = (
+        unreleased and rules.ban_on("unreleased") and not (unreleased == "Past" and rules.first_gen < rules.gen)
+    )
     needs_virtual_console = rules.gen == 7 and species["id"] in ("raikou", "entei", "suicune")
     is_late_flower = rules.gen == 6 and ability == "Symbiosis" and species.get("forme") in ("Orange", "White")
     if is_missing or is_late_flower or (needs_virtual_console and rules.first_gen > 1):

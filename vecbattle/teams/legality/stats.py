@@ -13,7 +13,8 @@ from vecbattle.teams.sets import HIDDEN_POWER
 
 _MOST_STAT_POINTS = 32
 _FULL_SPREADS = (508, 510)
-_ADD_ONE = "Showdown takes that for a slip; if it is meant, add 1 EV to any stat."
+_SLIP = "Showdown takes that for a slip; if it is meant,"
+_ADD_ONE = f"{_SLIP} add 1 EV to any stat."
 
 
 def level_problems(member: TeamMember) -> Iterator[str]:
@@ -30,7 +31,7 @@ def _suspect_spread(member: TeamMember, total: int) -> Iterator[str]:
         if not is_champions(rules.mod):
             yield f"{name} has no EVs. {_ADD_ONE}"
         elif member.given.nature in ("", "Serious"):
-            yield f"{name} has no stat points. Showdown takes that for a slip; if it is meant, pick a nature such as Hardy."
+            yield f"{name} has no stat points. {_SLIP} pick a nature such as Hardy."
     elif total in _FULL_SPREADS and rules.ev_limit not in _FULL_SPREADS and not is_champions(rules.mod):
         yield f"{name} has {total} EVs in a format that allows more. {_ADD_ONE}"
     if member.level == 50 != rules.max_level and rules.ev_limit != 0 and total % 4 == 0:
