@@ -27,7 +27,7 @@ CASES = [
     ("gen9uu", "Gholdengo; - Recover", "Gholdengo is tagged OU, which is banned by [Gen 9] UU."),
     ("gen9ou", "Pidgeot; - Fly", "Pidgeot does not exist in Gen 9."),
     ("gen9nationaldex", "Pidgeot @ Pidgeotite; - Fly", ""),
-    ("gen9ou", "Boo (Gengar); - Spore", "Boo (Gengar) cannot learn Spore in [Gen 9] OU."),
+    ("gen9ou", "Boo (Gengar); - Roost", "Boo (Gengar) cannot learn Roost in [Gen 9] OU."),
     ("gen9ou", "Garchomp; Ability: Levitate; - Dig", "cannot have Levitate; it can have Sand Veil or Rough Skin."),
     ("gen9ou", "Garchomp; Ability: Sand Veil; - Dig", "Sand Veil, which is banned by Evasion Abilities Clause."),
     ("gen9ou", "Mamoswine; Ability: Thick Fat; - Fissure", "Mamoswine knows Fissure, which is banned by OHKO Clause."),
@@ -75,7 +75,7 @@ CASES = [
     ("gen1ou", "Snorlax; - Lovely Kiss", "Snorlax cannot learn Lovely Kiss in [Gen 1] OU."),
     ("gen1tradebacksou", "Snorlax; - Lovely Kiss", ""),
     ("gen9ou@@@+Koraidon", "Koraidon; - Flare Blitz", ""),
-    ("gen9ou@@@-Rotom", "Rotom-Wash; - Thunder", "Rotom-Wash is banned by"),
+    ("gen9ou@@@-Rotom", "Rotom-Wash; - Thunder", "Rotom-Wash is banned by a custom rule."),
     ("gen9ou@@@!Species Clause", "Gengar; - Hex | Gengar; - Hex", ""),
     ("gen9ou@@@-Hex + Leftovers", "Gengar @ Leftovers; - Hex", "Gengar has Hex and Leftovers together"),
 ]
@@ -125,7 +125,7 @@ def test_text_is_read_for_the_format():
 
 
 def test_bad_arguments_are_refused():
-    with pytest.raises(ValueError, match="the nearest are gen9ou"):
+    with pytest.raises(ValueError, match="is not supported"):
         validate("Mew", "gen9ouu")
     with pytest.raises(TypeError, match="the format must be a name"):
         validate("Mew", None)
@@ -138,14 +138,14 @@ def test_the_command_needs_no_node(monkeypatch):
     legal = export_team(bundled_pool("gen9ou").team(0))
     result = CliRunner().invoke(validate_team, ["gen9ou"], input=legal)
     assert (result.exit_code, result.output) == (0, "")
-    result = CliRunner().invoke(validate_team, ["gen9ou"], input=f"{legal}\n=== two ===\nMew\nEVs: 1 HP\n- Spore")
-    assert (result.exit_code, result.output) == (1, "team 2: Mew cannot learn Spore in [Gen 9] OU.\n")
+    result = CliRunner().invoke(validate_team, ["gen9ou"], input=f"{legal}\n=== two ===\nMew\nEVs: 1 HP\n- Shore Up")
+    assert (result.exit_code, result.output) == (1, "team 2: Mew cannot learn Shore Up in [Gen 9] OU.\n")
     assert "needs Node.js" in CliRunner().invoke(validate_team, ["--showdown", "gen9ou"], input=legal).output
 
 
 def test_the_command_asks_showdown_about_other_formats(needs_node):
-    result = CliRunner().invoke(validate_team, ["gen9almostanyability"], input="Mew\nEVs: 1 HP\n- Spore")
-    assert result.exit_code == 1 and "Mew can't learn Spore." in result.output
+    result = CliRunner().invoke(validate_team, ["gen9almostanyability"], input="Mew\nEVs: 1 HP\n- Shore Up")
+    assert result.exit_code == 1 and "Mew can't learn Shore Up." in result.output
 
 
 def test_reading_teams_loads_nothing_of_the_validator():

@@ -75,8 +75,8 @@ def test_a_policy_is_scored_on_its_own_leads():
 def test_the_best_lead_is_the_one_that_wins():
     teams = {"mine": f"{WEAK}\n{STRONG}", "theirs": "Mew\n- Splash"}
     result = vecbattle.matchups(teams, f"{OU}@@@Picked Team Size = 1", 40)
-    assert [(pick.leads, pick.score.win_rate == 1) for pick in result.leads["mine"]][0] == (("Garchomp",), True)
-    assert result.leads["mine"][1].score.win_rate < 1
+    best, worst = result.leads["mine"]
+    assert (best.leads, best.score.win_rate, worst.leads) == (("Garchomp",), 1, ("Magikarp",))
 
 
 def test_vgc_has_leads_and_picks():
@@ -91,9 +91,7 @@ def test_vgc_has_leads_and_picks():
 
 def test_teams_against_a_field():
     result = vecbattle.matchups({"weak": WEAK, "strong": STRONG}, OU, 10, against=["Pichu\n- Tackle", "Mew\n- Pound"])
-    assert {name: list(row) for name, row in result.scores.items()} == dict.fromkeys(
-        ("weak", "strong"), ["opponent 1", "opponent 2"]
-    )
+    assert [list(row) for row in result.scores.values()] == [["opponent 1", "opponent 2"]] * 2
     assert [(name, score.wins) for name, score in result.ranking.items()] == [("strong", 20), ("weak", 0)]
 
 

@@ -13,6 +13,7 @@ from vecbattle.dex.rule_tables import Entry, definition, is_ban, read_rule, rule
 from vecbattle.teams.legality.facts import facts, parts_of
 
 _EXISTENCE_TAGS = frozenset({"past", "future", "lgpe", "unobtainable", "cap", "custom", "nonexistent"})
+_CUSTOM = "a custom rule"
 _EV_LIMIT, _STAT_POINT_LIMIT = 510, 66
 
 
@@ -38,6 +39,7 @@ class TeamRules:
         self._sources: dict[str, str] = {}
         self._combinations: dict[tuple[bool, tuple[str, ...]], Combination | None] = {}  # None has been lifted
         self._bans = dict.fromkeys(self._gather([*parts_of(self.mod, found.base_id), *custom], found.name))
+        self._sources |= {part: _CUSTOM for part in custom if isinstance(part, str)}
         self._tag_rules = [(ban[0], ban[1:].removeprefix("tag:")) for ban in reversed(self._bans)]
         self.combinations = list(filter(None, self._combinations.values()))
 
@@ -72,7 +74,8 @@ class TeamRules:
         names, _, limit = written[1:].partition(">")
         things = [self._custom_thing(name) for name in re.split(r"\+\+?", names)]
         whole_team = "++" in names or len(things) == 1
-        return {"things": things, "wholeTeam": whole_team, "limit": None if written[0] == "+" else int(limit or 0)}
+        most = None if written[0] == "+" else int(limit or 0)
+        return {"things": things, "wholeTeam": whole_team, "limit": most, "source": _CUSTOM}
 
     def _gather(self, parts: Sequence[str | Entry], source: str) -> list[str]:
         """The bans among the parts, and those of the rules among them, in order. It notes each combination too."""
@@ -81,7 +84,7 @@ class TeamRules:
             if not isinstance(part, str):
                 things, whole_team, limit = tuple(part["things"]), part["wholeTeam"], part["limit"]
                 is_lifted = limit is None or self._combinations.get((whole_team, things), True) is None
-                combination = None if is_lifted else Combination(things, whole_team, limit, source)
+                combination = None if is_lifted else Combination(things, whole_team, limit, part.get("source", source))
                 self._combinations[whole_team, things] = combination
             elif is_ban(part):
                 bans.append(part)
