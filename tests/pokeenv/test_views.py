@@ -74,7 +74,7 @@ def test_forfeits(actions, won):
 
 
 def test_bad_arguments():
-    with pytest.raises(ValueError, match="'p1' or 'p2'"):
+    with pytest.raises(ValueError, match="a side is 'p1', 'p2'"):
         Battles().view(0, "p3")
     with pytest.raises(IndexError, match="no row 1"):
         Battles().view(1)

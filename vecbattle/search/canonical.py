@@ -9,7 +9,7 @@ from vecbattle.dex.layout import ConditionKind
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.common import chosen_move
-from vecbattle.effects.conditions.statuses import status_counter
+from vecbattle.effects.conditions.statuses import sleep_owed, status_counter
 from vecbattle.effects.moves.healing import set_wisher_forme, wisher_forme
 from vecbattle.effects.moves.sequences import as_counted, due_turn, set_due_turn
 from vecbattle.engine.queue import will_move
@@ -263,7 +263,7 @@ def _write_mon(out: CanonicalMon, battle: Battle, mon: Mon) -> None:
     out.switch_flag = mon.switch_flag if mon.position < battle.rules.slots else 0
     out.mega_forme, out.item_knocked_off = mon.mega_forme, mon.item_knocked_off
     if out.status in (Cond.SLEEP, Cond.FREEZE):
-        out.status_count, out.status_tally = status_counter(mon.status_state), mon.status_state.tally
+        out.status_count, out.status_tally = status_counter(mon.status_state), sleep_owed(mon.status_state)
     if out.status == Cond.SLEEP:
         out.slept_by_foe = mon_of(battle, mon.status_state.source).side != mon.side
     for index in range(MOVE_SLOTS):

@@ -25,6 +25,12 @@ from vecbattle.jit import compiled, inlined
 
 
 @inlined
+def sleep_owed(state: EffectState) -> int:
+    """In Gen 3, the turns spent on Sleep Talk or Snore, which are added back on a switch."""
+    return state.tally
+
+
+@inlined
 def status_counter(state: EffectState) -> int:
     """The turns of sleep that are left, or the stage that bad poison has reached."""
     return state.count
