@@ -18,6 +18,7 @@ GROUPS = {
     "search": "search",
     "replays": "datasets",
     "cards": "cards",
+    "red": "red",
     "startup": "startup",
     "poke_env": "poke_env_routes",
 }

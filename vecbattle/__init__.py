@@ -9,7 +9,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from vecbattle import calc, cards, datasets, dex, envs, players, replay, search, teams, view
+    from vecbattle import calc, cards, datasets, dex, envs, players, red, replay, search, teams, view
     from vecbattle.batch.battles import Battles
     from vecbattle.batch.checks import IllegalActionError
     from vecbattle.batch.rollouts import RolloutResult
@@ -44,6 +44,7 @@ __all__ = [
     "make_vec",
     "matchups",
     "players",
+    "red",
     "replay",
     "rollout",
     "search",

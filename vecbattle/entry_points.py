@@ -7,3 +7,4 @@ PLAYER_ADAPTERS = {
     ("stable_baselines3.common.base_class", "BaseAlgorithm"): "vecbattle.players.adapters:from_sb3",
 }
 BATTLE_VIEW = "vecbattle.compat.pokeenv.views:view_of"
+RED_ENV = "vecbattle.red.environment:RedEnv"

@@ -15,7 +15,7 @@ from tests.docs.pages import PAGES, ROOT, blocks
 from vecbattle.compat.node import node_available
 
 TEAM = "Garchomp\nAbility: Rough Skin\n- Earthquake\n- Outrage\n\nHeatran\nAbility: Flash Fire\n- Lava Plume\n"
-EXTRAS = {"jax", "pettingzoo", "poke_env", "sb3_contrib"}
+EXTRAS = {"jax", "pettingzoo", "poke_env", "pyboy", "sb3_contrib"}
 EXCERPT = re.compile(r"# ([\w/]+\.py)\n(.*)", re.DOTALL)  # a block that quotes the file named in its first line
 
 # What a page's blocks leave to the reader.
@@ -31,16 +31,26 @@ lines = [message for line in start for message in simulator.write(line)]
 messages = [*lines, ">battle\\n|request|" + simulator.match._request_text(0)]
 policy, send = lambda observation, mask: int(mask.argmax()), sent.append
 """,
+    "red.md": """
+import pathlib, warnings
+from tests.red.toy import put_scene, toy_game, toy_rom
+warnings.filterwarnings("ignore", ".*is not the English")
+pathlib.Path("Pokemon_Red.gb").write_bytes(toy_rom())
+with toy_game("Pokemon_Red.gb") as toy:
+    put_scene(toy)
+    toy.save("pallet.state")
+""",
     "replays.md": "import vecbattle; battles = vecbattle.Battles('gen9randombattle')",
     "verifying.md": "import vecbattle",
 }
 # These are only checked for their syntax.
 NOT_RUN = (
     "ShowdownServerConfiguration",  # logs in to the public server
+    "127.0.0.1:8000/initialize",  # needs the server; tests/red runs this block against one
     "HANDLERS = Table(",  # a sketch; tests/jit has the real thing
 )
 # Other commands install or profile, or are long runs with tests of their own. The server runs until it is stopped.
-COMMAND = re.compile(r"(printf |vecbattle (?!serve|soak --format|verify --all)|python -m vecbattle\.mods)")
+COMMAND = re.compile(r"(printf |vecbattle (?!serve|red |soak --format|verify --all)|python -m vecbattle\.mods)")
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ ELSEWHERE = {
     "dist/data/", "scripts.js", "--help", "species_or_set",
     "GenData", "calculate_damage", "ShowdownServerConfiguration", "evaluate_player", "teampreview_team",
     "runs/", "data/MOD/", "vecbattle/mods/NAME/", "battle-FORMAT-N.txt",
+    "gameplay_data.csv", "evaluation_summary.txt", "gameplay_data_edited_1.csv", "session_YYYYMMDD_HHMMSS",
 }  # fmt: skip
 
 

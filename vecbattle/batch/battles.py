@@ -35,6 +35,7 @@ from vecbattle.dex.formats import narrow
 from vecbattle.jit import bound
 from vecbattle.protocol.simulator import Viewer, battle_log
 from vecbattle.teams.pools import TeamPool
+from vecbattle.writing import write
 
 if TYPE_CHECKING:
     from poke_env.battle import AbstractBattle
@@ -268,7 +269,7 @@ class Battles:
     def save(self, path: str | os.PathLike[str]) -> None:
         """An earlier file at the path is replaced only once the new one is whole."""
         with self._lock:
-            saving.write(Path(path), saving.dump(self._store))
+            write(Path(path), saving.dump(self._store))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, threads: int | None = None, teams: Any = None) -> Self:

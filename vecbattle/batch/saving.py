@@ -8,7 +8,6 @@ Version 1 has two sides and no originals, and its histories are 32-bit words, wh
 
 import hashlib
 import json
-import os
 import warnings
 import zlib
 from itertools import pairwise
@@ -204,19 +203,6 @@ def restore(data: bytes, threads: int, teams: Any = None) -> Store:
     if changed:
         _warn_of(changed, store.count)
     return store
-
-
-def write(path: Path, data: bytes) -> None:
-    if path.exists() and not path.is_file():
-        path.write_bytes(data)  # a pipe or a device is not to be replaced
-        return
-    draft = path.resolve().with_name(f".{os.urandom(8).hex()}.partial")
-    try:
-        draft.write_bytes(data)
-        draft.replace(path.resolve())
-    except OSError as error:
-        draft.unlink(missing_ok=True)
-        raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 def read(path: Path, threads: int, teams: Any) -> Store:

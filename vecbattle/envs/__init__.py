@@ -1,6 +1,7 @@
 """Environments for Gymnasium, PettingZoo, Stable-Baselines3 and JAX; docs/environments.md is the manual.
 
-Importing this registers "vecbattle/Battle-v0" with Gymnasium. Each `make_` function imports its library when called.
+Importing this registers "vecbattle/Battle-v0" and "vecbattle/Red-v0" with Gymnasium. Each `make_` function imports its
+library when called.
 """
 
 import importlib.util
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import gymnasium
 
 from vecbattle.actions.pairs import second_mask
+from vecbattle.entry_points import RED_ENV
 
 if TYPE_CHECKING:
     from vecbattle.envs.jax_env import JaxEnv
@@ -23,6 +25,7 @@ gymnasium.register(
     entry_point="vecbattle.envs.single:BattleEnv",
     vector_entry_point="vecbattle.envs.vector:VectorBattleEnv",
 )
+gymnasium.register("vecbattle/Red-v0", entry_point=RED_ENV)
 
 
 def _require(maker: str, extra: str, *modules: str) -> None:

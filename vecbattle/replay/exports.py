@@ -10,10 +10,10 @@ from pathlib import Path
 from string import Template
 from typing import Literal, get_args
 
-from vecbattle.batch.saving import write
 from vecbattle.dex.names import quoted
 from vecbattle.protocol.logs import BattleLog, LogSource, read_log
 from vecbattle.replay.story import story_of
+from vecbattle.writing import write
 
 Form = Literal["page", "showdown", "log"]
 
