@@ -52,7 +52,7 @@ def _memory(folder: Path) -> Iterator[Figure]:
 
 
 def red() -> Iterator[Figure]:
-    for name, busy, presses in (("a ROM that never sleeps", True, 100), ("a ROM that sleeps", False, 500)):
+    for name, busy, presses in (("a ROM that never sleeps", True, 50), ("a ROM that sleeps", False, 200)):
         with tempfile.TemporaryDirectory() as folder:
             yield from _key_press(name, prepare(Path(folder), busy), presses)
             if not busy:

@@ -18,6 +18,7 @@ from tests.red import soak
 from tests.red.serving import Server, lasting, rows_of
 from tests.red.toy import FIELD, bare_state, put_map, put_text, put_trap, toy_rom
 from vecbattle.cli import main
+from vecbattle.red import extra
 from vecbattle.teams import parse_team
 
 DOCUMENTED = {
@@ -30,6 +31,14 @@ DOCUMENTED = {
 def start_from(server, game):
     game.save(server.sessions / "test.state")
     return server.start("test.state")
+
+
+def wait_for(path):
+    for _ in range(1000):
+        if path.exists():
+            return
+        time.sleep(0.2)
+    pytest.fail(f"{path} was never written")
 
 
 def test_a_client_of_the_original_works(server):
@@ -223,15 +232,20 @@ def test_a_second_server_with_a_window_and_a_time_limit(server, folder):
         status, reply = other.send("POST", "/initialize", {"session_id": taken})
         assert status == 400 and "another server" in reply["detail"]
         session = other.start(headless=False, sound=True)["session_id"]
-        for _ in range(3000):
-            if (other.sessions / session / "timeout_state.state").exists():
-                break
-            time.sleep(0.02)
-        assert (other.sessions / session / "timeout_state.state").exists()
+        wait_for(other.sessions / session / "timeout_state.state")
         status, reply = other.send("POST", "/action", press(["a"]))
         assert status == 400 and "time limit" in reply["detail"]
     assert server.post("/initialize", session_id=session)["step_number"] == 0
     assert "not the English Pokémon Red" in (folder / "errors.txt").read_text("utf-8")
+
+
+def test_reload_restarts_the_server_and_the_session_resumes(folder):
+    with Server(folder, "--reload") as server:
+        session, reply = server.start()["session_id"], server.press("left")
+        os.utime(extra.__file__)
+        wait_for(server.sessions / session / "final_state.state")
+        server.connection.close()
+        assert lasting(server.post("/initialize", session_id=session)) == lasting(reply)
 
 
 def test_faults_are_told_at_launch(folder, tmp_path):

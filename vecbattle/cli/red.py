@@ -27,7 +27,7 @@ def red() -> None:
 @click.option("--hold-frames", type=_FRAMES, default=10, show_default=True, help="How long a key is held.")
 @click.option("--release-frames", type=_FRAMES, default=120, show_default=True, help="The pause after each key.")
 @click.option("--time-limit", type=click.IntRange(1), help="End a session this many seconds after /initialize.")
-@click.option("--reload", is_flag=True, help="Restart when vecbattle's code changes.")
+@click.option("--reload", is_flag=True, help="Restart when the server's code changes.")
 def serve(
     rom: str,
     port: int,

@@ -17,6 +17,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi_offline import FastAPIOffline
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
+from starlette.requests import ClientDisconnect
 from uvicorn.supervisors import ChangeReload
 
 from vecbattle.dex.names import quoted
@@ -60,6 +61,8 @@ def _add_route(app: FastAPI, method: str, path: str, summary: str, call: Callabl
             status, reply = 200, call(_parsed(model, body)) if model else call()
         except ValueError as error:
             status, reply = 400, {"detail": str(error)}
+        except ClientDisconnect:
+            status, reply = 400, {"detail": "the body was cut short"}
         except OSError as error:
             status, reply = 500, {"detail": f"cannot use the sessions folder: {error}"}
         return Response(to_json(reply), status, media_type="application/json")
@@ -114,15 +117,9 @@ def _listening(host: str, port: int) -> socket.socket:
     return listener
 
 
-def serve(settings: Settings, host: str, port: int, reload: bool, announce: Callable[[str], object]) -> None:
-    """Runs until it is interrupted. `announce` gets the address once the port is open."""
-    start_emulator(settings.rom.data).stop(save=False)  # so that a ROM which PyBoy refuses is told at launch
-    settings.sessions.mkdir(parents=True, exist_ok=True)
+def _run(settings: Settings, sockets: list[socket.socket] | None) -> None:
     config = uvicorn.Config(
-        functools.partial(create_app, settings),
-        factory=True,
-        reload=reload,
-        reload_dirs=[str(Path(__file__).parents[1])] if reload else None,
+        create_app(settings),
         log_level="warning",
         access_log=False,
         proxy_headers=False,
@@ -130,10 +127,19 @@ def serve(settings: Settings, host: str, port: int, reload: bool, announce: Call
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=5,
     )
-    with _listening(host, port) as listener, contextlib.suppress(KeyboardInterrupt):
+    with contextlib.suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run(sockets)
+
+
+def serve(settings: Settings, host: str, port: int, reload: bool, announce: Callable[[str], object]) -> None:
+    """Runs until it is interrupted. `announce` gets the address once the port is open."""
+    start_emulator(settings.rom.data).stop(save=False)  # so that a ROM which PyBoy refuses is told at launch
+    settings.sessions.mkdir(parents=True, exist_ok=True)
+    with _listening(host, port) as listener:
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
-        server = uvicorn.Server(config)
         if reload:
-            ChangeReload(config, target=server.run, sockets=[listener]).run()
+            # This configuration only says what to watch. uvicorn watches nothing unless the app is given as a name.
+            watched = uvicorn.Config(__name__, reload=True, reload_dirs=[str(Path(__file__).parent)])
+            ChangeReload(watched, target=functools.partial(_run, settings), sockets=[listener]).run()
         else:
-            server.run([listener])
+            _run(settings, [listener])
