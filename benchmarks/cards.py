@@ -81,7 +81,8 @@ def _both_clocks(name: str, unit: str, work: Callable[[], int]) -> Iterator[Figu
     work()
     start = time.process_time()
     yield beside_showdown(name, rate(counted), unit=unit)
-    yield Figure(f"{name}, by CPU time", done / (time.process_time() - start), unit)
+    by_cpu = done / (time.process_time() - start)
+    yield Figure(f"{name}, by CPU time", by_cpu, unit, by_cpu / showdown(SINGLES).steps_per_cpu_second, "Showdown")
 
 
 def _growth(work: Callable[[], int]) -> Figure:
@@ -95,6 +96,7 @@ def _growth(work: Callable[[], int]) -> Figure:
 def cards(deck_files: tuple[str, ...] = ()) -> Iterator[Figure]:
     decks = list(map(read_deck, deck_files or BUNDLED_DECKS))
     yield Figure("Showdown, singles", showdown(SINGLES).steps_per_second, "steps/s")
+    yield Figure("Showdown, singles, by CPU time", showdown(SINGLES).steps_per_cpu_second, "steps/s")
     yield from _both_clocks("cards, compiled random play", "decisions/s", _random_play(decks))
     yield from _both_clocks("cards, Games of 4,096", "actions/s", _batch(decks))
     search = _search(decks)

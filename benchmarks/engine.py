@@ -21,6 +21,7 @@ SETTLING_STEPS = 70  # about one battle, after which a batch holds battles at ev
 
 class Baseline(NamedTuple):
     steps_per_second: float
+    steps_per_cpu_second: float
     checksum: str
 
 
@@ -40,7 +41,7 @@ def showdown(format_id: str) -> Baseline:
     ours = _checksum([f"{battles.turn[i]} {current_seed(store_of(battles).battle(i).rng)}" for i in rows])
     if ours != _checksum(result["endings"]):
         raise RuntimeError(f"in {format_id}, Showdown's battles end otherwise than ours; run `vecbattle verify`")
-    return Baseline(steps / result["seconds"], ours)
+    return Baseline(steps / result["seconds"], steps / result["cpuSeconds"], ours)
 
 
 def beside_showdown(name: str, value: float, format_id: str = SINGLES, unit: str = "steps/s") -> Figure:

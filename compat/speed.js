@@ -1,6 +1,6 @@
 'use strict';
 // Times Showdown's Battle class, in process and warmed up, on the input logs that arrive as JSON on standard input.
-// Prints the seconds of the fastest pass, and how each battle ended.
+// Prints the fastest pass's seconds, by the wall clock and by the whole process's CPU time, and how each battle ended.
 const fs = require('node:fs');
 const {Battle} = require('pokemon-showdown');
 
@@ -23,10 +23,12 @@ function play({options, choices}) {
 
 const battles = JSON.parse(fs.readFileSync(0, 'utf8')).map(parse);
 battles.slice(0, WARM_UP).forEach(play);
-let seconds = Infinity, endings;
+let seconds = Infinity, cpuSeconds = Infinity, endings;
 for (let pass = 0; pass < PASSES; pass++) {
-  const start = performance.now();
+  const start = performance.now(), cpuStart = process.cpuUsage();
   endings = battles.map(play);
   seconds = Math.min(seconds, (performance.now() - start) / 1000);
+  const {user, system} = process.cpuUsage(cpuStart);
+  cpuSeconds = Math.min(cpuSeconds, (user + system) / 1e6);
 }
-console.log(JSON.stringify({seconds, endings}));
+console.log(JSON.stringify({seconds, cpuSeconds, endings}));
