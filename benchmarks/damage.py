@@ -1,4 +1,4 @@
-"""Damage queries a second on one thread, beside @smogon/calc on the same match-ups."""
+"""Damage queries and verdicts a second on one thread, beside @smogon/calc on the same match-ups."""
 
 import json
 import random
@@ -13,9 +13,12 @@ from vecbattle.compat.verify.damage_matchups import Matchup, random_matchup
 from vecbattle.teams.pools import bundled_pool
 
 
-def smogon_rate(matchups: list[Matchup], seconds: float) -> float:
-    """Queries for each CPU second, with its objects built beforehand: the best of five runs of so many seconds."""
-    runs = json.loads(run_script("damage-smogon.js", str(seconds), input=json.dumps(matchups) + "\n"))
+_RUNS = 10
+
+
+def smogon_rate(matchups: list[Matchup], work: str, seconds: float) -> float:
+    """Queries for each CPU second, with its objects built beforehand: the best of ten runs of so many seconds."""
+    runs = json.loads(run_script("damage-smogon.js", work, str(seconds), input=json.dumps(matchups) + "\n"))
     return max(float(queries / used) for queries, used in runs)
 
 
@@ -43,9 +46,9 @@ def battle_matchups(count: int, seed: int) -> list[Matchup]:
 
 
 def _seconds_a_call(work: Any, seconds: float) -> float:
-    """The best of five runs, as for @smogon/calc."""
+    """The best of ten runs, as for @smogon/calc."""
     work()
-    return min(_timed(work, seconds) for _ in range(5))
+    return min(_timed(work, seconds) for _ in range(_RUNS))
 
 
 def _timed(work: Any, seconds: float) -> float:
@@ -63,10 +66,15 @@ def damage(count: int = 2000, seconds: float = 0.4) -> Iterator[Figure]:
         [each[part] for each in matchups] for part in ("attacker", "defender", "move", "field")
     )
     prebuilt = calc.sides(attackers), calc.sides(defenders), calc.moves(moves), calc.fields(fields)
-    theirs = smogon_rate(matchups, seconds)
+    theirs = smogon_rate(matchups, "rolls", seconds)
     yield Figure("@smogon/calc", theirs, "queries/s")
     ours = count / _seconds_a_call(lambda: calc.damage(*prebuilt).rolls, seconds)
     yield Figure("damage, prebuilt inputs", ours, "queries/s", ours / theirs, "@smogon/calc")
+    ours = count / _seconds_a_call(lambda: calc.damage(*prebuilt).verdict().chance, seconds)
+    for name, work in (("calculate and kochance", "verdicts"), ("kochance alone", "kochance")):
+        theirs = smogon_rate(matchups, work, seconds)
+        yield Figure(f"@smogon/calc, {name}", theirs, "verdicts/s")
+        yield Figure(f"rolls and verdict, beside {name}", ours, "verdicts/s", ours / theirs, name)
     names = [(each["attacker"]["species"], each["defender"]["species"], each["move"]) for each in matchups]
     from_names = _seconds_a_call(lambda: [calc.damage(*each).rolls for each in names], seconds) / count
     yield Figure("damage, one query from names", from_names * 1e6, "µs")

@@ -1,30 +1,31 @@
 'use strict';
 // Puts the match-ups of damage.js to @smogon/calc. Each line of input is a JSON list of them. The line that comes back has
-// each one's 16 totals, or null where it throws; or, given a number of seconds, [queries, CPU seconds] of each timed run.
+// each one's totals for every roll, or null where it throws. With the argument `lines`, it has [totals, description] instead.
+// With the name of a piece of `WORK` and a number of seconds, it has [queries, CPU seconds] of each timed run.
 const readline = require('node:readline');
 const {Field, Generations, Move, Pokemon, calculate, toID} = require('@smogon/calc');
 
-const GEN = Generations.get(9);
-const ROLLS = 16;
-const TIMED_RUNS = 5;
+const TIMED_RUNS = 10;
 const STATS = ['hp', 'atk', 'def', 'spa', 'spd', 'spe'];
 const WEATHERS = {
-  sunnyday: 'Sun', raindance: 'Rain', sandstorm: 'Sand', snowscape: 'Snow',
+  sunnyday: 'Sun', raindance: 'Rain', sandstorm: 'Sand', snowscape: 'Snow', hail: 'Hail',
   desolateland: 'Harsh Sunshine', primordialsea: 'Heavy Rain', deltastream: 'Strong Winds',
 };
 const TERRAINS = {electricterrain: 'Electric', grassyterrain: 'Grassy', mistyterrain: 'Misty', psychicterrain: 'Psychic'};
 const ABILITY_STATES = {'Flash Fire': 'flashfire', 'Slow Start': 'slowstart', Unburden: 'unburden'};
 const spread = values => Object.fromEntries(STATS.map((stat, i) => [stat, values[i]]));
+const generationOf = ({gen = 'gen9'}) => Generations.get(gen === 'champions' ? 0 : Number(gen.slice(3)));
 
 function pokemonOf(given, other, ally) {
+  const gen = generationOf(given);
   const {ability, item, nature, level, gender, boosts} = given;
   const abilityOn = given.volatiles.includes(ABILITY_STATES[ability]) || (ability === 'Stakeout' && other.switching_in) ||
     (['Plus', 'Minus'].includes(ability) && ['Plus', 'Minus'].includes(ally));
-  const species = GEN.species.get(toID(given.species)) ? given.species : given.species.split('-')[0]; // it lacks mere looks
-  const mon = new Pokemon(GEN, species, {
+  const species = gen.species.get(toID(given.species)) ? given.species : given.species.split('-')[0]; // it lacks mere looks
+  const mon = new Pokemon(gen, species, {
     ability, abilityOn, item, nature, level, gender, boosts, evs: spread(given.evs), ivs: spread(given.ivs),
     status: given.status ?? '', teraType: given.tera ? given.tera_type : undefined, alliesFainted: given.fallen,
-    boostedStat: 'auto',
+    boostedStat: 'auto', toxicCounter: 1,
   });
   mon.originalCurHP = Math.max(1, Math.floor(mon.maxHP() * given.hp_percent / 100));
   return mon;
@@ -36,6 +37,7 @@ function sideOf(given, ally, tailwind) {
     isTailwind: tailwind, isProtected: has('protect'), isCharge: has('charge'), isPowerTrick: has('powertrick'),
     isFriendGuard: ally === 'Friend Guard', isBattery: ally === 'Battery', isPowerSpot: ally === 'Power Spot',
     isSteelySpirit: ally === 'Steely Spirit', isSwitching: given.switching_in ? 'out' : undefined,
+    isSeeded: has('leechseed'), isSaltCured: has('saltcure'),
   };
 }
 
@@ -50,48 +52,63 @@ function fieldOf({attacker, defender, field}) {
     defenderSide: {
       ...sideOf(defender, field.defender_ally, field.defender_tailwind),
       isReflect: field.reflect, isLightScreen: field.light_screen, isAuroraVeil: field.aurora_veil,
+      isSR: field.stealth_rock, spikes: field.spikes,
     },
   });
 }
 
 function argumentsOf(matchup) {
-  const {attacker, defender, field} = matchup, listed = GEN.moves.get(toID(matchup.move));
+  const {attacker, defender, field} = matchup, gen = generationOf(attacker), listed = gen.moves.get(toID(matchup.move));
   const varies = Array.isArray(listed.multihit) && attacker.ability !== 'Skill Link';
   const usual = attacker.item === 'Loaded Dice' ? 4 : 3;
   const hits = varies ? Math.max(2, Math.min(5, field.hit_count ?? usual)) :
     listed.multiaccuracy && field.hit_count ? Math.min(field.hit_count, listed.multihit) : undefined;
-  const move = new Move(GEN, matchup.move, {
+  const move = new Move(gen, matchup.move, {
     ability: attacker.ability, item: attacker.item, isCrit: field.critical, hits,
     isStellarFirstUse: attacker.tera && attacker.tera_type === 'Stellar', overrides: field.spread ? undefined : {target: 'normal'},
   });
   const sides = [pokemonOf(attacker, defender, field.attacker_ally), pokemonOf(defender, attacker, field.defender_ally)];
-  return [GEN, ...sides, move, fieldOf(matchup)];
+  return [gen, ...sides, move, fieldOf(matchup)];
 }
 
-function totals(matchup) {
+function totals({gen, damage}) {
+  const hits = Array.isArray(damage) && (Array.isArray(damage[0]) || damage.length < 16) ? damage : [damage];
+  const length = gen.num === 1 || gen.num === 2 ? 39 : 16;
+  return Array.from({length}, (_, roll) => hits.reduce((sum, hit) => sum + (hit[roll] ?? hit), 0));
+}
+
+function answer(matchup, withLine) {
   try {
-    const {damage} = calculate(...argumentsOf(matchup));
-    const hits = Array.isArray(damage) && (Array.isArray(damage[0]) || damage.length < ROLLS) ? damage : [damage];
-    return Array.from({length: ROLLS}, (_, roll) => hits.reduce((sum, hit) => sum + (hit[roll] ?? hit), 0));
+    const result = calculate(...argumentsOf(matchup));
+    return withLine ? [totals(result), result.fullDesc('%', false)] : totals(result);
   } catch {
     return null;
   }
 }
 
-function timed(matchups, seconds) {
-  const prebuilt = matchups.map(argumentsOf);
+// Each makes the call to be timed, from objects that are built beforehand.
+const WORK = {
+  rolls: given => () => calculate(...given),
+  verdicts: given => () => calculate(...given).kochance(false),
+  kochance: given => (result => () => result.kochance(false))(calculate(...given)),
+};
+
+function timed(matchups, work, seconds) {
+  const calls = matchups.map(argumentsOf).map(work);
   const used = () => (({user, system}) => (user + system) / 1e6)(process.cpuUsage());
   const run = () => {
     const began = used();
     let queries = 0;
-    for (; used() - began < seconds; queries += prebuilt.length) for (const each of prebuilt) calculate(...each);
+    for (; used() - began < seconds; queries += calls.length) for (const call of calls) call();
     return [queries, used() - began];
   };
-  return Array.from({length: TIMED_RUNS}, run); // the first lets V8 compile it
+  return Array.from({length: TIMED_RUNS}, run); // the first few let V8 compile it
 }
 
-const seconds = Number(process.argv[2]);
+const [mode, seconds] = process.argv.slice(2);
+console.log = () => {}; // it prints a complaint when asked for the verdict on no damage
 readline.createInterface({input: process.stdin}).on('line', line => {
   const matchups = JSON.parse(line);
-  console.log(JSON.stringify(seconds ? timed(matchups, seconds) : matchups.map(totals)));
+  const answers = seconds ? timed(matchups, WORK[mode], Number(seconds)) : matchups.map(each => answer(each, mode === 'lines'));
+  process.stdout.write(`${JSON.stringify(answers)}\n`);
 });

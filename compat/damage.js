@@ -5,7 +5,9 @@ const readline = require('node:readline');
 const {Battle, toID} = require('pokemon-showdown');
 
 const STATS = ['hp', 'atk', 'def', 'spa', 'spd', 'spe'];
-const STARTED_ABILITIES = ['protosynthesis', 'quarkdrive', 'supremeoverlord', 'mimicry', 'shieldsdown'];
+const STARTED_ABILITIES = [
+  'protosynthesis', 'quarkdrive', 'supremeoverlord', 'mimicry', 'shieldsdown', 'unnerve', 'asoneglastrier', 'asonespectrier',
+];
 const TAKEN_TO_WORK = ['suckerpunch', 'thunderclap', 'upperhand', 'lastresort'];
 const spread = values => Object.fromEntries(STATS.map((stat, i) => [stat, values[i]]));
 
@@ -233,6 +235,10 @@ function rollsOf(matchup) {
   return Array.from({length: Math.max(...plays.map(hits => hits.length))}, (_, hit) => plays.map(hits => hits[hit] ?? 0));
 }
 
-readline.createInterface({input: process.stdin}).on('line', line => {
-  console.log(JSON.stringify(JSON.parse(line).map(rollsOf)));
-});
+if (require.main === module) {
+  readline.createInterface({input: process.stdin}).on('line', line => {
+    console.log(JSON.stringify(JSON.parse(line).map(rollsOf)));
+  });
+}
+
+module.exports = {TAKEN_TO_WORK, hitCount, stage, wrap};

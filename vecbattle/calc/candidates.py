@@ -37,7 +37,7 @@ def _pool_counts(pool: TeamPool) -> _PoolCounts:
 
 
 @lru_cache(maxsize=4096)
-def _family_sets(pool: TeamPool, family: int) -> Candidates:
+def family_sets(pool: TeamPool, family: int) -> Candidates:
     counted = _pool_counts(pool)
     rows = np.flatnonzero((counted.families == family) & (pool.builds["species"] != 0))
     builds = pool.builds[rows]
@@ -71,7 +71,7 @@ def fitting_sets(pool: TeamPool, seen: PokemonFacts) -> Candidates:
 
     A clue that would rule out every set is passed over: a pool is a sample, and Illusion and changes of forme mislead.
     """
-    rows, counts = _family_sets(pool, seen.family)
+    rows, counts = family_sets(pool, seen.family)
     fitting = np.ones(len(rows), np.bool_)
     for match in _matches(pool.builds[rows], seen):
         if (fitting & match).any():

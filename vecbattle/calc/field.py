@@ -1,10 +1,12 @@
 """Everything about a damage question but its two Pokémon and its move."""
 
 from dataclasses import dataclass, field
+from itertools import compress
 
 from vecbattle.batch.checks import checked_flag
 from vecbattle.calc.layout import HIT_LIMIT, FieldSetup, MoveOrder
 from vecbattle.calc.pokemon import named
+from vecbattle.calc.setup import HAZARDS
 from vecbattle.dex.ids import Cond
 from vecbattle.dex.spreads import whole_number
 from vecbattle.teams.convert import NUMBERINGS
@@ -41,11 +43,12 @@ SWITCHES = {
     "trick_room": (Cond.TRICK_ROOM, 0),
     "wonder_room": (Cond.WONDER_ROOM, 0),
 }
+_MOST_SPIKES = 3
 
 
 @dataclass(frozen=True, kw_only=True)
 class Field:
-    """docs/calculator.md explains each keyword. Screens are on the defender's side; an ally is given as its ability."""
+    """docs/calculator.md explains each keyword. Screens and hazards are on the defender's side."""
 
     weather: str | None = None
     terrain: str | None = None
@@ -67,6 +70,9 @@ class Field:
     helping_hand: bool = False
     attacker_ally: str | None = None
     defender_ally: str | None = None
+    stealth_rock: bool = False
+    steelsurge: bool = False
+    spikes: int = 0
     _setup: FieldSetup = field(init=False, repr=False, compare=False, default_factory=FieldSetup)
 
     def __post_init__(self) -> None:
@@ -76,6 +82,14 @@ class Field:
             conditions.append((named("weather", self.weather, WEATHERS), 0))
         if self.terrain:
             conditions.append((named("terrain", self.terrain, TERRAINS), 0))
+        setup.spikes = whole_number("spikes", self.spikes, 0, _MOST_SPIKES)
+        laid = (
+            checked_flag("stealth_rock", self.stealth_rock),
+            checked_flag("steelsurge", self.steelsurge),
+            self.spikes,
+        )
+        conditions += [(hazard, 1) for hazard in compress(HAZARDS, laid)]
+        setup.has_hazards = any(laid)
         setup.count = len(conditions)
         for index, (condition, side) in enumerate(conditions):
             setup.conditions[index], setup.sides[index] = condition, side

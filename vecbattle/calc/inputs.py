@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vecbattle.calc.field import Field, setup_of
+from vecbattle.calc.generations import rules_of
+from vecbattle.calc.kernels import prepare_all, run
 from vecbattle.calc.layout import TYPED_HIDDEN_POWER, FieldSetup, PreparedMon
 from vecbattle.calc.pokemon import Pokemon, mod_of, pasted_sets, prepared_of
 from vecbattle.dex.generations import Generation, mod_named, title_of
@@ -51,18 +53,18 @@ def parts_of(prebuilt: Prebuilt) -> tuple[NDArray[Any], NDArray[np.int32]]:
     return prebuilt._records, prebuilt._places
 
 
-def _numbered(given: Any, number: Callable[[Any], Any], depth: int = 0) -> Any:
+def each_nested(given: Any, number: Callable[[Any], Any], depth: int = 0) -> Any:
     if isinstance(given, np.ndarray):
         given = given.tolist()
     if isinstance(given, str | bytes) or not isinstance(given, Sequence):
         return number(given)
     if depth == _DEPTH_LIMIT:
         raise ValueError(f"lists are nested more than {_DEPTH_LIMIT} deep")
-    return [_numbered(each, number, depth + 1) for each in given]
+    return [each_nested(each, number, depth + 1) for each in given]
 
 
 def _places(kind: InputKind, given: Any, number: Callable[[Any], Any]) -> NDArray[np.int32]:
-    numbers = _numbered(given, number)
+    numbers = each_nested(given, number)
     try:
         return np.array(numbers, np.int32)
     except ValueError:
@@ -86,7 +88,7 @@ def _recorded(
     def place_of(struct: Any) -> int:
         return places.setdefault(bytes(struct), len(places))
 
-    numbers = _places(kind, given, lambda each: _numbered(structs_of(each), place_of))
+    numbers = _places(kind, given, lambda each: each_nested(structs_of(each), place_of))
     return Prebuilt(kind, np.frombuffer(bytearray().join(places), dtype), numbers, mod)
 
 
@@ -166,6 +168,13 @@ def sides_in(mod: str, given: Any) -> Prebuilt:
     prebuilt = _recorded("sides", given, PREPARED_DTYPE, partial(_prepared_mons, mod), mod)
     _check_same(prebuilt._mod, mod)
     return prebuilt
+
+
+def sides_from_specs(mod: str, specs: NDArray[np.void]) -> Prebuilt:
+    """From a flat array of `MonSpec`, which nothing checks."""
+    prepared_mons = np.zeros(len(specs), PREPARED_DTYPE)
+    run(prepare_all, rules_of(mod), specs, prepared_mons, len(specs))
+    return Prebuilt("sides", prepared_mons, np.arange(len(specs), dtype=np.int32), mod)
 
 
 def moves(given: Any) -> Prebuilt:

@@ -23,6 +23,7 @@ from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.gimmicks.dynamax import dynamax
 from vecbattle.engine.gimmicks.mega import mega_evolve
 from vecbattle.engine.gimmicks.terastal import terastallize
+from vecbattle.engine.pokemon.stats import update_speeds
 from vecbattle.engine.state.battle import Battle, Gimmick, Mon, Phase
 from vecbattle.engine.state.groups import in_slot, mon_of, side_of
 from vecbattle.jit import (
@@ -59,7 +60,7 @@ def prepare_all(rules: Rules, specs: Array[MonSpec], prepared_mons: Array[Prepar
 
 
 @inlined
-def _move_of(query: Query) -> int:
+def move_of(query: Query) -> int:
     return Move.HIDDEN_POWER if query.move > TYPED_HIDDEN_POWER else query.move
 
 
@@ -74,7 +75,7 @@ def _use_gimmicks(battle: Battle, mon: Mon, gimmicks: int) -> None:
 
 
 @compiled
-def _set_up(work: CalcWorkspace, inputs: QueryInputs, query: Query) -> FieldSetup:
+def set_up_query(work: CalcWorkspace, inputs: QueryInputs, query: Query) -> FieldSetup:
     if not address_of(inputs.battles):
         setup = inputs.setups[query.setup]
         set_up_battle(work, inputs.attackers[query.attacker], inputs.defenders[query.defender], query.move, setup)
@@ -93,7 +94,7 @@ def _set_up(work: CalcWorkspace, inputs: QueryInputs, query: Query) -> FieldSetu
 @compiled
 def _answer(work: CalcWorkspace, inputs: QueryInputs, query: Query, summary: DamageSummary) -> None:
     if query.attacker >= 0:
-        find_rolls(work, _move_of(query), _set_up(work, inputs, query), summary)
+        find_rolls(work, move_of(query), set_up_query(work, inputs, query), summary)
     else:
         clear(summary)
         work.hits.count = 0
@@ -101,7 +102,7 @@ def _answer(work: CalcWorkspace, inputs: QueryInputs, query: Query, summary: Dam
 
 @inlined
 def _prefetch_inputs(inputs: QueryInputs, query: Query) -> None:
-    move = DEX.moves[_move_of(query)]
+    move = DEX.moves[move_of(query)]
     for offset in range(0, size_of(move) + CACHE_LINE, CACHE_LINE):
         prefetch(address_of(move) + offset)
     if not address_of(inputs.battles):
@@ -112,8 +113,11 @@ def _prefetch_inputs(inputs: QueryInputs, query: Query) -> None:
 
 @inlined
 def _add_rolls(rolls: Array[I32], row: int, hit: HitRolls) -> None:
+    sums = scratch(HitRolls)  # reading them all before writing any lets the compiler add several at once
     for roll in range(MECHANICS.damage_rolls):
-        rolls[row * MECHANICS.damage_rolls + roll] += hit.rolls[roll]
+        sums.rolls[roll] = rolls[row * MECHANICS.damage_rolls + roll] + hit.rolls[roll]
+    for roll in range(MECHANICS.damage_rolls):
+        rolls[row * MECHANICS.damage_rolls + roll] = sums.rolls[roll]
 
 
 @kernel
@@ -158,9 +162,20 @@ def loss_chances(
         chances[index] = 0.0
         if query.attacker >= 0:
             reset_battle(work, inputs.rules)
-            hp = follow_uses(work, _move_of(query), _set_up(work, inputs, query), uses, odds)
+            hp = follow_uses(work, move_of(query), set_up_query(work, inputs, query), uses, odds)
             for lost in range(max(0, bounds[2 * index]), min(hp, bounds[2 * index + 1]) + 1):
                 chances[index] += odds[hp - lost]
+
+
+@kernel
+def speed_leads(inputs: QueryInputs, queries: Array[Query], leads: Array[I32], count: int) -> None:
+    """Each is above 0 if the attacker moves first, and 0 for a tie."""
+    work = scratch(CalcWorkspace)
+    init_workspace(work, inputs.rules)
+    for index in range(count):
+        set_up_query(work, inputs, queries[index])
+        update_speeds(work.battle, work.battle.on_field)
+        leads[index] = mon_of(work.battle, work.attacker).speed - mon_of(work.battle, work.defender).speed
 
 
 @kernel

@@ -2,7 +2,9 @@
 
 import copyreg
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
+
+from numpy.typing import NDArray
 
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import EFFECT_LIMIT
@@ -15,7 +17,7 @@ HIT_LIMIT = 10
 ROLL_LIMIT = 39
 TYPED_HIDDEN_POWER = EFFECT_LIMIT  # plus a type, in place of a move's id
 VOLATILE_LIMIT = 8
-FIELD_LIMIT = 12
+FIELD_LIMIT = 15
 
 
 class ExtraState(Struct):
@@ -25,6 +27,7 @@ class ExtraState(Struct):
     party: Annotated[Array[I16], TEAM_SIZE - 1]  # its teammates' species
     fallen: U8
     boosted_stat: U8
+    highest_stat: U8  # the one that Protosynthesis or Quark Drive raises, if it starts by itself
     dynamaxed: Flag
 
 
@@ -73,6 +76,8 @@ class FieldSetup(Struct):
     count: U8
     hit_count: U8
     order: U8
+    spikes: U8
+    has_hazards: Flag
     doubles: Flag
     critical: Flag
     helping_hand: Flag
@@ -100,14 +105,22 @@ class QueryInputs(Struct):
     gimmicks: U8  # a bit for each `Gimmick` that the attacker in a battle uses first, if it can
 
 
+class InputArrays(NamedTuple):
+    """What `QueryInputs` points to. A result keeps these and no addresses, so that it can be copied and pickled."""
+
+    attackers: NDArray[Any] | None
+    defenders: NDArray[Any] | None
+    setups: NDArray[Any]
+    battles: NDArray[Any] | None
+    rules: Rules
+    gimmicks: int = 0
+
+
 class DamageSummary(Struct):
     hp: I32
     max_hp: I32
     substitute: I32
-    move: I16  # once Z-Power or Dynamax has changed it
     hits: U8
-    type: U8
-    category: U8
     endures: Flag
 
 
@@ -139,6 +152,7 @@ class CalcWorkspace(Struct):
     other_hits: HitList
     attacker: I64
     defender: I64
+    fell_on_entry: Flag  # hazards took all the defender's HP, and it was given one back
 
 
 def _restored(struct: type[Struct], memory: bytes) -> Struct:

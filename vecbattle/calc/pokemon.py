@@ -27,6 +27,7 @@ from vecbattle.teams.reading import parse_team
 from vecbattle.teams.sets import FIELD_CHECKS, PokemonSet, Team
 
 T = TypeVar("T")
+P = TypeVar("P", bound="Pokemon")
 
 STATUSES = {
     word: status
@@ -48,6 +49,15 @@ VOLATILES = {
         INGRAIN MAGNET_RISE MINIMIZE POWER_TRICK PROTECT ROOST SMACK_DOWN
         STOCKPILE SUBSTITUTE TAR_SHOT UNBURDEN""".split()
 } | {SLOW_START: 0}
+# These change no roll, and act only at the end of a turn.
+LINGERING = {
+    "aquaring": Cond.AQUA_RING,
+    "bind": Cond.PARTIALLY_TRAPPED,
+    "curse": Cond.CURSE,
+    "leechseed": Cond.LEECH_SEED,
+    "nightmare": Cond.NIGHTMARE,
+    "saltcure": Cond.SALT_CURE,
+}
 _LONGEST_NAME = 32
 _MOST_COUNTED = 100
 _USEFUL_EVS, _STAT_POINTS = range(0, 253, 4), range(33)
@@ -67,7 +77,7 @@ def pasted_sets(text: str) -> Team:
     return (PokemonSet(text),) if is_bare_name else parse_team(text)
 
 
-def _one_set(given: object, changes: dict[str, Any]) -> PokemonSet:
+def one_set(given: object, changes: dict[str, Any]) -> PokemonSet:
     if unknown := changes.keys() - FIELD_CHECKS.keys():
         name = min(unknown)
         raise TypeError(f"a Pokémon has no {quoted(name)}{suggestion(name, [*FIELD_CHECKS, *_STATE_KEYWORDS])}")
@@ -158,7 +168,7 @@ class Pokemon:
         if isinstance(tera, str):
             set_fields["tera_type"], tera = find_entry("type", tera)["name"], True
         self._mod = mod = mod_named(gen)
-        self._set, spec = _one_set(species, set_fields), MonSpec()
+        self._set, spec = one_set(species, set_fields), MonSpec()
         if mod != "gen9":
             self._set = _as_played(self._set, mod)
         _write_build(spec.build, self._set, mod)
@@ -176,8 +186,9 @@ class Pokemon:
         spec.times_hit = whole_number("times_hit", times_hit, 0, _MOST_COUNTED)
         spec.extras.fallen = whole_number("fallen", fallen, 0, _MOST_COUNTED)
         spec.extras.boosted_stat = _battle_stat(boosted_stat) if boosted_stat else 0
-        conditions = [named("volatile", name, VOLATILES) for name in _names("volatiles", volatiles, VOLATILE_LIMIT)]
-        for name in _names("volatiles", volatiles, VOLATILE_LIMIT):
+        names = _names("volatiles", volatiles, VOLATILE_LIMIT)
+        conditions = [named("volatile", name, VOLATILES | LINGERING) for name in names]
+        for name in names:
             check_effect(plain_spelling(name), mod)
         spec.slow_start = VOLATILES[SLOW_START] in conditions
         for index, condition in enumerate(filter(None, conditions)):
@@ -226,16 +237,13 @@ class Pokemon:
         varied = [STAT_IDS[place] for place in places if place != Stat.HP]
         natures = {_nature_signs(nature, varied): nature["name"] for nature in reversed(table("gen9/natures").values())}
         natures[_nature_signs({}, varied)] = "" if varied else self._set.nature
-        copies, amounts = [], _STAT_POINTS if is_champions(self._mod) else _USEFUL_EVS
+        copies, amounts = [], useful_evs(self._mod)
+        if Stat.HP in places:
+            refuse_fixed_hp(self)
         for nature, *values in product([""] if uses_dvs(self._mod) else natures.values(), *[amounts] * len(places)):
             given = dict(zip(places, values, strict=True))
             evs = tuple(given.get(place, ev) for place, ev in enumerate(self._set.evs))
-            trial, spec = object.__new__(type(self)), MonSpec.from_buffer_copy(self._spec)
-            trial._set, trial._mod = replace(self._set, nature=nature, evs=evs), self._mod
-            _write_build(spec.build, trial._set, self._mod)
-            if spec.hp and Stat.HP in places:
-                raise ValueError("HP EVs change the maximum, so give the Pokémon hp_percent instead of hp")
-            copies.append(trial._finish(spec))
+            copies.append(retrained(self, nature, evs))
         return copies
 
 
@@ -244,6 +252,27 @@ _STATE_KEYWORDS = tuple(Pokemon.__init__.__kwdefaults__ or ())
 
 def _nature_signs(nature: Mapping[str, str], stats: list[str]) -> tuple[int, ...]:
     return tuple((nature.get("plus") == stat) - (nature.get("minus") == stat) for stat in stats)
+
+
+def useful_evs(mod: str) -> range:
+    return _STAT_POINTS if is_champions(mod) else _USEFUL_EVS
+
+
+def refuse_fixed_hp(pokemon: Pokemon) -> None:
+    if pokemon._spec.hp:
+        raise ValueError("HP EVs change the maximum, so give the Pokémon hp_percent instead of hp")
+
+
+def retrained(pokemon: P, nature: str, evs: tuple[int, ...]) -> P:
+    """A copy in the same state."""
+    copy, spec = object.__new__(type(pokemon)), MonSpec.from_buffer_copy(pokemon._spec)
+    copy._set, copy._mod = replace(pokemon.set, nature=nature, evs=evs), pokemon._mod
+    _write_build(spec.build, copy._set, copy._mod)
+    return copy._finish(spec)
+
+
+def spec_of(pokemon: Pokemon) -> MonSpec:
+    return pokemon._spec
 
 
 def mod_of(pokemon: Pokemon) -> str:

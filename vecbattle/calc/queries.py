@@ -12,8 +12,8 @@ from vecbattle.calc import inputs, kernels
 from vecbattle.calc.field import Field
 from vecbattle.calc.generations import check_numbered, has_z_moves, refuse_unless, rules_of
 from vecbattle.calc.inputs import mod_for, parts_of
-from vecbattle.calc.layout import TYPED_HIDDEN_POWER, QueryInputs
-from vecbattle.calc.results import QUERY_DTYPE, Damage, InputArrays
+from vecbattle.calc.layout import TYPED_HIDDEN_POWER, InputArrays, QueryInputs
+from vecbattle.calc.results import QUERY_DTYPE, Damage
 from vecbattle.dex.formats import find_format
 from vecbattle.dex.generations import Generation, uses_dvs
 from vecbattle.dex.ids import Move
@@ -49,6 +49,12 @@ def _check_contents(mod: str, moves: NDArray[Any], setups: NDArray[Any]) -> None
 
 
 def damage_in(mod: str, attackers: Any, defenders: Any, moves: Any, field: Any, *, is_checked: bool) -> Damage:
+    return Damage(*ask(mod, attackers, defenders, moves, field, is_checked=is_checked))
+
+
+def ask(
+    mod: str, attackers: Any, defenders: Any, moves: Any, field: Any, *, is_checked: bool = False
+) -> tuple[InputArrays, NDArray[np.void]]:
     check_machine(variant_for(mod).mod)
     first, attacker = parts_of(inputs.sides_in(mod, attackers))
     second, defender = parts_of(inputs.sides_in(mod, defenders))
@@ -69,7 +75,7 @@ def damage_in(mod: str, attackers: Any, defenders: Any, moves: Any, field: Any, 
         raise MemoryError(f"the shape {shape} makes over {_MOST_QUESTIONS:,} questions; ask in parts")
     queries = np.empty(shape, QUERY_DTYPE)
     queries["attacker"], queries["defender"], queries["move"], queries["setup"] = attacker, defender, move, setup
-    return Damage(InputArrays(first, second, setups, None, rules_of(mod)), queries)
+    return InputArrays(first, second, setups, None, rules_of(mod)), queries
 
 
 def batch_damage(

@@ -12,9 +12,7 @@ from vecbattle.batch.checks import checked_flag, checked_row
 from vecbattle.batch.replaying import RowReplay
 from vecbattle.calc.candidates import fitting_sets, set_at
 from vecbattle.calc.field import Field
-from vecbattle.calc.generations import rules_of
-from vecbattle.calc.inputs import PREPARED_DTYPE, Prebuilt
-from vecbattle.calc.kernels import prepare_all, run
+from vecbattle.calc.inputs import sides_from_specs
 from vecbattle.calc.layout import VOLATILE_LIMIT, MonSpec
 from vecbattle.calc.pokemon import VOLATILES
 from vecbattle.calc.queries import damage_in
@@ -156,12 +154,6 @@ def _foe_specs(view: View, battle: Battle, builds: NDArray[np.void], place: int)
     return specs
 
 
-def _prepared_mons(mod: str, specs: NDArray[np.void]) -> Prebuilt:
-    prepared_mons = np.zeros(len(specs), PREPARED_DTYPE)
-    run(prepare_all, rules_of(mod), specs, prepared_mons, len(specs))
-    return Prebuilt("sides", prepared_mons, np.arange(len(specs), dtype=np.int32), mod)
-
-
 def _ally_ability(view: View, battle: Battle, player: int, place: int) -> str | None:
     spot = view.spots[place ^ 1]
     if view.slots == 1 or not spot.standing:
@@ -233,8 +225,10 @@ def damage_ranges(
         raise ValueError(f"the pool has no set for {NAMES[seen.species]}; name a format whose pool has one, as `pool`")
     mod = find_format(format_id).mod
     with using(battle):
-        own = _prepared_mons(mod, _own_specs(view, battle, battle.mons[mon_id - 1], place, checked_flag("tera", tera)))
-        foes = _prepared_mons(mod, _foe_specs(view, battle, sets.builds[rows], foe_place))
+        own = sides_from_specs(
+            mod, _own_specs(view, battle, battle.mons[mon_id - 1], place, checked_flag("tera", tera))
+        )
+        foes = sides_from_specs(mod, _foe_specs(view, battle, sets.builds[rows], foe_place))
     dealt = damage_in(mod, own, foes, None, _field(view, battle, index, place, foe_place, critical), is_checked=True)
     taken = damage_in(mod, foes, own, None, _field(view, battle, index, foe_place, place, critical), is_checked=True)
     return Ranges(dealt, taken, counts / counts.sum(), sets, rows)

@@ -1,13 +1,14 @@
 """The answers to an array of damage questions."""
 
 from functools import cache, cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vecbattle.calc import kernels
-from vecbattle.calc.layout import DamageSummary, Query, QueryInputs
+from vecbattle.calc.layout import DamageSummary, InputArrays, Query, QueryInputs
+from vecbattle.calc.verdict.verdicts import MOST_USES, Chances, Verdict
 from vecbattle.dex.formats import Rules
 from vecbattle.dex.ids import NAMES, TYPE_NAMES
 from vecbattle.dex.names import quoted
@@ -17,20 +18,8 @@ from vecbattle.jit import using
 from vecbattle.jit.structs import dtype_of
 
 QUERY_DTYPE, _SUMMARY_DTYPE = dtype_of(Query), dtype_of(DamageSummary)
-_MOST_USES, _MOST_USES_DESCRIBED = 100, 9
 _ROUNDING = 1e-12
 _MOVE_NAMES = np.array([*NAMES, *(f"Hidden Power {name}" for name in TYPE_NAMES)], object)
-
-
-class InputArrays(NamedTuple):
-    """What `QueryInputs` points to. A result keeps these and no addresses, so that it can be copied and pickled."""
-
-    attackers: NDArray[Any] | None
-    defenders: NDArray[Any] | None
-    setups: NDArray[Any]
-    battles: NDArray[Any] | None
-    rules: Rules
-    gimmicks: int = 0
 
 
 @cache
@@ -108,7 +97,14 @@ class Damage:
         Every use connects, each hit rolls on its own, and nothing else deals or heals damage. A later use meets what
         the weakest rolls of the earlier ones leave behind: stat drops, a spent berry, a broken Multiscale.
         """
-        return self._chance_of_losing(self.hp, self.hp, whole_number("hits", hits, 1, _MOST_USES))
+        return self._chance_of_losing(self.hp, self.hp, whole_number("hits", hits, 1, MOST_USES))
+
+    def verdict(self, *, accuracy: bool = False, critical_hits: bool = False, varying_hits: bool = False) -> Verdict:
+        """How soon the move knocks out, counting all that the engine does between hits and at the end of each turn.
+
+        The keywords add the chances of a miss, of a critical hit, and of each number of hits.
+        """
+        return Verdict(self._inputs, self._queries[..., None], Chances(accuracy, critical_hits, varying_hits))
 
     def fits(self, damage: ArrayLike | None = None, *, percent: ArrayLike | None = None) -> NDArray[np.bool_]:
         """Whether one use can take just so many HP, or make the percentage that a foe is shown fall by so much."""
@@ -146,31 +142,15 @@ class Damage:
     def __str__(self) -> str:
         if self.shape:
             return repr(self)
-        least, most = int(self._rolls.min()), int(self._rolls.max())
-        shares = [f"{1000 * damage // max(1, int(self.max_hp)) / 10:g}" for damage in (least, most)]
-        return f"{least}-{most} ({shares[0]} - {shares[1]}%) -- {verdict(self)}"
+        return damage_range(self._rolls, int(self.max_hp), str(self.verdict()) if self.hits else "no damage")
 
 
-def verdict(result: Damage) -> str:
-    """For one question: how soon the move can knock the defender out."""
-    if not result.hits:
-        return "no damage"
-    for uses in range(1, _MOST_USES_DESCRIBED + 1):
-        if chance := float(result.ko_chance(uses)):
-            name = "OHKO" if uses == 1 else f"{uses}HKO"
-            return (
-                f"guaranteed {name}"
-                if chance == 1
-                else f"{min(99.9, max(0.1, round(100 * chance, 1))):g}% chance to {name}"
-            )
-    return f"no KO in {_MOST_USES_DESCRIBED} uses"
+def damage_range(rolls: NDArray[np.int32], max_hp: int, verdict: str) -> str:
+    """The end of a line. Percentages round down."""
+    least, most = int(rolls.min()), int(rolls.max())
+    shares = [f"{1000 * damage // max(1, max_hp) / 10:g}" for damage in (least, most)]
+    return f"{least}-{most} ({shares[0]} - {shares[1]}%){verdict and ' -- '}{verdict}"
 
 
-def move_used(result: Damage) -> int:
-    """For one question: the move's id, or that of the Z-Move or Max Move that was made of it."""
-    return int(result._summaries["move"])
-
-
-def category_of(result: Damage) -> int:
-    """For one question: the move's category once effects have had their say."""
-    return int(result._summaries["category"])
+def parts_of_result(result: Damage) -> tuple[InputArrays, NDArray[np.void]]:
+    return result._inputs, result._queries

@@ -2,7 +2,8 @@
 
 from vecbattle.calc.before_hit import choose_move, play_until_hit
 from vecbattle.calc.layout import CalcWorkspace, DamageSummary, FieldSetup, HitList, HitRolls
-from vecbattle.calc.setup import WORST_DRAW, fix_roll, roll_drawn
+from vecbattle.calc.positions import copy_position
+from vecbattle.calc.setup import WORST_DRAW, fix_roll, keep_standing, roll_drawn
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond
 from vecbattle.dex.layout import MoveData
@@ -23,6 +24,7 @@ from vecbattle.engine.state.rng import DrawKind
 from vecbattle.jit import clear, compiled, copy, inlined, scratch
 
 _REACTIONS = (Event.TRY_PRIMARY_HIT, Event.DAMAGE, Event.HIT, Event.DAMAGING_HIT, Event.UPDATE)
+_SMALL_DAMAGE = 2**16 - 1
 
 
 @compiled(cold=True)
@@ -37,8 +39,23 @@ def _note_survival(battle: Battle, move: MoveData, defender: Mon, hit: HitRolls)
         clear(hit.rolls)
 
 
+@inlined
+def _fill_rolls(battle: Battle, terms: DamageTerms, hit: HitRolls) -> None:
+    """The compiler works on several rolls at once if it knows that they are small, and that they overwrite nothing."""
+    rolled = scratch(HitRolls)
+    if 0 <= terms.base <= _SMALL_DAMAGE:
+        terms.base &= _SMALL_DAMAGE
+        for roll in range(MECHANICS.damage_rolls):
+            rolled.rolls[roll] = damage_at_roll(battle, terms, roll_drawn(roll))
+        for roll in range(MECHANICS.damage_rolls):
+            hit.rolls[roll] = rolled.rolls[roll]
+    else:
+        for roll in range(MECHANICS.damage_rolls):
+            hit.rolls[roll] = damage_at_roll(battle, terms, roll_drawn(roll))
+
+
 @compiled
-def _roll_hit(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, hit: HitRolls) -> bool:
+def roll_hit(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, hit: HitRolls) -> bool:
     """Says whether the hit lands. It deals no damage, but uses up what a real hit would, such as a berry."""
     hit.hp, hit.absorbed, hit.endured = defender.hp, False, False
     if not worked(move_event(battle, move, Event.TRY_HIT, defender, attacker)):
@@ -49,8 +66,7 @@ def _roll_hit(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, hit:
     terms = scratch(DamageTerms)
     damage = settle_damage_terms(battle, move, attacker, defender, terms)
     if damage == ROLLED:
-        for roll in range(MECHANICS.damage_rolls):
-            hit.rolls[roll] = damage_at_roll(battle, terms, roll_drawn(roll))
+        _fill_rolls(battle, terms, hit)
     elif damage >= 0:
         for roll in range(MECHANICS.damage_rolls):
             hit.rolls[roll] = damage
@@ -75,7 +91,7 @@ def _hits_interact(battle: Battle, move: MoveData, attacker: Mon, defender: Mon)
 def _play_hits(work: CalcWorkspace, move: MoveData, count: int, roll: int, hits: HitList) -> None:
     """Each hit is rolled on a copy of the battle, and then really dealt. No hit takes the defender's last HP."""
     battle, trial, aimed = work.played, work.trial, scratch(events.TargetResults)
-    copy(battle, work.battle)
+    copy_position(battle, work.battle)
     copy(move, work.ready_move)
     attacker, defender = mon_of(battle, work.attacker), mon_of(battle, work.defender)
     fix_roll(work, roll)
@@ -83,9 +99,9 @@ def _play_hits(work: CalcWorkspace, move: MoveData, count: int, roll: int, hits:
     # An explosion has cost its user's HP before the first hit, and a broken Disguise can cost the defender's last.
     while hits.count < count and (attacker.hp or not hits.count) and defender.hp:
         move.hit = hits.count + 1
-        copy(trial, battle)
+        copy_position(trial, battle)
         copy(work.saved, move)
-        if not _roll_hit(trial, move, mon_of(trial, attacker.id), mon_of(trial, defender.id), hits.each[hits.count]):
+        if not roll_hit(trial, move, mon_of(trial, attacker.id), mon_of(trial, defender.id), hits.each[hits.count]):
             break
         hits.count += 1
         if hits.count < count:
@@ -93,7 +109,7 @@ def _play_hits(work: CalcWorkspace, move: MoveData, count: int, roll: int, hits:
             aim(aimed, defender.id)
             hit_once(battle, move, attacker, aimed)
             move.total_damage += max(0, aimed.results[0])
-            defender.hp, defender.faint_queued, battle.faint_count = max(1, defender.hp), False, 0
+            keep_standing(battle, defender, max(1, defender.hp))
             update_all(battle)
     fix_roll(work, 0)
 
@@ -146,14 +162,13 @@ def find_rolls(work: CalcWorkspace, move_id: int, setup: FieldSetup, summary: Da
     summary.hp, summary.max_hp = defender.hp, defender.max_hp
     hits.count, summary.substitute = 0, 0
     move = choose_move(battle, move_id, attacker, defender, setup)
-    summary.move = move.id
     count = play_until_hit(battle, move, attacker, defender, setup)
-    summary.type, summary.category, hits.planned = move.type, move.category, count
+    hits.planned = count
     if count and hits_substitute(battle, move, defender):
         summary.substitute = int(substitute_hp(volatile(battle, defender, Cond.SUBSTITUTE)) + 0.5)
     if MECHANICS.hits_share_damage and count > 1:
         move.hit = 1
-        if _roll_hit(battle, move, attacker, defender, hits.each[0]):
+        if roll_hit(battle, move, attacker, defender, hits.each[0]):
             hits.count = 1
             _repeat_first_hit(hits, summary.substitute)
     elif count > 1 and _hits_interact(battle, move, attacker, defender):
@@ -161,7 +176,7 @@ def find_rolls(work: CalcWorkspace, move_id: int, setup: FieldSetup, summary: Da
     else:
         for index in range(count):
             move.hit = index + 1
-            if not _roll_hit(battle, move, attacker, defender, hits.each[index]):
+            if not roll_hit(battle, move, attacker, defender, hits.each[index]):
                 break
             hits.count += 1
             defender.hp = max(1, defender.hp - hits.each[index].rolls[0])

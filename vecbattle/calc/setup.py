@@ -9,7 +9,8 @@ from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.abilities.climate import set_boosted_stat
 from vecbattle.effects.abilities.move_changes import SLOW_START_TURNS, set_slow_turns
-from vecbattle.engine.events.dispatch import single_event
+from vecbattle.effects.moves.sides import set_hazard_layers
+from vecbattle.engine.events.dispatch import answers, run_event, single_event
 from vecbattle.engine.events.effect_states import attach
 from vecbattle.engine.gimmicks.mega import transcend
 from vecbattle.engine.gimmicks.terastal import terastallize
@@ -17,10 +18,10 @@ from vecbattle.engine.pokemon.abilities import start_ability
 from vecbattle.engine.pokemon.conditions import add_volatile, drop_volatile
 from vecbattle.engine.pokemon.formes import become_species, restate_modified_stats
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon, Side, attach_workspace
-from vecbattle.engine.state.groups import in_slot
+from vecbattle.engine.state.groups import foe_side, in_slot
 from vecbattle.engine.state.listener_masks import refresh, refresh_field, refresh_listeners
 from vecbattle.engine.state.outcomes import FAILED, UNSET
-from vecbattle.engine.state.queries import volatile
+from vecbattle.engine.state.queries import each_condition, has_volatile, volatile
 from vecbattle.engine.state.rng import DrawKind, RngSource
 from vecbattle.engine.turn.setup import add_mon, new_battle
 from vecbattle.jit import clear, compiled, copy, inlined, local
@@ -34,8 +35,13 @@ _STARTED_ABILITIES = (
     Ability.SUPREME_OVERLORD,
     Ability.MIMICRY,
     Ability.SHIELDS_DOWN,
+    Ability.UNNERVE,
+    Ability.AS_ONE_GLASTRIER,
+    Ability.AS_ONE_SPECTRIER,
 )
 _STARTED_ITEMS = (Item.BOOSTER_ENERGY, Item.METRONOME)
+HAZARDS = (Cond.STEALTH_ROCK, Cond.G_MAX_STEELSURGE, Cond.SPIKES)
+AFFLICTIONS = (Cond.LEECH_SEED, Cond.SALT_CURE, Cond.CURSE, Cond.NIGHTMARE, Cond.PARTIALLY_TRAPPED)  # the foe's doing
 
 
 @inlined
@@ -62,7 +68,7 @@ def reset_battle(work: CalcWorkspace, rules: Rules) -> None:
 
 
 @inlined
-def _place_mon(battle: Battle, side: Side, position: int, model: Mon) -> Mon:
+def place_mon(battle: Battle, side: Side, position: int, model: Mon) -> Mon:
     index = side.index * TEAM_SIZE + position
     mon = battle.mons[index]
     copy(mon, model)
@@ -110,6 +116,7 @@ def prepare(work: CalcWorkspace, rules: Rules, spec: MonSpec, prepared: Prepared
     if spec.slow_start and mon.ability == Ability.SLOW_START:
         set_slow_turns(mon.ability_state, SLOW_START_TURNS)
     copy(mon.boosts, spec.boosts)
+    mon.status_state.effect, mon.ability_state.effect, mon.item_state.effect = mon.status, mon.ability, mon.item
     refresh(battle, mon)
     copy(prepared.mon, mon)
     copy(prepared.extras, spec.extras)
@@ -131,6 +138,7 @@ def init_workspace(work: CalcWorkspace, rules: Rules) -> None:
         script.fixed[draw_kind] = WORST_DRAW
     script.fixed[DrawKind.ACCURACY] = 1
     fix_roll(work, 0)
+    work.fell_on_entry = False
     ally = local(MonSpec)
     ally.build.species, ally.build.level = Species.SMEARGLE, 100
     prepare(work, rules, ally, work.ally)
@@ -157,11 +165,12 @@ def _set_up_side(work: CalcWorkspace, side: Side, prepared: PreparedMon, setup: 
     side.gimmicks_spent = 0
     if MECHANICS.stats_change_in_place:
         copy(battle.early.sides[side.index].modified_stats, prepared.modified_stats)
-    mon = _place_mon(battle, side, 0, prepared.mon)
+    mon = place_mon(battle, side, 0, prepared.mon)
     side.active[0], side.active[1], side.total_fainted = mon.id, 0, prepared.extras.fallen
     if setup.doubles:
-        ally = _place_mon(battle, side, 1, work.ally.mon)
+        ally = place_mon(battle, side, 1, work.ally.mon)
         side.active[1], ally.ability = ally.id, setup.allies[side.index]
+        ally.ability_state.effect = ally.ability
         refresh_listeners(battle, ally)
     return mon
 
@@ -172,7 +181,7 @@ def _add_party(work: CalcWorkspace, extras: ExtraState) -> None:
     for index in range(TEAM_SIZE - 1):
         if extras.party[index]:
             if index + 1 >= battle.rules.slots:
-                _place_mon(battle, battle.sides[0], index + 1, work.ally.mon).is_active = False
+                place_mon(battle, battle.sides[0], index + 1, work.ally.mon).is_active = False
             battle.mons[index + 1].build.species = extras.party[index]
 
 
@@ -188,11 +197,12 @@ def _add_condition(battle: Battle, condition: int, side: Side) -> None:
         battle.terrain, conditions = condition, battle.terrain_list
     elif kind == ConditionKind.SIDE:
         conditions = side.conditions
-    attach(battle, conditions, condition, NOBODY, 0).side = side.index
+    state = attach(battle, conditions, condition, NOBODY, 0)
+    state.side, state.duration = side.index, 0  # it outlasts every turn that a verdict plays
 
 
 @compiled
-def _start(battle: Battle, mon: Mon, prepared: PreparedMon) -> None:
+def start_mon(battle: Battle, mon: Mon, prepared: PreparedMon) -> None:
     extras = prepared.extras
     if extras.dynamaxed:
         mon.max_hp = prepared.base_max_hp
@@ -200,16 +210,41 @@ def _start(battle: Battle, mon: Mon, prepared: PreparedMon) -> None:
         mon.hp = prepared.mon.hp
     for index in range(VOLATILE_LIMIT):
         if extras.volatiles[index]:
-            add_volatile(battle, mon, extras.volatiles[index])
+            source = in_slot(battle, foe_side(battle, mon), 0) if extras.volatiles[index] in AFFLICTIONS else mon
+            add_volatile(battle, mon, extras.volatiles[index], source)
             copy(mon.boosts, prepared.mon.boosts)  # Stockpile raises them
+    boosted = Cond.PROTOSYNTHESIS if mon.ability == Ability.PROTOSYNTHESIS else Cond.QUARK_DRIVE
     if extras.boosted_stat and mon.ability in (Ability.PROTOSYNTHESIS, Ability.QUARK_DRIVE):
-        condition = Cond.PROTOSYNTHESIS if mon.ability == Ability.PROTOSYNTHESIS else Cond.QUARK_DRIVE
-        add_volatile(battle, mon, condition, mon, Item.BOOSTER_ENERGY)
-        set_boosted_stat(volatile(battle, mon, condition), extras.boosted_stat)
+        add_volatile(battle, mon, boosted, mon, Item.BOOSTER_ENERGY)
     elif mon.ability in _STARTED_ABILITIES:
         start_ability(battle, mon)
     if mon.item in _STARTED_ITEMS:
         single_event(battle, mon.item, Event.START, mon.item_state, mon)
+    if (stat := extras.boosted_stat or extras.highest_stat) and has_volatile(battle, mon, boosted):
+        set_boosted_stat(volatile(battle, mon, boosted), stat)
+
+
+@inlined
+def keep_standing(battle: Battle, mon: Mon, hp: int) -> None:
+    """Takes back a faint that is still to be announced."""
+    mon.hp, mon.faint_queued, battle.faint_count = hp, False, 0
+
+
+@compiled(cold=True)
+def _meet_hazards(work: CalcWorkspace, defender: Mon, spikes: int) -> None:
+    battle = work.battle
+    for place in each_condition(battle, battle.sides[1].conditions):
+        state = battle.conditions[place]
+        if state.effect in HAZARDS:
+            set_hazard_layers(state, spikes if state.effect == Cond.SPIKES else 0)
+            event = Event.ENTRY_HAZARD if answers(state.effect, Event.ENTRY_HAZARD) else Event.SWITCH_IN
+            single_event(battle, state.effect, event, state, defender)
+    if not defender.hp:
+        work.fell_on_entry = True
+        keep_standing(battle, defender, 1)
+    elif defender.hp_after_hurt:
+        run_event(battle, Event.UPDATE, defender)
+    defender.hp_after_hurt = 0
 
 
 @inlined
@@ -218,15 +253,17 @@ def set_up_battle(work: CalcWorkspace, first: PreparedMon, second: PreparedMon, 
     _clear_field(battle, setup)
     attacker = _set_up_side(work, battle.sides[0], first, setup)
     defender = _set_up_side(work, battle.sides[1], second, setup)
-    work.attacker, work.defender = attacker.id, defender.id
+    work.attacker, work.defender, work.fell_on_entry = attacker.id, defender.id, False
     if move == Move.BEAT_UP:
         _add_party(work, first.extras)
     for index in range(setup.count):
         _add_condition(battle, setup.conditions[index], battle.sides[setup.sides[index]])
     refresh_field(battle)
     if first.needs_start:
-        _start(battle, attacker, first)
+        start_mon(battle, attacker, first)
     if second.needs_start:
-        _start(battle, defender, second)
+        start_mon(battle, defender, second)
     if setup.helping_hand:
         add_volatile(battle, attacker, Cond.HELPING_HAND)
+    if setup.has_hazards:
+        _meet_hazards(work, defender, setup.spikes)

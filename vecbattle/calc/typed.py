@@ -1,9 +1,11 @@
-"""Reads Pokémon as they are typed on a command line."""
+"""Reads Pokémon and their keywords as they are typed on a command line."""
 
 import os
 from typing import Any, Literal
 
 from vecbattle.calc.pokemon import Pokemon, pasted_sets
+from vecbattle.calc.usage import as_played_in, set_in_format
+from vecbattle.dex.generations import Generation
 from vecbattle.dex.names import STAT_PLACES, plain_spelling, quoted
 from vecbattle.dex.spreads import SPECIAL
 from vecbattle.teams.reading import read_teams
@@ -18,7 +20,7 @@ _FILE_ENDINGS = (".txt", ".json")
 _SPARE_STATS = {"attacker": ("spd", "def"), "defender": ("spa", "spe")}
 
 
-def _keywords(text: str) -> dict[str, Any]:
+def typed_keywords(text: str) -> dict[str, Any]:
     keywords: dict[str, Any] = {"boosts": {}}
     for entry in filter(str.strip, text.split(",")):
         name, has_value, value = (part.strip() for part in entry.partition("="))
@@ -38,19 +40,21 @@ def _keywords(text: str) -> dict[str, Any]:
     return keywords
 
 
-def _changed(pokemon: PokemonSet, keywords: dict[str, Any], role: Role) -> Pokemon:
+def changed(pokemon: PokemonSet, keywords: dict[str, Any], role: Role, format: str | None) -> Pokemon:
     """The set keeps its own nature, unless the keywords' signs disagree with it."""
     try:
-        return Pokemon(pokemon, **read_spreads({"nature": pokemon.nature} | keywords))
+        keywords = read_spreads({"nature": pokemon.nature} | keywords)
     except TeamError:
-        return Pokemon(pokemon, **read_spreads(keywords, _SPARE_STATS[role]))
+        keywords = read_spreads(keywords, _SPARE_STATS[role])
+    return as_played_in(pokemon, format, **keywords) if format else Pokemon(pokemon, **keywords)
 
 
-def typed_team(given: str, keywords: str, role: Role, gen: str) -> list[Pokemon]:
+def typed_team(given: str, keywords: str, role: Role, gen: Generation, format: str | None = None) -> list[Pokemon]:
     """The Pokémon of a file or of pasted text, each changed by keywords such as `atk=2, status=brn, hp=50%`."""
     is_path = os.path.isfile(given) or given.lower().endswith(_FILE_ENDINGS)
     team = [each for team in read_teams(given) for each in team] if is_path else pasted_sets(given)
+    sets = [set_in_format(each, format) for each in team] if format else team
     try:
-        return [_changed(each, {"gen": gen} | _keywords(keywords), role) for each in team]
+        return [changed(each, {"gen": gen} | typed_keywords(keywords), role, format) for each in sets]
     except TypeError as error:
         raise ValueError(f"in {quoted(keywords)}: {error}") from None

@@ -48,8 +48,12 @@ class DamageReport:
         return "\n".join(lines)
 
 
+def arguments_of(matchups: list[Matchup]) -> list[Any]:
+    return [[each[part] for each in matchups] for part in ("attacker", "defender", "move", "field")]
+
+
 def our_damage(matchups: list[Matchup]) -> Damage:
-    return damage(*([each[part] for each in matchups] for part in ("attacker", "defender", "move", "field")))
+    return damage(*arguments_of(matchups))
 
 
 def our_hits(result: Damage) -> list[list[list[int]]]:

@@ -36,25 +36,25 @@ def _any_name(rng: random.Random, mod: str, kind: str) -> str:
     return str(rng.choice(_standard(mod, kind))["name"])
 
 
-def _has(mod: str, name: str | None) -> bool:
+def has_effect(mod: str, name: str | None) -> bool:
     """Whether the generation has the move or ability of this name, and so any condition that bears it."""
     key = to_id(name or "").removeprefix("attacker").removeprefix("defender")
     return not any(came_later(table(f"{mod}/{kind}").get(key, {}), mod) for kind in ("moves", "abilities"))
 
 
-def _sometimes(rng: random.Random, chance: float, options: Sequence[T]) -> T | None:
+def sometimes(rng: random.Random, chance: float, options: Sequence[T]) -> T | None:
     return rng.choice(options) if rng.random() < chance else None
 
 
 def _side(rng: random.Random, mod: str) -> dict[str, Any]:
     species = rng.choice(_standard(mod, "species"))
-    own_item = _sometimes(rng, 0.8, species.get("requiredItems", [None])[:1])
+    own_item = sometimes(rng, 0.8, species.get("requiredItems", [None])[:1])
     return {
         "species": species["name"],
-        "ability": _sometimes(rng, 0.5, list(species["abilities"].values())) or _any_name(rng, mod, "abilities"),
+        "ability": sometimes(rng, 0.5, list(species["abilities"].values())) or _any_name(rng, mod, "abilities"),
         "item": own_item or (_any_name(rng, mod, "items") if rng.random() < 0.9 else ""),
         "nature": _any_name(rng, mod, "natures"),
-        "level": _sometimes(rng, 0.3, range(1, 101)) or rng.choice((50, 100)),
+        "level": sometimes(rng, 0.3, range(1, 101)) or rng.choice((50, 100)),
         "gender": species.get("gender") or rng.choice("MF"),
         "evs": [rng.randrange(253) for _ in range(6)],
         "ivs": [rng.randrange(32) for _ in range(6)],
@@ -63,11 +63,11 @@ def _side(rng: random.Random, mod: str) -> dict[str, Any]:
         else _any_name(rng, mod, "types"),
         "tera": rng.random() < 0.25,
         "boosts": {stat: rng.randint(-6, 6) for stat in STAT_IDS[1:6] if rng.random() < 0.25},
-        "status": _sometimes(rng, 0.3, _STATUSES),
-        "hp_percent": _sometimes(rng, 0.5, range(1, 101)) or 100,
+        "status": sometimes(rng, 0.3, _STATUSES),
+        "hp_percent": sometimes(rng, 0.5, range(1, 101)) or 100,
         "volatiles": [name for name in VOLATILES if rng.random() < (0.08 if name == "substitute" else 0.01)],
-        "fallen": _sometimes(rng, 0.3, range(6)) or 0,
-        "times_hit": _sometimes(rng, 0.3, range(9)) or 0,
+        "fallen": sometimes(rng, 0.3, range(6)) or 0,
+        "times_hit": sometimes(rng, 0.3, range(9)) or 0,
         "switching_in": rng.random() < 0.1,
         "last_move_failed": rng.random() < 0.3,
         "party": [],
@@ -77,17 +77,17 @@ def _side(rng: random.Random, mod: str) -> dict[str, Any]:
 def _field(rng: random.Random, mod: str) -> dict[str, Any]:
     doubles = rng.random() < 0.3
     allies = {
-        f"{side}_ally": _sometimes(rng, 0.5, _HELPFUL_ALLIES) or _any_name(rng, mod, "abilities") if doubles else None
+        f"{side}_ally": sometimes(rng, 0.5, _HELPFUL_ALLIES) or _any_name(rng, mod, "abilities") if doubles else None
         for side in ("attacker", "defender")
     }
     return {
         **{name: rng.random() < (0.12 if side else 0.04) for name, (_, side) in SWITCHES.items()},
         **allies,
-        "weather": _sometimes(rng, 0.4, _WEATHERS),
-        "terrain": _sometimes(rng, 0.3, _TERRAINS),
+        "weather": sometimes(rng, 0.4, _WEATHERS),
+        "terrain": sometimes(rng, 0.3, _TERRAINS),
         "critical": rng.random() < 0.15,
-        "hit_count": _sometimes(rng, 0.3, range(1, 11)),
-        "moves_last": _sometimes(rng, 0.1, (False, True)),
+        "hit_count": sometimes(rng, 0.3, range(1, 11)),
+        "moves_last": sometimes(rng, 0.1, (False, True)),
         "doubles": doubles,
         "spread": not doubles or rng.random() < 0.85,
         "helping_hand": doubles and rng.random() < 0.3,
@@ -121,8 +121,8 @@ def _give_crystal(rng: random.Random, matchup: Matchup, mod: str) -> None:
 
 def _fit_side(rng: random.Random, side: dict[str, Any], mod: str) -> None:
     side |= {"gen": mod, "tera": False, "happiness": rng.randrange(256)}
-    side["volatiles"] = [name for name in side["volatiles"] if _has(mod, name)]
-    if not _has(mod, side["ability"]):
+    side["volatiles"] = [name for name in side["volatiles"] if has_effect(mod, name)]
+    if not has_effect(mod, side["ability"]):
         side["ability"] = _any_name(rng, mod, "abilities")
     if side["item"] and came_later(table(f"{mod}/items")[to_id(side["item"])], mod):
         side["item"] = ""
@@ -139,10 +139,10 @@ def _fit_side(rng: random.Random, side: dict[str, Any], mod: str) -> None:
 def _fit_to_generation(rng: random.Random, matchup: Matchup, mod: str) -> Matchup:
     """Takes out what the generation lacks, and puts in what Gen 9 does."""
     field = matchup["field"]
-    if field["weather"] == "snowscape" and not _has(mod, "snowscape"):
+    if field["weather"] == "snowscape" and not has_effect(mod, "snowscape"):
         field["weather"] = "hail"
     for name, value in field.items():
-        if not _has(mod, value if isinstance(value, str) else name):
+        if not has_effect(mod, value if isinstance(value, str) else name):
             field[name] = None if isinstance(value, str) else False
     if uses_dvs(mod):
         field |= {"doubles": False, "spread": True, "helping_hand": False, "attacker_ally": None, "defender_ally": None}

@@ -1,0 +1,1 @@
+"""The line that players paste to each other, written and read."""

@@ -1,0 +1,126 @@
+"""The verdicts on an array of questions."""
+
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vecbattle.batch.checks import checked_flag
+from vecbattle.calc.kernels import run
+from vecbattle.calc.layout import InputArrays, QueryInputs
+from vecbattle.calc.verdict.layout import BRANCH_LIMIT, Answer, Branch, Memory, Options, Remainder
+from vecbattle.calc.verdict.rounds import find_answers
+from vecbattle.calc.verdict.wording import in_words
+from vecbattle.dex.spreads import whole_number
+from vecbattle.dex.variants import MECHANICS
+from vecbattle.engine.state.queries import is_berry
+from vecbattle.engine.state.records import Log
+from vecbattle.jit import using
+from vecbattle.jit.structs import dtype_of
+
+MOST_USES, MOST_USES_NAMED = 100, 9
+_ANSWER_DTYPE, _BRANCH_DTYPE, _REMAINDER_DTYPE = dtype_of(Answer), dtype_of(Branch), dtype_of(Remainder)
+_MOST_HP_GAINED = 255 * 2 * 2  # by a change of forme, while Dynamaxed
+
+
+class Chances(NamedTuple):
+    """Which kinds of luck a verdict counts, besides the rolls."""
+
+    accuracy: bool = False
+    critical_hits: bool = False
+    varying_hits: bool = False
+
+    def checked(self) -> Self:
+        return self._make(map(checked_flag, self._fields, self))
+
+
+class Verdict:
+    """How soon attacks knock out, with all that happens between and after them. Arrays have the questions' shape."""
+
+    def __init__(self, inputs: InputArrays, queries: NDArray[np.void], chances: Chances) -> None:
+        """The last axis of `queries` holds the attacks of one question."""
+        self._inputs, self._queries, self._chances = inputs, queries, chances.checked()
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self._queries.shape[:-1]
+
+    def __getitem__(self, key: Any) -> Self:
+        key = (*key, slice(None)) if isinstance(key, tuple) else (key, slice(None))
+        return type(self)(self._inputs, np.array(self._queries[key], order="C"), self._chances)
+
+    def _answers(self, rounds: int, log: Log | None = None, **switches: bool) -> NDArray[np.void]:
+        inputs, answers = self._inputs, np.empty(self.shape, _ANSWER_DTYPE)
+        if not answers.size:
+            return answers
+        mons = inputs.defenders["mon"] if inputs.defenders is not None else np.asarray(inputs.battles)["mons"]
+        length = int(mons["max_hp"].max()) + _MOST_HP_GAINED
+        lent = (
+            np.empty(BRANCH_LIMIT, _BRANCH_DTYPE),
+            np.empty(BRANCH_LIMIT * length),
+            np.empty(length, _REMAINDER_DTYPE),
+        )
+        options = Options(self._queries.shape[-1], rounds, **self._chances._asdict(), **switches)
+        run(
+            find_answers,
+            QueryInputs(*inputs),
+            self._queries,
+            options,
+            Memory(*lent, log, length),
+            answers,
+            answers.size,
+        )
+        if answers["too_varied"].any():
+            raise ValueError(f"these attacks can leave the battle in over {BRANCH_LIMIT:,} states; count less luck")
+        return answers
+
+    @cached_property
+    def _soonest(self) -> NDArray[np.void]:
+        return self._answers(MOST_USES_NAMED, until_possible=True)
+
+    @property
+    def uses(self) -> NDArray[np.int32]:
+        """The fewest uses that can knock the defender out, or 0 if 9 cannot."""
+        return np.where(self._soonest["chance"] > 0, self._soonest["rounds"], 0)[()]
+
+    @property
+    def chance(self) -> NDArray[np.float64]:
+        """That `uses` uses do."""
+        return self._soonest["chance"].copy()[()]
+
+    def within(self, uses: int, *, end_of_turn: bool = True) -> NDArray[np.float64]:
+        """The chance of a knock-out in so many uses or fewer. `end_of_turn=False` stops right after the last hit."""
+        answers = self._answers(whole_number("uses", uses, 1, MOST_USES))
+        return answers["chance" if checked_flag("end_of_turn", end_of_turn) else "chance_by_attacks"].copy()[()]
+
+    @cached_property
+    def text(self) -> NDArray[np.object_]:
+        """Such as "82.4% chance to 2HKO after Leftovers recovery", or "" where `uses` is 0."""
+        answers, words = self._answers(MOST_USES_NAMED, Log(), until_possible=True), np.empty(self.shape, object)
+        setups, places = self._inputs.setups, self._queries["setup"][..., 0]
+        with using(self._inputs.rules):
+            berries = [cause for cause in np.unique(answers["causes"]).tolist() if cause < 0 and is_berry(-cause)]
+            counts_layers = self._inputs.battles is None and not MECHANICS.ivs_are_dvs
+        if berries:  # one that is eaten in vain is not named
+            bare = self._answers(MOST_USES_NAMED, until_possible=True, without_defenders_item=True)
+            in_vain = (bare["rounds"] == answers["rounds"]) & np.isclose(bare["chance"], answers["chance"], 0, 1e-12)
+            answers["causes"][np.isin(answers["causes"], berries) & in_vain[..., None]] = 0
+        for index in np.ndindex(self.shape):
+            chance, by_attacks, rounds, _, is_overkill, _, causes = answers[index].item()
+            causes = [] if is_overkill and by_attacks == 1 else causes.tolist()
+            spikes = int(setups["spikes"][places[index]]) if counts_layers else 0
+            is_sum = self._queries.shape[-1] > 1
+            words[index] = in_words(rounds if chance else 0, chance, by_attacks, causes, spikes, is_sum)
+        return words
+
+    def __repr__(self) -> str:
+        return f"<Verdict of shape {self.shape}>" if self.shape else f"<Verdict {self}>"
+
+    def __str__(self) -> str:
+        return repr(self) if self.shape else self.text.item() or f"no KO in {MOST_USES_NAMED} uses"
+
+
+def rolls_change(verdict: Verdict) -> NDArray[np.bool_]:
+    """Whether a later use that the verdict counts has other rolls than the first."""
+    return verdict._soonest["rolls_change"]
