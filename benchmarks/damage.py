@@ -12,7 +12,6 @@ from vecbattle.compat.node import run_script
 from vecbattle.compat.verify.damage_matchups import Matchup, random_matchup
 from vecbattle.teams.pools import bundled_pool
 
-
 _RUNS = 10
 
 

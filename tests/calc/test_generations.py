@@ -6,6 +6,7 @@ from click.testing import CliRunner
 import vecbattle
 from vecbattle import calc, dex
 from vecbattle.cli import main
+from vecbattle.compat.verify.verdicts import verify_verdicts
 
 
 def test_the_generation_comes_from_the_pokemon_or_the_keyword():
@@ -70,3 +71,8 @@ def test_the_command_names_the_gimmicks():
     assert "Charizard Inferno Overdrive vs." in line("--gen", "7", "--z-move", "-a", "item=Firium Z")
     assert "Charizard-Mega-Y Flamethrower vs." in line("--gen", "7", "-a", "item=Charizardite Y, mega")
     assert line("--gen", "1", "-a", "spc=2").startswith("+2 Charizard Flamethrower vs. Snorlax: ")
+
+
+def test_gen_1_verdicts_fit_playouts_on_showdown(needs_node):
+    report = verify_verdicts(12, "gen1ou", 1, playouts=8)
+    assert report, str(report)

@@ -150,7 +150,7 @@ def _clear_field(battle: Battle, setup: FieldSetup) -> None:
     """Undoes all that setting up and rolling a hit can have changed, outside the Pokémon."""
     battle.conditions_taken, battle.conditions_ended, battle.next_age = 1, 0, 0
     battle.weather, battle.terrain, battle.faint_count, battle.queue_length = 0, 0, 0, 0
-    battle.active_move, battle.rules.slots = 0, 1 + int(setup.doubles)
+    battle.active_move, battle.speed_order, battle.rules.slots = 0, 0, 1 + int(setup.doubles)
     clear(battle.field_conditions)
     clear(battle.weather_list)
     clear(battle.terrain_list)

@@ -38,6 +38,8 @@ def _sweep(pattern: str, battles: int | None, seed: int | None, threads: int | N
 @click.option("--judge", default=0, metavar="N", help="At N sampled decisions, try every choice on Showdown too.")
 @click.option("--save", default=".", metavar="FOLDER", help="Where to write the file that reproduces a difference.")
 @click.option("--damage", type=int, metavar="N", help="Instead of battles, compare the calculator on N match-ups.")
+@click.option("--verdicts", type=int, metavar="N", help="Likewise its chances of a knock-out, with playouts.")
+@click.option("--lines", type=int, metavar="N", help="Likewise its lines, with those of @smogon/calc.")
 @click.option("--observations", is_flag=True, help="Instead of logs, compare observations with those of its text.")
 @click.option("--all", "every_format", is_flag=True, help="Every format, or those that --format matches as a pattern.")
 @click.pass_context
@@ -52,6 +54,8 @@ def verify(
     judge: int,
     save: str,
     damage: int | None,
+    verdicts: int | None,
+    lines: int | None,
     observations: bool,
     every_format: bool,
 ) -> None:
@@ -75,6 +79,9 @@ def verify(
         raise click.UsageError("--observations goes only with --format, --battles, --seed and --teams")
     if damage is not None and set(others) - {"damage", "format_id", "seed", "threads"}:
         raise click.UsageError("--damage goes only with --format, --seed and --threads")
+    for name in {"verdicts", "lines"} & set(others):
+        if set(others) - {name, "format_id", "seed"}:
+            raise click.UsageError(f"--{name} goes only with --format and --seed")
     if every_format and {"input_log", "teams", "judge"} & set(others):
         raise click.UsageError("--all goes only with --format, --battles, --seed, --threads and --save")
     source = text_stream(sys.stdin.buffer).read().split("\n") if input_log == "-" else input_log
@@ -84,6 +91,14 @@ def verify(
             from vecbattle.compat.verify.damage import verify_damage
 
             report = verify_damage(damage, gen=format_id, seed=seed, threads=threads, progress=True)
+        elif verdicts is not None:
+            from vecbattle.compat.verify.verdicts import verify_verdicts
+
+            report = verify_verdicts(verdicts, format_id, seed)
+        elif lines is not None:
+            from vecbattle.compat.verify.verdicts import compare_lines
+
+            report = compare_lines(lines, format_id, seed)
         elif observations:
             from vecbattle.compat.verify.observations import verify_observations
 

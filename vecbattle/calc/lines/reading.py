@@ -124,11 +124,12 @@ def _take_state(text: _Text, side: Side) -> None:
         keywords["level"] = int(found[1])
     if found := text.take(r"(\d) all(?:y|ies) fainted"):
         keywords["fallen"] = int(found[1])
-    if found := text.take(f"Tera ({'|'.join(table('gen9/types'))})"):
+    any_type = "|".join(table("gen9/types"))
+    if found := text.take(f"Tera ({any_type})"):
         keywords["tera"] = found[1]
-    if found := text.take(r"\((?:(\d+(?:\.\d+)?) BP ?)?(?:[A-Z]\w+|First Use)?\)"):
+    text.take(r"\(First Use\)")
+    if found := text.take(rf"\((?:(\d+(?:\.\d+)?) BP ?)?(?:{any_type})?\)"):
         side.power = float(found[1] or 0)
-        text.take(r"\(\d+ BP\)")
     if found := text.take(r"Dynamax(?! Cannon)|Gigantamax"):
         keywords |= {"dynamax": True, "gigantamax": found[0].lower() == "gigantamax"}
     if text.take("burned"):
@@ -195,16 +196,10 @@ def _imply(attacker: Side, defender: Side, setting: Keywords, verdict: str, gen:
     move = lookups.move(attacker.move, gen=gen)
     attacker.move = move.name
     implied = [BY_CAUSE[cause] for cause, words in CAUSE_WORDS.items() if words.lower() in verdict.lower()]
-    implied += [
-        each
-        for (role, name), each in BY_ABILITY.items()
-        if (attacker if role == "attacker" else defender).keywords.get("ability") == name
-    ]
-    implied += (
-        [BY_MOVE[move.name]]
-        if move.name in BY_MOVE and (attacker.power > move.power or (not attacker.power and move.name == "Poltergeist"))
-        else []
-    )
+    named = [(side.role, side.keywords.get("ability")) for side in (attacker, defender)]
+    implied += [each for key, each in BY_ABILITY.items() if key in named]
+    if move.name in BY_MOVE and (attacker.power > move.base_power or move.name == "Poltergeist"):
+        implied.append(BY_MOVE[move.name])
     if found := re.search(r"(\w+ Berry|Berry Juice) recovery", verdict):
         defender.update({"item": found[1]})
     if found := re.search(r"(?:(\d) layers? of )?Spikes", verdict):

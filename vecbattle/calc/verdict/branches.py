@@ -108,18 +108,29 @@ def _next_to_try(tries: int, good: int, bad: int) -> int:
 
 
 @compiled
+def _play_to(playout: Playout, left: int, outcome: Outcome) -> None:
+    """Plays one of the pairs of HP and roll that leave so much."""
+    deal, rolls = playout.deal, playout.rolls
+    for index in range(deal.first, deal.last + 1):
+        hp = left + rolls.damage[index] if left else deal.low
+        if deal.low <= hp <= deal.high and (left or hp <= rolls.damage[index]):
+            play_hit(playout, playout.hit, hp, rolls.index[index], outcome)
+            return
+
+
+@compiled
 def _play_run(playout: Playout, top: int) -> int:
     """Plays the remainders from `top` down, as far as they come out alike. Gives the last of them."""
     remainders, outcome, other = playout.memory.remainders, playout.outcome, playout.other_outcome
     highest = remainders[top]
-    play_hit(playout, playout.hit, highest.hp, highest.roll, outcome)
+    _play_to(playout, highest.left, outcome)
     good, bad, tries, is_level = top, -1, 0, False
     if outcome.holds_for_less and top:
         good = int(remainders[0].left == 0)
         bad = good - 1
     while good - bad > 1:
         tried = _next_to_try(tries, good, bad)
-        play_hit(playout, playout.hit, remainders[tried].hp, remainders[tried].roll, other)
+        _play_to(playout, remainders[tried].left, other)
         if _same_outcome(playout, outcome, other, highest.left - remainders[tried].left):
             good, is_level = tried, outcome.hp == other.hp
         else:
@@ -145,7 +156,7 @@ def _play_run(playout: Playout, top: int) -> int:
 
 
 @inlined
-def list_rolls(rolls: Rolls, hit: HitRolls) -> None:
+def _list_rolls(rolls: Rolls, hit: HitRolls) -> None:
     count = 0
     for roll in range(MECHANICS.damage_rolls):
         if not count or hit.rolls[roll] != rolls.damage[count - 1]:
@@ -156,47 +167,44 @@ def list_rolls(rolls: Rolls, hit: HitRolls) -> None:
 
 
 @compiled
-def _deal_rolls(playout: Playout, row: int, low: int, high: int, first: int, last: int, weight: float) -> None:
-    """Deals the rolls from `first` to `last` to the amounts of HP from `low` to `high`."""
+def _deal_rolls(playout: Playout, first: int, last: int, weight: float) -> None:
     odds, remainders, rolls, hit = playout.memory.odds, playout.memory.remainders, playout.rolls, playout.hit
-    spares = playout.luck.lands and (hit.critical if playout.luck.critical else hit.ordinary).endured
-    spares, least, most = spares or hit.moment.is_behind_substitute, high, 0
+    row, low, high = playout.deal.row, playout.deal.low, playout.deal.high
+    playout.deal.first, playout.deal.last = first, last
+    least, most, fatal = high, 0, 0.0
     for index in range(first, last + 1):
-        damage = rolls.damage[index]
-        least, most = min(least, max(0, low - damage)), max(most, high - damage)
+        least, most = min(least, max(1, low - rolls.damage[index])), max(most, high - rolls.damage[index])
     for left in range(least, most + 1):
         remainders[left].chance = 0.0
     for index in range(first, last + 1):
-        damage = rolls.damage[index]
-        share, roll = weight * rolls.chance[index], rolls.index[index]
-        for hp in range(low, high + 1):
-            if chance := odds[row + hp]:
-                remainder = remainders[max(0, hp - damage)]
-                remainder.chance, remainder.hp, remainder.roll = remainder.chance + share * chance, hp, roll
-    count = 0
+        damage, share = rolls.damage[index], weight * rolls.chance[index]
+        for hp in range(low, min(high, damage) + 1):
+            fatal += share * odds[row + hp]
+        for hp in range(max(low, damage + 1), high + 1):
+            remainders[hp - damage].chance += share * odds[row + hp]
+    endures = playout.luck.lands and (hit.critical if playout.luck.critical else hit.ordinary).endured
+    count = int(fatal > 0.0 and (endures or hit.moment.is_behind_substitute))
+    remainders[0].chance, remainders[0].left = fatal, 0
+    playout.fell_to_attack += 0.0 if count else fatal
     for left in range(least, most + 1):
-        remainder = remainders[left]
-        if remainder.chance and (left or spares):
-            kept = remainders[count]
-            kept.chance, kept.hp, kept.roll, kept.left = remainder.chance, remainder.hp, remainder.roll, left
+        if chance := remainders[left].chance:
+            remainders[count].chance, remainders[count].left = chance, left
             count += 1
-        else:
-            playout.fell_to_attack += remainder.chance
     while count:
         count = _play_run(playout, count - 1)
 
 
 @inlined
-def _take_rolls(playout: Playout, row: int, low: int, high: int, weight: float) -> None:
+def _take_rolls(playout: Playout, weight: float) -> None:
     hit, rolls = playout.hit, playout.rolls
-    list_rolls(rolls, hit.critical if playout.luck.critical else hit.ordinary)
+    _list_rolls(rolls, hit.critical if playout.luck.critical else hit.ordinary)
     if not hit.is_remembered:
-        _deal_rolls(playout, row, low, high, 0, rolls.count - 1, weight)
+        _deal_rolls(playout, 0, rolls.count - 1, weight)
         return
     for index in range(rolls.count):
         if hit.is_shielded:
             rolls.damage[index] = 0
-        _deal_rolls(playout, row, low, high, index, index, weight)
+        _deal_rolls(playout, index, index, weight)
 
 
 @inlined
@@ -211,8 +219,8 @@ def _note_first_hit(playout: Playout, hit: NextHit) -> None:
 
 
 @compiled
-def _take_hit(playout: Playout, row: int, low: int, high: int) -> None:
-    """Takes the amounts of HP from `low` to `high` through every way in which `playout.hit` can turn out."""
+def _take_hit(playout: Playout) -> None:
+    """Takes the amounts of HP in `playout.deal` through every way in which `playout.hit` can turn out."""
     hit, luck, rolls = playout.hit, playout.luck, playout.rolls
     moment, accuracy = hit.moment, 0.0
     if not hits_made(moment):
@@ -223,7 +231,7 @@ def _take_hit(playout: Playout, row: int, low: int, high: int) -> None:
     if accuracy < 1.0:
         luck.lands, luck.critical, luck.is_last = False, False, True
         rolls.count, rolls.damage[0], rolls.index[0], rolls.chance[0] = 1, 0, 0, 1.0
-        _deal_rolls(playout, row, low, high, 0, 0, 1.0 - accuracy)
+        _deal_rolls(playout, 0, 0, 1.0 - accuracy)
     if not accuracy:
         return
     last = chance_of_last_hit(playout, moment, mon_of(moment.battle, attack_in(playout, moment).user))
@@ -232,7 +240,7 @@ def _take_hit(playout: Playout, row: int, low: int, high: int) -> None:
         weight = (hit.critical_chance if critical else 1.0 - hit.critical_chance) * (last if is_last else 1.0 - last)
         if weight:
             luck.lands, luck.critical, luck.is_last = True, critical, is_last
-            _take_rolls(playout, row, low, high, accuracy * weight)
+            _take_rolls(playout, accuracy * weight)
 
 
 @compiled
@@ -250,7 +258,8 @@ def advance(playout: Playout, place: int) -> None:
             else:
                 bad = tried
             tries += 1
-        _take_hit(playout, row, good, top)
+        playout.deal.row, playout.deal.low, playout.deal.high = row, good, top
+        _take_hit(playout)
         top, playout.runs = good - 1, playout.runs + int(good > branch.low)
         while top >= branch.low and not odds[row + top]:
             top -= 1

@@ -107,12 +107,20 @@ class Rolls(Struct):
 
 
 class Remainder(Struct):
-    """An amount of HP that a hit can leave by subtraction alone, and one way to get there."""
+    """An amount of HP that a hit can leave by subtraction alone. All that are fatal count as 0."""
 
     chance: F64
     left: I32
-    hp: I32
-    roll: I32
+
+
+class Deal(Struct):
+    """Some of `Playout.rolls`, to be dealt to some of a branch's amounts of HP. Both ranges include their ends."""
+
+    row: I32
+    low: I32
+    high: I32
+    first: I32
+    last: I32
 
 
 class Memory(Struct):
@@ -141,6 +149,7 @@ class Playout(Struct):
     other_outcome: Outcome
     rolls: Rolls
     luck: Luck
+    deal: Deal
     branch_count: I32  # none in use lies beyond
     rows_cleared: I32
     runs: I32  # of HP that the latest step treated alike

@@ -288,7 +288,7 @@ def play_hit(playout: Playout, hit: NextHit, hp: int, roll: int, outcome: Outcom
     fix_roll(playout.work, roll)
     _force_critical(playout, luck.critical)
     forget_records(battle)
-    watches = hit.moment.is_behind_substitute or _watches_its_hp(target)
+    watches = hit.moment.is_behind_substitute or _watches_its_hp(target) or is_heard(battle, target, Event.WEATHER)
     goes_on = luck.lands and _deal(battle, move, user, target) and not luck.is_last
     outcome.fate = Fate.STANDING if target.hp else Fate.FELL_TO_ATTACK
     hurt_to, max_hp = target.hp_after_hurt, target.max_hp

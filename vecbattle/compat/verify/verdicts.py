@@ -119,7 +119,7 @@ class LineReport:
         pairs = (f"@smogon/calc: {each.smogon}\nvecbattle:    {each.vecbattle}\n" for each in self.differences)
         summary = (
             f"seed {self.seed}: {agreed}/{self.matchups} lines equal @smogon/calc's ({agreed / self.matchups:.1%}), "
-            f"and {steady_agreed}/{steady} ({steady_agreed / max(1, steady):.1%}) where later uses have the same rolls too"
+            f"and {steady_agreed}/{steady} ({steady_agreed / max(1, steady):.1%}) where later rolls agree too"
         )
         return "\n".join([*pairs, summary])
 
