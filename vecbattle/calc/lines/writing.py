@@ -79,7 +79,7 @@ class _Line:
             self._if(Factor.ATTACK_STAGE, f"{found.attack_stage:+}" if found.attack_stage else ""),
             self._level(self.attacker),
             _investment(self.defender if found.uses_foe_attack else self.attacker, found.attack_stat) * self.uses_stats,
-            self._if(Factor.ATTACKER_ITEM, NAMES[mon.item]),
+            self._if(Factor.ATTACKER_ITEM, NAMES[mon.item]) * (not DEX.moves[found.move].is_z),
             ability,
             ("buffed" if mon.gender == self.defender.mon.gender else "nerfed") * (ability == "Rivalry"),
             self._if(Factor.BURN, "burned"),
