@@ -93,3 +93,33 @@ def test_gen_4_reflect_type_fails_by_species_and_not_by_multitype(start, species
     ability = "Pressure" if fails else "Multitype"
     battle = start(mon(species, "Reflect Type", ability=ability), mon("Gengar"), format=custom(4))
     assert battle.turn().says("-fail", species) == fails
+
+
+def test_gen_5_ice_face_stops_a_critical_hit_from_infiltrator_on_its_substitute(start):
+    eiscue, shuckle = (
+        mon("Eiscue", "Substitute", ability="Ice Face"),
+        mon("Shuckle", "Storm Throw", ability="Infiltrator"),
+    )
+    turn = start(eiscue, shuckle, format=custom(5)).turn()
+    assert turn.says("-activate", "Substitute")
+    assert not turn.says("-crit")
+
+
+def test_gen_5_infiltrator_takes_sparkly_swirl_past_a_partners_substitute(start):
+    team = [mon("Shuckle", "Sparkly Swirl", ability="Infiltrator"), mon("Jolteon", "Substitute", item="Flame Orb")]
+    battle = start(team, [mon("Blissey"), mon("Chansey")], format="gen5doublescustomgame")
+    battle.turn()
+    assert battle.turn().says("-curestatus", "Jolteon")
+
+
+def test_gen_2_sleep_talk_can_call_a_max_move(start):
+    battle = start(mon("Mew", "Spore"), mon("Snorlax", "Sleep Talk", "Max Strike"), format=custom(2))
+    assert battle.turn().moves[-1] == ("Snorlax", "Max Strike")
+
+
+def test_gen_2_pursuit_strikes_in_the_mega_forme(start):
+    def dealt(choice):
+        battle = start(mon("Absol", "Pursuit", item="Absolite"), [mon("Jolteon"), mon("Mew")], format=custom(2))
+        return battle.turn(choice, "switch Mew").lost("Jolteon")
+
+    assert dealt("Pursuit mega") > dealt("Pursuit")

@@ -73,7 +73,11 @@ def will_hit_face(battle: Battle, holder: Mon, ability: int, move: MoveData) -> 
 
 @on(Event.CRITICAL_HIT, *_FACES)
 def no_critical_on_face(battle: Battle, holder: Mon, this: int, move: MoveData) -> int | None:
-    return FAILED if has_intact_face(holder, this) and will_hit_face(battle, holder, this, move) else None
+    if not has_intact_face(holder, this):
+        return None
+    if this == Ability.ICE_FACE and move.infiltrates:  # even in Gen 5, where a Substitute still takes the hit
+        return FAILED if _face_takes(this, move) and is_affected_by(battle, holder, move) else None
+    return FAILED if will_hit_face(battle, holder, this, move) else None
 
 
 @on(Event.EFFECTIVENESS, *_FACES)

@@ -120,7 +120,7 @@ def rouse(battle: Battle, defender: Mon, status: Setting) -> None:
 def swirl_over_team(battle: Battle, move: MoveData, attacker: Mon) -> None:
     log(battle, Line.ACTIVATE, attacker, titled(Move.AROMATHERAPY))
     for mon in party(battle, side_of(battle, attacker)):
-        if mon == attacker or not hits_substitute(battle, move, mon):
+        if mon == attacker or move.infiltrates or not hits_substitute(battle, move, mon):
             cure_status(battle, mon)
 
 

@@ -7,7 +7,6 @@ from vecbattle.dex.stages import stages
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import steal_item
 from vecbattle.effects.conditions.statuses import set_status_counter
-from vecbattle.effects.moves.copying import mumble_a_move
 from vecbattle.effects.moves.requirements import do_nothing
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.moves.damage import move_damage
@@ -25,10 +24,11 @@ from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, OK, ok_if
 from vecbattle.engine.state.queries import has_volatile, knows
 from vecbattle.engine.state.records import Line, because, of
-from vecbattle.engine.state.rng import draw_between
+from vecbattle.engine.state.rng import draw_between, draw_bit
 from vecbattle.engine.state.suppression import is_rain, is_sun, weather
 from vecbattle.mods.gen2.memory import active_foe, memory_of
 from vecbattle.mods.gen2.stats import MAX_STAT
+from vecbattle.mods.gen3.moves import sleep_talk_slots
 from vecbattle.mods.gen4.moves import gather_healthy_gang, resist_last_move_of
 
 
@@ -122,7 +122,14 @@ def mirror_unknown_move(battle: Battle, attacker: Mon) -> int | None:
     call_move(battle, move, attacker)
 
 
-on(Event.HIT, Move.SLEEP_TALK)(mumble_a_move)
+@on(Event.HIT, Move.SLEEP_TALK)
+def mumble_even_without_pp(battle: Battle, attacker: Mon) -> int | None:
+    options = sleep_talk_slots(attacker)
+    if not options:
+        return FAILED
+    call_move(battle, attacker.moves[draw_bit(battle, options)].move, attacker)
+
+
 on(Event.HIT, Move.SKETCH)(do_nothing)
 
 

@@ -5,7 +5,7 @@ from vecbattle.dex.ids import Cond, Move
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.common import always
-from vecbattle.effects.moves.pursuit import strike_leaver
+from vecbattle.effects.moves.pursuit import strike_leaver, transform_early
 from vecbattle.effects.moves.restrictions import restricted_move, set_restricted_move
 from vecbattle.effects.moves.sequences import caught_hiding, repeat_move, set_rampage, stop_rampage
 from vecbattle.effects.registry import on
@@ -100,6 +100,7 @@ def pursue(battle: Battle, holder: Mon, target: Mon) -> None:
         return
     if restricted_move(volatile(battle, holder, Cond.ENCORE)) in (0, Move.PURSUIT):
         cancel_move(battle, holder)
+        transform_early(battle, holder)
         if holder.speed < target.speed or (holder.speed == target.speed and chance(battle, 1, 2, DrawKind.SPEED_TIE)):
             remove_volatile(battle, target, Cond.DESTINY_BOND)
         strike_leaver(battle, holder, target, Cond.PURSUIT)

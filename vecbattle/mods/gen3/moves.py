@@ -27,6 +27,7 @@ from vecbattle.engine.state.queries import has_volatile, source_of, volatile
 from vecbattle.engine.state.records import Line, Token, Word, number, titled, token
 from vecbattle.engine.state.rng import draw_between, draw_bit
 from vecbattle.engine.state.suppression import weather
+from vecbattle.jit import inlined
 from vecbattle.mods.gen4.conditions import draw_duration, turns
 from vecbattle.mods.gen4.copying import call_or_fail, call_set_move
 from vecbattle.mods.gen4.damage import take_crash_damage
@@ -144,12 +145,19 @@ def pursue_watched_foe(battle: Battle, state: EffectState, target: Mon) -> None:
         pursue_if_able(battle, state, target)
 
 
+@inlined
+def sleep_talk_slots(mon: Mon) -> int:
+    """A bit for each. Z-Moves and Max Moves are not left out yet."""
+    options = 0
+    for index in range(len(mon.moves)):
+        move = DEX.moves[mon.moves[index].move]
+        options |= int(move.id != 0 and not move.no_sleep_talk and not move.charge) << index
+    return options
+
+
 @on(Event.HIT, Move.SLEEP_TALK)
 def mumble_a_move_with_pp(battle: Battle, attacker: Mon) -> int | None:
-    options = 0
-    for index in range(len(attacker.moves)):
-        move = DEX.moves[attacker.moves[index].move]
-        options |= int(move.id != 0 and not move.no_sleep_talk and not move.charge) << index
+    options = sleep_talk_slots(attacker)
     if not options:
         return FAILED
     slot = attacker.moves[draw_bit(battle, options)]
