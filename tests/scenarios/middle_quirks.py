@@ -137,6 +137,16 @@ QUIRKS = {
         GEN_4, team("Smeargle sketch transform", MEW), team("Mew growl"), "1,1 2,1 s2,1 s2,1",
         "move: Mimic|Growl...|turn|5",
     ),
+    "Gen 3: Rock Head does not stop Struggle's recoil": Quirk(
+        GEN_3, team("Onix sketch +rockhead"), team("Mew splash L1"), "1,1 1,1", "Struggle...[from] Recoil"
+    ),
+    "Gen 4: Safeguard says that it has stopped Synchronize": Quirk(
+        GEN_4, team("Jolteon safeguard thunderwave"), team("Mew splash +synchronize"), "1,1 2,1",
+        "|-activate|p1a: Jolteon|move: Safeguard",
+    ),
+    "Gen 4: a copied Trump Card has PP Ups": Quirk(
+        GEN_4, team("Ditto transform"), team("Eevee trumpcard L1"), "1,1", "|-transform...|turn|2"
+    ),
 }  # fmt: skip
 
 

@@ -14,6 +14,7 @@ from vecbattle.engine.state.groups import is_ally
 from vecbattle.engine.state.log import log, still_move
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED
 from vecbattle.engine.state.queries import (
+    active_move,
     effectiveness_on,
     has_volatile,
     is_ability,
@@ -110,8 +111,8 @@ def take_only_direct_damage(battle: Battle, source: Mon, cause: int) -> int | No
 
 
 @on(Event.DAMAGE, Ability.ROCK_HEAD)
-def ignore_recoil(cause: int) -> int | None:
-    return BLOCKED if cause == Cond.RECOIL else None
+def ignore_recoil(battle: Battle, cause: int) -> int | None:
+    return BLOCKED if cause == Cond.RECOIL and active_move(battle).id != Move.STRUGGLE else None
 
 
 @on(Event.DAMAGE, Ability.POISON_HEAL)

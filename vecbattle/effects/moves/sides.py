@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from vecbattle.dex.events import Event, Scope
-from vecbattle.dex.ids import Cond, Item, Move, Stat, Type
+from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.stages import drops_in, stages, without_drops
 from vecbattle.dex.tables import DEX
@@ -269,7 +269,7 @@ def keep_stats(battle: Battle, move: MoveData, target: Mon, source: Mon, changes
 @on(Event.SET_STATUS, Cond.SAFEGUARD)
 def guard_from_status(battle: Battle, move: MoveData, target: Mon, source: Mon, cause: int) -> int | None:
     if cause != Cond.YAWN and _is_stopped_by_veil(move, target, source):
-        if cause == Cond.SYNCHRONIZE or is_plain_move(move):
+        if cause in (Cond.SYNCHRONIZE, Ability.SYNCHRONIZE) or is_plain_move(move):
             log_activation(battle, target)
         return BLOCKED
 

@@ -40,7 +40,10 @@ def fill_slot(slot: MoveSlot, move: int, pp: int) -> None:
 def max_pp_in_slot(mon: Mon, index: int, move: int) -> int:
     """Of a copied move, with the PP Ups of the move that the Pokémon brought in that slot."""
     own = DEX.moves[mon.build.moves[index]]
-    return DEX.moves[move].max_pp if own.max_pp > own.pp else DEX.moves[move].pp
+    if own.max_pp <= own.pp:
+        return DEX.moves[move].pp
+    # Showdown spares Trump Card its PP Ups only in a team's own sets.
+    return DEX.moves[move].pp * 8 // 5 if move == Move.TRUMP_CARD else DEX.moves[move].max_pp
 
 
 @compiled
