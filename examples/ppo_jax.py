@@ -79,26 +79,32 @@ def learn(optimiser, learner, samples, advantages, key):
     return jax.lax.scan(descend, learner, jax.random.permutation(key, advantages.size).reshape(MINIBATCHES, -1))[0]
 
 
-def make_optimiser(updates):
-    schedule = optax.linear_schedule(LEARNING_RATE, 0.0, updates * MINIBATCHES)
+def make_optimiser(updates, learning_rate=LEARNING_RATE):
+    schedule = optax.linear_schedule(learning_rate, 0.0, updates * MINIBATCHES)
     return optax.chain(optax.clip_by_global_norm(0.5), optax.adam(schedule))
 
 
-@partial(jax.jit, static_argnums=(0, 1), donate_argnums=3)
-def update(env, optimiser, learner, position, key):
-    """Plays a rollout and learns from it. Also gives how many battles were won, and how many ended."""
+def play_and_learn(step, optimiser, learner, position, key):
+    """Plays a rollout and learns from it. Also gives each step's opponent and winner."""
 
     def play(position, key):
         state, before = position
         sample = act(learner[0], before.observation, before.action_mask, key)
-        state, after = env.step(state, sample.action)
-        return (state, after), (sample, after.reward, after.done, after.winner == 0)
+        state, after = step(state, sample.action)
+        return (state, after), (sample, after.reward, after.done, (after.opponent, after.winner))
 
     keys = jax.random.split(key, ROLLOUT_STEPS + 1)
-    (state, last), (samples, rewards, dones, wins) = jax.lax.scan(play, position, keys[1:])
+    (state, last), (samples, rewards, dones, results) = jax.lax.scan(play, position, keys[1:])
     last_value = forward(learner[0], last.observation, last.action_mask, jnp)[1]
     learner = learn(optimiser, learner, samples, advantages_of(samples.value, last_value, rewards, dones), keys[0])
-    return learner, (state, last), wins.sum(), dones.sum()
+    return learner, (state, last), results
+
+
+@partial(jax.jit, static_argnums=(0, 1), donate_argnums=3)
+def update(env, optimiser, learner, position, key):
+    """Also gives how many battles were won, and how many ended."""
+    learner, position, (_, winners) = play_and_learn(env.step, optimiser, learner, position, key)
+    return learner, position, (winners == 0).sum(), (winners >= 0).sum()
 
 
 def train(steps, num_envs, seed, weights=None):

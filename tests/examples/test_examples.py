@@ -43,10 +43,18 @@ def test_a_clone_of_the_heuristic_is_trained_further(run, example, tmp_path):
     assert 0 < np.abs(weights[0]["move"] - weights[1]["move"]).max() < 0.1
 
 
-def test_self_play_beats_its_start(run):
+def test_self_play_beats_its_start_and_resumes(run, example, tmp_path):
     pytest.importorskip("optax")
-    _, against_its_start = run("self_play --rounds 1 --steps 40000 --envs 32 --battles 200")
+
+    def members():
+        return vecbattle.players.League.load(tmp_path / "league.zip", example("self_play").network).members
+
+    against_its_start, _ = run("self_play --rounds 1 --steps 30000 --envs 32 --battles 100")
     assert against_its_start > 60
+    assert (tmp_path / "ratings.png").read_bytes().startswith(b"\x89PNG")
+    earlier = members()
+    run("self_play --rounds 2 --steps 4000 --envs 32 --battles 2")
+    assert list(members()) == ["0", "1", "2"] and 100 < earlier["0"].wins <= members()["0"].wins
 
 
 @pytest.mark.parametrize("format", ["gen9randombattle", "gen9randomdoublesbattle", "gen9vgc2025regi"])

@@ -137,6 +137,10 @@ CALLS = {
     "rollout": lambda: partial(vecbattle.rollout, battles=1),
     "cross_evaluate": lambda: partial(vecbattle.cross_evaluate, battles=1),
     "Policy": lambda: partial(players.Policy, function=len),
+    "League": lambda: partial(players.League),
+    "League.add": lambda: partial(
+        lambda **given: players.League(len).add(**given), name="random", player=None, parameters=None, weight=1
+    ),
     "Pool": lambda: partial(players.Pool, players=["random"] * 2, weights=ROWS + 1),
     "Observer": lambda: partial(Observer),
     "feed": lambda: partial(observer().feed, text="|"),

@@ -145,6 +145,13 @@ def test_state_is_each_battles_own_in_jax(policy):
     assert endings == [[False, False], [False, True], [True, False]] * 2
 
 
+def test_a_pool_that_was_changed_in_place_is_read_again():
+    env = vecbattle.make_vec(SINGLES, 2, pool := [QUITTER], 0)
+    pool[0] = lambda seen: np.full(len(seen["observation"]), -1)
+    env.opponent = pool
+    assert env.step([1, 1])[2].all()
+
+
 def test_rows_and_seats_share_no_state():
     play = partial(vecbattle.rollout, DOUBLES, p1=POLICIES["by_slot"], p2=POLICIES["by_slot"])
     assert play(6).steps == sum(play(1, first_index=index).steps for index in range(6))

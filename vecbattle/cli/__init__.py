@@ -1,6 +1,5 @@
 """The `vecbattle` command. Each subcommand only parses its arguments and prints."""
 
-import os
 import sys
 from typing import Any
 
@@ -40,7 +39,7 @@ class _Commands(click.Group):
 @click.version_option(package_name="vecbattle")
 def main() -> None:
     """Thousands of Pokémon battles a call, identical to Showdown's."""
-    sys.path.append(os.curdir)  # for players named as module:attribute
+    sys.path.append("")  # the current folder, for players named as module:attribute
 
 
 for _command in (

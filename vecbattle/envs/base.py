@@ -78,6 +78,7 @@ class NumpyEnv(BaseEnv):
             "_ezpickle_kwargs": self._arguments | {"teams": makers},
             "episodes": self._stepper.dump(),
             "policy_states": {at: (each.states, each.episodes) for at, each in self._stepper.policies.items()},
+            "league": self._stepper.league and self._stepper.league.kept(),
             "attributes": {name: value for name, value in vars(self).items() if name not in self._REBUILT},
         }
 
@@ -91,6 +92,8 @@ class NumpyEnv(BaseEnv):
         super().__setstate__(state)
         for at, kept in state.get("policy_states", {}).items():
             self._stepper.policies[at].states, self._stepper.policies[at].episodes = kept
+        if self._stepper.league:
+            self._stepper.league.restore(state["league"])
         vars(self).update(state.get("attributes", {}))
         self._link_spaces()
 

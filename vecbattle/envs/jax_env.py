@@ -1,6 +1,7 @@
 """The JAX environment; docs/environments.md is the manual."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import jax
@@ -16,8 +17,10 @@ from vecbattle.envs.step.options import checked_options, one_of
 from vecbattle.envs.step.state import Operation
 from vecbattle.envs.xla import saving
 from vecbattle.envs.xla.calls import ROW_WORDS, Arrays, XlaRunner
+from vecbattle.envs.xla.league import TracedLeague
 from vecbattle.envs.xla.opponents import States, TracedOpponents, as_actions, decoded_states, encoded_states, where_rows
 from vecbattle.envs.xla.rows import NOT_ASKED, ROW_STRIDE
+from vecbattle.players.league import League, Roster
 from vecbattle.protocol.simulator import Viewer
 from vecbattle.teams.pools import TeamPool
 
@@ -91,7 +94,9 @@ class JaxEnv(BaseEnv):
         self._arguments["host_callback"] = host_callback
         if own.settings.has_team_maker:
             raise ValueError("pure functions cannot call a team maker or a Teambuilder: give make_jax a list of teams")
-        self._opponents = TracedOpponents(own, self.num_envs)
+        self._opponents: TracedOpponents | TracedLeague = TracedOpponents(own, self.num_envs)
+        if isinstance(opponent, League):
+            self._opponents = TracedLeague(opponent, own, self.num_envs)
         self.num_actions = own.action_count
         self.action_shape = (self.num_envs, *own.players, *own.action_shape)
         self._shows_finals = one_of("final_observation", final_observation, (False, True))
@@ -118,10 +123,19 @@ class JaxEnv(BaseEnv):
         result: tuple[JaxState, TimeStep] = self._reset(jax.random.key_data(key) if is_typed else key)
         return result
 
-    def step(self, state: JaxState, actions: Any) -> tuple[JaxState, TimeStep]:
-        """Plays each battle to the next decision, starting a new one where it ends."""
+    def step(self, state: JaxState, actions: Any, members: Roster | None = None) -> tuple[JaxState, TimeStep]:
+        """Plays each battle to the next decision, starting a new one where it ends.
+
+        Against a league, `members` is what its `for_jax()` gave.
+        """
         self._check(state)
-        result: tuple[JaxState, TimeStep] = self._step(state, as_actions("actions", actions, self.action_shape))
+        if not isinstance(members, Roster if isinstance(self._opponents, TracedLeague) else type(None)):
+            raise TypeError(
+                "step takes league.for_jax() as a third argument if the opponent is a league, and only then"
+            )
+        result: tuple[JaxState, TimeStep] = self._step(
+            state, as_actions("actions", actions, self.action_shape), members
+        )
         return result
 
     def observe(self, state: JaxState) -> TimeStep:
@@ -159,24 +173,29 @@ class JaxEnv(BaseEnv):
         inputs = jnp.concatenate([seed, jnp.arange(self.num_envs, dtype=jnp.int32)[:, None]], axis=1)
         return self._finish(self._run(Operation.RESET, inputs, {}), None, self._opponents.fresh_states())
 
-    def _step_traced(self, state: JaxState, actions: jax.Array) -> tuple[JaxState, TimeStep]:
+    def _step_traced(self, state: JaxState, actions: jax.Array, members: Any) -> tuple[JaxState, TimeStep]:
         arrays = self._run(Operation.STEP, actions, {"cells": state.cells})
-        return self._finish(arrays, state.observation, state.opponent_states)
+        opponents, states = self._opponents, state.opponent_states
+        if isinstance(opponents, TracedLeague):
+            states = opponents.draw(states, members)
+        return self._finish(arrays, state.observation, states, members)
 
     def _resume_traced(self, cells: jax.Array, states: States) -> tuple[JaxState, TimeStep]:
         unread = jnp.zeros((self.num_envs, 2), jnp.int32)
         return self._finish(self._run(Operation.RESUME, unread, {"cells": cells}), None, states)
 
-    def _reply(self, position: tuple[Arrays, States]) -> tuple[Arrays, States]:
-        replies, states = self._opponents.reply(*position)
+    def _reply(self, members: Any, position: tuple[Arrays, States]) -> tuple[Arrays, States]:
+        replies, states = self._opponents.reply(*position, members)
         return self._run(Operation.REPLY, replies, position[0]), states
 
-    def _finish(self, arrays: Arrays, before: jax.Array | None, states: States) -> tuple[JaxState, TimeStep]:
-        options = self._options
-        if options.python_opponents:
+    def _finish(
+        self, arrays: Arrays, before: jax.Array | None, states: States, members: Any = None
+    ) -> tuple[JaxState, TimeStep]:
+        options, has_league = self._options, isinstance(self._opponents, TracedLeague)
+        if members is not None if has_league else options.python_opponents:  # only a step asks a league
             states = where_rows(arrays["asking"] == NOT_ASKED, states, states)  # marks them as varying, for shard_map
-            arrays, states = jax.lax.while_loop(_is_asking, self._reply, (arrays, states))
-            states = self._opponents.after_step(arrays, states)
+            arrays, states = jax.lax.while_loop(_is_asking, partial(self._reply, members), (arrays, states))
+        arrays, states = self._opponents.after_step(arrays, states)
         now, final, reward = (
             arrays[f"now.{options.observation}"],
             arrays.get(f"final.{options.observation}"),

@@ -47,6 +47,12 @@ class Chooser(Protocol):
 SinglePlayer = Baseline | Policy | Chooser
 
 
+def checked_weight(weight: Any) -> float:
+    if not isinstance(weight, numbers.Real) or not 0 <= float(weight) < math.inf:
+        raise ValueError(f"a pool's weights are finite numbers from 0 up, not {quoted(weight)}")
+    return float(weight)
+
+
 class Pool:
     """Players of any sort, of which one is drawn for each battle. `players` may be a dict of weights."""
 
@@ -60,8 +66,7 @@ class Pool:
         if len(self.weights) != len(self.players):
             raise ValueError(f"a pool of {len(self.players)} players cannot have {len(self.weights)} weights")
         for weight in self.weights:
-            if not isinstance(weight, numbers.Real) or not 0 <= float(weight) < math.inf:
-                raise ValueError(f"a pool's weights are finite numbers from 0 up, not {quoted(weight)}")
+            checked_weight(weight)
         if not any(self.weights):
             raise ValueError("a pool needs a player with a weight above 0")
 
@@ -146,6 +151,8 @@ def lineup_of(player: Any) -> Lineup:
         return player
     if isinstance(player, str) and ":" in player:
         return _imported(player)
+    if hasattr(type(player), "as_pool"):  # a league
+        player = player.as_pool()
     if isinstance(player, Mapping | list | tuple):
         player = _as_pool(player)
     if not isinstance(player, Pool):

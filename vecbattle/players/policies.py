@@ -96,13 +96,13 @@ def _like(xp: Any, old: Any, given: Any) -> Any:
     return new.astype(old.dtype)
 
 
-def act(policy: Policy, seen: Seen, state: Any, xp: Any = np) -> tuple[Any, Any]:
+def act(policy: Policy, seen: Seen, state: Any, *parameters: Any, xp: Any = np) -> tuple[Any, Any]:
     """One call: the policy's unchecked actions, and its next state. `xp` is numpy or jax.numpy."""
     if policy.encoder is not None:
         seen = seen | {"observation": policy.encoder(seen["observation"])}
     if policy.initial_state is None:
-        return policy.function(seen), state
-    result = policy.function(seen, state)
+        return policy.function(*parameters, seen), state
+    result = policy.function(*parameters, seen, state)
     if not isinstance(result, tuple) or len(result) != 2:
         raise TypeError(f"a policy with an initial_state returns (actions, state), not {quoted(result)}")
     return result[0], map_arrays(lambda old, new: _like(xp, old, new), state, result[1])

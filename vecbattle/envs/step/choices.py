@@ -53,6 +53,11 @@ def accepts(seat: EpisodePlayer, options: Options, first: int, second: int, thir
 
 
 @inlined
+def take_whole(seat: EpisodePlayer, decision: int) -> None:
+    seat.decision, seat.slot = decision, _all_slots()
+
+
+@inlined
 def _take_legal(seat: EpisodePlayer, options: Options, first: int, second: int, third: int) -> None:
     if FORFEIT in (first, second, third):
         seat.decision, seat.slot = paired(FORFEIT), _all_slots()

@@ -10,12 +10,13 @@ from vecbattle.batch.play import Setup, has_stopped, hashed
 from vecbattle.batch.rows import start_row, step_row, update_row
 from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.state.battle import attach_workspace, detach_workspace
-from vecbattle.envs.step.choices import accepts, has_chosen, open_choice, take
+from vecbattle.envs.step.choices import accepts, has_chosen, open_choice, take, take_whole
 from vecbattle.envs.step.outputs import report_start, report_step, write_learners, write_observation
 from vecbattle.envs.step.prefetching import before_encoding, before_playing, before_tracking
-from vecbattle.envs.step.state import PYTHON_PLAYER, Autoreset, OnIllegal, Operation, RowContext, Stage
+from vecbattle.envs.step.state import BASELINE_REPLY, PYTHON_PLAYER, Autoreset, OnIllegal, Operation, RowContext, Stage
 from vecbattle.jit import I64, Array, address_of, compiled, copy, inlined, local
 from vecbattle.players.baselines import decide
+from vecbattle.players.lineups import Baseline
 from vecbattle.tracking.sheets import show_sheets
 from vecbattle.tracking.tracker import reset_views, track_log
 
@@ -163,6 +164,24 @@ def _take(at: RowContext, player: int, inputs: Array[I64], start: int) -> bool:
 
 
 @inlined
+def _names_baseline(reply: int) -> bool:
+    return BASELINE_REPLY <= reply <= BASELINE_REPLY + Baseline.HEURISTIC
+
+
+@compiled(cold=True)
+def _take_reply(at: RowContext, inputs: Array[I64], start: int) -> None:
+    player = at.episode.asked
+    if not _names_baseline(inputs[start]):
+        _take(at, player, inputs, start)
+        return
+    kind, noise = inputs[start] - BASELINE_REPLY, hashed(at.history.action_seed, player)
+    take_whole(
+        at.episode.seats[player],
+        decide(kind, at.episode.views.public, at.battle, player, at.legal.players[player], noise),
+    )
+
+
+@inlined
 def illegal_player(at: RowContext, operation: int, inputs: Array[I64], start: int) -> int:
     """The first whose actions must raise an error, or -1. The row's inputs begin at `start`."""
     if at.settings.illegal != OnIllegal.RAISE:
@@ -172,7 +191,8 @@ def illegal_player(at: RowContext, operation: int, inputs: Array[I64], start: in
             if not _accepts(at, player, inputs, start + player * action_width(at)):
                 return player
     is_reply = operation == Operation.REPLY and at.episode.stage == Stage.NEEDS_OPPONENT
-    return at.episode.asked if is_reply and not _accepts(at, at.episode.asked, inputs, start) else -1
+    must_be_legal = is_reply and not _names_baseline(inputs[start])
+    return at.episode.asked if must_be_legal and not _accepts(at, at.episode.asked, inputs, start) else -1
 
 
 @compiled
@@ -198,7 +218,7 @@ def operate(at: RowContext, operation: int, inputs: Array[I64], start: int, team
     elif operation == Operation.RESUME:
         _resume(at)
     elif episode.stage == Stage.NEEDS_OPPONENT:
-        _take(at, episode.asked, inputs, start)
+        _take_reply(at, inputs, start)
     if restarts or operation in (Operation.RESET, Operation.RESUME):
         report_start(at)
     _play_on(at)

@@ -4,6 +4,7 @@ import dataclasses
 import math
 import numbers
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from vecbattle.batch.sampling import TeamPreview, TeamSampler, with_sheets
 from vecbattle.dex.names import quoted
 from vecbattle.envs.step.state import OPPONENT_LIMIT, PYTHON_PLAYER, Autoreset, OnIllegal, OpponentEntry, StepSettings
 from vecbattle.observations.layouts import layout_for
+from vecbattle.players.league import League
 from vecbattle.players.lineups import Baseline, Chooser, Policy, SinglePlayer, lineup_of
 from vecbattle.teams.pools import TeamPool
 
@@ -89,12 +91,17 @@ class EnvOptions:
         self.mask_name = "slot_mask" if self.by_slot else "action_mask"
         self.python_opponents: dict[int, Policy | Chooser] = {}
         self._list_opponents("random" if self.opponent is None else self.opponent)
-        is_pool = self.settings.opponents[0].threshold < 1
+        is_pool = self.settings.opponents[0].threshold < 1 or isinstance(self.opponent, League)
         can_vary = {"illegal": self.illegal != "raise", "to_act": self.opponent is None, "opponent": is_pool}
         self.info_keys = [name for name, varies in can_vary.items() if varies]
 
     def _list_opponents(self, opponent: Any) -> None:
         lineup = lineup_of(opponent)
+        if isinstance(opponent, League):
+            if self.sampler.format.variant.shape.is_wide:
+                raise ValueError(f"a league plays singles and doubles, which {self.format} is not")
+            self.settings.opponents[0] = OpponentEntry(1.0, PYTHON_PLAYER, False)
+            return
         if len(lineup.members) > OPPONENT_LIMIT:
             raise ValueError(f"a pool of opponents holds at most {OPPONENT_LIMIT}, not {len(lineup.members)}")
         thresholds = [*np.cumsum(lineup.shares[:-1]), 1.0]
@@ -112,6 +119,17 @@ class EnvOptions:
                 f"{self.format} is a {self.sampler.format.game_type} format, in which an opponent is random, "
                 "max_base_power or a function of observations"
             )
+
+    def seat_alone(self, policy: Policy) -> None:
+        """Has the step write what a league's network reads, as if that were the only opponent."""
+        self.python_opponents[0], self.settings.opponents[0].by_slot = policy, self._goes_by_slot(policy)
+
+    def resolved(self, policy: Policy) -> Policy:
+        """The policy with whatever it takes from the environment."""
+        if not _sees_as_learner(policy):
+            return policy
+        encoder = partial(self.encoded, xp=np)
+        return dataclasses.replace(policy, observation=self.observation, encoder=encoder, slot_by_slot=self.by_slot)
 
     def changed(self, name: str, value: Any) -> Self:
         """A copy with one option changed, if battles in progress can go on under it."""

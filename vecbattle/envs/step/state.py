@@ -14,6 +14,7 @@ from vecbattle.tracking.state import Views
 
 OPPONENT_LIMIT = 1024
 PYTHON_PLAYER = -1  # as an opponent's kind: Python chooses for it
+BASELINE_REPLY = -(2**30)  # plus a `Baseline`, as an opponent's action: that player chooses for it
 
 
 class OnIllegal(IntEnum):

@@ -21,10 +21,13 @@ from vecbattle.engine.state.battle import Battle
 from vecbattle.envs.step import kernels, saving
 from vecbattle.envs.step.buffers import BufferPool
 from vecbattle.envs.step.errors import checked_actions, illegal_action
+from vecbattle.envs.step.league import LeagueOpponent
 from vecbattle.envs.step.options import EnvOptions, one_of
 from vecbattle.envs.step.state import Autoreset, Episode, ObservationOutputs, OnIllegal, Operation, Stage
 from vecbattle.jit import array, as_numpy, bound, size_of, sized, using
 from vecbattle.observations.kernels import observe
+from vecbattle.players.asking import Asker
+from vecbattle.players.league import League
 from vecbattle.players.policies import Policy, SeatedPolicy
 
 Arrays = dict[str, NDArray[Any]]
@@ -90,6 +93,7 @@ class Stepper:
         self.now: Arrays = {}
         self._applied: EnvOptions | None = None
         self.policies: dict[int, SeatedPolicy] = {}  # by their places in the pool, with p2's rows, then p3's and p4's
+        self.league: LeagueOpponent | None = None
         self._is_whole = self._is_unused = self._was_interrupted = False
         if saved and saved.header["is_whole"]:
             self._change(self._reset_rows, None, _NO_ROWS)
@@ -123,9 +127,23 @@ class Stepper:
             elif name not in self._buffers:
                 self._buffers[name] = BufferPool((self.count, *dimensions), dtype)
         if self._applied is None or self._applied.opponent is not self.options.opponent:
-            members, seats = self.options.python_opponents.items(), self.count * (self.options.sides - 1)
-            self.policies = {at: SeatedPolicy(each, seats) for at, each in members if isinstance(each, Policy)}
+            self.league = self._league_opponent()
+        self.policies = {
+            at: self._seated(at, each) for at, each in self.options.python_opponents.items() if isinstance(each, Policy)
+        }
         self._env.settings, self._applied = self.options.settings, self.options
+
+    def _seated(self, place: int, policy: Policy) -> SeatedPolicy:
+        """A policy that stays in its place in the pool keeps its states."""
+        kept = self.policies.get(place)
+        return kept if kept and kept.policy == policy else SeatedPolicy(policy, self.count * (self.options.sides - 1))
+
+    def _league_opponent(self) -> LeagueOpponent | None:
+        if not isinstance(league := self.options.opponent, League):
+            return None
+        episodes = as_numpy(self._episodes)
+        asker = Asker(self.battles, episodes["views"])
+        return LeagueOpponent(league, self._store, asker, self.options.resolved, episodes["steps"])
 
     def _take_buffers(self) -> None:
         self.now, overwrite = {}, not self._copies and self.options.reward is None
@@ -158,6 +176,8 @@ class Stepper:
         if rows is not None:
             self._run(self._setup, Operation.RESUME, self._all_rows, self._actions)
             self._help_waiting_rows()
+        if self.league:
+            self.results["opponent"][:] = self.league.under_way()
 
     def _change(self, change: Callable[..., None], *arguments: object) -> None:
         """Makes a change that takes several kernel calls, and notes whether it got through."""
@@ -190,7 +210,14 @@ class Stepper:
             if options.settings.illegal == OnIllegal.RAISE and (seat := self._find_illegal()) >= 0:
                 row, player = divmod(seat, options.sides)
                 raise self._illegal_action(row, player, self._actions[(row, player) if options.players else row])
-            self._change(self._step_all)
+            self._change(self._step_all if self.league is None else partial(self._step_against, self.league))
+
+    def _step_against(self, league: LeagueOpponent) -> None:
+        were_playing = self._stages != Stage.OVER
+        league.draw(self._all_rows)
+        self._step_all()
+        self.results["opponent"][:] = league.reported()
+        league.record(were_playing, self.results["winner"])
 
     def _step_all(self) -> None:
         before = (self.now[self.options.observation], self._stages == Stage.OVER) if self.options.reward else None
@@ -238,6 +265,8 @@ class Stepper:
             seeds[:, 0], seeds[:, 1] = seed, self._store.batch.first_index + rows
         for policy in self.policies.values():
             policy.forget((rows + self.count * np.arange(self.options.sides - 1)[:, None]).ravel())
+        if self.league:
+            self.league.forget(rows)
         sampled = self._store.sample(rows, None if isinstance(seed, list) else seed)
         self._run(sampled.setup, operation, rows, seeds)
 
@@ -260,7 +289,9 @@ class Stepper:
         replies, options = np.zeros((len(rows), max(2, self.options.slots)), np.int64), self.options
         players = as_numpy(self._episodes)["asked"].astype(np.int64)
         asked = np.where(self._stages[rows] == Stage.NEEDS_OPPONENT, as_numpy(self._episodes)["opponent"][rows], -1)
-        for index in np.unique(asked[asked >= 0]).tolist():
+        if self.league:
+            replies[asked >= 0] = self.league.replies(rows[asked >= 0])
+        for index in [] if self.league else np.unique(asked[asked >= 0]).tolist():
             member, own_rows = options.python_opponents[index], rows[asked == index]
             if isinstance(member, Policy):
                 seated, seats = self.policies[index], own_rows + self.count * (players[own_rows] - 1)

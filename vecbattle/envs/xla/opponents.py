@@ -28,7 +28,9 @@ def as_actions(who: str, actions: Any, shape: tuple[int, ...]) -> Any:
     return given.clip(lowest, DOUBLES_ACTIONS).astype(np.int32).reshape(shape[0], -1)
 
 
-def traced_act(policy: Policy, seen: Seen, state: States, shape: tuple[int, ...]) -> tuple[Any, States]:
+def traced_act(
+    policy: Policy, seen: Seen, state: States, shape: tuple[int, ...], *parameters: Any
+) -> tuple[Any, States]:
     """Traces as much of the policy as can be traced, and calls the rest on the host with numpy arrays of its own."""
     seen = seen | {"action_mask": seen["action_mask"].at[..., 0].max(~seen["action_mask"].any(axis=-1))}
     traced = None
@@ -37,7 +39,7 @@ def traced_act(policy: Policy, seen: Seen, state: States, shape: tuple[int, ...]
         if policy.encoder is not None:
             seen = seen | {"observation": policy.encoder(seen["observation"])}
             policy = dataclasses.replace(policy, encoder=None)
-        traced, later = act(policy, dict(seen), jax.tree.map(lambda values: values, state), jnp)
+        traced, later = act(policy, dict(seen), jax.tree.map(lambda values: values, state), *parameters, xp=jnp)
     # Anything else would be a constant, such as numpy's random numbers, drawn once for all steps.
     if isinstance(traced, jax.core.Tracer):
         return as_actions(_WHOSE, traced, shape), later
@@ -47,7 +49,7 @@ def traced_act(policy: Policy, seen: Seen, state: States, shape: tuple[int, ...]
         return as_actions(_WHOSE, np.asarray(actions), shape), later
 
     results = jax.ShapeDtypeStruct((shape[0], math.prod(shape[1:])), np.int32), state
-    answer: tuple[Any, States] = jax.pure_callback(on_host, results, seen, state, vmap_method="sequential")
+    answer: tuple[Any, States] = jax.pure_callback(on_host, results, seen, state, *parameters, vmap_method="sequential")
     return answer
 
 
@@ -66,7 +68,7 @@ class TracedOpponents:
         states = {index: fresh_states(policy, self._count, jnp) for index, policy in self._policies.items()}
         return {index: state for index, state in states.items() if state is not None} or None
 
-    def reply(self, arrays: Arrays, states: States) -> tuple[jax.Array, States]:
+    def reply(self, arrays: Arrays, states: States, _: object) -> tuple[jax.Array, States]:
         """Each policy sees every row, and only its own rows' actions and states are used."""
         replies, options, later = jnp.zeros((self._count, 2), jnp.int32), self._options, dict(states or {})
         for index, policy in self._policies.items():
@@ -78,9 +80,9 @@ class TracedOpponents:
                 later[index] = where_rows(rows, state, later[index])
         return replies, later or None
 
-    def after_step(self, arrays: Arrays, states: States) -> States:
+    def after_step(self, arrays: Arrays, states: States) -> tuple[Arrays, States]:
         """A new battle asks the learner before the opponent, so no state of its own is lost here."""
-        return where_rows(arrays["terminated"] | arrays["truncated"], self.fresh_states(), states)
+        return arrays, where_rows(arrays["terminated"] | arrays["truncated"], self.fresh_states(), states)
 
 
 def encoded_states(states: States) -> list[Any]:
