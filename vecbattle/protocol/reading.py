@@ -220,8 +220,8 @@ class Observer:
 
     def _later_mask(self, *earlier: int) -> NDArray[np.bool_]:
         if self._format.rules.slots <= len(earlier):
-            slot = _ORDINALS[len(earlier)]
-            raise ValueError(f"{self._format.id} is a {self._format.game_type} format, which has no {slot} slot")
+            nth = _ORDINALS[len(earlier)]
+            raise ValueError(f"{self._format.id} is a {self._format.game_type} format, which has no {nth} slot")
         mask = self.mask[0]
         for slot, action in enumerate(earlier):
             if not (0 <= action < len(mask) and mask[action]):

@@ -66,13 +66,13 @@ def move_slots(pokemon: PokemonSet) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=2048)  # small enough to fill early, so that a server's memory stays flat
-def _build_bytes(pokemon: PokemonSet, max_level: int, most_moves: int, struct: type[Build]) -> bytes:
+def _build_bytes(pokemon: PokemonSet, max_level: int, most_moves: int, sizes: str) -> bytes:
     if not 1 <= len(pokemon.moves) <= most_moves:
-        hint = _ONLY_SIMULATED * (most_moves < len(pokemon.moves) <= LARGE_SIZE and struct is Build)
+        hint = _ONLY_SIMULATED * (most_moves < len(pokemon.moves) <= LARGE_SIZE and not sizes)
         raise TeamError(f"a set needs 1 to {most_moves} moves, and this one has {len(pokemon.moves)}{hint}")
     if pokemon.level > max_level:
         raise TeamError(f"level {pokemon.level} is over this format's limit of {max_level}")
-    build = struct()
+    build = larger(Build, sizes)()
     write_build(build, pokemon)
     return bytes(build)
 
@@ -87,16 +87,16 @@ def team_bytes(
     max_level: int,
     most_pokemon: int = TEAM_SIZE,
     most_moves: int = MOVE_SLOTS,
-    struct: type[Build] = Build,
+    sizes: str = "",
 ) -> list[bytes]:
     """The bytes of each Pokémon's Build, or a TeamError if a battle cannot have the team."""
     if not 1 <= len(team) <= most_pokemon:
-        hint = _ONLY_SIMULATED * (most_pokemon < len(team) <= LARGE_SIZE and struct is Build)
+        hint = _ONLY_SIMULATED * (most_pokemon < len(team) <= LARGE_SIZE and not sizes)
         raise TeamError(f"a team needs 1 to {most_pokemon} Pokémon, and this one has {len(team)}{hint}")
     builds = []
     for place, pokemon in enumerate(team, 1):
         try:
-            builds.append(_build_bytes(pokemon, max_level, most_moves, struct))
+            builds.append(_build_bytes(pokemon, max_level, most_moves, sizes))
         except TeamError as error:
             raise TeamError(f"Pokémon {place} ({pokemon.species}): {error}") from None
     return builds
@@ -111,7 +111,7 @@ def to_builds(team: Sequence[PokemonSet], *, max_level: int) -> NDArray[np.void]
 def to_large_builds(team: Sequence[PokemonSet], max_level: int, most_pokemon: int, most_moves: int) -> Array[Build]:
     """The team as a large variant reads it."""
     struct = larger(Build, LARGE)
-    checked = team_bytes(team, max_level, most_pokemon, most_moves, struct)
+    checked = team_bytes(team, max_level, most_pokemon, most_moves, LARGE)
     builds = array(struct, len(team))
     for place, data in enumerate(checked):
         builds[place] = struct.from_buffer_copy(data)
