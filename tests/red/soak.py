@@ -38,7 +38,7 @@ def crowd(server, clients, steps):
     return len(numbers)
 
 
-def kills(folder, count, longest_life, seed=0):
+def kills(folder, count, seed=0):
     """Kills the server at random moments. Every reply is then compared with a run that nobody killed."""
     chance, replies, session, last = random.Random(seed), [], None, 0
     options = ("--hold-frames", "2", "--release-frames", "2")  # so that most of the time goes on writing
@@ -56,9 +56,15 @@ def kills(folder, count, longest_life, seed=0):
             if life == count:
                 unbroken = [server.start(), *(server.press(key_of(step)) for step in range(1, last + 1))]
                 break
-            threading.Timer(chance.uniform(0, longest_life), server.process.kill).start()
+            # The timer starts at a random step, so that a busy machine plays as far as an idle one.
+            timer, timer_step = (
+                threading.Timer(chance.uniform(0, 0.05), server.process.kill),
+                last + chance.randrange(60),
+            )
             try:
                 while True:
+                    if last == timer_step:
+                        timer.start()
                     replies.append(server.press(key_of(last + 1)))
                     last = replies[-1]["step_number"]
             except (OSError, http.client.HTTPException):
@@ -82,7 +88,7 @@ def main(kill_count, clients, seed):
         folder = prepare(Path(name), busy=True)
         with Server(folder) as server:
             print(f"{clients} clients at once: {crowd(server, clients, 25)} steps, with no gap")
-        print(f"{kill_count} kills: {kills(folder, kill_count, 1.0, seed)} steps, all as in an unbroken run")
+        print(f"{kill_count} kills: {kills(folder, kill_count, seed)} steps, all as in an unbroken run")
 
 
 if __name__ == "__main__":

@@ -151,7 +151,7 @@ def test_twenty_clients_at_once(server):
 
 
 def test_kills_lose_no_answered_step(busy_folder):
-    soak.kills(busy_folder, count=2, longest_life=0.3)
+    assert soak.kills(busy_folder, count=2) > 0
 
 
 @pytest.mark.parametrize("text", ["-2/3", "1/2", "'Tis", "¥300", "TRUE"])
