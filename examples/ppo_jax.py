@@ -107,9 +107,9 @@ def update(env, optimiser, learner, position, key):
     return learner, position, (winners == 0).sum(), (winners >= 0).sum()
 
 
-def train(steps, num_envs, seed, weights=None):
+def train(steps, num_envs, seed, weights=None, format=FORMAT):
     """The weights, and a row for each update: steps so far, battles won, battles ended."""
-    env = vecbattle.make_jax(FORMAT, num_envs, opponent="heuristic", **SHAPING)
+    env = vecbattle.make_jax(format, num_envs, opponent="heuristic", **SHAPING)
     updates = max(1, steps // (num_envs * ROLLOUT_STEPS))
     optimiser, weights = make_optimiser(updates), initial_weights(seed) if weights is None else weights
     reset_key, key = jax.random.split(jax.random.key(seed))
@@ -122,11 +122,11 @@ def train(steps, num_envs, seed, weights=None):
     return learner[0], np.array(history)
 
 
-def win_rate(policy, opponent, battles, seed):
-    return vecbattle.rollout(FORMAT, battles, seed, p1=policy, p2=opponent).p1_wins / battles
+def win_rate(policy, opponent, battles, seed, format=FORMAT):
+    return vecbattle.rollout(format, battles, seed, p1=policy, p2=opponent).p1_wins / battles
 
 
-def plot(history, final, battles, path):
+def plot(history, final, battles, format, path):
     groups = [group for group in np.array_split(history, 60) if group[:, 2].sum()]
     steps = [group[-1, 0] / 1e6 for group in groups]
     rates = [100 * group[:, 1].sum() / group[:, 2].sum() for group in groups]
@@ -135,7 +135,7 @@ def plot(history, final, battles, path):
     axes.axhline(50, color="grey", linewidth=1, linestyle="--")
     axes.plot(steps, rates, linewidth=2, label="while training, sampling its actions")
     axes.plot(history[-1, 0] / 1e6, 100 * final, "o", label=f"best actions, {battles:,} new battles: {final:.1%}")
-    axes.set(title="PPO from scratch in Gen 9 Random Battle", ylim=(0, 100))
+    axes.set(title=f"PPO from scratch in {format}", ylim=(0, 100))
     axes.set(xlabel="steps (millions)", ylabel="wins against the heuristic (%)")
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(loc="lower right", frameon=False)
@@ -144,6 +144,7 @@ def plot(history, final, battles, path):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--format", default=FORMAT, help="any singles format")
     parser.add_argument("--steps", type=int, default=5_000_000)
     parser.add_argument("--envs", type=int, default=512)
     parser.add_argument("--battles", type=int, default=10_000, help="how many to evaluate on")
@@ -153,12 +154,12 @@ def main():
     options.out.mkdir(parents=True, exist_ok=True)
 
     started = time.perf_counter()
-    weights, history = train(options.steps, options.envs, options.seed)
+    weights, history = train(options.steps, options.envs, options.seed, format=options.format)
     save_weights(options.out / "ppo_weights.npz", weights)
     print(f"trained for {history[-1, 0]:,} steps in {time.perf_counter() - started:.0f} s")
-    final = win_rate(policy_of(weights), "heuristic", options.battles, options.seed + 1)
+    final = win_rate(policy_of(weights), "heuristic", options.battles, options.seed + 1, options.format)
     print(f"won {final:.1%} of {options.battles:,} new battles against the heuristic")
-    plot(history, final, options.battles, options.out / "learning-curve.png")
+    plot(history, final, options.battles, options.format, options.out / "learning-curve.png")
     print(f"the weights and the learning curve are in {options.out}")
 
 

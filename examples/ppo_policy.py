@@ -11,8 +11,7 @@ import numpy as np
 from vecbattle.view import observation_layout
 
 WEIGHTS = Path(__file__).with_name("ppo_weights.npz")
-LAYOUT = observation_layout("gen9randombattle", "vector")
-OTHER_GIMMICKS = 12  # actions 10 to 21, which Gen 9 never allows
+LAYOUT = observation_layout("gen9randombattle", "vector")  # the vector of every singles format starts with this
 
 
 def parts(observation, name, count):
@@ -41,7 +40,7 @@ def initial_weights(seed, width=64, head_width=32):
     for name, (inputs, outputs, gain) in layers.items():
         weights[name] = random.normal(0, gain / inputs**0.5, (inputs, outputs)).astype(np.float32)
         weights[f"{name}_bias"] = np.zeros(outputs, np.float32)
-    weights["move_score_bias"][1] = -2.0  # Tera comes once a battle, so start by saving it
+    weights["move_score_bias"][1] = -2.0  # a gimmick comes once a battle, so start by saving it
     return weights
 
 
@@ -57,12 +56,12 @@ def forward(weights, observation, action_mask, xp=np):
     def scores(name, features, context):
         return layer(f"{name}_score", xp.maximum(layer(name, features) + context[:, None], 0))
 
-    context = layer("context", xp.maximum(layer("trunk", observation), 0))
+    context = layer("context", xp.maximum(layer("trunk", observation[:, : LAYOUT.size]), 0))
     for_switches, for_moves, for_value = xp.split(context, 3, axis=-1)
     switches, moves = action_features(observation, xp)
     switch, move = scores("switch", switches, for_switches)[..., 0], scores("move", moves, for_moves)
-    unused = xp.zeros((len(observation), OTHER_GIMMICKS), move.dtype)
-    logits = xp.concatenate([switch, move[..., 0], unused, move[..., 0] + move[..., 1]], axis=-1)
+    gimmicks = (action_mask.shape[-1] - 10) // 4  # each has the four moves again
+    logits = xp.concatenate([switch, move[..., 0], *[move[..., 0] + move[..., 1]] * gimmicks], axis=-1)
     return xp.where(action_mask, logits, -1e9), layer("value", xp.maximum(for_value, 0))[:, 0]
 
 

@@ -75,7 +75,7 @@ def _fill_moves(gimmicks: Gimmicks, mod: str) -> None:
 def _fill_crystals(gimmicks: Gimmicks, mod: str) -> None:
     for key, entry in _playable(mod, "items").items():
         crystal = gimmicks.crystals[ITEM_IDS[key]]
-        crystal.type = TYPE_IDS.get(entry.get("zMoveType"), 0)
+        crystal.type = TYPE_IDS.get(entry.get("zMoveType", ""), 0)
         if "zMoveFrom" in entry:
             crystal.base_move, crystal.z_move = MOVE_IDS[to_id(entry["zMoveFrom"])], MOVE_IDS[to_id(entry["zMove"])]
             for user in entry["itemUser"]:

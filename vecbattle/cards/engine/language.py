@@ -8,14 +8,11 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from vecbattle.cards.engine.state import Frame, Game, members
 from vecbattle.cards.engine.tables import EXPRESSION_FUNCTIONS, STEP_FUNCTIONS, Stat, is_of
 from vecbattle.jit import Table, compiled, popcount
-
-if TYPE_CHECKING:
-    from vecbattle.cards.definitions import Definition
 
 Operand: TypeAlias = "int | Value | Kind | Modifier | AttackNamed"
 Made = TypeVar("Made")
@@ -25,7 +22,7 @@ Made = TypeVar("Made")
 class Kind:
     """A kind of card, such as `BASIC & GRASS`."""
 
-    includes: Callable[["Definition"], object]
+    includes: Callable[[Any], object]  # takes a card's `Definition`
 
     def __and__(self, other: "Kind") -> "Kind":
         return Kind(lambda card: self.includes(card) and other.includes(card))

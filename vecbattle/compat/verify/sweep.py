@@ -129,7 +129,8 @@ def verify_all(
         sweep = Sweep(Plan(formats, battles or BATTLES_A_FORMAT * len(formats), seed), [])
     with Oracle():  # installs Showdown, or says why it cannot
         save.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(json.dumps(asdict(each)) + "\n" for each in (sweep.plan, *sweep.results)), encoding="utf-8")
+    rows = [asdict(sweep.plan), *map(asdict, sweep.results)]
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
     _finish(sweep, path, thread_count(threads), progress)
     path.unlink()
     return sweep
@@ -143,7 +144,7 @@ def _finish(sweep: Sweep, path: Path, processes: int, progress: bool) -> None:
     pool = ProcessPoolExecutor(processes, context, signal.signal, quietly)
     try:
         with battle_bar(sum(part.battles for part in parts), progress) as bar, path.open("a", encoding="utf-8") as file:
-            bar.update(bar.total - sum(part.battles for part in left))
+            bar.update(sum(part.battles for part in parts if (part.format, part.seed) in done))
             running = {pool.submit(_play, part, path.parent): part for part in left}
             for future in as_completed(running):
                 sweep.results.append(future.result())
