@@ -123,3 +123,10 @@ def test_gen_2_pursuit_strikes_in_the_mega_forme(start):
         return battle.turn(choice, "switch Mew").lost("Jolteon")
 
     assert dealt("Pursuit mega") > dealt("Pursuit")
+
+
+def test_electric_terrain_announces_itself_against_a_snooze_that_may_also_flinch(start):
+    grimmsnarl = mon("Grimmsnarl", "Splash", "Bite", item="King's Rock", gigantamax=True)
+    battle = start(grimmsnarl, mon("Shuckle", "Electric Terrain"), format=custom(8))
+    battle.turn()
+    assert battle.turn("Bite dynamax").says("-activate", "Shuckle", "move: Electric Terrain")

@@ -58,7 +58,7 @@ def keep_awake(battle: Battle, move: MoveData, target: Mon, cause: int, status: 
 @on(Event.TRY_ADD_VOLATILE, {Cond.ELECTRIC_TERRAIN: Cond.YAWN, Cond.MISTY_TERRAIN: Cond.CONFUSION})
 def ward_off(battle: Battle, move: MoveData, target: Mon, condition: int, warded: Setting) -> int | None:
     if condition == warded and touches_ground(battle, target):
-        if is_plain_move(move):
+        if warded == Cond.YAWN or is_plain_move(move):
             log_activation(battle, target)
         return BLOCKED
 
