@@ -29,7 +29,7 @@ function meetHazards(battle, target, foe, field) {
   target.hurtThisTurn = null;
 }
 
-/** Draws are real while `real` says so for their kind. Any other has its worst result, as in damage.js. */
+/** Draws are real for rolls, and for the kinds of luck that `chances` names. Any other has its worst result, as in damage.js. */
 function shareLuck(battle, prng, chances, field) {
   let within = null;
   const during = (kind, object, name) => object[name] && wrap(object, name, (original, ...values) => {
@@ -43,7 +43,14 @@ function shareLuck(battle, prng, chances, field) {
   for (const name of ['spreadMoveHit', 'moveHit']) during(null, battle.actions, name);
   for (const name of ['singleEvent', 'runEvent', 'speedSort']) during(null, battle, name);
   during('damage', battle.actions, 'getDamage');
-  battle.prng.random = (from, to) => within ? prng.random(from, to) : (to ?? from) - 1;
+  let keepsAllHits = false;
+  battle.prng.random = (from, to) => {
+    if (within === 'damage' && from === 256) { // Gen 2's critical hit
+      return field.critical ? 0 : chances.critical_hits ? prng.random(from) : from - 1;
+    }
+    if (keepsAllHits && from === 7) return 0; // Loaded Dice would drop some of ten
+    return within ? prng.random(from, to) : (to ?? from) - 1;
+  };
   battle.prng.randomChance = (times, outOf) => {
     if (within === 'damage' && field.critical) return true;
     if (within === 'damage') return Boolean(chances.critical_hits) && prng.randomChance(times, outOf);
@@ -52,7 +59,7 @@ function shareLuck(battle, prng, chances, field) {
   wrap(battle.actions, battle.gen > 3 ? 'hitStepMoveHitLoop' : 'tryMoveHit', (original, targets, source, move) => {
     if (move.multihit && (!chances.varying_hits || field.hit_count)) {
       move.multihit = hitCount(move, source, field.hit_count);
-      if (move.multihit === 10) battle.prng.random = (from, to) => from === 7 ? 0 : within ? prng.random(from, to) : (to ?? from) - 1;
+      keepsAllHits = true;
     }
     return original(targets, source, move);
   });
@@ -92,6 +99,7 @@ function assume(battle, user, target, field) {
   for (const state of [battle.field.weatherState, battle.field.terrainState, ...Object.values(battle.field.pseudoWeather), ...sides]) {
     state.duration = 0;
   }
+  user.side.randomFoe = () => target;
   user.side.pokemonLeft++; // so that the turn goes on if it faints
   battle.add = battle.addMove = battle.attrLastMove = battle.retargetLastMove = () => {};
 }

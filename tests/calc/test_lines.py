@@ -18,6 +18,7 @@ def test_the_command_gives_the_whole_verdict():
     line = command("Garchomp", "Snorlax", "Earthquake", "-a", "evs=252 Atk", "-d", "item=Leftovers")
     assert line.endswith("-- 82.4% chance to 2HKO after Leftovers recovery\n")
     assert command(f"{BAND}: {BAND_ANSWER}") == f"{BAND}: {BAND_ANSWER}\n"
+    assert command(f"-1 {BAND}").startswith(f"-1 {BAND}: ")
     assert "states other damage" in command(f"{BAND}: 1-2")
 
 

@@ -1,5 +1,6 @@
 """The damage calculator's command."""
 
+import re
 import sys
 from typing import Any
 
@@ -9,7 +10,13 @@ from click.core import ParameterSource
 _STATE_HELP = 'Keywords such as "atk=2, status=brn, hp=50%, tera, item=Life Orb, evs=252+ Atk / 252 Spe".'
 
 
-@click.command("calc")
+class _TakesLines(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A line that starts with a lowered stage, as in "-1 252 Atk", is no option."""
+        return super().parse_args(ctx, [re.sub(r"^(?=-\d\s)", " ", each) for each in args])
+
+
+@click.command("calc", cls=_TakesLines)
 @click.argument("attacker")
 @click.argument("defender", required=False)
 @click.argument("moves", nargs=-1)

@@ -97,6 +97,7 @@ def _add_effects(rng: random.Random, matchup: Matchup, mod: str) -> None:
         defender["ability"] = sometimes(rng, 0.4, _existing(mod, _ABILITIES)) or defender["ability"]
     defender["status"] = sometimes(rng, 0.4, ("brn", "psn", "tox"))
     defender["volatiles"] = [name for name in _existing(mod, [*LINGERING, "substitute"]) if rng.random() < 0.07]
+    defender["volatiles"].sort(key=lambda name: name != "substitute")  # first, as in compat/verdicts.js
     if mechanics_of(mod).stats_change_in_place:  # there a binding move stops its target, and hurts by hitting again
         defender["volatiles"] = [name for name in defender["volatiles"] if name != "bind"]
     matchup["attacker"]["volatiles"] = ["leechseed"] * (rng.random() < 0.04)
