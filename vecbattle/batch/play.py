@@ -52,6 +52,7 @@ class TeamPoolArrays(Struct):
     teams: I64
     keys: I64  # the pool's key, or one for each battle about to start
     size: I64  # 0 if Python has supplied a team for each battle about to start, in order
+    thresholds: I64  # 0, or for drawing a row's team by weight: the sum of the shares up to each team, as floats
 
 
 class Setup(Struct):

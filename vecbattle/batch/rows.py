@@ -9,11 +9,13 @@ from vecbattle.batch.history import History, is_full, record_decision
 from vecbattle.batch.play import (
     LegalActions,
     Setup,
+    TeamPoolArrays,
     advance,
     begin,
     draw_origin,
     find_legal_actions,
     has_stopped,
+    hashed,
     must_act,
     next_action_seed,
     prefetch_actives,
@@ -24,6 +26,7 @@ from vecbattle.dex.shapes import SIDE_LIMIT
 from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, FourSidedBattle
 from vecbattle.jit import (
+    F64,
     I8,
     I32,
     I64,
@@ -76,6 +79,10 @@ class _Flags(Struct):
 
 class _Winner(Struct):
     value: I8
+
+
+class _Threshold(Struct):
+    value: F64
 
 
 class _Key(Struct):
@@ -140,6 +147,18 @@ def update_row(batch: Batch, row: int) -> None:
         batch.needs_attention = True
 
 
+@compiled(cold=True)
+def _weighted_team(pool: TeamPoolArrays, noise: int) -> int:
+    draw, low, high = (noise & (1 << 53) - 1) / (1 << 53), 0, pool.size - 1
+    while low < high:
+        middle = (low + high) >> 1
+        if draw < struct_at(_Threshold, pool.thresholds + middle * size_of(_Threshold)).value:
+            high = middle
+        else:
+            low = middle + 1
+    return low
+
+
 @inlined
 def start_row(batch: Batch, setup: Setup, row: int, team_place: int = 0, index: int = -1) -> None:
     """Begins the row's next episode, as the row numbered `index` would if given. Its battle has a workspace."""
@@ -152,6 +171,8 @@ def start_row(batch: Batch, setup: Setup, row: int, team_place: int = 0, index: 
     history.action_seed = draw_origin(history.origin, setup, index, history.episode)
     for player in range(SHAPE.sides):
         pool = setup.pools[player]
+        if pool.thresholds:
+            history.origin.teams[player] = _weighted_team(pool, hashed(history.origin.seed, SHAPE.sides + player))
         history.pools[player] = struct_at(_Key, pool.keys + (0 if pool.size else team_place) * size_of(_Key)).value
     begin(battle_at(batch, row), setup, history.origin, team_place)
     update_row(batch, row)

@@ -152,6 +152,8 @@ class OneBattleEnv(NumpyEnv):
         info = {name: results[name][seat].item() for name in self._options.info_keys}
         if self._stepper.ended()[0]:
             info["winner"] = int(results["winner"][0])
+        if self._options.report_teams:
+            info["teams"] = results["teams"][0].copy()
         if self._options.full_state:
             info["full_state"] = self._stepper.now["full_state"][seat]
         return info

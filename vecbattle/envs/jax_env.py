@@ -60,6 +60,7 @@ class TimeStep:
     full_state: jax.Array | None
     final_observation: Any
     final_full_state: jax.Array | None
+    teams: jax.Array | None = None
 
     @property
     def done(self) -> jax.Array:
@@ -208,6 +209,7 @@ class JaxEnv(BaseEnv):
             observation=options.encoded(now, jnp),
             action_mask=arrays[f"now.{options.mask_name}"],
             reward=reward,
+            teams=arrays.get("teams"),
             first_action=arrays.get("now.first_action"),
             full_state=arrays.get("now.full_state"),
             final_observation=options.encoded(final, jnp) if self._shows_finals else None,

@@ -67,7 +67,7 @@ class Sb3BattleEnv(VecEnv):
 
     def step_wait(self) -> Any:
         seen, rewards, terminated, truncated, info = self._env.step(self._actions)
-        names = [name for name in ("illegal", "opponent", "full_state") if name in info]
+        names = [name for name in ("illegal", "opponent", "teams", "full_state") if name in info]
         infos: list[dict[str, Any]] = [{name: info[name][row] for name in names} for row in range(self.num_envs)]
         self._returns += rewards
         self._lengths += 1

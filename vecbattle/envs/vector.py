@@ -130,6 +130,9 @@ class VectorBattleEnv(NumpyEnv, VectorEnv[Arrays, Any, NDArray[Any]]):
         info = {}
         for name in self._options.info_keys:
             info[name], info[f"_{name}"] = self._player_rows(self._stepper.results[name]).copy(), self._every_row
+        if self._options.report_teams:
+            teams = self._stepper.results["teams"].repeat(self._rows_per_battle, axis=0)
+            info["teams"], info["_teams"] = teams, self._every_row
         if self._options.full_state:
             info["full_state"], info["_full_state"] = self._now()["full_state"], self._every_row
         return info

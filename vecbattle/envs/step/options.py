@@ -10,16 +10,18 @@ from typing import Any, Literal, NamedTuple, Self
 import numpy as np
 
 from vecbattle.batch.checks import INDEX_LIMIT, whole_number
+from vecbattle.batch.play import Setup
 from vecbattle.batch.sampling import TeamPreview, TeamSampler, with_sheets
 from vecbattle.dex.names import quoted
 from vecbattle.envs.step.state import OPPONENT_LIMIT, PYTHON_PLAYER, Autoreset, OnIllegal, OpponentEntry, StepSettings
+from vecbattle.envs.step.team_weights import team_thresholds
 from vecbattle.observations.layouts import layout_for
 from vecbattle.players.league import League
 from vecbattle.players.lineups import Baseline, Chooser, Policy, SinglePlayer, lineup_of
 from vecbattle.teams.pools import TeamPool
 
 _REWARD_WEIGHTS = ("fainted_value", "hp_value", "status_value", "victory_value")
-_CHANGEABLE = ("opponent", "illegal", "reward", *_REWARD_WEIGHTS)
+_CHANGEABLE = ("opponent", "illegal", "reward", "team_weights", *_REWARD_WEIGHTS)
 
 
 class RowShape(NamedTuple):
@@ -61,6 +63,8 @@ class EnvOptions:
     teams: Any = None
     team_preview: TeamPreview = "choose"
     open_team_sheets: bool = False
+    team_weights: Any = None
+    report_teams: bool = False
 
     def __post_init__(self) -> None:
         format_id = with_sheets(self.format, self.open_team_sheets)
@@ -73,6 +77,8 @@ class EnvOptions:
         for name in ("encoder", "reward"):
             if not (getattr(self, name) is None or callable(getattr(self, name))):
                 raise TypeError(f"{name} must be a batched function, not {quoted(getattr(self, name))}")
+        self.team_thresholds = team_thresholds(self.sampler, self.team_weights)
+        one_of("report_teams", self.report_teams, (False, True))
         one_of("full_state", self.full_state, (False, True))
         self.by_slot: bool = one_of("slot_by_slot", self.slot_by_slot, (False, True)) and self.slots > 1
         limit = INDEX_LIMIT if self.max_episode_steps is None else self.max_episode_steps
@@ -141,6 +147,12 @@ class EnvOptions:
             self, teams=dict(zip(self.sampler.players, self.sampler.sources, strict=True)), **{name: value}
         )
 
+    def weigh_teams(self, setup: Setup) -> None:
+        """The setup then points into these options' arrays."""
+        for side in range(self.sides):
+            thresholds = self.team_thresholds.get(side)
+            setup.pools[side].thresholds = 0 if thresholds is None else thresholds.ctypes.data
+
     def _goes_by_slot(self, opponent: SinglePlayer) -> bool:
         if _sees_as_learner(opponent):
             return self.by_slot
@@ -176,6 +188,7 @@ class EnvOptions:
             **dict.fromkeys(("terminated", "truncated"), RowShape((), bool)),
             "winner": RowShape((), np.int8),
             "opponent": RowShape((), np.int16),
+            **({"teams": RowShape((self.sides,), np.int32)} if self.report_teams else {}),
         }
 
     def encoded(self, observations: Any, xp: Any) -> Any:

@@ -84,6 +84,9 @@ def _report_ending(at: RowContext, winner: int, truncated: bool) -> None:
     out, place = at.outputs, at.place
     out.terminated[place], out.truncated[place] = winner != Winner.NOT_YET, truncated
     out.winner[place], out.opponent[place] = winner, at.episode.opponent
+    for player in range(SHAPE.sides if address_of(out.teams) else 0):
+        is_listed = at.setup.pools[player].size > 0
+        out.teams[place * SHAPE.sides + player] = at.history.origin.teams[player] if is_listed else -1
 
 
 @inlined

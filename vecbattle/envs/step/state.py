@@ -107,6 +107,7 @@ class StepOutputs(Struct):
     truncated: Pointer[Array[Flag]]
     winner: Pointer[Array[I8]]
     opponent: Pointer[Array[I16]]
+    teams: Pointer[Array[I32]]  # null unless asked for
 
 
 class RowContext(Struct):

@@ -131,6 +131,7 @@ class Stepper:
         self.policies = {
             at: self._seated(at, each) for at, each in self.options.python_opponents.items() if isinstance(each, Policy)
         }
+        self.options.weigh_teams(self._setup)
         self._env.settings, self._applied = self.options.settings, self.options
 
     def _seated(self, place: int, policy: Policy) -> SeatedPolicy:
@@ -268,6 +269,7 @@ class Stepper:
         if self.league:
             self.league.forget(rows)
         sampled = self._store.sample(rows, None if isinstance(seed, list) else seed)
+        self.options.weigh_teams(sampled.setup)
         self._run(sampled.setup, operation, rows, seeds)
 
     def _help_waiting_rows(self) -> None:

@@ -41,7 +41,8 @@ def _identity(options: EnvOptions) -> int:
     sampler, settings = options.sampler, ctypes.string_at(address_of(options.settings), size_of(options.settings))
     teams = [getattr(source, "digest", None) for source in sampler.sources]
     layout = version("vecbattle"), as_numpy(JaxRow()).dtype.descr
-    facts = layout, sampler.format.id, sampler.skips_preview, teams, settings
+    weights = {side: thresholds.tobytes() for side, thresholds in options.team_thresholds.items()}
+    facts = layout, sampler.format.id, sampler.skips_preview, teams, weights, settings
     return int.from_bytes(hashlib.blake2b(repr(facts).encode(), digest_size=8).digest(), signed=True)
 
 
@@ -60,6 +61,8 @@ def _varying_like(sources: Sequence[Any], arrays: Sequence[Any]) -> list[Any]:
 class XlaRunner:
     def __init__(self, options: EnvOptions, count: int, finals: bool, host_callback: bool) -> None:
         self._sampled = options.sampler.sample(0, 0)
+        self._sampled.arrays.extend(options.team_thresholds.values())
+        options.weigh_teams(self._sampled.setup)
         self.config = JaxConfig(_identity(options), 0, self._sampled.setup, options.settings)
         ffi.register(self.config, self._sampled)
         self._host_only, self._variant = host_callback or INTERPRETED, options.sampler.format.variant
