@@ -69,7 +69,7 @@ class _Lives:
         def is_early_enough(origin: SetOrigin) -> bool:
             if origin.kind == EVENT or not origin.species:
                 return origin.species in ("", stage["id"])
-            return facts(self.member.rules.mod, "species", origin.species).get("prevo") != stage["id"]
+            return bool(facts(self.member.rules.mod, "species", origin.species).get("prevo") != stage["id"])
 
         self.origins = list(filter(is_early_enough, self.origins))
         if self.member.rules.gen > 2:

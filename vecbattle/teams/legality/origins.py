@@ -63,7 +63,7 @@ def _terms(member: TeamMember, origin: SetOrigin) -> Entry:
     is_mew = species["id"] == "mew"
     if origin == LETS_GO:
         return {"generation": 8, "perfectIVs": 3} if is_mew else {"generation": 8, "shiny": 1}
-    sent = species.get("prevo", species["id"]) if species["gen"] > 2 else species["id"]
+    sent = species["prevo" if species["gen"] > 2 and "prevo" in species else "id"]
     level, perfect = {"mew": (5, 5), "celebi": (30, 5)}.get(species["id"], (3, 3))
     is_hidden = "H" in table("gen7/species")[sent]["abilities"]
     return {"generation": 2, "level": level, "perfectIVs": perfect, "isHidden": is_hidden, "shiny": int(not is_mew)}
