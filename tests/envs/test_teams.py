@@ -72,3 +72,11 @@ def test_jax_draws_the_same_teams():
 def test_bad_weights_are_refused(weights, message):
     with pytest.raises(ValueError, match=message):
         vecbattle.make_vec("gen9ou", 1, team_weights=weights, **OPTIONS)
+
+
+def test_jax_reports_them_through_an_opponents_turn():
+    jax = pytest.importorskip("jax")
+    env = vecbattle.make_jax("gen9ou", 16, opponent=lambda seen: seen["action_mask"].argmax(-1), **OPTIONS)
+    state, first = env.reset(jax.random.key(5))
+    _, second = env.step(state, first.action_mask.argmax(-1))
+    assert second.terminated.all() and np.array_equal(second.teams, first.teams)
