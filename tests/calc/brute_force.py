@@ -8,10 +8,9 @@ from functools import cache
 import numpy as np
 
 from vecbattle import calc, dex
-from vecbattle.calc.describing import attacks_of
 from vecbattle.calc.inputs import sides_from_specs
 from vecbattle.calc.layout import MonSpec
-from vecbattle.calc.pokemon import mod_of, retrained, spec_of, useful_evs
+from vecbattle.calc.pokemon import attacks_of, mod_of, retrained, spec_of, useful_evs
 from vecbattle.calc.usage import as_played_in
 from vecbattle.jit.structs import dtype_of
 from vecbattle.teams.pools import bundled_pool

@@ -7,10 +7,9 @@ import numpy as np
 
 from vecbattle.calc.field import Field
 from vecbattle.calc.lines.writing import lines_of
-from vecbattle.calc.pokemon import Pokemon, mod_of
+from vecbattle.calc.pokemon import Pokemon, attacks_of
 from vecbattle.calc.queries import damage
 from vecbattle.calc.verdict.verdicts import Chances
-from vecbattle.dex import lookups
 from vecbattle.dex.generations import Generation
 
 _USES_LISTED = range(1, 5)
@@ -34,10 +33,6 @@ def describe(
     result = damage(attacker, defender, move, field, gen=gen)
     verdict = result.verdict(accuracy=accuracy, critical_hits=critical_hits, varying_hits=varying_hits)
     return lines_of(result, verdict)[()]
-
-
-def attacks_of(pokemon: Pokemon) -> list[str]:
-    return [name for name in pokemon.set.moves if lookups.move(name, gen=mod_of(pokemon)).category != "Status"]
 
 
 def report(

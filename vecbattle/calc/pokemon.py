@@ -10,6 +10,7 @@ from vecbattle.batch.checks import checked_flag
 from vecbattle.calc.generations import check_effect, check_set, refuse_unless, rules_of
 from vecbattle.calc.kernels import prepare_all
 from vecbattle.calc.layout import VOLATILE_LIMIT, MonSpec, PreparedMon
+from vecbattle.dex import lookups
 from vecbattle.dex.files import table
 from vecbattle.dex.generations import Generation, is_champions, mod_named, uses_dvs
 from vecbattle.dex.ids import NAMES, STAT_IDS, TYPE_NAMES, Cond, Species, Stat, Type
@@ -269,6 +270,10 @@ def retrained(pokemon: P, nature: str, evs: tuple[int, ...]) -> P:
     copy._set, copy._mod = replace(pokemon.set, nature=nature, evs=evs), pokemon._mod
     _write_build(spec.build, copy._set, copy._mod)
     return copy._finish(spec)
+
+
+def attacks_of(pokemon: Pokemon) -> list[str]:
+    return [name for name in pokemon.set.moves if lookups.move(name, gen=mod_of(pokemon)).category != "Status"]
 
 
 def spec_of(pokemon: Pokemon) -> MonSpec:

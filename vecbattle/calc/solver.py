@@ -55,7 +55,7 @@ class _Search:
     """Every table has an axis for each stat, of length 1 where the table does not depend on that stat."""
 
     def __init__(self, pokemon: Pokemon, highest_stat: int) -> None:
-        self.mod, self.spec = mod_of(pokemon), np.frombuffer(spec_of(pokemon), _SPEC_DTYPE).copy()
+        self.mod, self.spec = mod_of(pokemon), np.frombuffer(bytes(spec_of(pokemon)), _SPEC_DTYPE).copy()
         self.spec["extras"]["highest_stat"] = highest_stat
         amounts = np.array(useful_evs(self.mod))
         mons = parts_of(self.sides(np.repeat(amounts[:, None], len(_STATS), 1)))[0]["mon"]

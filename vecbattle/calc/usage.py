@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vecbattle.calc.candidates import family_sets, set_at
-from vecbattle.calc.describing import attacks_of
 from vecbattle.calc.field import Field
 from vecbattle.calc.inputs import as_field, as_pokemon
-from vecbattle.calc.pokemon import Pokemon, one_set, prepared_of
+from vecbattle.calc.pokemon import Pokemon, attacks_of, one_set, prepared_of
 from vecbattle.calc.queries import damage
 from vecbattle.calc.verdict.verdicts import MOST_USES_NAMED, Chances
 from vecbattle.dex.formats import Format, find_format
@@ -33,10 +32,11 @@ def as_played_in(pokemon: PokemonSet, format: str, **keywords: Any) -> Pokemon:
     """At the format's level, and Mega Evolved if it can be. The keywords overrule both."""
     found = find_format(format)
     pokemon = at_level_of(pokemon, found)
-    plain = Pokemon(pokemon, **keywords | {"gen": found.mod})
+    keywords["gen"] = found.mod
+    plain = Pokemon(pokemon, **keywords)
     if "mega" in keywords or keywords.get("tera") or not prepared_of(plain).mon.mega_forme:
         return plain
-    return Pokemon(pokemon, **keywords | {"gen": found.mod, "mega": True})
+    return Pokemon(pokemon, mega=True, **keywords)
 
 
 @lru_cache(maxsize=4096)
@@ -58,7 +58,7 @@ def usual_set(species: str, format: str) -> PokemonSet:
     """The species' commonest set in the format's pool. If the pool has none, the bare species at the format's level."""
     found, bare = find_format(format), PokemonSet(species)
     entry_in(found.mod, "species", bare.species)
-    usual = _commonest(NUMBERINGS["species"](bare.species), found.id)  # type: ignore[arg-type]
+    usual = _commonest(NUMBERINGS["species"](bare.species), found.id)
     return at_level_of(replace(usual, name="") if usual else bare, found)
 
 

@@ -53,6 +53,7 @@ class _TakesLines(click.Command):
 @click.pass_context
 def calc(
     context: click.Context,
+    /,
     attacker: str,
     defender: str | None,
     moves: tuple[str, ...],

@@ -146,7 +146,7 @@ def _take_state(text: _Text, side: Side) -> None:
 def _item_and_ability(words: list[str]) -> Keywords | None:
     for cut in range(len(words), -1, -1):
         parts = {kind: " ".join(part) for kind, part in (("item", words[:cut]), ("ability", words[cut:])) if part}
-        if all(find_id(kind, name) for kind, name in parts.items()):  # type: ignore[arg-type]
+        if all(find_id(kind, name) for kind, name in parts.items()):
             return {kind: find_entry(kind, name)["name"] for kind, name in parts.items()}  # type: ignore[arg-type]
     return None
 

@@ -156,6 +156,6 @@ def lines_of(result: Damage, verdict: Verdict) -> NDArray[np.object_]:
                 Explanation.from_buffer_copy(explanations[index]),
                 int(result.hits[index]),
             )
-            answer = damage_range(result.rolls[index], int(result.max_hp[index]), verdict.text[index])
+            answer = damage_range(result.rolls[index], int(result.max_hp[index]), str(verdict.text[index]))
             lines[index] = f"{line.question(bool(result.substitute[index]))}: {answer}" if move else ""
     return lines

@@ -31,8 +31,8 @@ class Chances(NamedTuple):
     critical_hits: bool = False
     varying_hits: bool = False
 
-    def checked(self) -> Self:
-        return self._make(map(checked_flag, self._fields, self))
+    def checked(self) -> "Chances":
+        return Chances(*map(checked_flag, self._fields, self))
 
 
 class Verdict:
@@ -100,15 +100,15 @@ class Verdict:
         answers, words = self._answers(MOST_USES_NAMED, Log(), until_possible=True), np.empty(self.shape, object)
         setups, places = self._inputs.setups, self._queries["setup"][..., 0]
         with using(self._inputs.rules):
-            berries = [cause for cause in np.unique(answers["causes"]).tolist() if cause < 0 and is_berry(-cause)]
+            berries = [each for each in np.unique(answers["causes"]).tolist() if each < 0 and is_berry(-each)]
             counts_layers = self._inputs.battles is None and not MECHANICS.ivs_are_dvs
         if berries:  # one that is eaten in vain is not named
             bare = self._answers(MOST_USES_NAMED, until_possible=True, without_defenders_item=True)
             in_vain = (bare["rounds"] == answers["rounds"]) & np.isclose(bare["chance"], answers["chance"], 0, 1e-12)
             answers["causes"][np.isin(answers["causes"], berries) & in_vain[..., None]] = 0
         for index in np.ndindex(self.shape):
-            chance, by_attacks, rounds, _, is_overkill, _, causes = answers[index].item()
-            causes = [] if is_overkill and by_attacks == 1 else causes.tolist()
+            chance, by_attacks, rounds, _, is_overkill, _, noted = answers[index].item()
+            causes = [] if is_overkill and by_attacks == 1 else np.asarray(noted).tolist()
             spikes = int(setups["spikes"][places[index]]) if counts_layers else 0
             is_sum = self._queries.shape[-1] > 1
             words[index] = in_words(rounds if chance else 0, chance, by_attacks, causes, spikes, is_sum)

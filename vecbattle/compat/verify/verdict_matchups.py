@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from vecbattle.calc.describing import attacks_of
-from vecbattle.calc.pokemon import LINGERING, Pokemon, prepared_of
+from vecbattle.calc.pokemon import LINGERING, Pokemon, attacks_of, prepared_of
 from vecbattle.calc.queries import damage
 from vecbattle.calc.usage import as_played_in
 from vecbattle.compat.verify.damage_matchups import Matchup, has_effect, sometimes
