@@ -65,10 +65,10 @@ def test_z_power_lasts_for_one_use():
 
 def test_the_command_names_the_gimmicks():
     def line(*arguments):
-        return CliRunner().invoke(main, ["calc", "Charizard", "Snorlax", "Flamethrower", *arguments]).output
+        return CliRunner().invoke(main, ["calc", "Charizard", "Snorlax", "Flamethrower", *arguments]).stdout
 
-    assert "Dynamax Charizard G-Max Wildfire vs." in line("--gen", "8", "-a", "dynamax, gigantamax")
-    assert "Charizard Inferno Overdrive vs." in line("--gen", "7", "--z-move", "-a", "item=Firium Z")
+    assert "Charizard G-Max Wildfire (130 BP) vs." in line("--gen", "8", "-a", "dynamax, gigantamax")
+    assert "Charizard Inferno Overdrive (175 BP) vs." in line("--gen", "7", "--z-move", "-a", "item=Firium Z")
     assert "Charizard-Mega-Y Flamethrower vs." in line("--gen", "7", "-a", "item=Charizardite Y, mega")
     assert line("--gen", "1", "-a", "spc=2").startswith("+2 Charizard Flamethrower vs. Snorlax: ")
 

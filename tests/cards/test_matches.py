@@ -76,7 +76,7 @@ def test_the_search_example_plays_a_deck_that_it_does_not_know():
 def command(*arguments, status=0):
     result = CliRunner().invoke(main, ["cards", *arguments])
     assert result.exit_code == status, result.output
-    return result.output
+    return result.stderr if status else result.stdout
 
 
 def test_the_play_command():
