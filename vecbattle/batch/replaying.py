@@ -235,3 +235,9 @@ def observe_rows(store: Store, rows: Iterable[int], form: str) -> NDArray[Any]:
     replays = (RowReplay(store, row, events=form == "events").catch_up() for row in rows)
     seen = [[replay.observation(player, form) for player in range(store.sides)] for replay in replays]
     return np.array(seen, layout.dtype).reshape(-1, store.sides, layout.size)
+
+
+def event_histories(store: Store) -> NDArray[np.uint8]:
+    """Each row's `EventHistory` as it stands, as bytes."""
+    histories = b"".join(bytes(RowReplay(store, row, events=True).catch_up().events) for row in range(store.count))
+    return np.frombuffer(histories, np.uint8).reshape(store.count, -1).copy()

@@ -130,6 +130,8 @@ def convert_input_log(saved: SavedBattle, name: str, contents: Contents) -> Conv
                 with using(simulator.battle):
                     added = recorder.add_choice(player, argument)
             simulator.apply(checked_line(line))
+            if simulator.match.shape.is_large:
+                raise ValueError("a team has more than six Pokémon or four moves, which no observation has room for")
             with using(simulator.battle):
                 recorder = recorder or _Recorder(simulator.match, contents, len(lines) + 2 * TEAM_SIZE)
                 recorder.follow(player, added)

@@ -11,6 +11,7 @@ import numpy as np
 from vecbattle.actions.pairs import second_mask
 from vecbattle.batch.battles import Battles
 from vecbattle.batch.checks import PLAYERS, check_memory, checked_row, whole_number
+from vecbattle.batch.replaying import event_histories
 from vecbattle.dex.formats import find_format
 from vecbattle.envs.base import BaseEnv
 from vecbattle.envs.step.options import checked_options, one_of
@@ -37,6 +38,7 @@ class JaxState:
     cells: jax.Array
     observation: jax.Array | None = None  # kept only for the user's own reward
     opponent_states: States = None  # of the opponents that carry one
+    event_histories: jax.Array | None = None  # kept only if some player reads events
 
 
 State = JaxState  # the name in pickles of the first release
@@ -61,10 +63,17 @@ class TimeStep:
     final_observation: Any
     final_full_state: jax.Array | None
     teams: jax.Array | None = None
+    events: jax.Array | None = None
+    final_events: jax.Array | None = None
 
     @property
     def done(self) -> jax.Array:
         return self.terminated | self.truncated
+
+
+def _carried(state: JaxState) -> Arrays:
+    arrays = {"cells": state.cells, "event_histories": state.event_histories}
+    return {name: values for name, values in arrays.items() if values is not None}
 
 
 def _is_asking(position: tuple[Arrays, States]) -> jax.Array:
@@ -103,6 +112,7 @@ class JaxEnv(BaseEnv):
         self._shows_finals = one_of("final_observation", final_observation, (False, True))
         finals = self._shows_finals or own.reward is not None
         self._run = XlaRunner(own, self.num_envs, finals, one_of("host_callback", host_callback, (False, True)))
+        self._keeps_events = "event_histories" in own.shapes(finals)
         self._reset, self._step = jax.jit(self._reset_traced), jax.jit(self._step_traced)
         self._resume = jax.jit(self._resume_traced)
 
@@ -142,7 +152,7 @@ class JaxEnv(BaseEnv):
     def observe(self, state: JaxState) -> TimeStep:
         """The observation and the masks of a state, such as one that `restore` gave. Nothing moves."""
         self._check(state)
-        result: TimeStep = self._resume(state.cells, state.opponent_states)[1]
+        result: TimeStep = self._resume(_carried(state), state.opponent_states)[1]
         return result
 
     def dump(self, state: JaxState) -> bytes:
@@ -157,11 +167,20 @@ class JaxEnv(BaseEnv):
         resume: Callable[..., tuple[JaxState, TimeStep]] = self._resume
         for _ in cells.shape[:-2]:
             resume = jax.vmap(resume)
-        return resume(cells, decoded_states(states, self._opponents.fresh_states(), cells.shape[:-2]))[0]
+        state = JaxState(cells=cells, event_histories=self._replayed_events(cells))
+        return resume(_carried(state), decoded_states(states, self._opponents.fresh_states(), cells.shape[:-2]))[0]
+
+    def _replayed_events(self, cells: Any) -> Any:
+        if not self._keeps_events:
+            return None
+        store = saving.as_batch(self._options.sampler, self._run.config, cells.reshape(-1, cells.shape[-1]))[0]
+        return event_histories(store).reshape(*cells.shape[:-1], -1)
 
     def _check(self, state: JaxState, any_vmap_axes: bool = False) -> None:
         if not isinstance(state, JaxState):
             raise TypeError(f"expected the state that reset or step gave, not {type(state).__name__}")
+        if (state.event_histories is None) == self._keeps_events:
+            raise ValueError("the state came from an environment that differs in whether a player reads events")
         shape = state.cells.shape[-2:] if any_vmap_axes else state.cells.shape
         if shape != (self.num_envs, ROW_WORDS) or state.cells.dtype != np.uint32:
             raise ValueError(
@@ -175,15 +194,15 @@ class JaxEnv(BaseEnv):
         return self._finish(self._run(Operation.RESET, inputs, {}), None, self._opponents.fresh_states())
 
     def _step_traced(self, state: JaxState, actions: jax.Array, members: Any) -> tuple[JaxState, TimeStep]:
-        arrays = self._run(Operation.STEP, actions, {"cells": state.cells})
+        arrays = self._run(Operation.STEP, actions, _carried(state))
         opponents, states = self._opponents, state.opponent_states
         if isinstance(opponents, TracedLeague):
             states = opponents.draw(states, members)
         return self._finish(arrays, state.observation, states, members)
 
-    def _resume_traced(self, cells: jax.Array, states: States) -> tuple[JaxState, TimeStep]:
+    def _resume_traced(self, carried: Arrays, states: States) -> tuple[JaxState, TimeStep]:
         unread = jnp.zeros((self.num_envs, 2), jnp.int32)
-        return self._finish(self._run(Operation.RESUME, unread, {"cells": cells}), None, states)
+        return self._finish(self._run(Operation.RESUME, unread, carried), None, states)
 
     def _reply(self, members: Any, position: tuple[Arrays, States]) -> tuple[Arrays, States]:
         replies, states = self._opponents.reply(*position, members)
@@ -214,10 +233,14 @@ class JaxEnv(BaseEnv):
             full_state=arrays.get("now.full_state"),
             final_observation=options.encoded(final, jnp) if self._shows_finals else None,
             final_full_state=arrays.get("final.full_state") if self._shows_finals else None,
+            events=arrays.get("now.events"),
+            final_events=arrays.get("final.events") if self._shows_finals else None,
             **{name: arrays[name] for name in ("terminated", "truncated", "winner", "to_act", "illegal", "opponent")},
         )
         kept = now if options.reward else None
-        return JaxState(cells=arrays["cells"], observation=kept, opponent_states=states), timestep
+        histories = arrays.get("event_histories")
+        state = JaxState(cells=arrays["cells"], observation=kept, opponent_states=states, event_histories=histories)
+        return state, timestep
 
     def _printable(self, state: JaxState, i: int) -> Battles:
         self._check(state)

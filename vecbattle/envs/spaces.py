@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from vecbattle.actions.pairs import second_mask
 from vecbattle.envs.step.options import EnvOptions
 from vecbattle.envs.step.stepper import Arrays, Stepper
-from vecbattle.observations.layouts import Layout
+from vecbattle.observations.layouts import Layout, layout_for
 
 
 class MaskBox(spaces.Box):
@@ -107,6 +107,8 @@ def observed(options: EnvOptions, arrays: Arrays) -> Arrays:
     seen["action_mask"] = arrays[options.mask_name].view(np.int8)
     if options.by_slot:
         seen["first_action"] = arrays["first_action"].view(np.int8)
+    if options.events:
+        seen["events"] = arrays["events"]
     return seen
 
 
@@ -127,7 +129,9 @@ def observation_space(stepper: Stepper, leading: tuple[int, ...], mask_type: typ
     options, parts = stepper.options, {}
     for name, values in observed(options, stepper.now).items():
         shape = (*leading, *values.shape[1 + len(options.players) :])
-        if name != "observation":
+        if name == "events":
+            parts[name] = layout_space(layout_for(options.rules, "events"), leading)
+        elif name != "observation":
             parts[name] = mask_type(0, 1, shape, np.int8)
         else:
             parts[name] = _any_values(shape, values.dtype) if options.encoder else layout_space(options.layout, leading)

@@ -147,11 +147,18 @@ def from_sb3(
     if not hasattr(model, "get_vec_normalize_env"):
         raise TypeError(f"expected a Stable-Baselines3 model, not {quoted(model)}")
     parts = getattr(model.observation_space, "spaces", {"observation": model.observation_space})
-    if "observation" not in parts or not parts.keys() <= {"observation", "action_mask", "first_action"}:
+    if "observation" not in parts or not parts.keys() <= {"observation", "action_mask", "first_action", "events"}:
         raise ValueError(f"the model observes {', '.join(parts)}, which are not the keys of a vecbattle observation")
     form = observation or ("ids" if encoder is None and parts["observation"].dtype == np.int16 else "vector")
     state = None
     if shape := getattr(model.policy, "lstm_hidden_state_shape", None):
         state = (np.zeros((shape[0], shape[2]), np.float32),) * 2
     by_slot = not model.action_space.shape
-    return Policy(_Sb3Function(model, deterministic), form, encoder=encoder, slot_by_slot=by_slot, initial_state=state)
+    return Policy(
+        _Sb3Function(model, deterministic),
+        form,
+        encoder=encoder,
+        slot_by_slot=by_slot,
+        initial_state=state,
+        events="events" in parts,
+    )

@@ -19,7 +19,8 @@ from vecbattle.batch.rollouts import STEP_LIMIT, RolloutTotals, add_to_totals
 from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at, read_decision, step_row
 from vecbattle.engine.state.battle import Battle, Workspace, detach_workspace
 from vecbattle.engine.state.records import Log
-from vecbattle.jit import I64, Array, compiled, inlined, kernel, local, scratch
+from vecbattle.jit import I64, Array, compiled, inlined, kernel, local, scratch, size_of, struct_at
+from vecbattle.observations.events.history import EventHistory, note_events
 from vecbattle.players.baselines import decide
 from vecbattle.tracking.sheets import show_sheets
 from vecbattle.tracking.state import Views
@@ -102,8 +103,10 @@ def decide_rows(
 
 
 @kernel
-def step_with_views(batch: Batch, views: Array[Views], actions: Array[I64], start: int, stop: int) -> None:
-    """The actions are all legal."""
+def step_with_views(
+    batch: Batch, views: Array[Views], histories: int, actions: Array[I64], start: int, stop: int
+) -> None:
+    """The actions are all legal. `histories` is the address of each row's `EventHistory`, or 0."""
     workspace, log, slots = scratch(Workspace), scratch(Log), batch.slots
     for row in range(start, stop):
         battle, legal = battle_at(batch, row), legal_actions_at(batch, row)
@@ -112,6 +115,8 @@ def step_with_views(batch: Batch, views: Array[Views], actions: Array[I64], star
             second = read_decision(legal, 1, actions, (2 * row + 1) * slots, slots)
             attach_with_log(battle, workspace, log)
             step_row(batch, row, first, second)
+            if histories:
+                note_events(battle.rules, struct_at(EventHistory, histories + row * size_of(EventHistory)), log)
             track_log(views[row], battle, log)
             detach_workspace(battle)
 

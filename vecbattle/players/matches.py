@@ -9,6 +9,7 @@ from vecbattle.batch.battles import Battles, store_of
 from vecbattle.batch.checks import PLAYERS, illegal_action
 from vecbattle.batch.kernels import find_illegal
 from vecbattle.batch.play import battle_key, hashed
+from vecbattle.batch.replaying import event_histories
 from vecbattle.batch.rollouts import STEP_LIMIT
 from vecbattle.batch.rows import Batch
 from vecbattle.batch.sampling import builds_of
@@ -39,7 +40,9 @@ class BatchMatches:
         self._store, count = store_of(battles), len(battles)
         store = self._store
         self._views = array(Views, count)
-        self._asker = Asker(battles, as_numpy(self._views))
+        has_events = any(isinstance(each, Policy) and each.events for lineup in lineups for each in lineup.members)
+        self._histories = event_histories(store) if has_events else None
+        self._asker = Asker(battles, as_numpy(self._views), self._histories)
         self._actions = np.zeros(store.masks.shape[:-1], np.int64)
         self._kinds = np.full((count, 2), kernels.NOT_COMPILED, np.int64)
         self._python_players: list[tuple[SeatedPolicy | Chooser, int, NDArray[np.bool_]]] = []  # with side and rows
@@ -80,6 +83,7 @@ class BatchMatches:
             row, player = divmod(seat, 2)
             actions = self._actions[row, player].reshape(-1).tolist()
             raise illegal_action(store.batch.first_index + row, player, store.legal(row).players[player], actions)
-        store.run(kernels.step_with_views, store.count, self._views, self._actions)
+        histories = 0 if self._histories is None else self._histories.ctypes.data
+        store.run(kernels.step_with_views, store.count, self._views, histories, self._actions)
         if store.batch.needs_attention:
             store.attend()

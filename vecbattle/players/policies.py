@@ -49,7 +49,9 @@ class Policy:
     given "first_action". With an `initial_state`, it is called as `function(seen, state)` and returns
     `(actions, state)`. Each array of that state has a row for each battle, and each battle starts from the initial one.
 
-    A policy that names no observation, encoder or `slot_by_slot` takes all three from the environment that it plays in.
+    With `events`, it is also given the latest "events".
+
+    A policy that names no observation, encoder, `slot_by_slot` or `events` takes them all from its environment.
     """
 
     function: Callable[..., Any]
@@ -58,6 +60,7 @@ class Policy:
     encoder: Callable[[Any], Any] | None = None
     slot_by_slot: bool = False
     initial_state: Any = None
+    events: bool = False
 
     def __post_init__(self) -> None:
         if not callable(self.function):
@@ -68,12 +71,14 @@ class Policy:
             raise TypeError(f"a policy's encoder is a batched function, not {quoted(self.encoder)}")
         if not isinstance(self.slot_by_slot, bool | np.bool_):
             raise TypeError(f"slot_by_slot is True or False, not {quoted(self.slot_by_slot)}")
-        if self.observation is None and (self.encoder is not None or self.slot_by_slot):
+        if not isinstance(self.events, bool | np.bool_):
+            raise TypeError(f"events is True or False, not {quoted(self.events)}")
+        if self.observation is None and (self.encoder is not None or self.slot_by_slot or self.events):
             object.__setattr__(self, "observation", "vector")
         object.__setattr__(self, "initial_state", copied_numbers("initial_state", self.initial_state))
 
     def _key(self) -> tuple[Any, ...]:
-        return self.function, self.observation, self.encoder, self.slot_by_slot, id(self.initial_state)
+        return self.function, self.observation, self.encoder, self.slot_by_slot, self.events, id(self.initial_state)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Policy) and self._key() == other._key()

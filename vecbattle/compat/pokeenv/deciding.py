@@ -45,6 +45,7 @@ def _ask_policy(seated: SeatedPolicy, observer: Observer) -> NDArray[Any]:
 
     def ask() -> NDArray[Any]:
         seen = {"observation": observation[None], "action_mask": mask[None]}
+        seen |= {"events": observer.observation("events")[None]} if policy.events else {}
         chosen = seated.choose(_ROW, seen, second_masks) if policy.slot_by_slot else seated.call(_ROW, seen)
         return np.array(chosen).reshape(-1)
 

@@ -14,7 +14,8 @@ from vecbattle.envs.step.choices import accepts, has_chosen, open_choice, take, 
 from vecbattle.envs.step.outputs import report_start, report_step, write_learners, write_observation
 from vecbattle.envs.step.prefetching import before_encoding, before_playing, before_tracking
 from vecbattle.envs.step.state import BASELINE_REPLY, PYTHON_PLAYER, Autoreset, OnIllegal, Operation, RowContext, Stage
-from vecbattle.jit import I64, Array, address_of, compiled, copy, inlined, local
+from vecbattle.jit import I64, Array, address_of, clear, compiled, copy, inlined, local
+from vecbattle.observations.events.history import note_events
 from vecbattle.players.baselines import decide
 from vecbattle.players.lineups import Baseline
 from vecbattle.tracking.sheets import show_sheets
@@ -24,6 +25,8 @@ from vecbattle.tracking.tracker import reset_views, track_log
 @inlined
 def _track(at: RowContext) -> None:
     """After the battle has played, tells the players what happened and opens their next choices."""
+    if address_of(at.outputs.event_histories):
+        note_events(at.battle.rules, at.outputs.event_histories[at.place], at.log)
     track_log(at.episode.views, at.battle, at.log)
     for player in range(SHAPE.sides):
         open_choice(at.episode.seats[player], at.legal.players[player])
@@ -48,6 +51,8 @@ def _begin_episode(at: RowContext, team_place: int) -> None:
     for seat in episode.seats:
         seat.value = 0.0
     reset_views(episode.views, setup.rules)
+    if address_of(at.outputs.event_histories):
+        clear(at.outputs.event_histories[at.place])
     start_row(at.batch, setup, at.row, team_place, episode.index)
     if setup.shows_sheets:
         show_sheets(episode.views.public, at.battle, at.log)

@@ -15,6 +15,8 @@ from vecbattle.batch.sampling import TeamPreview, TeamSampler, with_sheets
 from vecbattle.dex.names import quoted
 from vecbattle.envs.step.state import OPPONENT_LIMIT, PYTHON_PLAYER, Autoreset, OnIllegal, OpponentEntry, StepSettings
 from vecbattle.envs.step.team_weights import team_thresholds
+from vecbattle.jit import size_of
+from vecbattle.observations.events.history import EventHistory
 from vecbattle.observations.layouts import layout_for
 from vecbattle.players.league import League
 from vecbattle.players.lineups import Baseline, Chooser, Policy, SinglePlayer, lineup_of
@@ -65,6 +67,7 @@ class EnvOptions:
     open_team_sheets: bool = False
     team_weights: Any = None
     report_teams: bool = False
+    events: bool = False
 
     def __post_init__(self) -> None:
         format_id = with_sheets(self.format, self.open_team_sheets)
@@ -80,6 +83,7 @@ class EnvOptions:
         self.team_thresholds = team_thresholds(self.sampler, self.team_weights)
         one_of("report_teams", self.report_teams, (False, True))
         one_of("full_state", self.full_state, (False, True))
+        one_of("events", self.events, (False, True))
         self.by_slot: bool = one_of("slot_by_slot", self.slot_by_slot, (False, True)) and self.slots > 1
         limit = INDEX_LIMIT if self.max_episode_steps is None else self.max_episode_steps
         self.settings = StepSettings(
@@ -135,7 +139,9 @@ class EnvOptions:
         if not _sees_as_learner(policy):
             return policy
         encoder = partial(self.encoded, xp=np)
-        return dataclasses.replace(policy, observation=self.observation, encoder=encoder, slot_by_slot=self.by_slot)
+        return dataclasses.replace(
+            policy, observation=self.observation, encoder=encoder, slot_by_slot=self.by_slot, events=self.events
+        )
 
     def changed(self, name: str, value: Any) -> Self:
         """A copy with one option changed, if battles in progress can go on under it."""
@@ -158,6 +164,9 @@ class EnvOptions:
             return self.by_slot
         return isinstance(opponent, Policy) and bool(opponent.slot_by_slot) and self.slots > 1
 
+    def _reads_events(self, policy: Policy) -> bool:
+        return self.events if _sees_as_learner(policy) else policy.events
+
     def _slot_axis(self, by_slot: bool) -> tuple[int, ...]:
         return () if by_slot or self.slots == 1 else (self.slots,)
 
@@ -176,12 +185,18 @@ class EnvOptions:
         own = self._observation_shapes(self.observation, self.by_slot, self.players)
         if self.full_state:
             own["full_state"] = RowShape((*self.players, layout_for(self.rules, "full").size), np.int16)
+        if self.events:
+            own["events"] = RowShape((*self.players, layout_for(self.rules, "events").size), np.int16)
         groups = {"now": own, "final": own if finals else {}, "asked": {}}
         for member in self.python_opponents.values():
             if isinstance(member, Policy):
                 form = member.observation or self.observation
                 groups["asked"] |= self._observation_shapes(form, self._goes_by_slot(member), ())
+                if self._reads_events(member):
+                    groups["asked"]["events"] = RowShape((layout_for(self.rules, "events").size,), np.int16)
+        keeps_events = self.events or "events" in groups["asked"]
         return {
+            **({"event_histories": RowShape((size_of(EventHistory),), np.uint8)} if keeps_events else {}),
             **{f"{group}.{name}": shape for group, shapes in groups.items() for name, shape in shapes.items()},
             "reward": RowShape(self.players, np.float32),
             **dict.fromkeys(("illegal", "to_act"), RowShape(self.players, bool)),
@@ -208,6 +223,7 @@ class EnvOptions:
         """An opponent's observation, from the arrays that `asked` gives by name."""
         values = asked(policy.observation or self.observation)
         seen = {"observation": self.encoded(values, xp) if _sees_as_learner(policy) else values}
+        seen |= {"events": asked("events")} if self._reads_events(policy) else {}
         if self._goes_by_slot(policy):
             return seen | {"action_mask": asked("slot_mask"), "first_action": asked("first_action")}
         return seen | {"action_mask": asked("action_mask")}

@@ -9,6 +9,7 @@ from vecbattle.envs.step.choices import has_chosen, slot_options
 from vecbattle.envs.step.state import ObservationOutputs, RowContext, StepSettings
 from vecbattle.jit import address_of, compiled, inlined, scratch
 from vecbattle.observations.encoders import encode_full, encode_ids, encode_vector
+from vecbattle.observations.events.encoding import encode_events
 from vecbattle.tracking.standing import Standing, find_standing
 
 
@@ -40,6 +41,8 @@ def write_observation(at: RowContext, outputs: ObservationOutputs, index: int, p
         encode_ids(at.episode.views, at.battle, player, outputs.ids, index)
     if address_of(outputs.full_state):
         encode_full(at.battle, player, outputs.full_state, index)
+    if address_of(outputs.events):
+        encode_events(at.battle.rules, at.outputs.event_histories[at.place], player, outputs.events, index)
     if address_of(outputs.action_mask) or address_of(outputs.slot_mask):
         _write_masks(at, outputs, index, player)
 

@@ -10,6 +10,7 @@ from vecbattle.dex.shapes import FOUR_SIDES
 from vecbattle.engine.state.battle import Battle, Workspace
 from vecbattle.engine.state.records import Log
 from vecbattle.jit import F32, F64, I8, I16, I32, I64, U8, Array, Flag, Larger, Pointer, Struct
+from vecbattle.observations.events.history import EventHistory
 from vecbattle.tracking.state import Views
 
 OPPONENT_LIMIT = 1024
@@ -91,6 +92,7 @@ class ObservationOutputs(Struct):
     vector: Pointer[Array[F32]]
     ids: Pointer[Array[I16]]
     full_state: Pointer[Array[I16]]
+    events: Pointer[Array[I16]]
     action_mask: Pointer[Array[Flag]]
     slot_mask: Pointer[Array[Flag]]  # these two stand in for `action_mask` where a seat goes slot by slot
     first_action: Pointer[Array[Flag]]
@@ -108,6 +110,7 @@ class StepOutputs(Struct):
     winner: Pointer[Array[I8]]
     opponent: Pointer[Array[I16]]
     teams: Pointer[Array[I32]]  # null unless asked for
+    event_histories: Pointer[Array[EventHistory]]  # kept from step to step, and only if some player reads events
 
 
 class RowContext(Struct):

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from vecbattle.batch.battles import Battles, Where
 from vecbattle.batch.checks import INDEX_LIMIT, check_memory, checked_seed, whole_number
 from vecbattle.batch.play import Setup
+from vecbattle.batch.replaying import event_histories
 from vecbattle.batch.rows import BATTLE_STRIDE
 from vecbattle.batch.store import Rows, Store
 from vecbattle.batch.threads import in_shares, thread_count
@@ -87,6 +88,7 @@ class Stepper:
         step = Operation.STEP, self._all_rows, self._actions
         self._find_illegal = bound(kernels.find_illegal, self._store.batch, self._env, *step, self.count)
         self._step_rows = bound(kernels.run_episodes, self._store.batch, self._env, self._setup, *step)
+        self._has_battles = saved is not None
         self._lock: threading.RLock = self.battles._lock
         self._buffers: dict[str, BufferPool] = {}
         self.results: Arrays = {}
@@ -100,7 +102,7 @@ class Stepper:
             self._is_unused = saved.header["is_unused"]
         else:  # a copy of a failed environment holds the battles of its next reset
             self.reset(None if saved else seed & 2**64 - 1)
-            self._is_whole, self._is_unused = not saved, True
+            self._is_whole, self._is_unused, self._has_battles = not saved, True, True
 
     def dump(self) -> bytes:
         with self._lock:
@@ -121,6 +123,8 @@ class Stepper:
         self.options.settings.autoreset = self._autoreset
         for path, (dimensions, dtype) in self.options.shapes(self._autoreset == Autoreset.SAME_STEP).items():
             group, _, name = path.rpartition(".")
+            if path == "event_histories" and path not in self.results and self._has_battles:
+                self.results[path] = event_histories(self._store)
             if group != "now":
                 values = self.results.setdefault(path, np.zeros((self.count, *dimensions), dtype))
                 (self._addresses[group] if group else self._addresses)[name] = values.ctypes.data
@@ -143,7 +147,7 @@ class Stepper:
         if not isinstance(league := self.options.opponent, League):
             return None
         episodes = as_numpy(self._episodes)
-        asker = Asker(self.battles, episodes["views"])
+        asker = Asker(self.battles, episodes["views"], self.results.get("event_histories"))
         return LeagueOpponent(league, self._store, asker, self.options.resolved, episodes["steps"])
 
     def _take_buffers(self) -> None:
