@@ -112,7 +112,9 @@ def test_a_policy_gets_the_same_events_in_a_rollout():
 @pytest.mark.parametrize("learner_reads_them", [False, True])
 def test_a_member_of_a_league_gets_events(learner_reads_them):
     given, league = [], League()
-    league.add(Policy(lambda seen: given.append(seen["events"]) or first_legal(seen), events=not learner_reads_them))
+    league.add(
+        "reader", Policy(lambda seen: given.append(seen["events"]) or first_legal(seen), events=not learner_reads_them)
+    )
     env = vecbattle.make_vec("gen9randombattle", 2, league, 0, events=learner_reads_them)
     seen, _ = env.reset()
     expected = replayed(env.battles)[:, 1]
