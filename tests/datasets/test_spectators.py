@@ -217,3 +217,12 @@ def test_ratings_and_ids_come_from_wherever_the_site_puts_them(tmp_path):
         ("gen9ou-13", "Player 1", 0, 0, True),
         ("gen9ou-13", "Player 2", 0, 0, True),
     }
+
+
+def test_in_gen_1_a_frozen_pokemon_goes_on_owing_its_recharge(tmp_path):
+    log = """|tier|[Gen 1] OU\n|start\n|switch|p1a: A|Tauros|100/100\n|switch|p2a: B|Lapras|100/100\n|turn|1
+|move|p1a: A|Hyper Beam|p2a: B\n|-damage|p2a: B|60/100\n|-mustrecharge|p1a: A
+|move|p2a: B|Blizzard|p1a: A\n|-damage|p1a: A|60/100\n|-status|p1a: A|frz\n|upkeep\n|turn|2
+|cant|p1a: A|frz\n|move|p2a: B|Rest|p2a: B\n|upkeep\n|turn|3\n|cant|p1a: A|frz\n|tie"""
+    rows = of_player(rows_of([log], tmp_path), 0)
+    assert rows["action_mask"].sum(axis=1).tolist()[1:] == [1, 1] and not rows["flags"].any()

@@ -14,7 +14,7 @@ NAME = re.compile(r"--[a-z][a-z\d-]+|\b[A-Za-z]\w*_\w+|\b[A-Z][a-z]+[A-Z]\w+")
 ELSEWHERE = {
     "dist/data/", "scripts.js", "--help", "species_or_set",
     "GenData", "calculate_damage", "ShowdownServerConfiguration", "evaluate_player", "teampreview_team",
-    "runs/", "data/MOD/", "vecbattle/mods/NAME/", "battle-FORMAT-N.txt",
+    "runs/", "skipped.txt", "data/MOD/", "vecbattle/mods/NAME/", "battle-FORMAT-N.txt",
     "gameplay_data.csv", "evaluation_summary.txt", "gameplay_data_edited_1.csv", "session_YYYYMMDD_HHMMSS",
 }  # fmt: skip
 

@@ -27,7 +27,7 @@ from vecbattle.tracking.fields import (
 from vecbattle.tracking.moves import is_listed_move
 from vecbattle.tracking.places import NOWHERE, each_ally, each_place, side_at
 from vecbattle.tracking.roster import family_in
-from vecbattle.tracking.state import PLACES, Terrain, View, Views, Volatile, member_at
+from vecbattle.tracking.state import PLACES, Status, Terrain, View, Views, Volatile, member_at
 from vecbattle.tracking.tracker import reset_views
 
 ANY_AIM, _BOTH_FOES = 0b11111, 0b11000
@@ -45,6 +45,7 @@ class ShownChoice(Struct):
     target: I8  # the one that the line names
     was_locked: Flag  # the line says that the move goes on
     stayed: Flag  # it did not choose to switch, and any gimmick but a Z-Move would have shown
+    owes_recharge: Flag  # in Gen 1, freezing keeps it owed
     must_switch: Flag
     revives: Flag
 
@@ -80,6 +81,7 @@ class _Turn(Struct):
     ejected: U8
     instructed: U8
     revived: U8
+    recharging: U8
     has_moves: Flag  # the chosen switches are over
     has_swap: Flag
     is_pursuing: Flag  # the latest move is a Pursuit that caught a Pokémon leaving
@@ -109,6 +111,8 @@ def _begin_turn(found: Findings, turn: _Turn, position: int) -> None:
     for place in each_place(view):
         turn.owners[place] = place + 1 if view.spots[place].standing else 0
         point.choices[place].stay = turn.stays[place]
+        if turn.owners[place] and turn.recharging >> place & 1:
+            point.choices[place].owes_recharge = member_at(view, place).status == Status.FREEZE
 
 
 @compiled
@@ -207,6 +211,8 @@ def _on_action(found: Findings, turn: _Turn, place: int, record: Record, fields:
     turn.is_pursuing = move == Move.PURSUIT and cause == Move.PURSUIT
     if not turn.is_pursuing:
         _begin_moves(found, turn)
+    if record.line == Line.MOVE or effect_in(fields) != Cond.FREEZE:
+        turn.recharging &= ~(1 << place)
     if turn.instructed >> place & 1:
         turn.instructed &= ~(1 << place)
         return
@@ -247,6 +253,8 @@ def _about_active(found: Findings, turn: _Turn, place: int, line: int, fields: F
         turn.owners[place] = owner if MECHANICS.switch_outlives_pursuit and turn.is_pursuing else 0
     elif line == Line.START and effect == Move.ENCORE:
         turn.owners[place] = 0
+    elif line == Line.MUSTRECHARGE and MECHANICS.binding_stops_moves:
+        turn.recharging |= 1 << place
     elif line == Line.SINGLETURN and effect == Move.INSTRUCT:
         turn.instructed |= 1 << place
     elif line in (Line.ENDITEM, Line.ACTIVATE) and effect in _EJECTING and not cause_in(fields):
@@ -268,6 +276,7 @@ def _read(found: Findings, turn: _Turn, log: ParsedLog, index: int, parsed: Pars
         if line == Line.SWITCH:
             _on_switch(found, turn, entered, index, family_in(fields.first[Token.DETAILS]))
         turn.owners[entered], turn.stays[entered], turn.is_pursuing = 0, index, False
+        turn.recharging &= ~(1 << entered)
     elif line == Line.HEAL and cause_in(fields) == Move.REVIVAL_BLESSING and parsed.family:
         _on_revival(found, turn, side_in(fields.subject), index, parsed.family)
     is_dancing = place != NOWHERE and view.spots[place].dancing

@@ -103,7 +103,9 @@ def _rebuild(root: ObservedBattle, reading: Reading, point: Point, player: int) 
         _ask_for_replacements(root.battle, side, point)
     for slot in range(root.battle.rules.slots):
         choice = point.choices[player * MAX_SLOTS + slot]
-        if choice.was_locked and not side.request.slots[slot].locked:
+        if choice.owes_recharge:
+            _lock(side.request.slots[slot], RECHARGE)
+        elif choice.was_locked and not side.request.slots[slot].locked:
             _lock(side.request.slots[slot], choice.move)
 
 
