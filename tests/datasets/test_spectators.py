@@ -183,7 +183,7 @@ def as_page(log):
         in_older_spellings,
         as_page,
         lambda log: json.dumps({"log": log}),
-        lambda log: "\ufeff" + log.replace("\n", "\r\n"),
+        lambda log: "\ufeff" + log.replace("\n", " \r\n"),
         lambda log: log.replace("\n|\n", "\n"),
         lambda log: log.replace(": Snorlax", ": p2a: [Zzz] 💤"),
     ],

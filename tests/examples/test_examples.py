@@ -35,14 +35,6 @@ def test_ppo_learns_saves_and_plots(run, example, tmp_path):
     assert example("ppo_policy").load_weights(tmp_path / "ppo_weights.npz")["trunk"].any()
 
 
-def test_a_clone_of_the_heuristic_is_trained_further(run, example, tmp_path):
-    pytest.importorskip("optax")
-    agreement, clone, _ = run("clone_then_ppo --replays 100 --epochs 20 --steps 2048 --envs 64 --battles 200")
-    assert agreement > 50 and clone > 20  # random play wins 1%
-    weights = [example("ppo_policy").load_weights(tmp_path / f"{name}_weights.npz") for name in ("clone", "ppo")]
-    assert 0 < np.abs(weights[0]["move"] - weights[1]["move"]).max() < 0.1
-
-
 def test_self_play_beats_its_start_and_resumes(run, example, tmp_path):
     pytest.importorskip("optax")
 

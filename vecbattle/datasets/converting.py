@@ -99,7 +99,7 @@ def _new_sources(files: Iterator[tuple[Path, str]], done: set[str], tally: _Tall
 
 def _convert_file(source: _Source, job: _Job, pool: Any) -> ConvertedBattle:
     saved = saved_battle(source.path)
-    saved = saved._replace(text=saved.text.replace("\r\n", "\n"))
+    saved = saved._replace(text="\n".join(line.rstrip("\r \t") for line in saved.text.split("\n")))
     if saved.text.startswith(">start ") or "\n>start " in saved.text:
         return convert_input_log(saved, source.name, job.contents)
     return convert_log(saved, source.name, job.contents, find_format(job.format) if job.format else None, pool)
