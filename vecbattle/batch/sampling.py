@@ -156,7 +156,7 @@ class TeamSampler:
             raise ValueError(f"team_preview must be 'choose' or 'auto', not {quoted(team_preview)}")
         self.format = find_format(format_id, any_shape=any_shape)
         self.players = ALL_PLAYERS[: self.format.variant.shape.sides]
-        check_machine(self.format.variant.mod)
+        check_machine(self.format.variant)
         self.team_preview = team_preview
         self.skips_preview = team_preview == "auto" and self.format.rules.team_preview
         self.sources = _sources(self.format.id, self.players, teams)

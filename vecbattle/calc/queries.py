@@ -55,7 +55,7 @@ def damage_in(mod: str, attackers: Any, defenders: Any, moves: Any, field: Any, 
 def ask(
     mod: str, attackers: Any, defenders: Any, moves: Any, field: Any, *, is_checked: bool = False
 ) -> tuple[InputArrays, NDArray[np.void]]:
-    check_machine(variant_for(mod).mod)
+    check_machine(variant_for(mod))
     first, attacker = parts_of(inputs.sides_in(mod, attackers))
     second, defender = parts_of(inputs.sides_in(mod, defenders))
     setups, setup = parts_of(inputs.fields(field))

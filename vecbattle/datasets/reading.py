@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vecbattle.batch.checks import INDEX_LIMIT, checked_seed, whole_number
-from vecbattle.datasets.parts import Part, fingerprint, parts_in, read_columns
+from vecbattle.datasets.parts import Header, Part, fingerprint, parts_in, read_columns
 from vecbattle.datasets.rows import Doubt
-from vecbattle.dex.formats import find_format
+from vecbattle.dex.formats import Format, find_format
 from vecbattle.dex.names import quoted
 from vecbattle.observations.layouts import Layout, layout_for
 
@@ -46,8 +46,10 @@ class Dataset:
         wanted = formats[0] if format is None and len(formats) == 1 else format and find_format(format).id
         if wanted not in formats:
             raise ValueError(f"{path} holds {', '.join(formats)}; give one of them as the format")
-        self._parts, self._validation = [part for part in parts if part.header.format == wanted], float(validation)
-        self._format, self._header = find_format(wanted), self._parts[0].header
+        self._parts: list[Part] = [part for part in parts if part.header.format == wanted]
+        self._format: Format = find_format(wanted)
+        self._header: Header = self._parts[0].header
+        self._validation: float = float(validation)
         if len({part.header for part in self._parts}) > 1:
             raise ValueError(f"the files of {wanted} in {path} have different observations")
 

@@ -167,7 +167,7 @@ class JaxEnv(BaseEnv):
         resume: Callable[..., tuple[JaxState, TimeStep]] = self._resume
         for _ in cells.shape[:-2]:
             resume = jax.vmap(resume)
-        state = JaxState(cells=cells, event_histories=self._replayed_events(cells))
+        state = JaxState(cells=jnp.asarray(cells), event_histories=self._replayed_events(cells))
         return resume(_carried(state), decoded_states(states, self._opponents.fresh_states(), cells.shape[:-2]))[0]
 
     def _replayed_events(self, cells: Any) -> Any:

@@ -7,15 +7,24 @@ from functools import cache
 
 from vecbattle.dex.formats import find_format
 from vecbattle.engine.state.battle import is_over
-from vecbattle.jit import INTERPRETED, cache_directory, using
+from vecbattle.jit import INTERPRETED, Variant, cache_directory, using
 from vecbattle.protocol.match import Match
 from vecbattle.protocol.options import PlayerOptions
 from vecbattle.protocol.seeds import current_seed
 
-# Each mod has machine code of its own. A test plays the same battles on Showdown.
+# Each variant has machine code of its own. A test plays the same battles on Showdown.
 KNOWN_CHECKSUMS = {
-    "gen9": ("gen9randombattle", "8d2445c4b7ecea7e"),
-    "champions": ("gen9championsrandombattle", "8e185042ba71d162"),
+    "gen9 singles": ("gen9randombattle", "8d2445c4b7ecea7e"),
+    "gen9 doubles": ("gen9randomdoublesbattle", "c9e38a2e2fae0bd5"),
+    "champions doubles": ("gen9championsrandombattle", "8e185042ba71d162"),
+    "gen8 doubles": ("gen8randombattle", "3b2cfe4ac655cc80"),
+    "gen7 doubles": ("gen7randombattle", "132ca6739126d90e"),
+    "gen6 doubles": ("gen6randombattle", "0729155919952361"),
+    "gen5 doubles": ("gen5randombattle", "f9b46d389a626f92"),
+    "gen4 doubles": ("gen4randombattle", "b0c81e16109a44e3"),
+    "gen3 doubles": ("gen3randombattle", "a7b3b558f36249f8"),
+    "gen2 doubles": ("gen2randombattle", "93a45b2f68f6f174"),
+    "gen1 doubles": ("gen1randombattle", "f473fbcf65966e5e"),
 }
 _BATTLES, _MOST_STEPS = 4, 60
 
@@ -37,18 +46,18 @@ def checksum(ends: list[tuple[int, str]]) -> str:
 
 
 @cache
-def check_machine(mod: str) -> None:
+def check_machine(variant: Variant) -> None:
     """Raises OSError if this machine plays differently. A file in the cache remembers that it passed."""
-    if INTERPRETED or mod not in KNOWN_CHECKSUMS:
+    if INTERPRETED or variant.name not in KNOWN_CHECKSUMS:
         return
     from vecbattle.jit.toolchain import toolchain_key  # it loads LLVM
 
-    format_id, known = KNOWN_CHECKSUMS[mod]
+    format_id, known = KNOWN_CHECKSUMS[variant.name]
     passed = cache_directory() / "native" / f"{toolchain_key()}-{known}.passed"
     with contextlib.suppress(OSError):
         if passed.exists():
             return
-    with using(find_format(format_id).variant):
+    with using(variant):
         found = checksum([(each.battle.turn, current_seed(each.battle.rng)) for each in play_battles(format_id)])
     if found != known:
         raise OSError(

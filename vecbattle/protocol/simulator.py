@@ -84,7 +84,7 @@ class Simulator:
         if not isinstance(format_id, str):
             raise ValueError('>start needs a format, as in {"formatid":"gen9randombattle"}')
         battle_format = find_format(format_id, any_shape=True)
-        check_machine(battle_format.variant.mod)
+        check_machine(battle_format.variant)
         match = Match(
             battle_format,
             seed_text(options.get("seed") or fresh_seed()),

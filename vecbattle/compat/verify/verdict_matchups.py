@@ -28,7 +28,14 @@ _ABILITIES = (
 )
 _MOVES = ("Bullet Seed", "Fury Swipes", "Triple Axel", "Double Kick", "Fire Spin", "Salt Cure", "Super Fang", "Brine")
 _WEATHERS, _TERRAINS = ("sunnyday", "raindance", "sandstorm"), ("electricterrain", "grassyterrain", "psychicterrain")
-_PLAIN_STATE = {"boosts": {}, "status": None, "hp_percent": 100, "volatiles": [], "party": [], "tera": False} | {
+_PLAIN_STATE: dict[str, Any] = {
+    "boosts": {},
+    "status": None,
+    "hp_percent": 100,
+    "volatiles": [],
+    "party": [],
+    "tera": False,
+} | {
     "fallen": 0,
     "times_hit": 0,
     "switching_in": False,
