@@ -30,13 +30,14 @@ _BATTLES, _MOST_STEPS = 4, 60
 
 
 def play_battles(format_id: str) -> list[Match]:
-    matches = [Match(find_format(format_id), f"1,2,3,{number}", False, False) for number in range(_BATTLES)]
-    for number, match in enumerate(matches):
-        for side in range(2):
-            match.set_player(side, PlayerOptions("", "", "", None, f"{number}/{side}"))
-        for step in range(2 * _MOST_STEPS):
-            if not is_over(match.battle) and not match.battle.fault:
-                match.choose(step % 2, "default")
+    with using(find_format(format_id).variant):
+        matches = [Match(find_format(format_id), f"1,2,3,{number}", False, False) for number in range(_BATTLES)]
+        for number, match in enumerate(matches):
+            for side in range(2):
+                match.set_player(side, PlayerOptions("", "", "", None, f"{number}/{side}"))
+            for step in range(2 * _MOST_STEPS):
+                if not is_over(match.battle) and not match.battle.fault:
+                    match.choose(step % 2, "default")
     return matches
 
 
@@ -57,8 +58,7 @@ def check_machine(variant: Variant) -> None:
     with contextlib.suppress(OSError):
         if passed.exists():
             return
-    with using(variant):
-        found = checksum([(each.battle.turn, current_seed(each.battle.rng)) for each in play_battles(format_id)])
+    found = checksum([(each.battle.turn, current_seed(each.battle.rng)) for each in play_battles(format_id)])
     if found != known:
         raise OSError(
             f"vecbattle plays {format_id} wrongly on this machine ({platform.platform()}): its test battles give the "
