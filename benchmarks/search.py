@@ -1,14 +1,15 @@
-"""The cost of a clone, and the speed of `mcts`, on one thread."""
+"""The cost of a clone, and the speed of `mcts` and `PUCT`, on one thread."""
 
 import time
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from benchmarks.engine import beside_showdown
 from benchmarks.timing import Figure
 from vecbattle import Battles
-from vecbattle.search import MCTS
+from vecbattle.search import MCTS, PUCT
 
 
 def _midgames(count: int, seed: int) -> Battles:
@@ -40,7 +41,21 @@ def mcts_iterations_per_second(positions: int = 200, iterations: int = 1000, see
     return done / (time.process_time() - started)
 
 
+def puct_leaves_per_second(positions: int = 512, leaves: int = 200, seed: int = 0) -> float:
+    """In CPU time, over whole decisions, with a network that costs nothing. The foe's observations are not counted."""
+
+    def network(seen: dict[str, Any]) -> tuple[Any, Any]:
+        return np.zeros(seen["action_mask"].shape, np.float32), np.zeros(len(seen["action_mask"]), np.float32)
+
+    battles, player = _midgames(positions, seed), PUCT(network, leaves)
+    player.search_rows(battles, np.arange(min(positions, 64)), 0)
+    started = time.process_time()
+    done = int(player.search_rows(battles, None, 0).visits.sum())
+    return done / (time.process_time() - started)
+
+
 def search() -> Iterator[Figure]:
     yield Figure("a clone, one position into 1,024 rows", clone_nanoseconds(), "ns")
     yield Figure("a clone, 1,024 positions", clone_nanoseconds(sources=1024), "ns")
     yield beside_showdown("mcts", mcts_iterations_per_second(), unit="iterations/s")
+    yield Figure("PUCT, with a network that costs nothing", puct_leaves_per_second(), "leaves/s")

@@ -15,13 +15,12 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 from matplotlib.figure import Figure
-from ppo_policy import forward, initial_weights, policy_of, save_weights
+from ppo_policy import SHAPING, forward, initial_weights, policy_of, save_weights
 from tqdm import trange
 
 import vecbattle
 
 FORMAT = "gen9randombattle"
-SHAPING = {"fainted_value": 0.15, "hp_value": 0.35, "status_value": 0.05, "victory_value": 0.5}
 ROLLOUT_STEPS, MINIBATCHES = 32, 16
 LEARNING_RATE, DISCOUNT, TRACE_DECAY = 3e-3, 0.99, 0.8
 CLIP, VALUE_WEIGHT, ENTROPY_WEIGHT = 0.2, 0.5, 0.01

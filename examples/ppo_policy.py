@@ -12,6 +12,7 @@ from vecbattle.view import observation_layout
 
 WEIGHTS = Path(__file__).with_name("ppo_weights.npz")
 LAYOUT = observation_layout("gen9randombattle", "vector")  # the vector of every singles format starts with this
+SHAPING = {"fainted_value": 0.15, "hp_value": 0.35, "status_value": 0.05, "victory_value": 0.5}
 
 
 def parts(observation, name, count):
@@ -71,6 +72,30 @@ def policy_of(weights):
     return lambda seen: forward(frozen, seen["observation"], seen["action_mask"])[0].argmax(axis=-1)
 
 
+def reward_weights():
+    """An observation times these is the sum of the shaped rewards that have led to it."""
+    weights = np.zeros(LAYOUT.size, np.float32)
+    for sign, side, members in ((1, "own_side", "team"), (-1, "foe_side", "foes")):
+        weights[LAYOUT.columns(f"{side}.hp")] = sign * 6 * SHAPING["hp_value"]
+        weights[LAYOUT.columns(f"{side}.left")] = sign * 6 * SHAPING["fainted_value"]
+        weights[LAYOUT.columns(f"{members}.*.statused")] = -sign * SHAPING["status_value"]
+    return weights
+
+
+def network_of(weights):
+    """Logits and values for `vecbattle.search.PUCT`.
+
+    The value head predicts the rewards still to come. A search compares positions, so it needs those so far as well.
+    """
+    so_far = reward_weights()
+
+    def network(seen):
+        logits, to_come = forward(weights, seen["observation"], seen["action_mask"])
+        return logits, np.tanh((seen["observation"][:, : LAYOUT.size] @ so_far + to_come) / 2)
+
+    return network
+
+
 def save_weights(path, weights):
     np.savez_compressed(path, layout=LAYOUT.name, layout_version=LAYOUT.version, **weights)
 
@@ -86,3 +111,7 @@ def load_weights(path=WEIGHTS):
 
 def load_policy(path=WEIGHTS):
     return policy_of(load_weights(path))
+
+
+def load_network(path=WEIGHTS):
+    return network_of(load_weights(path))

@@ -35,6 +35,12 @@ def test_ppo_learns_saves_and_plots(run, example, tmp_path):
     assert example("ppo_policy").load_weights(tmp_path / "ppo_weights.npz")["trunk"].any()
 
 
+def test_the_saved_network_plays_inside_a_search(example, monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["ppo_search", "--battles", "10", "--leaves", "64"])
+    example("ppo_search").main()
+    assert float(re.search(r"([\d.]+)% of 10 battles", capsys.readouterr().out)[1]) >= 40
+
+
 def test_self_play_beats_its_start_and_resumes(run, example, tmp_path):
     pytest.importorskip("optax")
 

@@ -197,6 +197,7 @@ CALLS = {
     "MCTS": lambda: partial(search.MCTS),
     "MCTS.search": lambda: partial(search.MCTS(4, 1).search, view=observer()),
     "choose_actions": lambda: partial(search.MCTS(4, 1).choose_actions, battles=batch(), rows=ROWS, side=0),
+    "PUCT": lambda: partial(search.PUCT, network=len),
     "analyze": lambda: partial(search.analyze, log=log(), side="p1", turn=1, playouts=1),
     "expand": lambda: partial(search.expand, battles=batch(), row=0),
     "playout": lambda: partial(search.playout, positions=batch()),

@@ -38,6 +38,8 @@ class _Function:
     def _with_actions(self, result: Any, mask: Any, xp: Any) -> Any:
         if self._has_state and isinstance(result, tuple) and len(result) == 2:
             return _best_actions(result[0], mask, xp), result[1]
+        if isinstance(result, tuple) and len(result) == 2 and np.shape(result[0]) == mask.shape:
+            return result  # logits and values, for a search
         return result if self._has_state else _best_actions(result, mask, xp)
 
 

@@ -4,6 +4,7 @@ from vecbattle.search.analysis import Analysis, Estimate, analyze
 from vecbattle.search.batches import expand, playout, position_hashes
 from vecbattle.search.chance.outcomes import Outcome, Outcomes, outcomes
 from vecbattle.search.mcts import MCTS, Statistics
+from vecbattle.search.puct import PUCT, Targets
 from vecbattle.search.roots.predictions import PredictionError
 from vecbattle.search.states import STATE_LIMIT, Chance, StaleStateError, State
 from vecbattle.search.stepping import Roots, search_begin, search_end, search_release, search_step
@@ -12,6 +13,7 @@ ONE_UNIT = True  # its folders are optimised together, so that calls between the
 
 __all__ = [
     "MCTS",
+    "PUCT",
     "STATE_LIMIT",
     "Analysis",
     "Chance",
@@ -23,6 +25,7 @@ __all__ = [
     "StaleStateError",
     "State",
     "Statistics",
+    "Targets",
     "analyze",
     "expand",
     "outcomes",

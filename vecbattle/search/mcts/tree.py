@@ -22,6 +22,7 @@ from vecbattle.jit import (
     I32,
     I64,
     Array,
+    Flag,
     Pointer,
     Struct,
     address_of,
@@ -46,11 +47,11 @@ from vecbattle.search.roots.sets import SampledTeams, SetIndex
 from vecbattle.tracking.tracker import track_log
 
 OPTION_BITS = 48
-_MOST_STEPS = 10
-_EXPLORATION = 0.5
+MOST_STEPS = 10
 _VISITS_TO_EXPAND = 40  # after which the search goes on from a turn's start
 _SCALE = 0.4  # of an evaluation, against a won battle's 1
-_ROOT_KEY = 1
+ROOT_KEY = 1
+_UNRATED_PRIOR = 0.05  # of an action that was illegal wherever a network saw the node
 
 
 class Arm(Struct):
@@ -76,6 +77,8 @@ class Tree(Struct):
     sample_count: I64
     node_limit: I64
     table_size: I64
+    exploration: F64
+    has_network: Flag  # which gives the priors
     node_count: I64
     player: I64
     seed: I64
@@ -92,12 +95,15 @@ class _NodeChoice(Struct):
 class TreePath(Struct):
     """One iteration's choices, until its value is known."""
 
+    root: Pointer[SampledRoot]
+    own_key: I64  # of the nodes that it has come to
+    foe_key: I64
     count: I64
-    choices: Annotated[Array[_NodeChoice], 2 * _MOST_STEPS]
+    choices: Annotated[Array[_NodeChoice], 2 * MOST_STEPS]
 
 
 @inlined
-def _node_for(tree: Tree, key: int) -> Node:
+def node_for(tree: Tree, key: int) -> Node:
     """Once the nodes have run out, the last serves every new key afresh."""
     place = key & tree.table_size - 1
     while number := tree.table[place]:
@@ -115,22 +121,20 @@ def _node_for(tree: Tree, key: int) -> Node:
 
 
 @inlined
-def _best_bit(node: Node, root: SampledRoot, battle: Battle, player: int, slot: int, allowed: int) -> int:
+def _best_bit(tree: Tree, node: Node, root: SampledRoot, battle: Battle, player: int, slot: int, allowed: int) -> int:
     options = option_bits(allowed)
     fresh = options & ~node.tried[slot]
     node.tried[slot] |= options
     while fresh:
         arm = node.arms[slot * OPTION_BITS + lowest_bit(fresh)]
-        arm.visits, arm.total, arm.prior = (
-            0.0,
-            0.0,
-            prior(root, battle, player, slot, action_of(allowed, lowest_bit(fresh))),
-        )
+        arm.visits, arm.total, arm.prior = 0.0, 0.0, _UNRATED_PRIOR
+        if not tree.has_network:
+            arm.prior = prior(root, battle, player, slot, action_of(allowed, lowest_bit(fresh)))
         node.priors[slot], fresh = node.priors[slot] + arm.prior, fresh & fresh - 1
     priors, rest = node.priors[slot], node.tried[slot] & ~options
     while rest:
         priors, rest = priors - node.arms[slot * OPTION_BITS + lowest_bit(rest)].prior, rest & rest - 1
-    mean, reach = node.total / (node.visits + 1), _EXPLORATION * sqrt(node.visits + 1) / priors
+    mean, reach = node.total / (node.visits + 1), tree.exploration * sqrt(node.visits + 1) / priors
     best, highest = lowest_bit(options), -1e30
     while options:
         arm = node.arms[slot * OPTION_BITS + lowest_bit(options)]
@@ -142,15 +146,15 @@ def _best_bit(node: Node, root: SampledRoot, battle: Battle, player: int, slot: 
 
 
 @compiled
-def _choose(tree: Tree, work: ObservedBattle, root: SampledRoot, path: TreePath, player: int, key: int) -> int:
+def _choose(tree: Tree, work: ObservedBattle, path: TreePath, player: int, key: int) -> int:
     """Visits count at once and values later, which steers the other paths of a batch elsewhere."""
-    node, options, choice = _node_for(tree, key), work.legal.players[player], path.choices[path.count]
+    node, options, choice = node_for(tree, key), work.legal.players[player], path.choices[path.count]
     path.count += 1
     choice.node, choice.sign = node, 1.0 if player == tree.player else -1.0
     first, second = PASS, PASS
     for slot in range(work.battle.rules.slots):
         allowed = second_options(options, first) if slot else options.slots[0]
-        bit = _best_bit(node, root, work.battle, player, slot, allowed)
+        bit = _best_bit(tree, node, path.root, work.battle, player, slot, allowed)
         choice.arms[slot] = slot * OPTION_BITS + bit
         node.arms[choice.arms[slot]].visits += 1
         first, second = first if slot else action_of(allowed, bit), action_of(allowed, bit) if slot else PASS
@@ -169,39 +173,54 @@ def _position_key(battle: Battle) -> int:
     return value
 
 
+@inlined
+def begin_path(tree: Tree, work: ObservedBattle, path: TreePath, keeps_views: bool) -> None:
+    """Starts an iteration at the next root, with fresh luck."""
+    index = tree.iterations % tree.sample_count
+    path.root, path.own_key, path.foe_key = tree.roots[index], ROOT_KEY, hashed(ROOT_KEY, index)
+    copy_battle(work.battle, path.root.position.battle)
+    copy(work.legal, path.root.position.legal)
+    if keeps_views:
+        copy(work.views, path.root.position.views)
+    seed_battle(work.battle, hashed(tree.seed, tree.iterations))
+    tree.iterations, path.count = tree.iterations + 1, 0
+
+
+@inlined
+def extend_path(tree: Tree, work: ObservedBattle, path: TreePath, log: Log) -> None:
+    """Both players choose, and the step is played. Unless the log is null, the views are kept too."""
+    player = tree.player
+    own = _choose(tree, work, path, player, path.own_key) if must_act(work.legal, player) else 0
+    foe = _choose(tree, work, path, 1 - player, path.foe_key) if must_act(work.legal, 1 - player) else 0
+    advance_as(work, player, own, foe)
+    if address_of(log):
+        track_log(work.views, work.battle, log)
+    position = _position_key(work.battle)
+    path.own_key = mixed(mixed(path.own_key, own + 2), position)
+    path.foe_key = mixed(mixed(path.foe_key, foe + 2), position)
+
+
 @compiled
 def _descend(tree: Tree, work: ObservedBattle, path: TreePath, workspace: Workspace, log: Log) -> SampledRoot:
-    """Plays one iteration's steps. Unless the log is null, the views are kept too."""
-    index, battle, player = tree.iterations % tree.sample_count, work.battle, tree.player
-    root, own_key, foe_key = tree.roots[index], _ROOT_KEY, hashed(_ROOT_KEY, index)
-    copy_battle(battle, root.position.battle)
-    copy(work.legal, root.position.legal)
-    if address_of(log):
-        copy(work.views, root.position.views)
+    """Plays one iteration's steps."""
+    battle = work.battle
+    begin_path(tree, work, path, address_of(log) != 0)
     attach_workspace(battle, workspace, address_of(log))
-    seed_battle(battle, hashed(tree.seed, tree.iterations))
-    tree.iterations, path.count = tree.iterations + 1, 0
-    for _ in range(_MOST_STEPS):
-        own = _choose(tree, work, root, path, player, own_key) if must_act(work.legal, player) else 0
-        foe = _choose(tree, work, root, path, 1 - player, foe_key) if must_act(work.legal, 1 - player) else 0
-        advance_as(work, player, own, foe)
-        if address_of(log):
-            track_log(work.views, battle, log)
+    for _ in range(MOST_STEPS):
+        extend_path(tree, work, path, log)
         if has_stopped(battle):
             break
-        position = _position_key(battle)
-        own_key, foe_key = mixed(mixed(own_key, own + 2), position), mixed(mixed(foe_key, foe + 2), position)
         if battle.phase == Phase.MOVE:
-            node = _node_for(tree, own_key)
+            node = node_for(tree, path.own_key)
             node.arrivals += 1
             if node.arrivals <= _VISITS_TO_EXPAND:
                 break
         find_legal_actions(battle, work.legal)
-    return root
+    return path.root
 
 
 @inlined
-def _back_up(tree: Tree, path: TreePath, value: float) -> None:
+def back_up(tree: Tree, path: TreePath, value: float) -> None:
     for index in range(path.count):
         choice = path.choices[index]
         choice.node.total += choice.sign * value
@@ -210,19 +229,24 @@ def _back_up(tree: Tree, path: TreePath, value: float) -> None:
 
 
 @inlined
-def _result(battle: Battle, player: int) -> float:
+def result_for(battle: Battle, player: int) -> float:
     return 1.0 if battle.winner == player else 0.0 if battle.winner in (Winner.TIE, Winner.NOT_YET) else -1.0
 
 
 @kernel
-def start_tree(knowledge: Knowledge, tree: Tree, sampled: SampledTeams, set_index: SetIndex, seed: int) -> None:
+def draw_roots(knowledge: Knowledge, tree: Tree, sampled: SampledTeams, set_index: SetIndex, seed: int) -> None:
     for place in range(tree.table_size):
         tree.table[place] = 0
     tree.node_count, tree.iterations, tree.player, tree.rules = 0, 0, knowledge.player, knowledge.rules
     tree.seed = hashed(seed, knowledge.public.turn)
     for index in range(tree.sample_count):
+        build_root(tree.roots[index].position, knowledge, sampled, set_index, hashed(tree.seed, -1 - index))
+
+
+@kernel
+def evaluate_roots(tree: Tree) -> None:
+    for index in range(tree.sample_count):
         root = tree.roots[index]
-        build_root(root.position, knowledge, sampled, set_index, hashed(tree.seed, -1 - index))
         find_worths(root)
         root.baseline = evaluate(root, root.position.battle, tree.player)
 
@@ -233,7 +257,7 @@ def iterate(tree: Tree, iterations: int) -> None:
     for _ in range(iterations):
         root = _descend(tree, work, path, workspace, null(Log))
         value = _SCALE * (evaluate(root, work.battle, tree.player) - root.baseline)
-        _back_up(tree, path, value + 0.5 * _result(work.battle, tree.player))
+        back_up(tree, path, value + 0.5 * result_for(work.battle, tree.player))
 
 
 @kernel
@@ -246,7 +270,7 @@ def gather_leaves(
     for _ in range(iterations):
         _descend(tree, work, paths[count], workspace, log)
         if has_stopped(work.battle):
-            _back_up(tree, paths[count], _result(work.battle, tree.player))
+            back_up(tree, paths[count], result_for(work.battle, tree.player))
             continue
         if as_ids:
             encode_ids(work.views, work.battle, tree.player, ids, count)
@@ -259,13 +283,13 @@ def gather_leaves(
 @kernel
 def back_up_all(tree: Tree, paths: Array[TreePath], values: Array[F32], count: int) -> None:
     for index in range(count):
-        _back_up(tree, paths[index], values[index])
+        back_up(tree, paths[index], values[index])
 
 
 @kernel
 def read_root(tree: Tree, visits: Array[F32], totals: Array[F32], width: int) -> int:
     """Fills both arrays, which are blank, by slot and action. Returns the decision tried most."""
-    node, position = _node_for(tree, _ROOT_KEY), tree.roots[0].position
+    node, position = node_for(tree, ROOT_KEY), tree.roots[0].position
     options, first, second = position.legal.players[tree.player], PASS, PASS
     for slot in range(position.battle.rules.slots):
         allowed, rest = second_options(options, first) if slot else options.slots[0], node.tried[slot]
