@@ -9,6 +9,7 @@ from vecbattle.batch.soak import running
 from vecbattle.batch.soak.battles import BLOCK_SIZE, FORMATS, OBSERVE_EVERY
 from vecbattle.cli import main
 from vecbattle.dex import ids
+from vecbattle.jit import using
 from vecbattle.protocol.simulator import Simulator
 from vecbattle.teams.convert import to_builds
 from vecbattle.teams.wild import team_of, wild_builds
@@ -19,7 +20,7 @@ import ctypes
 from vecbattle.batch.soak import worker
 from vecbattle.jit import bound
 
-def sabotaged(kernel, setup, totals):
+def sabotaged(kernel, setup, *others):
     def play(index):
         if index == 1:
             ctypes.string_at(0)
@@ -31,7 +32,7 @@ def sabotaged(kernel, setup, totals):
             return worker.FAULTED
         if index == worker.BLOCK_SIZE:
             worker.leak = b"x" * 2**25
-        return bound(kernel, setup, totals)(index)
+        return bound(kernel, setup, *others)(index)
     return play
 
 worker.bound = sabotaged
@@ -59,14 +60,17 @@ def test_the_command_plays_the_same_battles_in_any_number_of_processes():
     assert first == second and first["passed"] and first["battles"] == BLOCK_SIZE + 50
 
 
-def test_input_logs_are_the_battles_that_were_played():
+@pytest.mark.parametrize("formats", [FORMATS, ["gen9freeforall"]], ids=["default", "four sides"])
+def test_input_logs_are_the_battles_that_were_played(formats):
+    arguments = ["soak", "--seed", "5", *(f"--format={each}" for each in formats), "--input-log"]
     count, totals = OBSERVE_EVERY + 1, RolloutTotals()
     for index in range(count):
         simulator = Simulator()
-        for line in CliRunner().invoke(main, ["soak", "--seed", "5", "--input-log", str(index)]).stdout.splitlines():
+        for line in CliRunner().invoke(main, [*arguments, str(index)]).stdout.splitlines():
             simulator.write(line)
-        add_to_totals(totals, simulator.battle, index)
-    assert running.soak(count, 5, threads=1).checksum == result_of([totals], 1).checksum
+        with using(simulator.battle):
+            add_to_totals(totals, simulator.battle, index)
+    assert running.soak(count, 5, formats=formats, threads=1).checksum == result_of([totals], 1).checksum
 
 
 def test_each_kind_of_trouble_is_reported_with_its_battle_and_the_soak_goes_on(monkeypatch):

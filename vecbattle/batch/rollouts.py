@@ -76,19 +76,22 @@ def add_to_totals(totals: RolloutTotals, battle: Battle, index: int) -> None:
     totals.checksum = wrap64(totals.checksum + hashed(fingerprint(battle), index))
 
 
+@inlined
+def step_at_random(battle: Battle, legal: LegalActions, action_seed: int, totals: RolloutTotals) -> None:
+    find_legal_actions(battle, legal)
+    write_masks(legal, totals.masks, battle.rules.slots)
+    first, second = random_decision_of(legal, 0, action_seed), random_decision_of(legal, 1, action_seed)
+    third = random_decision_of(legal, 2, action_seed) if SHAPE.sides > 2 else 0
+    advance(battle, legal, first, second, third, random_decision_of(legal, 3, action_seed) if SHAPE.sides > 2 else 0)
+
+
 @compiled
 def _play_out(battle: Battle, action_seed: int, totals: RolloutTotals) -> None:
     legal = scratch(LegalActions)
     for _ in range(STEP_LIMIT):
         if has_stopped(battle):
             return
-        find_legal_actions(battle, legal)
-        write_masks(legal, totals.masks, battle.rules.slots)
-        first, second = random_decision_of(legal, 0, action_seed), random_decision_of(legal, 1, action_seed)
-        third = random_decision_of(legal, 2, action_seed) if SHAPE.sides > 2 else 0
-        advance(
-            battle, legal, first, second, third, random_decision_of(legal, 3, action_seed) if SHAPE.sides > 2 else 0
-        )
+        step_at_random(battle, legal, action_seed, totals)
         action_seed = next_action_seed(action_seed)
         totals.steps += 1
     battle.fault = True

@@ -122,7 +122,7 @@ def narrow(found: Format) -> Format:
     if found.game_type not in _NARROW_SHAPES:
         raise ValueError(
             f"{found.id} is a {found.game_type} format, and this takes only singles and doubles; it plays in "
-            "`Battles`, `rollout`, `make_vec`, `make_parallel` and `vecbattle simulate-battle`"
+            "`Battles`, `rollout`, `make_vec`, `make_sb3`, `make_parallel`, `verify` and `vecbattle simulate-battle`"
         )
     return found
 

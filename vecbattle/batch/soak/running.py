@@ -120,7 +120,7 @@ def soak(
 ) -> SoakResult:
     """Plays in `threads` processes. The battles and the checksum do not depend on how many."""
     battles, seed = whole_number("the number of battles", battles, 1, INDEX_LIMIT), checked_seed(seed)
-    formats = [find_format(each).id for each in formats]
+    formats = [find_format(each, any_shape=True).id for each in formats]
     count, started = min(battles, thread_count(threads)), time.perf_counter()
     shifts: list[_SoakProcess] = []
     findings: list[Finding] = []

@@ -32,7 +32,7 @@ def progress_in(path: Path) -> Progress:
 
 def _play_block(progress: Progress, seed: int, stop: int, formats: list[str]) -> None:
     blocks = {format_id: TeamBlock(seed, progress.index, format_id) for format_id in formats}
-    plays = {format_id: bound(play_battle, block.setup, progress.totals) for format_id, block in blocks.items()}
+    plays = {key: bound(play_battle, each.setup, progress.totals, *each.observations) for key, each in blocks.items()}
     progress.is_playing = True
     for index in range(progress.index, min(stop, (progress.index // BLOCK_SIZE + 1) * BLOCK_SIZE)):
         if outcome := plays[format_of(index, formats)](index):
