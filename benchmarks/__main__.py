@@ -12,6 +12,7 @@ from benchmarks.plot import save_plot
 # Each is a function that yields figures, imported on use because some need extras.
 GROUPS = {
     "rollouts": "engine",
+    "generations": "engine",
     "batches": "engine",
     "environments": "environments",
     "damage": "damage",

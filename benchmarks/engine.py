@@ -14,6 +14,10 @@ from vecbattle.compat.node import run_script
 from vecbattle.protocol.seeds import current_seed
 
 SINGLES, DOUBLES = "gen9randombattle", "gen9randomdoublesbattle"
+OTHER_FORMATS = (
+    *(f"gen{number}randombattle" for number in range(1, 9)),
+    *("gen9championsrandombattle", "gen9triples", "gen9multirandombattle", "gen9freeforallrandombattle"),
+)
 BATCH_SIZES = (1, 16, 256, 4096, 65_536, 262_144)
 SHOWDOWN_BATTLES = 300
 SETTLING_STEPS = 70  # about one battle, after which a batch holds battles at every stage
@@ -60,6 +64,12 @@ def rollouts() -> Iterator[Figure]:
         one, two = rates(_rollout(format_id, 1), _rollout(format_id, 2))
         yield beside_showdown(f"rollout, {kind}", one, format_id)
         yield Figure(f"rollout, {kind}, 2 threads", two, "steps/s", two / one, "1 thread")
+
+
+def generations() -> Iterator[Figure]:
+    for format_id in OTHER_FORMATS:
+        showdown(format_id)
+        yield beside_showdown(f"rollout, {format_id}", rate(_rollout(format_id, 1)), format_id)
 
 
 def _batch(format_id: str, size: int, threads: int = 1) -> Callable[[], int]:

@@ -1,7 +1,7 @@
 """Records scenarios from Showdown.
 
 python -m tests.scenarios.record             a short battle for each effect that has a handler and no scenario yet
-python -m tests.scenarios.record NAME FILE   keeps a difference that `vecbattle verify` or a referee wrote to FILE
+python -m tests.scenarios.record NAME FILE   keeps a difference that `vecbattle verify` wrote to FILE
 """
 
 import dataclasses
