@@ -9,8 +9,9 @@ const PASSES = 3; // a slow moment of the machine would flatter every ratio
 
 function parse(lines) {
   const options = JSON.parse(lines[0].slice('>start '.length));
-  for (const line of lines.slice(1, 3)) options[line.slice(8, 10)] = JSON.parse(line.slice(11));
-  return {options, choices: lines.slice(3).map(line => [Number(line[2]) - 1, line.slice(4)])};
+  const players = lines.filter(line => line.startsWith('>player '));
+  for (const line of players) options[line.slice(8, 10)] = JSON.parse(line.slice(11));
+  return {options, choices: lines.slice(1 + players.length).map(line => [Number(line[2]) - 1, line.slice(4)])};
 }
 
 function play({options, choices}) {
