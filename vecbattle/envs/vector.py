@@ -1,14 +1,17 @@
 """The Gymnasium `VectorEnv`; docs/environments.md is the manual."""
 
+import weakref
 from typing import Any
 
 import numpy as np
+from gymnasium.error import AlreadyPendingCallError, NoAsyncCallError
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from vecbattle.actions.numbering import FORFEIT
 from vecbattle.actions.pairs import second_mask
+from vecbattle.batch.threads import ThreadJob
 from vecbattle.dex.names import quoted
 from vecbattle.envs import spaces
 from vecbattle.envs.base import RENDER_MODES, NumpyEnv
@@ -16,6 +19,8 @@ from vecbattle.envs.step.errors import checked_actions
 from vecbattle.envs.step.options import one_of
 from vecbattle.envs.step.state import Autoreset
 from vecbattle.envs.step.stepper import Arrays
+
+StepResults = tuple[Arrays, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]
 
 
 def _autoreset_mode(given: Any) -> AutoresetMode:
@@ -29,6 +34,7 @@ class VectorBattleEnv(NumpyEnv, VectorEnv[Arrays, Any, NDArray[Any]]):
     metadata = {"render_modes": RENDER_MODES, "render_fps": 2, "autoreset_mode": AutoresetMode.SAME_STEP}  # noqa: RUF012
     action_space: Any
     single_action_space: Any
+    _sent: ThreadJob[StepResults] | None = None
 
     def __init__(
         self,
@@ -67,6 +73,7 @@ class VectorBattleEnv(NumpyEnv, VectorEnv[Arrays, Any, NDArray[Any]]):
         self.action_space.sampler, self.single_action_space.vector_space = self._sample, self.action_space
 
     def _sample(self, random: np.random.Generator) -> NDArray[np.int64]:
+        self._check_received()
         return self._player_rows(self._stepper.random_actions(random))
 
     @property
@@ -86,6 +93,7 @@ class VectorBattleEnv(NumpyEnv, VectorEnv[Arrays, Any, NDArray[Any]]):
 
     def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Arrays, dict[str, Any]]:
         """`seed` is one number, or a list with one for each row. `options={"reset_mask": mask}` resets some rows."""
+        self._check_received()
         if not isinstance(options, dict | None):
             raise TypeError(f"options must be a dict, not {type(options).__name__}")
         battles = None
@@ -104,7 +112,40 @@ class VectorBattleEnv(NumpyEnv, VectorEnv[Arrays, Any, NDArray[Any]]):
             super().reset(seed=None if seed is None else int(seed))
         return self._observe(self._now()), self._info()
 
-    def step(self, actions: ArrayLike) -> tuple[Arrays, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
+    def step(self, actions: ArrayLike) -> StepResults:
+        self._check_received()
+        return self._step(actions)
+
+    def send(self, actions: ArrayLike) -> None:
+        """Starts a step on another thread, and returns at once."""
+        self._check_received()
+        job = ThreadJob(self._step, checked_actions("actions", actions, self.action_space.shape).copy())
+        self._wait_at_exit = weakref.finalize(self, job.complete)  # Python must not free what the step uses
+        self._sent = job
+        job.start()
+
+    def recv(self) -> StepResults:
+        """Waits for the step that `send` started, and returns or raises what `step` would have."""
+        if (job := self._sent) is None:
+            raise NoAsyncCallError("no step is under way: call send() first", "send")
+        job.complete()
+        self._wait_at_exit.detach()
+        del self._sent, self._wait_at_exit
+        return job.result()
+
+    def _check_received(self) -> None:
+        if self._sent:
+            raise AlreadyPendingCallError("a step is under way: call recv() first", "send")
+
+    def __getstate__(self) -> dict[str, Any]:
+        self._check_received()
+        return super().__getstate__()
+
+    def _set_option(self, name: str, value: Any) -> None:
+        self._check_received()
+        super()._set_option(name, value)
+
+    def _step(self, actions: ArrayLike) -> StepResults:
         if self._rows_per_battle > 1:
             shape = self._options.action_shape
             actions = checked_actions("actions", actions, (self.num_envs, *shape)).reshape(
@@ -151,6 +192,7 @@ class VectorBattleEnv(NumpyEnv, VectorEnv[Arrays, Any, NDArray[Any]]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """A new array of the latest observation's masks."""
+        self._check_received()
         return self._player_rows(self._stepper.action_masks())
 
     def second_mask(self, first_actions: ArrayLike) -> NDArray[np.bool_]:
