@@ -49,7 +49,7 @@ with open("jobs", "wb") as file:
 X86_64 = {"X86_64_64", "X86_64_GOTPCREL", "X86_64_GOTPCRELX", "X86_64_REX_GOTPCRELX"}
 ARM64 = {"AARCH64_ABS64", "AARCH64_ADR_GOT_PAGE", "AARCH64_LD64_GOT_LO12_NC"}
 SYSTEMS = {
-    "x86_64-unknown-linux-gnu": (lief.ELF.Binary, X86_64, {"X86_64_PLT32"}),
+    "x86_64-unknown-linux-gnu": (lief.ELF.Binary, X86_64, set()),
     "x86_64-pc-windows-msvc": (lief.ELF.Binary, {"X86_64_64"}, set()),
     "aarch64-unknown-linux-gnu": (lief.ELF.Binary, ARM64, {"AARCH64_CALL26", "AARCH64_JUMP26"}),
     "arm64-apple-darwin23.0.0": (lief.MachO.Binary, {"UNSIGNED", "GOT_LOAD_PAGE21", "GOT_LOAD_PAGEOFF12"}, set()),

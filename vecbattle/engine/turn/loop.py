@@ -45,7 +45,6 @@ from vecbattle.engine.state.groups import (
     actives,
     bench_places,
     each_side,
-    in_slot,
     is_doubles,
     members,
     mon_of,
@@ -168,7 +167,9 @@ def _needs_switch(battle: Battle, side: Side) -> bool:
                 mon.leaving_announced = True
                 announce_faints(battle)
                 if mon.fainted:  # to Pursuit
-                    needed = in_slot(battle, side, 0).switch_flag != 0 or in_slot(battle, side, 1).switch_flag != 0
+                    needed = False
+                    for other in members(battle, slot_group(side)):
+                        needed = needed or other.switch_flag != 0
         elif is_reviving(battle, mon):
             needed = True
         else:

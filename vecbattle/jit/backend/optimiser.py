@@ -31,7 +31,18 @@ def optimise(job: OptimiseJob) -> bytes:
     tuning.loop_vectorization, tuning.slp_vectorization = False, True
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(unit, passes)
+    if machine.triple.startswith("x86_64") and "-linux" in machine.triple:
+        _call_outside_through_table(unit)
     return bytes(machine.emit_object(unit))
+
+
+def _call_outside_through_table(unit: Any) -> None:
+    """A plain call gets a stub, whose address the loader forgets to reserve room for. It aborts if none is spare."""
+    for function in unit.functions:
+        if function.is_declaration and not function.name.startswith("llvm."):
+            function.add_function_attribute("nonlazybind")
+    # The flag does the same for the calls that code generation adds, such as `memcpy`.
+    unit.link_in(llvm.parse_assembly('!llvm.module.flags = !{!0}\n!0 = !{i32 7, !"RtLibUseGOT", i32 1}'))
 
 
 def _link_all(modules: list[Any]) -> Any:
