@@ -39,7 +39,11 @@ function shape(battle, mon, given) {
   if (given.last_move_failed) mon.moveLastTurnResult = false;
   mon.ateBerry = true;
   mon.side.totalFainted = given.fallen;
-  given.party.forEach((species, i) => { mon.side.pokemon[i + 1].set.species = species; });
+  given.party.forEach((species, i) => {
+    const mate = mon.side.pokemon[i + 1];
+    mate.set.species = species;
+    if (battle.gen === 2) Object.assign(mate, {species: battle.dex.species.get(species), level: mon.level});
+  });
   setBoosts(mon, given);
 }
 
@@ -172,6 +176,7 @@ function use(battle, user, target, name, field) {
   battle.setActiveMove(move, user, target);
   battle.actions.useMove(zMove || maxMove ? Object.assign(fresh(), {priority: move.priority}) : move, user, {target, zMove, maxMove});
   if (user.volatiles.twoturnmove) battle.actions.useMove(fresh(), user, {target});
+  battle.isCrashing = false; // Gen 5 counts foreseeing an attack as a failure
   if (move.flags.futuremove) target.side.removeSlotCondition(target, 'futuremove');
 }
 
@@ -207,7 +212,7 @@ function play(matchup, roll) {
     }
     if (defender === target && source === user && typeof damage === 'number' && !battle.isCrashing) {
       // Gen 1 repeats the HP that the first hit took, which is less than its damage only past a knock-out.
-      hits.push(battle.gen === 1 && move.hit > 1 ? hits[0] : damage);
+      hits.push(battle.gen === 1 && move.hit > 1 ? hits[0] : Math.floor(damage));
     }
     return damage;
   });

@@ -15,6 +15,25 @@ def test_rolls_equal_showdowns(format_id, needs_node):
     assert our_hits(our_damage(matchups)) == showdown_hits(matchups)
 
 
+@pytest.mark.parametrize(
+    ("mod", "move", "attacker", "defender"),
+    [
+        ("gen1", "Solar Beam", {"status": "slp"}, {}),
+        ("gen2", "Giga Drain", {}, {"volatiles": ["substitute"]}),
+        ("gen2", "Beat Up", {"party": ["Machamp", "Pichu"]}, {"volatiles": ["substitute"]}),
+        ("gen3", "Psywave", {"level": 25}, {}),
+        ("gen4", "Triple Kick", {"status": "slp"}, {}),
+        ("gen5", "Future Sight", {}, {}),
+    ],
+)
+def test_rare_cases_equal_showdowns(mod, move, attacker, defender, needs_node):
+    matchups = [random_matchup(random.Random(n), mod) | {"move": move} for n in range(4)]
+    for each in matchups:
+        each["attacker"] |= attacker
+        each["defender"] |= defender
+    assert our_hits(our_damage(matchups)) == showdown_hits(matchups)
+
+
 def test_a_batch_and_a_view_are_asked_in_their_own_generation(format_id):
     battles = vecbattle.Battles(format_id, 8, 1, team_preview="auto")
     true, inside = calc.batch_damage(battles), []

@@ -2,7 +2,7 @@
 
 from vecbattle.calc.layout import FieldSetup, MoveOrder
 from vecbattle.dex.events import Event
-from vecbattle.dex.ids import RECHARGE, Item, Move, Stat, Type
+from vecbattle.dex.ids import RECHARGE, Cond, Item, Move, Stat, Type
 from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
@@ -97,6 +97,8 @@ def _is_ready(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
     if not move.future_move and move.id not in _TAKEN_TO_WORK:
         if not worked(move_event(battle, move, Event.TRY, user, target)):
             return False
+    if not MECHANICS.prepares_hits:
+        return True
     return worked(move_event(battle, move, Event.PREPARE_HIT, user, target)) and worked(
         run_event(battle, Event.PREPARE_HIT, user, target, move.id)
     )
@@ -122,6 +124,8 @@ def _reaches(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
 
 @inlined
 def _hit_count(battle: Battle, move: MoveData, user: Mon, target: Mon, setup: FieldSetup) -> int:
+    if MECHANICS.sleep_talk_hits_once and user.status == Cond.SLEEP:
+        move.min_hits = move.max_hits = 1
     if move.smart_target and battle.rules.slots > 1 and not setup.single_target:
         other = partner_of(battle, target)
         return 1 if other.id and _reaches(battle, move, user, other) else move.max_hits

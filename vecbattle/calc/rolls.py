@@ -61,7 +61,10 @@ def roll_hit(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, hit: 
     if not worked(move_event(battle, move, Event.TRY_HIT, defender, attacker)):
         return False
     bypasses, move.bypass_sub = move.bypass_sub, True  # or a Substitute would take the hit here and now
-    run_event(battle, Event.TRY_PRIMARY_HIT, defender, attacker, move.id)
+    if not MECHANICS.substitute_stops_draining:
+        run_event(battle, Event.TRY_PRIMARY_HIT, defender, attacker, move.id)
+    elif move.drain_percent and volatile(battle, defender, Cond.SUBSTITUTE).effect:
+        return False
     move.bypass_sub, battle.active_target = bypasses, defender.id
     terms = scratch(DamageTerms)
     damage = settle_damage_terms(battle, move, attacker, defender, terms)

@@ -182,7 +182,10 @@ def _add_party(work: CalcWorkspace, extras: ExtraState) -> None:
         if extras.party[index]:
             if index + 1 >= battle.rules.slots:
                 place_mon(battle, battle.sides[0], index + 1, work.ally.mon).is_active = False
-            battle.mons[index + 1].build.species = extras.party[index]
+            mate = battle.mons[index + 1]
+            mate.build.species = extras.party[index]
+            if not mate.is_active:  # Gen 2 reads these
+                mate.species, mate.level = extras.party[index], battle.mons[0].level
 
 
 @inlined

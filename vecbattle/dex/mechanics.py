@@ -83,6 +83,8 @@ class Mechanics:
     rolls_ascend: bool = False  # the draw 0 is the weakest roll, not the strongest
     hits_share_damage: bool = False  # each hit deals what the first did, and breaking a Substitute ends the move
     stats_change_in_place: bool = False  # boosts and statuses change a second set of stats, with one Special stat
+    prepares_hits: bool = True  # the event `PREPARE_HIT` is fired
+    substitute_stops_draining: bool = False  # and no attack passes it, whatever its flags
     knockouts_need_speed: bool = False  # a one-hit KO move fails against a faster target, not one of a higher level
     substitute_acts_on_try_hit: bool = False  # it takes a hit in that event, which nothing else uses to stop an attack
     parental_bond_percent: int = 25  # of the second hit

@@ -16,6 +16,8 @@ def mechanics(inherited: Mechanics) -> Mechanics:
         rest_turns=2,
         stats_change_in_place=True,
         knockouts_need_speed=True,
+        prepares_hits=False,
+        substitute_stops_draining=False,
         substitute_acts_on_try_hit=True,
         transform_copies_a_copy=True,
         chooses_moves_by_slot=True,

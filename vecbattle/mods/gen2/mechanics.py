@@ -10,6 +10,7 @@ def mechanics(inherited: Mechanics) -> Mechanics:
         inherited,
         damage_rolls=39,
         rolls_ascend=True,
+        substitute_stops_draining=True,
         metronome_skips_known_moves=True,
         most_pp=61,
         has_abilities=False,
