@@ -21,6 +21,8 @@ from vecbattle.batch.soak import worker
 from vecbattle.jit import bound
 
 def sabotaged(kernel, setup, *others):
+    real = bound(kernel, setup, *others)
+
     def play(index):
         if index == 1:
             ctypes.string_at(0)
@@ -32,7 +34,7 @@ def sabotaged(kernel, setup, *others):
             return worker.FAULTED
         if index == worker.BLOCK_SIZE:
             worker.leak = b"x" * 2**25
-        return bound(kernel, setup, *others)(index)
+        return real(index)
     return play
 
 worker.bound = sabotaged
