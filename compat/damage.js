@@ -11,6 +11,8 @@ const STARTED_ABILITIES = [
 const TAKEN_TO_WORK = ['suckerpunch', 'thunderclap', 'upperhand', 'lastresort'];
 const spread = values => Object.fromEntries(STATS.map((stat, i) => [stat, values[i]]));
 
+const asDealt = damage => damage && Math.max(1, Math.floor(damage)); // Psywave's has a fraction, and Endeavor's can be negative
+
 function teamOf(given, field, ally) {
   const {species, ability, item, nature, level, gender} = given;
   const lead = {species, ability, item, nature, level, gender, evs: spread(given.evs), ivs: spread(given.ivs)};
@@ -212,7 +214,7 @@ function play(matchup, roll) {
     }
     if (defender === target && source === user && typeof damage === 'number' && !battle.isCrashing) {
       // Gen 1 repeats the HP that the first hit took, which is less than its damage only past a knock-out.
-      hits.push(battle.gen === 1 && move.hit > 1 ? hits[0] : Math.floor(damage));
+      hits.push(battle.gen === 1 && move.hit > 1 ? hits[0] : asDealt(damage));
     }
     return damage;
   });
