@@ -1,6 +1,6 @@
 """Every interface works in every format. Each file here tests one interface, and takes the fixture `format_id`.
 
-A variant is compiled on first use, so the tests play a sample: one format of each variant, and some doubles formats.
+A variant is compiled on first use, so the tests play a sample: one format of each variant.
 `VECBATTLE_FORMATS` is a regular expression that picks among all the formats instead, as in `^gen3` or `.`.
 """
 
@@ -16,8 +16,12 @@ SAMPLE = (
     "gen1randombattle",
     "gen2ou",
     "gen3randombattle",
+    "gen3doublesou",
+    "gen4randombattle",
     "gen4doublesou",
     "gen5ou",
+    "gen5doublesou",
+    "gen6ou",
     "gen6vgc2016",
     "gen7randombattle",
     "gen7doublesou",
@@ -25,6 +29,7 @@ SAMPLE = (
     "gen8vgc2022",
     "gen9randombattle",
     "gen9nationaldexdoubles",
+    "gen9championsrandombattle",
     "gen9championsvgc2026regmb",
 )
 

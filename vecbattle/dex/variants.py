@@ -13,6 +13,7 @@ BASE_MOD = "gen9"
 # A mod's place goes into its variants' numbers, one of which a battle holds.
 MODS = ("gen9", "gen8", "gen7", "gen6", "gen5", "gen4", "gen3", "gen2", "gen1", "champions")
 _SAME_RULES = {"championsregma": "champions"}  # it differs only in what is legal
+_SINGLES_ONLY = ("gen2", "gen1")
 _ALL_SHAPES = (*SHAPES.values(), *LARGE_SHAPES.values())
 
 
@@ -34,9 +35,9 @@ Variant.fallback = _VARIANTS[BASE_MOD, DOUBLES]
 
 
 def variant_for(mod: str, shape: Shape = DOUBLES) -> BattleVariant:
-    """Only Gen 9 singles, the most played, is worth machine code apart from that of doubles."""
-    shares_code = shape.game_type == "singles" and mod != BASE_MOD
-    return _VARIANTS[_SAME_RULES.get(mod, mod), DOUBLES if shares_code else shape]
+    """By default the one that serves both singles and doubles, where the generation has both."""
+    lacks_shape = shape == DOUBLES and mod in _SINGLES_ONLY
+    return _VARIANTS[_SAME_RULES.get(mod, mod), SHAPES["singles"] if lacks_shape else shape]
 
 
 def large_variant(variant: BattleVariant) -> BattleVariant:

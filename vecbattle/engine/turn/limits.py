@@ -59,14 +59,11 @@ def _apply_limits(battle: Battle) -> None:
         end_battle(battle, Winner.TIE)
         return
     first, second = battle.sides[0], battle.sides[1]
-    if (
-        SHAPE.sides > 2
-        or not battle.rules.endless_battle_clause
-        or (_has_way_out(battle, first) and _has_way_out(battle, second))
-    ):
+    if SHAPE.sides > 2 or not battle.rules.endless_battle_clause:
         return
     one, other = _side_staleness(battle, first), _side_staleness(battle, second)
-    if one and other and max(one, other) == Staleness.EXTERNAL:
+    is_stale = min(one, other) > 0 and max(one, other) == Staleness.EXTERNAL
+    if is_stale and not (_has_way_out(battle, first) and _has_way_out(battle, second)):
         log(battle, Line.MESSAGE, NOBODY, Word.ENDLESS_BATTLE)
         first_to_blame = _brought_berry_cycle(battle, first)
         if first_to_blame == _brought_berry_cycle(battle, second):

@@ -7,7 +7,7 @@ from vecbattle.engine.state.battle import Battle, Mon
 from vecbattle.engine.state.groups import side_of
 from vecbattle.engine.state.queries import field_has, side_has
 from vecbattle.engine.state.suppression import has_item
-from vecbattle.jit import compiled, inlined, replaces
+from vecbattle.jit import inlined, replaces
 from vecbattle.mods.gen3.turns import QUICK_CLAW_SPEED
 
 MAX_STAT = 999
@@ -27,7 +27,7 @@ def _with_item(mon: Mon, stat: int, value: int) -> int:
     return value
 
 
-@compiled
+@inlined
 def current_stat(battle: Battle, mon: Mon, stat: int, staged: bool, burned: bool) -> int:
     """A screen counts along with the stage. A burn counts only if `burned` says so."""
     value = mon.stats[stat] * STAGE_PERCENTS[MAX_STAGE + mon.boosts[stat]] // 100 if staged else mon.stats[stat]
