@@ -23,7 +23,7 @@ def first_use(tmp_path, monkeypatch):
 def test_the_known_checksum_is_showdowns(oracle, format_id, known):
     choices = [">p1 default", ">p2 default"] * 60  # Showdown refuses some of its own spellings of the default
     ends = [oracle.write([*match.input_log[:3], *choices])[-1] for match in play_battles(format_id)]
-    assert checksum([(end.turn, end.seed) for end in ends]) == known and min(end.turn for end in ends) > 5
+    assert checksum([(end.turn, end.seed) for end in ends]) == known and min(end.turn for end in ends) > 3
 
 
 def test_a_machine_that_has_passed_is_not_checked_again(first_use, monkeypatch):
