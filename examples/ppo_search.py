@@ -21,7 +21,7 @@ def main():
     options = parser.parse_args()
 
     searcher, alone = PUCT(load_network(options.weights), options.leaves), load_policy(options.weights)
-    result = vecbattle.rollout("gen9randombattle", options.battles, options.seed, p1=searcher, p2=alone)
+    result = vecbattle.rollout("gen9randombattle", options.battles, options.seed, p1=searcher, p2=alone, progress=True)
     print(f"the search won {result.p1_wins / options.battles:.1%} of {options.battles:,} battles against its network")
 
 
