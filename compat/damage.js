@@ -178,7 +178,7 @@ function use(battle, user, target, name, field) {
   battle.setActiveMove(move, user, target);
   battle.actions.useMove(zMove || maxMove ? Object.assign(fresh(), {priority: move.priority}) : move, user, {target, zMove, maxMove});
   if (user.volatiles.twoturnmove) battle.actions.useMove(fresh(), user, {target});
-  battle.isCrashing = false; // Gen 5 counts foreseeing an attack as a failure
+  if (battle.gen === 5) battle.isCrashing = false; // it counts foreseeing an attack as a failure
   if (move.flags.futuremove) target.side.removeSlotCondition(target, 'futuremove');
 }
 

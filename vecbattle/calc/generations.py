@@ -15,6 +15,7 @@ def rules_of(mod: str) -> Rules:
     """Those of the generation's OU, in the variant that plays doubles too."""
     rules = Rules.from_buffer_copy(find_format("gen9championsou" if mod.startswith("champions") else f"{mod}ou").rules)
     rules.variant = variant_for(mod).number
+    rules.level_clause_mod = True  # in Champions, stats follow a level other than 50 as they do in Random Battle
     return rules
 
 
