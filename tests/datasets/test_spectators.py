@@ -63,6 +63,16 @@ def test_every_unflagged_action_is_the_one_chosen(format, count, player, tmp_pat
     assert counts["unflagged"] > 0.8 * counts["shown"] > 100
 
 
+def test_in_gen_1_sleep_ends_a_recharge(tmp_path):
+    teams = {"p1": "Pidgeot\n- Hyper Beam\n\nTauros\n- Body Slam", "p2": "Exeggutor\n- Sleep Powder"}
+    battles = vecbattle.Battles("gen1ou", 4, teams=teams)
+    while not battles.done.all():
+        battles.step((battles.mask * np.arange(battles.mask.shape[-1])).argmax(-1) * battles.to_act)
+    assert "|-mustrecharge|" in battles.log(0) and "|-status|p1a: Pidgeot|slp" in battles.log(0)
+    counts, wrong = compare(battles, write_logs(tmp_path / "logs", own_logs(battles)), tmp_path)
+    assert wrong == [] and counts["unflagged"] >= 8
+
+
 def test_so_it_is_in_the_real_showdowns_logs(needs_node, tmp_path):
     battles = played("gen9vgc2025regi", 5)
     counts, wrong = compare(battles, write_logs(tmp_path / "logs", showdowns_logs(battles)), tmp_path)

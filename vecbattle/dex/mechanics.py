@@ -132,6 +132,7 @@ class Mechanics:
     terrain_percent: int = 130
     sand_shields_rock: bool = True
     screens_are_volatiles: bool = False
+    sleep_ends_recharge: bool = False  # with no line to say so
     binding_stops_moves: bool = False  # and no line tells when it starts or ends
 
     # Requests and the log.

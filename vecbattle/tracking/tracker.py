@@ -163,6 +163,8 @@ def _about_active(view: View, place: int, record: Record, fields: Fields) -> Non
         seen = member_at(view, place)
         set_status(seen, MEANINGS.of[name_in(fields)].status if line == Line.STATUS and seen.percent else Status.NONE)
         seen.rested, spot.toxic_turns = cause_in(fields) == Move.REST, 0
+        if MECHANICS.sleep_ends_recharge and seen.status == Status.SLEEP:
+            spot.volatiles[Volatile.MUST_RECHARGE] = 0
     elif line in (Line.START, Line.SINGLETURN, Line.SINGLEMOVE):
         on_start(view, place, record, fields)
     elif line == Line.END:

@@ -12,6 +12,7 @@ def mechanics(inherited: Mechanics) -> Mechanics:
         pp_underflows=True,
         screens_are_volatiles=True,
         binding_stops_moves=True,
+        sleep_ends_recharge=True,
         hits_share_damage=True,
         rest_turns=2,
         stats_change_in_place=True,
