@@ -21,7 +21,7 @@ from vecbattle.jit import I64, Flag, Struct, compiled, inlined, scratch, stage
 
 STAB, BOOSTED_STAB, SPREAD = 3 * ONE // 2, 2 * ONE, 3 * ONE // 4
 _STELLAR_BOOST = 4915
-_TERA_POWER_FLOOR = 60
+TERA_POWER_FLOOR = 60
 ROLLS = 16
 ROLLED = -1  # from `settle_damage_terms`: the damage follows from the terms
 
@@ -95,7 +95,7 @@ def _is_critical(battle: Battle, move: MoveData, attacker: Mon, defender: Mon) -
 
 
 @compiled
-def _has_tera_floor(battle: Battle, move: MoveData, attacker: Mon) -> bool:
+def has_tera_floor(battle: Battle, move: MoveData, attacker: Mon) -> bool:
     listed = DEX.moves[move.id]
     if (
         listed.priority > 0
@@ -233,8 +233,8 @@ def settle_damage_terms(battle: Battle, move: MoveData, attacker: Mon, defender:
         return 0
     if move.is_max and (not is_dynamaxed(battle, attacker) or DEX.moves[move.base_move].is_max):
         power = 0
-    if attacker.terastallized and power < _TERA_POWER_FLOOR and _has_tera_floor(battle, move, attacker):
-        power = _TERA_POWER_FLOOR
+    if attacker.terastallized and power < TERA_POWER_FLOOR and has_tera_floor(battle, move, attacker):
+        power = TERA_POWER_FLOOR
     damage = _base_damage(battle, move, attacker, defender, power, critical)
     settle_modifiers(battle, move, attacker, defender, damage, critical, terms)
     return ROLLED
