@@ -74,6 +74,9 @@ def damage(count: int = 2000, seconds: float = 0.4) -> Iterator[Figure]:
         theirs = smogon_rate(matchups, work, seconds)
         yield Figure(f"@smogon/calc, {name}", theirs, "verdicts/s")
         yield Figure(f"rolls and verdict, beside {name}", ours, "verdicts/s", ours / theirs, name)
+    result = calc.damage(*prebuilt)  # as `kochance` is given one
+    ours = count / _seconds_a_call(lambda: result.verdict().chance, seconds)
+    yield Figure("verdict alone, beside kochance alone", ours, "verdicts/s", ours / theirs, "kochance alone")
     names = [(each["attacker"]["species"], each["defender"]["species"], each["move"]) for each in matchups]
     from_names = _seconds_a_call(lambda: [calc.damage(*each).rolls for each in names], seconds) / count
     yield Figure("damage, one query from names", from_names * 1e6, "µs")

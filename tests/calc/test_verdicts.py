@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import product
 
 import numpy as np
@@ -64,6 +65,21 @@ def test_every_sequence_of_rolls_meets_the_end_of_each_turn(changes, field, afte
             assert found.within(uses) == pytest.approx(counted(hp, [PLAIN] * uses, after_each))
             in_doubt += 0 < found.within(uses) < 1
     assert in_doubt
+
+
+def test_healing_is_cut_off_at_full_hp_even_if_poison_then_takes_as_much_as_the_hit():
+    defender = {"species": "Primarina", "item": "Leftovers", "status": "tox", "volatiles": "Aqua Ring"}
+    result = vecbattle.damage([{"species": "Mew", "level": level} for level in range(20, 70)], defender, "Tackle")
+    full = int(result.max_hp[0])
+    assert full // 16 in result.rolls[:, 0]
+    for rolls, found in zip(result.rolls, result.verdict().within(6), strict=True):
+        odds = Counter({full: 1.0})
+        for turn in range(1, 7):
+            before, odds = odds, Counter()
+            for (hp, chance), damage in product(before.items(), rolls):
+                left = min(full, hp - damage + 2 * (full // 16)) - turn * (full // 16)
+                odds[left if hp > damage and left > 0 else 0] += chance / 16
+        assert found == pytest.approx(odds[0], abs=1e-12)
 
 
 def test_a_berry_is_eaten_between_the_hits_of_one_move():

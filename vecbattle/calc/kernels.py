@@ -101,11 +101,13 @@ def _answer(work: CalcWorkspace, inputs: QueryInputs, query: Query, summary: Dam
 
 
 @inlined
-def _prefetch_inputs(inputs: QueryInputs, query: Query) -> None:
+def prefetch_inputs(inputs: QueryInputs, query: Query) -> None:
     move = DEX.moves[move_of(query)]
     for offset in range(0, size_of(move) + CACHE_LINE, CACHE_LINE):
         prefetch(address_of(move) + offset)
     if not address_of(inputs.battles):
+        prefetch(address_of(inputs.setups[query.setup]))
+        prefetch(address_of(inputs.setups[query.setup]) + size_of(FieldSetup) - 1)
         for offset in range(0, size_of(PreparedMon) + CACHE_LINE, CACHE_LINE):
             prefetch(address_of(inputs.attackers[query.attacker]) + offset)
             prefetch(address_of(inputs.defenders[query.defender]) + offset)
@@ -128,7 +130,7 @@ def total_rolls(
     work = scratch(CalcWorkspace)
     init_workspace(work, inputs.rules)
     for index in range(count):
-        _prefetch_inputs(inputs, queries[min(index + 1, count - 1)])
+        prefetch_inputs(inputs, queries[min(index + 1, count - 1)])
         _answer(work, inputs, queries[index], summaries[index])
         for hit in range(work.hits.count):
             _add_rolls(rolls, index, work.hits.each[hit])

@@ -122,6 +122,7 @@ class DamageSummary(Struct):
     substitute: I32
     hits: U8
     endures: Flag
+    knocks_out: Flag  # hazards do, or else every roll of the first hit
 
 
 class HitRolls(Struct):

@@ -104,7 +104,8 @@ class Damage:
 
         The keywords add the chances of a miss, of a critical hit, and of each number of hits.
         """
-        return Verdict(self._inputs, self._queries[..., None], Chances(accuracy, critical_hits, varying_hits))
+        chances = Chances(accuracy, critical_hits, varying_hits)
+        return Verdict(self._inputs, self._queries[..., None], chances, self._summaries)
 
     def fits(self, damage: ArrayLike | None = None, *, percent: ArrayLike | None = None) -> NDArray[np.bool_]:
         """Whether one use can take just so many HP, or make the percentage that a foe is shown fall by so much."""

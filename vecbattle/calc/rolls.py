@@ -11,7 +11,7 @@ from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.abilities.formes import took_hit_on_face
 from vecbattle.effects.moves.protection import substitute_hp
 from vecbattle.engine.events import dispatch as events
-from vecbattle.engine.events.dispatch import move_event, run_event, run_event_with_move, update_all
+from vecbattle.engine.events.dispatch import ONE, move_event, run_event, run_event_with_move, update_all
 from vecbattle.engine.moves.damage import ROLLED, DamageTerms, damage_at_roll, settle_damage_terms
 from vecbattle.engine.moves.hit import hit_once
 from vecbattle.engine.moves.hit_loop import aim
@@ -24,7 +24,32 @@ from vecbattle.engine.state.rng import DrawKind
 from vecbattle.jit import clear, compiled, copy, inlined, scratch
 
 _REACTIONS = (Event.TRY_PRIMARY_HIT, Event.DAMAGE, Event.HIT, Event.DAMAGING_HIT, Event.UPDATE)
-_SMALL_DAMAGE = 2**16 - 1
+_SMALL_BASE, _SMALL_FACTOR, _FEW_STEPS = 2**12 - 1, 2**14 - 1, 2
+
+
+@inlined
+def same_rolls(one: HitRolls, other: HitRolls) -> bool:
+    bits = 0
+    for roll in range(MECHANICS.damage_rolls):
+        bits |= one.rolls[roll] ^ other.rolls[roll]
+    return not bits and one.endured == other.endured and one.absorbed == other.absorbed
+
+
+@inlined
+def weakest_roll(hit: HitRolls) -> int:
+    """It is the first, unless the damage is so large that it wraps around."""
+    least = hit.rolls[0]
+    for roll in range(MECHANICS.damage_rolls):
+        least = min(least, hit.rolls[roll])
+    return least
+
+
+@inlined
+def strongest_roll(hit: HitRolls) -> int:
+    most = hit.rolls[0]
+    for roll in range(MECHANICS.damage_rolls):
+        most = max(most, hit.rolls[roll])
+    return most
 
 
 @compiled(cold=True)
@@ -40,18 +65,31 @@ def _note_survival(battle: Battle, move: MoveData, defender: Mon, hit: HitRolls)
 
 
 @inlined
-def _fill_rolls(battle: Battle, terms: DamageTerms, hit: HitRolls) -> None:
-    """The compiler works on several rolls at once if it knows that they are small, and that they overwrite nothing."""
-    rolled = scratch(HitRolls)
-    if 0 <= terms.base <= _SMALL_DAMAGE:
-        terms.base &= _SMALL_DAMAGE
-        for roll in range(MECHANICS.damage_rolls):
-            rolled.rolls[roll] = damage_at_roll(battle, terms, roll_drawn(roll))
-        for roll in range(MECHANICS.damage_rolls):
-            hit.rolls[roll] = rolled.rolls[roll]
+def _each_roll(battle: Battle, terms: DamageTerms, hit: HitRolls) -> None:
+    for roll in range(MECHANICS.damage_rolls):
+        hit.rolls[roll] = damage_at_roll(battle, terms, roll_drawn(roll))
+
+
+@compiled
+def fill_rolls(battle: Battle, given: DamageTerms, hit: HitRolls) -> None:
+    """The compiler works on several rolls at once where it can see that the numbers are small and nothing branches.
+
+    So the usual hit is rolled from a copy of its terms that is cut down to size, under rules that are constants.
+    """
+    terms, cartridge = scratch(DamageTerms), scratch(Battle)
+    cartridge.rules.long_mask, cartridge.rules.short_mask = 2**32 - 1, 2**16 - 1
+    terms.base, terms.steps = given.base & _SMALL_BASE, max(-_FEW_STEPS, min(_FEW_STEPS, given.steps))
+    terms.stab, terms.modifier = given.stab & _SMALL_FACTOR, given.modifier & _SMALL_FACTOR
+    terms.burned, terms.through_protection = False, False
+    lost = terms.base ^ given.base | terms.steps ^ given.steps | terms.stab ^ given.stab
+    lost |= terms.modifier ^ given.modifier | cartridge.rules.short_mask ^ battle.rules.short_mask
+    if lost or given.burned or given.through_protection:
+        _each_roll(battle, given, hit)
+    elif terms.modifier == ONE:
+        terms.modifier = ONE  # as a constant
+        _each_roll(cartridge, terms, hit)
     else:
-        for roll in range(MECHANICS.damage_rolls):
-            hit.rolls[roll] = damage_at_roll(battle, terms, roll_drawn(roll))
+        _each_roll(cartridge, terms, hit)
 
 
 @compiled
@@ -69,7 +107,7 @@ def roll_hit(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, hit: 
     terms = scratch(DamageTerms)
     damage = settle_damage_terms(battle, move, attacker, defender, terms)
     if damage == ROLLED:
-        _fill_rolls(battle, terms, hit)
+        fill_rolls(battle, terms, hit)
     elif damage >= 0:
         for roll in range(MECHANICS.damage_rolls):
             hit.rolls[roll] = damage
@@ -167,7 +205,7 @@ def find_rolls(work: CalcWorkspace, move_id: int, setup: FieldSetup, summary: Da
     move = choose_move(battle, move_id, attacker, defender, setup)
     count = play_until_hit(battle, move, attacker, defender, setup)
     hits.planned = count
-    if count and hits_substitute(battle, move, defender):
+    if is_shielded := count > 0 and hits_substitute(battle, move, defender):
         summary.substitute = int(substitute_hp(volatile(battle, defender, Cond.SUBSTITUTE)) + 0.5)
     if MECHANICS.hits_share_damage and count > 1:
         move.hit = 1
@@ -183,4 +221,7 @@ def find_rolls(work: CalcWorkspace, move_id: int, setup: FieldSetup, summary: Da
                 break
             hits.count += 1
             defender.hp = max(1, defender.hp - hits.each[index].rolls[0])
-    summary.hits, summary.endures = hits.count, hits.count > 0 and hits.each[hits.count - 1].endured
+    summary.hits, summary.endures, summary.knocks_out = hits.count, False, work.fell_on_entry
+    if hits.count:
+        first, summary.endures = hits.each[0], hits.each[hits.count - 1].endured
+        summary.knocks_out |= (weakest_roll(first) >= summary.hp) & (not first.endured) & (not is_shielded)

@@ -12,7 +12,8 @@ from vecbattle.calc.field import Field
 from vecbattle.calc.inputs import as_field, as_pokemon
 from vecbattle.calc.pokemon import Pokemon, attacks_of, one_set, prepared_of
 from vecbattle.calc.queries import damage
-from vecbattle.calc.verdict.verdicts import MOST_USES_NAMED, Chances
+from vecbattle.calc.verdict.shortfalls import MOST_USES_NAMED
+from vecbattle.calc.verdict.verdicts import Chances
 from vecbattle.dex.formats import Format, find_format
 from vecbattle.dex.generations import entry_in
 from vecbattle.dex.ids import NAMES

@@ -5,6 +5,7 @@ out alike, so does the *run* of amounts between them. If not, halving the range 
 """
 
 from vecbattle.calc.layout import HitRolls
+from vecbattle.calc.rolls import same_rolls
 from vecbattle.calc.verdict.layout import (
     BRANCH_LIMIT,
     STEPS_PER_ATTACK,
@@ -19,8 +20,8 @@ from vecbattle.calc.verdict.luck import chance_of_last_hit
 from vecbattle.calc.verdict.steps import (
     attack_in,
     copy_moment,
-    depends_on_hp,
     find_next_hit,
+    hit_depends_on_hp,
     hits_made,
     play_hit,
     same_moment,
@@ -68,14 +69,6 @@ def drop_branch(playout: Playout, place: int) -> None:
     branch.in_use = False
 
 
-@inlined
-def _same_rolls(one: HitRolls, other: HitRolls) -> bool:
-    bits = 0
-    for roll in range(MECHANICS.damage_rolls):
-        bits |= one.rolls[roll] ^ other.rolls[roll]
-    return not bits and one.endured == other.endured and one.absorbed == other.absorbed
-
-
 @compiled
 def has_same_hit(playout: Playout, start: Moment, hp: int) -> bool:
     """Whether the next hit for this amount of HP is `playout.hit`."""
@@ -84,8 +77,8 @@ def has_same_hit(playout: Playout, start: Moment, hp: int) -> bool:
     if one.lands != other.lands or one.is_above_half != other.is_above_half:
         return False
     return not one.lands or (
-        _same_rolls(one.ordinary, other.ordinary)
-        and (one.critical_chance == 0.0 or _same_rolls(one.critical, other.critical))
+        same_rolls(one.ordinary, other.ordinary)
+        and (one.critical_chance == 0.0 or same_rolls(one.critical, other.critical))
     )
 
 
@@ -250,7 +243,7 @@ def advance(playout: Playout, place: int) -> None:
     top = branch.high
     while top >= branch.low:
         find_next_hit(playout, branch.moment, top, playout.hit)
-        good, bad, tries = top if depends_on_hp(playout, playout.hit) else branch.low, branch.low - 1, 0
+        good, bad, tries = top if hit_depends_on_hp(playout, playout.hit) else branch.low, branch.low - 1, 0
         while good - bad > 1:
             tried = _next_to_try(tries, good, bad)
             if has_same_hit(playout, branch.moment, tried):

@@ -6,7 +6,8 @@ A *round* is one use of each of the question's attacks, of which there is usuall
 from enum import IntEnum
 from typing import Annotated
 
-from vecbattle.calc.layout import ROLL_LIMIT, CalcWorkspace, FieldSetup, HitRolls, QueryInputs
+from vecbattle.calc.layout import ROLL_LIMIT, CalcWorkspace, DamageSummary, FieldSetup, HitRolls, QueryInputs
+from vecbattle.calc.verdict.shortfalls import Shortfalls
 from vecbattle.dex.layout import MoveData
 from vecbattle.engine.state.battle import Battle
 from vecbattle.engine.state.records import Log
@@ -22,10 +23,12 @@ class Options(Struct):
     attacks: I32  # in a round
     rounds: I32
     until_possible: Flag  # stop at the first round that can knock out
+    only_chance: Flag  # of an answer, nothing else is wanted but its rounds
     accuracy: Flag
     critical_hits: Flag
     varying_hits: Flag
     without_defenders_item: Flag
+    without_secondaries: Flag
 
 
 class Answer(Struct):
@@ -130,7 +133,32 @@ class Memory(Struct):
     odds: Pointer[Array[F64]]
     remainders: Pointer[Array[Remainder]]
     log: Pointer[Log]  # if set, answers get their causes
+    summaries: Pointer[Array[DamageSummary]]  # of the questions' rolls, if those are known
     row_length: I32
+
+
+class Timeline(Struct):
+    """The one battle that the short cut plays, which is `work.played`, and its latest hit."""
+
+    before: Battle  # that hit
+    hit: HitRolls
+    other_hit: HitRolls
+    shortfalls: Shortfalls  # of the hits since the defender could have only one amount of HP
+    low: I32  # the HP that the strongest rolls leave, which can be below 0
+    high: I32
+    weakest: I32
+    strongest: I32
+    change: I32  # in HP beyond the hit's damage
+    fatal: I32  # the most HP that the hit can leave, and the rest of the turn take
+    cap: I32  # on the HP that the turn ends with
+    highest_alike: I32  # the most HP for which all this is known to hold
+    margin: I32  # by which the strongest rolls knock out; below 0 if they do not
+    planned: I32  # hits
+    lands: Flag
+    goes_on: Flag  # another hit follows
+    is_plain: Flag  # nothing after the hit looked at the HP
+    has_food: Flag  # which may heal only those with little HP
+    is_behind_substitute: Flag  # `low` and `high` are its HP
 
 
 class Playout(Struct):
@@ -143,6 +171,7 @@ class Playout(Struct):
     setup: FieldSetup
     answer: Answer
     attacks: Annotated[Array[Attack], ATTACK_LIMIT]
+    timeline: Timeline
     hit: NextHit
     other_hit: NextHit
     outcome: Outcome

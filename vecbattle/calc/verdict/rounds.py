@@ -1,13 +1,16 @@
 """Plays a question's attacks round after round, and adds up the chance of a knock-out."""
 
-from vecbattle.calc.kernels import set_up_query
-from vecbattle.calc.layout import Query, QueryInputs
+from vecbattle.calc.kernels import move_of, prefetch_inputs, set_up_query
+from vecbattle.calc.layout import DamageSummary, Query, QueryInputs
 from vecbattle.calc.positions import copy_position, same_position
-from vecbattle.calc.setup import init_workspace, place_mon, start_mon
+from vecbattle.calc.rolls import find_rolls
+from vecbattle.calc.setup import fix_roll, init_workspace, place_mon, start_mon
 from vecbattle.calc.verdict.branches import advance, branch_for, drop_branch, has_same_hit, row_of
 from vecbattle.calc.verdict.causes import forget_records, note_causes
 from vecbattle.calc.verdict.layout import STEPS_PER_ATTACK, Answer, Fate, Memory, Moment, Options, Playout
-from vecbattle.calc.verdict.steps import depends_on_hp, find_next_hit, play_hit, whole_substitute_hp
+from vecbattle.calc.verdict.shortfalls import NEARLY_CERTAIN, init_shortfalls
+from vecbattle.calc.verdict.steps import find_next_hit, hit_depends_on_hp, play_hit, whole_substitute_hp
+from vecbattle.calc.verdict.timeline import find_soonest
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond
 from vecbattle.dex.variants import MECHANICS
@@ -15,10 +18,8 @@ from vecbattle.engine.events.dispatch import single_event
 from vecbattle.engine.state.battle import Battle, Mon
 from vecbattle.engine.state.gimmicks import is_dynamaxed
 from vecbattle.engine.state.groups import mon_of, side_of
-from vecbattle.engine.state.listener_masks import refresh
+from vecbattle.engine.state.listener_masks import refresh, remove_from_mask
 from vecbattle.jit import Array, address_of, clear, compiled, copy, inlined, kernel, scratch
-
-_NEARLY_CERTAIN = 1 - 2**-53
 
 
 @compiled(cold=True)
@@ -61,6 +62,14 @@ def _start_toxic_counter(battle: Battle, mon: Mon) -> None:
         single_event(battle, mon.status, Event.START, mon.status_state, mon)
 
 
+@inlined
+def _skip_countdowns(battle: Battle) -> None:
+    """A described field lasts, and only weather does more than count down when the field's turn ends."""
+    remove_from_mask(battle.field_hears, Event.SIDE_RESIDUAL)
+    if not battle.weather:
+        remove_from_mask(battle.field_hears, Event.FIELD_RESIDUAL)
+
+
 @compiled(cold=True)
 def _always_hits_substitute(playout: Playout, start: Moment, hp: int) -> bool:
     """Otherwise each amount that the Substitute has left needs a branch of its own, which is slower."""
@@ -86,10 +95,16 @@ def _set_up(playout: Playout, queries: Array[Query], first: int) -> None:
     if not address_of(inputs.battles):
         _start_toxic_counter(battle, user)
         _start_toxic_counter(battle, target)
+        _skip_countdowns(battle)
     if playout.options.without_defenders_item:
         target.item = 0
         refresh(battle, target)
-    start = playout.outcome.moment
+
+
+@inlined
+def _start_branch(playout: Playout) -> None:
+    battle, start = playout.work.battle, playout.outcome.moment
+    target = mon_of(battle, playout.work.defender)
     copy_position(start.battle, battle)
     start.step, playout.branch_count, playout.first_rolls, playout.anything_landed = 0, 0, -1, False
     start.is_behind_substitute, hp = False, target.hp
@@ -118,7 +133,7 @@ def _repeats(playout: Playout, before: int, after: int) -> bool:
         return False
     if hit.lands and (hit.ordinary.endured or hit.is_remembered):
         return False
-    if depends_on_hp(playout, hit) and not has_same_hit(playout, start, 1):
+    if hit_depends_on_hp(playout, hit) and not has_same_hit(playout, start, 1):
         return False
     if outcome.holds_for_less:
         return True
@@ -196,8 +211,8 @@ def _play_rounds(playout: Playout) -> None:
             return
         place = _only_branch(playout)
         answer.rounds += 1
-        answer.chance_by_attacks = min(_NEARLY_CERTAIN, answer.chance + playout.fell_to_attack)
-        answer.chance = min(_NEARLY_CERTAIN, answer.chance_by_attacks + playout.fell_later)
+        answer.chance_by_attacks = min(NEARLY_CERTAIN, answer.chance + playout.fell_to_attack)
+        answer.chance = min(NEARLY_CERTAIN, answer.chance_by_attacks + playout.fell_later)
         goes_on = answer.rounds < options.rounds and not (options.until_possible and answer.chance)
         if may_repeat and goes_on and playout.runs == 1 and min(before, place) >= 0 and not playout.hit.critical_chance:
             repeating = playout.hit.moment.accuracy == 1.0 and _repeats(playout, before, place)
@@ -206,6 +221,47 @@ def _play_rounds(playout: Playout) -> None:
         answer.chance_by_attacks = answer.chance_by_attacks if playout.fell_later else 1.0
     if answer.rounds < options.rounds and not options.until_possible:
         answer.chance_by_attacks = answer.chance
+
+
+@compiled
+def _follow_branches(playout: Playout) -> None:
+    _start_branch(playout)
+    _play_rounds(playout)
+    for place in range(playout.branch_count):
+        if playout.memory.branches[place].in_use:
+            drop_branch(playout, place)
+
+
+@compiled(cold=True)
+def _are_hits_overkill(playout: Playout, move: int) -> bool:
+    """Whether the move has several hits, whose weakest rolls add up to all of the defender's HP."""
+    work, summary, total = playout.work, scratch(DamageSummary), 0
+    work.battle.log = 0
+    fix_roll(work, 0)
+    find_rolls(work, move, playout.setup, summary)
+    for hit in range(work.hits.count):
+        total += work.hits.each[hit].rolls[0]
+    return work.hits.count > 1 and total >= summary.max_hp
+
+
+@inlined
+def _answer(playout: Playout, queries: Array[Query], index: int) -> None:
+    answer, options, summaries = playout.answer, playout.options, playout.memory.summaries
+    is_lucky = options.accuracy or options.critical_hits or options.varying_hits
+    may_cut_short = options.only_chance and options.attacks == 1 and not is_lucky
+    if may_cut_short and address_of(summaries) and (summaries[index].knocks_out or not summaries[index].hits):
+        answer.rounds, answer.chance = 1, float(summaries[index].knocks_out)
+        return
+    _set_up(playout, queries, index * options.attacks)
+    if playout.work.fell_on_entry:
+        answer.rounds, answer.chance, answer.chance_by_attacks = 1, 1.0, 1.0
+    elif not may_cut_short or MECHANICS.ivs_are_dvs:
+        _follow_branches(playout)
+        if address_of(playout.memory.log) and options.attacks == answer.rounds == 1 and not answer.is_overkill:
+            answer.is_overkill = _are_hits_overkill(playout, move_of(queries[index]))
+    elif not find_soonest(playout):
+        answer.rounds = 0
+        _follow_branches(playout)
 
 
 @kernel
@@ -218,16 +274,11 @@ def find_answers(
     copy(playout.inputs, inputs)
     copy(playout.options, options)
     copy(playout.memory, memory)
+    init_shortfalls(playout.timeline.shortfalls)
     playout.rows_cleared, answer = 0, playout.answer
     for index in range(count):
         clear(answer)
+        prefetch_inputs(inputs, queries[min(index + 1, count - 1) * options.attacks])
         if queries[index * options.attacks].attacker >= 0:
-            _set_up(playout, queries, index * options.attacks)
-            if playout.work.fell_on_entry:
-                answer.rounds, answer.chance, answer.chance_by_attacks = 1, 1.0, 1.0
-            else:
-                _play_rounds(playout)
-            for place in range(playout.branch_count):
-                if memory.branches[place].in_use:
-                    drop_branch(playout, place)
+            _answer(playout, queries, index)
         copy(answers[index], answer)

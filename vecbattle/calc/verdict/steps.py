@@ -12,7 +12,7 @@ from vecbattle.calc.verdict.causes import forget_records, note_causes
 from vecbattle.calc.verdict.layout import STEPS_PER_ATTACK, Attack, Fate, Moment, NextHit, Outcome, Playout
 from vecbattle.calc.verdict.luck import accuracy_of, chance_drawn, watch_draws
 from vecbattle.dex.events import Event
-from vecbattle.dex.ids import Cond, Move
+from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.effects.moves.protection import set_substitute_hp, substitute_hp
@@ -33,10 +33,12 @@ from vecbattle.engine.state.battle import Battle, Mon
 from vecbattle.engine.state.groups import actives, mon_of, slotted
 from vecbattle.engine.state.listener_masks import in_mask, is_heard
 from vecbattle.engine.state.outcomes import FAILED, OK, UNSET
-from vecbattle.engine.state.queries import has_volatile, hits_substitute, move_at, volatile
+from vecbattle.engine.state.queries import has_volatile, hits_substitute, is_berry, move_at, volatile
 from vecbattle.engine.state.rng import DrawKind
 from vecbattle.engine.turn.switching import switch_in
 from vecbattle.jit import clear, compiled, copy, inlined, scratch
+
+UNHURT = -1
 
 
 @inlined
@@ -73,9 +75,9 @@ def same_moment(one: Moment, other: Moment) -> bool:
 
 
 @inlined
-def _put_hp(moment: Moment, target: Mon, hp: int) -> None:
-    if moment.is_behind_substitute:
-        set_substitute_hp(volatile(moment.battle, target, Cond.SUBSTITUTE), hp)
+def put_hp(battle: Battle, target: Mon, hp: int, is_behind_substitute: bool) -> None:
+    if is_behind_substitute:
+        set_substitute_hp(volatile(battle, target, Cond.SUBSTITUTE), hp)
     else:
         target.hp = hp
 
@@ -91,7 +93,7 @@ def whole_substitute_hp(battle: Battle, target: Mon) -> int:
 def _take_hp(moment: Moment, target: Mon) -> int:
     shield = whole_substitute_hp(moment.battle, target) if moment.is_behind_substitute else 0
     hp, moment.is_behind_substitute = shield or target.hp, shield > 0
-    _put_hp(moment, target, 1)
+    put_hp(moment.battle, target, 1, moment.is_behind_substitute)
     return hp
 
 
@@ -107,8 +109,8 @@ def _send_in(playout: Playout, battle: Battle, attack: Attack) -> None:
 
 
 @inlined
-def _begin_attack(playout: Playout, moment: Moment, attack: Attack, user: Mon, target: Mon) -> MoveData:
-    battle, setup, move_id = moment.battle, playout.setup, attack.move
+def choose_attack(playout: Playout, battle: Battle, attack: Attack, user: Mon, target: Mon) -> MoveData:
+    setup, move_id = playout.setup, attack.move
     if not user.is_active and user.hp:
         _send_in(playout, battle, attack)
     if move_id > TYPED_HIDDEN_POWER:
@@ -117,8 +119,16 @@ def _begin_attack(playout: Playout, moment: Moment, attack: Attack, user: Mon, t
         if not has_volatile(battle, user, Cond.HELPING_HAND):
             add_volatile(battle, user, Cond.HELPING_HAND)
         volatile(battle, user, Cond.HELPING_HAND).duration = 0
-    move = choose_move(battle, move_id, user, target, setup)
-    moment.planned = play_until_hit(battle, move, user, target, setup) if user.hp else 0
+    return choose_move(battle, move_id, user, target, setup)
+
+
+@inlined
+def _begin_attack(playout: Playout, moment: Moment, attack: Attack, user: Mon, target: Mon) -> MoveData:
+    battle = moment.battle
+    move = choose_attack(playout, battle, attack, user, target)
+    moment.planned = play_until_hit(battle, move, user, target, playout.setup) if user.hp else 0
+    if playout.options.without_secondaries:
+        move.secondary_count = 0
     moment.accuracy = accuracy_of(playout, battle, move, user) if playout.options.accuracy and moment.planned else 1.0
     return move
 
@@ -132,8 +142,14 @@ def _roll_on_a_copy(playout: Playout, moment: Moment, user: int, rolls: HitRolls
 
 
 @inlined
-def _force_critical(playout: Playout, critical: bool) -> None:
+def force_critical(playout: Playout, critical: bool) -> None:
     playout.work.workspace.script.fixed[DrawKind.CRITICAL_HIT] = 1 if critical or playout.setup.critical else WORST_DRAW
+
+
+@inlined
+def reacts_at_half(mon: Mon) -> bool:
+    """Whether it may matter that a move takes its HP from above half to half or less, as it does for Berserk."""
+    return answers(mon.ability, Event.AFTER_MOVE_SECONDARY)
 
 
 @compiled
@@ -142,8 +158,8 @@ def find_next_hit(playout: Playout, start: Moment, hp: int, hit: NextHit) -> Non
     copy_moment(moment, start)
     battle = moment.battle
     user, target = mon_of(battle, attack.user), mon_of(battle, playout.work.defender)
-    _put_hp(moment, target, hp)
-    _force_critical(playout, False)
+    put_hp(battle, target, hp, moment.is_behind_substitute)
+    force_critical(playout, False)
     if not hits_made(start):
         copy(moment.move, _begin_attack(playout, moment, attack, user, target))
     move = moment.move
@@ -153,33 +169,43 @@ def find_next_hit(playout: Playout, start: Moment, hp: int, hit: NextHit) -> Non
         watch_draws(battle, DrawKind.CRITICAL_HIT)
         _roll_on_a_copy(playout, moment, user.id, hit.critical)
         hit.critical_chance = chance_drawn(battle, 0.0)
-    reacts = is_heard(battle, target, Event.AFTER_MOVE_SECONDARY)
+    reacts = reacts_at_half(target)
     hit.is_above_half = reacts and not at_half_or_less(target)
     hit.is_shielded = not moment.is_behind_substitute and hits_substitute(battle, move, target)
     hit.is_remembered = hit.is_shielded or (moment.planned > 1 and (reacts or MECHANICS.hits_share_damage))
 
 
 @inlined
-def depends_on_hp(playout: Playout, hit: NextHit) -> bool:
-    """Whether the hit could be another for another amount of HP. Only its move and its target can ask."""
-    move, target = hit.moment.move, mon_of(hit.moment.battle, playout.work.defender)
-    if hit.moment.is_behind_substitute:
-        return False
-    for event in (Event.TRY_IMMUNITY, Event.BASE_POWER_CALLBACK, Event.DAMAGE_CALLBACK, Event.BASE_POWER, Event.DAMAGE):
+def rolls_depend_on_hp(move: MoveData, target: Mon) -> bool:
+    """Whether they could be others for another amount of HP. Only the move and its target can ask."""
+    for event in (Event.BASE_POWER_CALLBACK, Event.DAMAGE_CALLBACK, Event.BASE_POWER, Event.DAMAGE):
         if in_mask(move.hears, event):
             return True
-    for event in (Event.TRY_HIT, Event.EFFECTIVENESS, Event.DAMAGE, Event.AFTER_MOVE_SECONDARY):
+    for event in (Event.EFFECTIVENESS, Event.DAMAGE):
         if in_mask(target.hears, event):
             return True
-    return move.ohko or in_mask(target.overhears, Event.MODIFY_DAMAGE)
+    is_shelled = target.ability == Ability.TERA_SHELL
+    return move.ohko or is_shelled or reacts_at_half(target) or in_mask(target.overhears, Event.MODIFY_DAMAGE)
 
 
 @inlined
-def _watches_its_hp(mon: Mon) -> bool:
-    for event in (Event.UPDATE, Event.DAMAGE, Event.AFTER_MOVE_SECONDARY):
-        if in_mask(mon.hears, event):
-            return True
-    return answers(mon.item, Event.RESIDUAL) or answers(mon.ability, Event.RESIDUAL)
+def hit_depends_on_hp(playout: Playout, hit: NextHit) -> bool:
+    """Its rolls, or whether it lands at all."""
+    move, target = hit.moment.move, mon_of(hit.moment.battle, playout.work.defender)
+    may_fail = in_mask(move.hears, Event.TRY_IMMUNITY) or in_mask(target.hears, Event.TRY_HIT)
+    return not hit.moment.is_behind_substitute and (may_fail or rolls_depend_on_hp(move, target))
+
+
+@inlined
+def is_food(item: int) -> bool:
+    return is_berry(item) or item == Item.BERRY_JUICE
+
+
+@inlined
+def watches_its_hp(mon: Mon) -> bool:
+    if in_mask(mon.hears, Event.UPDATE) or in_mask(mon.hears, Event.DAMAGE) or reacts_at_half(mon):
+        return True
+    return answers(mon.ability, Event.RESIDUAL) or (is_food(mon.item) and answers(mon.item, Event.RESIDUAL))
 
 
 @inlined
@@ -189,8 +215,8 @@ def _give_back_hp(battle: Battle, before: Battle, target: Mon) -> None:
             mon.hp = mon_of(before, mon.id).hp
 
 
-@inlined
-def _deal(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
+@compiled
+def deal(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
     """Says whether more hits can follow."""
     aimed, hp = scratch(TargetResults), user.hp
     shielded = hits_substitute(battle, move, target)
@@ -236,6 +262,12 @@ def _finish_attack(battle: Battle, move: MoveData, user: Mon, target: Mon, lande
 
 
 @inlined
+def _anything_ends_turn(battle: Battle) -> bool:
+    by_field = in_mask(battle.field_hears, Event.FIELD_RESIDUAL) or in_mask(battle.field_hears, Event.SIDE_RESIDUAL)
+    return by_field or in_mask(battle.heard, Event.RESIDUAL) or in_mask(battle.heard, Event.UPDATE)
+
+
+@inlined
 def _end_turn(battle: Battle, before: Battle, user: Mon, target: Mon) -> None:
     if has_volatile(battle, target, Cond.GLAIVE_RUSH):
         drop_volatile(battle, target, Cond.GLAIVE_RUSH)
@@ -243,7 +275,7 @@ def _end_turn(battle: Battle, before: Battle, user: Mon, target: Mon) -> None:
         run_event(battle, Event.AFTER_MOVE_SELF, user, target)
         run_event(battle, Event.AFTER_MOVE_SELF, target, user)
         announce_faints(battle)
-    if target.hp:
+    if target.hp and _anything_ends_turn(battle):
         update_speeds(battle, battle.on_field)
         residual_event(battle)
     if target.hp:
@@ -258,13 +290,27 @@ def _end_turn(battle: Battle, before: Battle, user: Mon, target: Mon) -> None:
         mon.used_item_this_turn, mon.stats_raised_this_turn, mon.stats_lowered_this_turn = False, False, False
 
 
+@compiled
+def finish_turn(
+    battle: Battle, before: Battle, move: MoveData, user: Mon, target: Mon, landed: bool, ends_turn: bool
+) -> int:
+    """Plays all that follows the last hit. Gives the HP that the defender was last hurt to by that, or UNHURT."""
+    by_hits, target.hp_after_hurt = target.hp_after_hurt, UNHURT
+    _finish_attack(battle, move, user, target, landed)
+    if ends_turn and target.hp:
+        _end_turn(battle, before, user, target)
+    hurt_to = target.hp_after_hurt
+    target.hp_after_hurt = by_hits if hurt_to == UNHURT else hurt_to
+    return hurt_to
+
+
 @inlined
-def _forget_amounts(battle: Battle, move: MoveData, target: Mon, hit: NextHit, turn_is_over: bool) -> None:
+def forget_amounts(battle: Battle, move: MoveData, target: Mon, is_remembered: bool, turn_is_over: bool) -> None:
     """So that moments which differ only in the defender's HP are equal."""
     for mon in actives(battle):
         mon.hp_after_hurt = 0 if turn_is_over else min(1, mon.hp_after_hurt)
-    target.last_hit_damage = 0
-    if not hit.is_remembered:
+    target.last_hit_damage, battle.defending_type = 0, 0
+    if not is_remembered:
         move.total_damage = min(1, move.total_damage)
     if MECHANICS.hits_share_damage:
         battle.early.last_damage = move.fixed_damage if battle.current_move else 0
@@ -284,29 +330,26 @@ def play_hit(playout: Playout, hit: NextHit, hp: int, roll: int, outcome: Outcom
         move_at(battle, hit.moment.move.place),
     )
     copy(move, hit.moment.move)
-    _put_hp(moment, target, hp)
+    put_hp(battle, target, hp, moment.is_behind_substitute)
     fix_roll(playout.work, roll)
-    _force_critical(playout, luck.critical)
+    force_critical(playout, luck.critical)
     forget_records(battle)
-    watches = hit.moment.is_behind_substitute or _watches_its_hp(target) or is_heard(battle, target, Event.WEATHER)
-    goes_on = luck.lands and _deal(battle, move, user, target) and not luck.is_last
+    watches = hit.moment.is_behind_substitute or watches_its_hp(target) or is_heard(battle, target, Event.WEATHER)
+    goes_on = luck.lands and deal(battle, move, user, target) and not luck.is_last
     outcome.fate = Fate.STANDING if target.hp else Fate.FELL_TO_ATTACK
-    hurt_to, max_hp = target.hp_after_hurt, target.max_hp
+    left, max_hp, hurt_to = target.hp, target.max_hp, UNHURT
     if goes_on:
         moment.step += 1
     elif target.hp:
-        _finish_attack(battle, move, user, target, luck.lands or hits_made(moment) > 0)
+        landed = luck.lands or hits_made(moment) > 0
+        hurt_to = finish_turn(battle, hit.moment.battle, move, user, target, landed, attack.ends_turn)
         moment.step += STEPS_PER_ATTACK - hits_made(moment)
-        if attack.ends_turn and target.hp:
-            _end_turn(battle, hit.moment.battle, user, target)
         outcome.fate = Fate.STANDING if target.hp else Fate.FELL_LATER
     note_causes(battle, target, playout.answer)
     # A later loss could finish it off, and healing can be cut off at full HP.
-    is_plain = (
-        not watches and target.hp_after_hurt == hurt_to and hurt_to <= target.hp < max_hp and max_hp == target.max_hp
-    )
+    is_plain = not watches and hurt_to == UNHURT and left <= target.hp < max_hp and max_hp == target.max_hp
     outcome.hp = _take_hp(moment, target)
     outcome.holds_for_less = outcome.fate == Fate.STANDING and (moment.is_behind_substitute or is_plain)
-    _forget_amounts(battle, move, target, hit, attack.ends_turn and not goes_on)
+    forget_amounts(battle, move, target, hit.is_remembered, attack.ends_turn and not goes_on)
     if goes_on:
         copy(moment.move, move)

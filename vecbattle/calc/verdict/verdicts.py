@@ -11,7 +11,9 @@ from vecbattle.calc.kernels import run
 from vecbattle.calc.layout import InputArrays, QueryInputs
 from vecbattle.calc.verdict.layout import BRANCH_LIMIT, Answer, Branch, Memory, Options, Remainder
 from vecbattle.calc.verdict.rounds import find_answers
+from vecbattle.calc.verdict.shortfalls import MOST_USES_NAMED
 from vecbattle.calc.verdict.wording import in_words
+from vecbattle.dex.ids import Ability, Cond
 from vecbattle.dex.spreads import whole_number
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.state.queries import is_berry
@@ -19,8 +21,9 @@ from vecbattle.engine.state.records import Log
 from vecbattle.jit import using
 from vecbattle.jit.structs import dtype_of
 
-MOST_USES, MOST_USES_NAMED = 100, 9
+MOST_USES = 100
 _ANSWER_DTYPE, _BRANCH_DTYPE, _REMAINDER_DTYPE = dtype_of(Answer), dtype_of(Branch), dtype_of(Remainder)
+_STATUS_CAUSES = (Cond.BURN, Cond.POISON, Cond.TOXIC, -Ability.POISON_HEAL)
 _MOST_HP_GAINED = 255 * 2 * 2  # by a change of forme, while Dynamaxed
 
 
@@ -38,9 +41,16 @@ class Chances(NamedTuple):
 class Verdict:
     """How soon attacks knock out, with all that happens between and after them. Arrays have the questions' shape."""
 
-    def __init__(self, inputs: InputArrays, queries: NDArray[np.void], chances: Chances) -> None:
-        """The last axis of `queries` holds the attacks of one question."""
+    def __init__(
+        self,
+        inputs: InputArrays,
+        queries: NDArray[np.void],
+        chances: Chances,
+        summaries: NDArray[np.void] | None = None,
+    ) -> None:
+        """The last axis of `queries` holds the attacks of one question. `summaries` are those of its rolls."""
         self._inputs, self._queries, self._chances = inputs, queries, chances.checked()
+        self._summaries = summaries
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -55,7 +65,7 @@ class Verdict:
         if not answers.size:
             return answers
         mons = inputs.defenders["mon"] if inputs.defenders is not None else np.asarray(inputs.battles)["mons"]
-        length = int(mons["max_hp"].max()) + _MOST_HP_GAINED
+        length = int((mons if self._summaries is None else self._summaries)["max_hp"].max()) + _MOST_HP_GAINED
         lent = (
             np.empty(BRANCH_LIMIT, _BRANCH_DTYPE),
             np.empty(BRANCH_LIMIT * length),
@@ -67,7 +77,7 @@ class Verdict:
             QueryInputs(*inputs),
             self._queries,
             options,
-            Memory(*lent, log, length),
+            Memory(*lent, log, self._summaries, length),
             answers,
             answers.size,
         )
@@ -77,7 +87,7 @@ class Verdict:
 
     @cached_property
     def _soonest(self) -> NDArray[np.void]:
-        return self._answers(MOST_USES_NAMED, until_possible=True)
+        return self._answers(MOST_USES_NAMED, until_possible=True, only_chance=True)
 
     @property
     def uses(self) -> NDArray[np.int32]:
@@ -94,6 +104,17 @@ class Verdict:
         answers = self._answers(whole_number("uses", uses, 1, MOST_USES))
         return answers["chance" if checked_flag("end_of_turn", end_of_turn) else "chance_by_attacks"].copy()[()]
 
+    def _drop_idle_causes(self, answers: NDArray[np.void], suspects: list[int], **without: bool) -> None:
+        """What starts along the way, such as a berry or a Toxic Orb's poison, is not named if it changes nothing."""
+        causes = answers["causes"]
+        if (is_suspect := np.isin(causes, suspects)).any():
+            bare = self._answers(MOST_USES_NAMED, Log(), until_possible=True, **without)
+            is_gone = (causes[..., None] != bare["causes"][..., None, :]).all(-1)
+            in_vain = bare["rounds"] == answers["rounds"]
+            in_vain &= np.isclose(bare["chance"], answers["chance"], 0, 1e-12)
+            in_vain &= (answers["rounds"] > 1) | np.isclose(bare["chance_by_attacks"], answers["chance_by_attacks"])
+            causes[is_suspect & is_gone & in_vain[..., None]] = 0
+
     @cached_property
     def text(self) -> NDArray[np.object_]:
         """Such as "82.4% chance to 2HKO after Leftovers recovery", or "" where `uses` is 0."""
@@ -102,10 +123,8 @@ class Verdict:
         with using(self._inputs.rules):
             berries = [each for each in np.unique(answers["causes"]).tolist() if each < 0 and is_berry(-each)]
             counts_layers = self._inputs.battles is None and not MECHANICS.ivs_are_dvs
-        if berries:  # one that is eaten in vain is not named
-            bare = self._answers(MOST_USES_NAMED, until_possible=True, without_defenders_item=True)
-            in_vain = (bare["rounds"] == answers["rounds"]) & np.isclose(bare["chance"], answers["chance"], 0, 1e-12)
-            answers["causes"][np.isin(answers["causes"], berries) & in_vain[..., None]] = 0
+        self._drop_idle_causes(answers, [*berries, *_STATUS_CAUSES], without_defenders_item=True)
+        self._drop_idle_causes(answers, [Cond.SALT_CURE, *_STATUS_CAUSES], without_secondaries=True)
         for index in np.ndindex(self.shape):
             chance, by_attacks, rounds, _, is_overkill, _, noted = answers[index].item()
             causes = [] if is_overkill and by_attacks == 1 else np.asarray(noted).tolist()
@@ -121,6 +140,11 @@ class Verdict:
         return repr(self) if self.shape else self.text.item() or f"no KO in {MOST_USES_NAMED} uses"
 
 
+def in_full(verdict: Verdict) -> NDArray[np.void]:
+    """The answers on the soonest knock-outs, found with no short cut."""
+    return verdict._answers(MOST_USES_NAMED, until_possible=True)
+
+
 def rolls_change(verdict: Verdict) -> NDArray[np.bool_]:
     """Whether a later use that the verdict counts has other rolls than the first."""
-    return verdict._soonest["rolls_change"]
+    return in_full(verdict)["rolls_change"]

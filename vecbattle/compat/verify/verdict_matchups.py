@@ -96,7 +96,7 @@ def _takes_one_turn(name: str, mod: str) -> bool:
     return not flags and entry["name"] not in ("Focus Punch", "Beak Blast", "Shell Trap", "Beat Up", "Hidden Power")
 
 
-def _add_effects(rng: random.Random, matchup: Matchup, mod: str) -> None:
+def add_effects(rng: random.Random, matchup: Matchup, mod: str) -> None:
     defender, field = matchup["defender"], matchup["field"]
     defender["item"] = sometimes(rng, 0.6, _existing(mod, _ITEMS) or [""]) or defender["item"]
     if not uses_dvs(mod):
@@ -118,7 +118,7 @@ def playout_matchup(rng: random.Random, format_id: str, uses: int) -> Matchup:
     mod = find_format(format_id).mod
     while True:
         matchup = pool_matchup(rng, format_id)
-        _add_effects(rng, matchup, mod)
+        add_effects(rng, matchup, mod)
         chances = {name: rng.random() < 0.2 for name in ("accuracy", "critical_hits", "varying_hits")}
         defenders = [matchup["defender"] | {"hp_percent": percent} for percent in (100, *rng.sample(range(30, 100), 5))]
         result = damage(matchup["attacker"], defenders, matchup["move"], matchup["field"])
