@@ -32,10 +32,36 @@ def test_a_line_names_only_what_changed_the_damage():
     ]
 
 
+@pytest.mark.parametrize(
+    ("attacker", "defender", "move", "words"),
+    [
+        ({"species": "Tinkaton", "ability": "Mold Breaker"}, "Dondozo", "Tackle", "Mold Breaker Tinkaton"),
+        ({"species": "Tinkaton", "ability": "Mold Breaker"}, "Mew", "Tackle", "0 Atk Tinkaton"),
+        ("Mew", {"species": "Weezing", "ability": "Neutralizing Gas"}, "Tackle", "Neutralizing Gas Weezing"),
+        ({"species": "Dragapult", "ability": "Infiltrator"}, "Mew", "U-turn", "0 Atk Dragapult"),
+        ({"species": "Mew", "tera": "Normal"}, "Mew", "Tackle", "Tackle (60 BP)"),
+        ("Mew", "Mew", "Mirror Coat", "vs. 0 HP Mew:"),
+    ],
+)
+def test_a_line_follows_the_customs_of_other_calculators(attacker, defender, move, words):
+    assert words in calc.describe(attacker, defender, move, {"reflect": True})
+
+
+def test_what_starts_along_the_way_is_named_only_if_it_changes_the_verdict():
+    def verdict(move, hp, **defender):
+        return str(calc.damage("Mew", {"species": "Gliscor", "hp": hp} | defender, move).verdict())
+
+    orb = {"item": "Toxic Orb", "ability": "Poison Heal"}
+    assert verdict("Night Shade", 200, **orb) == "guaranteed 2HKO"
+    assert verdict("Night Shade", 290, **orb) == "guaranteed 4HKO after Poison Heal"
+    assert verdict("Night Shade", 120, **orb, status="psn") == "guaranteed 2HKO after Poison Heal"
+    assert verdict("Salt Cure", 150).endswith("after Salt Cure")
+
+
 def test_lines_are_those_of_smogon_calc(needs_node):
     report = compare_lines(200, "gen9ou", 2)
     unexplained = [each for each in report.differences if not each.rolls_change]
-    assert len(unexplained) < 20 and report.with_changing_rolls < 50, str(report)
+    assert len(unexplained) < 15 and report.with_changing_rolls < 50, str(report)
 
 
 @pytest.mark.parametrize("format_id", ["gen9ou", "gen9vgc2025regi"])

@@ -9,16 +9,20 @@ from vecbattle.calc.positions import copy_position
 from vecbattle.calc.rolls import find_rolls
 from vecbattle.calc.setup import init_workspace
 from vecbattle.dex.events import Event
-from vecbattle.dex.ids import Cond, Item, Stat
+from vecbattle.dex.ids import Ability, Cond, Item, Move, Stat
+from vecbattle.dex.layout import MoveData
+from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
-from vecbattle.engine.events.dispatch import ONE, move_event
+from vecbattle.engine.events.dispatch import ONE, move_event, run_event_with_move
 from vecbattle.engine.events.effect_states import detach, detach_all
-from vecbattle.engine.moves.damage import attack_stat_of, defense_stat_of
+from vecbattle.engine.moves.damage import TERA_POWER_FLOOR, attack_stat_of, defense_stat_of, has_tera_floor
 from vecbattle.engine.pokemon.conditions import drop_volatile
 from vecbattle.engine.pokemon.formes import restate_modified_stats
+from vecbattle.engine.pokemon.types import is_affected_by
 from vecbattle.engine.state.battle import Battle, Mon
 from vecbattle.engine.state.groups import actives, mon_of, partner_of
 from vecbattle.engine.state.listener_masks import in_mask, refresh, refresh_field
+from vecbattle.engine.state.suppression import ignoring_ability
 from vecbattle.jit import F64, I8, I16, I32, U8, Array, Flag, Struct, clear, compiled, copy, inlined, kernel, scratch
 
 
@@ -49,6 +53,7 @@ class Factor(IntEnum):
 
 _FACTOR_COUNT = len(Factor)
 _CONDITIONS = tuple(getattr(Cond, factor.name) for factor in Factor if factor >= Factor.HELPING_HAND)
+_ANSWERING_MOVES = (Move.COUNTER, Move.MIRROR_COAT, Move.METAL_BURST, Move.COMEUPPANCE)
 _IDLE_ITEM = Item.POKE_BALL  # with no item at all, Knock Off and Acrobatics would change
 
 
@@ -64,6 +69,7 @@ class Explanation(Struct):
     uses_foe_attack: Flag
     uses_stats: Flag
     has_own_power_rule: Flag
+    answers_a_hit: Flag  # as Counter does, so that here it deals nothing to a target that is not immune
 
 
 @inlined
@@ -119,9 +125,20 @@ def _total_damage(work: CalcWorkspace, move: int, setup: FieldSetup) -> int:
     return total
 
 
+@inlined
+def _overruling_abilities(battle: Battle, move: MoveData, user: Mon, target: Mon) -> int:
+    """The factors of those that turn the foe's ability off. It is the custom to name them, whatever that changes."""
+    breaks_mold = (
+        move.ignore_ability and not DEX.moves[move.id].ignore_ability and DEX.effects[target.ability].breakable
+    )
+    by_user = breaks_mold or (user.ability == Ability.NEUTRALIZING_GAS and ignoring_ability(battle, target))
+    by_target = target.ability == Ability.NEUTRALIZING_GAS and ignoring_ability(battle, user)
+    return int(by_user) << Factor.ATTACKER_ABILITY | int(by_target) << Factor.DEFENDER_ABILITY
+
+
 @compiled
 def _look_at_move(work: CalcWorkspace, move_id: int, setup: FieldSetup, found: Explanation) -> bool:
-    """Fills in all but the factors. Says whether its hits are critical of its own accord."""
+    """Fills in all but the factors that take asking again. Says whether its hits are critical of its own accord."""
     battle = work.trial
     copy_position(battle, work.battle)
     user, target = mon_of(battle, work.attacker), mon_of(battle, work.defender)
@@ -135,10 +152,17 @@ def _look_at_move(work: CalcWorkspace, move_id: int, setup: FieldSetup, found: E
         move.ohko or move.level_damage or move.fixed_damage or in_mask(move.hears, Event.DAMAGE_CALLBACK)
     )
     found.has_own_power_rule = in_mask(move.hears, Event.BASE_POWER_CALLBACK)
+    found.answers_a_hit = move.id in _ANSWERING_MOVES and is_affected_by(battle, target, move)
+    found.factors = _overruling_abilities(battle, move, user, target)
     for hit in range(count if found.has_own_power_rule and move.multi_accuracy else min(1, count)):
         move.hit, battle.modifier = hit + 1, ONE
         power = move_event(battle, move, Event.BASE_POWER_CALLBACK, user, target, move.power)
         found.power += move_event(battle, move, Event.BASE_POWER, user, target, power) * battle.modifier / ONE
+    if count == 1 and found.uses_stats and user.terastallized and has_tera_floor(battle, move, user):
+        battle.modifier = ONE
+        power = move_event(battle, move, Event.BASE_POWER_CALLBACK, user, target, move.power)
+        if run_event_with_move(battle, Event.BASE_POWER, user, target, move.id, power) < TERA_POWER_FLOOR:
+            found.power = TERA_POWER_FLOOR
     return move.will_crit
 
 
@@ -161,6 +185,8 @@ def _explain(work: CalcWorkspace, inputs: QueryInputs, query: Query, found: Expl
                 continue
         without = _total_damage(work, move, setup)
         found.factors |= int(without > damage if factor == Factor.BURN else without != damage) << factor
+    if mon_of(start, work.attacker).ability == Ability.INFILTRATOR:  # the screens that it passes are not named either
+        found.factors &= ~(1 << Factor.ATTACKER_ABILITY)
     if damage:
         found.factors |= int(is_critical) << Factor.CRITICAL
         if found.attack_stat == Stat.SPA and found.attack_stage != stage:  # it rose while the move charged

@@ -111,7 +111,7 @@ class _Line:
 
     def _defender(self) -> list[str]:
         prepared, found = self.defender, self.found
-        stats = [Stat.HP] * (self.hits > 0) + [found.defense_stat] * self.uses_stats
+        stats = [Stat.HP] * (self.hits > 0 or found.answers_a_hit) + [found.defense_stat] * self.uses_stats
         return [
             self._if(Factor.DEFENSE_STAGE, f"{found.defense_stage:+}" if found.defense_stage else ""),
             self._level(prepared),

@@ -118,8 +118,9 @@ class LineReport:
         )
         pairs = (f"@smogon/calc: {each.smogon}\nvecbattle:    {each.vecbattle}\n" for each in self.differences)
         summary = (
-            f"seed {self.seed}: {agreed}/{self.matchups} lines equal @smogon/calc's ({agreed / self.matchups:.1%}), "
-            f"and {steady_agreed}/{steady} ({steady_agreed / max(1, steady):.1%}) where later rolls agree too"
+            f"seed {self.seed}: lines that equal @smogon/calc's\n"
+            f"  where the first use has the same rolls: {agreed}/{self.matchups} ({agreed / self.matchups:.1%})\n"
+            f"  where every use has the same rolls:     {steady_agreed}/{steady} ({steady_agreed / max(1, steady):.1%})"
         )
         return "\n".join([*pairs, summary])
 
