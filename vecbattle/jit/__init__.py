@@ -18,6 +18,7 @@ from vecbattle.jit.intrinsics import (
     size_of,
     sqrt,
     struct_at,
+    to_float16,
     wrap64,
 )
 from vecbattle.jit.kernels import bound, kernel, native_address
@@ -108,6 +109,7 @@ __all__ = [
     "sqrt",
     "stage",
     "struct_at",
+    "to_float16",
     "unreplaced",
     "using",
     "wrap64",

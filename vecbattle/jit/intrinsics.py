@@ -5,6 +5,8 @@ import math
 import sys
 from typing import Any, TypeVar
 
+import numpy as np
+
 from vecbattle.jit.structs import Array, Struct
 from vecbattle.jit.variants import sized
 
@@ -79,6 +81,12 @@ def lowest_bit(value: int) -> int:
 
 def prefetch(address: int) -> None:
     """Hints that the memory at an address is about to be read."""
+
+
+def to_float16(dest: int, source: int) -> None:
+    """Rounds the eight `F32` at one address to half precision, as numpy does, and writes their 16 bytes at another."""
+    with np.errstate(over="ignore"):
+        ctypes.memmove(dest, np.frombuffer(ctypes.string_at(source, 32), np.float32).astype(np.float16).tobytes(), 16)
 
 
 def sqrt(value: float) -> float:

@@ -19,6 +19,7 @@ from vecbattle.jit.backend.abi import (
     expect,
 )
 from vecbattle.jit.backend.arithmetic import truth, widest
+from vecbattle.jit.backend.float16 import to_float16
 from vecbattle.jit.backend.memory import move_bytes
 from vecbattle.jit.errors import SourceError
 from vecbattle.jit.kinds import ArrayKind, Kind, StructKind
@@ -145,6 +146,7 @@ ON_VALUES: dict[str, Operation] = {
     "prefetch": _simple("prefetch", "int", "None", _prefetch),
     "size_of": _size_of,
     "sqrt": _on_float("sqrt"),
+    "to_float16": to_float16,
     "wrap64": _simple("wrap64", "int", "int", _same),
 }
 
