@@ -107,7 +107,7 @@ CALLS = {
 @pytest.fixture(autouse=True)
 def shares_of_one_row(monkeypatch, request):
     if "threads" in request.node.name:
-        monkeypatch.setattr(threads, "_SMALLEST_SHARE", 1)
+        monkeypatch.setattr(threads, "ROWS_FOR_A_THREAD", 1)
 
 
 @pytest.fixture(scope="module")

@@ -23,12 +23,13 @@ from vecbattle.batch.play import (
 )
 from vecbattle.batch.rows import Masks, write_masks
 from vecbattle.batch.sampling import SetupWithTeams, TeamSampler
-from vecbattle.batch.threads import finish, submit
+from vecbattle.batch.threads import finish, share_size, submit
 from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.state.battle import Battle, FourSidedBattle, Winner, Workspace, attach_workspace
 from vecbattle.jit import I64, INTERPRETED, Array, Struct, array, compiled, inlined, kernel, local, scratch, wrap64
 
 _CHUNK = 1 if INTERPRETED else 256  # battles between looks at Ctrl-C
+_LAST_CHUNK = 8  # they shrink to this, so that threads end together
 STEP_LIMIT = 50_000  # far more than the turn limit allows; a kernel that never returns cannot be interrupted
 
 
@@ -115,13 +116,16 @@ def play_random_battles(setup: Setup, totals: RolloutTotals, start: int, stop: i
 class _Chunks:
     """Hands the battles out in order, to whichever thread is free."""
 
-    def __init__(self, play: Play, sampler: TeamSampler, seed: int, indexes: range) -> None:
+    def __init__(self, play: Play, sampler: TeamSampler, seed: int, indexes: range, threads: int) -> None:
         self._play, self._sampler, self._seed, self._left = play, sampler, seed, indexes
-        self._lock = threading.Lock()
+        self._threads, self._lock = threads, threading.Lock()
 
     def _take(self) -> tuple[range, SetupWithTeams]:
         with self._lock:
-            chunk, self._left = self._left[:_CHUNK], self._left[_CHUNK:]
+            size = _CHUNK
+            if self._threads > 1:
+                size = min(size, share_size(self._left.stop - self._left.start, self._threads, _LAST_CHUNK))
+            chunk, self._left = self._left[:size], self._left[size:]
             return chunk, self._sampler.sample(self._seed, len(chunk))
 
     def play(self, totals: RolloutTotals, report: Callable[[], object]) -> None:
@@ -154,7 +158,7 @@ def play_all(
 ) -> RolloutResult:
     """Takes only checked arguments. `report` is told how many battles have ended so far."""
     thread_totals = [array(RolloutTotals, 1)[0] for _ in range(threads)]  # on cache lines of their own
-    chunks = _Chunks(play, sampler, seed, indexes)
+    chunks = _Chunks(play, sampler, seed, indexes, threads)
     play(Setup(rules=sampler.format.rules), RolloutTotals(), 0, 0)  # builds the kernel before the clock starts
     report(0)
     started, helpers = time.perf_counter(), []

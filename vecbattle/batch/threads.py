@@ -5,6 +5,7 @@ The pool is not a ThreadPoolExecutor, since Ctrl-C during its `submit` can leave
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 from queue import SimpleQueue
@@ -15,7 +16,8 @@ from vecbattle.batch.checks import whole_number
 R = TypeVar("R")
 
 THREAD_LIMIT = 256
-_SMALLEST_SHARE = 128  # rows; fewer are played sooner than a thread wakes
+ROWS_FOR_A_THREAD = 128  # fewer are played sooner than a thread wakes
+_SMALLEST_SLOW_SHARE = 16  # rows, for a thread that is awake already
 _idle: "list[SimpleQueue[ThreadJob[Any]]]" = []  # the inboxes of threads that have nothing to do
 
 if hasattr(os, "register_at_fork"):
@@ -69,7 +71,7 @@ def thread_count(threads: int | None) -> int:
 
 
 def share_count(count: int, threads: int) -> int:
-    return max(1, min(threads, count // _SMALLEST_SHARE))
+    return max(1, min(threads, count // ROWS_FOR_A_THREAD))
 
 
 def submit(work: Callable[..., R], *arguments: object) -> ThreadJob[R]:
@@ -88,12 +90,25 @@ def finish(jobs: list[ThreadJob[R]]) -> None:
         raise
 
 
-def in_shares(work: Callable[[int, int], R], count: int, threads: int) -> list[R]:
-    """Calls `work(start, stop)` on ranges that make up `range(count)`, the first of them on this thread."""
-    shares = share_count(count, threads)
-    if shares == 1:
+def share_size(left: int, threads: int, smallest: int) -> int:
+    """Shares shrink as the work runs out, so that threads end together even if one starts late or runs slowly."""
+    size = max(smallest, left // (threads + 1))
+    return size if left - size >= smallest else left
+
+
+def in_shares(work: Callable[[int, int], R], count: int, threads: int, slow_rows: bool = False) -> list[R]:
+    """Calls `work(start, stop)` on ranges that make up `range(count)`, each on whichever thread is free.
+
+    This thread takes part. The results come in any order. With `slow_rows`, a few of them are worth a call.
+    """
+    threads = share_count(count, threads)
+    if threads == 1:
         return [work(0, count)]
-    jobs = [ThreadJob(work, count * share // shares, count * (share + 1) // shares) for share in range(shares)]
+    shares: deque[tuple[int, int]] = deque()
+    start, smallest = 0, min(ROWS_FOR_A_THREAD, _SMALLEST_SLOW_SHARE) if slow_rows else ROWS_FOR_A_THREAD
+    while start < count:
+        shares.append((start, start := start + share_size(count - start, threads, smallest)))
+    jobs = [ThreadJob(_work_through, work, shares) for _ in range(threads)]
     try:
         for job in jobs[1:]:
             job.start()
@@ -101,4 +116,14 @@ def in_shares(work: Callable[[int, int], R], count: int, threads: int) -> list[R
     except BaseException:  # a `finally` could itself be interrupted before it began to wait
         finish(jobs)
         raise
-    return [job.result() for job in jobs]
+    return [result for job in jobs for result in job.result()]
+
+
+def _work_through(work: Callable[[int, int], R], shares: deque[tuple[int, int]]) -> list[R]:
+    results: list[R] = []
+    while True:
+        try:
+            start, stop = shares.popleft()
+        except IndexError:
+            return results
+        results.append(work(start, stop))
