@@ -5,6 +5,7 @@ highest. Its item counts once it is
 revealed, and so does its ability, unless its species has only one.
 """
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from vecbattle.dex.ids import Ability, Stat, Type
@@ -12,11 +13,21 @@ from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.moves.damage import ROLLS
 from vecbattle.engine.pokemon.types import TYPE_MASK, type_bits
-from vecbattle.engine.state.battle import NOBODY, Battle, Mon
-from vecbattle.jit import F64, I64, Array, Pointer, Struct, compiled, inlined, scratch
+from vecbattle.engine.state.battle import NOBODY, Battle, Mon, mon_at, side_at
+from vecbattle.jit import F64, I64, Array, Pointer, Struct, compiled, inlined, lowest_bit, scratch
 from vecbattle.observations.trait_layout import ALL_TYPES, Tag
 from vecbattle.observations.traits import TRAITS, trait_of
-from vecbattle.tracking.own_team import StatValues, active_ability, own_ability, own_forme, own_stats, own_status
+from vecbattle.teams.builds import TEAM_SIZE
+from vecbattle.tracking.own_team import (
+    StatValues,
+    active_ability,
+    index_of,
+    own_ability,
+    own_forme,
+    own_stats,
+    own_status,
+    playing,
+)
 from vecbattle.tracking.places import is_singles, place_of
 from vecbattle.tracking.state import (
     UNKNOWN_ABILITY,
@@ -39,7 +50,7 @@ class EstimatedMon(Struct):
     stats: Annotated[Array[F64], 6]  # with stages and modifiers
     vulnerability: Annotated[Array[F64], 6]  # for the two defences: the share of its HP that a point of attack takes
     level_factor: F64  # the level's part of the damage formula
-    bonus: F64
+    bonuses: Annotated[Array[F64], 2]  # for its other moves, which is 1, and for those that are strengthened
     hp: F64  # as a fraction
     steps: I64  # its types' TypeTraits.steps, added up
     blocked: I64
@@ -60,6 +71,14 @@ class EstimatedMon(Struct):
     place: I64  # -1 on the bench
     side: I64
     own: Pointer[Mon]  # `NOBODY` for a foe that is only seen
+
+
+@inlined
+def each_bit(bits: int) -> Iterator[int]:
+    """The places of those that are set, lowest first."""
+    while bits:
+        yield lowest_bit(bits)
+        bits &= bits - 1
 
 
 @inlined
@@ -163,8 +182,8 @@ def _apply_modifiers(out: EstimatedMon, view: View) -> None:
     for stat in range(Stat.ATK, Stat.SPE + 1):
         stats[stat] *= ability.stats[stat] * item.stats[stat]
     out.level_factor = (out.level * 0.4 + 2.0) * (_MEAN_ROLL / 50)
-    out.strengthened = ability.strengthened or item.strengthened
-    out.bonus = ability.bonus if ability.strengthened else item.bonus
+    strengthener = ability if ability.strengthened else item
+    out.strengthened, out.bonuses[0], out.bonuses[1] = strengthener.strengthened, 1.0, strengthener.bonus
     out.halved, out.pierces = ability.halved, ability.pierces
     out.irregular = Tag.IRREGULAR | (Tag.NORMAL if ability.converts_to else 0)
     take_types(out)
@@ -186,8 +205,8 @@ def _types_at(spot: SlotFacts, species: int) -> int:
     return (spot.types or TRAITS.species[species].types) | spot.added_type << 2 * TYPE_BITS
 
 
-@compiled
-def estimate_own(out: EstimatedMon, view: View, battle: Battle, mon: Mon, place: int) -> None:
+@inlined
+def _estimate_own(out: EstimatedMon, view: View, battle: Battle, mon: Mon, place: int) -> None:
     out.species, out.level, out.side, out.place = mon.shown_species, mon.level, mon.side, place
     out.ability, out.item, out.status, out.own = own_ability(mon), mon.item, own_status(mon), mon
     out.types, out.tera_type = TRAITS.species[mon.shown_species].types, mon.terastallized
@@ -202,6 +221,26 @@ def estimate_own(out: EstimatedMon, view: View, battle: Battle, mon: Mon, place:
         if spot.transformed:
             _typical_stats(out, spot.species, view.teams[spot.model_side].members[spot.model - 1].level)
     _apply_modifiers(out, view)
+
+
+@compiled
+def estimate_team(team: Array[EstimatedMon], view: View, battle: Battle, player: int) -> int:
+    """Returns a bit for each member that plays and has not fainted. The others get no HP, and nothing else."""
+    side, alive = side_at(battle, player), 0
+    for index in range(TEAM_SIZE):
+        team[index].hp = 0.0
+        alive |= int(mon_at(battle, player * TEAM_SIZE + index + 1).hp != 0) << index
+    benched = alive = alive & playing(side)
+    for slot in range(view.slots):
+        place = place_of(view, player, slot)
+        if side.active[slot] and view.spots[place].member:
+            mon = mon_at(battle, side.active[slot])
+            if benched >> index_of(mon) & 1:
+                _estimate_own(team[index_of(mon)], view, battle, mon, place)
+                benched ^= 1 << index_of(mon)
+    for index in each_bit(benched):
+        _estimate_own(team[index], view, battle, mon_at(battle, player * TEAM_SIZE + index + 1), -1)
+    return alive
 
 
 @compiled

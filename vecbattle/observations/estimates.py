@@ -42,7 +42,7 @@ _SPIKES_DAMAGE = (0.0, 1 / 8, 1 / 6, 1 / 4)
 
 
 class Factors(Struct):
-    doublings: Annotated[Array[F64], 9]  # by steps, plus 1
+    doublings: Annotated[Array[F64], 10]  # by steps, plus 2; the first is 0, for a move that is blocked
     field: Annotated[Array[Annotated[Array[F64], 32]], len(Weather) * len(Terrain)]  # by the move's type
 
 
@@ -59,8 +59,8 @@ def _make_factors() -> Factors:
         changes = skies.get(Weather(row // _TERRAINS), {}) | grounds[row % _TERRAINS]
         for kind in range(len(factors)):
             factors[kind] = changes.get(kind, 1.0)
-    for steps in range(len(table.doublings)):
-        table.doublings[steps] = 2.0 ** (steps - 1 - NEUTRAL)
+    for steps in range(1, len(table.doublings)):
+        table.doublings[steps] = 2.0 ** (steps - 2 - NEUTRAL)
     return table
 
 
@@ -79,15 +79,16 @@ def is_blocked(attacker: EstimatedMon, defender: EstimatedMon, tags: int) -> boo
 
 @inlined
 def _typed(view: View, attacker: EstimatedMon, defender: EstimatedMon, kind: int, tags: int) -> float:
-    """All that multiplies damage apart from power and stats."""
-    factor = FACTORS.doublings[steps_against(defender, kind) + int(not tags & defender.halved)]
+    """All that multiplies damage apart from power and stats.
+
+    It has no branch, since a processor cannot guess these. The defender's part is a power of two and comes last, so a
+    loop over defenders works out the rest only once.
+    """
+    factor = FACTORS.field[view.weather * _TERRAINS + view.terrain][kind] * attacker.level_factor
     factor *= _STABS[(attacker.stab >> kind & 1) + (attacker.double_stab >> kind & 1)]
-    factor *= FACTORS.field[view.weather * _TERRAINS + view.terrain][kind] * attacker.level_factor
-    return (
-        factor
-        * (attacker.bonus if tags & attacker.strengthened else 1.0)
-        * int(not is_blocked(attacker, defender, tags))
-    )
+    factor *= attacker.bonuses[int(tags & attacker.strengthened != 0)]
+    steps = steps_against(defender, kind) + 2 - int(tags & defender.halved != 0)
+    return factor * FACTORS.doublings[steps & int(is_blocked(attacker, defender, tags)) - 1]
 
 
 @inlined
@@ -124,8 +125,6 @@ def _raised_stages(spot: SlotFacts) -> int:
 @inlined
 def _power(view: View, user: EstimatedMon, target: EstimatedMon, move: int) -> float:
     power, weight = TRAITS.moves[move].power, max(1, TRAITS.species[target.species].weight)
-    if move == Move.KNOCK_OFF:
-        return power * 1.5 if target.item else power
     if move in (Move.LOW_KICK, Move.GRASS_KNOT):
         return 20 * (1 + int(weight >= 100) + int(weight >= 250) + int(weight >= 500) + min(2, weight // 1000))
     if move in (Move.HEAVY_SLAM, Move.HEAT_CRASH):
@@ -154,7 +153,7 @@ def _power(view: View, user: EstimatedMon, target: EstimatedMon, move: int) -> f
 
 
 @compiled(cold=True)
-def _irregular_damage(view: View, user: EstimatedMon, target: EstimatedMon, move: int) -> float:
+def irregular_damage(view: View, user: EstimatedMon, target: EstimatedMon, move: int) -> float:
     traits, kind = TRAITS.moves[move], type_of(view, user, move)
     tags, hp = traits.tags & ~(1 << traits.type) | 1 << kind, user.hp * user.stats[Stat.HP] / target.stats[Stat.HP]
     if not traits.power or is_blocked(user, target, tags):
@@ -185,13 +184,23 @@ def _irregular_damage(view: View, user: EstimatedMon, target: EstimatedMon, move
 
 
 @inlined
+def is_irregular(user: EstimatedMon, move: int) -> bool:
+    return TRAITS.moves[move].tags & user.irregular != 0
+
+
+@inlined
+def regular_damage(view: View, user: EstimatedMon, target: EstimatedMon, move: int) -> float:
+    traits = TRAITS.moves[move]
+    strength = traits.strengths[int(target.item != 0)] * user.stats[traits.attack_stat]
+    return strength * target.vulnerability[traits.defense_stat] * _typed(view, user, target, traits.type, traits.tags)
+
+
+@inlined
 def damage(view: View, user: EstimatedMon, target: EstimatedMon, move: int) -> float:
     """The mean, as a share of the target's maximum HP. 0 for a status move, an unknown one, and move 0."""
-    traits = TRAITS.moves[move]
-    if traits.tags & user.irregular:
-        return _irregular_damage(view, user, target, move)
-    strength = traits.strength * user.stats[traits.attack_stat]
-    return strength * target.vulnerability[traits.defense_stat] * _typed(view, user, target, traits.type, traits.tags)
+    if is_irregular(user, move):
+        return irregular_damage(view, user, target, move)
+    return regular_damage(view, user, target, move)
 
 
 @compiled
@@ -240,7 +249,7 @@ def hazard_damage(view: View, estimated: EstimatedMon) -> float:
         return 0.0
     if trait_of(estimated.ability).no_hazards or trait_of(estimated.item).no_hazards:
         return 0.0
-    rocks = conditions[SideCondition.STEALTH_ROCK] * FACTORS.doublings[steps_against(estimated, Type.ROCK) + 1] / 8
+    rocks = conditions[SideCondition.STEALTH_ROCK] * FACTORS.doublings[steps_against(estimated, Type.ROCK) + 2] / 8
     return rocks + _SPIKES_DAMAGE[conditions[SideCondition.SPIKES]] * int(is_grounded(estimated))
 
 

@@ -7,7 +7,7 @@ from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.dex.tables import DEX
 from vecbattle.engine.pokemon.types import TYPE_MASK
 from vecbattle.engine.state.battle import Battle, Mon, Phase, SlotRequest, mon_at, side_at
-from vecbattle.jit import I16, Array, Struct, address_of, clear, inlined, kernel, scratch, size_of
+from vecbattle.jit import I16, Array, Struct, address_of, clear, inlined, kernel, scratch, shared, size_of
 from vecbattle.jit import struct_at as struct_at
 from vecbattle.observations.bounds import (
     LARGEST,
@@ -202,7 +202,7 @@ def write_own(out: OwnIds, battle: Battle, mon: Mon) -> None:
     """All but the last three fields."""
     out.species, out.level, out.gender = own_species(mon) - FIRST_SPECIES, mon.level, mon.gender
     out.hp, out.status = min(mon.hp, LARGEST), own_status(mon)
-    out.max_hp = min(mon.max_hp, LARGEST) if mon.hp else 0  # a request leaves it out then, and Terapagos's changes
+    out.max_hp = min(mon.max_hp, LARGEST) * int(mon.hp != 0)  # a request leaves it out then, and Terapagos's changes
     out.item, out.ability = max(0, mon.item - FIRST_ITEM), max(0, own_ability(mon) - FIRST_ABILITY)
     out.tera_type, out.terastallized = own_tera_type(mon), int(mon.terastallized != 0)
     stats = own_stats(battle, mon, scratch(StatValues))
@@ -222,12 +222,23 @@ def _write_foe(out: FoeIds, seen: PokemonFacts) -> None:
         out.moves[index], out.pp_spent[index] = seen.moves[index], seen.pp_spent[index]
 
 
-@inlined
-def _write_unseen(out: FoeIds) -> None:
-    out.species, out.hp, out.tera_type = UNKNOWN_SPECIES - FIRST_SPECIES, 100, UNKNOWN_TYPE
-    out.item, out.ability = UNKNOWN_ITEM - FIRST_ITEM, UNKNOWN_ABILITY - FIRST_ABILITY
+class _StandIns(Struct):
+    """What is written for a member of the foe's team that is not listed."""
+
+    facts: Annotated[Array[PokemonFacts], 2]  # for an empty place, and for one that has not been seen
+
+
+def _make_stand_ins() -> _StandIns:
+    stand_ins = _StandIns()
+    nobody, unseen = stand_ins.facts
+    nobody.species, unseen.species, unseen.percent = FIRST_SPECIES, UNKNOWN_SPECIES, 100
+    unseen.item, unseen.ability, unseen.tera_type = UNKNOWN_ITEM, UNKNOWN_ABILITY, UNKNOWN_TYPE
     for index in range(MOVE_SLOTS):
-        out.moves[index] = UNKNOWN_MOVE
+        unseen.moves[index] = UNKNOWN_MOVE
+    return stand_ins
+
+
+_STAND_INS = shared("ids.stand_ins", _make_stand_ins())
 
 
 @inlined
@@ -301,10 +312,8 @@ def write_team(out: Array[OwnIds], views: Views, battle: Battle, player: int) ->
 
 @inlined
 def write_seen_team(out: Array[FoeIds], team: SideFacts) -> None:
-    for index in range(team.count):
-        _write_foe(out[index], team.members[index])
-    for index in range(team.count, team.size):
-        _write_unseen(out[index])
+    for index in range(MEMBERS):
+        _write_foe(out[index], team.members[index] if index < team.count else _STAND_INS.facts[int(index < team.size)])
 
 
 @kernel
@@ -316,7 +325,6 @@ def encode_ids(views: Views, battle: Battle, player: int, rows: Array[I16], row:
     write_side(out.own_side, view.teams[player])
     write_side(out.foe_side, view.teams[1 - player])
     write_team(out.team, views, battle, player)
-    clear(out.foes)
     write_seen_team(out.foes, view.teams[1 - player])
     for slot in range(slots):
         clear(out.slots[slot])

@@ -23,7 +23,7 @@ _IRREGULAR = named(
     """SEISMIC_TOSS NIGHT_SHADE SUPER_FANG RUINATION ENDEAVOR FINAL_GAMBIT LOW_KICK GRASS_KNOT HEAVY_SLAM HEAT_CRASH
     ERUPTION WATER_SPOUT DRAGON_ENERGY FACADE HEX INFERNAL_PARADE ACROBATICS STORED_POWER POWER_TRIP RAGE_FIST
     LAST_RESPECTS TERA_BLAST TERA_STARSTORM WEATHER_BALL JUDGMENT REVELATION_DANCE IVY_CUDGEL RAGING_BULL AURA_WHEEL
-    FREEZE_DRY FOUL_PLAY FAKE_OUT FIRST_IMPRESSION PHOTON_GEYSER KNOCK_OFF POLTERGEIST DOUBLE_SHOCK DREAM_EATER
+    FREEZE_DRY FOUL_PLAY FAKE_OUT FIRST_IMPRESSION PHOTON_GEYSER POLTERGEIST DOUBLE_SHOCK DREAM_EATER
     HIDDEN_POWER MULTI_ATTACK DRAGON_RAGE SONIC_BOOM NATURES_MADNESS""",
 )
 _USUAL_POWER = {Move.TRIPLE_AXEL: 110, Move.TRIPLE_KICK: 55, Move.POPULATION_BOMB: 160, Move.STRUGGLE: 50}
@@ -47,8 +47,6 @@ _HAZARDS = (Cond.STEALTH_ROCK, Cond.SPIKES, Cond.TOXIC_SPIKES, Cond.STICKY_WEB)
 
 def _was_regular(move: MoveData) -> bool:
     """In this generation, before the move gained its rule."""
-    if move.id == Move.KNOCK_OFF:
-        return not has_callback("moves", move.id, "BasePower")
     return move.id == Move.LOW_KICK and move.power > 0
 
 
@@ -104,7 +102,9 @@ def _fill_move(traits: MoveTraits, move: MoveData) -> None:
     elif move.faints_always and MECHANICS.explosion_halves_defense:
         power *= 2
     traits.power, traits.accuracy = 0 if is_status else power, move.accuracy / 100 if move.accuracy > 0 else 1
-    traits.strength = 0 if is_status else power + FLAT_PART
+    punishes_items = move.id == Move.KNOCK_OFF and has_callback("moves", move.id, "BasePower")
+    if not is_status:
+        traits.strengths[0], traits.strengths[1] = power + FLAT_PART, power * (1.5 if punishes_items else 1) + FLAT_PART
     traits.type = Type.UNKNOWN if move.id == Move.STRUGGLE else move.type
     traits.tags = _tags(move) | (0 if move.ignored_immunities else 1 << traits.type)
     traits.attack_stat, traits.defense_stat = attack_stat_of(move), defense_stat_of(move)

@@ -49,7 +49,8 @@ class Purpose(IntEnum):
 class MoveTraits(Struct):
     tags: I64
     power: F32  # over all its hits; 0 for a status move
-    strength: F32  # its power, with the flat part of the damage formula
+    # Its power, with the flat part of the damage formula: against a target with no item, and against one with an item.
+    strengths: Annotated[Array[F32], 2]
     accuracy: F32
     condition: I16  # what it starts
     type: U8

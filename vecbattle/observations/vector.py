@@ -5,15 +5,15 @@ from typing import Annotated
 from vecbattle.dex.ids import Item, Stat
 from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.engine.pokemon.types import TYPE_MASK
-from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase, mon_at
+from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase
 from vecbattle.jit import F32, I64, Array, Struct, address_of, clear, compiled, copy, inlined, kernel, scratch
 from vecbattle.jit import struct_at as struct_at
-from vecbattle.observations.estimated_mons import EstimatedMon, defending_types, estimate_own
+from vecbattle.observations.estimated_mons import EstimatedMon, defending_types, each_bit, estimate_team
 from vecbattle.observations.estimates import hazard_damage, usefulness
 from vecbattle.observations.extra_vector import write_extra_vector
 from vecbattle.observations.matchups import (
     EstimatedFoe,
-    add_matchup,
+    add_matchups,
     dealt,
     estimate_foe,
     terastallized,
@@ -39,10 +39,11 @@ from vecbattle.observations.vector_layout import (
     SideVector,
     Vector,
     fading,
+    one_if,
     vector_size,
 )
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
-from vecbattle.tracking.own_team import active_ability, index_of, pick_order, playing
+from vecbattle.tracking.own_team import active_ability, index_of, pick_order
 from vecbattle.tracking.places import pending_at
 from vecbattle.tracking.standing import Standing, seen_standing
 from vecbattle.tracking.state import (
@@ -72,13 +73,14 @@ class Fighters(Struct):
     tera: EstimatedMon
     nobody: EstimatedMon
     moves: Annotated[Array[I64], MOVE_SLOTS]
+    alive: I64  # a bit for each of `team`
 
 
 @inlined
 def write_field(out: FieldVector, view: View, player: int, phase: int) -> None:
     if phase != Phase.WAIT:
         out.phase[phase - 1] = 1.0
-    out.turn, out.mid_turn = min(view.turn, 100) * 0.01, view.mid_turn
+    out.turn, out.mid_turn = min(view.turn, 100) * 0.01, one_if(view.mid_turn)
     out.acted_first = 2 * int(view.first_side == player + 1) - int(view.first_side != 0)
     if view.weather:
         out.weather[_WEATHER_COLUMNS[view.weather]], out.weather_clock = 1.0, fading(view.weather_clock)
@@ -94,7 +96,7 @@ def write_side(out: SideVector, team: SideFacts, hp: float) -> None:
     for screen in range(SideCondition.REFLECT, SHOWN_SIDE_CONDITIONS):
         out.conditions[screen] = fading(team.conditions[screen])
     out.hp, out.left = hp * (1 / TEAM_SIZE), max(0, team.size - team.fainted) * (1 / TEAM_SIZE)
-    out.used_tera = team.used_tera
+    out.used_tera = one_if(team.used_tera)
 
 
 @compiled
@@ -102,54 +104,51 @@ def write_active(out: ActiveVector, view: View, estimated: EstimatedMon, ability
     spot, seen, types = view.spots[estimated.place], member_at(view, estimated.place), defending_types(estimated)
     pending, volatiles = pending_at(view, estimated.place), spot.volatiles
     out.hp, out.status_turns = estimated.hp, min(1.0, seen.sleep_turns * (1 / 3) + spot.toxic_turns * 0.125)
-    if estimated.status:
-        out.status[estimated.status - 1] = 1.0
+    out.status[max(0, estimated.status - 1)] = one_if(estimated.status != 0)
     for stat in range(Stat.ATK, Stat.EVASION + 1):
         out.boosts[stat - 1] = spot.boosts[stat] * (1 / 6)
     for stat in range(Stat.SPE + 1):
         out.stats[stat] = min(1.0, TRAITS.species[estimated.species].base_stats[stat] * 0.005)
     for shift in (0, TYPE_BITS, 2 * TYPE_BITS):
-        if 0 < (kind := types >> shift & TYPE_MASK) <= BATTLE_TYPES:
+        # A missing type counts as the first again, which makes this branch easy to guess.
+        if 0 < (kind := types >> shift & TYPE_MASK or types & TYPE_MASK) <= BATTLE_TYPES:
             out.types[kind - 1] = 1.0
     if has_volatiles(spot):
         for volatile in range(SHOWN_VOLATILES):
             out.volatiles[volatile] = fading(volatiles[volatile])
     out.committed = volatiles[Volatile.MUST_RECHARGE] | volatiles[Volatile.TWO_TURN_MOVE] != 0
     out.perishing = (6 - spot.perish_count) * 0.2 * int(spot.perish_count > 0)
-    out.terastallized, out.fresh, out.protected = estimated.tera_type != 0, spot.actions == 0, spot.protects > 0
+    out.terastallized, out.fresh = one_if(estimated.tera_type != 0), one_if(spot.actions == 0)
+    out.protected = spot.protects > 0
     last = TRAITS.moves[spot.last_move]
     out.last_attacked, out.last_supported = last.power > 0, last.tags & Tag.STATUS != 0
     out.item = int(estimated.item != UNKNOWN_ITEM) - 2 * int(estimated.item == 0)
-    out.choice_item = estimated.item in (Item.CHOICE_BAND, Item.CHOICE_SPECS, Item.CHOICE_SCARF)
-    out.ability_known, out.wish = ability != UNKNOWN_ABILITY, pending.wish_clock > 0
+    out.choice_item = one_if(estimated.item in (Item.CHOICE_BAND, Item.CHOICE_SPECS, Item.CHOICE_SCARF))
+    out.ability_known, out.wish = one_if(ability != UNKNOWN_ABILITY), pending.wish_clock > 0
     out.future_move = pending.future_clock * (1 / 3)
 
 
 @inlined
-def write_member(out: MemberVector, view: View, estimated: EstimatedMon) -> None:
-    out.alive, out.active, out.hp, out.statused = 1.0, estimated.place >= 0, estimated.hp, estimated.status != 0
-    out.helpless = estimated.status in (Status.SLEEP, Status.FREEZE)
-    out.hazard_damage = min(1.0, hazard_damage(view, estimated))
+def write_members(out: Array[MemberVector], view: View, team: Array[EstimatedMon], alive: int) -> float:
+    """Returns their total HP."""
+    total = 0.0
+    for index in each_bit(alive):
+        member, estimated = out[index], team[index]
+        member.alive, member.active, member.hp = 1.0, one_if(estimated.place >= 0), estimated.hp
+        member.statused = one_if(estimated.status != 0)
+        member.helpless = estimated.status in (Status.SLEEP, Status.FREEZE)
+        member.hazard_damage = min(1.0, hazard_damage(view, estimated))
+        total += estimated.hp
+    return total
 
 
 @inlined
 def _write_team(out: Vector, view: View, battle: Battle, player: int, fighters: Fighters) -> None:
-    side, total = battle.sides[player], 0.0
-    plays = playing(side)
-    for index in range(TEAM_SIZE):
-        mon, estimated = battle.mons[player * TEAM_SIZE + index], fighters.team[index]
-        if not plays >> index & 1 or not mon.hp:
-            estimated.hp = 0.0
-            continue
-        place = player * MAX_SLOTS + int(mon.id == side.active[1])
-        active = mon.id in (side.active[0], side.active[1]) and view.spots[place].member != 0
-        estimate_own(estimated, view, battle, mon, place if active else -1)
-        total += estimated.hp
-        write_member(out.team[index], view, estimated)
-        for slot in range(view.slots):
-            if fighters.foes[slot].estimated.hp:
-                add_matchup(out.slots[slot].matchups[index], view, estimated, mon, fighters.foes[slot], 1.0)
-    write_side(out.own_side, view.teams[player], total)
+    fighters.alive = estimate_team(fighters.team, view, battle, player)
+    write_side(out.own_side, view.teams[player], write_members(out.team, view, fighters.team, fighters.alive))
+    for slot in range(view.slots):
+        if fighters.foes[slot].estimated.hp:
+            add_matchups(out.slots[slot].matchups, view, fighters.team, fighters.alive, fighters.foes[slot], 1.0)
 
 
 @inlined
@@ -159,8 +158,8 @@ def write_seen_team(out: SideVector, members: Array[FoeVector], team: SideFacts)
     write_side(out, team, standing.hp)
     for index in range(TEAM_SIZE):
         seen, foe, revealed = team.members[index], members[index], index < team.count
-        foe.revealed, foe.statused = revealed, seen.status != 0
-        foe.hp = seen.percent * 0.01 + int(team.count <= index < team.size)
+        foe.revealed, foe.statused = one_if(revealed), one_if(seen.status != 0)
+        foe.hp = seen.percent * 0.01 + (int(not revealed) & int(index < team.size))
 
 
 @inlined
@@ -177,22 +176,15 @@ def _write_foes(out: Vector, view: View, side: int, fighters: Fighters) -> None:
 
 @compiled(cold=True)
 def write_mean_matchups(
-    out: Array[MatchupVector],
-    view: View,
-    battle: Battle,
-    player: int,
-    side: int,
-    team: Array[EstimatedMon],
-    foe: EstimatedFoe,
+    out: Array[MatchupVector], view: View, side: int, team: Array[EstimatedMon], alive: int, foe: EstimatedFoe
 ) -> None:
     """Each member's mean over the team of `side`. `foe` is room to work in."""
     theirs = view.teams[side]
     weight = 0.99999 / max(1, theirs.count)  # just under, so that rounded sums stay within 1
     for seen in range(theirs.count):
         estimate_foe(foe, view, theirs.members[seen], side, -1)
-        for index in range(TEAM_SIZE):
-            if team[index].hp and foe.estimated.hp:
-                add_matchup(out[index], view, team[index], mon_at(battle, player * TEAM_SIZE + index + 1), foe, weight)
+        if foe.estimated.hp:
+            add_matchups(out, view, team, alive, foe, weight)
 
 
 @compiled(cold=True)
@@ -201,7 +193,7 @@ def _write_preview(out: Vector, view: View, battle: Battle, player: int, fighter
     for index in range(TEAM_SIZE):
         mon = battle.mons[player * TEAM_SIZE + index]
         out.team[index].picked = pick_order(battle, battle.sides[player], mon) != 0
-    write_mean_matchups(out.slots[0].matchups, view, battle, player, 1 - player, fighters.team, fighters.foes[0])
+    write_mean_matchups(out.slots[0].matchups, view, 1 - player, fighters.team, fighters.alive, fighters.foes[0])
 
 
 @inlined
@@ -213,10 +205,10 @@ def _hit_in(out: Vector, slot: int, index: int, across: bool) -> HitVector:
 def _write_hits(
     out: Vector, view: View, fighters: Fighters, slot: int, user: EstimatedMon, tera: EstimatedMon, across: bool
 ) -> None:
-    target, best = fighters.foes[slot ^ int(across)].estimated, 0.0
+    foe, best = fighters.foes[slot ^ int(across)], 0.0
     for index in range(MOVE_SLOTS):
         hit = _hit_in(out, slot, index, across)
-        write_hit(hit, view, user, tera, target, fighters.moves[index])
+        write_hit(hit, view, user, tera, foe, index, fighters.moves[index])
         best = max(best, hit.progress * out.slots[slot].moves[index].usable)
     for index in range(MOVE_SLOTS):
         hit = _hit_in(out, slot, index, across)
@@ -250,7 +242,7 @@ def _write_own_slot(out: Vector, view: View, battle: Battle, fighters: Fighters,
     # With nobody opposite, moves are weighed against the other foe, or else against the user itself.
     foe = fighters.foes[slot] if fighters.foes[slot].estimated.hp else fighters.foes[slot ^ 1]
     write_active(own.own, view, user, active_ability(mon, view.spots[user.place]))
-    own.can_tera, own.trapped = offer.can_tera, offer.trapped
+    own.can_tera, own.trapped = one_if(offer.can_tera), offer.trapped
     write_offer(own.moves, mon, offer, fighters.moves)
     for index in range(MOVE_SLOTS):
         if fighters.moves[index]:
@@ -268,7 +260,7 @@ def _write_own_slot(out: Vector, view: View, battle: Battle, fighters: Fighters,
 @inlined
 def _write_slot(out: Vector, view: View, battle: Battle, player: int, fighters: Fighters, slot: int) -> None:
     side, foe = battle.sides[player], fighters.foes[slot].estimated
-    out.slots[slot].must_switch = side.request.slots[slot].must_switch
+    out.slots[slot].must_switch = one_if(side.request.slots[slot].must_switch)
     user = fighters.team[(side.active[slot] - 1) % TEAM_SIZE] if side.active[slot] else fighters.nobody
     if user.hp and user.place >= 0:
         _write_own_slot(out, view, battle, fighters, slot, battle.mons[side.active[slot] - 1])

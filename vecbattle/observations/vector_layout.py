@@ -8,6 +8,7 @@ from vecbattle.observations.bounds import EXTRA_SIDE_CONDITIONS, EXTRA_VOLATILES
 SHOWN_VOLATILES = 13
 SHOWN_SIDE_CONDITIONS = 8
 BATTLE_TYPES = 19
+_ZERO_AND_ONE = (0.0, 1.0)
 
 
 class FieldVector(Struct):
@@ -195,6 +196,12 @@ class ExtraVector(Struct):
 def vector_size(slots: int, extended: bool) -> int:
     extra = size_of(ExtraVector) - (SLOTS - slots) * size_of(ExtraSlotVector) if extended else 0
     return (size_of(Vector) - (SLOTS - slots) * (size_of(SlotVector) + SLOTS * size_of(CrossVector)) + extra) // 4
+
+
+@inlined
+def one_if(condition: bool) -> float:
+    """For a condition that a processor cannot guess. A plain conversion compiles to a branch."""
+    return _ZERO_AND_ONE[int(condition)]
 
 
 @inlined

@@ -9,10 +9,10 @@ from vecbattle.jit import F32, I64, Array, Struct, address_of, clear, compiled, 
 from vecbattle.jit import struct_at as struct_at
 from vecbattle.observations import extra_vector, vector
 from vecbattle.observations.bounds import MEMBERS, MOVES, Unit
-from vecbattle.observations.estimated_mons import EstimatedMon, estimate_own
+from vecbattle.observations.estimated_mons import EstimatedMon, each_bit, estimate_team
 from vecbattle.observations.matchups import (
     EstimatedFoe,
-    add_matchup,
+    add_matchups,
     estimate_foe,
     terastallized,
     write_foe_move,
@@ -37,7 +37,7 @@ from vecbattle.observations.vector_layout import (
 )
 from vecbattle.observations.wide.order import OTHERS, other_side, other_slot
 from vecbattle.teams.builds import TEAM_SIZE
-from vecbattle.tracking.own_team import active_ability, can_use, index_of, pick_order, playing
+from vecbattle.tracking.own_team import active_ability, can_use, index_of, pick_order
 from vecbattle.tracking.places import place_of
 from vecbattle.tracking.state import UNKNOWN_MOVE, View, Views, member_at
 
@@ -94,6 +94,7 @@ class _Estimates(Struct):
     others: Annotated[Array[EstimatedFoe], OTHERS]
     tera: EstimatedMon
     moves: Annotated[Array[I64], MOVES]
+    alive: I64  # a bit for each of `team`
 
 
 @compiled
@@ -107,28 +108,15 @@ def _write_others(out: WideVector, view: View, player: int, estimates: _Estimate
             extra_vector.write_active(out.others[index].extra, view, other.estimated)
 
 
-@inlined
-def _place_of_own(view: View, battle: Battle, mon: Mon) -> int:
-    """-1 off the field."""
-    for slot in range(SHAPE.slots):
-        if side_at(battle, mon.side).active[slot] == mon.id and view.spots[place_of(view, mon.side, slot)].member:
-            return place_of(view, mon.side, slot)
-    return -1
-
-
 @compiled
 def _write_team(out: WideVector, view: View, battle: Battle, player: int, estimates: _Estimates) -> None:
-    side, total = side_at(battle, player), 0.0
-    for index in range(TEAM_SIZE):
-        mon, estimated = mon_at(battle, player * TEAM_SIZE + index + 1), estimates.team[index]
-        if playing(side) >> index & 1 and mon.hp:
-            estimate_own(estimated, view, battle, mon, _place_of_own(view, battle, mon))
-            vector.write_member(out.team[index], view, estimated)
-            out.team[index].picked, total = pick_order(battle, side, mon) != 0, total + estimated.hp
-            for other in range(OTHERS):
-                if estimates.others[other].estimated.hp:
-                    add_matchup(out.others[other].matchups[index], view, estimated, mon, estimates.others[other], 1.0)
-    vector.write_side(out.own_side, view.teams[player], total)
+    alive = estimates.alive = estimate_team(estimates.team, view, battle, player)
+    for index in each_bit(alive):
+        out.team[index].picked = pick_order(battle, side_at(battle, player), estimates.team[index].own) != 0
+    for other in range(OTHERS):
+        if estimates.others[other].estimated.hp:
+            add_matchups(out.others[other].matchups, view, estimates.team, alive, estimates.others[other], 1.0)
+    vector.write_side(out.own_side, view.teams[player], vector.write_members(out.team, view, estimates.team, alive))
     extra_vector.write_side(out.own_side_extra, view.teams[player])
 
 
@@ -155,7 +143,7 @@ def _write_against(
 ) -> None:
     against, target, best = out.against[index], estimates.others[index].estimated, 0.0
     for move in range(MOVES):
-        write_hit(against.hits[move], view, user, tera, target, estimates.moves[move])
+        write_hit(against.hits[move], view, user, tera, estimates.others[index], move, estimates.moves[move])
         best = max(best, against.hits[move].progress * out.moves[move].usable)
         if (seen := member_at(view, target.place).moves[move]) and seen != UNKNOWN_MOVE:
             write_foe_move(against.foe_moves[move], view, target, user, seen)
@@ -216,4 +204,4 @@ def encode_wide_vector(views: Views, battle: Battle, player: int, rows: Array[F3
         extra_vector.write_side(other.extra, view.teams[theirs])
         if side.request.phase == Phase.TEAM_PREVIEW:
             matchups = out.others[index].matchups
-            vector.write_mean_matchups(matchups, view, battle, player, theirs, estimates.team, estimates.others[0])
+            vector.write_mean_matchups(matchups, view, theirs, estimates.team, estimates.alive, estimates.others[0])
