@@ -18,8 +18,8 @@ def _noise(mask: Any) -> Any:
     return np.random.default_rng(0).integers(1, 256, (SCAN_LENGTH, *mask.shape), dtype=np.uint8)
 
 
-def _vector(format_id: str, **options: Any) -> Callable[[], int]:
-    env = vecbattle.make_vec(format_id, ENVS, seed=0, threads=1, **options)
+def _vector(format_id: str, threads: int = 1, **options: Any) -> Callable[[], int]:
+    env = vecbattle.make_vec(format_id, ENVS, seed=0, threads=threads, **options)
     seen = env.reset()[0]
     noises = cycle(_noise(seen["action_mask"]))
 
@@ -33,10 +33,10 @@ def _vector(format_id: str, **options: Any) -> Callable[[], int]:
     return step
 
 
-def _scan() -> Callable[[], int]:
+def _scan(threads: int = 1) -> Callable[[], int]:
     import jax
 
-    env = vecbattle.make_jax(SINGLES, ENVS)
+    env = vecbattle.make_jax(SINGLES, ENVS, threads=threads)
     carry = env.reset(jax.random.key(0))
     noises = _noise(carry[1].action_mask)
 
@@ -55,10 +55,20 @@ def _scan() -> Callable[[], int]:
     return steps
 
 
+def _on_two_threads(name: str, two: float, one: float) -> Figure:
+    return Figure(f"{name}, 2 threads", two, "steps/s", two / one, "1 thread")
+
+
 def environments() -> Iterator[Figure]:
     doubles = _vector(DOUBLES, illegal="random")  # the slots are sampled apart, so a few pairs are replaced
-    ids, floats, scanned, pairs = rates(_vector(SINGLES, observation="ids"), _vector(SINGLES), _scan(), doubles)
+    singles = _vector(SINGLES, observation="ids"), _vector(SINGLES, observation_dtype="float16")
+    ids, halves, floats, floats_on_two, scanned, scanned_on_two, pairs = rates(
+        *singles, _vector(SINGLES), _vector(SINGLES, threads=2), _scan(), _scan(threads=2), doubles
+    )
     yield beside_showdown("make_vec, integer observations", ids)
     yield beside_showdown("make_vec, float observations", floats)
+    yield beside_showdown("make_vec, float16 observations", halves)
+    yield _on_two_threads("make_vec, float observations", floats_on_two, floats)
     yield beside_showdown("make_jax in a scan, float observations", scanned)
+    yield _on_two_threads("make_jax in a scan, float observations", scanned_on_two, scanned)
     yield beside_showdown("make_vec, doubles, float observations", pairs, DOUBLES)

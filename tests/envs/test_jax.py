@@ -46,6 +46,8 @@ def env():
         (SINGLES, None, {"encoder": lambda x: x[:, :50] * 2, "reward": lambda x, y, r: r + y[:, 3] - x[:, 3]}, False),
         (DOUBLES, {"max_base_power": 1, last_legal: 1}, {"full_state": True}, False),
         (DOUBLES, None, {}, True),
+        (SINGLES, numpy_in_place, {"observation_dtype": jnp.float16}, False),
+        (SINGLES, "random", {"observation_dtype": "float16"}, True),
         (SINGLES, numpy_in_place, {}, False),
         (VGC, numpy_only, {"slot_by_slot": True}, False),
         ("gen9customgame", "random", {"teams": {"p1": PLAIN, "p2": IDLE}, "team_preview": "auto"}, False),
@@ -68,6 +70,29 @@ def test_a_scan_is_numpys_trajectory(format, opponent, options, host_callback):
             assert np.array_equal(timesteps.final_observation[index, row], info["final_obs"][row]["observation"])
     assert timesteps.done.any()
     assert env.input_log(state, 5) == expected.battles.input_log(5)
+
+
+@pytest.mark.parametrize(("opponent", "host_callback"), [("random", False), (numpy_only, False), (last_legal, True)])
+def test_threads_change_nothing(opponent, host_callback):
+    def played(threads):
+        env = make_jax(SINGLES, 401, opponent, threads=threads, host_callback=host_callback, max_episode_steps=7)
+
+        def step(position, _):
+            position = env.step(position[0], last_legal({"action_mask": position[1].action_mask}))
+            return position, position[1]
+
+        return jax.lax.scan(step, env.reset(jax.random.key(2)), length=12)[1]
+
+    assert same(played(1), played(3))
+
+
+@pytest.mark.parametrize("host_callback", [False, True])
+def test_threads_report_the_first_illegal_action(host_callback):
+    env = make_jax(SINGLES, 400, threads=3, host_callback=host_callback)
+    state, actions = env.reset(jax.random.key(0))[0], np.full(400, -2)
+    actions[[191, 192, 399]] = 99
+    with pytest.raises(FAILURES, match=r"is illegal .* in battle 191\b"):
+        jax.block_until_ready(env.step(state, actions))
 
 
 @pytest.mark.skipif(INTERPRETED, reason="there is no native code to call")

@@ -179,8 +179,8 @@ def start_row(batch: Batch, setup: Setup, row: int, team_place: int = 0, index: 
 
 
 @inlined
-def step_row(batch: Batch, row: int, first: int, second: int, third: int = 0, fourth: int = 0) -> None:
-    """As `advance`. The battle has a workspace attached, and the history is not full."""
+def play_row(batch: Batch, row: int, first: int, second: int, third: int, fourth: int) -> None:
+    """As `advance`. The battle has a workspace attached, and the history is not full. `update_row` must follow."""
     history = history_at(batch, row)
     record_decision(history, first, batch.slots)
     record_decision(history, second, batch.slots)
@@ -189,6 +189,11 @@ def step_row(batch: Batch, row: int, first: int, second: int, third: int = 0, fo
         record_decision(history, fourth, batch.slots)
     history.action_seed = next_action_seed(history.action_seed)
     advance(battle_at(batch, row), legal_actions_at(batch, row), first, second, third, fourth)
+
+
+@inlined
+def step_row(batch: Batch, row: int, first: int, second: int, third: int = 0, fourth: int = 0) -> None:
+    play_row(batch, row, first, second, third, fourth)
     update_row(batch, row)
 
 

@@ -12,6 +12,7 @@ from vecbattle.actions.pairs import second_mask
 from vecbattle.batch.battles import Battles
 from vecbattle.batch.checks import PLAYERS, check_memory, checked_row, whole_number
 from vecbattle.batch.replaying import event_histories
+from vecbattle.batch.threads import thread_count
 from vecbattle.dex.formats import find_format
 from vecbattle.envs.base import BaseEnv
 from vecbattle.envs.step.options import checked_options, one_of
@@ -93,6 +94,7 @@ class JaxEnv(BaseEnv):
         *,
         final_observation: bool = False,
         host_callback: bool = False,
+        threads: int | None = None,
         **options: Any,
     ) -> None:
         self.num_envs = whole_number("num_envs", num_envs, 1, 2**31 - 1)
@@ -101,7 +103,7 @@ class JaxEnv(BaseEnv):
         find_format(format)  # refuses the wide shapes
         self._options = own = checked_options(options)
         self._arguments = options | {"num_envs": num_envs, "final_observation": final_observation}
-        self._arguments["host_callback"] = host_callback
+        self._arguments |= {"host_callback": host_callback, "threads": threads}
         if own.settings.has_team_maker:
             raise ValueError("pure functions cannot call a team maker or a Teambuilder: give make_jax a list of teams")
         self._opponents: TracedOpponents | TracedLeague = TracedOpponents(own, self.num_envs)
@@ -111,7 +113,8 @@ class JaxEnv(BaseEnv):
         self.action_shape = (self.num_envs, *own.players, *own.action_shape)
         self._shows_finals = one_of("final_observation", final_observation, (False, True))
         finals = self._shows_finals or own.reward is not None
-        self._run = XlaRunner(own, self.num_envs, finals, one_of("host_callback", host_callback, (False, True)))
+        one_of("host_callback", host_callback, (False, True))
+        self._run = XlaRunner(own, self.num_envs, finals, host_callback, thread_count(threads))
         self._keeps_events = "event_histories" in own.shapes(finals)
         self._reset, self._step = jax.jit(self._reset_traced), jax.jit(self._step_traced)
         self._resume = jax.jit(self._resume_traced)
@@ -217,13 +220,15 @@ class JaxEnv(BaseEnv):
             arrays, states = jax.lax.while_loop(_is_asking, partial(self._reply, members), (arrays, states))
         arrays, states = self._opponents.after_step(arrays, states)
         now, final, reward = (
-            arrays[f"now.{options.observation}"],
-            arrays.get(f"final.{options.observation}"),
+            arrays[f"now.{options.observation_name}"],
+            arrays.get(f"final.{options.observation_name}"),
             arrays["reward"],
         )
         if options.reward is not None and before is not None:
             done = (arrays["terminated"] | arrays["truncated"]).reshape(-1, *[1] * (now.ndim - 1))
-            reward = options.rewarded(before, jnp.where(done, arrays[f"final.{options.observation}"], now), reward, jnp)
+            reward = options.rewarded(
+                before, jnp.where(done, arrays[f"final.{options.observation_name}"], now), reward, jnp
+            )
         timestep = TimeStep(
             observation=options.encoded(now, jnp),
             action_mask=arrays[f"now.{options.mask_name}"],

@@ -103,7 +103,7 @@ def action_space(options: EnvOptions, leading: tuple[int, ...]) -> LegalDiscrete
 
 def observed(options: EnvOptions, arrays: Arrays) -> Arrays:
     """The observation that users get, from the kernel's arrays. Gymnasium's masks are int8."""
-    seen = {"observation": options.encoded(arrays[options.observation], np)}
+    seen = {"observation": options.encoded(arrays[options.observation_name], np)}
     seen["action_mask"] = arrays[options.mask_name].view(np.int8)
     if options.by_slot:
         seen["first_action"] = arrays["first_action"].view(np.int8)

@@ -153,15 +153,16 @@ class VectorBattleEnv(NumpyEnv, VectorEnv[Arrays, Any, NDArray[Any]]):
             )
         self._stepper.step(actions)
         results, info = self._stepper.results, self._info()
-        # `repeat` makes the copies that the user keeps, and gives each of a battle's rows its value.
-        each = self._rows_per_battle
-        terminated, truncated = results["terminated"].repeat(each), results["truncated"].repeat(each)
+        terminated, truncated = self._for_each_row(results["terminated"]), self._for_each_row(results["truncated"])
         if len(rows := (ended := terminated | truncated).nonzero()[0]):
-            info["winner"], info["_winner"] = results["winner"].repeat(each), ended
+            info["winner"], info["_winner"] = self._for_each_row(results["winner"]), ended
             if self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP:
                 self._add_finals(info, ended, rows)
-        reward = results["reward"].copy() if each == 1 else results["reward"].flatten()
-        return self._observe(self._now()), reward, terminated, truncated, info
+        return self._observe(self._now()), self._player_rows(results["reward"].copy()), terminated, truncated, info
+
+    def _for_each_row(self, values: NDArray[Any]) -> NDArray[Any]:
+        """A copy for the user to keep, in which each of a battle's rows has the battle's value."""
+        return values.copy() if self._rows_per_battle == 1 else values.repeat(self._rows_per_battle, axis=0)
 
     def _now(self) -> Arrays:
         now = self._stepper.now
@@ -172,8 +173,7 @@ class VectorBattleEnv(NumpyEnv, VectorEnv[Arrays, Any, NDArray[Any]]):
         for name in self._options.info_keys:
             info[name], info[f"_{name}"] = self._player_rows(self._stepper.results[name]).copy(), self._every_row
         if self._options.report_teams:
-            teams = self._stepper.results["teams"].repeat(self._rows_per_battle, axis=0)
-            info["teams"], info["_teams"] = teams, self._every_row
+            info["teams"], info["_teams"] = self._for_each_row(self._stepper.results["teams"]), self._every_row
         if self._options.full_state:
             info["full_state"], info["_full_state"] = self._now()["full_state"], self._every_row
         return info
@@ -183,7 +183,11 @@ class VectorBattleEnv(NumpyEnv, VectorEnv[Arrays, Any, NDArray[Any]]):
         arrays = {name: self._player_rows(self._stepper.results[f"final.{name}"])[rows] for name in self._stepper.now}
         seen = spaces.observed(self._options, arrays)
         observations = np.empty(self.num_envs, object)
-        observations[rows] = [dict(zip(seen, parts, strict=True)) for parts in zip(*seen.values(), strict=True)]
+        finals: list[Arrays] = [{} for _ in range(len(rows))]
+        for name, values in seen.items():  # much quicker than a `dict(zip(...))` for each row
+            for final, value in zip(finals, values, strict=True):
+                final[name] = value
+        observations[rows] = np.fromiter(finals, object, len(finals))
         final_info = {"winner": info["winner"], "_winner": ended}
         if self._options.full_state:
             final_info["full_state"], final_info["_full_state"] = np.zeros_like(info["full_state"]), ended

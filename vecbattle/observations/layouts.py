@@ -1,7 +1,7 @@
 """Names, bounds and versions for the arrays that the encoders write."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from types import MappingProxyType
 from typing import Any, Literal, cast, get_args, get_origin
@@ -137,6 +137,12 @@ def _layout(layout_name: str, version: int, dtype: type, leaves: list[tuple[str,
         names=tuple(name for name, _ in leaves),
         slices=MappingProxyType(slices),
     )
+
+
+@cache
+def in_half_precision(layout: Layout) -> Layout:
+    low, high = (_frozen(bounds.tolist(), np.float16) for bounds in (layout.low, layout.high))
+    return replace(layout, dtype=np.dtype(np.float16), low=low, high=high)
 
 
 def observation_layout(format: str = "gen9randombattle", form: Form = "vector") -> Layout:

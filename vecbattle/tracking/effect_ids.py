@@ -10,6 +10,7 @@ from vecbattle.dex.ids import (
     ABILITY_IDS,
     CONDITION_IDS,
     EFFECT_LIMIT,
+    FIRST_CONDITION,
     ITEM_IDS,
     MOVE_IDS,
     NAMES,
@@ -20,7 +21,7 @@ from vecbattle.dex.ids import (
 )
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
-from vecbattle.jit import I8, I16, Array, Flag, Struct, as_numpy, per_variant
+from vecbattle.jit import I8, I16, Array, Flag, Struct, as_numpy, inlined, per_variant
 from vecbattle.tracking.state import Room, SideCondition, Status, Terrain, Volatile, Weather
 
 ABSENT = -1
@@ -47,6 +48,7 @@ class Meaning(Struct):
 
 class Meanings(Struct):
     of: Annotated[Array[Meaning], EFFECT_LIMIT]
+    shown_as: Annotated[Array[I16], EFFECT_LIMIT]  # as in the dex, but close enough together to stay in cache
     previewed_as: Annotated[Array[I16], EFFECT_LIMIT]
     passed_on: Annotated[Array[Flag], len(Volatile)]  # by Baton Pass
 
@@ -81,6 +83,7 @@ def _make_meanings() -> Meanings:
                 table[field][[condition, table["effect"][condition]]] = member
     for effect, volatile in (_ALSO_SHOWN_AS | {Ability.SLOW_START: Volatile.SLOW_START}).items():
         table["volatile"][effect] = volatile
+    as_numpy(meanings.shown_as)[:] = as_numpy(DEX.species)["shown_as"]
     families = as_numpy(DEX.species)["family"]
     hidden = np.isin(
         families, [each for each in SPECIES_IDS.values() if re.match(MECHANICS.preview_masks, NAMES[each])]
@@ -93,3 +96,9 @@ def _make_meanings() -> Meanings:
 
 
 MEANINGS = per_variant("meanings", _make_meanings)
+
+
+@inlined
+def named_effect(effect: int) -> int:
+    """Only a condition can share its name, so nothing else waits for the table."""
+    return MEANINGS.of[effect].effect if effect >= FIRST_CONDITION else effect

@@ -7,7 +7,6 @@ from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.state.gimmicks import is_gimmick_move
 from vecbattle.engine.state.records import Token, Word
 from vecbattle.jit import compiled, inlined
-from vecbattle.teams.builds import MOVE_SLOTS
 from vecbattle.tracking.effect_ids import MEANINGS
 from vecbattle.tracking.fields import Fields, cause_in, name_in, place_in, word_in
 from vecbattle.tracking.places import (
@@ -19,7 +18,7 @@ from vecbattle.tracking.places import (
     pending_at,
     side_at,
 )
-from vecbattle.tracking.roster import learn_move
+from vecbattle.tracking.roster import learn_move, note_move
 from vecbattle.tracking.state import SlotFacts, Status, View, Volatile, counted, member_at
 
 # These name a cause and are still the user's own choice.
@@ -39,10 +38,7 @@ def reveal_move(view: View, place: int, move: int, pp: int) -> None:
     if not is_listed_move(move) or move == Move.STRUGGLE or is_gimmick_move(move, 0):
         return
     spot = view.spots[place]
-    for slot in range(MOVE_SLOTS):
-        if spot.moves[slot] in (move, 0):
-            spot.moves[slot], spot.pp_spent[slot] = move, counted(spot.pp_spent[slot], pp)
-            break
+    note_move(spot.moves, spot.pp_spent, move, pp, 0)
     if not spot.transformed and move != spot.mimicked_move:
         learn_move(member_at(view, place), move, pp)
 

@@ -8,7 +8,6 @@ blank battle, so reading any other here would make training differ from it.
 from typing import Annotated
 
 from vecbattle.dex.ids import Stat
-from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.pokemon.stats import natural_stat
 from vecbattle.engine.state.battle import (
@@ -28,17 +27,17 @@ from vecbattle.jit import I32, Array, Struct, address_of, compiled, inlined, pre
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 from vecbattle.tracking.effect_ids import MEANINGS
 from vecbattle.tracking.places import place_of
-from vecbattle.tracking.state import SlotFacts, Status, Views
+from vecbattle.tracking.state import SlotFacts, Views
 
 
 @inlined
 def own_species(mon: Mon) -> int:
-    return DEX.species[mon.shown_species].shown_as
+    return MEANINGS.shown_as[mon.shown_species]
 
 
 @inlined
 def own_status(mon: Mon) -> int:
-    return MEANINGS.of[mon.status].status if mon.hp else Status.NONE
+    return MEANINGS.of[mon.status].status * int(mon.hp != 0)
 
 
 @inlined
@@ -175,6 +174,6 @@ def note_request(views: Views, battle: Battle, player: int) -> None:
 
 @inlined
 def prefetch_team(battle: Battle, player: int) -> None:
-    """Asks, a battle ahead, for what an encoder reads and options do not."""
+    """Asks for what an encoder reads and options do not."""
     for index in range(TEAM_SIZE):
         prefetch(address_of(mon_at(battle, player * TEAM_SIZE + index + 1).stats))

@@ -4,7 +4,7 @@ from vecbattle.dex.ids import Ability, Move, Species
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.state.queries import family_of
-from vecbattle.jit import clear, compiled, copy, inlined, lowest_bit, popcount, scratch
+from vecbattle.jit import I16, U8, Array, clear, compiled, copy, inlined, lowest_bit, popcount, scratch
 from vecbattle.teams.builds import MOVE_SLOTS, Build
 from vecbattle.tracking.effect_ids import MEANINGS
 from vecbattle.tracking.places import each_ally, each_place, place_of, team_at
@@ -111,12 +111,20 @@ def add_member(team: SideFacts, details: int) -> int:
     return index
 
 
+@inlined
+def note_move(moves: Array[I16], pp_spent: Array[U8], move: int, pp: int, blank: int) -> None:
+    """In the first slot that has the move or is blank, if there is one."""
+    fitting = 0
+    for slot in range(MOVE_SLOTS):
+        fitting |= (int(moves[slot] == move) | int(moves[slot] == blank)) << slot
+    if fitting:
+        slot = lowest_bit(fitting)
+        moves[slot], pp_spent[slot] = move, counted(pp_spent[slot], pp)
+
+
 @compiled
 def learn_move(seen: PokemonFacts, move: int, pp: int) -> None:
-    for slot in range(MOVE_SLOTS):
-        if seen.moves[slot] in (move, UNKNOWN_MOVE):
-            seen.moves[slot], seen.pp_spent[slot] = move, counted(seen.pp_spent[slot], pp)
-            return
+    note_move(seen.moves, seen.pp_spent, move, pp, UNKNOWN_MOVE)
 
 
 @inlined

@@ -26,9 +26,9 @@ def own_standing(battle: Battle, side: Side, standing: Standing) -> None:
 @inlined
 def seen_standing(team: SideFacts, standing: Standing) -> None:
     lost, statused = 0, 0
-    for index in range(team.count):
-        lost += 100 - team.members[index].percent
-        statused += int(team.members[index].status != 0)
+    for index in range(len(team.members)):
+        lost += (100 - team.members[index].percent) * int(index < team.count)
+        statused += int(team.members[index].status != 0) & int(index < team.count)
     standing.hp = max(0, 100 * team.size - lost) * 0.01
     standing.size, standing.fainted, standing.statused = team.size, team.fainted, statused
 

@@ -30,11 +30,8 @@ from vecbattle.jit import (
     Struct,
     address_of,
     inlined,
-    prefetch,
-    size_of,
 )
 from vecbattle.jit import struct_at as struct_at
-from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.teams.builds import MOVE_SLOTS, TEAM_SIZE
 
 # These stand for "not revealed", and 0 for "none". Observations hold them, so the dex must leave them free.
@@ -324,16 +321,3 @@ def counted(count: int, more: int = 1) -> int:
 @inlined
 def ticked(clock: int) -> int:
     return clock + int(0 < clock < COUNT_LIMIT)
-
-
-@inlined
-def prefetch_views(views: Views, slots: int) -> None:
-    """Asks for them a battle ahead."""
-    view = views.public
-    for address in range(address_of(views), address_of(view.teams[0].history), CACHE_LINE):
-        prefetch(address)
-    for address in range(address_of(view.teams[1]), address_of(view.teams[1].history), CACHE_LINE):
-        prefetch(address)
-    for place in range(0, PLACES, MAX_SLOTS // slots):
-        for offset in range(0, size_of(SlotFacts) + CACHE_LINE, CACHE_LINE):
-            prefetch(address_of(view.spots[place]) + offset)

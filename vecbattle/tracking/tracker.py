@@ -13,7 +13,7 @@ from vecbattle.engine.state.battle import Battle, Gimmick, mon_at
 from vecbattle.engine.state.groups import first_id
 from vecbattle.engine.state.queries import family_of
 from vecbattle.engine.state.records import Line, Log, Record, Token, Word
-from vecbattle.jit import clear, compiled, copy, inlined, scratch
+from vecbattle.jit import clear, compiled, copy, inlined, local, scratch
 from vecbattle.tracking.abilities_items import (
     on_ability,
     on_end_item,
@@ -37,6 +37,7 @@ from vecbattle.tracking.fields import (
     occupied_place,
     place_in,
     read_fields,
+    read_plain_fields,
     side_in,
     word_in,
 )
@@ -44,6 +45,7 @@ from vecbattle.tracking.illusions import unmask
 from vecbattle.tracking.moves import fail_move, on_cant, on_move
 from vecbattle.tracking.own_team import note_request
 from vecbattle.tracking.places import NOWHERE, each_place, pending_at, place_of, side_at, team_at
+from vecbattle.tracking.prefetching import prefetch_part, prefetch_rest
 from vecbattle.tracking.roster import (
     add_member,
     cure_team,
@@ -245,16 +247,46 @@ def _as_previewed(details: int) -> int:
 
 
 @inlined
+def _hide_exact_hp(view: View, fields: Fields) -> None:
+    if MECHANICS.hp_shown != HpShown.PERCENT:
+        fields.first[Token.HEALTH] = as_shown(fields.first[Token.HEALTH], view.hp_shown)
+
+
+@inlined
+def _on_switch(view: View, fields: Fields) -> None:
+    place, details = place_in(view, fields.subject), fields.first[Token.DETAILS]
+    if place != NOWHERE and details:
+        switch_in(view, place, details, fields.first[Token.HEALTH], cause_in(fields))
+
+
+@inlined
+def _read_plain_line(view: View, record: Record) -> bool:
+    """A short cut for the commonest lines, when they have no tags. False for any other, which it leaves unread."""
+    fields = local(Fields)
+    if record.line == Line.MOVE and read_plain_fields(fields, record, Token.NAME, Token.MON):
+        if (place := occupied_place(view, fields.subject)) != NOWHERE:
+            on_move(view, place, fields)
+            return True
+    elif record.line == Line.DAMAGE and read_plain_fields(fields, record, Token.HEALTH, -1):
+        if (place := occupied_place(view, fields.subject)) != NOWHERE:
+            _hide_exact_hp(view, fields)
+            _on_health(view, place, Line.DAMAGE, fields)
+            return True
+    elif record.line == Line.SWITCH and read_plain_fields(fields, record, Token.DETAILS, Token.HEALTH):
+        _hide_exact_hp(view, fields)
+        _on_switch(view, fields)
+        return True
+    return False
+
+
+@compiled
 def _read_line(view: View, record: Record, fields: Fields) -> bool:
     """False for a line about a benched Pokémon, which is left to the caller."""
     read_fields(fields, record)
-    if MECHANICS.hp_shown != HpShown.PERCENT:
-        fields.first[Token.HEALTH] = as_shown(fields.first[Token.HEALTH], view.hp_shown)
+    _hide_exact_hp(view, fields)
     line, place = record.line, occupied_place(view, fields.subject)
     if line in (Line.SWITCH, Line.DRAG):
-        if place_in(view, fields.subject) != NOWHERE and fields.first[Token.DETAILS]:
-            details, health = fields.first[Token.DETAILS], fields.first[Token.HEALTH]
-            switch_in(view, place_in(view, fields.subject), details, health, cause_in(fields))
+        _on_switch(view, fields)
         return True
     if fields.first[Token.FROM]:
         reveal_cause(view, line, place, fields)
@@ -273,7 +305,7 @@ def _track(view: View, record: Record, fields: Fields) -> bool:
     elif line == Line.UPKEEP:
         end_turn(view)
     elif line > Line.TIME and line not in (Line.SUPEREFFECTIVE, Line.RESISTED, Line.CRIT):
-        is_read = _read_line(view, record, fields)
+        is_read = _read_plain_line(view, record) or _read_line(view, record, fields)
     if view.detailed and line:
         track_details(view, record, fields)
     return is_read
@@ -295,13 +327,20 @@ def reset_views(views: Views, rules: Rules, detailed: bool = False) -> None:
 
 
 @compiled
-def track_log(views: Views, battle: Battle, log: Log) -> None:
-    """Tells the players what has happened, and empties the log."""
+def track_log(views: Views, battle: Battle, log: Log, upcoming: int = 0) -> None:
+    """Tells the players what has happened, and empties the log.
+
+    `upcoming` is the address of the views that will be tracked next, to be fetched meanwhile, or 0.
+    """
     fields = scratch(Fields)
     for index in range(log.count):
+        if upcoming:
+            prefetch_part(upcoming, index)
         if not _track(views.public, log.records[index], fields):
             family = family_of(mon_at(battle, first_id(fields.subject)).build.species)
             _about_benched(views.public, log.records[index].line, fields, family)
+    if upcoming:
+        prefetch_rest(upcoming, log.count, views.public.slots)
     log.count, log.move_line = 0, 0
     for player in range(len(views.notes)):
         note_request(views, battle, player)

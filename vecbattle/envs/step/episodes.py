@@ -1,18 +1,18 @@
-"""One row's step, which numpy and JAX share. `operate` is the way in.
+"""One row's step, which numpy and JAX share. `operate` is the way in, and `show` must follow it.
 
 A step runs on until a learner has something to choose. Where it needs Python, it leaves the row in a `Stage`, from
 which a later operation continues.
 """
 
-from vecbattle.actions.numbering import PASS, action_in
+from vecbattle.actions.numbering import PASS, action_in, allows
 from vecbattle.batch.history import is_full
 from vecbattle.batch.play import Setup, has_stopped, hashed
-from vecbattle.batch.rows import start_row, step_row, update_row
+from vecbattle.batch.rows import play_row, start_row, update_row
 from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.state.battle import attach_workspace, detach_workspace
 from vecbattle.envs.step.choices import accepts, has_chosen, open_choice, take, take_whole
 from vecbattle.envs.step.outputs import report_start, report_step, write_learners, write_observation
-from vecbattle.envs.step.prefetching import before_encoding, before_playing, before_tracking
+from vecbattle.envs.step.prefetching import after_playing, before_playing
 from vecbattle.envs.step.state import BASELINE_REPLY, PYTHON_PLAYER, Autoreset, OnIllegal, Operation, RowContext, Stage
 from vecbattle.jit import I64, Array, address_of, clear, compiled, copy, inlined, local
 from vecbattle.observations.events.history import note_events
@@ -21,13 +21,17 @@ from vecbattle.players.lineups import Baseline
 from vecbattle.tracking.sheets import show_sheets
 from vecbattle.tracking.tracker import reset_views, track_log
 
+# A kernel operates on so many rows, and then shows them all. The engine's code and the encoder's then take turns in the
+# processor's first cache far less often, and the rows still fit in its second.
+BLOCK = 16
+
 
 @inlined
 def _track(at: RowContext) -> None:
     """After the battle has played, tells the players what happened and opens their next choices."""
     if address_of(at.outputs.event_histories):
         note_events(at.battle.rules, at.outputs.event_histories[at.place], at.log)
-    track_log(at.episode.views, at.battle, at.log)
+    track_log(at.episode.views, at.battle, at.log, address_of(at.next_episode.views))
     for player in range(SHAPE.sides):
         open_choice(at.episode.seats[player], at.legal.players[player])
 
@@ -86,8 +90,10 @@ def _play_to_learners(at: RowContext) -> int:
                     episode.asked = player
                     return Stage.NEEDS_OPPONENT
                 seat.decision = decide(kind, episode.views.public, battle, player, at.legal.players[player], noise)
-        step_row(at.batch, at.row, _decision(at, 0), _decision(at, 1), _decision(at, 2), _decision(at, 3))
-        before_tracking(at)
+        before_playing(at)
+        play_row(at.batch, at.row, _decision(at, 0), _decision(at, 1), _decision(at, 2), _decision(at, 3))
+        after_playing(at)
+        update_row(at.batch, at.row)
         _track(at)
     return Stage.NEEDS_ATTENTION if battle.fault else Stage.READY
 
@@ -102,17 +108,15 @@ def _play_on(at: RowContext) -> None:
         if episode.stage != Stage.READY:
             return
         if not episode.steps or not report_step(at):
-            break
+            return
         if at.settings.autoreset != Autoreset.SAME_STEP:
             episode.stage = Stage.OVER
-            break
+            return
         write_learners(at, at.outputs.final)
         if at.settings.has_team_maker:
             episode.stage = Stage.NEEDS_TEAMS
             return
         _begin_episode(at, 0)
-    before_encoding(at)
-    write_learners(at, at.outputs.now)
 
 
 @inlined
@@ -191,10 +195,12 @@ def illegal_player(at: RowContext, operation: int, inputs: Array[I64], start: in
     """The first whose actions must raise an error, or -1. The row's inputs begin at `start`."""
     if at.settings.illegal != OnIllegal.RAISE:
         return -1
-    if operation == Operation.STEP and at.episode.stage == Stage.READY:
-        for player in range(at.settings.learners):
-            if not _accepts(at, player, inputs, start + player * action_width(at)):
-                return player
+    for player in range(at.settings.learners if operation == Operation.STEP else 0):
+        first = start + player * action_width(at)
+        # With one slot this is nearly always enough, and it spares a read of the episode, which is not in the cache.
+        is_offered = at.batch.slots == 1 and allows(at.legal.players[player].slots[0], inputs[first])
+        if not is_offered and at.episode.stage == Stage.READY and not _accepts(at, player, inputs, first):
+            return player
     is_reply = operation == Operation.REPLY and at.episode.stage == Stage.NEEDS_OPPONENT
     must_be_legal = is_reply and not _names_baseline(inputs[start])
     return at.episode.asked if must_be_legal and not _accepts(at, at.episode.asked, inputs, start) else -1
@@ -215,7 +221,6 @@ def operate(at: RowContext, operation: int, inputs: Array[I64], start: int, team
             episode.seed, episode.index, at.history.episode = inputs[start], inputs[start + 1], -1
         _begin_episode(at, team_place)
     elif operation == Operation.STEP:  # with autoreset disabled, an episode that is over stays so
-        before_playing(at)
         for player in range(settings.learners):
             replaced = is_ready and _take(at, player, inputs, start + player * action_width(at))
             at.outputs.illegal[at.place * settings.learners + player] = replaced
@@ -228,3 +233,10 @@ def operate(at: RowContext, operation: int, inputs: Array[I64], start: int, team
         report_start(at)
     _play_on(at)
     detach_workspace(at.battle)
+
+
+@inlined
+def show(at: RowContext) -> None:
+    """Writes the learners' observations, unless the row waits for Python."""
+    if at.episode.stage < Stage.NEEDS_OPPONENT:
+        write_learners(at, at.outputs.now)

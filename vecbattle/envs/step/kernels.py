@@ -5,7 +5,8 @@ from vecbattle.batch.play import Setup
 from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at
 from vecbattle.dex.variants import SHAPE
 from vecbattle.envs.step.choices import random_choice
-from vecbattle.envs.step.episodes import action_width, illegal_player, input_width, operate
+from vecbattle.envs.step.episodes import BLOCK, action_width, illegal_player, input_width, operate, show
+from vecbattle.envs.step.prefetching import prefetch_start
 from vecbattle.envs.step.state import Episode, RowContext, Stage, StepOutputs, StepSettings
 from vecbattle.jit import I64, Array, Pointer, Struct, inlined, kernel, scratch
 
@@ -21,6 +22,12 @@ def _point_at(at: RowContext, batch: Batch, env: EnvData, row: int) -> None:
     at.batch, at.settings, at.outputs, at.row, at.place = batch, env.settings, env.outputs, row, row
     at.battle, at.history = battle_at(batch, row), history_at(batch, row)
     at.legal, at.episode = legal_actions_at(batch, row), env.episodes[row]
+
+
+@inlined
+def _point_ahead(at: RowContext, batch: Batch, env: EnvData, row: int) -> None:
+    at.next_battle, at.next_history = battle_at(batch, row), history_at(batch, row)
+    at.next_legal, at.next_episode = legal_actions_at(batch, row), env.episodes[row]
 
 
 @kernel
@@ -40,13 +47,20 @@ def run_episodes(
 ) -> int:
     """Does the share of the rows from `start` to `stop`. Returns how many of them wait for Python."""
     at, waiting = scratch(RowContext), 0
-    for place in range(start, stop):
-        _point_at(at, batch, env, rows[place])
-        following = rows[min(place + 1, stop - 1)]
-        at.next_battle, at.next_history = battle_at(batch, following), history_at(batch, following)
-        at.next_episode, at.setup = env.episodes[following], setup
-        operate(at, op, inputs, place * input_width(at, op), place)
-        waiting += int(at.episode.stage >= Stage.NEEDS_OPPONENT)
+    at.setup = setup
+    for first in range(start, stop, BLOCK):
+        for place in range(first, min(first + BLOCK, stop)):
+            _point_at(at, batch, env, rows[place])
+            _point_ahead(at, batch, env, rows[min(place + 1, stop - 1)])
+            if first == start:
+                prefetch_start(at)
+            operate(at, op, inputs, place * input_width(at, op), place)
+        for place in range(first, min(first + BLOCK, stop)):
+            _point_at(at, batch, env, rows[place])
+            _point_ahead(at, batch, env, rows[min(place + BLOCK, stop - 1)])
+            prefetch_start(at)
+            show(at)
+            waiting += int(at.episode.stage >= Stage.NEEDS_OPPONENT)
     return waiting
 
 

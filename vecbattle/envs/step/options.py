@@ -17,7 +17,7 @@ from vecbattle.envs.step.state import OPPONENT_LIMIT, PYTHON_PLAYER, Autoreset, 
 from vecbattle.envs.step.team_weights import team_thresholds
 from vecbattle.jit import size_of
 from vecbattle.observations.events.history import EventHistory
-from vecbattle.observations.layouts import layout_for
+from vecbattle.observations.layouts import in_half_precision, layout_for
 from vecbattle.players.league import League
 from vecbattle.players.lineups import Baseline, Chooser, Policy, SinglePlayer, lineup_of
 from vecbattle.teams.pools import TeamPool
@@ -45,6 +45,18 @@ def _finite(name: str, value: Any) -> float:
     return float(value)
 
 
+def _is_half(form: str, given: Any) -> bool:
+    """Checks `observation_dtype`."""
+    names = ("float32", "float16") if form == "vector" else ("int16",)
+    try:
+        dtype = np.dtype(names[0] if given is None else given)
+    except (TypeError, ValueError, SyntaxError):
+        dtype = np.dtype(object)
+    if dtype not in map(np.dtype, names):
+        raise ValueError(f"observation_dtype must be {' or '.join(names)} for {form!r}, not {quoted(given)}")
+    return dtype == np.float16
+
+
 @dataclasses.dataclass(kw_only=True, eq=False)
 class EnvOptions:
     """The fields are the options, which docs/environments.md describes."""
@@ -68,6 +80,7 @@ class EnvOptions:
     team_weights: Any = None
     report_teams: bool = False
     events: bool = False
+    observation_dtype: Any = None
 
     def __post_init__(self) -> None:
         format_id = with_sheets(self.format, self.open_team_sheets)
@@ -77,6 +90,9 @@ class EnvOptions:
         self.rules = self.sampler.format.rules
         self.slots: int = self.rules.slots
         self.layout = layout_for(self.rules, one_of("observation", self.observation, ("vector", "ids")))
+        self.observation_name: str = self.observation  # of the learners' array in `ObservationOutputs`
+        if _is_half(self.observation, self.observation_dtype):
+            self.layout, self.observation_name = in_half_precision(self.layout), "half_vector"
         for name in ("encoder", "reward"):
             if not (getattr(self, name) is None or callable(getattr(self, name))):
                 raise TypeError(f"{name} must be a batched function, not {quoted(getattr(self, name))}")
@@ -89,6 +105,7 @@ class EnvOptions:
         self.settings = StepSettings(
             **{name: _finite(name, getattr(self, name)) for name in _REWARD_WEIGHTS},
             step_limit=whole_number("max_episode_steps", limit, 1, INDEX_LIMIT),
+            observation_size=self.layout.size,
             learners=self.sides if self.opponent is None else 1,
             illegal=OnIllegal[one_of("illegal", self.illegal, ("raise", "default", "random")).upper()],
             autoreset=Autoreset.SAME_STEP,
@@ -183,6 +200,7 @@ class EnvOptions:
     def shapes(self, finals: bool) -> dict[str, RowShape]:
         """The arrays that the kernel writes, by their paths in `StepOutputs`."""
         own = self._observation_shapes(self.observation, self.by_slot, self.players)
+        own[self.observation_name] = own.pop(self.observation)._replace(dtype=self.layout.dtype)
         if self.full_state:
             own["full_state"] = RowShape((*self.players, layout_for(self.rules, "full").size), np.int16)
         if self.events:
@@ -208,6 +226,8 @@ class EnvOptions:
 
     def encoded(self, observations: Any, xp: Any) -> Any:
         """What the learners are given. `xp` is numpy or jax.numpy."""
+        if observations.dtype != self.layout.dtype:  # an opponent's are written at full precision
+            observations = observations.astype(self.layout.dtype)
         return observations if self.encoder is None else _per_seat("encoder", self.encoder, [observations], xp)
 
     def rewarded(self, before: Any, after: Any, reward: Any, xp: Any) -> Any:

@@ -10,6 +10,7 @@ from vecbattle.envs.step.state import ObservationOutputs, RowContext, StepSettin
 from vecbattle.jit import address_of, compiled, inlined, scratch
 from vecbattle.observations.encoders import encode_full, encode_ids, encode_vector
 from vecbattle.observations.events.encoding import encode_events
+from vecbattle.observations.half_vector import encode_half_vector
 from vecbattle.tracking.standing import Standing, find_standing
 
 
@@ -37,6 +38,10 @@ def _write_masks(at: RowContext, outputs: ObservationOutputs, index: int, player
 def write_observation(at: RowContext, outputs: ObservationOutputs, index: int, player: int) -> None:
     if address_of(outputs.vector):
         encode_vector(at.episode.views, at.battle, player, outputs.vector, index)
+    if address_of(outputs.half_vector):
+        encode_half_vector(
+            at.episode.views, at.battle, player, outputs.half_vector, index, at.settings.observation_size
+        )
     if address_of(outputs.ids):
         encode_ids(at.episode.views, at.battle, player, outputs.ids, index)
     if address_of(outputs.full_state):

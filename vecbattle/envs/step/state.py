@@ -9,7 +9,7 @@ from vecbattle.batch.rows import Batch
 from vecbattle.dex.shapes import FOUR_SIDES
 from vecbattle.engine.state.battle import Battle, Workspace
 from vecbattle.engine.state.records import Log
-from vecbattle.jit import F32, F64, I8, I16, I32, I64, U8, Array, Flag, Larger, Pointer, Struct
+from vecbattle.jit import F32, F64, I8, I16, I32, I64, U8, U16, Array, Flag, Larger, Pointer, Struct
 from vecbattle.observations.events.history import EventHistory
 from vecbattle.tracking.state import Views
 
@@ -57,6 +57,7 @@ class StepSettings(Struct):
     status_value: F64
     victory_value: F64
     step_limit: I64
+    observation_size: I64  # the numbers in a learner's
     learners: U8  # 1: p1, and an opponent plays the rest; otherwise all the players are the user's
     illegal: U8
     autoreset: U8
@@ -90,6 +91,7 @@ class ObservationOutputs(Struct):
     """Arrays with an element for each seat. One that is null is not written."""
 
     vector: Pointer[Array[F32]]
+    half_vector: Pointer[Array[U16]]  # the same as float16
     ids: Pointer[Array[I16]]
     full_state: Pointer[Array[I16]]
     events: Pointer[Array[I16]]
@@ -126,8 +128,9 @@ class RowContext(Struct):
     episode: Pointer[Episode]
     row: I64  # in the batch
     place: I64  # in the outputs
-    # The next row's parts, to prefetch. After the last row, they are this row's.
+    # A later row's parts, to prefetch. After the last row, they are this row's.
     next_battle: Pointer[Battle]
+    next_legal: Pointer[LegalActions]
     next_history: Pointer[History]
     next_episode: Pointer[Episode]
     workspace: Workspace

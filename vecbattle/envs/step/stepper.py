@@ -225,9 +225,10 @@ class Stepper:
         league.record(were_playing, self.results["winner"])
 
     def _step_all(self) -> None:
-        before = (self.now[self.options.observation], self._stages == Stage.OVER) if self.options.reward else None
+        before = (self.now[self.options.observation_name], self._stages == Stage.OVER) if self.options.reward else None
         self._take_buffers()
-        if any(in_shares(self._step_rows, self.count, self._store.threads)) or self._store.batch.needs_attention:
+        waiting = in_shares(self._step_rows, self.count, self._store.threads, slow_rows=True)
+        if any(waiting) or self._store.batch.needs_attention:
             self._help_waiting_rows()
         if before is not None:
             self._reward(*before)
@@ -250,8 +251,8 @@ class Stepper:
             return observe(self._episodes[row].views, self._store.battle(row), player, "full")
 
     def _reward(self, before: NDArray[Any], was_over: NDArray[np.bool_]) -> None:
-        after, ended, reward = self.now[self.options.observation], self.ended(), self.results["reward"]
-        if (final := self.results.get(f"final.{self.options.observation}")) is not None and ended.any():
+        after, ended, reward = self.now[self.options.observation_name], self.ended(), self.results["reward"]
+        if (final := self.results.get(f"final.{self.options.observation_name}")) is not None and ended.any():
             after = after.copy()
             after[ended] = final[ended]
         reward[...] = self.options.rewarded(before, after, reward.copy(), np)

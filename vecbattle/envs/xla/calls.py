@@ -11,10 +11,22 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from vecbattle.batch.threads import in_shares
 from vecbattle.envs.step.options import EnvOptions, RowShape
 from vecbattle.envs.step.state import ObservationOutputs, Operation, StepOutputs
 from vecbattle.envs.xla import ffi
-from vecbattle.envs.xla.rows import MESSAGES, ROW_STRIDE, Failure, JaxCall, JaxConfig, JaxRow, run_rows
+from vecbattle.envs.xla.handler import TARGET, handler
+from vecbattle.envs.xla.rows import (
+    FAILURE_KINDS,
+    MESSAGES,
+    NO_FAILURE,
+    ROW_STRIDE,
+    Failure,
+    JaxCall,
+    JaxConfig,
+    JaxRow,
+    run_rows,
+)
 from vecbattle.jit import INTERPRETED, Variant, address_of, as_numpy, size_of
 
 Arrays = dict[str, jax.Array]
@@ -31,8 +43,8 @@ _PATHS = [  # in the order of `JaxCall`'s addresses
 
 @cache
 def _target(variant: Variant) -> str:
-    name = f"{ffi.TARGET}_{variant.name}"
-    jax.ffi.register_ffi_target(name, jax.ffi.pycapsule(ffi.handler(variant)), platform="cpu")
+    name = f"{TARGET}_{variant.name}"
+    jax.ffi.register_ffi_target(name, jax.ffi.pycapsule(handler(variant)), platform="cpu")
     return name
 
 
@@ -59,7 +71,8 @@ def _varying_like(sources: Sequence[Any], arrays: Sequence[Any]) -> list[Any]:
 
 
 class XlaRunner:
-    def __init__(self, options: EnvOptions, count: int, finals: bool, host_callback: bool) -> None:
+    def __init__(self, options: EnvOptions, count: int, finals: bool, host_callback: bool, threads: int) -> None:
+        self._threads = threads
         self._sampled = options.sampler.sample(0, 0)
         self._sampled.arrays.extend(options.team_thresholds.values())
         options.weigh_teams(self._sampled.setup)
@@ -93,7 +106,7 @@ class XlaRunner:
         return {path: result for path, result in zip(_PATHS, results, strict=True) if path in self._shapes}
 
     def _native(self, operation: Operation, places: list[int], *arguments: jax.Array) -> list[Any]:
-        request = np.array([self.config.identity, operation], np.int64).view(np.uint32)
+        request = np.array([self.config.identity, operation, self._threads], np.int64).view(np.uint32)
         aliases = {2 + index: place for index, place in enumerate(places)}
         target = _target(self._variant)
         call = jax.ffi.ffi_call(target, self._results, input_output_aliases=aliases, vmap_method="broadcast_all")
@@ -109,8 +122,9 @@ class XlaRunner:
         for place, array in zip(places, carried, strict=True):
             results[place][...] = array
         addresses = [result.ctypes.data if result.size else 0 for result in results]
-        words = [operation, results[1].size, 0, inputs.ctypes.data, *addresses]
-        call = JaxCall.from_buffer(np.array(words, np.int64))
-        if failure := run_rows(self.config, call):
-            raise ValueError(MESSAGES[Failure(failure)] + str(call.failed_row))
+        call = JaxCall.from_buffer(np.array([operation, inputs.ctypes.data, *addresses], np.int64))
+        failures = in_shares(partial(run_rows, self.config, call), results[1].size, self._threads, slow_rows=True)
+        if min(failures) != NO_FAILURE:
+            row, failure = divmod(min(failures), FAILURE_KINDS)
+            raise ValueError(MESSAGES[Failure(failure)] + str(row))
         return results

@@ -1,17 +1,24 @@
 """Lets XLA call `run_rows` on the CPU through its foreign function interface, with no C compiler and no Python.
 
-The structs follow xla/ffi/api/c_api.h, which jaxlib ships, on 64-bit machines.
+The structs follow xla/ffi/api/c_api.h, which jaxlib ships, on 64-bit machines. `handler.py` joins the kernels here into
+the function that XLA calls.
 """
 
 import ctypes
 import threading
-from functools import cache
-from typing import Annotated, Any
+from typing import Annotated
 
-import llvmlite.binding as llvm
-from llvmlite import ir
-
-from vecbattle.envs.xla.rows import MESSAGES, ROW_STRIDE, Failure, JaxCall, JaxConfig, run_rows
+from vecbattle.batch.threads import ROWS_FOR_A_THREAD
+from vecbattle.envs.xla.rows import (
+    FAILURE_KINDS,
+    MESSAGES,
+    NO_FAILURE,
+    ROW_STRIDE,
+    Failure,
+    JaxCall,
+    JaxConfig,
+    run_rows,
+)
 from vecbattle.jit import (
     I32,
     I64,
@@ -20,22 +27,19 @@ from vecbattle.jit import (
     Pointer,
     Raw,
     Struct,
-    Variant,
     address_of,
+    clear,
     inlined,
     kernel,
-    local,
-    native_address,
     shared,
     size_of,
     struct_at,
 )
-from vecbattle.jit.toolchain import target_machine
 
-TARGET = "vecbattle_run_rows"
 _METADATA_EXTENSION, _INVALID_ARGUMENT = 1, 3
 _MINOR_VERSION = 1  # the oldest that has all that is used here
 _MESSAGE_LIMIT, _DIGIT_LIMIT = 160, 20
+_SHARE = 64  # rows, which a thread takes at a time
 _INPUTS = vars(JaxCall)["inputs"].offset  # the results' addresses follow
 _RESULT_COUNT = (size_of(JaxCall) - _INPUTS) // 8 - 1
 _owners: dict[int, tuple[JaxConfig, object]] = {}  # kept for good: a compiled function may outlive its environment
@@ -47,6 +51,23 @@ class _Header(Struct):
     extension: I64
 
 
+class _Version(Struct):
+    header: _Header
+    major: I32
+    minor: I32
+
+
+class _Api(Struct):
+    header: _Header
+    version: _Version
+    internal: I64
+    create_error: I64
+    get_error_message: I64
+    destroy_error: I64
+    unused: Annotated[Array[I64], 8]
+    schedule: I64
+
+
 class _Buffers(Struct):
     header: _Header
     count: I64
@@ -56,7 +77,7 @@ class _Buffers(Struct):
 
 class _Frame(Struct):
     header: _Header
-    api: I64
+    api: Pointer[_Api]
     context: I64
     stage: I32
     arguments: _Buffers
@@ -78,23 +99,22 @@ class _Extension(Struct):
     metadata: I64
 
 
-class _Version(Struct):
-    header: _Header
-    major: I32
-    minor: I32
-
-
 class _Metadata(Struct):
     size: I64
     version: _Version
     traits: I32
 
 
-class _Api(Struct):
+class _Task(Struct):
     header: _Header
-    version: _Version
-    internal: I64
-    create_error: I64
+    context: I64
+    function: I64
+    data: I64
+
+
+class _Destruction(Struct):
+    header: _Header
+    error: I64
 
 
 class _Error(Struct):
@@ -114,6 +134,27 @@ class _Request(Struct):
 
     identity: I64
     operation: I64
+    threads: I64
+
+
+class Job(Struct):
+    """One call, as its threads share it."""
+
+    # These four change by atomic operations.
+    taken: I64  # rows, in whole shares
+    done: I64  # likewise
+    users: I64  # the caller, and the tasks that have not ended
+    failure: I64  # the least that `run_rows` has returned
+    count: I64
+    share: I64
+    config: Pointer[JaxConfig]
+    call: JaxCall
+    # XLA's functions, each with its argument.
+    schedule: I64
+    task: _Task
+    destroy_error: I64
+    destruction: _Destruction
+    error: _Error
 
 
 class _Process(Struct):
@@ -122,6 +163,8 @@ class _Process(Struct):
 
 
 _PROCESS = shared("xla.process", _Process())
+for _failure, _message in MESSAGES.items():
+    ctypes.memmove(address_of(_PROCESS.messages[_failure]), _message.encode(), len(_message))
 
 
 @inlined
@@ -150,57 +193,57 @@ def _describe(error: _Error, failure: int, row: int) -> None:
     error.text[length] = 0
 
 
+@inlined
+def _read_buffers(frame: _Frame, call: JaxCall) -> None:
+    addresses = struct_at(_Addresses, address_of(call) + _INPUTS)
+    addresses.inputs = _buffer(frame.arguments, 1).data
+    for index in range(_RESULT_COUNT):
+        buffer = _buffer(frame.results, index)
+        addresses.results[index] = buffer.data if _length(buffer) else 0
+
+
 @kernel
-def _answer(frame: _Frame, error: _Error) -> int:
-    """Returns 0, or else the function that makes an XLA error of `error`. Under `vmap` the rows are simply more."""
+def begin_job(frame: _Frame, job: Job, task: int) -> int:
+    """Returns how many other threads should call the function at `task`. Under `vmap` the rows are simply more."""
+    clear(job)
+    job.users, job.failure = 1, NO_FAILURE
     extension = struct_at(_Extension, frame.header.extension)
     if frame.header.extension and extension.type == _METADATA_EXTENSION:
         metadata = struct_at(_Metadata, extension.metadata)
         metadata.version.header.size, metadata.version.header.extension = size_of(_Version), 0
         metadata.version.major, metadata.version.minor, metadata.traits = 0, _MINOR_VERSION, 0
         return 0
-    call, request = local(JaxCall), struct_at(_Request, _buffer(frame.arguments, 0).data)
-    call.count = 4 * _length(_buffer(frame.results, 0)) // ROW_STRIDE
-    if not call.count:
+    count = 4 * _length(_buffer(frame.results, 0)) // ROW_STRIDE
+    if not count:
         return 0
-    addresses = struct_at(_Addresses, address_of(call) + _INPUTS)
-    call.operation, addresses.inputs = request.operation, _buffer(frame.arguments, 1).data
-    for index in range(_RESULT_COUNT):
-        buffer = _buffer(frame.results, index)
-        addresses.results[index] = buffer.data if _length(buffer) else 0
-    config = _PROCESS.configs
+    request, config = struct_at(_Request, _buffer(frame.arguments, 0).data), _PROCESS.configs
     while config and struct_at(JaxConfig, config).identity != request.identity:
         config = struct_at(JaxConfig, config).next
-    failure = run_rows(struct_at(JaxConfig, config), call) if config else Failure.UNKNOWN_ENV
-    if not failure:
+    if not config:
+        job.failure = Failure.UNKNOWN_ENV
         return 0
-    _describe(error, failure, call.failed_row)
-    return struct_at(_Api, frame.api).create_error
+    _read_buffers(frame, job.call)
+    job.config, job.call.operation, job.count = struct_at(JaxConfig, config), request.operation, count
+    job.users = max(1, min(request.threads, count // ROWS_FOR_A_THREAD))
+    job.share = _SHARE if job.users > 1 else count
+    job.schedule, job.task.header.size = frame.api.schedule, size_of(_Task)
+    job.task.context, job.task.function, job.task.data = frame.context, task, address_of(job)
+    job.destroy_error, job.destruction.header.size = frame.api.destroy_error, size_of(_Destruction)
+    return job.users - 1
 
 
-def _handler_module(variant: Variant) -> ir.Module:
-    """`create = _answer(frame, &error); return create ? create(&error) : 0`, since kernels cannot call an address."""
-    word, module = ir.IntType(64), ir.Module()
-    function = ir.Function(module, ir.FunctionType(word, [word]), TARGET)
-    builder = ir.IRBuilder(function.append_basic_block())
-    error = builder.ptrtoint(builder.alloca(word, size_of(_Error) // 8 + 1), word)
-    answer = builder.inttoptr(word(native_address(_answer, variant)), ir.FunctionType(word, [word, word]).as_pointer())
-    create = builder.call(answer, [function.args[0], error])
-    with builder.if_then(builder.icmp_unsigned("!=", create, word(0))):
-        builder.ret(builder.call(builder.inttoptr(create, function.ftype.as_pointer()), [error]))
-    builder.ret(word(0))
-    return module
+@kernel
+def run_share(job: Job, start: int) -> int:
+    return run_rows(job.config, job.call, start, min(start + job.share, job.count))
 
 
-@cache
-def handler(variant: Variant) -> Any:
-    """The C function to register with XLA. Each variant has its own machine code, and so its own function."""
-    for failure, message in MESSAGES.items():
-        ctypes.memmove(address_of(_PROCESS.messages[failure]), message.encode(), len(message))
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(str(_handler_module(variant))), target_machine())
-    engine.finalize_object()
-    ctypes.pythonapi.Py_IncRef(ctypes.py_object(engine))  # XLA may still be running it as Python exits
-    return ctypes.CFUNCTYPE(None)(engine.get_function_address(TARGET))
+@kernel
+def end_job(frame: _Frame, job: Job) -> int:
+    """Returns 0, or else the function that makes an XLA error of `job.error`."""
+    if job.failure == NO_FAILURE:
+        return 0
+    _describe(job.error, job.failure % FAILURE_KINDS, job.failure // FAILURE_KINDS)
+    return frame.api.create_error
 
 
 def register(config: JaxConfig, owner: object) -> None:

@@ -7,7 +7,8 @@ from vecbattle.batch.history import CAPACITY, History
 from vecbattle.batch.play import LegalActions, Setup, hashed
 from vecbattle.batch.rows import Batch, Masks
 from vecbattle.engine.state.battle import Battle
-from vecbattle.envs.step.episodes import illegal_player, input_width, operate
+from vecbattle.envs.step.episodes import BLOCK, illegal_player, input_width, operate, show
+from vecbattle.envs.step.prefetching import prefetch_start
 from vecbattle.envs.step.state import Episode, Operation, RowContext, Stage, StepOutputs, StepSettings
 from vecbattle.jit import (
     I16,
@@ -22,7 +23,6 @@ from vecbattle.jit import (
     inlined,
     kernel,
     local,
-    prefetch,
     scratch,
     size_of,
     wrap64,
@@ -38,6 +38,8 @@ class Failure(IntEnum):
     NONE, UNKNOWN_ENV, FOREIGN_STATE, ILLEGAL_ACTION, ILLEGAL_REPLY, FAULT = range(6)
 
 
+FAILURE_KINDS = len(Failure)
+NO_FAILURE = 2**63 - 1  # so that the least of several shares' results is the first failure
 MESSAGES = {
     Failure.UNKNOWN_ENV: "the environment that this function was traced with is not made here; at battle ",
     Failure.FOREIGN_STATE: "the state did not come from this environment's reset or step, or was altered; at battle ",
@@ -73,8 +75,6 @@ class JaxConfig(Struct):
 
 class JaxCall(Struct):
     operation: I64
-    count: I64
-    failed_row: I64
     inputs: Pointer[Array[I32]]  # JAX has no 64-bit integers by default, so a reset has its seed in two halves
     rows: Pointer[Array[_PaddedRow]]
     asking: Pointer[Array[I16]]  # for each row, the opponent that it waits for
@@ -114,6 +114,22 @@ def _archive_history(row: JaxRow) -> None:
 
 
 @inlined
+def _takes_part(at: RowContext, operation: int) -> bool:
+    return operation != Operation.REPLY or at.episode.stage == Stage.NEEDS_OPPONENT
+
+
+@inlined
+def _point_at(at: RowContext, call: JaxCall, place: int, ahead: int) -> None:
+    """Each row is played as a batch of one row."""
+    row, following, batch = call.rows[place].row, call.rows[ahead].row, at.batch
+    at.battle, at.history, at.legal, at.episode, at.place = row.battle, row.history, row.legal, row.episode, place
+    at.next_battle, at.next_history = following.battle, following.history
+    at.next_legal, at.next_episode = following.legal, following.episode
+    batch.battles, batch.histories = address_of(row.battle), address_of(row.history)
+    batch.legal_actions = address_of(row.legal)
+
+
+@inlined
 def _run_row(at: RowContext, config: JaxConfig, call: JaxCall, inputs: Array[I64]) -> int:
     row, operation, width = call.rows[at.place].row, call.operation, input_width(at, call.operation)
     if operation == Operation.RESET:
@@ -127,7 +143,7 @@ def _run_row(at: RowContext, config: JaxConfig, call: JaxCall, inputs: Array[I64
             inputs[index] = call.inputs[at.place * width + index]
     if illegal_player(at, operation, inputs, 0) >= 0:
         return Failure.ILLEGAL_ACTION if operation == Operation.STEP else Failure.ILLEGAL_REPLY
-    if operation != Operation.REPLY or row.episode.stage == Stage.NEEDS_OPPONENT:
+    if _takes_part(at, operation):
         operate(at, operation, inputs, 0)
     while row.episode.stage == Stage.NEEDS_ATTENTION:
         if row.battle.fault:
@@ -140,20 +156,24 @@ def _run_row(at: RowContext, config: JaxConfig, call: JaxCall, inputs: Array[I64
 
 
 @kernel
-def run_rows(config: JaxConfig, call: JaxCall) -> int:
-    """Each row is played as a batch of one row. Returns a `Failure`."""
+def run_rows(config: JaxConfig, call: JaxCall, start: int, stop: int) -> int:
+    """Does a share of the rows. Returns `NO_FAILURE`, or for the first to fail `row * FAILURE_KINDS + failure`."""
     at, batch, inputs = scratch(RowContext), local(Batch), scratch(_Inputs).values
     batch.masks = batch.to_act = batch.done = batch.winners = batch.turns = address_of(scratch(Masks))  # never read
     at.batch, at.setup, at.settings, at.outputs = batch, config.setup, config.settings, call.outputs
     batch.slots, at.row = config.setup.rules.slots, 0
-    for place in range(call.count):
-        row = call.rows[place].row
-        following = call.rows[min(place + 1, call.count - 1)].row
-        at.battle, at.history, at.legal, at.episode = row.battle, row.history, row.legal, row.episode
-        at.next_battle, at.next_history, at.next_episode = following.battle, following.history, following.episode
-        prefetch(address_of(following.legal))
-        batch.battles, batch.histories = address_of(row.battle), address_of(row.history)
-        batch.legal_actions, at.place, call.failed_row = address_of(row.legal), place, place
-        if failure := _run_row(at, config, call, inputs):
-            return failure
-    return Failure.NONE
+    for first in range(start, stop, BLOCK):
+        taking_part = 0
+        for place in range(first, min(first + BLOCK, stop)):
+            _point_at(at, call, place, min(place + 1, stop - 1))
+            if first == start:
+                prefetch_start(at)
+            taking_part |= int(_takes_part(at, call.operation)) << place - first
+            if failure := _run_row(at, config, call, inputs):
+                return place * FAILURE_KINDS + failure
+        for place in range(first, min(first + BLOCK, stop)):
+            _point_at(at, call, place, min(place + BLOCK, stop - 1))
+            prefetch_start(at)
+            if taking_part >> place - first & 1:
+                show(at)
+    return NO_FAILURE
