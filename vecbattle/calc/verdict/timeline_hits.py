@@ -23,6 +23,7 @@ from vecbattle.dex.ids import Type
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.state.battle import Battle, Mon
+from vecbattle.engine.state.gimmicks import is_dynamaxed
 from vecbattle.engine.state.groups import mon_of
 from vecbattle.engine.state.listener_masks import in_mask, is_heard
 from vecbattle.engine.state.queries import hits_substitute
@@ -191,8 +192,11 @@ def _take_ordinary_hit(playout: Playout, move: MoveData, user: Mon, target: Mon)
             return Finding.VARIED
         is_certain = low == line.high or not depends or _rolls_alike(playout, move, low)
         return Finding.ALL_FALL if is_certain else Finding.VARIED
+    has_shrunk = is_dynamaxed(line.before, earlier) and not is_dynamaxed(battle, target)
+    if has_shrunk or target.max_hp != earlier.max_hp:  # its HP may have been scaled, not shifted
+        return Finding.VARIED
     _note_change(line, left, hurt_to, target.hp)
-    only_heals = hurt_to == UNHURT and line.change >= 0 and earlier.max_hp == target.max_hp
+    only_heals = hurt_to == UNHURT and line.change >= 0
     is_watched = watches_its_hp(earlier) or watches_its_hp(target)
     line.is_plain = only_heals and not is_watched and target.hp < target.max_hp
     line.cap, finding = target.max_hp, Finding.ALIKE_FOR_LESS
