@@ -6,8 +6,9 @@ from vecbattle.dex.ids import Item, Stat
 from vecbattle.dex.layout import TYPE_BITS
 from vecbattle.engine.pokemon.types import TYPE_MASK
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Mon, Phase
-from vecbattle.jit import F32, I64, Array, Struct, address_of, clear, compiled, copy, inlined, kernel, scratch
+from vecbattle.jit import F32, I64, Array, Struct, address_of, clear, compiled, copy, inlined, kernel, prefetch, scratch
 from vecbattle.jit import struct_at as struct_at
+from vecbattle.jit.structs import CACHE_LINE
 from vecbattle.observations.estimated_mons import EstimatedMon, defending_types, each_bit, estimate_team
 from vecbattle.observations.estimates import hazard_damage, usefulness
 from vecbattle.observations.extra_vector import write_extra_vector
@@ -143,8 +144,7 @@ def write_members(out: Array[MemberVector], view: View, team: Array[EstimatedMon
 
 
 @inlined
-def _write_team(out: Vector, view: View, battle: Battle, player: int, fighters: Fighters) -> None:
-    fighters.alive = estimate_team(fighters.team, view, battle, player)
+def _write_team(out: Vector, view: View, player: int, fighters: Fighters) -> None:
     write_side(out.own_side, view.teams[player], write_members(out.team, view, fighters.team, fighters.alive))
     for slot in range(view.slots):
         if fighters.foes[slot].estimated.hp:
@@ -269,6 +269,13 @@ def _write_slot(out: Vector, view: View, battle: Battle, player: int, fighters: 
             write_foe_move(out.slots[slot].foe_moves[index], view, foe, user, move)
 
 
+@inlined
+def _prefetch_next_row(out: Vector, size: int, third: int) -> None:
+    """Most callers write it next. A third at a time, since a processor drops the end of a long burst."""
+    for offset in range(third * CACHE_LINE, 4 * size, 3 * CACHE_LINE):
+        prefetch(address_of(out) + 4 * size + offset)
+
+
 @kernel
 def encode_vector(views: Views, battle: Battle, player: int, rows: Array[F32], row: int) -> None:
     """Overwrites one row of `vector_size` numbers."""
@@ -280,7 +287,11 @@ def encode_vector(views: Views, battle: Battle, player: int, rows: Array[F32], r
     fighters.nobody.hp = 0.0
     write_field(out.field, view, player, phase)
     _write_foes(out, view, 1 - player, fighters)
-    _write_team(out, view, battle, player, fighters)
+    _prefetch_next_row(out, size, 0)
+    fighters.alive = estimate_team(fighters.team, view, battle, player)
+    _prefetch_next_row(out, size, 1)
+    _write_team(out, view, player, fighters)
+    _prefetch_next_row(out, size, 2)
     for slot in range(view.slots):
         _write_slot(out, view, battle, player, fighters, slot)
     if battle.rules.extended_layouts:

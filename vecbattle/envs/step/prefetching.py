@@ -1,8 +1,8 @@
 """Asks for later rows' memory while this one is stepped.
 
 A core has only about a dozen fetches under way at once, and drops those that it is asked for beyond them. So the asking
-comes in parts, with a stretch of work after each. The tracker asks for the views, and the processor foresees the
-observations by itself.
+comes in parts, with a stretch of work after each. The tracker asks for the views, and the vector's encoder for its
+output.
 """
 
 from vecbattle.actions.any_shape import mask_length
