@@ -2,9 +2,10 @@
 
 import importlib
 from functools import cache
+from pathlib import Path
 from typing import cast
 
-from vecbattle.dex.files import lineage
+from vecbattle.dex.files import bundled, lineage
 from vecbattle.dex.mechanics import Mechanics
 from vecbattle.dex.shapes import DOUBLES, LARGE_SHAPES, SHAPES, Shape
 from vecbattle.jit import Variant, active_variant, per_variant
@@ -22,11 +23,22 @@ def package_of(mod: str) -> str:
     return "vecbattle.effects" if mod == BASE_MOD else f"vecbattle.mods.{mod}"
 
 
+def profile_file(mod: str, shape: Shape) -> Path:
+    return bundled(f"data/profiles/{mod}-{shape.game_type}.bin")
+
+
+def _profiles(mod: str, shape: Shape) -> list[Path]:
+    """Each mod's singles is recorded, and Gen 9's doubles, which stands for every shape with more Pokémon out."""
+    singles = [profile_file(each, SHAPES["singles"]) for each in dict.fromkeys((mod, BASE_MOD))]
+    return singles if shape == SHAPES["singles"] else [profile_file(BASE_MOD, DOUBLES), *singles]
+
+
 class BattleVariant(Variant):
     def __init__(self, mod: str, shape: Shape) -> None:
         number = 1 + MODS.index(mod) * len(_ALL_SHAPES) + _ALL_SHAPES.index(shape)
         name = f"{mod} {'large ' * shape.is_large}{shape.game_type}"
-        super().__init__(number, name, [package_of(each) for each in lineage(mod)], sizes=shape.sizes)
+        layers = [package_of(each) for each in lineage(mod)]
+        super().__init__(number, name, layers, sizes=shape.sizes, profiles=_profiles(mod, shape))
         self.mod, self.shape = mod, shape
 
 

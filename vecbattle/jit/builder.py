@@ -88,7 +88,8 @@ class _Build:
             self._progress.update(_size(unit))
 
         functions = sorted(unit.functions, key=lambda function: function.symbol)
-        return OptimiseJob([self._bitcode[function] for function in functions], unit.exports, unit.table), keep
+        bitcode = [self._bitcode[function] for function in functions]
+        return OptimiseJob(bitcode, unit.exports, unit.table, unit.profiles, unit.counters), keep
 
 
 def _size(unit: Unit) -> int:

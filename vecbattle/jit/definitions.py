@@ -109,6 +109,8 @@ class OptimiseJob(NamedTuple):
     bitcode: list[bytes]
     exports: list[str]
     table: TableLayout | None
+    profiles: tuple[bytes, ...]
+    counters: str | None  # the symbol of the table in which the code is to count, if it is for recording a profile
 
 
 Job: TypeAlias = LowerJob | OptimiseJob

@@ -12,6 +12,7 @@ from vecbattle.jit.builder import objects_for
 from vecbattle.jit.cache import Cache
 from vecbattle.jit.functions import Function
 from vecbattle.jit.perfmap import record_symbols
+from vecbattle.jit.profiles import add_counters
 from vecbattle.jit.settings import PERF_MAP
 from vecbattle.jit.statics import SHARED
 from vecbattle.jit.toolchain import target_machine
@@ -69,6 +70,9 @@ def _load(plan: Plan, objects: list[bytes], addresses: dict[str, int]) -> None:
     for table in plan.tables:
         table.linked = True
     addresses.update(loaded)
+    for unit in plan.units.values():
+        if unit.counters:
+            add_counters(engine.get_global_value_address(unit.counters))
     if PERF_MAP:
         record_symbols(objects, engine.get_global_value_address)
 

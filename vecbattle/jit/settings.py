@@ -9,4 +9,5 @@ def _is_on(name: str) -> bool:
 
 INTERPRETED = _is_on("NUMBA_DISABLE_JIT")
 BOUNDSCHECK = _is_on("VECBATTLE_BOUNDSCHECK")
+COUNTING = _is_on("VECBATTLE_COUNT")
 PERF_MAP = _is_on("VECBATTLE_PERF")

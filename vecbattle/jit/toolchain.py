@@ -26,7 +26,7 @@ def _host() -> tuple[str, str, str]:
     return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
 
 
-def target_machine() -> Any:
+def target_machine(level: int = OPTIMISATION_LEVEL) -> Any:
     """Its code may lie at any distance from other units, from shared memory and from the C library.
 
     On Linux the small code model reaches those through full addresses that the loader stores beside the code.
@@ -38,7 +38,7 @@ def target_machine() -> Any:
         triple += "-elf"
     relocation = "static" if "-windows" in triple else "pic"
     target = llvm.Target.from_triple(triple)
-    return target.create_target_machine(cpu, features, OPTIMISATION_LEVEL, reloc=relocation, codemodel=model, jit=True)
+    return target.create_target_machine(cpu, features, level, reloc=relocation, codemodel=model, jit=True)
 
 
 def _numba_version() -> bytes:

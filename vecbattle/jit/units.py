@@ -3,6 +3,7 @@
 import importlib
 import re
 import sys
+import zlib
 from collections.abc import Container
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +12,9 @@ from vecbattle.jit.definitions import Dispatch, TableLayout, Thunk
 from vecbattle.jit.errors import SourceError
 from vecbattle.jit.functions import FUNCTIONS, Function
 from vecbattle.jit.kinds import accepts, digest
+from vecbattle.jit.profiles import stored_profile
 from vecbattle.jit.scopes import Survey, Surveyor
+from vecbattle.jit.settings import COUNTING
 from vecbattle.jit.tables import Table
 from vecbattle.jit.toolchain import toolchain_key
 from vecbattle.jit.variants import Variant
@@ -22,6 +25,7 @@ _DEFINES_FUNCTIONS = re.compile(rb"^@(compiled|kernel)\b", re.MULTILINE)
 @dataclass
 class Unit:
     name: str
+    profiles: tuple[bytes, ...]
     functions: dict[Function, Survey] = field(default_factory=dict)
     table: TableLayout | None = None
 
@@ -32,9 +36,13 @@ class Unit:
         return sorted(function.symbol for function in self.functions if function.inlining != "always")
 
     @property
+    def counters(self) -> str | None:
+        return f"{self.name}.counters" if COUNTING else None
+
+    @property
     def file_name(self) -> str:
         keys = sorted(survey.key for survey in self.functions.values())
-        return digest(toolchain_key(), keys, self.table) + ".o"
+        return digest(toolchain_key(), keys, self.table, list(map(zlib.crc32, self.profiles)), self.counters) + ".o"
 
 
 class Plan:
@@ -46,6 +54,7 @@ class Plan:
         self.tables: list[Table] = []
         self.faults: dict[Function, SourceError] = {}
         self._linked = linked
+        self._profiles = tuple(map(stored_profile, variant.profiles)) if variant and not COUNTING else ()
         self._seen: set[Function | Table] = set()
         self._pending: list[Function | Table] = [root]
         while self._pending:
@@ -59,7 +68,7 @@ class Plan:
             self._place_table(item)
             return
         if item.package not in self.units:
-            self.units[item.package] = Unit(item.package)
+            self.units[item.package] = Unit(item.package, self._profiles)
             # The library's own units are whole packages, so that every program shares the same cached objects.
             # Elsewhere only what is reachable counts, and a broken draft in a notebook harms nothing.
             if item.package.partition(".")[0] == "vecbattle":
@@ -91,7 +100,7 @@ class Plan:
         table.import_modules()
         self.tables.append(table)
         layout = TableLayout(Dispatch(table.symbol, table.kinds), table.absent, [])
-        unit = self.units[table.symbol] = Unit(table.symbol, table=layout)
+        unit = self.units[table.symbol] = Unit(table.symbol, self._profiles, table=layout)
         for function, picks in table.entries:
             self._refer(unit, function, set())
             try:

@@ -6,6 +6,7 @@ import pkgutil
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from functools import cache
+from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast
 
 from vecbattle.jit.functions import F
@@ -26,15 +27,19 @@ _active: ContextVar["Variant | None"] = ContextVar("variant", default=None)
 class Variant:
     """`layers` are the packages that supply its handlers and stages. An earlier one overrides a later one.
 
-    `sizes` names the `Larger` marks that its structs follow.
+    `sizes` names the `Larger` marks that its structs follow. `profiles` are the files that guide its optimiser; there
+    too, an earlier one overrides a later one.
     """
 
     fallback: "Variant | None" = None
 
-    def __init__(self, number: int, name: str, layers: Sequence[str] = (), *, sizes: str = "") -> None:
+    def __init__(
+        self, number: int, name: str, layers: Sequence[str] = (), *, sizes: str = "", profiles: Sequence[Path] = ()
+    ) -> None:
         if number in VARIANTS or not 0 < number < 256:
             raise ValueError(f"a variant needs a number of its own from 1 to 255, not {number}")
         self.number, self.name, self.layers, self.sizes = number, name, tuple(layers), sizes
+        self.profiles = tuple(profiles)
         VARIANTS[number] = self
 
     def __repr__(self) -> str:

@@ -8,6 +8,7 @@ from numba.core import ir
 
 from vecbattle.jit.backend import arithmetic, calls, intrinsics, memory
 from vecbattle.jit.backend.graph import Graph, Operand
+from vecbattle.jit.backend.profiling import site_of
 from vecbattle.jit.definitions import Builtin, Callee, Dispatch, Namespace, Signature, Static, Unusable, Value
 from vecbattle.jit.intrinsics import wrap64
 from vecbattle.jit.kinds import StructKind
@@ -20,13 +21,23 @@ SIGNS: dict[type[ast.AST], str] = {
 
 
 class Expressions:
-    """Translates within one function body. `suffix` keeps the locals of an expanded generator apart."""
+    """Translates within one function body. `suffix` keeps the locals of an expanded generator apart.
+
+    `path` is the function's symbol, followed by the calls of any generators that lead to this body.
+    """
 
     def __init__(
-        self, graph: Graph, tree: ast.FunctionDef, file: str, scope: dict[str, Value], suffix: str, boundscheck: bool
+        self,
+        graph: Graph,
+        tree: ast.FunctionDef,
+        file: str,
+        scope: dict[str, Value],
+        path: str,
+        suffix: str,
+        boundscheck: bool,
     ) -> None:
         self.graph, self.file, self.boundscheck = graph, file, boundscheck
-        self._scope, self._suffix = scope, suffix
+        self._scope, self.path, self._suffix = scope, path, suffix
         nodes = [node for statement in tree.body for node in ast.walk(statement)]
         self._locals = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
         self._locals.update(node.arg for node in (*tree.args.posonlyargs, *tree.args.args, *tree.args.kwonlyargs))
@@ -34,6 +45,10 @@ class Expressions:
 
     def local(self, name: str) -> Any:
         return self.graph.variable(name + self._suffix)
+
+    def site(self, node: ast.expr) -> int:
+        """What a profile knows a call or a test by."""
+        return site_of(f"{self.path} {ast.unparse(node)}")
 
     def unsupported(self, node: ast.AST) -> Exception:
         return self.graph.error(f"compiled code does not support `{ast.unparse(node).splitlines()[0]}`")
@@ -137,16 +152,17 @@ class Expressions:
                 left = self.operand(first)
                 for comparison, other in zip(signs[:-1], others, strict=False):
                     undecided, right = graph.label(), self.operand(other)
-                    graph.branch(self._compare(left, comparison, right, other), undecided, if_false)
+                    graph.branch(self._compare(left, comparison, right, other), undecided, if_false, self.site(other))
                     graph.start(undecided)
                     left = right
-                graph.branch(self._compare(left, signs[-1], self.value(others[-1]), others[-1]), if_true, if_false)
+                holds = self._compare(left, signs[-1], self.value(others[-1]), others[-1])
+                graph.branch(holds, if_true, if_false, self.site(node))
             case _:
-                self._branch_on(self.operand(node), if_true, if_false)
+                self._branch_on(self.operand(node), node, if_true, if_false)
 
-    def _branch_on(self, operand: Operand, if_true: int, if_false: int) -> None:
+    def _branch_on(self, operand: Operand, node: ast.expr, if_true: int, if_false: int) -> None:
         if isinstance(operand, ir.Var):
-            self.graph.branch(self.graph.apply(arithmetic.truth, operand), if_true, if_false)
+            self.graph.branch(self.graph.apply(arithmetic.truth, operand), if_true, if_false, self.site(node))
         else:
             self.graph.jump(if_true if operand else if_false)
 
@@ -177,7 +193,8 @@ class Expressions:
         for inner in node.values[:-1]:
             undecided, operand = graph.label(), self.operand(inner)
             graph.assign(result, operand)
-            self._branch_on(operand, *((undecided, done) if isinstance(node.op, ast.And) else (done, undecided)))
+            labels = (undecided, done) if isinstance(node.op, ast.And) else (done, undecided)
+            self._branch_on(operand, inner, *labels)
             graph.start(undecided)
         graph.assign(result, self.operand(node.values[-1]))
         graph.start(done)
@@ -186,7 +203,8 @@ class Expressions:
     def _call(self, node: ast.Call) -> Value:
         callee = self.value(node.func)
         if isinstance(callee, Callee):
-            return self.graph.apply(calls.direct_call(callee), *self.arguments(node, callee.signature))
+            operands = self.arguments(node, callee.signature)
+            return self.graph.apply(calls.direct_call(callee), *operands, site=self.site(node))
         if node.keywords:
             raise self.unsupported(node)
         if isinstance(callee, Dispatch):

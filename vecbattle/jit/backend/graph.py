@@ -12,6 +12,11 @@ from vecbattle.jit.errors import SourceError
 Operand: TypeAlias = Any
 
 
+def _at_site(statement: Any, site: int) -> Any:
+    statement.site = site
+    return statement
+
+
 class Graph:
     def __init__(self, file: str, line: int) -> None:
         self.loc = ir.Loc(file, line)
@@ -44,10 +49,10 @@ class Graph:
     def argument(self, name: str, index: int) -> None:
         self._append(ir.Assign(ir.Arg(name, index, self.loc), self.variable(name), self.loc))
 
-    def apply(self, operation: Operation, *operands: Operand, into: Any = None) -> Any:
+    def apply(self, operation: Operation, *operands: Operand, into: Any = None, site: int = 0) -> Any:
         target = self.variable() if into is None else into
         expression = ir.Expr("operation", self.loc, operation=operation, operands=list(operands))
-        self._append(ir.Assign(expression, target, self.loc))
+        self._append(_at_site(ir.Assign(expression, target, self.loc), site))
         return target
 
     def assign(self, target: Any, operand: Operand) -> None:
@@ -67,8 +72,8 @@ class Graph:
     def jump(self, label: int) -> None:
         self._finish(ir.Jump(label, self.loc), label)
 
-    def branch(self, condition: Any, if_true: int, if_false: int) -> None:
-        self._finish(ir.Branch(condition, if_true, if_false, self.loc), if_true, if_false)
+    def branch(self, condition: Any, if_true: int, if_false: int, site: int) -> None:
+        self._finish(_at_site(ir.Branch(condition, if_true, if_false, self.loc), site), if_true, if_false)
 
     def leave(self, result: Any) -> None:
         self._finish(ir.Return(result, self.loc))

@@ -1,5 +1,6 @@
 """Numba's lowering to LLVM, with the C calling convention and no runtime."""
 
+from collections.abc import Callable
 from functools import cache, cached_property
 from types import SimpleNamespace
 from typing import Any
@@ -10,6 +11,7 @@ from numba.core import callconv, cgutils, compiler, cpu, funcdesc, ir, lowering,
 
 from vecbattle.jit.backend import abi
 from vecbattle.jit.backend.inference import infer_types, kind_from, literal_kind, located, numba_type
+from vecbattle.jit.backend.profiling import locations_in
 from vecbattle.jit.backend.statements import translate
 from vecbattle.jit.definitions import Definition, LowerJob
 from vecbattle.jit.errors import SourceError
@@ -55,6 +57,15 @@ class _Target(cpu.CPUContext):  # type: ignore[misc]
 
 
 class _Lower(lowering.Lower):  # type: ignore[misc]
+    @cached_property
+    def _location(self) -> Callable[[int], Any]:
+        return locations_in(self.function)
+
+    def lower_inst(self, statement: Any) -> None:
+        site = getattr(statement, "site", 0)
+        self.builder.debug_metadata = self._location(site) if site else None
+        super().lower_inst(statement)
+
     def lower_expr(self, wanted: Any, expression: Any) -> Any:
         typed: abi.Typed = expression.typed
         values = [self._operand(*pair) for pair in zip(expression.operands, typed.operands, strict=True)]

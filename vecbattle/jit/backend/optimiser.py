@@ -1,13 +1,16 @@
 """Links a unit's bitcode, optimises it as one module and generates its object file."""
 
+import re
 from typing import Any
 
 import llvmlite.binding as llvm
 from llvmlite import ir
 
 from vecbattle.jit.backend.abi import INT, POINTER, call, convert, declare, from_passed, function_type
+from vecbattle.jit.backend.profiling import with_counters, with_counts
 from vecbattle.jit.definitions import OptimiseJob, TableLayout, Thunk
 from vecbattle.jit.kinds import NONE_AS_INT
+from vecbattle.jit.profiles import merged_counts
 from vecbattle.jit.toolchain import OPTIMISATION_LEVEL, target_machine
 
 
@@ -19,21 +22,41 @@ def optimise(job: OptimiseJob) -> bytes:
         exports.update(function.name for function in table.functions if function.blocks)
         modules.append(llvm.parse_assembly(str(table)))
     unit = _link_all(modules or [llvm.parse_assembly("")])
-    machine = target_machine()
+    machine = target_machine(0) if job.counters else target_machine()
     unit.triple, unit.data_layout = machine.triple, str(machine.target_data)
     for function in unit.functions:
         if not function.is_declaration and function.name not in exports:
             function.linkage = "internal"
+    expanded = _with_inlined_calls_expanded(unit, machine)
+    if job.counters:
+        unit = llvm.parse_assembly(with_counters(expanded, job.counters))
+    else:
+        unit = llvm.parse_assembly(with_counts(expanded, merged_counts(job.profiles)))
+        _run_usual_passes(unit, machine)
+    if machine.triple.startswith("x86_64") and "-linux" in machine.triple:
+        _call_outside_through_table(unit)
+    return bytes(machine.emit_object(unit))
+
+
+def _with_inlined_calls_expanded(unit: Any, machine: Any) -> str:
+    """No pass here merges or turns a branch, so each is still the one that the source has."""
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_always_inliner_pass()
+    passes.run(unit, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
+    # Otherwise even calls within the unit go through the table of addresses.
+    return re.sub(r"^define (?!internal|private)", "define dso_local ", str(unit), flags=re.MULTILINE)
+
+
+def _run_usual_passes(unit: Any, machine: Any) -> None:
     # Most loops here run once or twice, so set-up code for long ones costs more than it saves.
     llvm.set_option("", "-unroll-runtime=false")
     llvm.set_option("", "-unroll-threshold=700")  # loops over a team, its moves or the 16 rolls
+    llvm.set_option("", "-hot-callsite-threshold=250")  # more copies of busy code would only crowd the cache
     tuning = llvm.create_pipeline_tuning_options(speed_level=OPTIMISATION_LEVEL)
     tuning.loop_vectorization, tuning.slp_vectorization = False, True
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(unit, passes)
-    if machine.triple.startswith("x86_64") and "-linux" in machine.triple:
-        _call_outside_through_table(unit)
-    return bytes(machine.emit_object(unit))
 
 
 def _call_outside_through_table(unit: Any) -> None:

@@ -23,6 +23,7 @@ class _Loop(NamedTuple):
 class _Expansion(NamedTuple):
     consume: Consumer
     exhausted: int
+    path: str
 
 
 @lru_cache(maxsize=16)
@@ -60,8 +61,8 @@ class _Body:
         if source.line not in _functions_by_line(source.text):
             raise graph.error("only a function made by `def` can be compiled")
         self.tree = _functions_by_line(source.text)[source.line]
-        suffix = "" if expansion is None else f".{graph.label()}"
-        self._expressions = Expressions(graph, self.tree, source.file, definition.scope, suffix, job.boundscheck)
+        path, suffix = (symbol, "") if expansion is None else (expansion.path, f".{graph.label()}")
+        self._expressions = Expressions(graph, self.tree, source.file, definition.scope, path, suffix, job.boundscheck)
         self._graph, self._job, self._expansion = graph, job, expansion
         self._result = definition.signature.result
         self._loops: list[_Loop] = []
@@ -207,7 +208,7 @@ class _Body:
             if callee == Builtin("range") and 1 <= len(iterable.args) <= 3 and not iterable.keywords:
                 bounds = [graph.snapshot(expressions.operand(argument)) for argument in iterable.args]
                 start, stop, step = (0, bounds[0], 1) if len(bounds) == 1 else (*bounds, 1)[:3]
-                return self._count(start, stop, step, consume)
+                return self._count(start, stop, step, iterable, consume)
             if callee == Builtin("enumerate") and len(iterable.args) == 1 and not iterable.keywords:
                 return self._enumerate(iterable.args[0], consume)
         sequence = graph.snapshot(expressions.value(iterable))
@@ -217,14 +218,15 @@ class _Body:
             length = len(sequence)
         else:
             length = graph.apply(intrinsics.ON_VALUES["len"], expressions.as_operand(sequence, iterable))
-        return self._count(0, length, 1, lambda index: consume(expressions.item(sequence, index, iterable)))
+        return self._count(0, length, 1, iterable, lambda index: consume(expressions.item(sequence, index, iterable)))
 
-    def _count(self, start: Operand, stop: Operand, step: Operand, consume: Consumer) -> None:
+    def _count(self, start: Operand, stop: Operand, step: Operand, node: ast.expr, consume: Consumer) -> None:
         graph = self._graph
         test, body, after, counter = graph.label(), graph.label(), graph.label(), graph.variable()
         graph.assign(counter, start)
         graph.start(test)
-        graph.branch(graph.apply(arithmetic.within_range, counter, stop, step), body, after)
+        within = graph.apply(arithmetic.within_range, counter, stop, step)
+        graph.branch(within, body, after, self._expressions.site(node))
         graph.start(body)
         consume(counter)
         graph.apply(arithmetic.binary("+"), counter, step, into=counter)
@@ -245,7 +247,8 @@ class _Body:
         graph, exhausted = self._graph, self._graph.label()
         signature = self._job.bodies[macro.symbol][0].signature
         operands = self._expressions.arguments(node, signature)
-        inner = _Body(graph, macro.symbol, self._job, _Expansion(consume, exhausted))
+        path = f"{self._expressions.path} {ast.unparse(node)}"
+        inner = _Body(graph, macro.symbol, self._job, _Expansion(consume, exhausted, path))
         for name, kind, operand in zip(signature.names, signature.kinds, operands, strict=True):
             operation = calls.passing(kind, f"argument '{name}' of {macro.symbol}")
             graph.apply(operation, operand, into=inner._expressions.local(name))

@@ -1,0 +1,85 @@
+"""Records the profiles that guide the optimiser: `python -m benchmarks.profiles`.
+
+The seed differs from every benchmark's, and competitive teams and players have a share beside random ones.
+"""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+
+import click
+
+import vecbattle
+from benchmarks.damage import battle_matchups
+from benchmarks.search import mcts_iterations_per_second, puct_leaves_per_second
+from vecbattle import calc
+from vecbattle.dex.shapes import SHAPES
+from vecbattle.dex.variants import MODS, profile_file
+from vecbattle.jit.profiles import Counts, profile_of, take_counts
+from vecbattle.jit.settings import COUNTING
+
+SEED = 20_261_231
+NAMES = (*(f"{mod}-singles" for mod in MODS), "gen9-doubles")
+Work = tuple[float, Callable[[], object]]  # with its share of the profile
+
+
+def _rollouts(format_id: str, player: str = "random") -> Callable[[], object]:
+    return lambda: vecbattle.rollout(format_id, 1500, SEED, p1=player, p2=player, threads=1)
+
+
+def _environment(format_id: str, observation: str) -> Callable[[], None]:
+    def run() -> None:
+        env = vecbattle.make_vec(format_id, 128, observation=observation, seed=SEED, threads=1, illegal="random")
+        env.reset()
+        env.action_space.seed(SEED)
+        for _ in range(250):
+            mask = env.action_masks()
+            env.step((mask * env.action_space.np_random.integers(1, 256, mask.shape)).argmax(-1))
+
+    return run
+
+
+def _calculator() -> None:
+    matchups = battle_matchups(5000, SEED)
+    calc.damage(*([each[part] for each in matchups] for part in ("attacker", "defender", "move", "field"))).verdict()
+
+
+def _work(mod: str, game_type: str) -> Iterator[Work]:
+    prefix = "gen9champions" if mod == "champions" else mod
+    kind = "doubles" if game_type == "doubles" else ""
+    random_battle, competitive = f"{prefix}random{kind}battle", f"{prefix}{kind}ou"
+    yield 0.45, _rollouts(random_battle)
+    yield 0.05, _rollouts(competitive)
+    yield 0.05, _rollouts(competitive, "heuristic")
+    yield 0.2, _environment(random_battle, "vector")
+    yield 0.1, _environment(random_battle, "ids")
+    if (mod, game_type) == ("gen9", "singles"):
+        yield 0.15, lambda: mcts_iterations_per_second(60, seed=SEED)
+        yield 0.03, lambda: puct_leaves_per_second(64, seed=SEED)
+    if (mod, game_type) == ("gen9", "doubles"):
+        yield 0.1, _calculator
+
+
+def _counted(work: Callable[[], object]) -> Counts:
+    work()
+    return take_counts()
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(NAMES))
+def main(names: tuple[str, ...]) -> None:
+    """Record the profiles NAMES, by default all of them, into data/profiles."""
+    for name in names or NAMES:
+        if not COUNTING:  # a process for each, since counts are taken from all the code that is loaded
+            command = [sys.executable, "-m", "benchmarks.profiles", name]
+            subprocess.run(command, env=os.environ | {"VECBATTLE_COUNT": "1"}, check=True)
+            continue
+        mod, game_type = name.split("-")
+        file = profile_file(mod, SHAPES[game_type])
+        file.write_bytes(profile_of([(share, _counted(work)) for share, work in _work(mod, game_type)]))
+        click.echo(f"wrote {file.name}")
+
+
+if __name__ == "__main__":
+    main()
