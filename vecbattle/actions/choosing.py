@@ -13,7 +13,7 @@ from vecbattle.actions.numbering import (
 )
 from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.state.battle import GIMMICK_WORDS, Battle, Phase, Side, SlotRequest
-from vecbattle.engine.state.groups import is_doubles, joined, members
+from vecbattle.engine.state.groups import is_doubles, joined, members, slot_count
 from vecbattle.engine.turn.choices import (
     Verdict,
     choose_default,
@@ -51,7 +51,7 @@ def choose_action(battle: Battle, side: Side, slot: int, action: int) -> int:
 @compiled(cold=True)
 def _picks_after(battle: Battle, side: Side, decision: int) -> int:
     picks = side.choice.chosen_mons
-    for slot in range(battle.rules.slots):
+    for slot in range(slot_count(battle)):
         if action_in(decision, slot) != DEFAULT and picks_left(battle, side, picks):
             picks = joined(picks, incoming(battle, side, action_in(decision, slot)))
     return picks
@@ -59,10 +59,10 @@ def _picks_after(battle: Battle, side: Side, decision: int) -> int:
 
 @inlined
 def _ends_preview(battle: Battle, side: Side, decision: int, picks: int) -> bool:
-    return action_in(decision, battle.rules.slots - 1) == DEFAULT or not picks_left(battle, side, picks)
+    return action_in(decision, slot_count(battle) - 1) == DEFAULT or not picks_left(battle, side, picks)
 
 
-@compiled
+@inlined
 def choose(battle: Battle, side: Side, decision: int) -> int:
     """Gives the engine a legal decision that is not a forfeit. After any verdict but 0, the player is asked again."""
     if side.request.phase == Phase.TEAM_PREVIEW:
@@ -105,5 +105,5 @@ def choice_text(battle: Battle, side: Side, decision: int) -> str | None:
             return None
         order = "".join(str(_position(side, mon.id)) for mon in members(battle, picks))
         return f"team {order}" if order else "default"
-    slots = 1 if action_in(decision, 0) == DEFAULT else battle.rules.slots
+    slots = 1 if action_in(decision, 0) == DEFAULT else slot_count(battle)
     return ", ".join(action_text(battle, side, slot, action_in(decision, slot)) for slot in range(slots))

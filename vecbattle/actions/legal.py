@@ -21,7 +21,7 @@ from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.field.targets import is_chosen_target, is_valid_loc, valid_locs
 from vecbattle.engine.state.battle import Battle, Gimmick, Mon, Phase, Side, SlotRequest, mon_at
-from vecbattle.engine.state.groups import in_slot, is_doubles, members, size_of
+from vecbattle.engine.state.groups import in_slot, is_doubles, members, size_of, slot_count
 from vecbattle.engine.state.queries import is_reviving, slot_index
 from vecbattle.engine.turn.choices import (
     picked_size,
@@ -42,7 +42,7 @@ def is_asked(battle: Battle, side: Side) -> bool:
     phase = side.request.phase
     if phase == Phase.TEAM_PREVIEW:
         return size_of(side.choice.chosen_mons) < picked_size(battle, side)
-    if phase == Phase.WAIT or side.choice.count >= battle.rules.slots:
+    if phase == Phase.WAIT or side.choice.count >= slot_count(battle):
         return False
     if phase == Phase.MOVE and is_doubles(battle) and sits_out(battle, side, in_slot(battle, side, 0)):
         return not sits_out(battle, side, in_slot(battle, side, 1))
@@ -51,11 +51,16 @@ def is_asked(battle: Battle, side: Side) -> bool:
 
 @inlined
 def party_options(battle: Battle, side: Side, start: int, fainted: bool) -> int:
-    options = 0
-    for position in range(start, side.size):
-        mon_id = side.party[position]
-        options |= int(mon_at(battle, mon_id).fainted == fainted) << mon_id
-    return options >> side.index * TEAM_SIZE + int(not is_doubles(battle))
+    options, first = 0, side.index * TEAM_SIZE + 1
+    if side.size == TEAM_SIZE:  # all of the team plays, so there is no need to look each one up
+        for place in range(TEAM_SIZE):
+            options |= int(mon_at(battle, first + place).fainted == fainted) << place
+        for position in range(SHAPE.slots):
+            options &= ~(int(position < start) << side.party[position] - first)
+    else:
+        for position in range(start, side.size):
+            options |= int(mon_at(battle, side.party[position]).fainted == fainted) << side.party[position] - first
+    return options << int(is_doubles(battle))
 
 
 @compiled
@@ -69,10 +74,10 @@ def locs_in_reach(battle: Battle, mon: Mon, kind: int, width: int) -> int:
 
 @inlined
 def _aims(battle: Battle, mon: Mon, kind: int) -> int:
-    """The options for a move with this kind of target, if it were in the first move slot."""
-    if not is_doubles(battle) or not is_chosen_target(kind):
-        return 1 << move_action(battle, 0)
-    return (locs_in_reach(battle, mon, kind, 2) if SHAPE.sides > 2 else valid_locs(mon, kind)) << DOUBLES_MOVE
+    """In doubles: the options for a move with this kind of target, if it were in the first move slot."""
+    locs = locs_in_reach(battle, mon, kind, 2) if SHAPE.sides > 2 else valid_locs(mon, kind)
+    chosen = int(is_chosen_target(kind))  # as a number, because a branch on it is mispredicted
+    return chosen * locs << DOUBLES_MOVE | 1 - chosen << move_action(battle, 0)
 
 
 @inlined
@@ -133,7 +138,7 @@ def _replacement_options(battle: Battle, side: Side, slot: int) -> int:
     offers = side.request.slots
     if not offers[slot].must_switch:
         return ONLY_PASS
-    options = party_options(battle, side, battle.rules.slots, False)
+    options = party_options(battle, side, slot_count(battle), False)
     may_pass = is_doubles(battle) and popcount(options) < int(offers[0].must_switch) + int(offers[1].must_switch)
     if is_reviving(battle, in_slot(battle, side, slot)):
         options = party_options(battle, side, 0, True)
@@ -143,7 +148,7 @@ def _replacement_options(battle: Battle, side: Side, slot: int) -> int:
 @inlined
 def picks_left(battle: Battle, side: Side, picks: int) -> int:
     """Where the whole team plays, only the leads are picked."""
-    return (picked_size(battle, side) if battle.rules.picked_size else battle.rules.slots) - size_of(picks)
+    return (picked_size(battle, side) if battle.rules.picked_size else slot_count(battle)) - size_of(picks)
 
 
 @compiled(cold=True)
@@ -165,11 +170,11 @@ def _slot_options(battle: Battle, side: Side, slot: int) -> int:
     mon, offer = in_slot(battle, side, slot), side.request.slots[slot]
     if is_doubles(battle) and sits_out(battle, side, mon):
         return ONLY_PASS
-    switches = 0 if offer.trapped else party_options(battle, side, battle.rules.slots, False)
+    switches = 0 if offer.trapped else party_options(battle, side, slot_count(battle), False)
     return switches | _move_options(battle, mon, offer)
 
 
-@compiled
+@inlined
 def find_options(battle: Battle, side: Side, options: Options) -> None:
     """Every option of one slot goes with at least one option of the other."""
     options.slots[0], options.slots[1] = 0, 0

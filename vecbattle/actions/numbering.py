@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from vecbattle.dex.formats import count_actions
-from vecbattle.dex.variants import MECHANICS
+from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.state.battle import SLOT_LIMIT, Battle, Gimmick, Mon, Side, SlotRequest, mon_at
 from vecbattle.engine.state.groups import is_doubles
 from vecbattle.jit import (
@@ -38,7 +38,11 @@ GIMMICK_RUN = MOVE_SLOTS * TARGET_COUNT  # in doubles: the actions for each gimm
 _GIMMICK_BIT, KINDS_BIT = DOUBLES_MOVE + GIMMICK_RUN, DOUBLES_MOVE + 2 * GIMMICK_RUN
 _PLAIN = (1 << _GIMMICK_BIT) - 1
 ONLY_PASS = 1 << PASS
-_DIAGONAL = wrap64(0x8040201008040201)
+# For each byte: its bits as eight flags, and the places of its set bits, three bits to a place.
+_SPREAD = tuple(sum((byte >> bit & 1) << 8 * bit for bit in range(8)) for byte in range(256))
+_PLACES = tuple(
+    sum(bit << 3 * (byte % (1 << bit)).bit_count() for bit in range(8) if byte >> bit & 1) for byte in range(256)
+)
 
 
 class Options(Struct):
@@ -193,8 +197,7 @@ class _Word(Struct):
 @inlined
 def _write_eight(bits: int, mask: Array[Flag], start: int) -> None:
     """Spreads the low eight bits over eight flags, in one store."""
-    spread = wrap64((bits & 255) * 0x0101010101010101) & _DIAGONAL
-    struct_at(_Word, address_of(mask) + start).flags = wrap64(spread + 0x7F7F7F7F7F7F7F7F) >> 7 & 0x0101010101010101
+    struct_at(_Word, address_of(mask) + start).flags = _SPREAD[bits & 255]
 
 
 @inlined
@@ -213,8 +216,12 @@ def write_mask(options: int, mask: Array[Flag], start: int, doubles: bool) -> No
         _write_run(options, mask, start, action_count(False))
         return
     _write_run(options, mask, start, _GIMMICK_BIT)
-    for gimmick in range(1, MECHANICS.numbered_gimmicks + 1):
-        _write_run(_run_of(options, gimmick), mask, start + DOUBLES_MOVE + GIMMICK_RUN * gimmick, GIMMICK_RUN)
+    if MECHANICS.numbered_gimmicks:
+        _write_run(0, mask, start + _GIMMICK_BIT, GIMMICK_RUN * MECHANICS.numbered_gimmicks)
+    kinds = _kinds(options) & (2 << MECHANICS.numbered_gimmicks) - 2
+    while kinds:
+        _write_run(options >> _GIMMICK_BIT, mask, start + DOUBLES_MOVE + GIMMICK_RUN * lowest_bit(kinds), GIMMICK_RUN)
+        kinds &= kinds - 1
 
 
 @compiled(cold=True)
@@ -231,13 +238,23 @@ def _random_among_gimmicks(options: int, noise: int) -> int:
 
 
 @inlined
+def _nth_bit(bits: int, count: int) -> int:
+    """The place of the set bit that has `count` others below it. It halves the range, since a loop is mispredicted."""
+    place = 0
+    for width in (32, 16, 8):
+        if width < 32 or SHAPE.sides * SHAPE.slots > 2:
+            below = popcount(bits >> place & (1 << width) - 1)
+            beyond = below - count - 1 >> 63  # all ones, or none
+            place, count = place + (width & beyond), count - (below & beyond)
+    return place + (_PLACES[bits >> place & 255] >> 3 * count & 7)
+
+
+@inlined
 def random_action(options: int, noise: int) -> int:
     """One of the options, uniformly, from the low 32 bits of `noise`."""
     if options >> KINDS_BIT:
         return _random_among_gimmicks(options, noise)
-    for _ in range((noise & 0xFFFFFFFF) * popcount(options) >> 32):
-        options &= options - 1
-    return action_of(options, lowest_bit(options))
+    return action_of(options, _nth_bit(options, (noise & 0xFFFFFFFF) * popcount(options) >> 32))
 
 
 @inlined

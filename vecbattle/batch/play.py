@@ -12,6 +12,7 @@ from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.pokemon.fainting import end_battle, knock_out_side
 from vecbattle.engine.state.battle import Battle, Mon, Phase, Winner, four_sided, is_over, mon_at, side_at
+from vecbattle.engine.state.groups import slot_count
 from vecbattle.engine.state.rng import RngSource
 from vecbattle.engine.turn.choices import choose_default
 from vecbattle.engine.turn.loop import all_have_chosen, commit_choices
@@ -171,7 +172,7 @@ def has_stopped(battle: Battle) -> bool:
 
 @inlined
 def _has_options(battle: Battle, options: Options) -> bool:
-    for slot in range(battle.rules.slots):
+    for slot in range(slot_count(battle)):
         if not options.slots[slot]:
             return False
     return True

@@ -26,6 +26,7 @@ from vecbattle.batch.sampling import SetupWithTeams, TeamSampler
 from vecbattle.batch.threads import finish, share_size, submit
 from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.state.battle import Battle, FourSidedBattle, Winner, Workspace, attach_workspace
+from vecbattle.engine.state.groups import slot_count
 from vecbattle.jit import I64, INTERPRETED, Array, Struct, array, compiled, inlined, kernel, local, scratch, wrap64
 
 _CHUNK = 1 if INTERPRETED else 256  # battles between looks at Ctrl-C
@@ -80,7 +81,7 @@ def add_to_totals(totals: RolloutTotals, battle: Battle, index: int) -> None:
 @inlined
 def step_at_random(battle: Battle, legal: LegalActions, action_seed: int, totals: RolloutTotals) -> None:
     find_legal_actions(battle, legal)
-    write_masks(legal, totals.masks, battle.rules.slots)
+    write_masks(legal, totals.masks, slot_count(battle))
     first, second = random_decision_of(legal, 0, action_seed), random_decision_of(legal, 1, action_seed)
     third = random_decision_of(legal, 2, action_seed) if SHAPE.sides > 2 else 0
     advance(battle, legal, first, second, third, random_decision_of(legal, 3, action_seed) if SHAPE.sides > 2 else 0)

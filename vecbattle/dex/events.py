@@ -147,9 +147,10 @@ class Event(IntEnum):
 
 # A set of events is a few 64-bit words.
 EVENTS_PER_WORD = 64
-# A further bit, which goes with `UPDATE` unless the listener waits for its holder to be at half HP or less.
-UPDATE_AT_ANY_HP = len(Event)
-EVENT_WORDS = UPDATE_AT_ANY_HP // EVENTS_PER_WORD + 1
+# Two further bits go with `UPDATE`. A listener lacks the first if it waits for its holder to be at half HP or less, and
+# the second if it waits for a status or a volatile.
+UPDATE_AT_ANY_HP, UPDATE_UNAFFLICTED = len(Event), len(Event) + 1
+EVENT_WORDS = UPDATE_UNAFFLICTED // EVENTS_PER_WORD + 1
 SCOPES = 8  # a hook's key is `event * SCOPES + scope`
 
 _BY_SHOWDOWN_NAME = {

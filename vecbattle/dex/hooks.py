@@ -2,7 +2,16 @@
 
 from typing import Any, NamedTuple
 
-from vecbattle.dex.events import EVENTS_PER_WORD, SCOPES, UPDATE_AT_ANY_HP, Event, Scope, parse_event
+from vecbattle.dex.events import (
+    EVENTS_PER_WORD,
+    SCOPES,
+    UPDATE_AT_ANY_HP,
+    UPDATE_UNAFFLICTED,
+    Event,
+    Scope,
+    parse_event,
+)
+from vecbattle.dex.ids import FIRST_CONDITION, FIRST_SPECIES
 from vecbattle.dex.layout import ORDER_SHIFT, PRIORITY_SHIFT, SUB_ORDER_SHIFT, ConditionKind, Dex
 from vecbattle.dex.mechanics import Mechanics
 
@@ -39,9 +48,11 @@ class HookWriter:
         self._orderings.append((order, priority, stated or sub_order, stated or answered))
         hook, data = len(self._orderings), self._dex.effects[effect]
         self._dex.hooks[hook].key = event * SCOPES + scope
-        for heard in (event, UPDATE_AT_ANY_HP) if event == Event.UPDATE else (event,):
+        for heard in (event, UPDATE_AT_ANY_HP, UPDATE_UNAFFLICTED) if event == Event.UPDATE else (event,):
             word, bit = divmod(heard, EVENTS_PER_WORD)
             (data.hears if scope == Scope.SELF else data.overhears)[word] |= 1 << bit
+        if FIRST_CONDITION <= effect < FIRST_SPECIES:
+            self._dex.sieves[event][scope != Scope.SELF] |= 1 << (effect & 31)
         data.first_hook = data.first_hook or hook
         data.hook_count += 1
         return hook

@@ -3,7 +3,7 @@
 from enum import IntEnum, auto
 from typing import Annotated
 
-from vecbattle.dex.events import EVENT_WORDS
+from vecbattle.dex.events import EVENT_WORDS, Event
 from vecbattle.dex.ids import EFFECT_LIMIT, FIRST_ABILITY, NATURE_NAMES, TYPE_NAMES
 from vecbattle.jit import I8, I16, I32, I64, U8, U32, Array, Flag, Struct
 
@@ -262,6 +262,8 @@ class Dex(Struct):
     moves: Annotated[Array[MoveData], FIRST_ABILITY]
     species: Annotated[Array[SpeciesData], EFFECT_LIMIT]
     hooks: Annotated[Array[Hook], HOOK_LIMIT]
+    # For each event, the `ConditionList.sieve` of all the conditions that hear it, and of those that overhear it.
+    sieves: Annotated[Array[Annotated[Array[U32], 2]], len(Event)]
     natures: Annotated[Array[Nature], len(NATURE_NAMES)]
     matchups: Annotated[Array[Annotated[Array[I8], 32]], TYPE_COUNT]  # [attack][defence]: 1 doubles, -1 halves
     immune_types: Annotated[Array[U32], TYPE_COUNT]  # [attack]: a bit for each type that takes nothing

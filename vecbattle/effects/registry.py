@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, NamedTuple, NewType, TypeVar
 
-from vecbattle.dex.events import UPDATE_AT_ANY_HP, Event, Scope
+from vecbattle.dex.events import UPDATE_AT_ANY_HP, UPDATE_UNAFFLICTED, Event, Scope
 from vecbattle.dex.files import lineage
 from vecbattle.dex.hooks import CallbackKey
 from vecbattle.dex.ids import FIRST_CONDITION, FIRST_SPECIES, NAMES, SHOWDOWN_IDS
@@ -39,7 +39,7 @@ class Declaration(NamedTuple):
     handler: Callable[..., int | None] | None = None
     setting: int = 0
     inherits: bool = False  # the parent's declaration holds, though Showdown's code differs
-    at_half_hp: bool = False
+    unheard: tuple[int, ...] = ()  # the bits that its promises take out of the mask
 
 
 _DECLARED: dict[str, dict[CallbackKey, Declaration]] = defaultdict(dict)  # by mod
@@ -83,13 +83,19 @@ def _declare(events: Events, scope: Scope, declarations: Mapping[int, Declaratio
 
 
 def on(
-    events: Events, *effects: int | Mapping[int, int], scope: Scope = Scope.SELF, at_half_hp: bool = False
+    events: Events,
+    *effects: int | Mapping[int, int],
+    scope: Scope = Scope.SELF,
+    at_half_hp: bool = False,
+    when_afflicted: bool = False,
 ) -> Callable[[Handler], Handler]:
     """Makes a function the handler of the effects. A mapping gives each of its effects a `Setting`.
 
     In a mod it replaces the inherited handler, for that mod and those that inherit from it. `at_half_hp` promises
     that a handler of `UPDATE`, the commonest event, does nothing above half HP, so that it need not be called then.
+    `when_afflicted` promises that it does nothing for a holder with no status and no volatile.
     """
+    unheard = (UPDATE_AT_ANY_HP,) * at_half_hp + (UPDATE_UNAFFLICTED,) * when_afflicted
     settings: dict[int, int] = {}
     for each in effects:
         settings |= each if isinstance(each, Mapping) else {each: 0}
@@ -100,7 +106,7 @@ def on(
         _declare(
             events,
             scope,
-            {effect: Declaration(handler, setting, at_half_hp=at_half_hp) for effect, setting in settings.items()},
+            {effect: Declaration(handler, setting, unheard=unheard) for effect, setting in settings.items()},
         )
         return handler
 
@@ -132,9 +138,9 @@ def install_handlers(table: Table) -> None:
     entries: dict[object, int] = {}
     layers = [_DECLARED[each] for each in reversed(lineage(mod))]
     chosen = {key: each for layer in layers for key, each in layer.items() if not each.inherits and key in callbacks}
-    for key, (handler, setting, _, at_half_hp) in sorted(chosen.items()):
-        if at_half_hp:
-            remove_from_mask(dex.effects[key[0]].hears, UPDATE_AT_ANY_HP)
+    for key, (handler, setting, _, unheard) in sorted(chosen.items()):
+        for bit in unheard:
+            remove_from_mask(dex.effects[key[0]].hears, bit)
         if handler:
             entry = handler, _picks(handler, key[1] in _ABOUT_DEFENDER)
             if entry not in entries:

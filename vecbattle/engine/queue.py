@@ -3,26 +3,39 @@
 from typing import Annotated
 
 from vecbattle.dex.events import Event
-from vecbattle.dex.layout import PAYLOAD_BITS
+from vecbattle.dex.layout import PAYLOAD_BITS, MoveData
 from vecbattle.dex.tables import DEX
-from vecbattle.dex.variants import MECHANICS
+from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.events.dispatch import move_event, run_event
 from vecbattle.engine.events.speed_sort import PAYLOAD, SortKeys, speed_sort
-from vecbattle.engine.field.targets import at_loc, find_target, is_plainly_aimed, loc_of, random_target
+from vecbattle.engine.field.targets import find_target, id_at_loc, is_plainly_aimed, random_loc
 from vecbattle.engine.gimmicks.powering import powered_id, powers_move
 from vecbattle.engine.pokemon.stats import action_speed, speed_of, update_speeds
-from vecbattle.engine.state.battle import LARGER_QUEUE, NOBODY, QUEUE_LIMIT, Act, Action, Battle, Gimmick, Mon
+from vecbattle.engine.state.battle import LARGER_QUEUE, NOBODY, QUEUE_LIMIT, Act, Action, Battle, Gimmick, Mon, mon_at
 from vecbattle.engine.state.gimmicks import is_dynamaxed
 from vecbattle.engine.state.groups import is_doubles, mon_of
 from vecbattle.engine.state.listener_masks import in_mask
 from vecbattle.engine.state.queries import is_sky_dropped, move_behind
 from vecbattle.engine.state.rng import DrawKind, draw
-from vecbattle.jit import I32, Array, Struct, clear, compiled, copy, inlined, local, scratch
+from vecbattle.jit import (
+    I32,
+    Array,
+    Struct,
+    address_of,
+    clear,
+    compiled,
+    copy,
+    inlined,
+    local,
+    prefetch,
+    scratch,
+    size_of,
+)
+from vecbattle.jit.structs import CACHE_LINE
 
 # By `Act`. Lower orders go first.
 _ORDERS = (0, 1, 2, 3, 4, 5, 6, 101, 103, 104, 105, 106, 107, 200, 200, 200, 99, 300)
 FIRST_ORDER, QUASHED_ORDER = 3, 201
-_SHORT_QUEUE = 4
 
 
 class Actions(Struct):
@@ -41,13 +54,23 @@ def next_kind(battle: Battle) -> int:
     return battle.queue[0].kind if battle.queue_length else Act.PASS
 
 
+@inlined
+def _short_queue() -> int:
+    """Up to this length, a fixed number of actions are moved along, which takes no branch."""
+    return SHAPE.sides * SHAPE.slots + 2
+
+
 @compiled
 def insert_at(battle: Battle, index: int, action: Action) -> None:
     if battle.queue_length == len(battle.queue):
         battle.fault = True
         return
-    for i in range(battle.queue_length, index, -1):
-        copy(battle.queue[i], battle.queue[i - 1])
+    if index or battle.queue_length >= _short_queue():
+        for i in range(battle.queue_length, index, -1):
+            copy(battle.queue[i], battle.queue[i - 1])
+    else:
+        for i in range(_short_queue() - 1, 0, -1):
+            copy(battle.queue[i], battle.queue[i - 1])
     copy(battle.queue[index], action)
     battle.queue_length += 1
 
@@ -62,11 +85,11 @@ def remove_at(battle: Battle, index: int) -> None:
 @inlined
 def take_next(battle: Battle, action: Action) -> None:
     copy(action, battle.queue[0])
-    if battle.queue_length > _SHORT_QUEUE:
+    if battle.queue_length > _short_queue():
         remove_at(battle, 0)
     else:
         battle.queue_length -= 1
-        for i in range(_SHORT_QUEUE - 1):  # a fixed count takes no branch
+        for i in range(_short_queue() - 1):
             copy(battle.queue[i], battle.queue[i + 1])
 
 
@@ -118,7 +141,10 @@ def anyone_will_act(battle: Battle) -> bool:
 
 @compiled
 def cancel_actions(battle: Battle, mon: Mon) -> None:
-    for i in range(battle.queue_length - 1, -1, -1):
+    queued = battle.queue_length > _short_queue()
+    for i in range(_short_queue()):
+        queued |= (i < battle.queue_length) & (battle.queue[i].mon == mon.id)
+    for i in range(battle.queue_length - 1 if queued else -1, -1, -1):
         if battle.queue[i].mon == mon.id:
             remove_at(battle, i)
 
@@ -141,9 +167,8 @@ def put_first(battle: Battle, index: int, cause: int = 0) -> None:
 
 
 @inlined
-def _time(battle: Battle, action: Action, settled: bool) -> None:
+def _time(battle: Battle, action: Action, mon: Mon, settled: bool) -> None:
     """Works out the action's priority and speed as things stand now. If speeds are `settled`, the last ones stand."""
-    mon = mon_of(battle, action.mon)
     if action.kind == Act.MOVE:
         move = DEX.moves[action.move]
         target = NOBODY
@@ -169,18 +194,15 @@ def _evolves_first(action: Action) -> bool:
 
 
 @inlined
-def _resolve(battle: Battle, action: Action, settled: bool) -> None:
+def _resolve(battle: Battle, action: Action, mon: Mon, settled: bool) -> None:
     action.order = _ORDERS[action.kind]
     if action.move:
-        mon = mon_of(battle, action.mon)
-        if not action.target_loc:
-            target = random_target(battle, mon, DEX.moves[action.move].target)
-            action.target_loc = loc_of(mon, target) if target.id else 0
-        action.target = at_loc(battle, mon, action.target_loc).id
+        action.target_loc = action.target_loc or random_loc(battle, mon, DEX.moves[action.move].target)
+        action.target = id_at_loc(battle, mon, action.target_loc)
     if MECHANICS.mega_retimes_move and _evolves_first(action):
         action.move_priority = DEX.moves[action.move].priority
     else:
-        _time(battle, action, settled)
+        _time(battle, action, mon, settled)
 
 
 @compiled(cold=True)
@@ -189,7 +211,7 @@ def _add_prelude(battle: Battle, preludes: Actions, kind: int, mon: Mon, move: i
     preludes.count += 1
     new_action(action, kind, mon)
     action.move, action.target_loc = move, target_loc
-    _resolve(battle, action, False)
+    _resolve(battle, action, mon, False)
 
 
 @inlined
@@ -202,6 +224,13 @@ def _gimmick_act(battle: Battle, action: Action, mon: Mon) -> int:
     return Act.TERASTALLIZE if action.gimmick == Gimmick.TERA else Act.PASS
 
 
+@inlined
+def _prefetch_move(move: MoveData) -> None:
+    """All of it is copied when it is used."""
+    for offset in range(CACHE_LINE, size_of(MoveData), CACHE_LINE):
+        prefetch(address_of(move) + offset)
+
+
 @compiled
 def enqueue(battle: Battle, action: Action, settled: bool = False) -> None:
     """Adds an action at the end, after those that lead up to it."""
@@ -209,6 +238,7 @@ def enqueue(battle: Battle, action: Action, settled: bool = False) -> None:
     preludes.count = 0
     if action.kind == Act.MOVE:
         move, plain = DEX.moves[action.move], not powers_move(action.gimmick)
+        _prefetch_move(move)
         if in_mask(move.hears, Event.BEFORE_TURN_CALLBACK) and plain:
             _add_prelude(battle, preludes, Act.BEFORE_TURN_MOVE, mon, move.id, action.target_loc)
         if action.gimmick and (kind := _gimmick_act(battle, action, mon)):
@@ -218,7 +248,7 @@ def enqueue(battle: Battle, action: Action, settled: bool = False) -> None:
         action.fraction = run_event(battle, Event.FRACTIONAL_PRIORITY, mon, NOBODY, move.id, 0)
     elif action.kind in (Act.SWITCH, Act.INSTANT_SWITCH):
         action.cause, mon.switch_flag = max(0, mon.switch_flag), 0
-    _resolve(battle, action, settled)
+    _resolve(battle, action, mon, settled)
     for i in range(preludes.count - 1, -1, -1):
         append(battle, preludes.items[i])
     append(battle, action)
@@ -262,7 +292,7 @@ def retime_move(battle: Battle, mon: Mon) -> None:
         remove_at(battle, index)
         action.gimmick = Gimmick.NONE
         update_speeds(battle, mon.id)
-        _resolve(battle, action, False)
+        _resolve(battle, action, mon, False)
         insert_at(battle, draw_place(battle, action), action)
 
 
@@ -295,6 +325,7 @@ def resort_queue(battle: Battle) -> None:
     """Speed changes take effect within the turn."""
     settled = update_speeds(battle, battle.on_field)
     for i in range(battle.queue_length):
-        if battle.queue[i].mon:
-            _time(battle, battle.queue[i], settled)
-    sort_queue(battle)
+        if mon_id := battle.queue[i].mon:
+            _time(battle, battle.queue[i], mon_at(battle, mon_id), settled)
+    if battle.queue_length != 2 or battle.queue[0].order >= battle.queue[1].order:
+        sort_queue(battle)

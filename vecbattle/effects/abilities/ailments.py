@@ -60,7 +60,7 @@ def ward_yawn(battle: Battle, holder: Mon, this: int, condition: int) -> int | N
         return BLOCKED
 
 
-@on(Event.UPDATE, _WARDED_STATUSES, {Ability.MAGMA_ARMOR: Cond.FREEZE})
+@on(Event.UPDATE, _WARDED_STATUSES, {Ability.MAGMA_ARMOR: Cond.FREEZE}, when_afflicted=True)
 def shake_off_status(battle: Battle, holder: Mon, kind: Setting) -> None:
     if _is_kind(holder.status, kind):
         log_activation(battle, holder)
@@ -95,12 +95,12 @@ def _shake_off(battle: Battle, holder: Mon, condition: int) -> bool:
     return present
 
 
-@on(Event.UPDATE, Ability.OWN_TEMPO)
+@on(Event.UPDATE, Ability.OWN_TEMPO, when_afflicted=True)
 def regain_tempo(battle: Battle, holder: Mon) -> None:
     _shake_off(battle, holder, Cond.CONFUSION)
 
 
-@on(Event.UPDATE, Ability.OBLIVIOUS)
+@on(Event.UPDATE, Ability.OBLIVIOUS, when_afflicted=True)
 def lose_interest(battle: Battle, holder: Mon, this: int) -> None:
     if _shake_off(battle, holder, Cond.ATTRACT):
         log(battle, Line.END, holder, titled(Move.ATTRACT), because(this))

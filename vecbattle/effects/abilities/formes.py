@@ -16,7 +16,7 @@ from vecbattle.engine.pokemon.types import is_affected_by
 from vecbattle.engine.queue import cancel_actions, next_kind
 from vecbattle.engine.state.battle import NOBODY, Act, Battle, EffectState, Mon, Secrecy
 from vecbattle.engine.state.gimmicks import base_max_hp
-from vecbattle.engine.state.groups import foe_side, in_slot, partner_of, party, side_of
+from vecbattle.engine.state.groups import foe_side, in_slot, partner_of, party, side_of, slot_count
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED
 from vecbattle.engine.state.queries import family_of, has_volatile, hits_substitute, is_move, is_semi_invulnerable
@@ -182,7 +182,7 @@ def embody_aspect(battle: Battle, holder: Mon, state: EffectState, this: int, st
 
 @on(Event.SWITCH_IN, Ability.IMPOSTER)
 def impersonate(battle: Battle, holder: Mon, this: int) -> None:
-    opposite = in_slot(battle, foe_side(battle, holder), battle.rules.slots - 1 - holder.position)
+    opposite = in_slot(battle, foe_side(battle, holder), slot_count(battle) - 1 - holder.position)
     if opposite.id:
         transform(battle, holder, opposite, this)
 
@@ -213,7 +213,7 @@ def drop_pose_quietly(holder: Mon) -> None:
 @on(Event.SWITCH_IN, Ability.COMMANDER, scope=Scope.ANY)
 def take_command(battle: Battle, holder: Mon) -> None:
     partner = partner_of(battle, holder)
-    if battle.rules.slots != 2 or next_kind(battle) == Act.RUN_SWITCH or holder.switch_flag or partner.switch_flag:
+    if slot_count(battle) != 2 or next_kind(battle) == Act.RUN_SWITCH or holder.switch_flag or partner.switch_flag:
         return
     if family_of(holder.base_species) != Species.TATSUGIRI or partner.base_species != Species.DONDOZO:
         remove_volatile(battle, holder, Cond.COMMANDING)

@@ -14,12 +14,12 @@ from vecbattle.engine.field.conditions import add_side_condition
 from vecbattle.engine.moves.hit_loop import is_sheer_forced
 from vecbattle.engine.pokemon.abilities import is_permanent, set_ability, swap_abilities
 from vecbattle.engine.pokemon.boosts import boost
-from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status
+from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status, mark_for_switch
 from vecbattle.engine.pokemon.health import deal_damage, fell_to_half, hurt
 from vecbattle.engine.pokemon.items import RESTORATIVE_BERRIES, makes_contact
 from vecbattle.engine.pokemon.stats import best_stat
 from vecbattle.engine.pokemon.types import can_suffer, has_type
-from vecbattle.engine.state.battle import NOBODY, PLAIN_SWITCH, Battle, EffectState, Mon
+from vecbattle.engine.state.battle import NOBODY, Battle, EffectState, Mon
 from vecbattle.engine.state.gimmicks import base_max_hp, undynamaxed
 from vecbattle.engine.state.groups import (
     actives,
@@ -236,7 +236,7 @@ def flee(battle: Battle, holder: Mon) -> None:
     if can_switch(battle, holder) and not holder.force_switch and not holder.switch_flag:
         for mon in slotted(battle):
             mon.switch_flag = 0
-        holder.switch_flag = PLAIN_SWITCH
+        mark_for_switch(battle, holder)
         log_activation(battle, holder)
 
 

@@ -198,7 +198,7 @@ def _has_curable_status(mon: Mon, cured: int) -> bool:
     return mon.status != 0 and (cured in (0, mon.status) or (cured == Cond.POISON and mon.status == Cond.TOXIC))
 
 
-@on(Event.UPDATE, _CURE_BERRIES)
+@on(Event.UPDATE, _CURE_BERRIES, when_afflicted=True)
 @on(Event.AFTER_SET_STATUS, Item.LUM_BERRY)
 def eat_when_ailing(battle: Battle, holder: Mon, cured: Setting) -> None:
     if _has_curable_status(holder, cured) or (

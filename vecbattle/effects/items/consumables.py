@@ -15,7 +15,7 @@ from vecbattle.effects.moves.sequences import log_instant_release
 from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import run_event
 from vecbattle.engine.pokemon.boosts import MAX_STAGE, boost
-from vecbattle.engine.pokemon.conditions import add_volatile, mark_for_drag, remove_volatile
+from vecbattle.engine.pokemon.conditions import add_volatile, mark_for_drag, mark_for_switch, remove_volatile
 from vecbattle.engine.pokemon.health import at_half_or_less, heal
 from vecbattle.engine.pokemon.items import put_item, use_item
 from vecbattle.engine.state.battle import NOBODY, PLAIN_SWITCH, Battle, EffectState, Mon
@@ -228,8 +228,8 @@ def can_eject(battle: Battle, holder: Mon) -> int:
 
 
 @on(Event.USE, Item.EJECT_PACK)
-def eject(holder: Mon) -> None:
-    holder.switch_flag = PLAIN_SWITCH
+def eject(battle: Battle, holder: Mon) -> None:
+    mark_for_switch(battle, holder)
 
 
 @on(Event.AFTER_MOVE_SECONDARY, Item.EJECT_BUTTON)
@@ -238,7 +238,7 @@ def eject_when_hit(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) -
         return
     held_up = holder.force_switch or holder.being_called_back or is_sky_dropped(battle, holder)
     if not held_up and can_eject(battle, holder) == OK:
-        holder.switch_flag = PLAIN_SWITCH
+        mark_for_switch(battle, holder)
         unflagged = attacker if use_item(battle, holder) else holder
         unflagged.switch_flag = 0
 

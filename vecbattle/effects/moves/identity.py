@@ -14,7 +14,7 @@ from vecbattle.engine.pokemon.types import has_type, main_types, replace_type, s
 from vecbattle.engine.queue import queued_move
 from vecbattle.engine.state.battle import Battle, Mon, Staleness
 from vecbattle.engine.state.gimmicks import is_dynamaxed
-from vecbattle.engine.state.groups import allies, is_ally
+from vecbattle.engine.state.groups import allies, is_ally, slot_count
 from vecbattle.engine.state.log import log, log_failure, still_move
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, OK, ok_if
 from vecbattle.engine.state.queries import family_of
@@ -75,7 +75,7 @@ def blend_in(battle: Battle, attacker: Mon) -> int:
 def misaim_curse(battle: Battle, mon: Mon) -> None:
     """A cartridge glitch, when the Pokémon in the second slot changes type before it uses Curse."""
     index = queued_move(battle, mon)
-    if battle.rules.slots == 2 and mon.position == 1 and index >= 0 and battle.queue[index].move == Move.CURSE:
+    if slot_count(battle) == 2 and mon.position == 1 and index >= 0 and battle.queue[index].move == Move.CURSE:
         battle.queue[index].target_loc = -1
 
 

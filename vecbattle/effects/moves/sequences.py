@@ -23,7 +23,7 @@ from vecbattle.engine.pokemon.health import at_half_or_less
 from vecbattle.engine.state.accessors import charged_move, set_charge
 from vecbattle.engine.state.battle import Battle, EffectState, Mon
 from vecbattle.engine.state.gimmicks import is_dynamaxed
-from vecbattle.engine.state.groups import draw_member, foe_group
+from vecbattle.engine.state.groups import draw_member, foe_group, slot_count
 from vecbattle.engine.state.log import log, still_move
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED
 from vecbattle.engine.state.queries import has_volatile, source_of, volatile
@@ -209,7 +209,7 @@ says(Event.END, Cond.UPROAR, Line.END)
 
 @on(Event.TRY_HIT, Move.UPROAR)
 def wake_everyone(battle: Battle, defender: Mon) -> None:
-    for place in range(1, 3 if SHAPE.is_multi else battle.rules.slots + 1):
+    for place in range(1, 3 if SHAPE.is_multi else slot_count(battle) + 1):
         for loc in (-place, place):
             mon = at_loc(battle, defender, loc + loc * (defender.side >> 1) if SHAPE.is_free_for_all else loc)
             if mon.status == Cond.SLEEP:

@@ -19,7 +19,7 @@ from vecbattle.engine.pokemon.types import can_suffer, has_type
 from vecbattle.engine.queue import QUASHED_ORDER, enqueue, new_action, put_first, queued_move
 from vecbattle.engine.state.battle import CENTRE, Act, Action, Battle, EffectState, Mon
 from vecbattle.engine.state.gimmicks import base_max_hp, is_dynamaxed, last_was_gimmick_move
-from vecbattle.engine.state.groups import in_slot, is_ally, is_doubles, mon_of, side_of
+from vecbattle.engine.state.groups import in_slot, is_ally, is_doubles, mon_of, side_of, slot_count
 from vecbattle.engine.state.log import log, log_failure
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, HANDLED, ok_if
 from vecbattle.engine.state.queries import family_of, has_volatile, is_sky_dropped, knows, pp_left, source_of, volatile
@@ -76,7 +76,7 @@ def switch_again(battle: Battle, holder: Mon, state: EffectState, this: int) -> 
 
 @on(Event.HIT, Move.ALLY_SWITCH)
 def trade_places(battle: Battle, this: int, attacker: Mon) -> int | None:
-    partner = in_slot(battle, side_of(battle, attacker), 0 if attacker.position else battle.rules.slots - 1)
+    partner = in_slot(battle, side_of(battle, attacker), 0 if attacker.position else slot_count(battle) - 1)
     if partner == attacker or (SHAPE.slots > 2 and attacker.position == CENTRE) or not partner.id or partner.fainted:
         log_failure(battle, attacker, titled(this))
         return HANDLED

@@ -31,7 +31,7 @@ from vecbattle.engine.events.listeners import (
 )
 from vecbattle.engine.events.speed_sort import field_by_speed, field_has_speed_tie
 from vecbattle.engine.state.battle import CONDITION_LIMIT, NOBODY, Battle, EffectState, Mon, Side
-from vecbattle.engine.state.groups import actives, members, mon_of, slotted, team_of
+from vecbattle.engine.state.groups import first_id, members, mon_of, slotted, team_of
 from vecbattle.engine.state.listener_masks import in_mask, is_heard
 from vecbattle.engine.state.outcomes import OK, UNSET, worked
 from vecbattle.engine.state.queries import is_ability, is_item, move_behind
@@ -66,6 +66,12 @@ class TargetResults(Struct):
 def target_count(hits: TargetResults) -> int:
     """Saying that singles has at most one turns the loops over targets into plain tests."""
     return min(hits.count, 1) if SHAPE.sides * SHAPE.slots == 2 else hits.count
+
+
+@inlined
+def as_targets(group: int) -> int:
+    """The same group, of which the compiler then knows what `target_count` tells it."""
+    return first_id(group) if SHAPE.sides * SHAPE.slots == 2 else group
 
 
 @inlined
@@ -252,25 +258,24 @@ def each_event(battle: Battle, event: int, cause: int = 0) -> None:
 
 @inlined
 def _needs_update(battle: Battle, mon: Mon) -> bool:
-    waiting = int(in_mask(mon.hears, Event.UPDATE)) & int(2 * mon.hp <= mon.max_hp)
-    return waiting | int(is_heard(battle, mon, UPDATE_AT_ANY_HP)) != 0
+    waiting = in_mask(mon.hears, Event.UPDATE) & (2 * mon.hp <= mon.max_hp)
+    return waiting | is_heard(battle, mon, UPDATE_AT_ANY_HP)
 
 
 @compiled
 def _update_each(battle: Battle) -> None:
-    needed = 0
-    for mon in actives(battle):
-        needed |= int(_needs_update(battle, mon))
-    if needed or field_has_speed_tie(battle):
-        for mon in members(battle, field_by_speed(battle)):
-            if _needs_update(battle, mon):
-                _tell(battle, Event.UPDATE, mon, NOBODY, battle.effect, OK)
+    for mon in members(battle, field_by_speed(battle)):
+        if _needs_update(battle, mon):
+            _tell(battle, Event.UPDATE, mon, NOBODY, battle.effect, OK)
 
 
 @inlined
 def update_all(battle: Battle) -> None:
     """As `each_event`."""
-    if in_mask(battle.heard, Event.UPDATE) or field_has_speed_tie(battle):
+    needed = False
+    for mon in members(battle, battle.updating):
+        needed |= _needs_update(battle, mon)
+    if needed or field_has_speed_tie(battle):
         _update_each(battle)
 
 

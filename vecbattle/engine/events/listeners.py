@@ -18,7 +18,7 @@ from vecbattle.engine.state.battle import (
     Mon,
     side_at,
 )
-from vecbattle.engine.state.groups import allies, foes, mon_of, team_of
+from vecbattle.engine.state.groups import is_ally, joined, members, mon_of, slot_count, slotted, team_of, together
 from vecbattle.engine.state.listener_masks import in_mask
 from vecbattle.engine.state.queries import each_condition, slot_conditions
 from vecbattle.jit import I16, I32, I64, U8, U16, Array, Struct, compiled, inlined, popcount, wrap64
@@ -115,8 +115,9 @@ def consider(
 def search_conditions(
     battle: Battle, listeners: Listeners, conditions: ConditionList, event: int, scope: int, holder: Mon
 ) -> None:
-    for place in each_condition(battle, conditions):
-        consider(battle, listeners, battle.conditions[place].effect, event, scope, holder, place)
+    if conditions.sieve & DEX.sieves[event][int(scope != Scope.SELF)]:
+        for place in each_condition(battle, conditions):
+            consider(battle, listeners, battle.conditions[place].effect, event, scope, holder, place)
 
 
 @inlined
@@ -129,7 +130,7 @@ def _search_held(battle: Battle, listeners: Listeners, mon: Mon, event: int, sco
     consider(battle, listeners, mon.item, event, scope, mon, ITEM_STATE)
     if by_conditions and scope == Scope.SELF:
         consider(battle, listeners, DEX.species[mon.base_species].condition, event, scope, mon, 0)
-    if by_conditions and (scope == Scope.SELF or MECHANICS.follow_me_holds_slot) and mon.position < battle.rules.slots:
+    if by_conditions and (scope == Scope.SELF or MECHANICS.follow_me_holds_slot) and mon.position < slot_count(battle):
         search_conditions(battle, listeners, slot_conditions(battle, mon), event, scope, mon)
 
 
@@ -162,23 +163,33 @@ def sole_listener(battle: Battle, mon: Mon, source: Mon, event: int) -> int:
     return STATUS_STATE + ability + 2 * item if status + ability + item == 1 else 0
 
 
-@compiled
+@inlined
 def search_field(battle: Battle, listeners: Listeners, event: int, holder: Mon) -> None:
     search_conditions(battle, listeners, battle.field_conditions, event, Scope.SELF, holder)
     search_conditions(battle, listeners, battle.weather_list, event, Scope.SELF, holder)
     search_conditions(battle, listeners, battle.terrain_list, event, Scope.SELF, holder)
 
 
+@inlined
+def _overhearers(battle: Battle, target: Mon, event: int) -> int:
+    """The target and its allies come before its foes."""
+    own, opposing = 0, 0
+    for mon in slotted(battle):
+        if in_mask(mon.overhears, event) and mon.hp:
+            if is_ally(mon, target):
+                own = joined(own, mon)
+            else:
+                opposing = joined(opposing, mon)
+    return together(own, opposing)
+
+
 @compiled
 def _search_bystanders(battle: Battle, listeners: Listeners, event: int, target: Mon, source: Mon) -> None:
     reachable = target.id != 0 and (target.is_active or source.is_active)
-    if reachable:
-        for ally in allies(battle, target):
-            search_mon(battle, listeners, ally, event, Scope.ALLY)
-            search_mon(battle, listeners, ally, event, Scope.ANY)
-        for foe in foes(battle, target):
-            search_mon(battle, listeners, foe, event, Scope.FOE)
-            search_mon(battle, listeners, foe, event, Scope.ANY)
+    if reachable and in_mask(battle.actives_overhear, event):
+        for mon in members(battle, _overhearers(battle, target, event)):
+            _search_overhearers(battle, listeners, mon, event, Scope.ALLY if is_ally(mon, target) else Scope.FOE)
+            _search_overhearers(battle, listeners, mon, event, Scope.ANY)
     search_mon(battle, listeners, source, event, Scope.SOURCE)
     if not in_mask(battle.field_hears, event):
         return

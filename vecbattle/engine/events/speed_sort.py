@@ -5,13 +5,13 @@ from typing import Annotated
 from vecbattle.dex.layout import PAYLOAD_BITS
 from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.state.battle import Battle, Mon, mon_at
-from vecbattle.engine.state.groups import after_first, first_id, id_at, in_front, member, size_of
+from vecbattle.engine.state.groups import after_first, first_id, id_at, in_front, size_of
 from vecbattle.engine.state.rng import DrawKind, draw
 from vecbattle.jit import I64, Array, Struct, compiled, inlined, scratch
 
 PAYLOAD = (1 << PAYLOAD_BITS) - 1
 SPEED_LIMIT = (1 << 17) - 1
-_LAST = 1 << 62
+_LAST = 1 << 40
 _TIED = -1
 
 
@@ -72,38 +72,41 @@ def stable_sort(keys: Array[I64], count: int) -> None:
         keys[place] = key
 
 
-@compiled
-def _sort_group(battle: Battle, group: int) -> int:
-    """Of three or more. An empty place has id 0, and goes last."""
-    order, most = scratch(SortKeys), SHAPE.sides * SHAPE.slots
-    for i in range(most):
-        mon = member(battle, group, i)
-        order.keys[i] = -mon.speed << PAYLOAD_BITS | mon.id if mon.id else _LAST
-    if most > 4 or has_speed_tie(battle, group):
-        _sort_and_shuffle(battle, order.keys, size_of(group))
-    else:
-        for pair in (0x01, 0x23, 0x02, 0x13, 0x12):
-            _order_pair(order.keys, pair >> 4, pair & 15)
-    ordered = 0
-    for i in range(most):
-        ordered |= (order.keys[i] & PAYLOAD) << SHAPE.id_bits * i
-    return ordered
+@inlined
+def _write_speed_keys(battle: Battle, group: int, keys: Array[I64]) -> None:
+    """An empty place has id 0, goes last, and ties with nothing."""
+    for place in range(SHAPE.sides * SHAPE.slots):
+        mon_id = id_at(group, place)
+        keys[place] = (-mon_at(battle, mon_id).speed if mon_id else _LAST + place) << PAYLOAD_BITS | mon_id
 
 
 @inlined
-def _speed_at(battle: Battle, group: int, place: int) -> int:
-    """An empty place ties with nothing."""
-    mon_id = id_at(group, place)
-    return mon_at(battle, mon_id).speed if mon_id else _LAST + place
+def _group_of(keys: Array[I64]) -> int:
+    group = 0
+    for place in range(SHAPE.sides * SHAPE.slots):
+        group |= (keys[place] & PAYLOAD) << SHAPE.id_bits * place
+    return group
 
 
 @compiled
-def _any_speeds_equal(battle: Battle, group: int) -> bool:
-    equal = 0
+def _untied_order(battle: Battle, group: int) -> int:
+    """Of three or more, or else `_TIED`."""
+    keys, tied = scratch(SortKeys).keys, False
+    _write_speed_keys(battle, group, keys)
     for i in range(1, SHAPE.sides * SHAPE.slots):
         for j in range(i):
-            equal |= int(_speed_at(battle, group, i) == _speed_at(battle, group, j))
-    return equal != 0
+            _order_pair(keys, j, i)
+    for i in range(1, SHAPE.sides * SHAPE.slots):
+        tied |= (keys[i - 1] ^ keys[i]) >> PAYLOAD_BITS == 0
+    return _TIED if tied else _group_of(keys)
+
+
+@compiled(cold=True)
+def _shuffled_order(battle: Battle, group: int) -> int:
+    keys = scratch(SortKeys).keys
+    _write_speed_keys(battle, group, keys)
+    _sort_and_shuffle(battle, keys, size_of(group))
+    return _group_of(keys)
 
 
 @inlined
@@ -114,7 +117,7 @@ def _is_crowd(group: int) -> bool:
 @inlined
 def has_speed_tie(battle: Battle, group: int) -> bool:
     if _is_crowd(group):
-        return _any_speeds_equal(battle, group)
+        return _untied_order(battle, group) == _TIED
     second = after_first(group)
     return second != 0 and mon_at(battle, first_id(group)).speed == mon_at(battle, second).speed
 
@@ -125,7 +128,8 @@ def by_speed(battle: Battle, group: int) -> int:
     if not second:
         return group
     if _is_crowd(group):
-        return _sort_group(battle, group)
+        order = _untied_order(battle, group)
+        return _shuffled_order(battle, group) if order == _TIED else order
     lead = mon_at(battle, first).speed - mon_at(battle, second).speed
     if lead == 0:
         lead = -draw(battle, 2, DrawKind.SPEED_TIE)
@@ -134,14 +138,9 @@ def by_speed(battle: Battle, group: int) -> int:
 
 @inlined
 def set_speed(battle: Battle, mon: Mon, speed: int) -> None:
-    if SHAPE.sides * SHAPE.slots > 2:
-        battle.speed_order = battle.speed_order if speed == mon.speed else 0
+    if SHAPE.sides * SHAPE.slots > 2 and speed != mon.speed:
+        battle.speed_order = 0
     mon.speed = speed
-
-
-@compiled
-def _note_speed_order(battle: Battle) -> None:
-    battle.speed_order = _TIED if has_speed_tie(battle, battle.on_field) else _sort_group(battle, battle.on_field)
 
 
 @inlined
@@ -149,13 +148,13 @@ def field_has_speed_tie(battle: Battle) -> bool:
     if not _is_crowd(battle.on_field):
         return has_speed_tie(battle, battle.on_field)
     if not battle.speed_order:
-        _note_speed_order(battle)
+        battle.speed_order = _untied_order(battle, battle.on_field)
     return battle.speed_order == _TIED
 
 
 @inlined
 def field_by_speed(battle: Battle) -> int:
     """With three or more and no tie, the order is kept until a speed or the field changes, which sets it to 0."""
-    if _is_crowd(battle.on_field) and not field_has_speed_tie(battle):
-        return battle.speed_order
-    return by_speed(battle, battle.on_field)
+    if not _is_crowd(battle.on_field):
+        return by_speed(battle, battle.on_field)
+    return _shuffled_order(battle, battle.on_field) if field_has_speed_tie(battle) else battle.speed_order

@@ -24,8 +24,9 @@ from vecbattle.engine.field.conditions import (
 )
 from vecbattle.engine.pokemon.conditions import remove_volatile
 from vecbattle.engine.pokemon.fainting import announce_faints
-from vecbattle.engine.state.battle import NOBODY, Battle, EffectState, Mon, is_over, side_at
+from vecbattle.engine.state.battle import NOBODY, Battle, EffectState, Mon, is_over, mon_at, side_at
 from vecbattle.engine.state.groups import (
+    after_first,
     each_side,
     includes,
     members,
@@ -104,10 +105,14 @@ def _sweep(battle: Battle, listeners: Listeners, event: int) -> None:
 def switch_in_event(battle: Battle, arrivals: int) -> None:
     listeners = scratch(Listeners)
     new_search(listeners)
-    for mon in slotted(battle):
-        search_mon(battle, listeners, mon, Event.SWITCH_IN, Scope.ANY)
-        if includes(arrivals, mon):
-            _search_for(battle, listeners, mon, Event.SWITCH_IN)
+    if not after_first(arrivals) and not in_mask(battle.actives_overhear, Event.SWITCH_IN):
+        if includes(battle.slotted, mon_at(battle, arrivals)):
+            _search_for(battle, listeners, mon_at(battle, arrivals), Event.SWITCH_IN)
+    else:
+        for mon in slotted(battle):
+            search_mon(battle, listeners, mon, Event.SWITCH_IN, Scope.ANY)
+            if includes(arrivals, mon):
+                _search_for(battle, listeners, mon, Event.SWITCH_IN)
     if listeners.count:
         _sweep(battle, listeners, Event.SWITCH_IN)
 

@@ -12,6 +12,7 @@ from vecbattle.engine.state.groups import (
     draw_member,
     foe_group,
     foe_side,
+    id_at,
     in_slot,
     includes,
     is_ally,
@@ -21,6 +22,7 @@ from vecbattle.engine.state.groups import (
     mon_of,
     side_of,
     size_of,
+    slot_count,
     standing_group,
     together,
 )
@@ -30,6 +32,9 @@ from vecbattle.engine.state.suppression import has_ability, has_item, in_rain, i
 from vecbattle.jit import compiled, inlined
 
 _OWN_LOCS, _FOE_LOCS, _NEAR_BENCH = 0b00011, 0b11000, 0b01001
+_FALL_ON_USER = sum(
+    1 << kind for kind in (Target.SELF, Target.ALL, Target.ALLY_SIDE, Target.ALLY_TEAM, Target.ADJACENT_ALLY_OR_SELF)
+)
 
 
 @inlined
@@ -44,24 +49,23 @@ def loc_of(viewer: Mon, mon: Mon) -> int:
 
 
 @inlined
-def at_loc(battle: Battle, viewer: Mon, loc: int) -> Mon:
+def id_at_loc(battle: Battle, viewer: Mon, loc: int) -> int:
     if not loc or abs(loc) > max(2, SHAPE.slots):
-        return NOBODY
+        return 0
     half, slot = (viewer.side ^ int(loc > 0)) & 1, abs(loc) - 1
-    return (
-        in_slot(battle, side_at(battle, half + 2 * slot), 0)
-        if SHAPE.sides > 2
-        else in_slot(battle, battle.sides[half], slot)
-    )
+    return side_at(battle, half + 2 * slot).active[0] if SHAPE.sides > 2 else battle.sides[half].active[slot]
 
 
 @inlined
-def valid_locs(user: Mon, kind: int) -> int:
-    """Bit `loc + 2` for each slot that a move with this kind of target may be aimed at."""
-    near = 1 << user.position | _FOE_LOCS
-    if user.position >= MAX_SLOTS:
+def at_loc(battle: Battle, viewer: Mon, loc: int) -> Mon:
+    return mon_of(battle, id_at_loc(battle, viewer, loc))
+
+
+def _locs_from(position: int, kind: int) -> int:
+    near = 1 << position | _FOE_LOCS
+    if position >= MAX_SLOTS:
         # Replaced with its move still queued. Showdown measures distance as if the bench continued the row.
-        near = _OWN_LOCS | _FOE_LOCS if kind == Target.ANY else _NEAR_BENCH if user.position == MAX_SLOTS else 0
+        near = _OWN_LOCS | _FOE_LOCS if kind == Target.ANY else _NEAR_BENCH if position == MAX_SLOTS else 0
     elif kind == Target.ADJACENT_ALLY_OR_SELF:
         return _OWN_LOCS
     if kind in (Target.NORMAL, Target.ANY, Target.RANDOM_NORMAL, Target.SCRIPTED):
@@ -69,6 +73,15 @@ def valid_locs(user: Mon, kind: int) -> int:
     if kind in (Target.ADJACENT_ALLY, Target.ADJACENT_ALLY_OR_SELF):
         return near & _OWN_LOCS
     return near & _FOE_LOCS if kind == Target.ADJACENT_FOE else 0
+
+
+_VALID_LOCS = tuple(tuple(_locs_from(position, kind) for kind in Target) for position in range(MAX_SLOTS + 2))
+
+
+@inlined
+def valid_locs(user: Mon, kind: int) -> int:
+    """Bit `loc + 2` for each slot that a move with this kind of target may be aimed at."""
+    return _VALID_LOCS[min(user.position, MAX_SLOTS + 1)][kind]
 
 
 @compiled
@@ -94,12 +107,12 @@ def _reaches(user: Mon, loc: int, kind: int) -> bool:
 def is_valid_loc(battle: Battle, user: Mon, loc: int, kind: int) -> bool:
     if SHAPE.sides > 2 or SHAPE.slots > 2:
         return not loc or _reaches(user, loc, kind)
-    return not loc or (abs(loc) <= battle.rules.slots and valid_locs(user, kind) >> loc + 2 & 1 != 0)
+    return not loc or (abs(loc) <= slot_count(battle) and valid_locs(user, kind) >> loc + 2 & 1 != 0)
 
 
 @compiled
 def random_target(battle: Battle, user: Mon, kind: int) -> Mon:
-    if kind in (Target.SELF, Target.ALL, Target.ALLY_SIDE, Target.ALLY_TEAM, Target.ADJACENT_ALLY_OR_SELF):
+    if _FALL_ON_USER >> kind & 1:
         return user
     if kind == Target.ADJACENT_ALLY:
         return draw_member(battle, adjacent_allies(battle, user))
@@ -111,16 +124,23 @@ def random_target(battle: Battle, user: Mon, kind: int) -> Mon:
     return draw_member(battle, standing) if standing else in_slot(battle, side, 0)
 
 
+@inlined
+def random_loc(battle: Battle, user: Mon, kind: int) -> int:
+    """Where `random_target` stands."""
+    if not is_doubles(battle) and user.is_active and kind != Target.ADJACENT_ALLY:
+        return 1 - 2 * (_FALL_ON_USER >> kind & 1)
+    target = random_target(battle, user, kind)
+    return loc_of(user, target) if target.id else 0
+
+
 @compiled
 def find_target(battle: Battle, user: Mon, move: MoveData, loc: int, original: Mon = NOBODY) -> Mon:
     """Who is hit now by a move that was aimed at `loc`, where `original` stood then."""
-    if original.is_active:
-        if (
-            move.tracks_target
-            or has_ability(battle, user, Ability.STALWART)
-            or has_ability(battle, user, Ability.PROPELLER_TAIL)
-        ):
-            return original
+    tracks = has_ability(battle, user, Ability.STALWART) or has_ability(battle, user, Ability.PROPELLER_TAIL)
+    if (move.tracks_target or tracks) and original.is_active:
+        return original
+    if not is_doubles(battle) and user.is_active and (loc > 0) | (move.target == Target.SELF):
+        return random_target(battle, user, move.target)  # there is only one
     target = at_loc(battle, user, loc)
     if move.smart_target:
         return target if target.id and not target.fainted else random_target(battle, user, move.target)
@@ -139,8 +159,13 @@ def find_target(battle: Battle, user: Mon, move: MoveData, loc: int, original: M
 @inlined
 def is_plainly_aimed(battle: Battle, user: Mon, move: MoveData, loc: int) -> bool:
     """The commonest cases in which `find_target` draws nothing."""
-    at_foe = SHAPE.sides == SHAPE.slots == 2 and move.target == Target.NORMAL and loc > 0
-    return user.is_active and (at_loc(battle, user, loc).hp != 0 if at_foe else move.target == Target.SELF)
+    plain = _FALL_ON_USER
+    if SHAPE.sides == SHAPE.slots == 2:
+        all_stand = id_at(battle.on_field, 2 * MAX_SLOTS - 1) != 0
+        if all_stand or at_loc(battle, user, loc).hp:
+            at_other = (loc != 0) & (loc != -1 - user.position) & (abs(loc) <= MAX_SLOTS)
+            plain |= int(at_other) * (1 << Target.NORMAL | 1 << Target.ANY)
+    return user.is_active and plain >> move.target & 1 != 0
 
 
 @compiled

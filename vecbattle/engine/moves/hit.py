@@ -26,7 +26,7 @@ from vecbattle.engine.field.conditions import (
 )
 from vecbattle.engine.moves.damage import move_damage
 from vecbattle.engine.pokemon.boosts import boost, try_boost
-from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status, mark_for_drag
+from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status, mark_for_drag, mark_for_switch
 from vecbattle.engine.pokemon.health import deal_damage, heal, knock_out, offer_emergency_exit, try_heal
 from vecbattle.engine.pokemon.items import feed_berry
 from vecbattle.engine.state.battle import Battle, Mon, Staleness
@@ -183,7 +183,7 @@ def _apply_all_effects(battle: Battle, move: MoveData, user: Mon, hits: TargetRe
         if overall == FAILED:
             log_failure(battle, user)
     elif move.self_switch and user.hp and not has_volatile(battle, user, Cond.COMMANDED):
-        user.switch_flag = move.id
+        mark_for_switch(battle, user, move.id)
 
 
 @compiled

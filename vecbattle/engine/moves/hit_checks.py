@@ -7,7 +7,14 @@ from vecbattle.dex.ids import Ability, Cond, Move, Stat
 from vecbattle.dex.layout import MoveData, Target
 from vecbattle.dex.stages import each_change, plus_change, stat_of
 from vecbattle.dex.variants import MECHANICS, SHAPE
-from vecbattle.engine.events.dispatch import TargetResults, move_event, run_event, run_spread_event, target_count
+from vecbattle.engine.events.dispatch import (
+    TargetResults,
+    as_targets,
+    move_event,
+    run_event,
+    run_spread_event,
+    target_count,
+)
 from vecbattle.engine.field.conditions import remove_side_condition
 from vecbattle.engine.moves.accuracy import is_within_reach, passes_accuracy
 from vecbattle.engine.moves.hit import hit_once
@@ -88,7 +95,7 @@ def _passes(battle: Battle, move: MoveData, user: Mon, target: Mon, check: int) 
 @inlined
 def _survivors(battle: Battle, move: MoveData, user: Mon, targets: int, check: int) -> int:
     kept, shift = 0, 0
-    for target in members(battle, targets):
+    for target in members(battle, as_targets(targets)):
         if _passes(battle, move, user, target, check):
             kept |= target.id << shift
             shift += SHAPE.id_bits
@@ -176,6 +183,7 @@ def _past_checks(battle: Battle, move: MoveData, user: Mon, targets: int) -> int
 @compiled
 def try_hit(battle: Battle, move: MoveData, user: Mon, targets: int) -> bool:
     """Takes a move to the Pokémon that it targets. Says whether it succeeded."""
+    targets = as_targets(targets)
     move.spread = after_first(targets) != 0 and not move.smart_target
     ready = _prepare(battle, move, user, member(battle, targets, 0))
     if not worked(ready):

@@ -4,7 +4,7 @@ from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Ability, Cond, Item, Move
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.variants import MECHANICS
-from vecbattle.engine.events.dispatch import TargetResults, run_spread_event, target_count, update_all
+from vecbattle.engine.events.dispatch import TargetResults, as_targets, run_spread_event, target_count, update_all
 from vecbattle.engine.moves.accuracy import hits_again
 from vecbattle.engine.moves.hit import hit_once
 from vecbattle.engine.pokemon.fainting import announce_faints
@@ -139,7 +139,7 @@ def _strike_repeatedly(battle: Battle, move: MoveData, user: Mon, targets: int, 
 @compiled
 def hit_loop(battle: Battle, move: MoveData, user: Mon, targets: int) -> int:
     """Gives the group that counts as hit."""
-    hits = scratch(TargetResults)
+    hits, targets = scratch(TargetResults), as_targets(targets)
     move.total_damage = 0
     landed = _strike_repeatedly(battle, move, user, targets, hits)
     if not landed:

@@ -6,7 +6,7 @@ from vecbattle.dex.tables import DEX
 from vecbattle.engine.events.dispatch import run_event, single_event
 from vecbattle.engine.events.effect_states import attach, detach, restart_condition, restart_state, start_condition
 from vecbattle.engine.pokemon.types import can_suffer
-from vecbattle.engine.state.battle import NOBODY, Battle, Mon, Secrecy
+from vecbattle.engine.state.battle import NOBODY, PLAIN_SWITCH, Battle, Mon, Secrecy
 from vecbattle.engine.state.groups import actives
 from vecbattle.engine.state.listener_masks import refresh
 from vecbattle.engine.state.log import log, log_failure
@@ -161,6 +161,11 @@ def release_holds(battle: Battle, leaving: Mon) -> None:
             still_trapping = True
     if not still_trapping:
         remove_volatile(battle, trapper, Cond.TRAPPER)
+
+
+@inlined
+def mark_for_switch(battle: Battle, mon: Mon, flag: int = PLAIN_SWITCH) -> None:
+    mon.switch_flag, battle.switch_pending = flag, True
 
 
 @inlined

@@ -56,7 +56,7 @@ def counted_stage(battle: Battle, owner: Mon, stat: int, stage: int) -> int:
 
 @inlined
 def _in_wonder_room(battle: Battle, stat: int) -> int:
-    swapped = stat in (Stat.DEF, Stat.SPD) and field_has(battle, Cond.WONDER_ROOM)
+    swapped = field_has(battle, Cond.WONDER_ROOM) and stat in (Stat.DEF, Stat.SPD)
     return Stat.DEF + Stat.SPD - stat if swapped else stat
 
 
@@ -113,7 +113,8 @@ def _modified_action_speed(battle: Battle, mon: Mon) -> int:
 @inlined
 def action_speed(battle: Battle, mon: Mon) -> int:
     speed = at_stage(mon.stats[Stat.SPE], mon.boosts[Stat.SPE])
-    modified = is_heard(battle, mon, Event.MODIFY_SPE) or _speed_stage_is_heard(battle, mon)
+    heard = is_heard(battle, mon, Event.MODIFY_SPE) | is_heard(battle, mon, Event.MODIFY_BOOST)
+    modified = heard and (is_heard(battle, mon, Event.MODIFY_SPE) or _speed_stage_is_heard(battle, mon))
     if modified or speed > _PLAIN_SPEEDS or field_has(battle, Cond.TRICK_ROOM):
         return _modified_action_speed(battle, mon)
     return speed

@@ -10,6 +10,7 @@ from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import move_event, run_event
 from vecbattle.engine.state.accessors import is_resisting, set_resisting
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon
+from vecbattle.engine.state.listener_masks import in_mask, is_heard
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, OK, ok_if, worked
 from vecbattle.engine.state.queries import family_of, field_has, has_volatile
@@ -49,7 +50,7 @@ def replace_type(types: int, old: int, new: int) -> int:
 
 @inlined
 def has_tera_typing(mon: Mon) -> bool:
-    return mon.terastallized != 0 and mon.terastallized != Type.STELLAR
+    return (mon.terastallized != 0) & (mon.terastallized != Type.STELLAR)
 
 
 @inlined
@@ -68,7 +69,10 @@ def main_types(battle: Battle, mon: Mon) -> int:
 
 @compiled
 def types_of(battle: Battle, mon: Mon) -> int:
-    return mon.terastallized if has_tera_typing(mon) else plus_type(natural_types(battle, mon), mon.added_type)
+    if mon.added_type or is_heard(battle, mon, Event.TYPE) or not mon.types:
+        return mon.terastallized if has_tera_typing(mon) else plus_type(natural_types(battle, mon), mon.added_type)
+    tera, natural = mon.terastallized, mon.types  # both are read first, so that the choice takes no branch
+    return tera if has_tera_typing(mon) else natural
 
 
 @inlined
@@ -179,7 +183,12 @@ def effectiveness(battle: Battle, mon: Mon, move: MoveData) -> int:
     if mon.terastallized and move.type == Type.STELLAR:
         total = 1
     else:
-        for defending in each_type(types_of(battle, mon)):
+        types = types_of(battle, mon)
+        if not in_mask(move.hears, Event.EFFECTIVENESS) and not is_heard(battle, mon, Event.EFFECTIVENESS):
+            chart = DEX.matchups[move.type]
+            total = chart[types & TYPE_MASK] + chart[types >> TYPE_BITS & TYPE_MASK] + chart[types >> 2 * TYPE_BITS]
+            types = 0
+        for defending in each_type(types):
             battle.defending_type = defending
             steps = move_event(battle, move, Event.EFFECTIVENESS, mon, NOBODY, DEX.matchups[move.type][defending])
             total += run_event(battle, Event.EFFECTIVENESS, mon, NOBODY, move.id, steps)

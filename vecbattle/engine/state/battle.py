@@ -184,7 +184,7 @@ class Mon(Struct):
     borrowed_slots: _MoveBits  # a bit for each slot that Transform or Mimic has filled
     tera_type: U8
     gender: U8
-    switch_flag: I16
+    switch_flag: I16  # only `mark_for_switch` sets it
     last_move: I16
     last_base_move: I16  # what Z-Power or Dynamax made it from
     move_result: I16  # an outcome
@@ -390,6 +390,7 @@ class Battle(Struct):
     overheard: Annotated[Array[I64], EVENT_WORDS]  # events that something answers on another's behalf
     heard: Annotated[Array[I64], EVENT_WORDS]  # those, and the events that any active Pokémon hears
     field_hears: Annotated[Array[I64], EVENT_WORDS]  # the sides' and the field's part of both
+    actives_overhear: Annotated[Array[I64], EVENT_WORDS]  # the Pokémon's part of `overheard`
 
     # Each call into the engine attaches these. At rest they point nowhere, so a copy does not share them.
     workspace: Pointer[Workspace]
@@ -397,6 +398,7 @@ class Battle(Struct):
 
     on_field: _Ids  # a group: the active Pokémon that have not fainted
     slotted: _Ids  # a group: whoever is in a slot, fainted or not
+    updating: _Ids  # a group: those in a slot that may answer `UPDATE`
     speed_order: _Ids  # see `field_by_speed`
     modifier: I32  # of the event in progress, in 4096ths
     effect: I16  # whose handler is running
@@ -408,6 +410,7 @@ class Battle(Struct):
     active_target: U8
     moves_in_use: U8
     abilities_muted: Flag  # some active Pokémon's ability may be off
+    switch_pending: Flag  # some Pokémon in a slot may have a `switch_flag`
     listeners_tied: Flag  # for whoever wants to know whether an event drew to clear and read
     defending_type: U8  # during an Effectiveness event
 
@@ -437,7 +440,7 @@ class Battle(Struct):
     sides: Annotated[Array[Side], 2]
     queue: Annotated[Array[Action], QUEUE_LIMIT, LARGER_QUEUE]
     faints: Annotated[Array[Faint], 2 * TEAM_SIZE, _LARGER_TEAMS]
-    spare: Annotated[Array[U8], 40]  # up to the next cache line; a field added above comes out of it
+    spare: Annotated[Array[U8], 16]  # up to the next cache line; a field added above comes out of it
     mons: Annotated[Array[Mon], 2 * TEAM_SIZE, _LARGER_TEAMS]
     conditions: Annotated[Array[EffectState], CONDITION_LIMIT]  # the first stays blank and stands for "none"
     early: EarlyState

@@ -7,6 +7,8 @@ from vecbattle.engine.state.battle import NOBODY, Battle, ConditionList, Mon, Si
 from vecbattle.engine.state.rng import draw
 from vecbattle.jit import compiled, inlined, lowest_bit, popcount
 
+_GROUP_LIMIT = 6
+
 
 @inlined
 def mon_of(battle: Battle, mon_id: int) -> Mon:
@@ -24,11 +26,17 @@ def after_first(group: int) -> int:
 
 
 @inlined
+def _first_bits() -> int:
+    """The lowest bit of each place in a group."""
+    return ((1 << _GROUP_LIMIT * SHAPE.id_bits) - 1) // ((1 << SHAPE.id_bits) - 1)
+
+
+@inlined
 def size_of(group: int) -> int:
     any_bit = group
     for shift in range(1, SHAPE.id_bits):
         any_bit |= group >> shift
-    return popcount(any_bit & ((1 << 6 * SHAPE.id_bits) - 1) // ((1 << SHAPE.id_bits) - 1))
+    return popcount(any_bit & _first_bits())
 
 
 @inlined
@@ -71,9 +79,7 @@ def members(battle: Battle, group: int) -> Iterator[Mon]:
 
 @inlined
 def includes(group: int, mon: Mon) -> bool:
-    while group and first_id(group) != mon.id:
-        group = after_first(group)
-    return group != 0
+    return mon.id != 0 and size_of(group ^ mon.id * _first_bits()) < _GROUP_LIMIT
 
 
 @compiled
@@ -136,9 +142,15 @@ def has_foes_left(battle: Battle, side: int) -> bool:
 
 
 @inlined
+def slot_count(battle: Battle) -> int:
+    """Of one side. The code for doubles also plays singles, so there only the rules can tell."""
+    return 1 if SHAPE.slots == 1 else battle.rules.slots
+
+
+@inlined
 def is_doubles(battle: Battle) -> bool:
     """Whether more than two Pokémon are out, as in every shape but singles."""
-    return SHAPE.sides > 2 or (SHAPE.slots > 1 and battle.rules.slots > 1)
+    return SHAPE.sides > 2 or slot_count(battle) > 1
 
 
 @inlined
@@ -163,7 +175,7 @@ def slot_group(side: Side) -> int:
     group = 0
     for slot in range(SHAPE.slots - 1, -1, -1):
         group = in_front(side.active[slot], group)
-    return group
+    return first_few(group, SHAPE.slots)  # which tells the compiler how often a loop over it can run
 
 
 @inlined
@@ -190,7 +202,7 @@ def standing_group(battle: Battle, side: Side) -> int:
     for slot in range(SHAPE.slots - 1, -1, -1):
         mon = in_slot(battle, side, slot)
         group = in_front(mon.id, group) if mon.hp else group
-    return group
+    return first_few(group, SHAPE.slots)
 
 
 @inlined
@@ -272,7 +284,7 @@ def bench_places(battle: Battle, side: Side) -> int:
     if SHAPE.is_free_for_all and not side.left:
         return 0  # the player has forfeited
     places = 0
-    for position in range(battle.rules.slots, side.size):
+    for position in range(slot_count(battle), side.size):
         places |= int(not mon_at(battle, side.party[position]).fainted) << position
     return places
 
@@ -286,4 +298,4 @@ def first_in_party(battle: Battle, side: Side, places: int) -> Mon:
 @inlined
 def can_switch(battle: Battle, mon: Mon) -> bool:
     side = side_of(battle, mon)
-    return side.left > battle.rules.slots or bench_places(battle, side) != 0
+    return side.left > slot_count(battle) or bench_places(battle, side) != 0

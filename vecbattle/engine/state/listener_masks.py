@@ -2,14 +2,14 @@
 
 from typing import Annotated
 
-from vecbattle.dex.events import EVENT_WORDS, EVENTS_PER_WORD
+from vecbattle.dex.events import EVENT_WORDS, EVENTS_PER_WORD, UPDATE_UNAFFLICTED, Event
 from vecbattle.dex.ids import Ability, Cond
 from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.state.battle import Battle, ConditionList, Mon, mon_at, side_at
-from vecbattle.engine.state.groups import each_side, in_front
+from vecbattle.engine.state.groups import each_side, in_front, slot_count
 from vecbattle.engine.state.queries import each_condition, has_volatile, slot_conditions
-from vecbattle.jit import I64, Array, Struct, clear, compiled, copy, inlined, local
+from vecbattle.jit import I64, Array, Struct, clear, compiled, copy, inlined, local, wrap64
 
 
 @inlined
@@ -46,25 +46,29 @@ def _listen(masks: _Masks, effect: int) -> None:
 @compiled
 def refresh_actives(battle: Battle) -> None:
     """Follows any change in who is on the field."""
-    everyone, standing, muted = 0, 0, False
-    copy(battle.overheard, battle.field_hears)
-    copy(battle.heard, battle.field_hears)
+    everyone, standing, updating, muted, masks = 0, 0, 0, False, local(_Masks)
     for place in range(SHAPE.sides * SHAPE.slots - 1, -1, -1):
         if mon_id := side_at(battle, place // SHAPE.slots).active[place % SHAPE.slots]:
             mon = mon_at(battle, mon_id)
             everyone = in_front(mon_id, everyone)
             standing = standing if mon.fainted else in_front(mon_id, standing)
+            updating = in_front(mon_id, updating) if in_mask(mon.hears, UPDATE_UNAFFLICTED) else updating
             for word in range(EVENT_WORDS):
-                battle.overheard[word] |= mon.overhears[word]
-                battle.heard[word] |= mon.overhears[word] | mon.hears[word]
+                masks.hears[word] |= mon.hears[word]
+                masks.overhears[word] |= mon.overhears[word]
             if (
                 mon.transformed
                 or mon.ability == Ability.NEUTRALIZING_GAS
                 or has_volatile(battle, mon, Cond.GASTRO_ACID)
             ):
                 muted = True
+    for word in range(EVENT_WORDS):
+        battle.actives_overhear[word] = masks.overhears[word]
+        battle.overheard[word] = masks.overhears[word] | battle.field_hears[word]
+        battle.heard[word] = masks.hears[word] | battle.overheard[word]
     battle.speed_order = battle.speed_order if standing == battle.on_field else 0
     battle.slotted, battle.on_field, battle.abilities_muted = everyone, standing, muted
+    battle.updating = everyone if in_mask(battle.overheard, Event.UPDATE) else updating
 
 
 @compiled
@@ -73,12 +77,15 @@ def refresh_listeners(battle: Battle, mon: Mon) -> None:
     copy(masks.hears, DEX.effects[DEX.species[mon.base_species].condition].hears)
     for place in each_condition(battle, mon.volatiles):
         _listen(masks, battle.conditions[place].effect)
-    if mon.position < battle.rules.slots:
+    if mon.position < slot_count(battle):
         for place in each_condition(battle, slot_conditions(battle, mon)):
             _listen(masks, battle.conditions[place].effect)
     copy(mon.conditions_hear, masks.hears)
     for effect in (mon.status, mon.ability, mon.item):
         _listen(masks, effect)
+    # From here on the bit says that a listener may act as things stand.
+    acts_now = in_mask(masks.hears, Event.UPDATE) & (mon.status | mon.volatiles.first != 0)
+    masks.hears[UPDATE_UNAFFLICTED // EVENTS_PER_WORD] |= wrap64(int(acts_now) << UPDATE_UNAFFLICTED % EVENTS_PER_WORD)
     copy(mon.hears, masks.hears)
     copy(mon.overhears, masks.overhears)
 

@@ -8,7 +8,7 @@ from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.state.battle import Battle, ConditionList, EffectState, Mon, MoveSlot, Side
 from vecbattle.engine.state.groups import members, mon_of, place_of, side_conditions, side_of
-from vecbattle.jit import compiled, inlined
+from vecbattle.jit import compiled, inlined, lowest_bit
 
 
 @inlined
@@ -142,10 +142,10 @@ def move_slots(mon: Mon) -> Iterator[MoveSlot]:
 @inlined
 def slot_index(mon: Mon, move: int) -> int:
     """-1 if the Pokémon does not have the move."""
+    found = 0
     for index in range(len(mon.moves)):
-        if move and mon.moves[index].move == move:
-            return index
-    return -1
+        found |= int(mon.moves[index].move == move) << index
+    return lowest_bit(found) if move and found else -1
 
 
 @compiled

@@ -39,6 +39,7 @@ from vecbattle.engine.state.groups import (
     mon_of,
     party,
     size_of,
+    slot_count,
 )
 from vecbattle.engine.state.queries import has_volatile, is_reviving, slot_index, volatile
 from vecbattle.engine.turn.requests import clear_choice, reveal_disabled, semi_locked_move, send_again
@@ -107,7 +108,7 @@ def sits_out(battle: Battle, side: Side, mon: Mon) -> bool:
 @inlined
 def next_to_choose(battle: Battle, side: Side) -> Mon:
     """Passes for the slots that have nothing to choose. Nobody, once all have chosen."""
-    while side.choice.count < battle.rules.slots:
+    while side.choice.count < slot_count(battle):
         mon = in_slot(battle, side, side.choice.count)
         if not sits_out(battle, side, mon):
             return mon
@@ -115,7 +116,7 @@ def next_to_choose(battle: Battle, side: Side) -> Mon:
     return NOBODY
 
 
-@compiled
+@inlined
 def has_chosen(battle: Battle, side: Side) -> bool:
     if side.request.phase == Phase.WAIT:
         return True
@@ -142,10 +143,10 @@ def _can_use(battle: Battle, mon: Mon, move: int) -> bool:
 
 @inlined
 def _check_target(battle: Battle, mon: Mon, kind: int, loc: int) -> int:
-    if not is_chosen_target(kind):
-        return Verdict.TAKES_NO_TARGET if loc else Verdict.ACCEPTED
     if not loc:
-        return Verdict.NEEDS_TARGET if battle.rules.slots > 1 else Verdict.ACCEPTED
+        return Verdict.NEEDS_TARGET if slot_count(battle) > 1 and is_chosen_target(kind) else Verdict.ACCEPTED
+    if not is_chosen_target(kind):
+        return Verdict.TAKES_NO_TARGET
     return Verdict.ACCEPTED if is_valid_loc(battle, mon, loc, kind) else Verdict.BAD_TARGET
 
 
@@ -282,9 +283,9 @@ def choose_switch(battle: Battle, side: Side, position: int) -> int:
     if not 0 <= position < side.size:
         return Verdict.NO_SUCH_POKEMON
     successor, reviving = mon_of(battle, side.party[position]), is_reviving(battle, mon)
-    if position < battle.rules.slots and not reviving:
+    if position < slot_count(battle) and not reviving:
         return Verdict.ALREADY_ACTIVE
-    if includes(choice.chosen_mons, successor):
+    if choice.chosen_mons and includes(choice.chosen_mons, successor):
         return Verdict.ALREADY_CHOSEN
     if successor.fainted != reviving:
         return Verdict.NOT_FAINTED if reviving else Verdict.FAINTED
@@ -295,7 +296,7 @@ def choose_switch(battle: Battle, side: Side, position: int) -> int:
         mon.switch_flag = 0
     else:
         choice.cant_undo = choice.cant_undo or (phase == Phase.MOVE and mon.maybe_trapped)
-        choice.chosen_mons = joined(choice.chosen_mons, successor)
+        choice.chosen_mons = joined(choice.chosen_mons, successor) if choice.chosen_mons else successor.id
     kind = Act.REVIVE if reviving else Act.SWITCH if phase == Phase.MOVE else Act.INSTANT_SWITCH
     _add_action(side, kind, mon).target = successor.id
     prefetch_mon(successor)
@@ -305,7 +306,7 @@ def choose_switch(battle: Battle, side: Side, position: int) -> int:
 @compiled
 def choose_pass(battle: Battle, side: Side) -> int:
     choice = side.choice
-    if choice.count >= battle.rules.slots:
+    if choice.count >= slot_count(battle):
         return Verdict.TOO_MANY
     if side.request.phase not in (Phase.MOVE, Phase.SWITCH):
         return Verdict.WRONG_PHASE

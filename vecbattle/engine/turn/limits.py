@@ -5,7 +5,7 @@ from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.pokemon.fainting import end_battle
 from vecbattle.engine.pokemon.items import RESTORATIVE_BERRIES
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon, Side, Staleness, Winner, is_over
-from vecbattle.engine.state.groups import members, party, slot_group
+from vecbattle.engine.state.groups import members, party, slot_count, slot_group
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.records import Line, Word
 from vecbattle.jit import compiled, inlined, stage
@@ -33,7 +33,7 @@ def _has_way_out(battle: Battle, side: Side) -> bool:
     free, fresh = False, False
     for mon in party(battle, side):
         if not mon.fainted:
-            free = free or (mon.position < battle.rules.slots and not mon.trapped)
+            free = free or (mon.position < slot_count(battle) and not mon.trapped)
             fresh = fresh or not _staleness(mon)
     return free and fresh
 

@@ -13,6 +13,7 @@ from vecbattle.engine.gimmicks.dynamax import dynamax
 from vecbattle.engine.gimmicks.mega import mega_evolve
 from vecbattle.engine.gimmicks.terastal import terastallize
 from vecbattle.engine.moves.using import deactivate, run_move
+from vecbattle.engine.pokemon.conditions import mark_for_switch
 from vecbattle.engine.pokemon.fainting import announce_faints
 from vecbattle.engine.pokemon.stats import update_speeds
 from vecbattle.engine.queue import (
@@ -31,7 +32,6 @@ from vecbattle.engine.queue import (
 )
 from vecbattle.engine.state.battle import (
     NOBODY,
-    PLAIN_SWITCH,
     Act,
     Action,
     Battle,
@@ -50,6 +50,7 @@ from vecbattle.engine.state.groups import (
     mon_of,
     party,
     side_of,
+    slot_count,
     slot_group,
     slotted,
 )
@@ -74,7 +75,7 @@ def _send_out_leads(battle: Battle) -> None:
         for mon in party(battle, side):
             single_event(battle, DEX.species[mon.species].condition, Event.BATTLE_START, battle.conditions[0], mon)
     for side in each_side(battle):
-        for slot in range(min(side.size, battle.rules.slots)):
+        for slot in range(min(side.size, slot_count(battle))):
             mon = mon_of(battle, side.party[slot])
             if side.left:
                 switch_in(battle, mon, slot)
@@ -102,9 +103,8 @@ def _get_ready(battle: Battle, action: Action, mon: Mon) -> bool:
 
 
 @inlined
-def _perform(battle: Battle, action: Action, mon: Mon) -> bool:
+def _perform(battle: Battle, action: Action, kind: int, mon: Mon) -> bool:
     """Whether anything happened that the battle has to catch up with."""
-    kind = action.kind
     if kind == Act.MOVE:
         if not mon.is_active:
             return False
@@ -121,7 +121,7 @@ def _perform(battle: Battle, action: Action, mon: Mon) -> bool:
         if not is_over(battle):
             log(battle, Line.UPKEEP)
     elif kind in (Act.SWITCH, Act.INSTANT_SWITCH):
-        if kind == Act.SWITCH and mon.status and battle.rules.slots > 1:
+        if kind == Act.SWITCH and mon.status and slot_count(battle) > 1:
             single_event(battle, Ability.NATURAL_CURE, Event.CHECK_SHOW, battle.conditions[0], mon)
         had_hp = mon.hp != 0
         switch_in(battle, mon_of(battle, action.target), mon.position, action.cause)
@@ -179,12 +179,12 @@ def _needs_switch(battle: Battle, side: Side) -> bool:
 
 @inlined
 def _is_switch_needed(battle: Battle) -> bool:
-    marked_sides = 0
+    if not battle.switch_pending:
+        return False
+    needed, marked_sides = False, 0
     for mon in slotted(battle):
         marked_sides |= int(mon.switch_flag != 0) << mon.side
-    if not marked_sides:
-        return False
-    needed = False
+    battle.switch_pending = marked_sides != 0
     for side in each_side(battle):
         needed = (marked_sides >> side.index & 1 != 0 and _needs_switch(battle, side)) or needed
     return needed
@@ -214,21 +214,22 @@ def _settle(battle: Battle) -> bool:
     ):
         for mon in slotted(battle):
             if mon.fainted:
-                mon.status, mon.switch_flag = Cond.FAINTED, PLAIN_SWITCH
+                mon.status = Cond.FAINTED
+                mark_for_switch(battle, mon)
     return next_kind(battle) != Act.INSTANT_SWITCH
 
 
 @inlined
-def run_action(battle: Battle, action: Action) -> None:
-    mon = mon_of(battle, action.mon)
-    watched = mon.id if action.kind == Act.RUN_SWITCH else 0
-    if action.kind == Act.RESIDUAL and MECHANICS.updates_before_switches:
+def _run(battle: Battle, action: Action, kind: int) -> None:
+    mon = NOBODY if kind == Act.RESIDUAL else mon_of(battle, action.mon)
+    watched = mon.id if kind == Act.RUN_SWITCH else 0
+    if kind == Act.RESIDUAL and MECHANICS.updates_before_switches:
         watched = battle.on_field
-    if not _perform(battle, action, mon) or not _settle(battle):
+    if not _perform(battle, action, kind, mon) or not _settle(battle):
         return
-    if MECHANICS.updates_before_switches and action.kind != Act.START:
+    if MECHANICS.updates_before_switches and kind != Act.START:
         update_all(battle)
-    if MECHANICS.mega_retimes_move and action.kind == Act.MEGA_EVOLVE:
+    if MECHANICS.mega_retimes_move and kind == Act.MEGA_EVOLVE:
         retime_move(battle, mon)
         return
     if in_mask(battle.heard, Event.EMERGENCY_EXIT):
@@ -250,10 +251,32 @@ def run_action(battle: Battle, action: Action) -> None:
         resort_queue(battle)
 
 
+@compiled
+def run_action(battle: Battle, action: Action) -> None:
+    _run(battle, action, action.kind)
+
+
+@inlined
+def _run_next(battle: Battle, action: Action) -> None:
+    """The commonest kinds each get a copy of the code, in which the processor can predict the branches."""
+    kind = next_kind(battle)
+    take_next(battle, action)
+    if kind == Act.MOVE:
+        _run(battle, action, Act.MOVE)
+    elif kind == Act.RESIDUAL:
+        _run(battle, action, Act.RESIDUAL)
+    elif kind == Act.RUN_SWITCH:
+        _run(battle, action, Act.RUN_SWITCH)
+    elif kind == Act.SWITCH:
+        _run(battle, action, Act.SWITCH)
+    else:
+        run_action(battle, action)
+
+
 @inlined
 def _starts_quietly(battle: Battle) -> bool:
     """Whether the action that opens a turn, and the sort after it, would change nothing and draw nothing."""
-    if is_doubles(battle) or in_mask(battle.heard, Event.UPDATE) or in_mask(battle.heard, Event.BEFORE_TURN):
+    if is_doubles(battle) or battle.updating or in_mask(battle.heard, Event.BEFORE_TURN):
         return False
     return not has_speed_tie(battle, battle.on_field)
 
@@ -270,8 +293,7 @@ def play_on(battle: Battle, settled: bool = False) -> None:
             insert_in_order(battle, Act.BEFORE_TURN, NOBODY)
         append_residual(battle)
     while battle.queue_length:
-        take_next(battle, action)
-        run_action(battle, action)
+        _run_next(battle, action)
         battle.active_move, battle.current_move, battle.moves_in_use = 0, 0, 0
         recycle_states(battle)
         if battle.phase != Phase.WAIT or is_over(battle):

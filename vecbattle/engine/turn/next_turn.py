@@ -12,7 +12,7 @@ from vecbattle.engine.pokemon.formes import apparent
 from vecbattle.engine.pokemon.types import main_types, type_shields_from
 from vecbattle.engine.state.attackers import keep_attackers
 from vecbattle.engine.state.battle import NOBODY, Battle, Mon, Phase, Secrecy
-from vecbattle.engine.state.groups import actives, are_adjacent, each_side, foes, member, slotted
+from vecbattle.engine.state.groups import are_adjacent, each_side, foes, id_at, member, slotted
 from vecbattle.engine.state.listener_masks import is_heard
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import OK, UNSET
@@ -26,12 +26,17 @@ from vecbattle.jit import compiled, inlined, stage
 
 
 @inlined
-def _forget_attacks(battle: Battle, mon: Mon) -> None:
+def _ids_on_field(battle: Battle) -> int:
+    ids = 0
+    for place in range(SHAPE.sides * SHAPE.slots):
+        ids |= 1 << id_at(battle.on_field, place)
+    return ids & ~1
+
+
+@inlined
+def _forget_attacks(battle: Battle, mon: Mon, present: int) -> None:
     """A Pokémon remembers an attack for as long as the attacker stays in."""
     mon.known_type, mon.hurt_by_this_turn = mon.known_type or MECHANICS.reveals_true_types, 0
-    present = 0
-    for other in actives(battle):
-        present |= 1 << other.id
     mon.attackers &= present
     keep_attackers(mon, present)
     mon.attacked_this_turn = False
@@ -43,7 +48,7 @@ def _check_moves(battle: Battle, mon: Mon) -> None:
     conditional = False
     for index in range(len(mon.moves)):
         mon.moves[index].disabled = Secrecy.NO
-        conditional = conditional or mon.moves[index].conditional
+        conditional |= mon.moves[index].conditional
     run_event(battle, Event.DISABLE_MOVE, mon)
     if conditional:
         for slot in move_slots(mon):
@@ -121,7 +126,7 @@ def begin_turn(battle: Battle) -> None:
             mon.stats_raised_this_turn, mon.stats_lowered_this_turn = False, False
         _check_moves(battle, mon)
         if mon.attackers:
-            _forget_attacks(battle, mon)
+            _forget_attacks(battle, mon, _ids_on_field(battle))
         if MECHANICS.reveals_true_types and not mon.terastallized:
             _show_true_types(battle, mon)
         _check_traps(battle, mon)

@@ -58,7 +58,7 @@ def _offer_gimmicks(battle: Battle, mon: Mon, request: SlotRequest) -> None:
 
 @inlined
 def _offer_moves(battle: Battle, mon: Mon, request: SlotRequest, discreet: bool) -> None:
-    count, usable, conditional = 0, 0, 0
+    count, usable, conditional = 0, 0, False
     hidden = Secrecy.SECRETLY if discreet else Secrecy.NO
     for index in range(len(mon.moves)):
         slot = mon.moves[index]
@@ -70,7 +70,7 @@ def _offer_moves(battle: Battle, mon: Mon, request: SlotRequest, discreet: bool)
             slot.target,
             not enabled,
         )
-        count, usable, conditional = count + int(slot.move != 0), usable | enabled, conditional | int(slot.conditional)
+        count, usable, conditional = count + int(slot.move != 0), usable | enabled, conditional | slot.conditional
     request.count, request.can_tera = count, mon.can_tera
     if not usable:
         clear(request)

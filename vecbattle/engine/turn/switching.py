@@ -14,7 +14,7 @@ from vecbattle.engine.pokemon.conditions import put_status
 from vecbattle.engine.pokemon.formes import apparent, revert
 from vecbattle.engine.queue import cancel_actions, enqueue, insert_in_order, new_action, next_kind, remove_at
 from vecbattle.engine.state.battle import CENTRE, Act, Action, Battle, Mon, Side
-from vecbattle.engine.state.groups import actives, bench_places, in_slot, joined, members, mon_of, side_of
+from vecbattle.engine.state.groups import actives, bench_places, in_slot, joined, members, mon_of, side_of, slot_count
 from vecbattle.engine.state.listener_masks import refresh, refresh_listeners
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import worked
@@ -111,7 +111,7 @@ def note_entry(battle: Battle, mon: Mon, dragged: bool) -> None:
 def switch_in(battle: Battle, mon: Mon, slot: int, cause: int = 0, dragged: bool = False) -> None:
     side = side_of(battle, mon)
     # The one chosen can have come in by the other slot and fainted. Showdown then puts it in both, and breaks.
-    if mon.is_active or mon.fainted or slot >= battle.rules.slots:
+    if mon.is_active or mon.fainted or slot >= slot_count(battle):
         return
     leaving = in_slot(battle, side, slot)
     if leaving.hp and not _call_back(battle, leaving, mon, cause, dragged):
@@ -125,6 +125,7 @@ def switch_in(battle: Battle, mon: Mon, slot: int, cause: int = 0, dragged: bool
             mon.last_item, leaving.last_item = leaving.last_item, 0
         _trade_positions(side, leaving, mon)
     side.active[slot], mon.is_active = mon.id, True
+    battle.switch_pending |= mon.switch_flag != 0
     mon.active_turns, mon.move_actions = 0, 0
     for index in range(len(mon.moves)):
         mon.moves[index].used = False
@@ -170,7 +171,7 @@ def move_to_centre(battle: Battle, mon: Mon, note: int) -> None:
 @compiled(cold=True)
 def revive(battle: Battle, user: Mon, mon: Mon) -> None:
     side_of(battle, mon).left += 1
-    if mon.position < battle.rules.slots:
+    if mon.position < slot_count(battle):
         action = scratch(Action)
         new_action(action, Act.INSTANT_SWITCH, mon)
         action.target = mon.id

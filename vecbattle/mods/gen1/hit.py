@@ -9,7 +9,7 @@ from vecbattle.engine.moves.damage import move_damage
 from vecbattle.engine.moves.hit import healing_share, inflict
 from vecbattle.engine.moves.using import activate
 from vecbattle.engine.pokemon.boosts import boost
-from vecbattle.engine.pokemon.conditions import remove_volatile, replace_status
+from vecbattle.engine.pokemon.conditions import mark_for_switch, remove_volatile, replace_status
 from vecbattle.engine.pokemon.health import deal_damage, take_recoil
 from vecbattle.engine.pokemon.types import has_type
 from vecbattle.engine.state.battle import PLAIN_SWITCH, Battle, Mon
@@ -128,5 +128,5 @@ def hit_target(battle: Battle, move: MoveData, user: Mon, target: Mon) -> int:
     if move.secondary_count and not absorbed and target.hp and move.hit == move.max_hits:
         _roll_secondaries(battle, move, user, target)
     if move.self_switch and user.hp:
-        user.switch_flag = move.id if move.id in (Move.BATON_PASS, Move.SHED_TAIL) else PLAIN_SWITCH
+        mark_for_switch(battle, user, move.id if move.id in (Move.BATON_PASS, Move.SHED_TAIL) else PLAIN_SWITCH)
     return damage

@@ -8,6 +8,7 @@ from vecbattle.engine.events.dispatch import move_event, run_event, secondary_ev
 from vecbattle.engine.moves.damage import move_damage
 from vecbattle.engine.moves.hit import DAMAGE_LIMIT, inflict
 from vecbattle.engine.pokemon.boosts import try_boost
+from vecbattle.engine.pokemon.conditions import mark_for_switch
 from vecbattle.engine.pokemon.health import deal_damage
 from vecbattle.engine.pokemon.types import has_type
 from vecbattle.engine.state.battle import Battle, Mon
@@ -151,5 +152,5 @@ def hit_target(battle: Battle, move: MoveData, user: Mon, target: Mon) -> int:
     if move.force_switch and not absorbed:
         _blow_away(battle, move, user, target)
     if move.self_switch and user.hp:
-        user.switch_flag = move.id
+        mark_for_switch(battle, user, move.id)
     return damage

@@ -13,11 +13,11 @@ from vecbattle.effects.registry import idle, on
 from vecbattle.engine.events.dispatch import run_event, single_event
 from vecbattle.engine.moves.using import call_move
 from vecbattle.engine.pokemon.abilities import start_ability
-from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status, remove_volatile, spend_pp
+from vecbattle.engine.pokemon.conditions import add_volatile, inflict_status, mark_for_switch, remove_volatile, spend_pp
 from vecbattle.engine.pokemon.formes import transform
 from vecbattle.engine.pokemon.types import has_type, is_grounded, set_types
 from vecbattle.engine.queue import cancel_move
-from vecbattle.engine.state.battle import PLAIN_SWITCH, Battle, EffectState, Mon
+from vecbattle.engine.state.battle import Battle, EffectState, Mon
 from vecbattle.engine.state.groups import foe_side, foes, in_slot, place_of, slotted
 from vecbattle.engine.state.listener_masks import is_heard
 from vecbattle.engine.state.outcomes import OK
@@ -91,8 +91,8 @@ def dig_into_arrival_with_steel(battle: Battle, target: Mon) -> None:
 
 
 @on(Event.AFTER_MOVE, Move.HEALING_WISH, Move.LUNAR_DANCE)
-def make_way_at_once(attacker: Mon) -> None:
-    attacker.switch_flag = PLAIN_SWITCH
+def make_way_at_once(battle: Battle, attacker: Mon) -> None:
+    mark_for_switch(battle, attacker)
 
 
 idle(Event.SIDE_START, Cond.LUNAR_DANCE, because="a slot's condition is never asked")
@@ -104,7 +104,7 @@ def restore_heir_regardless(battle: Battle, holder: Mon, state: EffectState, thi
     if this == Cond.LUNAR_DANCE and place_of(holder) != state.source_place:
         return
     if not holder.hp:
-        holder.switch_flag = PLAIN_SWITCH
+        mark_for_switch(battle, holder)
         return
     restore_fully(battle, holder, state, this)
     holder.last_move = battle.last_move

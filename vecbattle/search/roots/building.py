@@ -7,6 +7,7 @@ from vecbattle.dex.tables import DEX
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.effect_states import attach, recycle_states
 from vecbattle.engine.gimmicks.dynamax import set_dynamax_turns
+from vecbattle.engine.pokemon.conditions import mark_for_switch
 from vecbattle.engine.pokemon.fainting import interrupt_turn
 from vecbattle.engine.pokemon.stats import update_speeds
 from vecbattle.engine.queue import append_residual, enqueue, new_action, sort_queue
@@ -160,7 +161,8 @@ def _mark_leaving(battle: Battle, knowledge: Knowledge, place: int) -> None:
     move = view.last_move if view.mover == place + 1 else view.spots[place].last_move  # it may have bounced one
     has_moved = view.spots[place].has_moved or view.mover == place + 1
     by_move = has_moved and battle.queue_length > 0 and DEX.moves[move].self_switch
-    mon.switch_flag, mon.leaving_announced = move if by_move and mon.hp else PLAIN_SWITCH, mon.hp > 0
+    mark_for_switch(battle, mon, move if by_move and mon.hp else PLAIN_SWITCH)
+    mon.leaving_announced = mon.hp > 0
     if mon.switch_flag == Move.REVIVAL_BLESSING:
         attach(battle, battle.sides[mon.side].slot_conditions[mon.position], Cond.REVIVAL_BLESSING, mon, move)
         mon.leaving_announced = False
