@@ -119,6 +119,15 @@ def _track_log(views: Views, battle: Battle, log: Log) -> None:
     track_log(views, battle, log)
 
 
+@kernel
+def _play_rest(
+    battle: Battle, legal: LegalActions, views: Views, log: Log, entry: HistoryEntry, data: Array[U8], stop: int
+) -> None:
+    while read_entry(entry, data, stop, SHAPE.sides * battle.rules.slots):
+        if _play(battle, legal, entry, address_of(log)):
+            track_log(views, battle, log)
+
+
 def _seed_numbers(seed: int) -> list[int]:
     return [seed >> shift & 0xFFFF for shift in (48, 32, 16, 0)]
 
@@ -215,8 +224,12 @@ class RowReplay(Replay):
             self.play()
 
     def catch_up(self) -> Self:
-        for _ in self.steps():
-            pass
+        if self._tracked and not self._notes_events:  # the usual case, in one call
+            data = np.frombuffer(self._data, np.uint8)
+            _play_rest(self.battle, self.legal, self.views, self._log, self.entry, data, len(data))
+        else:
+            for _ in self.steps():
+                pass
         return self
 
     def input_lines(self) -> Iterator[str]:

@@ -9,7 +9,7 @@ from vecbattle.dex.layout import Category, MoveData
 from vecbattle.dex.tables import DEX
 from vecbattle.effects.moves.sides import hazard_layers
 from vecbattle.engine.state.battle import Battle, Gimmick, Mon, Phase, Side
-from vecbattle.engine.state.groups import in_slot, mon_of, party
+from vecbattle.engine.state.groups import in_slot, mon_of, party, slot_count
 from vecbattle.engine.state.queries import each_condition, main_status
 from vecbattle.jit import F32, Array, Struct, compiled, inlined, scratch
 from vecbattle.observations.estimated_mons import EstimatedMon, estimate_known
@@ -124,7 +124,7 @@ def _side_value(root: SampledRoot, battle: Battle, side: Side) -> float:
 @compiled
 def evaluate(root: SampledRoot, battle: Battle, player: int) -> float:
     own, foe = battle.sides[player], battle.sides[1 - player]
-    value, slots = _side_value(root, battle, own) - _side_value(root, battle, foe), battle.rules.slots
+    value, slots = _side_value(root, battle, own) - _side_value(root, battle, foe), slot_count(battle)
     for pair in range(slots * slots):
         mon, other = in_slot(battle, own, pair & 1), in_slot(battle, foe, pair >> 1)
         if mon.hp and other.hp:
@@ -149,7 +149,7 @@ def prior(root: SampledRoot, battle: Battle, player: int, slot: int, action: int
     view, side, foes = root.position.views.public, battle.sides[player], battle.sides[1 - player]
     mon, foe = in_slot(battle, side, slot), in_slot(battle, foes, 0)
     foe = in_slot(battle, foes, 1) if not foe.hp else foe
-    if not foe.hp or (not action and battle.rules.slots > 1):
+    if not foe.hp or (not action and slot_count(battle) > 1):
         return 1.0
     if not is_move(battle, action):
         weight = max(0.1, 0.7 + _duel(view, incoming(battle, side, action), foe))

@@ -13,7 +13,7 @@ from vecbattle.batch.play import copy_battle, find_legal_actions, has_stopped, h
 from vecbattle.batch.replaying import ObservedBattle
 from vecbattle.dex.formats import Rules
 from vecbattle.engine.state.battle import MAX_SLOTS, Battle, Phase, Winner, Workspace, attach_workspace
-from vecbattle.engine.state.groups import in_slot
+from vecbattle.engine.state.groups import in_slot, slot_count
 from vecbattle.engine.state.records import Log
 from vecbattle.jit import (
     F32,
@@ -139,8 +139,8 @@ def _best_bit(tree: Tree, node: Node, root: SampledRoot, battle: Battle, player:
     while options:
         arm = node.arms[slot * OPTION_BITS + lowest_bit(options)]
         score = (arm.total + mean + reach * arm.prior) / (arm.visits + 1)
-        if score > highest:
-            best, highest = lowest_bit(options), score
+        # Without a branch, which would be mispredicted.
+        best, highest = best + int(score > highest) * (lowest_bit(options) - best), max(highest, score)
         options &= options - 1
     return best
 
@@ -152,7 +152,7 @@ def _choose(tree: Tree, work: ObservedBattle, path: TreePath, player: int, key: 
     path.count += 1
     choice.node, choice.sign = node, 1.0 if player == tree.player else -1.0
     first, second = PASS, PASS
-    for slot in range(work.battle.rules.slots):
+    for slot in range(slot_count(work.battle)):
         allowed = second_options(options, first) if slot else options.slots[0]
         bit = _best_bit(tree, node, path.root, work.battle, player, slot, allowed)
         choice.arms[slot] = slot * OPTION_BITS + bit
@@ -168,7 +168,7 @@ def _position_key(battle: Battle) -> int:
     for index in range(2):
         side = battle.sides[index]
         value = value * 8 + side.left
-        for slot in range(battle.rules.slots):
+        for slot in range(slot_count(battle)):
             value = value * 4099 + in_slot(battle, side, slot).build.species
     return value
 
