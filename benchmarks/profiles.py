@@ -14,13 +14,13 @@ import vecbattle
 from benchmarks.damage import battle_matchups
 from benchmarks.search import mcts_iterations_per_second, puct_leaves_per_second
 from vecbattle import calc
-from vecbattle.dex.shapes import SHAPES
+from vecbattle.dex.shapes import SHAPES, SINGLES_OR_DOUBLES
 from vecbattle.dex.variants import MODS, profile_file
 from vecbattle.jit.profiles import Counts, profile_of, take_counts
 from vecbattle.jit.settings import COUNTING
 
 SEED = 20_261_231
-NAMES = (*(f"{mod}-singles" for mod in MODS), "gen9-doubles")
+NAMES = (*(f"{mod}-singles" for mod in MODS), "gen9-doubles", "gen9-calculator")
 Work = tuple[float, Callable[[], object]]  # with its share of the profile
 
 
@@ -40,25 +40,27 @@ def _environment(format_id: str, observation: str) -> Callable[[], None]:
     return run
 
 
-def _calculator() -> None:
+def _calculator(verdicts: bool) -> Callable[[], object]:
     matchups = battle_matchups(5000, SEED)
-    calc.damage(*([each[part] for each in matchups] for part in ("attacker", "defender", "move", "field"))).verdict()
+    inputs = [[each[part] for each in matchups] for part in ("attacker", "defender", "move", "field")]
+    return lambda: calc.damage(*inputs).verdict().chance if verdicts else calc.damage(*inputs).rolls
 
 
 def _work(mod: str, game_type: str) -> Iterator[Work]:
+    if game_type == "calculator":
+        yield from ((0.6, _calculator(verdicts=False)), (0.4, _calculator(verdicts=True)))
+        return
     prefix = "gen9champions" if mod == "champions" else mod
     kind = "doubles" if game_type == "doubles" else ""
     random_battle, competitive = f"{prefix}random{kind}battle", f"{prefix}{kind}ou"
-    yield 0.45, _rollouts(random_battle)
+    yield 0.4, _rollouts(random_battle)
     yield 0.05, _rollouts(competitive)
     yield 0.05, _rollouts(competitive, "heuristic")
-    yield 0.2, _environment(random_battle, "vector")
-    yield 0.1, _environment(random_battle, "ids")
+    yield 0.25, _environment(random_battle, "vector")
+    yield 0.15, _environment(random_battle, "ids")
     if (mod, game_type) == ("gen9", "singles"):
         yield 0.15, lambda: mcts_iterations_per_second(60, seed=SEED)
         yield 0.03, lambda: puct_leaves_per_second(64, seed=SEED)
-    if (mod, game_type) == ("gen9", "doubles"):
-        yield 0.1, _calculator
 
 
 def _counted(work: Callable[[], object]) -> Counts:
@@ -76,7 +78,7 @@ def main(names: tuple[str, ...]) -> None:
             subprocess.run(command, env=os.environ | {"VECBATTLE_COUNT": "1"}, check=True)
             continue
         mod, game_type = name.split("-")
-        file = profile_file(mod, SHAPES[game_type])
+        file = profile_file(mod, SHAPES.get(game_type, SINGLES_OR_DOUBLES))
         file.write_bytes(profile_of([(share, _counted(work)) for share, work in _work(mod, game_type)]))
         click.echo(f"wrote {file.name}")
 

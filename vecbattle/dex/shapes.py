@@ -18,13 +18,14 @@ class Shape:
     team_size: int = TEAM_SIZE
     is_wide: bool = False  # more are out than in doubles, or there are more players
     is_large: bool = False  # it has room for Custom Game's teams
+    plays_singles_too: bool = False  # it reads the number of slots from the battle's rules
     is_multi: bool = False  # p1 and p3 are a team, and so are p2 and p4
     is_free_for_all: bool = False
     sizes: str = ""  # which of the structs' `Larger` marks it follows
 
 
-# The doubles code reads the number of slots from the battle's rules, so it can also play singles.
 DOUBLES = Shape("doubles", slots=2)
+SINGLES_OR_DOUBLES = replace(DOUBLES, plays_singles_too=True)
 SHAPES = {
     shape.game_type: shape
     for shape in (
@@ -39,5 +40,5 @@ SHAPES = {
 }
 LARGE_SHAPES = {
     shape: replace(shape, id_bits=6, team_size=LARGE_SIZE, is_large=True, sizes=LARGE)
-    for shape in (DOUBLES, SHAPES["triples"])
+    for shape in (SINGLES_OR_DOUBLES, SHAPES["triples"])
 }

@@ -7,7 +7,7 @@ from typing import cast
 
 from vecbattle.dex.files import bundled, lineage
 from vecbattle.dex.mechanics import Mechanics
-from vecbattle.dex.shapes import DOUBLES, LARGE_SHAPES, SHAPES, Shape
+from vecbattle.dex.shapes import DOUBLES, LARGE_SHAPES, SHAPES, SINGLES_OR_DOUBLES, Shape
 from vecbattle.jit import Variant, active_variant, per_variant
 
 BASE_MOD = "gen9"
@@ -15,7 +15,7 @@ BASE_MOD = "gen9"
 MODS = ("gen9", "gen8", "gen7", "gen6", "gen5", "gen4", "gen3", "gen2", "gen1", "champions")
 _SAME_RULES = {"championsregma": "champions"}  # it differs only in what is legal
 _SINGLES_ONLY = ("gen2", "gen1")
-_ALL_SHAPES = (*SHAPES.values(), *LARGE_SHAPES.values())
+_ALL_SHAPES = (*SHAPES.values(), *LARGE_SHAPES.values(), SINGLES_OR_DOUBLES)
 
 
 def package_of(mod: str) -> str:
@@ -24,37 +24,39 @@ def package_of(mod: str) -> str:
 
 
 def profile_file(mod: str, shape: Shape) -> Path:
-    return bundled(f"data/profiles/{mod}-{shape.game_type}.bin")
+    return bundled(f"data/profiles/{mod}-{'calculator' if shape.plays_singles_too else shape.game_type}.bin")
 
 
 def _profiles(mod: str, shape: Shape) -> list[Path]:
-    """Each mod's singles is recorded, and Gen 9's doubles, which stands for every shape with more Pokémon out."""
+    """Singles is recorded in every mod, and two other shapes in Gen 9. Doubles stands for the wide shapes too."""
     singles = [profile_file(each, SHAPES["singles"]) for each in dict.fromkeys((mod, BASE_MOD))]
-    return singles if shape == SHAPES["singles"] else [profile_file(BASE_MOD, DOUBLES), *singles]
+    if shape == SHAPES["singles"]:
+        return singles
+    return [profile_file(BASE_MOD, shape if shape == SINGLES_OR_DOUBLES else DOUBLES), *singles]
 
 
 class BattleVariant(Variant):
     def __init__(self, mod: str, shape: Shape) -> None:
         number = 1 + MODS.index(mod) * len(_ALL_SHAPES) + _ALL_SHAPES.index(shape)
-        name = f"{mod} {'large ' * shape.is_large}{shape.game_type}"
+        name = f"{mod} {'large ' * shape.is_large}{'singles or ' * shape.plays_singles_too}{shape.game_type}"
         layers = [package_of(each) for each in lineage(mod)]
         super().__init__(number, name, layers, sizes=shape.sizes, profiles=_profiles(mod, shape))
         self.mod, self.shape = mod, shape
 
 
 _VARIANTS = {(mod, shape): BattleVariant(mod, shape) for mod in MODS for shape in _ALL_SHAPES}
-Variant.fallback = _VARIANTS[BASE_MOD, DOUBLES]
+Variant.fallback = _VARIANTS[BASE_MOD, SINGLES_OR_DOUBLES]
 
 
-def variant_for(mod: str, shape: Shape = DOUBLES) -> BattleVariant:
+def variant_for(mod: str, shape: Shape = SINGLES_OR_DOUBLES) -> BattleVariant:
     """By default the one that serves both singles and doubles, where the generation has both."""
-    lacks_shape = shape == DOUBLES and mod in _SINGLES_ONLY
+    lacks_shape = shape == SINGLES_OR_DOUBLES and mod in _SINGLES_ONLY
     return _VARIANTS[_SAME_RULES.get(mod, mod), SHAPES["singles"] if lacks_shape else shape]
 
 
 def large_variant(variant: BattleVariant) -> BattleVariant:
     """Of a variant with two sides."""
-    return _VARIANTS[variant.mod, LARGE_SHAPES.get(variant.shape, LARGE_SHAPES[DOUBLES])]
+    return _VARIANTS[variant.mod, LARGE_SHAPES.get(variant.shape, LARGE_SHAPES[SINGLES_OR_DOUBLES])]
 
 
 def _active() -> BattleVariant:

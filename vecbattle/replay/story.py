@@ -6,7 +6,7 @@ only the parts of the snapshot that it changed.
 
 from typing import Any
 
-from vecbattle.dex.shapes import DOUBLES, SHAPES
+from vecbattle.dex.shapes import DOUBLES, SHAPES, SINGLES_OR_DOUBLES
 from vecbattle.dex.variants import MODS, SHAPE, variant_for
 from vecbattle.jit import using
 from vecbattle.protocol.logs import BattleLog
@@ -55,7 +55,7 @@ def story_of(log: BattleLog) -> dict[str, Any]:
     lines = (split_line(line) for line in log.lines if line.startswith(("|gen|", "|tier|", "|gametype|")))
     headers = {line.kind: line.field(0) for line in lines}
     shape = SHAPES.get(headers.get("gametype", ""), DOUBLES)
-    with using(variant_for(_mod_of(headers), shape if shape.is_wide else DOUBLES)):
+    with using(variant_for(_mod_of(headers), shape if shape.is_wide else SINGLES_OR_DOUBLES)):
         return _story_in_generation(log)
 
 

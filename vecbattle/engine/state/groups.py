@@ -143,8 +143,8 @@ def has_foes_left(battle: Battle, side: int) -> bool:
 
 @inlined
 def slot_count(battle: Battle) -> int:
-    """Of one side. The code for doubles also plays singles, so there only the rules can tell."""
-    return 1 if SHAPE.slots == 1 else battle.rules.slots
+    """Of one side."""
+    return battle.rules.slots if SHAPE.plays_singles_too else SHAPE.slots
 
 
 @inlined
