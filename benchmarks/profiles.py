@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import click
 
@@ -16,11 +17,14 @@ from benchmarks.search import mcts_iterations_per_second, puct_leaves_per_second
 from vecbattle import calc
 from vecbattle.dex.shapes import SHAPES, SINGLES_OR_DOUBLES
 from vecbattle.dex.variants import MODS, profile_file
+from vecbattle.jit.backend.profiling import site_of
+from vecbattle.jit.functions import FUNCTIONS
 from vecbattle.jit.profiles import Counts, profile_of, take_counts
 from vecbattle.jit.settings import COUNTING
 
 SEED = 20_261_231
 NAMES = (*(f"{mod}-singles" for mod in MODS), "gen9-doubles", "gen9-calculator")
+_BATTLE_CODE = ("vecbattle.engine", "vecbattle.effects", "vecbattle.mods")
 Work = tuple[float, Callable[[], object]]  # with its share of the profile
 
 
@@ -28,9 +32,9 @@ def _rollouts(format_id: str, player: str = "random") -> Callable[[], object]:
     return lambda: vecbattle.rollout(format_id, 1500, SEED, p1=player, p2=player, threads=1)
 
 
-def _environment(format_id: str, observation: str) -> Callable[[], None]:
+def _environment(format_id: str, **options: Any) -> Callable[[], None]:
     def run() -> None:
-        env = vecbattle.make_vec(format_id, 128, observation=observation, seed=SEED, threads=1, illegal="random")
+        env = vecbattle.make_vec(format_id, 128, seed=SEED, threads=1, illegal="random", **options)
         env.reset()
         env.action_space.seed(SEED)
         for _ in range(250):
@@ -56,16 +60,23 @@ def _work(mod: str, game_type: str) -> Iterator[Work]:
     yield 0.4, _rollouts(random_battle)
     yield 0.05, _rollouts(competitive)
     yield 0.05, _rollouts(competitive, "heuristic")
-    yield 0.25, _environment(random_battle, "vector")
-    yield 0.15, _environment(random_battle, "ids")
+    yield 0.25, _environment(random_battle)
+    yield 0.15, _environment(random_battle, observation="ids")
+    yield 0.03, _environment(random_battle, observation="ids", events=True, full_state=True)
+    yield 0.03, _environment(random_battle, observation_dtype="float16")
     if (mod, game_type) == ("gen9", "singles"):
         yield 0.15, lambda: mcts_iterations_per_second(60, seed=SEED)
         yield 0.03, lambda: puct_leaves_per_second(64, seed=SEED)
 
 
 def _counted(work: Callable[[], object]) -> Counts:
+    """Battle code that never ran is rare. Anything else may be some other program's busiest code, so it is left out."""
     work()
-    return take_counts()
+    counts = take_counts()
+    for function in FUNCTIONS.values():
+        if not function.package.startswith(_BATTLE_CODE) and counts.get(site_of(function.symbol)) == (0, 1):
+            del counts[site_of(function.symbol)]
+    return counts
 
 
 @click.command()
