@@ -19,6 +19,7 @@ SABOTAGE = """
 import ctypes
 from vecbattle.batch.soak import worker
 from vecbattle.jit import bound
+from vecbattle.teams.builds import Build
 
 def sabotaged(kernel, setup, *others):
     real = bound(kernel, setup, *others)
@@ -27,7 +28,7 @@ def sabotaged(kernel, setup, *others):
         if index == 1:
             ctypes.string_at(0)
         if index == 2:
-            setup.rules.slots = 3
+            Build.from_address(setup.pools[0].builds + (1 + 6 * index) * ctypes.sizeof(Build)).species = 30_000
         while index == 3:
             pass
         if index == 4:

@@ -29,7 +29,7 @@ def test_the_known_checksum_is_showdowns(oracle, format_id, known):
 def test_a_machine_that_has_passed_is_not_checked_again(first_use, monkeypatch):
     check_machine(find_format("gen9ou").variant)
     check_machine.cache_clear()
-    monkeypatch.setattr(self_check, "play_battles", lambda format_id: pytest.fail("a warm start played battles"))
+    monkeypatch.setattr(self_check, "play_battles", lambda *_: pytest.fail("a warm start played battles"))
     assert len(vecbattle.Battles()) == 1
 
 

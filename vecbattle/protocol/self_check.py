@@ -3,11 +3,13 @@
 import contextlib
 import hashlib
 import platform
+from dataclasses import replace
 from functools import cache
 
 from vecbattle.dex.formats import find_format
+from vecbattle.dex.variants import BattleVariant
 from vecbattle.engine.state.battle import is_over
-from vecbattle.jit import INTERPRETED, Variant, cache_directory, using
+from vecbattle.jit import INTERPRETED, cache_directory, using
 from vecbattle.protocol.match import Match
 from vecbattle.protocol.options import PlayerOptions
 from vecbattle.protocol.seeds import current_seed
@@ -36,9 +38,11 @@ KNOWN_CHECKSUMS = {
 _BATTLES, _MOST_STEPS = 4, 60
 
 
-def play_battles(format_id: str) -> list[Match]:
-    with using(find_format(format_id).variant):
-        matches = [Match(find_format(format_id), f"1,2,3,{number}", False, False) for number in range(_BATTLES)]
+def play_battles(format_id: str, variant: BattleVariant | None = None) -> list[Match]:
+    played = find_format(format_id)
+    played = replace(played, variant=variant or played.variant)
+    with using(played.variant):
+        matches = [Match(played, f"1,2,3,{number}", False, False) for number in range(_BATTLES)]
         for number, match in enumerate(matches):
             for side in range(2):
                 match.set_player(side, PlayerOptions("", "", "", None, f"{number}/{side}"))
@@ -54,18 +58,19 @@ def checksum(ends: list[tuple[int, str]]) -> str:
 
 
 @cache
-def check_machine(variant: Variant) -> None:
+def check_machine(variant: BattleVariant) -> None:
     """Raises OSError if this machine plays differently. A file in the cache remembers that it passed."""
-    if INTERPRETED or variant.name not in KNOWN_CHECKSUMS:
+    name = variant.name.replace("singles or ", "")  # that variant plays the doubles battles
+    if INTERPRETED or name not in KNOWN_CHECKSUMS:
         return
     from vecbattle.jit.toolchain import toolchain_key  # it loads LLVM
 
-    format_id, known = KNOWN_CHECKSUMS[variant.name]
-    passed = cache_directory() / "native" / f"{toolchain_key()}-{known}.passed"
+    format_id, known = KNOWN_CHECKSUMS[name]
+    passed = cache_directory() / "native" / f"{toolchain_key()}-{variant.number}-{known}.passed"
     with contextlib.suppress(OSError):
         if passed.exists():
             return
-    found = checksum([(each.battle.turn, current_seed(each.battle.rng)) for each in play_battles(format_id)])
+    found = checksum([(each.battle.turn, current_seed(each.battle.rng)) for each in play_battles(format_id, variant)])
     if found != known:
         raise OSError(
             f"vecbattle plays {format_id} wrongly on this machine ({platform.platform()}): its test battles give the "
