@@ -101,7 +101,7 @@ function stage({attacker, defender, field}) {
   battle.field.pseudoWeather = {}; // the clauses, which every event would otherwise ask
   battle.started = true; // or the second player's arrival would open team preview
   // Nothing that is left to chance happens. Loaded Dice alone rolls a 7, to drop some of ten hits.
-  battle.prng.random = (from, to) => battle.lucky || from === 7 ? 0 : from === 217 ? from + battle.roll : (to ?? from) - 1;
+  battle.prng.random = (from, to) => battle.lucky || from === 7 ? 0 : from === 217 ? from + battle.roll : to ? Math.max(from, to - 1) : from - 1;
   battle.setPlayer('p1', {team: teamOf(attacker, field, field.attacker_ally)});
   battle.setPlayer('p2', {team: teamOf(defender, field, field.defender_ally)});
   [battle.p1.foe, battle.p2.foe] = [battle.p2, battle.p1];

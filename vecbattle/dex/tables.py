@@ -266,9 +266,15 @@ def _fill_types_and_natures(dex: Dex, mod: str) -> None:
         nature.plus, nature.minus = (STAT_IDS.index(entry.get(side, "hp")) for side in ("plus", "minus"))
 
 
-@cache
+_built: dict[str, tuple[Dex, Callbacks]] = {}
+
+
 def built_dex(mod: str) -> tuple[Dex, Callbacks]:
-    """A mod's tables, with no handlers in their hooks yet."""
+    """A mod's tables. Threads that build them at once must all get the same ones, since handlers are put in later."""
+    return _built.get(mod) or _built.setdefault(mod, _build(mod))
+
+
+def _build(mod: str) -> tuple[Dex, Callbacks]:
     dex = Dex()
     hooks = HookWriter(dex, mechanics_of(mod))
     _fill_conditions(dex, mod, hooks)
