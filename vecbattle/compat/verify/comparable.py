@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 _PROSE = re.compile(r"\|(t:|debug|-hint|-message|message|raw|html|uhtml|uhtmlchange|bigerror)\|")
-_WORDING = re.compile(r"^(\|rule\|[^:]*|\|error\|\[[^\]]*\]).*")
+_BEFORE_WORDING = re.compile(r"\|rule\|[^:]*|\|error\|\[[^\]]*\]")
 _RESULT_KEYS = ("winner", "turns", "score")
 
 
@@ -13,9 +13,22 @@ def comparable_log(lines: Iterable[str]) -> Iterator[str]:
     """Of a log or an update, with or without its `|split|` lines."""
     rest = iter(lines)
     for line in rest:
-        group = [line, next(rest), next(rest)] if line.startswith("|split|") else [line]
-        if not any(map(_PROSE.match, group)):
-            yield from (_WORDING.sub(r"\1", each) for each in group if each)
+        if line.startswith("|split|"):
+            if not any(map(_PROSE.match, group := [line, next(rest), next(rest)])):
+                yield from map(_without_wording, filter(None, group))
+        elif line and not _PROSE.match(line):
+            yield _without_wording(line)
+
+
+def _without_wording(line: str) -> str:
+    return found[0] if (found := _BEFORE_WORDING.match(line)) else line
+
+
+def without_equal_requests(theirs: list[str], ours: list[str]) -> tuple[list[str], list[str]]:
+    """Requests come last. Most are spelled alike, and to sort their keys would cost more than playing the turn."""
+    while theirs and theirs[-1:] == ours[-1:] and theirs[-1].startswith("|request|", len("sideupdate\np1\n")):
+        theirs, ours = theirs[:-1], ours[:-1]
+    return theirs, ours
 
 
 def comparable(messages: Iterable[str]) -> list[str]:
@@ -35,7 +48,7 @@ def _comparable_message(kind: str, *lines: str) -> Iterable[str]:
 def _comparable_answer(line: str) -> str:
     if line.startswith("|request|"):
         return f"|request|{_sorted_json(json.loads(line.removeprefix('|request|')))}"
-    return _WORDING.sub(r"\1", line)
+    return _without_wording(line)
 
 
 def _sorted_json(value: object) -> str:

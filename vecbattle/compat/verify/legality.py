@@ -5,6 +5,7 @@ This shares no code with the batch's masks, which it is there to check.
 
 import re
 from collections.abc import Sequence
+from functools import cache, lru_cache, partial
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -67,6 +68,16 @@ def _move_text(index: int, target: int, gimmick: str) -> str:
     return f"move {index + 1}{f' {target}' if target else ''} {gimmick}".rstrip()
 
 
+@cache
+def _move_options(seat: Seat, slot: int, index: int, number: int, gimmick: str, aim: str | None) -> list[_Option]:
+    """One for each target. `index` is the move's place in the request, and `number` its place in the numbering."""
+    return [
+        _Option(seat.move_action(_GIMMICKS[gimmick][0], number, target), _move_text(index, target, gimmick))
+        for target in seat.targets(aim, slot)
+    ]
+
+
+@cache
 def _numbered_gimmicks(gen: int) -> list[str]:
     return [word for word, (run, _) in _GIMMICKS.items() if run <= max(0, gen - 5)]
 
@@ -82,6 +93,15 @@ def _entries(offer: dict[str, Any], gimmick: str) -> list[dict[str, Any] | None]
     return list(offer["moves"])
 
 
+@lru_cache(maxsize=2**16)
+def _go_together(must_leave: tuple[bool, ...], benched: int, texts: tuple[str, ...]) -> bool:
+    if len(switches := [text for text in texts if text.startswith("switch")]) > len(set(switches)):
+        return False
+    leaving = [text for text, must in zip(texts, must_leave, strict=False) if must]
+    gimmicks = [word for text in texts if (word := text.split()[-1]) in _GIMMICKS]
+    return len(set(gimmicks)) == len(gimmicks) and leaving.count("pass") <= max(0, len(leaving) - benched)
+
+
 class ShowdownRequest:
     """One request. `party` gives each of its Pokémon's place in the team, and `picks` are those made at preview."""
 
@@ -92,15 +112,13 @@ class ShowdownRequest:
         self._fainted = [each["condition"].endswith(" fnt") for each in self._pokemon]
         self._bench = [place for place in range(seat.slots, len(party)) if not self._fainted[place]]
         self.is_preview = "teamPreview" in request
+        self._go_together = partial(_go_together, tuple(request.get("forceSwitch", ())), len(self._bench))
         self._by_slot = [self._options(slot) for slot in range(self._slots)]
 
     def decisions(self) -> dict[Decision, str]:
         """Each legal one, with its words."""
-        return {
-            tuple(option.action for option in chosen): ", ".join(option.text for option in chosen)
-            for chosen in product(*self._by_slot)
-            if self._go_together([option.text for option in chosen])
-        }
+        columns = (zip(*chosen, strict=True) for chosen in product(*self._by_slot))
+        return {actions: ", ".join(texts) for actions, texts in columns if self._go_together(texts)}
 
     def mask(self, slot: int, earlier: Decision = ()) -> list[int]:
         """The slot's actions that are part of some legal decision which starts with `earlier`."""
@@ -119,13 +137,6 @@ class ShowdownRequest:
     def picks_left(self) -> int:
         wanted: int = self._request.get("maxChosenTeamSize", self._slots)
         return min(wanted, len(self._party)) - len(self._picks)
-
-    def _go_together(self, texts: Sequence[str]) -> bool:
-        if len(switches := [text for text in texts if text.startswith("switch")]) > len(set(switches)):
-            return False
-        leaving = [text for text, must in zip(texts, self._request.get("forceSwitch", ()), strict=False) if must]
-        gimmicks = [word for text in texts if (word := text.split()[-1]) in _GIMMICKS]
-        return len(set(gimmicks)) == len(gimmicks) and leaving.count("pass") <= max(0, len(leaving) - len(self._bench))
 
     def _switches(self, places: Sequence[int]) -> list[_Option]:
         return [_Option(self._party[place] + (self._seat.width > 1), f"switch {place + 1}") for place in places]
@@ -152,11 +163,8 @@ class ShowdownRequest:
         for gimmick, (index, own) in product(offered, enumerate(offer["moves"])):
             # A locked move keeps its own number, though it is alone in the request.
             number = known.index(own["id"]) if "pp" not in own and own["id"] in known else index
-            move, run = _entries(offer, gimmick)[index], _GIMMICKS[gimmick][0]
-            if not move or move.get("disabled"):
-                continue
-            for target in self._seat.targets(move.get("target"), slot):
-                options.append(_Option(self._seat.move_action(run, number, target), _move_text(index, target, gimmick)))
+            if (move := _entries(offer, gimmick)[index]) and not move.get("disabled"):
+                options += _move_options(self._seat, slot, index, number, gimmick, move.get("target"))
         return options
 
 

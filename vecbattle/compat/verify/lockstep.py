@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
 
-from vecbattle.compat.verify.comparable import comparable
+from vecbattle.compat.verify.comparable import comparable, without_equal_requests
 from vecbattle.compat.verify.oracle import Oracle, Reply, ShowdownFailedError
 from vecbattle.compat.verify.reports import Difference, DifferenceError
 from vecbattle.protocol.seeds import current_seed
@@ -33,18 +33,19 @@ class Lockstep:
         self._simulator = Simulator()
         self._context: deque[str] = deque(maxlen=_CONTEXT_LINES)
 
-    def write(self, lines: Sequence[str]) -> list[str]:
-        """Showdown's messages."""
-        replies = self.oracle.write(lines)
+    def write(self, lines: Sequence[str], replies: Sequence[Reply] | None = None) -> list[str]:
+        """Showdown's messages. `replies` are for lines that the oracle has been sent already."""
+        replies = self.oracle.write(lines) if replies is None else replies
         for line, reply in zip(lines, replies, strict=True):
             self.input_log.append(line)
             if reply.error is not None:
                 raise ShowdownFailedError(f"Showdown failed at input line {len(self.input_log)}: {reply.error}")
             try:
-                ours = comparable(self._simulator.write(line))
+                ours = self._simulator.write(line)
             except ValueError as error:
                 ours = [f"Error: {error}"]
-            self.expect_lines(comparable(reply.messages), ours)
+            theirs, ours = without_equal_requests(reply.messages, ours)
+            self.expect_lines(comparable(theirs), comparable(ours))
             self.latest = reply
             self.expect("RNG state", reply.seed, current_seed(self._simulator.battle.rng))
             self._note(line, reply.messages)
@@ -72,7 +73,8 @@ class Lockstep:
 
     def expect_lines(self, theirs: Sequence[str], ours: Sequence[str], subject: str = "log") -> None:
         for their_line, our_line in zip_longest(theirs, ours, fillvalue=_NOTHING):
-            is_request = their_line[2:].startswith(" |request|")
-            self.expect("request" if is_request else subject, their_line, our_line)
+            is_request = their_line.startswith(" |request|", 2)
+            if their_line != our_line:
+                self.expect("request" if is_request else subject, their_line, our_line)
             if not is_request:
                 self._context.append(their_line)

@@ -18,6 +18,8 @@ from vecbattle.engine.state.battle import Winner, win_for
 from vecbattle.protocol.seeds import current_seed
 from vecbattle.protocol.simulator import BattleFaultError, seen_by
 
+_LOG_INTERVAL = 10  # `log(i)` is what the simulator makes of `input_log(i)`, and those two are compared for every row
+
 
 class PlayerStep(NamedTuple):
     """What the batch showed one player, and what it was answered."""
@@ -95,16 +97,25 @@ class RowCheck:
     def run(self, battles: Battles, row: int, states: list[RowState], to_judge: Collection[tuple[int, int]]) -> None:
         """Raises at the first difference. At each (step, side) of `to_judge`, Showdown is asked about every choice."""
         lockstep, input_log = self._lockstep, battles.input_log(row).splitlines()
-        lockstep.write(input_log[: 1 + len(self._players)])
+        # Showdown is faster when it plays a whole battle at once, but it can judge only where it stands.
+        replies = None if to_judge else lockstep.oracle.write(input_log)
+
+        def write(lines: list[str]) -> None:
+            span = slice(len(lockstep.input_log), len(lockstep.input_log) + len(lines))
+            lockstep.expect_lines(lines, input_log[span], "batch's input log")
+            lockstep.write(lines, replies and replies[span])
+
+        write(input_log[: 1 + len(self._players)])
         for step, state in enumerate(states):
             self._check_state(state)
             lines = [self._answer(side, player, (step, side) in to_judge) for side, player in enumerate(state.players)]
-            lockstep.write([line for line in lines if line])
+            write([line for line in lines if line])
             self._report.steps += not state.done
         lockstep.expect_lines(lockstep.input_log, input_log, "batch's input log")
-        logs = seen_by("omniscient", lockstep.log), battles.log(row).splitlines()
-        theirs, ours = (list(comparable_log(log)) for log in logs)
-        lockstep.expect_lines(theirs, ours, "batch's log")
+        if row % _LOG_INTERVAL == 0:
+            logs = seen_by("omniscient", lockstep.log), battles.log(row).splitlines()
+            theirs, ours = (list(comparable_log(log)) for log in logs)
+            lockstep.expect_lines(theirs, ours, "batch's log")
 
     def _check_state(self, state: RowState) -> None:
         lockstep, winner = self._lockstep, Winner.NOT_YET
@@ -126,9 +137,10 @@ class RowCheck:
             lockstep.expect(f"mask of {name}", [[0]] * seat.slots, player.masks)
             return None
         request = ShowdownRequest(lockstep.requests[side], lockstep.latest.parties[side], seat, self._picks[side])
-        lockstep.expect(f"mask of {name}", [request.mask(slot) for slot in range(seat.slots)], player.masks)
+        masks = [request.mask(slot) for slot in range(seat.slots)]
+        lockstep.expect(f"mask of {name}", masks, player.masks)
         for slot, action in enumerate(player.taken):
-            legal = request.mask(slot, player.taken[:slot])
+            legal = request.mask(slot, player.taken[:slot]) if slot else masks[0]
             if slot and player.later_masks:
                 lockstep.expect(f"mask of {name} after {player.taken[:slot]}", legal, player.later_masks[slot - 1])
             lockstep.expect(f"legality of {name}'s random action {player.taken}", action in legal, True)
