@@ -22,7 +22,6 @@ from vecbattle.batch.play import (
     seed_battle,
 )
 from vecbattle.batch.rows import Batch, battle_at, history_at, legal_actions_at, read_decision, update_row
-from vecbattle.batch.sampling import builds_of
 from vecbattle.batch.store import Store
 from vecbattle.dex.variants import SHAPE, BattleVariant
 from vecbattle.engine.state.battle import (
@@ -204,7 +203,7 @@ class RowReplay(Replay):
     def __init__(self, store: Store, row: int, tracked: bool = True, events: bool = False) -> None:
         self._sampler, self._origin = store.sampler, Origin.from_buffer_copy(store.history(row).origin)
         self._teams, self._data = [store.team_of(row, player) for player in range(store.sides)], store.history_data(row)
-        sampled = store.sampler.with_teams(builds_of([team], 1) for team in self._teams)
+        sampled = store.sampler.with_pools(pool for pool, _ in self._teams)
         self._pools = list(store.history(row).pools)
         super().__init__(sampled.setup, self._origin, 0, tracked, events)
 

@@ -121,6 +121,14 @@ def _sources(format_id: str, players: tuple[str, ...], teams: Any) -> tuple[Team
     return tuple(sources)
 
 
+def _point_at_pool(setup: Setup, player: int, pool: TeamPool) -> list[NDArray[Any]]:
+    """Returns the arrays to keep."""
+    builds, teams = np.ascontiguousarray(pool.builds), np.ascontiguousarray(pool.teams, np.int32)
+    arrays: list[NDArray[Any]] = [builds, teams, np.array([pool.key], np.int64)]
+    setup.pools[player] = TeamPoolArrays(*(each.ctypes.data for each in arrays), len(pool))
+    return arrays
+
+
 def point_at_teams(pool: TeamPoolArrays, builds: NDArray[np.void]) -> list[NDArray[Any]]:
     """Points the struct at one team for each battle, given as [n, 6] builds. Returns the arrays to keep."""
     rows = np.concatenate([np.zeros(1, BUILD_DTYPE), builds.reshape(-1)], dtype=BUILD_DTYPE)
@@ -166,10 +174,7 @@ class TeamSampler:
         self._makers: dict[int, TeamMaker] = {}
         for player, source in enumerate(self.sources):
             if isinstance(source, TeamPool):
-                builds, teams = np.ascontiguousarray(source.builds), np.ascontiguousarray(source.teams, np.int32)
-                arrays = [builds, teams, np.array([source.key], np.int64)]
-                self._arrays += arrays
-                self._setup.pools[player] = TeamPoolArrays(*(each.ctypes.data for each in arrays), len(source))
+                self._arrays += _point_at_pool(self._setup, player, source)
             else:
                 self._makers[player] = source
 
@@ -188,6 +193,14 @@ class TeamSampler:
             target, keys = sampled.setup.pools[player], np.array([pool.key for pool in pools], np.int64)
             sampled.arrays.extend([keys, *point_at_teams(target, builds_of(((pool, 0) for pool in pools), count))])
             target.keys = keys.ctypes.data
+        return sampled
+
+    def with_pools(self, pools: Iterable[TeamPool]) -> SetupWithTeams:
+        """For replaying one battle, from the pool that each side's team came from."""
+        sampled = self._sampled(0, {})
+        for player, pool in enumerate(pools):
+            if pool is not self.sources[player]:
+                sampled.arrays.extend(_point_at_pool(sampled.setup, player, pool))
         return sampled
 
     def with_teams(self, builds: Iterable[NDArray[np.void]]) -> SetupWithTeams:

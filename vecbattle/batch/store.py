@@ -23,7 +23,7 @@ from vecbattle.batch.rows import BATTLE_STRIDE, FOUR_SIDED_STRIDE, Batch
 from vecbattle.batch.sampling import SetupWithTeams, TeamSampler
 from vecbattle.batch.threads import in_shares
 from vecbattle.engine.state.battle import Battle
-from vecbattle.jit import as_numpy, size_of
+from vecbattle.jit import size_of
 from vecbattle.jit.structs import CACHE_LINE, dtype_of
 from vecbattle.teams.pools import TeamPool
 
@@ -59,6 +59,7 @@ class Store:
         self._battles = _zeros((count, stride), np.uint8)
         self._legal_actions = _zeros((count + 1, sides * size_of(Options)), np.uint8)  # the last struct overhangs
         self.histories = _zeros((count,), dtype_of(History))
+        self._history_bytes = self.histories.view(np.uint8).reshape(count, size_of(History))
         self.masks = _zeros((count, sides, actions) if slots == 1 else (count, sides, slots, actions), np.bool_)
         self.to_act, self.done = _zeros((count, sides), np.bool_), _zeros((count,), np.bool_)
         self.winners, self.turns = _zeros((count,), np.int8), _zeros((count,), np.int32)
@@ -81,11 +82,11 @@ class Store:
         return LegalActions.from_buffer(self._legal_actions[row:])
 
     def history(self, row: int) -> History:
-        return History.from_buffer(self.histories.view(np.uint8), row * size_of(History))
+        return History.from_buffer(self._history_bytes[row])
 
     def history_data(self, row: int) -> bytes:
         history = self.history(row)
-        return self.archives.get(history.archive, b"") + bytes(as_numpy(history.data)[: history.length])
+        return self.archives.get(history.archive, b"") + bytes(history.data)[: history.length]
 
     def team_of(self, row: int, player: int) -> tuple[TeamPool, int]:
         history = self.history(row)
