@@ -25,6 +25,7 @@ from vecbattle.engine.state.queries import (
     move_slots,
     pp_left,
     slot_index,
+    source_of,
     volatile,
 )
 from vecbattle.engine.state.records import Line, Word, titled
@@ -239,18 +240,21 @@ def eat_when_last_move_is_spent(battle: Battle, holder: Mon) -> None:
     """Showdown notes the move in a volatile that it names after the Leppa Berry."""
     if holder.hp and knows(holder, holder.last_move) and not pp_left(holder, holder.last_move):
         add_volatile(battle, holder, Cond.LEPPA_BERRY)
-        volatile(battle, holder, Cond.LEPPA_BERRY).move = holder.last_move
+        note = volatile(battle, holder, Cond.LEPPA_BERRY)
+        note.move, note.source = holder.last_move, holder.id
         eat_item(battle, holder)
 
 
 @on(Event.EAT, Item.MYSTERY_BERRY)
 def restore_a_little_pp(battle: Battle, holder: Mon) -> None:
-    """To the move that ran out, or else to the one with the least."""
-    index = slot_index(holder, volatile(battle, holder, Cond.LEPPA_BERRY).move)
+    """To the move that ran out, or else to the one with the least. After Baton Pass, that can be the passer's move."""
+    note = volatile(battle, holder, Cond.LEPPA_BERRY)
+    index = slot_index(source_of(battle, note), note.move) if note.effect else -1
+    owner = source_of(battle, note) if index >= 0 else holder
     remove_volatile(battle, holder, Cond.LEPPA_BERRY)
-    neediest = holder.moves[max(0, index)]
+    neediest = owner.moves[max(0, index)]
     for slot in move_slots(holder):
         if index < 0 and slot.pp < neediest.pp:
             neediest = slot
     neediest.pp = min(neediest.max_pp, neediest.pp + 5)
-    log_activation(battle, holder, slot_name(holder, neediest.move))
+    log_activation(battle, holder, slot_name(owner, neediest.move))
