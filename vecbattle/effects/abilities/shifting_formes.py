@@ -53,7 +53,9 @@ def share_the_sun(battle: Battle, holder: Mon, target: Mon) -> None:
 
 @on(Event.MODIFY_MOVE, Ability.STANCE_CHANGE)
 def change_stance(battle: Battle, holder: Mon, move: MoveData) -> None:
-    if is_truly(holder, Species.AEGISLASH) and (move.category != Category.STATUS or move.id == Move.KINGS_SHIELD):
+    """It goes by the present species, so it works for a Darmanitan whose Transform ended its Zen Mode."""
+    is_aegislash = family_of(holder.species) == Species.AEGISLASH and not holder.transformed
+    if is_aegislash and (move.category != Category.STATUS or move.id == Move.KINGS_SHIELD):
         settle_into(battle, holder, Species.AEGISLASH if move.id == Move.KINGS_SHIELD else Species.AEGISLASH_BLADE)
 
 
