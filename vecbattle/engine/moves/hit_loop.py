@@ -146,7 +146,7 @@ def hit_loop(battle: Battle, move: MoveData, user: Mon, targets: int) -> int:
         return 0
     announce_faints(battle, not user.hp)
     first = member(battle, targets, 0)
-    uncounted = not MECHANICS.counts_lone_bonded_hit and move.parental_bond and landed == 1
+    uncounted = not MECHANICS.counts_lone_bonded_hit and move.parental_bond and move.hit == 1
     if move.min_hits and move.id != Move.DRAGON_DARTS and not uncounted:
         log(battle, Line.HITCOUNT, first, number(landed))
     if move.total_damage and (
