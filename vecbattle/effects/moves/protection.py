@@ -239,6 +239,8 @@ def recoil_and_drain(battle: Battle, move: MoveData, attacker: Mon, defender: Mo
         take_recoil(battle, move, attacker, lost, 100)
         if move.drain_percent:
             heal(battle, attacker, (lost * move.drain_percent + 9999) // 10000, defender, Cond.DRAIN)
+    elif move.drain_percent:  # Liquid Ooze answers even a drain of nothing
+        run_event(battle, Event.TRY_HEAL, attacker, defender, Cond.DRAIN, 0)
 
 
 @on(Event.TRY_PRIMARY_HIT, {Cond.SUBSTITUTE: titled(Cond.SUBSTITUTE)})

@@ -98,10 +98,11 @@ def keep_cutting_longer(state: EffectState) -> None:
 
 @on((Event.START, Event.RESTART), Cond.AUTOTOMIZE)
 def shed_more_weight(battle: Battle, holder: Mon, state: EffectState, this: int) -> None:
-    """`count` is the weight that it has shed."""
-    if DEX.species[holder.species].weight - state.count > 1:
+    """`count` is the weight that it has shed. If the first use shed none, `flag` keeps later ones from doing so."""
+    if not state.flag and DEX.species[holder.species].weight - state.count > 1:
         state.count += 1000
         log(battle, Line.START, holder, this)
+    state.flag = not state.count
 
 
 @on(Event.MODIFY_WEIGHT, Cond.AUTOTOMIZE)

@@ -11,7 +11,7 @@ from vecbattle.effects.items.berries import FLAVOUR_BERRIES, eat_at_half
 from vecbattle.effects.registry import X1_3, Setting, as_inherited, on
 from vecbattle.engine.events.dispatch import multiply
 from vecbattle.engine.pokemon.fainting import announce_latest_faint_first
-from vecbattle.engine.pokemon.health import hurt
+from vecbattle.engine.pokemon.health import deal_damage, hurt
 from vecbattle.engine.pokemon.items import eat_item
 from vecbattle.engine.state.battle import Battle, Mon
 from vecbattle.engine.state.log import log
@@ -55,7 +55,10 @@ def strike_back_at_once(battle: Battle, holder: Mon, move: MoveData, attacker: M
 @on(Event.TRY_HEAL, Ability.LIQUID_OOZE, scope=Scope.SOURCE)
 def spoil_drain_at_once(battle: Battle, holder: Mon, target: Mon, cause: int, amount: int) -> int | None:
     if cause in (Cond.DRAIN, Cond.LEECH_SEED):
-        hurt_and_faint_first(battle, target, amount, holder)
+        if amount:
+            hurt_and_faint_first(battle, target, amount, holder)
+        else:  # Gen 5's hit of 0 on a Substitute still gets its line
+            deal_damage(battle, target, 0, holder, Ability.LIQUID_OOZE)
         return 0
 
 
