@@ -4,8 +4,8 @@ from vecbattle.dex.ids import Ability, Move
 from vecbattle.dex.variants import SHAPE
 from vecbattle.engine.pokemon.fainting import end_battle
 from vecbattle.engine.pokemon.items import RESTORATIVE_BERRIES
-from vecbattle.engine.state.battle import NOBODY, Battle, Mon, Side, Staleness, Winner, is_over
-from vecbattle.engine.state.groups import members, party, slot_count, slot_group
+from vecbattle.engine.state.battle import NOBODY, Battle, Mon, Side, Staleness, Winner, is_over, win_for
+from vecbattle.engine.state.groups import each_side, members, party, slot_count, slot_group
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.records import Line, Word
 from vecbattle.jit import compiled, inlined, stage
@@ -52,24 +52,32 @@ def _brought_berry_cycle(battle: Battle, side: Side) -> bool:
     return False
 
 
+@compiled
+def _is_endless(battle: Battle) -> bool:
+    forced, stuck = False, False
+    for side in each_side(battle):
+        staleness = _side_staleness(battle, side)
+        if not staleness:
+            return False
+        forced = forced or staleness == Staleness.EXTERNAL
+        stuck = stuck or not _has_way_out(battle, side)
+    return forced and stuck
+
+
 @compiled(cold=True)
 def _apply_limits(battle: Battle) -> None:
     if battle.turn > TURN_LIMIT:
         log(battle, Line.MESSAGE, NOBODY, Word.TURN_LIMIT)
         end_battle(battle, Winner.TIE)
         return
-    first, second = battle.sides[0], battle.sides[1]
-    if SHAPE.sides > 2 or not battle.rules.endless_battle_clause:
+    if SHAPE.is_free_for_all or not battle.rules.endless_battle_clause or not _is_endless(battle):
         return
-    one, other = _side_staleness(battle, first), _side_staleness(battle, second)
-    is_stale = min(one, other) > 0 and max(one, other) == Staleness.EXTERNAL
-    if is_stale and not (_has_way_out(battle, first) and _has_way_out(battle, second)):
-        log(battle, Line.MESSAGE, NOBODY, Word.ENDLESS_BATTLE)
-        first_to_blame = _brought_berry_cycle(battle, first)
-        if first_to_blame == _brought_berry_cycle(battle, second):
-            end_battle(battle, Winner.TIE)
-        else:
-            end_battle(battle, Winner.P2 if first_to_blame else Winner.P1)
+    log(battle, Line.MESSAGE, NOBODY, Word.ENDLESS_BATTLE)
+    blamed, winner = 0, 0
+    for side in each_side(battle):
+        if _brought_berry_cycle(battle, side):
+            blamed, winner = blamed + 1, win_for(SHAPE.sides - 1 - side.index)
+    end_battle(battle, winner if blamed == 1 else Winner.TIE)  # a tie even if the two to blame are partners
 
 
 @stage
