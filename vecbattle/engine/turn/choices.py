@@ -222,7 +222,8 @@ def _accept_move(battle: Battle, side: Side, mon: Mon, index: int, loc: int, gim
             return Verdict.TESTED
         if MECHANICS.chooses_moves_by_slot:
             return Verdict.DISABLED
-        if not powers_move(gimmick) and not _can_use(battle, mon, request.moves[index]):
+        is_powered = powers_move(gimmick) or is_dynamaxed(battle, mon)
+        if not is_powered and not _can_use(battle, mon, request.moves[index]):
             return _refuse_disabled(battle, side, mon, request.moves[index])
     if gimmick and (verdict := _claim_gimmick(battle, side, mon, request.moves[index], gimmick)):
         return verdict
