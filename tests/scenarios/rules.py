@@ -3,6 +3,8 @@
 python -m tests.scenarios.rules
 """
 
+import json
+
 from tests.scenarios.gimmicks import BENCH, WALL, battle, mon
 from tests.scenarios.scenario import on_showdown, save
 from vecbattle.compat.verify.oracle import Oracle
@@ -18,6 +20,16 @@ TRAINED = [
 
 def custom(rules, first, second, *turns):
     return battle(f"gen9customgame@@@{rules}", first, second, *turns)
+
+
+def endless_multi(*to_blame):
+    """Each player heals a foe, and then all wait. Those to blame bring a Leppa Berry and Pickup."""
+    lines = ['>start {"formatid":"gen9multirandombattle@@@Endless Battle Clause","seed":[1,2,3,4]}']
+    for n in range(1, 5):
+        team = mon("Mew", "splash,harden,bellydrum,healpulse", "leppaberry" * (n in to_blame), "pickup")
+        lines.append(f">player p{n} {json.dumps({'team': team})}")
+    turns = [["move 3"] * 4, ["move 4 1"] * 2 + ["move 4 2"] * 2, *[["default"] * 4] * 98]
+    return lines + [f">p{n} {choice}" for turn in turns for n, choice in enumerate(turn, 1)]
 
 
 RULES = {
@@ -50,6 +62,16 @@ RULES = {
     "rayquaza-past": battle("gen8anythinggoes@@@+Past", RAYQUAZA, [WALL], "move 1 mega/move 1"),
     "rayquaza-banned": battle("gen9nationaldexag@@@-Mega", RAYQUAZA, [WALL], "move 1 mega/", BOTH),
     "rayquaza-draft": battle("gen9natdexdraft", RAYQUAZA, [WALL], "move 1 mega/move 1"),
+    "endless-multi": endless_multi(1),
+    "endless-multi-partners": endless_multi(2, 4),
+    "second-gimmick": battle(
+        "gen8customgame",
+        [mon("Mew", "tackle,splash")],
+        [mon("Shuckle", "taunt")],
+        "move 1 dynamax/move 1",
+        "move 2 mega/",
+        BOTH,
+    ),
 }
 
 CHAMPIONS = {
