@@ -98,7 +98,7 @@ def settle_damage(battle: Battle, move: MoveData, attacker: Mon, defender: Mon, 
     power = run_event(battle, Event.BASE_POWER, attacker, defender, move.id, power)
     if not power:
         return 0
-    if critical:
+    if critical and not move.future_move:
         log(battle, Line.CRIT, defender)
     damage = with_stab(battle, move, attacker, _base_damage(battle, move, attacker, defender, power, critical))
     # Each type rounds in its turn, so a weakness and a resistance need not cancel out.

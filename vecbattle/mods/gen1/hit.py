@@ -21,7 +21,7 @@ from vecbattle.jit import compiled, inlined
 from vecbattle.mods.gen1.stats import apply_status_penalty
 from vecbattle.mods.gen1.substitute import secondary_happens
 from vecbattle.mods.gen1.trapping import is_trapping_move
-from vecbattle.mods.gen2.hit_parts import drain, is_allowed, restore_target
+from vecbattle.mods.gen2.hit_parts import drain, has_recoil, is_allowed, restore_target
 from vecbattle.mods.gen2.memory import active_foe
 
 
@@ -38,7 +38,7 @@ def _give_status(battle: Battle, move: MoveData, status: int, user: Mon, target:
             remove_volatile(battle, target, Cond.MUST_RECHARGE)
     elif not target.status:
         if replace_status(battle, target, status, user, move.id) == OK:
-            apply_status_penalty(battle, target)
+            apply_status_penalty(battle, target, status)  # even if a berry has cured it already
     elif not secondary:
         log(battle, Line.FAIL, target, status if target.status == status else 0)
 
@@ -51,7 +51,8 @@ def _apply(battle: Battle, move: MoveData, part: HitEffect, user: Mon, target: M
         if not is_allowed(battle, target, ok_if(boost(battle, target, part.stages, user, move.id))):
             return FAILED
         # Whoever's stat changed, the user's foe is slowed by paralysis, or weakened by a burn, once more.
-        apply_status_penalty(battle, active_foe(battle, user))
+        foe = active_foe(battle, user)
+        apply_status_penalty(battle, foe, foe.status)
         outcome = OK
     kind = DEX.effects[part.condition].kind
     if kind == ConditionKind.STATUS:
@@ -74,7 +75,7 @@ def _deal(battle: Battle, move: MoveData, user: Mon, target: Mon) -> int:
     dealt = deal_damage(battle, target, min(damage, target.hp), user, move.id)
     if dealt > 0 and move.drain_percent:
         battle.early.last_damage = drain(battle, move, user, target, dealt)
-    if dealt > 0 and move.recoil_parts:
+    if dealt > 0 and has_recoil(move):
         take_recoil(battle, move, user, dealt)
     return dealt
 

@@ -20,6 +20,7 @@ from vecbattle.mods.gen1.stats import at_percent, modified_stat
 from vecbattle.mods.gen1.substitute import has_broken_substitute
 from vecbattle.mods.gen2.formula import self_destructs
 from vecbattle.mods.gen2.hit_parts import can_reach, is_susceptible, log_miss, planned_hits
+from vecbattle.mods.gen2.memory import memory_of
 
 _BLANK_MOVE_ACCURACY = 80  # out of 256
 
@@ -95,6 +96,7 @@ def try_to_hit(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
         return True
     if move.category != Category.STATUS:
         remember_attack(target, user, damage, 0)
+        memory_of(battle, target).hit_by = move.id
     if self_destructs(move) and not has_broken_substitute(battle, target):
         knock_out(battle, user, user, move.id)
     if damage == FAILED:

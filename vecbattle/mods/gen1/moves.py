@@ -20,11 +20,18 @@ from vecbattle.engine.state.groups import actives
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, OK, ok_if, worked
 from vecbattle.engine.state.queries import has_volatile, move_slots
-from vecbattle.engine.state.records import Line, Word, because, of, titled, typing
+from vecbattle.engine.state.records import Line, Token, Word, because, number, of, titled, token, typing
 from vecbattle.engine.state.rng import draw, draw_between, draw_bit
 from vecbattle.jit import compiled, inlined
 from vecbattle.mods.gen1.hit import hit_target
-from vecbattle.mods.gen1.selection import CANNOT_MOVE, is_immobile, reselect_move, select_move
+from vecbattle.mods.gen1.selection import (
+    CANNOT_MOVE,
+    is_immobile,
+    reselect_move,
+    select_move,
+    selected_slot,
+    spend_selected_pp,
+)
 from vecbattle.mods.gen1.stats import clear_boosts
 from vecbattle.mods.gen1.using import can_be_mirrored
 from vecbattle.mods.gen2.memory import active_foe, memory_of
@@ -143,6 +150,40 @@ def reset_everything(battle: Battle, attacker: Mon) -> None:
         for condition in (Cond.LIGHT_SCREEN, Cond.REFLECT):
             _blow_away(battle, mon, condition, condition)
         _blow_away(battle, mon, Cond.RESIDUAL_DMG, Word.TOXIC_COUNTER)
+
+
+@on(Event.HIT, Move.CLEAR_SMOG)
+def reset_target(battle: Battle, defender: Mon) -> None:
+    clear_boosts(battle, defender)
+    log(battle, Line.CLEARBOOST, defender)
+
+
+@on(Event.HIT, Move.FREEZY_FROST)
+def reset_everyone(battle: Battle) -> None:
+    log(battle, Line.CLEARALLBOOST)
+    for mon in actives(battle):
+        clear_boosts(battle, mon)
+
+
+@inlined
+def _take_selected_pp(battle: Battle, mon: Mon, amount: int, cause: int, name: int) -> bool:
+    """The line names the last move, but it is the selected slot that pays, and in full."""
+    if not mon.last_move or not selected_slot(battle, mon).move:
+        return False
+    spend_selected_pp(battle, mon, amount)
+    log(battle, Line.ACTIVATE, mon, titled(cause), name, number(amount))
+    return True
+
+
+@on(Event.HIT, Move.SPITE)
+def drain_two_to_five_pp(battle: Battle, this: int, defender: Mon) -> int:
+    amount = draw_between(battle, 2, 5)
+    return ok_if(_take_selected_pp(battle, defender, amount, this, token(Token.ID, defender.last_move)))
+
+
+@on(Event.SECONDARY_HIT, Move.EERIE_SPELL)
+def drain_three_pp(battle: Battle, defender: Mon) -> None:
+    _take_selected_pp(battle, defender, 3, Move.EERIE_SPELL, defender.last_move)
 
 
 says(Event.START, Cond.REFLECT, Line.START)

@@ -92,10 +92,10 @@ def transform_with_stats(battle: Battle, mon: Mon, model: Mon, cause: int = 0) -
 
 
 @inlined
-def apply_status_penalty(battle: Battle, mon: Mon) -> None:
-    if mon.status == Cond.PARALYSIS:
+def apply_status_penalty(battle: Battle, mon: Mon, status: int) -> None:
+    if status == Cond.PARALYSIS:
         set_modified_stat(battle, mon, Stat.SPE, modified_stat(battle, mon, Stat.SPE) // 4)
-    elif mon.status == Cond.BURN:
+    elif status == Cond.BURN:
         set_modified_stat(battle, mon, Stat.ATK, modified_stat(battle, mon, Stat.ATK) // 2)
 
 
@@ -111,7 +111,7 @@ def apply_stages_then_penalty(battle: Battle, mon: Mon) -> None:
     for stat in range(Stat.ATK, Stat.SPE + 1):
         value = at_percent(mon.stats[stat], mon.boosts[stat])
         set_modified_stat(battle, mon, stat, min(MAX_STAT, value) if mon.boosts[stat] > 0 else value)
-    apply_status_penalty(battle, mon)
+    apply_status_penalty(battle, mon, mon.status)
 
 
 @compiled

@@ -3,6 +3,7 @@
 from vecbattle.dex.events import Event
 from vecbattle.dex.ids import Cond, Move
 from vecbattle.dex.layout import Category, HitEffect, MoveData
+from vecbattle.dex.tables import DEX
 from vecbattle.effects.conditions.traps import slip_binding
 from vecbattle.effects.moves.protection import set_substitute_hp
 from vecbattle.effects.registry import on
@@ -18,7 +19,7 @@ from vecbattle.engine.state.queries import has_volatile, is_poison
 from vecbattle.engine.state.records import Line, Word, titled
 from vecbattle.engine.state.rng import DrawKind, chance
 from vecbattle.jit import compiled, inlined
-from vecbattle.mods.gen2.hit_parts import drain
+from vecbattle.mods.gen2.hit_parts import drain, has_recoil
 from vecbattle.mods.gen2.memory import active_foe
 from vecbattle.mods.gen2.protection import wear_down_substitute
 
@@ -96,13 +97,16 @@ def absorb_hit(battle: Battle, holder: Mon, move: MoveData, attacker: Mon) -> in
         return BLOCKED
     battle.early.last_damage = damage
     if _strike_substitute(battle, holder, damage):
-        if damage and move.recoil_parts:
+        if damage and has_recoil(move):
             take_recoil(battle, move, attacker, damage)
         if move.drain_percent:
             battle.early.last_damage = drain(battle, move, attacker, holder, damage)
-        if move.secondaries[0].condition == Cond.CONFUSION and secondary_happens(battle, move.secondaries[0]):
+        listed = DEX.moves[move.id].secondaries[0]  # whatever has become of it in this use
+        if listed.condition == Cond.CONFUSION and secondary_happens(battle, listed):
             add_volatile(battle, holder, Cond.CONFUSION, attacker, move.id)
     run_event(battle, Event.AFTER_SUB_DAMAGE, holder, attacker, move.id)
+    if damage and not holder.attackers:  # Revenge counts it, but only if it is this foe's first attack
+        holder.hurt_by_this_turn |= 1 << attacker.id
     return 0
 
 

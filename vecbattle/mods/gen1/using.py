@@ -103,7 +103,7 @@ def use_and_suffer(battle: Battle, move: MoveData, user: Mon, target: Mon, aimed
     target = _modify(battle, move, user, target if aimed else random_target(battle, user, move.target), called)
     memory.counterable = move.type in (Type.NORMAL, Type.FIGHTING) and move.power > 0
     if not _starts_charging(battle, move, user):
-        user.last_move, memory.has_moved = move.id, True
+        user.last_move, user.last_type_used, memory.has_moved = move.id, move.type, True
     # Showdown modifies every move twice, and for a called move it starts again from a fresh copy.
     if called:
         move = begin_move(battle, move.id)

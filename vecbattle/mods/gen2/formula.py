@@ -11,9 +11,8 @@ from vecbattle.engine.moves.damage import (
     defense_stat_of,
     log_how_it_hit,
     raw_damage,
-    settle_effectiveness,
 )
-from vecbattle.engine.pokemon.types import has_type
+from vecbattle.engine.pokemon.types import effectiveness, has_type
 from vecbattle.engine.state.battle import Battle, Mon
 from vecbattle.engine.state.listener_masks import in_mask
 from vecbattle.engine.state.rng import DrawKind, draw
@@ -57,8 +56,8 @@ def with_stab(battle: Battle, move: MoveData, attacker: Mon, damage: int) -> int
 
 @inlined
 def announce_effectiveness(battle: Battle, move: MoveData, defender: Mon) -> int:
-    """Gives it, in doublings."""
-    steps = settle_effectiveness(battle, move, defender)
+    """Gives it, in doublings. The move keeps no note of it, so Expert Belt, Filter and their like never act."""
+    steps = effectiveness(battle, defender, move)
     if not move.crashed:
         log_how_it_hit(battle, defender, steps, False)
     return steps

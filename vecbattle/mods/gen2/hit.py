@@ -117,8 +117,9 @@ def _roll_secondaries(battle: Battle, move: MoveData, user: Mon, target: Mon) ->
         part = move.secondaries[index]
         if _is_ruled_out(battle, move, index, target):
             continue
-        # A chance of 100% is 255 in 256.
-        if part.chance and not chance(battle, part.chance * 255 // 100, 256, DrawKind.SECONDARY):
+        # A chance of 100% is 255 in 256. Showdown reads a chance that was taken away, as Chatter's is, as 100%.
+        percent = 100 if part.chance < 0 else part.chance
+        if percent and not chance(battle, percent * 255 // 100, 256, DrawKind.SECONDARY):
             continue
         if part.on_self or not (part.stages and _is_locked_on_in_vain(battle, user, target)):
             _apply_extra(battle, move, part, user, user if part.on_self else target, Event.SECONDARY_HIT)

@@ -16,7 +16,7 @@ from vecbattle.engine.state.rng import DrawKind, chance
 from vecbattle.jit import compiled, inlined, replaces
 from vecbattle.mods.gen2.formula import self_destructs
 from vecbattle.mods.gen2.hit import hit_target
-from vecbattle.mods.gen2.hit_parts import can_reach, is_allowed, is_susceptible, log_miss, planned_hits
+from vecbattle.mods.gen2.hit_parts import can_reach, has_recoil, is_allowed, is_susceptible, log_miss, planned_hits
 from vecbattle.mods.gen2.memory import memory_of
 from vecbattle.mods.gen3.hit_checks import try_move_hit
 from vecbattle.mods.gen4.accuracy import modified_accuracy
@@ -89,7 +89,7 @@ def _strike(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
     if move.ohko:
         log(battle, Line.OHKO)
     run_event(battle, Event.AFTER_MOVE_SECONDARY, target, user, move.id)
-    if move.total_damage and move.recoil_parts:
+    if move.total_damage and has_recoil(move):
         take_recoil(battle, move, user, move.total_damage)
     return damage != FAILED
 

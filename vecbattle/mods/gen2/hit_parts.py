@@ -1,7 +1,7 @@
 """The parts of a hit that Gens 1 and 2 share."""
 
 from vecbattle.dex.events import Event
-from vecbattle.dex.ids import Cond
+from vecbattle.dex.ids import Cond, Move
 from vecbattle.dex.layout import MoveData
 from vecbattle.dex.variants import MECHANICS
 from vecbattle.engine.events.dispatch import move_event, run_event
@@ -62,6 +62,11 @@ def drain(battle: Battle, move: MoveData, user: Mon, target: Mon, dealt: int) ->
     amount = max(1, healing_share(dealt, move.drain_percent))
     heal(battle, user, amount, target, Cond.DRAIN)
     return amount
+
+
+@inlined
+def has_recoil(move: MoveData) -> bool:
+    return move.recoil_parts != 0 or move.mind_blown_recoil or move.id == Move.CHLOROBLAST
 
 
 @compiled

@@ -6,6 +6,7 @@ from vecbattle.dex.layout import MoveData
 from vecbattle.engine.events.dispatch import move_event, run_event
 from vecbattle.engine.field.targets import find_target, random_target
 from vecbattle.engine.moves.using import activate, begin_move, deactivate, locked_move, run_move, use_move
+from vecbattle.engine.pokemon.boosts import boost
 from vecbattle.engine.pokemon.conditions import spend_pp
 from vecbattle.engine.state.battle import NOBODY, Action, Battle, Mon
 from vecbattle.engine.state.log import log
@@ -14,9 +15,17 @@ from vecbattle.engine.state.records import Line, Word
 from vecbattle.jit import compiled, inlined, replaces
 from vecbattle.mods.gen2.memory import active_foe, memory_of
 from vecbattle.mods.gen2.turns import continued_move
+from vecbattle.mods.gen3.using import boost_after_move
 
 # Mirror Move, Encore, Disable, Spite and Counter all find no last move after one of these.
 _FORGOTTEN_MOVES = (Move.METRONOME, Move.MIMIC, Move.MIRROR_MOVE, Move.SKETCH, Move.SLEEP_TALK, Move.TRANSFORM)
+
+
+@replaces(boost_after_move)
+@inlined
+def boost_aloud(battle: Battle, move: MoveData, user: Mon) -> None:
+    """Even a change of 0 stages is reported."""
+    boost(battle, user, move.stages_after, user, move.id)
 
 
 @inlined

@@ -16,7 +16,7 @@ from vecbattle.engine.state.groups import after_first, are_adjacent, joined, mem
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import FAILED, UNSET, ok_if, worked
 from vecbattle.engine.state.records import Line, Token, Word, token, who
-from vecbattle.jit import compiled, inlined, replaces
+from vecbattle.jit import compiled, inlined, replaces, stage
 from vecbattle.mods.gen3.hit_checks import try_move_hit
 
 
@@ -35,6 +35,12 @@ def _reach_each(battle: Battle, move: MoveData, user: Mon, targets: int) -> bool
     if move.spread:
         log_spread(battle, reached)
     return reached != 0
+
+
+@stage
+@inlined
+def boost_after_move(battle: Battle, move: MoveData, user: Mon) -> None:
+    boost(battle, user, move.stages_after, user, move.id, by_self=True)
 
 
 @inlined
@@ -64,7 +70,7 @@ def _carry_out(battle: Battle, move: MoveData, user: Mon, target: Mon) -> bool:
         move_event(battle, move, Event.MOVE_FAIL, user, target)
         return False
     if move.stages_after and not user.fainted:
-        boost(battle, user, move.stages_after, user, move.id, by_self=True)
+        boost_after_move(battle, move, user)
     if not is_sheer_forced(battle, move, user):
         move_event(battle, move, Event.AFTER_MOVE_SECONDARY_SELF, user, target)
         run_event(battle, Event.AFTER_MOVE_SECONDARY_SELF, user, target, move.id)
