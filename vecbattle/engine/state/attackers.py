@@ -55,11 +55,16 @@ def in_last_attackers_place(battle: Battle, mon: Mon) -> Mon:
 @inlined
 def note_attack(mon: Mon, attacker: Mon, move: int) -> None:
     """For Mirror Move. `Mon.attacks_taken` has the last move of each of three attackers, the latest first."""
-    entry = move << _id_bits() | attacker.id
+    dropped = len(mon.attacks_taken) - 1  # the attacker's own entry, or else a forgotten one, or else the oldest
     for index in range(len(mon.attacks_taken)):
-        entry, mon.attacks_taken[index] = mon.attacks_taken[index], entry
-        if _id_in(entry) == attacker.id:
-            return
+        earlier = _id_in(mon.attacks_taken[index])
+        if earlier == attacker.id or not mon.attackers >> earlier & 1:
+            dropped = index
+        if earlier == attacker.id:
+            break
+    for index in range(dropped, 0, -1):
+        mon.attacks_taken[index] = mon.attacks_taken[index - 1]
+    mon.attacks_taken[0] = move << _id_bits() | attacker.id
 
 
 @inlined
