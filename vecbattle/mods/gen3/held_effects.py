@@ -16,7 +16,7 @@ from vecbattle.effects.registry import Setting, on
 from vecbattle.engine.events.dispatch import multiply
 from vecbattle.engine.pokemon.abilities import set_ability
 from vecbattle.engine.pokemon.conditions import add_volatile, remove_volatile
-from vecbattle.engine.pokemon.health import heal
+from vecbattle.engine.pokemon.health import heal, hurt
 from vecbattle.engine.pokemon.items import eat_item
 from vecbattle.engine.pokemon.types import category_of, has_type
 from vecbattle.engine.state.battle import Battle, Mon, Secrecy
@@ -52,6 +52,12 @@ def afflict_on_contact(
 ) -> None:
     if damage and move.contact and chance(battle, 1, 3 if affliction else 10):
         afflict_attacker(battle, holder, attacker, affliction)
+
+
+@on(Event.DAMAGING_HIT, Ability.INNARDS_OUT)
+def return_last_hp_even_to_bide(battle: Battle, holder: Mon, move: MoveData, attacker: Mon, damage: int) -> None:
+    if not holder.hp:
+        hurt(battle, attacker, damage + (0 if move.smart_target else move.total_damage), holder)
 
 
 @on(Event.TRY_HIT, Ability.FLASH_FIRE)
