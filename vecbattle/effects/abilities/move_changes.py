@@ -123,6 +123,8 @@ def add_flinch_chance(move: MoveData) -> None:
 def give_up_secondaries(move: MoveData) -> None:
     if move.secondary_count and not move.has_sheer_force_boost:
         move.secondary_count, move.has_self_effect, move.sheer_forced = 0, False, True
+        if move.id == Move.CLANGOROUS_SOULBLAZE:
+            move.stages_after = 0
 
 
 @on(Event.BASE_POWER, Ability.SHEER_FORCE)
