@@ -13,7 +13,7 @@ from vecbattle.engine.pokemon.conditions import add_volatile, cure_status
 from vecbattle.engine.pokemon.health import heal
 from vecbattle.engine.pokemon.types import has_type, is_grounded
 from vecbattle.engine.queue import insert_at, queued_move, remove_at
-from vecbattle.engine.state.battle import Action, Battle, EffectState, Mon
+from vecbattle.engine.state.battle import Act, Action, Battle, EffectState, Mon
 from vecbattle.engine.state.groups import is_ally, is_doubles, side_of, team_party
 from vecbattle.engine.state.log import log
 from vecbattle.engine.state.outcomes import BLOCKED, FAILED, ok_if
@@ -102,7 +102,10 @@ def send_to_the_back(battle: Battle, defender: Mon) -> int | None:
     copy(action, battle.queue[index])
     action.priority = _QUASHED_PRIORITY
     remove_at(battle, index)
-    insert_at(battle, battle.queue_length - 1, action)  # before the residual effects
+    index = battle.queue_length - 1
+    while index > 0 and battle.queue[index].kind != Act.RESIDUAL:  # a revived Pokémon's return comes later still
+        index -= 1
+    insert_at(battle, index, action)
     log_activation(battle, defender)
 
 
