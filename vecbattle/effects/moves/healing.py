@@ -233,6 +233,8 @@ def make_wish(battle: Battle, state: EffectState, source: Mon) -> None:
     set_due_turn(state, turn_counter(battle) + 1)
     if family_of(source.base_species) in (Species.TERAPAGOS, Species.ZYGARDE):
         set_wisher_forme(state, source.base_species)
+    if source.max_hp != base_max_hp(battle, source):  # it fainted in Dynamax, and was revived
+        state.flag = True
 
 
 @on(Event.END, Cond.WISH)
@@ -241,6 +243,8 @@ def grant_wish(battle: Battle, holder: Mon, state: EffectState) -> None:
     max_hp = (
         natural_stat(battle.rules, wisher.build, state.move, Stat.HP) if state.move else base_max_hp(battle, wisher)
     )
+    if state.flag:
+        max_hp = wisher.max_hp
     if not holder.fainted and heal(battle, holder, max_hp // 2, holder):
         log(battle, Line.HEAL, holder, health(holder), because(Move.WISH), token(Token.WISHER, state.source))
 
