@@ -176,6 +176,8 @@ class Match:
         if self._is_ready():
             choices = [choice_text(self.battle, each) for each in self.sides]
             self.input_log += [f">p{number} {choice}" for number, choice in enumerate(choices, 1) if choice]
+            for player in self.players.values():
+                player.requests.kept_side = ""
             self._play(kernels.commit)
         elif self.format.rules.no_cancel:
             for side in self.sides:
@@ -213,10 +215,17 @@ class Match:
         self.input_log.append(line)
         if side.left and not is_over(self.battle):
             was_asked = side.request.phase != Phase.WAIT
+            self._keep_requests(index)
             self._play(kernels.forfeit, side)
             if was_asked and not is_over(self.battle):
                 self._refusals.append((index, f"|request|{self._request_text(index)}"))
                 self._commit_if_ready()
+
+    def _keep_requests(self, quitter: int) -> None:
+        """A forfeit can change the others' Pokémon. A request that is sent again still shows them as they were."""
+        for index, player in self.players.items():
+            writer = player.requests
+            writer.kept_side = "" if index == quitter else writer.kept_side or writer.side_text(player.name_in_request)
 
     def tiebreak(self) -> None:
         """More Pokémon left wins, then the larger share of HP, then more HP."""

@@ -40,13 +40,14 @@ class RequestWriter:
         self._entries = {
             first + i + 1: _Entry(battle, mon_at(battle, first + i + 1), each) for i, each in enumerate(team)
         }
+        self.kept_side = ""  # the `side_text` that the pending request was made with, if it may have changed since
 
     def text(self, player: str, partner: str = "") -> str:
         """The battle must have begun, and not be over. `partner` is the other team's `side_text` in a multi battle."""
         request = self._side.request
         ally = f',"ally":{partner}' if partner and request.phase == Phase.MOVE else ""
         flags = _if_set(noCancel=request.no_cancel, update=request.updated)
-        return f'{{{self._question()},"side":{self.side_text(player)}{ally}{flags}}}'
+        return f'{{{self._question()},"side":{self.kept_side or self.side_text(player)}{ally}{flags}}}'
 
     def side_text(self, player: str, for_partner: bool = False) -> str:
         side = self._side
