@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from vecbattle.dex.ids import FIRST_ABILITY, FIRST_CONDITION, FIRST_ITEM, Cond
 from vecbattle.dex.layout import ConditionKind, MoveData
 from vecbattle.dex.tables import DEX
-from vecbattle.dex.variants import MECHANICS
+from vecbattle.dex.variants import MECHANICS, SHAPE
 from vecbattle.engine.state.battle import Battle, ConditionList, EffectState, Mon, MoveSlot, Side
-from vecbattle.engine.state.groups import members, mon_of, place_of, side_conditions, side_of
+from vecbattle.engine.state.groups import foe_side, members, mon_of, place_of, side_conditions, side_of
 from vecbattle.jit import compiled, inlined, lowest_bit
 
 
@@ -179,7 +179,9 @@ def is_sky_dropped(battle: Battle, mon: Mon) -> bool:
     """Whether it is aloft with Sky Drop, carrying or carried."""
     for other in members(battle, battle.on_field):
         if place := find_condition(battle, other.volatiles, Cond.SKY_DROP):
-            if other == mon or battle.conditions[place].source == mon.id:
+            # With four players, Showdown looks for the carrier only on the side straight across.
+            across = SHAPE.sides == 2 or other.side == foe_side(battle, mon).index
+            if other == mon or (across and battle.conditions[place].source == mon.id):
                 return True
     return False
 
