@@ -42,7 +42,8 @@ def showdown(format_id: str) -> Baseline:
         battles.step(battles.random_actions())
     rows = range(SHOWDOWN_BATTLES)
     result = json.loads(run_script("speed.js", input=json.dumps([battles.input_log(i).splitlines() for i in rows])))
-    ours = _checksum([f"{battles.turn[i]} {current_seed(store_of(battles).battle(i).rng)}" for i in rows])
+    store = store_of(battles, any_shape=True)
+    ours = _checksum([f"{battles.turn[i]} {current_seed(store.battle(i).rng)}" for i in rows])
     if ours != _checksum(result["endings"]):
         raise RuntimeError(f"in {format_id}, Showdown's battles end otherwise than ours; run `vecbattle verify`")
     return Baseline(steps / result["seconds"], steps / result["cpuSeconds"], ours)
