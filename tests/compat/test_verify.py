@@ -14,6 +14,7 @@ from vecbattle.compat.verify import battles as verification
 from vecbattle.compat.verify import rows as row_checks
 from vecbattle.compat.verify.input_logs import read_input_logs
 from vecbattle.compat.verify.legality import Seat, playable_choices
+from vecbattle.compat.verify.lockstep import Lockstep
 from vecbattle.protocol import kernels, lines, match
 
 TEAM = "]".join(f"{name}|||RunAway|Tackle,Surf|||||||" for name in ("Eevee", "Meowth", "Psyduck"))
@@ -186,3 +187,12 @@ def test_a_hidden_trap_is_playable_until_it_is_known(oracle):
     ]
     assert "[Unavailable choice]" in oracle.write([">p1 switch 2"])[0].messages[0]
     assert set(playable_choices(oracle, Seat("singles", 9, 0))) == {"move 1", "move 1 terastallize"}
+
+
+def test_a_player_who_is_told_of_its_struggle_has_still_chosen(oracle):
+    lockstep = Lockstep(oracle, "struggle")
+    teams = {"p1": "Jolteon|||voltabsorb|taunt|||M||||", "p2": "Wooper|||damp|splash|||M||||"}
+    start = {"formatid": "gen3ou", "seed": [1, 2, 3, 4]} | {side: {"team": team} for side, team in teams.items()}
+    lockstep.write([f">start {json.dumps(start)}", ">p1 move 1", ">p2 move 1"])
+    assert lockstep.write([">p2 move 1"]) == ["sideupdate\np2\n|-activate|p2a: Wooper|move: Struggle"]
+    assert lockstep.pending[:2] == [True, False]

@@ -60,7 +60,7 @@ class Lockstep:
                 self.log += [first, *rest]
             elif kind == "end":
                 self.summary, self.pending = json.loads(first), [False] * 4
-            elif kind == "sideupdate":
+            elif kind == "sideupdate" and rest[0].startswith(("|request|", "|error|")):
                 side = int(first[1]) - 1
                 if rest[0].startswith("|request|"):
                     self.requests[side] = json.loads(rest[0].removeprefix("|request|"))
