@@ -196,3 +196,10 @@ def test_a_player_who_is_told_of_its_struggle_has_still_chosen(oracle):
     lockstep.write([f">start {json.dumps(start)}", ">p1 move 1", ">p2 move 1"])
     assert lockstep.write([">p2 move 1"]) == ["sideupdate\np2\n|-activate|p2a: Wooper|move: Struggle"]
     assert lockstep.pending[:2] == [True, False]
+
+
+def test_a_z_move_that_showdown_offers_and_refuses_is_not_expected_of_the_mask():
+    # Ditto's IVs make its copy of Hidden Power a Dark move, so the request offers Black Hole Eclipse.
+    team = "Ditto||darkiniumz|imposter|transform|||||||]Unown|||levitate|hiddenpower|||||||"
+    report = vecbattle.verify("gen7customgame", 8, seed=1, teams=[team], judge=20)
+    assert report, str(report)

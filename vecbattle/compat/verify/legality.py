@@ -84,8 +84,11 @@ def _numbered_gimmicks(gen: int) -> list[str]:
 
 def _entries(offer: dict[str, Any], gimmick: str) -> list[dict[str, Any] | None]:
     """What each move is with the gimmick."""
-    if gimmick == "zmove":
-        return list(offer["canZMove"])
+    if gimmick == "zmove":  # Showdown takes Hidden Power only as a Normal move, whatever it offers after Transform
+        return [
+            None if z_move and own["id"] == "hiddenpower" and z_move["move"] != "Breakneck Blitz" else z_move
+            for own, z_move in zip(offer["moves"], offer["canZMove"], strict=False)
+        ]
     if gimmick == "dynamax":
         return list(offer["maxMoves"]["maxMoves"])
     if "maxMoves" in offer and "canDynamax" not in offer:
