@@ -5,12 +5,15 @@ import json
 import multiprocessing
 import secrets
 import signal
+import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+
+from tqdm import tqdm
 
 from vecbattle.batch.checks import INDEX_LIMIT, checked_seed, whole_number
 from vecbattle.batch.progress import battle_bar
@@ -87,6 +90,12 @@ class Sweep:
         return "\n".join([heading, *rows, self._row("all", self.results), *notes, verdict])
 
 
+def _start_worker() -> None:
+    """Ctrl-C reaches the whole process group, and a worker then ends at once and in silence."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    tqdm.set_lock(threading.RLock())  # tqdm's own is a semaphore, which Python would report as leaked
+
+
 @cache
 def _oracle() -> Oracle:
     """A worker keeps one. Node ends when its input closes."""
@@ -139,9 +148,7 @@ def verify_all(
 def _finish(sweep: Sweep, path: Path, processes: int, progress: bool) -> None:
     parts, done = list(sweep.plan.parts()), {(each.format, each.seed) for each in sweep.results}
     left = [part for part in parts if (part.format, part.seed) not in done]
-    # Ctrl-C reaches the whole process group, and the workers then end at once and in silence.
-    context, quietly = multiprocessing.get_context("spawn"), (signal.SIGINT, signal.SIG_DFL)
-    pool = ProcessPoolExecutor(processes, context, signal.signal, quietly)
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start_worker)
     try:
         with battle_bar(sum(part.battles for part in parts), progress) as bar, path.open("a", encoding="utf-8") as file:
             bar.update(sum(part.battles for part in parts if (part.format, part.seed) in done))
